@@ -1,0 +1,1 @@
+//! The generator: turns an API description into a provider crate.

@@ -1,0 +1,3 @@
+//! The `tfgen` command.
+
+fn main() {}
