@@ -1,0 +1,101 @@
+//! The one description of a provider: its settings, types, attributes and HTTP calls.
+//!
+//! Inference produces it, `tfgen.yaml` overrides it, a generated crate declares it with the
+//! builders here, and the engine runs it. It is plain data. Each builder method sets the field
+//! of the same name.
+//!
+//! ```
+//! use tfgen_runtime::rest::model::{Call, Resource};
+//!
+//! let widget = Resource::new(Call::get("/widgets/{id}").unwrap("/data"))
+//!     .create(Call::post("/widgets"))
+//!     .update(Call::patch("/widgets/{id}"))
+//!     .delete(Call::delete("/widgets/{id}"))
+//!     .identity(&["id"])
+//!     .attributes(|a| {
+//!         a.string("id").computed();
+//!         a.string("region").required().replace();
+//!         a.string("password").sensitive().write_only();
+//!     });
+//! assert_eq!(widget.attributes.len(), 3);
+//! ```
+//!
+//! # Fields
+//!
+//! A *field* says where a value lies in a JSON body, relative to the payload (the body after
+//! [`Call::wrap`] or [`Call::unwrap`]) or, for a nested attribute, to its parent's object:
+//!
+//! | Field | Means |
+//! |---|---|
+//! | `displayName` | That key, whatever characters it holds, unless it starts as below |
+//! | `/metadata/name` | A JSON pointer. Attributes that share a prefix are merged in requests. |
+//! | `/tags/*/id` | The same for each element of an array |
+//! | `../id` | A sibling of the payload, one level up in its envelope for each `../` |
+//!
+//! # Templates
+//!
+//! Paths, query values and header values are templates: `{name}` stands for the attribute that
+//! [`Call::params`] binds to `name`, else the attribute called `name`, else the provider setting.
+//! A query or header entry whose attribute is null is left out. A list is joined with commas;
+//! in a query, `{name*}` repeats the parameter instead. A map or object in a query gives
+//! `parameter[key]=value`. In a path, `{name}` is one escaped segment, and `{name*}` keeps slashes.
+
+/// Defines by-value builder methods, each of which sets the field of its own name.
+macro_rules! setters {
+    ($($shape:ident $name:ident $(: $type:ty)?;)*) => { $(setters!(@$shape $name $($type)?);)* };
+    (@flag $name:ident) => { setters!(@method $name() true); };
+    (@text $name:ident) => { setters!(@method $name(text: &str) text.to_owned().into()); };
+    (@texts $name:ident) => {
+        setters!(@method $name(texts: &[&str]) texts.iter().map(|&text| text.into()).collect());
+    };
+    (@value $name:ident $type:ty) => { setters!(@method $name(value: $type) value.into()); };
+    (@attributes $name:ident) => {
+        setters!(@method $name(declare: fn(&mut Attributes)) Attributes::collect(declare));
+    };
+    (@entry $name:ident) => {
+        #[doc = concat!("Adds an entry to `", stringify!($name), "`.")]
+        #[must_use]
+        pub fn $name(mut self, key: &str, value: &str) -> Self {
+            self.$name.insert(key.to_owned(), value.to_owned());
+            self
+        }
+    };
+    (@method $name:ident($($argument:ident: $type:ty)?) $value:expr) => {
+        #[doc = concat!("Sets `", stringify!($name), "`.")]
+        #[must_use]
+        pub fn $name(mut self $(, $argument: $type)?) -> Self {
+            self.$name = $value;
+            self
+        }
+    };
+}
+
+mod attribute;
+mod call;
+mod provider;
+mod types;
+
+use std::collections::BTreeMap;
+
+pub use attribute::{Attribute, Attributes, Kind, Presence};
+pub use call::{Call, Encoding, Method, Paging, Poll, Status};
+pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
+/// A JSON value, for defaults and constants.
+pub use serde_json::{Value as Json, json};
+pub use types::{Action, DataSource, EphemeralResource, Resource};
+
+/// A whole provider. Types are keyed by their names without the provider's prefix.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its name, settings and credentials.
+    pub provider: Provider,
+    /// Managed resources.
+    pub resources: BTreeMap<String, Resource>,
+    /// Data sources.
+    pub data_sources: BTreeMap<String, DataSource>,
+    /// Ephemeral resources.
+    pub ephemeral_resources: BTreeMap<String, EphemeralResource>,
+    /// Actions.
+    pub actions: BTreeMap<String, Action>,
+}
