@@ -1,0 +1,213 @@
+//! An API as plain data, the same whichever version of OpenAPI described it. No `$ref` is left in it.
+
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::schema::{SchemaId, Schemas};
+use crate::report::Place;
+
+#[derive(Debug)]
+pub struct Api {
+    pub title: String,
+    pub version: String,
+    pub description: String,
+    pub servers: Vec<Server>,
+    pub security_schemes: IndexMap<String, SecurityScheme>,
+    /// In the description's order.
+    pub operations: Vec<Operation>,
+    /// Operations that could not be read, as `METHOD /path`, each with the reason.
+    pub unreadable: Vec<(String, String)>,
+    pub schemas: Schemas,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Server {
+    /// Absolute or only a base path, with `{variables}` and no trailing slash.
+    pub url: String,
+    pub variables: Vec<ServerVariable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ServerVariable {
+    pub name: String,
+    pub default: String,
+    pub values: Vec<String>,
+    pub description: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct SecurityScheme {
+    pub kind: SecurityKind,
+    pub description: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SecurityKind {
+    Basic,
+    /// Also OpenID Connect, whose result is a bearer token.
+    Bearer,
+    /// Another HTTP scheme, by the word that opens its `Authorization` header.
+    Http(String),
+    ApiKey {
+        location: Location,
+        name: String,
+    },
+    OAuth2(Vec<OAuth2Flow>),
+}
+
+/// A flow that has a token endpoint.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OAuth2Flow {
+    pub grant: Grant,
+    pub token_url: String,
+    pub refresh_url: Option<String>,
+    pub scopes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grant {
+    ClientCredentials,
+    Password,
+    AuthorizationCode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Method {
+    Get,
+    Post,
+    Put,
+    Patch,
+    Delete,
+    Head,
+    Options,
+    Trace,
+    Query,
+}
+
+impl Method {
+    pub const ALL: [Self; 9] = [
+        Self::Get,
+        Self::Post,
+        Self::Put,
+        Self::Patch,
+        Self::Delete,
+        Self::Head,
+        Self::Options,
+        Self::Trace,
+        Self::Query,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Get => "GET",
+            Self::Post => "POST",
+            Self::Put => "PUT",
+            Self::Patch => "PATCH",
+            Self::Delete => "DELETE",
+            Self::Head => "HEAD",
+            Self::Options => "OPTIONS",
+            Self::Trace => "TRACE",
+            Self::Query => "QUERY",
+        }
+    }
+}
+
+/// It displays as `METHOD /path`.
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub method: Method,
+    /// The path key as the description spells it.
+    pub key: String,
+    /// The template to request: the key without a `#fragment` or `?query`. A query becomes constant parameters.
+    pub path: String,
+    pub id: String,
+    pub summary: String,
+    pub description: String,
+    pub tags: Vec<String>,
+    pub deprecated: bool,
+    /// The path's and the operation's own. Every `{name}` of the template has one.
+    pub parameters: Vec<Parameter>,
+    pub body: Option<Body>,
+    pub responses: Vec<Response>,
+    /// Alternatives, each naming the schemes needed together. The description's default is filled in.
+    pub security: Vec<Vec<String>>,
+    /// Empty unless the path or operation names servers of its own.
+    pub servers: Vec<Server>,
+    pub place: Place,
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.method.as_str(), self.key)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Location {
+    Path,
+    Query,
+    Header,
+    Cookie,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub location: Location,
+    pub description: String,
+    pub required: bool,
+    pub deprecated: bool,
+    /// What joins an array's elements. `None` repeats the parameter.
+    pub separator: Option<char>,
+    pub schema: SchemaId,
+    pub example: Option<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub required: bool,
+    /// Never empty.
+    pub content: Vec<Content>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Content {
+    /// In lower case, without parameters.
+    pub media_type: String,
+    pub schema: Option<SchemaId>,
+    pub example: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Code(u16),
+    /// `2XX` is `Range(2)`.
+    Range(u16),
+    Default,
+}
+
+impl Status {
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Code(200..300) | Self::Range(2))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Response {
+    pub status: Status,
+    pub description: String,
+    /// The names of the headers that it declares.
+    pub headers: Vec<String>,
+    pub content: Vec<Content>,
+}
+
+/// The names between braces in a path or URL template, in order.
+pub fn template_names(template: &str) -> impl Iterator<Item = &str> {
+    template
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+}

@@ -1,0 +1,203 @@
+//! A value of the description that knows where it is, and can follow a `$ref`.
+
+use serde_json::Value;
+
+use super::files::{Failure, Files, percent_decode};
+use crate::report::Place;
+
+/// The longest chain of references that is not taken for a loop.
+pub(super) const MAX_HOPS: usize = 64;
+
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    pub value: &'a Value,
+    pub place: Place,
+    files: &'a Files,
+    file: usize,
+}
+
+/// What is wrong at a place.
+pub(super) struct Flaw {
+    pub place: Place,
+    pub failure: Failure,
+}
+
+impl<'a> Node<'a> {
+    pub fn root(files: &'a Files) -> Self {
+        let entry = &files.0[0];
+        Self {
+            value: &entry.tree,
+            place: Place::new(&entry.source, ""),
+            files,
+            file: 0,
+        }
+    }
+
+    fn child(&self, key: &str, value: &'a Value) -> Self {
+        Self {
+            value,
+            place: self.place.child(key),
+            files: self.files,
+            file: self.file,
+        }
+    }
+
+    /// A key with nothing after it counts as absent.
+    pub fn get(&self, key: &str) -> Option<Self> {
+        self.value
+            .get(key)
+            .filter(|value| !value.is_null())
+            .map(|value| self.child(key, value))
+    }
+
+    pub fn text(&self, key: &str) -> Option<String> {
+        text(self.value.get(key)?)
+    }
+
+    pub fn flag(&self, key: &str) -> bool {
+        self.value.get(key).is_some_and(is_true)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.as_str(), self.child(key, value)))
+    }
+
+    /// The entries of the object under a key.
+    pub fn entries_of(&self, key: &str) -> Vec<(&'a str, Self)> {
+        self.get(key)
+            .map(|node| node.entries().collect())
+            .unwrap_or_default()
+    }
+
+    /// The elements of the array under a key.
+    pub fn elements_of(&self, key: &str) -> Vec<Self> {
+        let Some(node) = self.get(key) else {
+            return Vec::new();
+        };
+        let elements = node.value.as_array().into_iter().flatten().enumerate();
+        elements
+            .map(|(index, value)| node.child(&index.to_string(), value))
+            .collect()
+    }
+
+    pub fn reference(&self) -> Option<&'a str> {
+        self.value.get("$ref")?.as_str()
+    }
+
+    pub fn flaw(&self, message: impl Into<String>) -> Flaw {
+        Flaw {
+            place: self.place.clone(),
+            failure: Failure::Broken(message.into()),
+        }
+    }
+
+    /// The end of the chain of references that starts here.
+    pub fn resolve(&self) -> Result<Self, Flaw> {
+        let mut node = self.clone();
+        for _ in 0..MAX_HOPS {
+            match node.reference() {
+                Some(reference) => node = node.follow(reference)?,
+                None => return Ok(node),
+            }
+        }
+        Err(self.flaw("`$ref` leads round in a loop"))
+    }
+
+    /// The target of a reference that is written in this node's file.
+    pub fn follow(&self, reference: &str) -> Result<Self, Flaw> {
+        let (path, fragment) = reference
+            .trim()
+            .split_once('#')
+            .unwrap_or((reference.trim(), ""));
+        let fail = |failure| Flaw {
+            place: self.place.child("$ref"),
+            failure,
+        };
+        let missing = || fail(Failure::Broken(format!("`{reference}` does not exist")));
+        let file = match self.files.0[self.file].targets.get(path) {
+            _ if path.is_empty() => self.file,
+            Some(Ok(file)) => *file,
+            Some(Err(Failure::Refused(why))) => {
+                return Err(fail(Failure::Refused(format!("`{path}` {why}"))));
+            }
+            Some(Err(Failure::Broken(why))) => {
+                return Err(fail(Failure::Broken(format!(
+                    "`{path}` is unusable: {why}"
+                ))));
+            }
+            None => return Err(missing()),
+        };
+        let find = |file: usize, pointer: String| {
+            let parsed = &self.files.0[file];
+            let value = parsed.tree.pointer(&pointer)?;
+            Some(Self {
+                value,
+                place: Place::new(&parsed.source, pointer),
+                files: self.files,
+                file,
+            })
+        };
+        find(file, fragment.to_owned())
+            .or_else(|| find(file, percent_decode(fragment)))
+            // Parts that were cut out of one file often still point into it.
+            .or_else(|| find(0, percent_decode(fragment)).filter(|_| path.is_empty()))
+            .or_else(|| find(file, format!("/{fragment}")))
+            .or_else(|| self.anchored(file, fragment))
+            .ok_or_else(missing)
+    }
+
+    /// The component that declares this `$anchor`.
+    fn anchored(&self, file: usize, anchor: &str) -> Option<Self> {
+        if anchor.starts_with('/') {
+            return None;
+        }
+        let parsed = &self.files.0[file];
+        let root = Self {
+            value: &parsed.tree,
+            place: Place::new(&parsed.source, ""),
+            files: self.files,
+            file,
+        };
+        let schemas = root
+            .get("components")
+            .map_or_else(|| root.entries_of("$defs"), |all| all.entries_of("schemas"));
+        schemas
+            .into_iter()
+            .map(|(_, schema)| schema)
+            .find(|schema| schema.value["$anchor"] == anchor)
+    }
+}
+
+/// Any scalar as text, since YAML makes `version: 1.0` a number.
+pub(super) fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if text.contains('\r') => Some(text.replace("\r\n", "\n")),
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// Also as YAML 1.1 spells it, and in quotes.
+pub(super) fn is_true(value: &Value) -> bool {
+    match value {
+        Value::Bool(flag) => *flag,
+        Value::String(text) => ["true", "yes", "on"]
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word)),
+        _ => false,
+    }
+}
+
+/// A list of scalars as text. A lone scalar is a list of one.
+pub(super) fn texts(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().filter_map(text).collect(),
+        Value::String(one) => vec![one.clone()],
+        _ => Vec::new(),
+    }
+}

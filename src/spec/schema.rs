@@ -1,0 +1,97 @@
+//! Schemas as plain data in one arena. A schema that is referred to twice is stored once, so the graph may have cycles.
+
+use std::ops::Index;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Number, Value};
+
+use crate::report::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SchemaId(pub(super) usize);
+
+#[derive(Debug, Default)]
+pub struct Schemas(pub(super) Vec<Schema>);
+
+impl Index<SchemaId> for Schemas {
+    type Output = Schema;
+
+    fn index(&self, id: SchemaId) -> &Schema {
+        &self.0[id.0]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    Array,
+    Object,
+}
+
+/// What an object allows beside its properties.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Additional {
+    #[default]
+    Unstated,
+    Forbidden,
+    Any,
+    Schema(SchemaId),
+}
+
+/// One schema, in OpenAPI 3.0's terms. A `$ref` with siblings is an `all_of` of one; a list of types is an `any_of`.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    /// Its name among the description's components, or its file's.
+    pub name: Option<String>,
+    /// `None` for a schema that the reader made up, such as that of an undeclared path parameter.
+    pub place: Option<Place>,
+    /// Stated, or implied by `properties`, `items` or `enum`.
+    pub kind: Option<Type>,
+    pub format: String,
+    pub title: String,
+    pub description: String,
+    pub nullable: bool,
+    pub read_only: bool,
+    pub write_only: bool,
+    pub deprecated: bool,
+    pub default: Option<Value>,
+    pub example: Option<Value>,
+    /// `enum` or `const`, without null.
+    pub values: Vec<Value>,
+    pub limits: Limits,
+    pub properties: IndexMap<String, SchemaId>,
+    pub required: Vec<String>,
+    pub additional: Additional,
+    pub items: Option<SchemaId>,
+    pub all_of: Vec<SchemaId>,
+    pub one_of: Vec<SchemaId>,
+    pub any_of: Vec<SchemaId>,
+    pub discriminator: Option<Discriminator>,
+    /// The `x-` keys.
+    pub extensions: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Limits {
+    pub minimum: Option<Number>,
+    pub maximum: Option<Number>,
+    pub exclusive_minimum: bool,
+    pub exclusive_maximum: bool,
+    pub min_length: Option<u64>,
+    pub max_length: Option<u64>,
+    pub min_items: Option<u64>,
+    pub max_items: Option<u64>,
+    pub unique_items: bool,
+    /// In ECMAScript's syntax, unchecked.
+    pub pattern: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Discriminator {
+    pub property: String,
+    /// The explicit mapping only.
+    pub mapping: Vec<(String, SchemaId)>,
+}
