@@ -1,0 +1,70 @@
+//! Fits a handler's value to its type.
+
+use super::{Step, Type, Value, ValueError};
+
+impl Value {
+    /// Makes this value fit `ty`, and returns what did not.
+    ///
+    /// Absent attributes become null, and a bare value in a dynamic place gets the type of its
+    /// shape. A part of the wrong type becomes null and the rest is kept, so that one bad
+    /// attribute does not cost a new object its id.
+    pub fn conform(&mut self, ty: &Type) -> Vec<ValueError> {
+        let mut errors = Vec::new();
+        match (&mut *self, ty) {
+            (Self::Null | Self::Unknown, _)
+            | (Self::Bool(_), Type::Bool)
+            | (Self::Number(_), Type::Number)
+            | (Self::String(_), Type::String) => {}
+            (Self::Dynamic(actual, value), Type::Dynamic) if **actual != Type::Dynamic => {
+                return value.conform(actual);
+            }
+            (Self::Dynamic(_, value), _) => {
+                *self = std::mem::take(value);
+                return self.conform(ty);
+            }
+            (_, Type::Dynamic) => {
+                *self = Self::dynamic(std::mem::take(self));
+                return self.conform(ty);
+            }
+            (Self::List(items), Type::Tuple(types)) if items.len() != types.len() => {
+                *self = Self::Null;
+                errors.push(ValueError::new(format!(
+                    "expected {} elements",
+                    types.len()
+                )));
+            }
+            (Self::List(items), Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    let inner = item.conform(ty.element(index).unwrap_or(&Type::Dynamic));
+                    errors.extend(inner.into_iter().map(|e| e.inside(Step::Index(index))));
+                }
+            }
+            (Self::Map(map), Type::Map(_) | Type::Object(_)) => {
+                map.retain(|name, value| {
+                    let expected = ty.entry(name);
+                    let inner = match expected {
+                        Some(expected) => value.conform(expected),
+                        None => vec![ValueError::new("the schema has no such attribute")],
+                    };
+                    errors.extend(inner.into_iter().map(|e| e.inside(ty.step_to(name))));
+                    expected.is_some()
+                });
+                if let Type::Object(attributes) = ty
+                    && attributes.len() > map.len()
+                {
+                    for name in attributes.keys() {
+                        map.entry(name.clone()).or_default();
+                    }
+                }
+            }
+            _ => {
+                let (expected, found) = (ty.keyword(), Type::of(self).keyword());
+                *self = Self::Null;
+                errors.push(ValueError::new(format!(
+                    "expected {expected}, found {found}"
+                )));
+            }
+        }
+        errors
+    }
+}
