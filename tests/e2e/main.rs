@@ -1,0 +1,3 @@
+//! End-to-end tests through real clients and real servers. They share one binary, to link once.
+
+pub mod support;

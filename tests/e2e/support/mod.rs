@@ -1,0 +1,9 @@
+//! What the end-to-end tests share: real tools, and a folder in which to run a client.
+
+mod client;
+mod tools;
+mod workspace;
+
+pub use client::Client;
+pub use tools::{conda_tool, skip, tools_dir, with_install_lock};
+pub use workspace::{Run, Workspace};
