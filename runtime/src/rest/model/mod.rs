@@ -74,6 +74,7 @@ mod attribute;
 mod call;
 mod provider;
 mod types;
+mod upgrade;
 
 use std::collections::BTreeMap;
 
@@ -83,6 +84,7 @@ pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.
 pub use serde_json::{Value as Json, json};
 pub use types::{Action, DataSource, EphemeralResource, Resource};
+pub use upgrade::Upgrade;
 
 /// A whole provider. Types are keyed by their names without the provider's prefix.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -98,4 +100,13 @@ pub struct Model {
     pub ephemeral_resources: BTreeMap<String, EphemeralResource>,
     /// Actions.
     pub actions: BTreeMap<String, Action>,
+}
+
+/// The value that `text` spells, with its numbers exact, which [`json!`] does not promise.
+///
+/// # Panics
+///
+/// If `text` is not JSON. It is meant for literals.
+pub fn json_text(text: &str) -> Json {
+    text.parse().expect("the literal is JSON")
 }

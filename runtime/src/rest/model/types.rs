@@ -1,6 +1,6 @@
 //! The kinds of type that a provider offers.
 
-use super::{Attribute, Attributes, Call, Status};
+use super::{Attribute, Attributes, Call, Status, Upgrade};
 
 /// A managed resource.
 ///
@@ -46,6 +46,11 @@ pub struct Resource {
     pub adopt: bool,
     /// Its arguments and outputs.
     pub attributes: Vec<Attribute>,
+    /// The steps from each earlier version of its state, oldest first. Their number is the
+    /// version of its schema and of its identity.
+    pub upgrades: Vec<Upgrade>,
+    /// Its earlier names, without the provider's prefix, from which `moved` blocks may come.
+    pub former_names: Vec<String>,
 }
 
 impl Resource {
@@ -61,7 +66,14 @@ impl Resource {
         text description; flag deprecated;
         value create: Call; value update: Call; value delete: Call; value list: Call;
         attributes filters; texts identity; flag mutable_identity; value wait: Status;
-        text lock; flag adopt; attributes attributes;
+        text lock; flag adopt; attributes attributes; texts former_names;
+    }
+
+    /// Adds an entry to `upgrades`.
+    #[must_use]
+    pub fn upgrade(mut self, upgrade: Upgrade) -> Self {
+        self.upgrades.push(upgrade);
+        self
     }
 }
 
