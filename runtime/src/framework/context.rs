@@ -101,6 +101,10 @@ impl<C> Context<C> {
         self.outcome().diagnostics.clone()
     }
 
+    pub(crate) fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.outcome().diagnostics)
+    }
+
     /// Whether an error has been reported.
     pub fn has_errors(&self) -> bool {
         self.outcome().diagnostics.iter().any(Diagnostic::is_error)

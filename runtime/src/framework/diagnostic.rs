@@ -58,6 +58,13 @@ impl Diagnostic {
         }
     }
 
+    /// An error that is the fault of the provider's author, not of its user.
+    pub(crate) fn bug(summary: impl Into<String>, detail: impl fmt::Display) -> Self {
+        Self::error(summary).detail(format!(
+            "{detail}\n\nThis is a bug in the provider. Please report it to the provider's developers."
+        ))
+    }
+
     /// Sets the explanation.
     pub fn detail(mut self, detail: impl Into<String>) -> Self {
         self.detail = detail.into();

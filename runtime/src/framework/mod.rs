@@ -19,6 +19,7 @@ pub use diagnostic::{Diagnostic, Result, Severity};
 pub use ephemeral::{EphemeralResource, Lease, Opened};
 pub use function::{Function, FunctionError};
 pub use list::{ListItem, ListRequest, ListResource, ListSink};
+pub(crate) use provider::Factory;
 pub use provider::{Provider, Registry};
 pub use resource::{
     ApplyError, CreateRequest, ImportRequest, Instance, MoveRequest, Moved, Plan, PlanRequest,

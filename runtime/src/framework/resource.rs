@@ -174,8 +174,8 @@ pub struct Plan {
     pub private: Vec<u8>,
     /// The identity after the change; at first, the prior one.
     pub identity: Value,
-    /// Attributes whose change replaces the object. Those marked
-    /// [`requires_replace`](crate::Attribute::requires_replace) are added afterwards.
+    /// Attributes whose change replaces the object. At first, those marked
+    /// [`requires_replace`](crate::Attribute::requires_replace) that the configuration changes.
     pub replace: Vec<AttributePath>,
 }
 

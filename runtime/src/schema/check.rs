@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use super::{Attribute, IdentitySchema, Nesting, Schema, Shape, Signature};
-use crate::value::{AttributePath, Type};
+use crate::value::{AttributePath, MAX_DEPTH, Type};
 
 /// What a schema describes, which decides the rules that it must keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +111,14 @@ impl Schema {
             in_write_only: false,
         };
         check_attributes(&self.attributes, &place, &mut errors);
+        for attribute in &self.attributes {
+            let too_deep = attribute.ty().depth() >= MAX_DEPTH;
+            errors.add(
+                too_deep,
+                &attribute.name.as_str().into(),
+                "it nests too deeply",
+            );
+        }
         errors.0
     }
 }

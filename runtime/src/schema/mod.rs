@@ -4,8 +4,11 @@ mod attribute;
 mod check;
 mod identity;
 mod signature;
+#[cfg(test)]
+mod tests;
 
 pub use attribute::{Attribute, Nesting, Shape};
+pub(crate) use check::is_valid_name;
 pub use check::{SchemaError, SchemaKind};
 pub use identity::{IdentityAttribute, IdentitySchema};
 pub use signature::{Parameter, Signature};

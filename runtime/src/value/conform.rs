@@ -1,6 +1,6 @@
 //! Fits a handler's value to its type.
 
-use super::{Step, Type, Value, ValueError};
+use super::{MAX_DEPTH, Step, Type, Value, ValueError};
 
 impl Value {
     /// Makes this value fit `ty`, and returns what did not.
@@ -9,22 +9,31 @@ impl Value {
     /// shape. A part of the wrong type becomes null and the rest is kept, so that one bad
     /// attribute does not cost a new object its id.
     pub fn conform(&mut self, ty: &Type) -> Vec<ValueError> {
+        self.conform_at(ty, 0)
+    }
+
+    fn conform_at(&mut self, ty: &Type, depth: usize) -> Vec<ValueError> {
         let mut errors = Vec::new();
         match (&mut *self, ty) {
             (Self::Null | Self::Unknown, _)
             | (Self::Bool(_), Type::Bool)
             | (Self::Number(_), Type::Number)
             | (Self::String(_), Type::String) => {}
+            // State that is too deep to read back would block every later run.
+            (Self::Dynamic(actual, _), Type::Dynamic) if depth + actual.depth() > MAX_DEPTH => {
+                *self = Self::Null;
+                errors.push(ValueError::too_deep());
+            }
             (Self::Dynamic(actual, value), Type::Dynamic) if **actual != Type::Dynamic => {
-                return value.conform(actual);
+                return value.conform_at(actual, depth);
             }
             (Self::Dynamic(_, value), _) => {
                 *self = std::mem::take(value);
-                return self.conform(ty);
+                return self.conform_at(ty, depth);
             }
             (_, Type::Dynamic) => {
                 *self = Self::dynamic(std::mem::take(self));
-                return self.conform(ty);
+                return self.conform_at(ty, depth);
             }
             (Self::List(items), Type::Tuple(types)) if items.len() != types.len() => {
                 *self = Self::Null;
@@ -35,7 +44,8 @@ impl Value {
             }
             (Self::List(items), Type::List(_) | Type::Set(_) | Type::Tuple(_)) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    let inner = item.conform(ty.element(index).unwrap_or(&Type::Dynamic));
+                    let inner =
+                        item.conform_at(ty.element(index).unwrap_or(&Type::Dynamic), depth + 1);
                     errors.extend(inner.into_iter().map(|e| e.inside(Step::Index(index))));
                 }
             }
@@ -43,7 +53,7 @@ impl Value {
                 map.retain(|name, value| {
                     let expected = ty.entry(name);
                     let inner = match expected {
-                        Some(expected) => value.conform(expected),
+                        Some(expected) => value.conform_at(expected, depth + 1),
                         None => vec![ValueError::new("the schema has no such attribute")],
                     };
                     errors.extend(inner.into_iter().map(|e| e.inside(ty.step_to(name))));

@@ -7,8 +7,11 @@ mod compare;
 mod conform;
 mod convert;
 mod json;
+pub(crate) mod msgpack;
 mod number;
 mod path;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::collections::BTreeMap;
@@ -17,8 +20,10 @@ pub use number::{Number, NumberError};
 pub use path::{AttributePath, Step, ValueError};
 pub use types::Type;
 
-/// How deeply a value or a type may nest before decoding refuses it.
-pub const MAX_DEPTH: usize = 120;
+/// How many collections and objects may nest in a value or a type.
+///
+/// A stored type takes two levels of JSON for each, and the JSON parser stops at 128.
+pub const MAX_DEPTH: usize = 60;
 
 /// A value in a configuration, a plan or a state.
 ///

@@ -108,6 +108,10 @@ impl ValueError {
         }
     }
 
+    pub(crate) fn too_deep() -> Self {
+        Self::new(format!("nested more than {} levels deep", super::MAX_DEPTH))
+    }
+
     /// Builds the path while the error travels outwards, so that success pays nothing for it.
     pub(crate) fn inside(mut self, step: Step) -> Self {
         self.path.0.insert(0, step);

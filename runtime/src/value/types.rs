@@ -81,6 +81,16 @@ impl Type {
         }
     }
 
+    /// How many collections and objects nest in this type.
+    pub(crate) fn depth(&self) -> usize {
+        match self {
+            Self::Bool | Self::Number | Self::String | Self::Dynamic => 0,
+            Self::List(element) | Self::Set(element) | Self::Map(element) => 1 + element.depth(),
+            Self::Object(attributes) => 1 + attributes.values().map(Self::depth).max().unwrap_or(0),
+            Self::Tuple(elements) => 1 + elements.iter().map(Self::depth).max().unwrap_or(0),
+        }
+    }
+
     /// The type of the element at `index` of a list, a set or a tuple.
     pub(crate) fn element(&self, index: usize) -> Option<&Type> {
         match self {

@@ -1,0 +1,15 @@
+//! The protocol's rules, applied around every handler so that no provider has to know them.
+//!
+//! Everything here works on native values. The server only translates to and from the wire.
+
+mod catalog;
+mod managed;
+mod objects;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub use catalog::check;
+pub(crate) use catalog::{Catalog, Described, Table};
+pub(crate) use managed::Change;

@@ -1,0 +1,191 @@
+//! The plan that a resource gets without writing one: defaults, unknowns and replacement.
+
+use super::objects::{blank, objects, objects_mut};
+use crate::framework::{Plan, PlanRequest};
+use crate::schema::{Attribute, Nesting};
+use crate::value::{AttributePath, Step, Type, Value};
+
+pub(super) fn default_plan(attributes: &[Attribute], ty: &Type, request: &PlanRequest) -> Plan {
+    let PlanRequest {
+        config,
+        prior,
+        proposed,
+    } = request;
+    let mut config = config.clone();
+    blank(attributes, &mut config);
+    let mut plan = Plan {
+        state: proposed.clone(),
+        private: prior.private.clone(),
+        ..Plan::default()
+    };
+
+    each_unset(
+        attributes,
+        &config,
+        &mut plan.state,
+        &|attribute, planned| {
+            if let Some(default) = &attribute.default {
+                *planned = default.clone();
+                planned.conform(&attribute.ty());
+            }
+        },
+    );
+    if !prior.state.is_null() {
+        plan.identity = prior.identity.clone();
+        // Any unknown would turn "no change" into an update.
+        if plan.state.same_as(&prior.state, ty) {
+            return plan;
+        }
+        // Judged before anything turns unknown, or every update would look like a change to these.
+        plan.replace = replaced(
+            attributes,
+            &prior.state,
+            &plan.state,
+            &AttributePath::root(),
+        );
+    }
+    each_unset(
+        attributes,
+        &config,
+        &mut plan.state,
+        &|attribute, planned| {
+            if attribute.default.is_none() && (planned.is_null() || !attribute.stable) {
+                *planned = Value::Unknown;
+            }
+        },
+    );
+    plan
+}
+
+/// Visits the planned value of every computed attribute that the configuration leaves unset.
+fn each_unset(
+    attributes: &[Attribute],
+    config: &Value,
+    planned: &mut Value,
+    visit: &dyn Fn(&Attribute, &mut Value),
+) {
+    let (Value::Map(_), Value::Map(planned)) = (config, planned) else {
+        return;
+    };
+    for attribute in attributes.iter().filter(|a| holds(a, |a| a.computed)) {
+        let config = config.get(&attribute.name);
+        let planned = planned.entry(attribute.name.clone()).or_default();
+        match attribute.children() {
+            _ if config.is_null() && attribute.computed => visit(attribute, planned),
+            Some((nesting, children)) => {
+                let configs = objects(nesting, config)
+                    .into_iter()
+                    .map(|(_, object)| object);
+                let mut configs: Vec<_> = configs.collect();
+                for (index, planned) in objects_mut(nesting, planned).into_iter().enumerate() {
+                    let config = match nesting {
+                        Nesting::Set => take_source(children, &mut configs, planned),
+                        _ => configs.get(index).copied(),
+                    };
+                    each_unset(children, config.unwrap_or(&Value::Null), planned, visit);
+                }
+            }
+            None => {}
+        }
+    }
+}
+
+/// Removes and returns the configured set element that `planned` was proposed for.
+///
+/// Where several fit, the one that sets the most fits the fewest others, so it goes first.
+fn take_source<'a>(
+    attributes: &[Attribute],
+    configs: &mut Vec<&'a Value>,
+    planned: &Value,
+) -> Option<&'a Value> {
+    let unset = |config: &Value| {
+        attributes
+            .iter()
+            .filter(|a| config.get(&a.name).is_null())
+            .count()
+    };
+    let (index, _) = (configs.iter().enumerate())
+        .filter(|(_, config)| is_source(attributes, config, planned))
+        .min_by_key(|(_, config)| unset(config))?;
+    Some(configs.remove(index))
+}
+
+/// Whether two objects differ only in computed attributes that `config` leaves unset.
+fn is_source(attributes: &[Attribute], config: &Value, planned: &Value) -> bool {
+    attributes.iter().all(|attribute| {
+        let (config, planned) = (config.get(&attribute.name), planned.get(&attribute.name));
+        match attribute.children() {
+            _ if config.is_null() => attribute.computed || planned.is_null(),
+            None => config.same_as(planned, &attribute.ty()),
+            Some((nesting, children)) => {
+                let (configs, planned) = (objects(nesting, config), objects(nesting, planned));
+                configs.len() == planned.len()
+                    && configs.iter().all(|(step, config)| {
+                        (planned.iter())
+                            .any(|(s, planned)| s == step && is_source(children, config, planned))
+                    })
+            }
+        }
+    })
+}
+
+/// The paths at which an attribute that requires replacement differs.
+fn replaced(
+    attributes: &[Attribute],
+    prior: &Value,
+    planned: &Value,
+    parent: &AttributePath,
+) -> Vec<AttributePath> {
+    let mut paths = Vec::new();
+    for attribute in attributes {
+        let path = parent.attribute(&attribute.name);
+        let (prior, planned) = (prior.get(&attribute.name), planned.get(&attribute.name));
+        match (attribute.children(), prior, planned) {
+            (Some((Nesting::Single | Nesting::Group, children)), Value::Map(_), Value::Map(_))
+                if !attribute.requires_replace =>
+            {
+                paths.extend(replaced(children, prior, planned, &path));
+            }
+            _ if fixed_part(attribute, prior) != fixed_part(attribute, planned) => paths.push(path),
+            _ => {}
+        }
+    }
+    paths
+}
+
+/// The values in `value` that cannot change in place, in a form fit for comparing.
+fn fixed_part(attribute: &Attribute, value: &Value) -> Vec<(Vec<Step>, Value)> {
+    if value.is_null() || !holds(attribute, |a| a.requires_replace) {
+        return Vec::new();
+    }
+    let open = |_: &_| !attribute.requires_replace && !value.is_unknown();
+    let Some((nesting, children)) = attribute.children().filter(open) else {
+        return vec![(Vec::new(), value.canonical(&attribute.ty()))];
+    };
+    let mut parts = Vec::new();
+    for (step, object) in objects(nesting, value) {
+        for child in children {
+            let value = if object.is_unknown() {
+                object
+            } else {
+                object.get(&child.name)
+            };
+            for (mut steps, part) in fixed_part(child, value) {
+                steps.extend(
+                    step.iter()
+                        .cloned()
+                        .chain([Step::Attribute(child.name.clone())]),
+                );
+                parts.push((steps, part));
+            }
+        }
+    }
+    parts.sort();
+    parts
+}
+
+/// Whether `test` holds for an attribute or anything inside it.
+fn holds(attribute: &Attribute, test: fn(&Attribute) -> bool) -> bool {
+    test(attribute)
+        || (attribute.children()).is_some_and(|(_, all)| all.iter().any(|a| holds(a, test)))
+}

@@ -1,0 +1,138 @@
+//! The plugin server: go-plugin's handshake and mutual TLS, and the protocol's RPCs.
+
+mod grpc;
+mod listener;
+mod proto;
+mod reattach;
+mod rpc;
+mod session;
+#[cfg(test)]
+mod tests;
+mod tls;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use tokio::sync::Notify;
+
+use self::grpc::Service;
+use self::listener::Listener;
+pub use self::reattach::Server;
+use self::session::Session;
+use self::tls::Tls;
+use crate::framework::Provider;
+use crate::lifecycle::Catalog;
+
+const COOKIE_NAME: &str = "TF_PLUGIN_MAGIC_COOKIE";
+const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+const PROTOCOL_VERSION: u8 = 6;
+
+/// Runs a provider as a plugin of Terraform or OpenTofu. Return its result from `main`.
+///
+/// `source` is the provider's address, `HOST/NAMESPACE/NAME`. With `--debug` or `-debug` the
+/// process prints a `TF_REATTACH_PROVIDERS` setting for that address and serves until Ctrl-C.
+/// Started by hand without it, the process explains that it is a plugin, and fails.
+pub fn serve(source: &str, provider: impl Provider) -> ExitCode {
+    let debug = (std::env::args_os().skip(1)).any(|flag| flag == "--debug" || flag == "-debug");
+    let outcome = if debug {
+        block_on(reattach::debug(source, provider))
+    } else if variable(COOKIE_NAME).as_deref() == Some(COOKIE) {
+        block_on(plugin(Arc::new(Session::new(Arc::new(Catalog::new(
+            provider,
+        ))))))
+    } else {
+        Err(io::Error::other(format!(
+            "This program is a plugin: Terraform and OpenTofu run it for the provider `{source}`.\n\
+             It is not meant to be run by hand. To attach a debugger, start it with `--debug`."
+        )))
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn block_on(work: impl Future<Output = io::Result<()>>) -> io::Result<()> {
+    // The client makes ten calls at a time, and they mostly wait, so more threads only cost memory.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(cores.clamp(2, 10))
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_background();
+    outcome
+}
+
+/// Serves the client that started this process, until it says to shut down or dies.
+async fn plugin(session: Arc<dyn Service>) -> io::Result<()> {
+    let version = PROTOCOL_VERSION.to_string();
+    if variable("PLUGIN_PROTOCOL_VERSIONS").is_some_and(|all| !all.split(',').any(|v| v == version))
+    {
+        return Err(io::Error::other(
+            "This provider speaks plugin protocol 6, which needs Terraform 1.0 or later, or OpenTofu.",
+        ));
+    }
+    // Ctrl-C reaches the whole process group. The client follows it with StopProvider.
+    let _ignored = interrupts()?;
+    let orphaned = parent_exit();
+    // The client sends no certificate when its user has set TF_DISABLE_PLUGIN_TLS.
+    let tls = variable("PLUGIN_CLIENT_CERT")
+        .map(|pem| Tls::new(&pem))
+        .transpose()?;
+    let listener = Listener::bind().await?;
+
+    let (network, address) = listener.address();
+    let certificate = (tls.as_ref()).map_or_else(String::new, |tls| {
+        BASE64_STANDARD_NO_PAD.encode(tls.certificate())
+    });
+    writeln!(
+        io::stdout(),
+        "1|{version}|{network}|{address}|grpc|{certificate}"
+    )?;
+    io::stdout().flush()?;
+
+    let shutdown = Arc::new(Notify::new());
+    tokio::select! {
+        () = grpc::accept(&listener, tls, || session.clone(), shutdown.clone()) => {}
+        () = shutdown.notified() => {}
+        () = orphaned => {}
+    }
+    Ok(())
+}
+
+fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+    Some(value.to_string_lossy().into_owned())
+}
+
+#[cfg(unix)]
+fn interrupts() -> io::Result<tokio::signal::unix::Signal> {
+    tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())
+}
+
+#[cfg(windows)]
+fn interrupts() -> io::Result<tokio::signal::windows::CtrlC> {
+    tokio::signal::windows::ctrl_c()
+}
+
+/// Completes when the client has been killed, so that a process holding credentials does not linger.
+fn parent_exit() -> impl Future<Output = ()> {
+    #[cfg(unix)]
+    let parent = std::os::unix::process::parent_id;
+    #[cfg(not(unix))]
+    let parent = || 0;
+    let original = parent();
+    async move {
+        while parent() == original {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! One configured instance of a provider: what it remembers between calls.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
+
+use tokio::sync::watch;
+
+use super::proto::tfplugin6::ClientCapabilities;
+use crate::framework::{Capabilities, Context, DeferReason, Diagnostic, Result, Severity};
+use crate::lifecycle::Catalog;
+
+pub(super) struct Session<C> {
+    pub catalog: Arc<Catalog<C>>,
+    pub stop: watch::Sender<bool>,
+    memory: Mutex<Memory<C>>,
+}
+
+pub(super) struct Memory<C> {
+    pub client: Option<Arc<C>>,
+    /// Why the provider's configuration put off all its work, if it did.
+    pub deferred: Option<DeferReason>,
+    /// The private data of open ephemeral resources, by the handle that the client holds instead.
+    /// Clients disagree on which version they send back, and this way all get the latest.
+    pub leases: HashMap<Vec<u8>, Vec<u8>>,
+    pub leases_opened: u64,
+    write_only: bool,
+}
+
+impl<C> Session<C> {
+    pub fn new(catalog: Arc<Catalog<C>>) -> Self {
+        Self {
+            catalog,
+            stop: watch::Sender::new(false),
+            memory: Mutex::new(Memory {
+                client: None,
+                deferred: None,
+                leases: HashMap::new(),
+                leases_opened: 0,
+                write_only: false,
+            }),
+        }
+    }
+
+    pub fn memory(&self) -> MutexGuard<'_, Memory<C>> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The context for a request that has no place for capabilities.
+    pub fn context(&self) -> Context<C> {
+        self.context_until(self.stop.clone())
+    }
+
+    /// As [`Session::context`], for cleaning up, which an interruption must not cancel.
+    pub fn cleanup_context(&self) -> Context<C> {
+        self.context_until(watch::Sender::new(false))
+    }
+
+    fn context_until(&self, stop: watch::Sender<bool>) -> Context<C> {
+        let memory = self.memory();
+        let capabilities = Capabilities {
+            deferral: false,
+            write_only: memory.write_only,
+        };
+        Context::for_call(memory.client.clone(), capabilities, stop)
+    }
+
+    /// The context for a request that states the client's capabilities.
+    pub fn context_with(&self, stated: Option<ClientCapabilities>) -> Context<C> {
+        let stated = stated.unwrap_or_default();
+        let capabilities = Capabilities {
+            deferral: stated.deferral_allowed,
+            write_only: stated.write_only_attributes_allowed,
+        };
+        let mut memory = self.memory();
+        memory.write_only |= capabilities.write_only;
+        Context::for_call(memory.client.clone(), capabilities, self.stop.clone())
+    }
+
+    /// Defers a call if the provider's configuration asked for that and the client allows it.
+    pub fn inherit_deferral(&self, context: &Context<C>) -> bool {
+        let reason = self
+            .memory()
+            .deferred
+            .filter(|_| context.capabilities().deferral);
+        reason.map(|reason| context.defer(reason)).is_some()
+    }
+}
+
+/// Runs a call. If it fails or panics, that is reported and the answer is an empty one.
+pub(super) async fn guard<C, T: Default>(
+    context: &Context<C>,
+    work: impl Future<Output = Result<T>>,
+) -> T {
+    let mut work = std::pin::pin!(work);
+    let outcome = std::future::poll_fn(|task| {
+        catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(task))).unwrap_or_else(|panic| {
+            let message = (panic.downcast_ref::<&str>().copied())
+                .or_else(|| panic.downcast_ref::<String>().map(String::as_str))
+                .unwrap_or("It gave no message.");
+            Poll::Ready(Err(Diagnostic::bug("The provider panicked", message)))
+        })
+    });
+    outcome.await.unwrap_or_else(|diagnostic| {
+        // An empty answer beside a mere warning would read as "the object is gone".
+        context.report(Diagnostic {
+            severity: Severity::Error,
+            ..diagnostic
+        });
+        T::default()
+    })
+}
