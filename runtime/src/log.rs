@@ -13,6 +13,9 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::LazyLock;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use time::OffsetDateTime;
 
 /// The client takes a line of 64 KiB or more for plain text.
 const MAX_LINE: usize = 60_000;
@@ -109,7 +112,14 @@ fn threshold(provider: &str, general: &str) -> Option<Level> {
     Some(named.unwrap_or(Level::Trace))
 }
 
-/// Leaves out `@timestamp`: the client stamps each line as it arrives.
+/// RFC 3339 with exactly six fractional digits, the only form that the client reads.
+fn timestamp(time: SystemTime) -> String {
+    let time = OffsetDateTime::UNIX_EPOCH + time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    let (year, month, day) = (time.year(), u8::from(time.month()), time.day());
+    let (hour, minute, second, micro) = time.to_hms_micro();
+    format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{micro:06}Z")
+}
+
 fn format_line(level: Level, message: &str, fields: &[(&str, &str)]) -> String {
     let mut budget = MAX_LINE;
     loop {
@@ -120,6 +130,7 @@ fn format_line(level: Level, message: &str, fields: &[(&str, &str)]) -> String {
         let mut entry: serde_json::Value = (fields.iter().take(budget))
             .map(|(name, value)| (clip(name.trim_start_matches('@')), clip(value)))
             .collect();
+        entry["@timestamp"] = timestamp(SystemTime::now()).into();
         entry["@level"] = level.name().into();
         entry["@message"] = clip(message).into();
         let line = format!("{entry}\n");
@@ -140,6 +151,12 @@ mod tests {
         assert_eq!(threshold("", "JSON"), Some(Level::Trace));
         assert_eq!(threshold("warn", "TRACE"), Some(Level::Warn));
         assert_eq!(threshold("OFF", "TRACE"), None);
+    }
+
+    #[test]
+    fn timestamps_have_six_fractional_digits() {
+        let time = UNIX_EPOCH + std::time::Duration::from_millis(1_709_251_199_050);
+        assert_eq!(timestamp(time), "2024-02-29T23:59:59.050000Z");
     }
 
     #[test]

@@ -1,3 +1,4 @@
 //! End-to-end tests through real clients and real servers. They share one binary, to link once.
 
+mod framework;
 pub mod support;

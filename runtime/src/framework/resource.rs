@@ -72,6 +72,9 @@ pub trait Resource<C: Send + Sync + 'static>: Send + Sync + 'static {
     }
 
     /// Deletes the object.
+    ///
+    /// In a replacement `prior.private` is what the plan of the new object returned, and it is empty
+    /// for a tainted object: keep what a delete needs in state.
     async fn delete(&self, context: &Context<C>, prior: Instance) -> Result<(), ApplyError>;
 
     /// Returns enough state for the [`Resource::read`] that follows.
