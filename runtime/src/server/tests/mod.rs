@@ -1,1 +1,88 @@
+//! The server over real gRPC and TLS, for what no released client can be made to do.
 
+mod calls;
+mod mutual_tls;
+mod provider;
+
+use http_body_util::{BodyExt, Full};
+use hyper::client::conn::http2::{SendRequest, handshake};
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use prost::Message;
+use prost::bytes::{Buf, Bytes};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tonic::{Code, Status};
+
+use super::listener::Listener;
+use super::proto::tfplugin6 as pb;
+
+#[cfg(unix)]
+async fn dial(listener: &Listener) -> tokio::net::UnixStream {
+    tokio::net::UnixStream::connect(listener.address().1)
+        .await
+        .unwrap()
+}
+
+#[cfg(not(unix))]
+async fn dial(listener: &Listener) -> tokio::net::TcpStream {
+    tokio::net::TcpStream::connect(listener.address().1)
+        .await
+        .unwrap()
+}
+
+/// A gRPC client that does its own framing.
+struct Connection(SendRequest<Full<Bytes>>);
+
+impl Connection {
+    async fn over(
+        stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    ) -> hyper::Result<Self> {
+        let (sender, connection) = handshake(TokioExecutor::new(), TokioIo::new(stream)).await?;
+        tokio::spawn(connection);
+        Ok(Self(sender))
+    }
+
+    /// Every message of the answer.
+    async fn stream<R: Message + Default>(
+        &self,
+        path: &str,
+        request: impl Message,
+    ) -> Result<Vec<R>, Code> {
+        let message = request.encode_to_vec();
+        let frame = [&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat();
+        let request = hyper::Request::post(format!("http://localhost/{path}"))
+            .header("content-type", "application/grpc")
+            .body(Full::from(frame))
+            .unwrap();
+        let response = self
+            .0
+            .clone()
+            .send_request(request)
+            .await
+            .map_err(|_| Code::Unavailable)?;
+        let (head, body) = response.into_parts();
+        let body = body.collect().await.unwrap();
+        match Status::from_header_map(body.trailers().unwrap_or(&head.headers))
+            .unwrap()
+            .code()
+        {
+            Code::Ok => {}
+            code => return Err(code),
+        }
+        let (mut bytes, mut messages) = (body.to_bytes(), Vec::new());
+        while bytes.has_remaining() {
+            let (_compressed, length) = (bytes.get_u8(), bytes.get_u32());
+            messages.push(R::decode(bytes.split_to(length as usize)).unwrap());
+        }
+        Ok(messages)
+    }
+
+    /// The one answer of a provider RPC.
+    async fn call<R: Message + Default>(&self, method: &str, request: impl Message) -> R {
+        let mut answers = self
+            .stream(&format!("tfplugin6.Provider/{method}"), request)
+            .await
+            .unwrap();
+        assert_eq!(answers.len(), 1);
+        answers.remove(0)
+    }
+}
