@@ -1,0 +1,562 @@
+//! Binds every parameter of a resource's operations to an attribute, and so finds its identity.
+
+use tfgen_runtime::rest::model::{Kind, Presence};
+
+use super::Builder;
+use super::key::{self, is_id};
+use crate::infer::attribute::Slot;
+use crate::infer::call::{always, is_generic, path_parameters};
+use crate::infer::payload::parameter_field;
+use crate::infer::shape::{Field, Form};
+use crate::infer::words::{among, fold, last_word};
+use crate::spec::{Method, Operation, Parameter, Status};
+
+/// Optional query parameters of a create that say nothing about the object.
+const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager field_validation validate_only request_id";
+
+/// A field that addresses the object.
+pub(super) struct Key<'a> {
+    pub parameter: &'a Parameter,
+    pub slot: usize,
+}
+
+impl<'a> Builder<'a, '_> {
+    /// The operation whose path has the item's parameters.
+    pub(super) fn item_operation(&self) -> &'a Operation {
+        self.life
+            .item
+            .get(Method::Get)
+            .or(self.life.item.get(Method::Delete))
+            .unwrap_or(self.life.item.operations[0])
+    }
+
+    /// Makes arguments of the first write's path parameters, and finds the fields for the rest of the item's.
+    pub(super) fn bind_paths(&mut self) -> Result<Vec<Key<'a>>, String> {
+        let (context, item) = (self.context, self.life.item);
+        let origin = context.routes.of(self.first);
+        let wanted = path_parameters(self.item_operation());
+        let own = crate::infer::route::parameters(&item.segments[item.stem().len()..]);
+        let is_elsewhere = |(ours, theirs): &(&str, &str)| {
+            !std::ptr::eq(origin, item) && own.contains(ours) && ours != theirs && origin.is_item()
+        };
+        let mut sources: Vec<_> = item
+            .aligned(origin)
+            .into_iter()
+            .filter(|pair| !is_elsewhere(pair))
+            .collect();
+        let mut spare: Vec<_> = origin
+            .parameters()
+            .into_iter()
+            .filter(|theirs| !sources.iter().any(|(_, used)| used == theirs))
+            .collect();
+        let parents = &wanted[..wanted.len().saturating_sub(usize::from(item.is_item()))];
+        for parent in parents.iter().map(|parameter| parameter.name.as_str()) {
+            let at = spare
+                .iter()
+                .position(|theirs| *theirs == parent)
+                .or((!spare.is_empty()).then_some(0));
+            if let Some(at) = at.filter(|_| !sources.iter().any(|(ours, _)| *ours == parent)) {
+                sources.push((parent, spare.remove(at)));
+            }
+        }
+        let mut keys = Vec::new();
+        for parameter in wanted
+            .iter()
+            .filter(|parameter| !sources.iter().any(|(ours, _)| *ours == parameter.name))
+        {
+            let is_last = wanted
+                .last()
+                .is_some_and(|last| last.name == parameter.name);
+            let slot = self.key_slot(parameter, is_last)?;
+            if keys.iter().any(|key: &Key| key.slot == slot) {
+                return Err(format!(
+                    "no field of the object gives `{{{}}}`",
+                    parameter.name
+                ));
+            }
+            keys.push(Key { parameter, slot });
+        }
+        for parameter in path_parameters(self.first) {
+            let ours = sources
+                .iter()
+                .find(|(_, theirs)| *theirs == parameter.name)
+                .map(|(ours, _)| *ours);
+            let is_own = ours.is_some_and(|ours| own.contains(&ours))
+                || (origin.is_item() && origin.parameters().last() == Some(&&*parameter.name));
+            let name = if is_own {
+                self.add_own_parameter(parameter, ours.is_some())?
+            } else {
+                self.add_parent(parameter, &keys)
+            };
+            if ours.is_none() {
+                self.tree
+                    .get(&name)
+                    .into_iter()
+                    .for_each(|attribute| attribute.unreturned = attribute.read_field.is_none());
+            }
+            self.paths
+                .extend(ours.map(|ours| (item, ours, name.clone())));
+            self.paths.push((origin, &parameter.name, name));
+        }
+        Ok(keys)
+    }
+
+    fn key_slot(&mut self, parameter: &'a Parameter, is_last: bool) -> Result<usize, String> {
+        let (shapes, noun) = (&self.context.shapes, self.life.item.noun());
+        let name = parameter_field(parameter).name;
+        self.lift(&name);
+        if let Some((at, why)) = key::find(shapes, &self.slots, parameter, &noun, !is_last) {
+            self.explanation.because(format!(
+                "`{{{}}}` is `{}`: {why}",
+                parameter.name, self.slots[at].name
+            ));
+            return Ok(at);
+        }
+        let made: Vec<_> = self
+            .bodies
+            .created
+            .fields
+            .iter()
+            .map(Slot::output)
+            .collect();
+        let in_answer =
+            key::find(shapes, &made, parameter, &noun, !is_last).map(|(at, _)| made[at].clone());
+        let nested = || {
+            let owner = self
+                .bodies
+                .read
+                .field(&name)
+                .or_else(|| self.bodies.read.field(name.rsplit_once('_')?.0))?;
+            let inner = crate::infer::attribute::reference(
+                shapes,
+                &name,
+                &shapes.schema(parameter.schema),
+                owner,
+            )?;
+            Some(Slot {
+                name: if name == owner.name {
+                    format!("{name}_{}", last_word(&inner.field.replace('/', "_")))
+                } else {
+                    name.to_string()
+                },
+                ..Slot::output(&inner)
+            })
+        };
+        let has_location = self.first.responses.iter().any(|response| {
+            response
+                .headers
+                .iter()
+                .any(|header| header.eq_ignore_ascii_case("location"))
+        });
+        let may_tell = has_location
+            || self.started.is_some()
+            || (self.bodies.created.fields.is_empty() && !self.bodies.read_known);
+        let assumed = || {
+            Slot::output(&Field::new(
+                "id",
+                crate::infer::shape::Source::Schema(parameter.schema),
+                false,
+            ))
+        };
+        let found = in_answer
+            .filter(|_| self.started.is_none())
+            .or_else(nested)
+            .or_else(|| (is_last && may_tell && is_id(&name)).then(assumed));
+        let slot = found
+            .ok_or_else(|| format!("no field of the object gives `{{{}}}`", parameter.name))?;
+        self.explanation.because(format!(
+            "`{{{}}}` is `{}`, which create's answer gives",
+            parameter.name, slot.name
+        ));
+        self.slots.push(slot);
+        Ok(self.slots.len() - 1)
+    }
+
+    /// Brings a key up from `metadata`, since an identity is made of top-level attributes.
+    fn lift(&mut self, name: &str) {
+        if self.slots.iter().any(|slot| slot.name == name) {
+            return;
+        }
+        let Some(holder) = self
+            .slots
+            .iter()
+            .find(|slot| among(&slot.name, "metadata meta"))
+        else {
+            return;
+        };
+        let inner = |side: &Option<Field>| {
+            let outer = side.as_ref()?;
+            Some(
+                self.context
+                    .shapes
+                    .flat(&outer.source)
+                    .field(name)?
+                    .under(&outer.pointer()),
+            )
+        };
+        let slot = Slot {
+            name: name.into(),
+            create: inner(&holder.create),
+            update: None,
+            read: inner(&holder.read),
+        };
+        if slot.any().is_some() {
+            self.tree.omit(&holder.name, name);
+            let update = inner(&holder.update).map(|field| Field {
+                required: true,
+                ..field
+            });
+            self.slots.push(Slot { update, ..slot });
+        }
+    }
+
+    /// A parent's parameter keeps its own name. A field of that name is the same value, unless the name is a generic one.
+    fn add_parent(&mut self, parameter: &'a Parameter, keys: &[Key]) -> String {
+        let mut name = parameter_field(parameter).name.to_string();
+        if !is_generic(&name) {
+            self.lift(&name);
+        }
+        let same = self
+            .slots
+            .iter()
+            .position(|slot| slot.any().is_some() && fold(&slot.name) == fold(&name));
+        let comes_again = self
+            .life
+            .item
+            .parameters()
+            .iter()
+            .filter(|other| crate::infer::words::snake(other) == name)
+            .count()
+            > 1;
+        if comes_again
+            || same.is_some_and(|at| is_generic(&name) || keys.iter().any(|key| key.slot == at))
+        {
+            let noun = self
+                .context
+                .routes
+                .of(self.first)
+                .noun_before(&parameter.name);
+            name = if is_generic(&name) {
+                format!("{noun}_{name}")
+            } else {
+                format!("parent_{name}")
+            };
+        }
+        let name = self.tree.names.claim(&name, true);
+        let same = self
+            .slots
+            .iter()
+            .position(|slot| slot.any().is_some() && fold(&slot.name) == fold(&name));
+        if let Some(at) = same.filter(|at| !keys.iter().any(|key| key.slot == *at)) {
+            let slot = std::mem::take(&mut self.slots[at]);
+            self.echo(&slot, &name, false);
+        }
+        self.context
+            .argument(&mut self.tree, &name, parameter)
+            .replace = true;
+        name
+    }
+
+    /// The object's own key, where the user chooses it by writing to its path.
+    fn add_own_parameter(
+        &mut self,
+        parameter: &'a Parameter,
+        is_identity: bool,
+    ) -> Result<String, String> {
+        let own = parameter_field(parameter).name;
+        let needs_field = self.life.read.is_none() && is_identity;
+        let find = |strict| {
+            key::find(
+                &self.context.shapes,
+                &self.slots,
+                parameter,
+                &self.life.item.noun(),
+                strict,
+            )
+            .map(|(at, _)| at)
+        };
+        let (strict, loose) = (find(true), find(false));
+        let found = strict.or(loose.filter(|&at| self.slots[at].written().is_none()));
+        let is_scalar_list = self.bodies.read.shape.form.is_scalar()
+            && self.life.item.stem().len() + 1 == self.life.item.segments.len();
+        if needs_field && !is_scalar_list && found.is_none_or(|at| self.slots[at].read.is_none()) {
+            return Err(format!(
+                "only a list shows the object, and no field of its elements gives `{{{}}}`",
+                parameter.name
+            ));
+        }
+        let slot = found.map(|at| self.slots[at].clone()).unwrap_or_default();
+        let takes_name = strict.is_some()
+            && among(&slot.name, "name key slug")
+            && !self.tree.names.has(&slot.name);
+        let name = self
+            .tree
+            .names
+            .claim(if takes_name { &slot.name } else { &own }, true);
+        let is_upsert = self
+            .bodies
+            .update
+            .as_ref()
+            .is_some_and(|(update, _)| std::ptr::eq(*update, self.first));
+        let renames = !is_upsert && self.renames(&slot);
+        if let Some(at) = strict.filter(|_| slot.name == name || slot.written().is_some()) {
+            self.slots[at] = Slot::default();
+            self.echo(
+                &Slot {
+                    update: slot.update.clone().filter(|_| !renames),
+                    ..slot.clone()
+                },
+                &name,
+                true,
+            );
+        }
+        // An output that only shares the name, such as an expanded `user`, gives way.
+        self.slots
+            .iter_mut()
+            .filter(|other| other.name == name && other.written().is_none())
+            .for_each(|other| *other = Slot::default());
+        let attribute = self.context.argument(&mut self.tree, &name, parameter);
+        attribute.read_field = slot
+            .read
+            .as_ref()
+            .filter(|_| {
+                strict.is_some()
+                    || needs_field
+                    || self.bodies.list.is_some() && !self.bodies.read_known
+            })
+            .map(|field| field.field.to_string());
+        attribute.update_field = slot
+            .update
+            .as_ref()
+            .filter(|_| renames)
+            .map(|field| field.field.to_string());
+        attribute.replace = !renames;
+        self.listed_keys.extend(
+            slot.read
+                .map(|field| field.name)
+                .filter(|_| attribute.read_field.is_some())
+                .or_else(|| Some(name.as_str().into())),
+        );
+        Ok(name)
+    }
+
+    /// Whether a key in the update's body is a new name, rather than a copy of the path's.
+    fn renames(&self, slot: &Slot) -> bool {
+        let is_copy = |field: &Field| {
+            is_id(&slot.name)
+                || field.field.starts_with("/metadata/")
+                || (field.required && among(last_word(&slot.name), "key kind type"))
+        };
+        self.life.create.is_some()
+            && slot
+                .update
+                .as_ref()
+                .is_some_and(|field| !is_copy(field) && !among(&slot.name, "kind"))
+    }
+
+    /// Repeats a parameter in the bodies that want it.
+    fn echo(&mut self, slot: &Slot, name: &str, even_optional: bool) {
+        let wanted = |field: &&Field| {
+            let shape = self.context.shapes.of(field);
+            (field.required || even_optional)
+                && !shape.read_only
+                && !matches!(shape.form, Form::Object | Form::Array)
+        };
+        let entry = |side: &Option<Field>| {
+            side.as_ref()
+                .filter(wanted)
+                .map(|field| always(&field.field, name))
+        };
+        let (create, update) = (entry(&slot.create), entry(&slot.update));
+        self.always_create.extend(create);
+        self.always_update.extend(update);
+    }
+
+    /// Settles a key that is a field, once it has its attribute; or says why it could never be known.
+    pub(super) fn settle_key(&mut self, key: &Key<'a>) -> Result<(), String> {
+        let slot = self.slots[key.slot].clone();
+        let noun = self.life.item.noun();
+        let renames = self.renames(&slot);
+        let copy = self
+            .slots
+            .iter()
+            .find(|other| other.name == noun && other.create.is_none() && other.read.is_none())
+            .cloned();
+        let in_answer = slot
+            .read
+            .as_ref()
+            .is_some_and(|read| self.bodies.created.field(&read.name).is_some());
+        let says_nothing = self
+            .bodies
+            .create
+            .payload
+            .fields
+            .iter()
+            .all(|field| !field.required);
+        let Some(attribute) = self.tree.get(&slot.name) else {
+            return Ok(());
+        };
+        if !attribute.kind.is_scalar() {
+            (attribute.kind, attribute.default, attribute.example) = (Kind::String, None, None);
+        }
+        attribute.write_only = false;
+        attribute.volatile = false;
+        if attribute.update_only {
+            (attribute.presence, attribute.update_only, attribute.values) =
+                (Presence::Computed, false, Vec::new());
+        }
+        if attribute.presence == Presence::Optional
+            && !is_id(&slot.name)
+            && (says_nothing || !in_answer)
+        {
+            attribute.presence = Presence::Required;
+        }
+        let is_computed = attribute.presence == Presence::Computed;
+        attribute.replace = !is_computed && !renames;
+        self.mutable_identity |= is_computed && slot.name == "slug";
+        let is_on_collection = self.bodies.update.as_ref().is_some_and(|(update, _)| {
+            !self
+                .context
+                .routes
+                .of(update)
+                .parameters()
+                .contains(&key.parameter.name.as_str())
+                && !self.context.routes.of(update).is_item()
+        });
+        if is_on_collection && slot.update.is_none() {
+            return Err(format!(
+                "its update is on the collection, and the body has no `{}`",
+                slot.name
+            ));
+        }
+        if is_computed || !renames || is_on_collection {
+            attribute.replace = !is_computed;
+            let is_put = self
+                .bodies
+                .update
+                .as_ref()
+                .is_some_and(|(update, _)| update.method == Method::Put);
+            let update = slot.update.clone().map(|field| Field {
+                required: field.required || is_put || is_on_collection,
+                ..field
+            });
+            self.echo(
+                &Slot {
+                    create: None,
+                    update,
+                    ..slot.clone()
+                },
+                &slot.name,
+                false,
+            );
+        }
+        // An update that has the object's noun where create has its key wants that key again.
+        if let Some(field) = copy
+            .and_then(|copy| copy.update)
+            .filter(|_| slot.update.is_none() && !is_computed)
+        {
+            self.tree.remove(&noun);
+            self.always_update.push(always(&field.field, &slot.name));
+        }
+        self.listed_keys.extend(
+            slot.read
+                .as_ref()
+                .or(slot.any())
+                .map(|field| field.name.clone()),
+        );
+        self.paths
+            .push((self.life.item, &key.parameter.name, slot.name.clone()));
+        let is_silent = self
+            .first
+            .responses
+            .iter()
+            .filter(|response| response.status.is_success())
+            .all(|response| response.status == Status::Code(204) && response.headers.is_empty());
+        let is_absent = !in_answer
+            && (!self.bodies.created.fields.is_empty()
+                || is_silent && !self.first.responses.is_empty());
+        let has_location = self.first.responses.iter().any(|response| {
+            response
+                .headers
+                .iter()
+                .any(|header| header.eq_ignore_ascii_case("location"))
+        });
+        let by_job = self
+            .started
+            .as_ref()
+            .is_some_and(|started| started.poll.id.is_some());
+        if is_computed && is_absent && !has_location && !by_job && self.bodies.list.is_none() {
+            return Err(format!(
+                "create does not return `{}`, and there is no list to find it in",
+                slot.name
+            ));
+        }
+        Ok(())
+    }
+
+    /// Makes arguments of the query parameters and headers that the operations need.
+    pub(super) fn bind_parameters(&mut self, keys: &[Key]) {
+        let context = self.context;
+        let is_by_id = keys.iter().any(|key| self.slots[key.slot].create.is_none());
+        let takes = |operation: Option<&'a Operation>, name: &str| {
+            operation.is_some_and(|operation| {
+                operation.parameters.iter().any(|other| other.name == name)
+            })
+        };
+        let update = self.bodies.update.as_ref().map(|(update, _)| *update);
+        let list = self.bodies.list.as_ref().map(|(list, _)| *list);
+        let is_bodiless = self.bodies.create.payload.fields.is_empty() && !self.bodies.is_bare;
+        for operation in [Some(self.first), self.life.read, update, self.life.delete]
+            .into_iter()
+            .flatten()
+        {
+            let is_first = std::ptr::eq(operation, self.first);
+            for parameter in context.open_parameters(operation) {
+                let own = parameter_field(parameter).name;
+                let is_scope = takes(self.life.read, &parameter.name)
+                    && takes(self.life.delete, &parameter.name)
+                    && takes(list, &parameter.name);
+                let is_wanted = parameter.required
+                    || (is_first && (is_scope || is_bodiless) && !among(&own, INCIDENTAL));
+                if !is_wanted || self.parameters.iter().any(|known| known.name == own) {
+                    continue;
+                }
+                let same = self
+                    .slots
+                    .iter()
+                    .position(|slot| slot.any().is_some() && fold(&slot.name) == fold(&own));
+                // A later call that wants a field of the object takes it from state.
+                let name = match same {
+                    Some(at) if !is_first || keys.iter().any(|key| key.slot == at) => {
+                        self.slots[at].name.clone()
+                    }
+                    _ if self.tree.names.has(&own) => own.to_string(),
+                    _ => {
+                        let name = self.tree.names.claim(&own, true);
+                        let slot = same
+                            .map(|at| std::mem::take(&mut self.slots[at]))
+                            .unwrap_or_default();
+                        self.echo(&slot, &name, false);
+                        let attribute = context.argument(&mut self.tree, &name, parameter);
+                        attribute.parameter = !is_first;
+                        attribute.replace = is_first
+                            && (is_scope
+                                || !takes(update, &parameter.name)
+                                || takes(self.life.read, &parameter.name));
+                        attribute.read_field = slot
+                            .read
+                            .filter(|field| context.shapes.of(field).form.is_scalar())
+                            .map(|field| field.field.to_string());
+                        name
+                    }
+                };
+                // An id is complete in itself, and some APIs refuse a scope beside it.
+                self.parameters.push(super::Bound {
+                    name: own,
+                    attribute: name,
+                    only_where_required: is_scope && is_by_id,
+                });
+            }
+        }
+    }
+}

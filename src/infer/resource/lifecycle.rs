@@ -1,0 +1,391 @@
+//! Finds the operations that could make up a resource, from the shape of paths.
+
+use crate::infer::context::{Context, purpose};
+use crate::infer::payload::{parameter_field, shared};
+use crate::infer::route::{Route, Segment, is_lookup, outline};
+use crate::infer::words::{among, last_word, plural};
+use crate::spec::{Method, Operation, Status};
+
+const CREATES: &str = "create creates add adds new register registers upsert provision insert";
+const CHANGES: &str =
+    "update updates edit edits modify modifies change changes patch replace replaces rename";
+const SETS: &str = "set sets write writes configure configures manage put save store upsert tune";
+/// Words that end the path of settings.
+const SETTINGS: &str = "config configuration settings setting preferences options policy tune";
+
+#[derive(Clone)]
+pub struct Lifecycle<'a, 'c> {
+    /// The path that addresses one object.
+    pub item: &'c Route<'a>,
+    /// `None` for a singleton.
+    pub create: Option<&'a Operation>,
+    /// `None` if only the list shows the object.
+    pub read: Option<&'a Operation>,
+    pub updates: Vec<&'a Operation>,
+    pub delete: Option<&'a Operation>,
+    pub lists: Vec<&'a Operation>,
+    pub reason: &'static str,
+    /// The object has another resource, made at another path.
+    pub is_secondary: bool,
+}
+
+/// A POST that only asks.
+pub fn is_query(route: &Route, operation: &Operation) -> bool {
+    let prose = purpose(operation);
+    let opens_so = prose.words().next().is_some_and(|word| {
+        among(
+            word,
+            "list lists search searches query get retrieve fetch find",
+        )
+    });
+    among(last_word(route.last_word()), "search list query filter") && !prose.has(CREATES)
+        || opens_so && !prose.has(CREATES)
+}
+
+impl<'a> Context<'a> {
+    /// The ways in which an item could be managed, best first.
+    pub(super) fn item_lifecycles<'c>(&'c self, item: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
+        let (delete, get) = (item.get(Method::Delete), item.get(Method::Get));
+        let mut lifecycles = Vec::new();
+        for (create, reason) in self.creators(item, get) {
+            let mut updates: Vec<_> = [Method::Patch, Method::Put, Method::Post]
+                .into_iter()
+                .filter_map(|method| item.get(method))
+                .collect();
+            let others = updates.len() > 1;
+            updates.retain(|&update| {
+                let prose = purpose(update);
+                let only_creates = (prose.has(CREATES) || prose.has("enable"))
+                    && !prose.has(CHANGES)
+                    && !prose.has(SETS);
+                match update.method {
+                    _ if update.body.is_none() && self.open_parameters(update).next().is_none() => {
+                        false
+                    }
+                    Method::Post if std::ptr::eq(update, create) => !only_creates,
+                    Method::Post => {
+                        prose.has(CHANGES)
+                            || prose.has(SETS)
+                            || prose.has("post")
+                            || update.summary.is_empty()
+                    }
+                    _ => !(std::ptr::eq(update, create) && only_creates && others),
+                }
+            });
+            let beside = |word: &str| {
+                self.routes.find(
+                    &[&item.segments[..], &[Segment::Word(word.into())]].concat(),
+                    Method::Post,
+                )
+            };
+            let on_collection = [Method::Put, Method::Patch]
+                .into_iter()
+                .filter_map(|method| self.routes.find(item.stem(), method));
+            if updates.is_empty() {
+                updates.extend(
+                    beside("update")
+                        .into_iter()
+                        .chain(on_collection.filter(|update| !std::ptr::eq(*update, create))),
+                );
+            }
+            if delete.is_none()
+                && (updates.is_empty() || get.is_none() || self.routes.of(create).is_item())
+                && beside("delete").is_none()
+            {
+                continue;
+            }
+            let collections = [self.routes.of(create).stem(), item.stem()];
+            let mut lists: Vec<_> = collections
+                .iter()
+                .filter_map(|stem| self.routes.find(stem, Method::Get))
+                .collect();
+            if let Some((Segment::Word(word), parent)) = item.stem().split_last() {
+                lists.extend(self.routes.find(
+                    &[parent, &[Segment::Word(plural(word))]].concat(),
+                    Method::Get,
+                ));
+            }
+            let read = get.or_else(|| self.reader(item, create));
+            let delete = delete.or_else(|| beside("delete"));
+            lifecycles.push(Lifecycle {
+                item,
+                create: Some(create),
+                read,
+                updates,
+                delete,
+                lists,
+                reason,
+                is_secondary: false,
+            });
+        }
+        lifecycles
+    }
+
+    fn creators(
+        &self,
+        item: &Route<'a>,
+        get: Option<&'a Operation>,
+    ) -> Vec<(&'a Operation, &'static str)> {
+        let mut found = Vec::new();
+        let stem = item.stem();
+        let post = |segments: &[Segment<'a>]| {
+            self.routes
+                .find(segments, Method::Post)
+                .filter(|post| !is_query(self.routes.of(post), post))
+        };
+        let on_item = self
+            .routes
+            .find(&item.segments, Method::Post)
+            .filter(|post| !is_query(item, post));
+        let says = |operation, words| purpose(operation).has(words);
+        found.extend(
+            on_item
+                .filter(|post| says(post, CREATES) && !says(post, CHANGES))
+                .map(|post| (post, "POST on its own path creates it")),
+        );
+        let is_deeper = item.segments.len() > stem.len() + 1
+            && self
+                .routes
+                .find(&item.segments[..stem.len() + 1], Method::Delete)
+                .is_some();
+        let on_collection = post(stem).filter(|_| !is_deeper && !stem.is_empty());
+        found.extend(on_collection.map(|post| (post, "POST on the collection creates it")));
+        let verbs = ["create", "new", "add"].map(|verb| Segment::Word(verb.into()));
+        let mut nearby: Vec<_> = verbs
+            .iter()
+            .map(|verb| [stem, std::slice::from_ref(verb)].concat())
+            .collect();
+        if let Some((Segment::Word(word), parent)) = stem.split_last() {
+            nearby.extend(
+                [plural(word), item.noun()].map(|word| [parent, &[Segment::Word(word)]].concat()),
+            );
+            nearby.extend(
+                is_lookup(word)
+                    .then(|| parent.to_vec())
+                    .filter(|_| word.ends_with("id")),
+            );
+        }
+        found.extend(
+            nearby
+                .iter()
+                .filter(|path| *path != stem)
+                .filter_map(|path| post(path))
+                .map(|post| (post, "a POST beside the collection creates it")),
+        );
+        let key = crate::infer::call::path_parameters(item.operations[0]).pop();
+        let is_assigned = key.is_some_and(|key| {
+            among(
+                last_word(&parameter_field(key).name),
+                "id uuid gid sid pk uid identifier number",
+            )
+        });
+        let upserts = [on_item, item.get(Method::Put)]
+            .into_iter()
+            .flatten()
+            .filter(|write| {
+                let answers_created = write
+                    .responses
+                    .iter()
+                    .any(|response| response.status == Status::Code(201));
+                let only_changes = says(write, CHANGES) && !says(write, SETS);
+                let is_link = write.body.is_none() && write.method == Method::Put;
+                // With a POST that makes it elsewhere, a write to an id can only change it.
+                answers_created
+                    || says(write, CREATES)
+                    || is_link
+                    || (on_collection.is_none() || !is_assigned)
+                        && !(only_changes && (is_assigned || on_collection.is_some()))
+            });
+        let (sure, unsure): (Vec<_>, Vec<_>) =
+            upserts.partition(|write| !is_assigned || write.body.is_none() || says(write, CREATES));
+        let upsert = |write| (write, "a write to its own path creates it");
+        let put = self
+            .routes
+            .find(stem, Method::Put)
+            .filter(|put| says(put, CREATES) && on_collection.is_none());
+        let elsewhere = if found.is_empty() {
+            self.creators_elsewhere(item, get)
+        } else {
+            Vec::new()
+        };
+        found.extend(
+            elsewhere
+                .into_iter()
+                .map(|post| (post, "a POST at another path returns the same object")),
+        );
+        found.extend(sure.into_iter().chain(unsure).map(upsert));
+        found.extend(put.map(|put| (put, "PUT on the collection creates it")));
+        found
+    }
+
+    /// POSTs to other collections of the same noun, that have no items of their own and answer with this object.
+    fn creators_elsewhere(
+        &self,
+        item: &Route<'a>,
+        get: Option<&'a Operation>,
+    ) -> Vec<&'a Operation> {
+        let noun = item.noun();
+        let Some(read) = get.map(|get| self.response(get, &noun, &[])) else {
+            return Vec::new();
+        };
+        let has_own_items = |route| {
+            self.routes
+                .items_of(route)
+                .any(|own| own.get(Method::Get).is_some_and(|get| !get.deprecated))
+        };
+        let routes = self
+            .routes
+            .about(&noun)
+            .take(200)
+            .filter(|route| !route.is_item() && !has_own_items(route));
+        let posts = routes.filter_map(|route| Some((route, route.get(Method::Post)?)));
+        let mut posts: Vec<_> = posts
+            .filter(|(route, post)| {
+                !is_query(route, post) && self.response_like(post, &noun, &read).is_like(&read)
+            })
+            .collect();
+        let wanted = item.parameters().len() - 1;
+        posts.sort_by_key(|(route, post)| {
+            (
+                post.deprecated,
+                !route.has(Method::Get),
+                route.parameters().len() < wanted,
+                route.segments.len(),
+            )
+        });
+        posts.into_iter().map(|(_, post)| post).collect()
+    }
+
+    /// A GET at another path that takes the same parameters and answers with the object that create does.
+    fn reader(&self, item: &Route<'a>, create: &'a Operation) -> Option<&'a Operation> {
+        let noun = item.noun();
+        let made = self.response(create, &noun, &[]);
+        let twin = self.routes.find(&item.segments, Method::Get);
+        let routes = self
+            .routes
+            .about(&noun)
+            .take(200)
+            .filter(|route| route.is_item() && route.parameters() == item.parameters());
+        twin.or_else(|| {
+            routes
+                .filter(|route| !route.has(Method::Delete))
+                .filter_map(|route| route.get(Method::Get))
+                .find(|get| self.response(get, &noun, &[]).is_like(&made))
+        })
+    }
+
+    /// A path that holds one object, or an item that nothing creates.
+    pub(super) fn singleton_lifecycle<'c>(
+        &'c self,
+        route: &'c Route<'a>,
+    ) -> Option<Lifecycle<'a, 'c>> {
+        let get = route.get(Method::Get)?;
+        let has_items = !route.is_item() && self.routes.items_of(route).next().is_some();
+        let (post, put, delete) = (
+            route.get(Method::Post),
+            route.get(Method::Put),
+            route.get(Method::Delete),
+        );
+        let read = self.response(get, &route.noun(), &[]);
+        let is_list = self.listing(get).is_some();
+        let is_settings = among(last_word(route.last_word()), SETTINGS)
+            || route.words().any(|word| among(word, "config settings"));
+        let writes_it = |write: &&'a Operation| {
+            let Ok(request) = self.request(write) else {
+                return false;
+            };
+            let request = self.unwrapped(request, &route.noun(), &read);
+            let is_post = write.method == Method::Post;
+            if is_post && (has_items || is_list || is_query(route, write))
+                || request.payload.pointer == "/0"
+            {
+                false
+            } else if request.is_opaque() {
+                let form = request.payload.shape.form;
+                !is_post
+                    && !has_items
+                    && form == read.shape.form
+                    && form != crate::infer::shape::Form::Any
+                    && post.is_none()
+            } else if read.fields.is_empty() {
+                !request.payload.fields.is_empty()
+                    && !is_list
+                    && (!is_post || is_settings || delete.is_some() || route.is_item())
+            } else {
+                let common = shared(&request.payload.fields, &read.fields);
+                common > 0
+                    && (!is_post || common * 2 >= request.payload.fields.len() || is_settings)
+                    && !(has_items && post.is_some())
+            }
+        };
+        let mut updates: Vec<_> = [route.get(Method::Patch), put, post]
+            .into_iter()
+            .flatten()
+            .filter(writes_it)
+            .collect();
+        let lifecycle = |create, updates, delete, reason| {
+            Some(Lifecycle {
+                item: route,
+                create,
+                read: Some(get),
+                updates,
+                delete,
+                lists: Vec::new(),
+                reason,
+                is_secondary: false,
+            })
+        };
+        let is_bare = |write: &&Operation| {
+            write.body.is_none() && delete.is_some() && !has_items && !is_list && !route.is_item()
+        };
+        if let Some(link) = put.filter(is_bare) {
+            return lifecycle(
+                Some(link),
+                Vec::new(),
+                delete,
+                "PUT and DELETE with no body turn it on and off",
+            );
+        }
+        let makes_it = |post: &&Operation| {
+            purpose(post).has(CREATES) && !purpose(post).has(CHANGES) && !purpose(post).has(SETS)
+        };
+        if let Some(create) = post
+            .filter(writes_it)
+            .filter(makes_it)
+            .filter(|_| delete.is_some())
+        {
+            updates.retain(|update| update.method != Method::Post);
+            return lifecycle(
+                Some(create),
+                updates,
+                delete,
+                "POST and DELETE on one path make and remove it",
+            );
+        }
+        updates.retain(|update| update.method != Method::Post || !makes_it(update) || is_settings);
+        // The resource did not make the object, so its DELETE is used only where that resets settings.
+        let is_whole_object = route.is_item()
+            || route
+                .words()
+                .filter(|word| !crate::infer::naming::is_noise(word))
+                .count()
+                < 2
+            || route.last_word() == "me";
+        let delete = delete.filter(|delete| {
+            !has_items && (!is_whole_object || is_settings || purpose(delete).has("reset resets"))
+        });
+        let reason = "it can be read and written but not created, so it is a singleton";
+        if updates.is_empty() {
+            None
+        } else {
+            lifecycle(None, updates, delete, reason)
+        }
+    }
+
+    /// The outline of the nearest path above this one that ends in a parameter, or that is a singleton's.
+    pub(super) fn owners(route: &Route) -> impl Iterator<Item = String> {
+        (1..route.segments.len())
+            .rev()
+            .map(|end| outline(&route.segments[..end]))
+    }
+}

@@ -1,0 +1,223 @@
+//! Names and prose: snake_case, singular and plural, and the words of a sentence.
+
+use heck::ToSnakeCase;
+
+/// Nouns with one form, and words whose final `s` is no plural.
+const INVARIABLE: &str = "data metadata media series news info dns tls sms os aws gcs sts kms cors https ips saas paas \
+    dbaas iaas postgres redis kubernetes k8s nfs ecs eks sks rds mtls ddos qos whois analytics canvas lens oidc jwks";
+const IRREGULAR: [(&str, &str); 20] = [
+    ("person", "people"),
+    ("child", "children"),
+    ("index", "indexes"),
+    ("index", "indices"),
+    ("analysis", "analyses"),
+    ("alias", "aliases"),
+    ("status", "statuses"),
+    ("bus", "buses"),
+    ("cache", "caches"),
+    ("cookie", "cookies"),
+    ("movie", "movies"),
+    ("criterion", "criteria"),
+    ("shelf", "shelves"),
+    ("api", "apis"),
+    ("uri", "uris"),
+    ("emoji", "emojis"),
+    ("wiki", "wikis"),
+    ("sku", "skus"),
+    ("menu", "menus"),
+    ("ip", "ips"),
+];
+
+/// Whether a word is in a list that is written with spaces between.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| entry == word)
+}
+
+/// A valid Terraform identifier: `+1` is `plus_1`, `2fa` is `_2fa`, `fooURLs` is `foo_urls`.
+pub fn snake(name: &str) -> String {
+    let is_plain = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+    };
+    let snake = if name.split('_').all(is_plain) {
+        name.to_owned()
+    } else {
+        spell_out(name).to_snake_case()
+    };
+    match snake.bytes().next() {
+        None => "field".into(),
+        Some(b'0'..=b'9') => format!("_{snake}"),
+        Some(_) => snake,
+    }
+}
+
+fn spell_out(name: &str) -> String {
+    let name = name
+        .replace("OAuth", "Oauth")
+        .replace("IPv", "Ipv")
+        .replace("<=", " le ")
+        .replace(">=", " ge ");
+    let letters: Vec<char> = name.chars().collect();
+    let mut text = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let next = letters.get(at + 1);
+        let ends_acronym = at >= 2 && letters[at - 2..at].iter().all(char::is_ascii_uppercase);
+        match letter {
+            '+' => text.push_str(" plus "),
+            '-' if at == 0 && next.is_some_and(char::is_ascii_digit) => text.push_str("minus "),
+            '<' => text.push_str(" lt "),
+            '>' => text.push_str(" gt "),
+            's' if ends_acronym && !next.is_some_and(char::is_ascii_lowercase) => {
+                text.push_str("S ")
+            }
+            _ if letter.is_ascii() => text.push(letter),
+            _ if !letter.is_alphanumeric() => text.push(' '),
+            _ => text.push_str(&transliterate(letter)),
+        }
+    }
+    text
+}
+
+fn transliterate(letter: char) -> String {
+    let plain = [
+        ("àáâãäå", "a"),
+        ("ç", "c"),
+        ("èéêë", "e"),
+        ("ìíîï", "i"),
+        ("ñ", "n"),
+        ("òóôõöø", "o"),
+        ("ùúûü", "u"),
+        ("ß", "ss"),
+    ];
+    let known = plain
+        .iter()
+        .find(|(accented, _)| letter.to_lowercase().any(|lower| accented.contains(lower)));
+    known.map_or_else(
+        || format!(" u{:x} ", u32::from(letter)),
+        |(_, plain)| (*plain).into(),
+    )
+}
+
+/// A snake_case name without its underscores, for names that APIs divide in more than one way.
+pub fn fold(name: &str) -> String {
+    name.replace('_', "")
+}
+
+pub fn last_word(name: &str) -> &str {
+    name.rsplit('_').next().unwrap_or(name)
+}
+
+pub fn first_word(name: &str) -> &str {
+    name.split('_').next().unwrap_or(name)
+}
+
+/// Whether any word of a snake_case name is in the list.
+pub fn has_word(name: &str, list: &str) -> bool {
+    name.split('_').any(|word| among(word, list))
+}
+
+fn inflect(name: &str, change: impl Fn(&str) -> String) -> String {
+    let word = last_word(name);
+    format!("{}{}", &name[..name.len() - word.len()], change(word))
+}
+
+pub fn singular(name: &str) -> String {
+    inflect(name, |word| {
+        let ends = |endings: &str| endings.split(' ').any(|ending| word.ends_with(ending));
+        if let Some((one, _)) = IRREGULAR
+            .iter()
+            .find(|(one, many)| word == *many || word == *one)
+        {
+            (*one).into()
+        } else if among(word, INVARIABLE) || ends("ss us is") || word.len() < 3 {
+            word.into()
+        } else if ends("ies") {
+            format!("{}y", &word[..word.len() - 3])
+        } else if ends("sses xes ches shes") {
+            word[..word.len() - 2].into()
+        } else {
+            word.strip_suffix('s').unwrap_or(word).into()
+        }
+    })
+}
+
+pub fn plural(name: &str) -> String {
+    inflect(name, |word| {
+        let ends = |endings: &str| endings.split(' ').any(|ending| word.ends_with(ending));
+        if let Some((_, many)) = IRREGULAR.iter().find(|(one, _)| word == *one) {
+            (*many).into()
+        } else if among(word, INVARIABLE) || is_plural(word) {
+            word.into()
+        } else if ends("s x ch sh") {
+            format!("{word}es")
+        } else if ends("y") && !ends("ay ey oy uy") {
+            format!("{}ies", &word[..word.len() - 1])
+        } else {
+            format!("{word}s")
+        }
+    })
+}
+
+pub fn is_plural(name: &str) -> bool {
+    singular(name) != name
+}
+
+/// Prose as lower-case words, for rules that look for a phrase.
+pub struct Prose(String);
+
+impl Prose {
+    pub fn new(text: &str) -> Self {
+        let mut words = String::with_capacity(text.len().min(1024) + 2);
+        words.push(' ');
+        for byte in text.bytes().take(1024).chain([b' ']) {
+            if byte.is_ascii_alphanumeric() || byte == b'_' {
+                words.push(byte.to_ascii_lowercase().into());
+            } else if !words.ends_with(' ') {
+                words.push(' ');
+            }
+        }
+        Self(words)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    /// Whether it has any of these words, written with spaces between.
+    pub fn has(&self, list: &str) -> bool {
+        self.words().any(|word| among(word, list))
+    }
+
+    /// Whether it has any of these phrases, each in whole words.
+    pub fn says(&self, phrases: &[&str]) -> bool {
+        let bytes = self.0.as_bytes();
+        let is_whole = |(at, found): (usize, &str)| {
+            at > 0 && bytes[at - 1] == b' ' && bytes.get(at + found.len()) == Some(&b' ')
+        };
+        phrases
+            .iter()
+            .any(|phrase| self.0.contains(phrase) && self.0.match_indices(phrase).any(is_whole))
+    }
+}
+
+/// The start of a text, cut at the end of a paragraph or sentence. Every client loads every description.
+pub fn abridge(text: &str, limit: usize) -> String {
+    let text = text.trim();
+    if text.len() <= limit {
+        return text.into();
+    }
+    let head = &text[..text.floor_char_boundary(limit)];
+    let head = head.split("```").next().unwrap_or(head);
+    match head
+        .rfind("\n\n")
+        .or_else(|| head.rfind(". ").map(|at| at + 1))
+    {
+        Some(end) => head[..end].trim_end().into(),
+        None => format!(
+            "{}…",
+            head.rsplit_once(' ').map_or(head, |(start, _)| start)
+        ),
+    }
+}
