@@ -1,3 +1,45 @@
-//! The REST engine: runs a provider from a description of its types and HTTP calls.
+//! The REST engine: runs a provider from a [`model`] of its types and HTTP calls.
+//!
+//! ```no_run
+//! use tfgen_runtime::rest::RestProvider;
+//! use tfgen_runtime::rest::model::{Call, Provider, Resource};
+//!
+//! fn widget() -> Resource {
+//!     Resource::new(Call::get("/widgets/{id}"))
+//!         .create(Call::post("/widgets"))
+//!         .delete(Call::delete("/widgets/{id}"))
+//!         .identity(&["id"])
+//!         .attributes(|a| {
+//!             a.string("id").computed();
+//!             a.string("name").required();
+//!         })
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     RestProvider::new(Provider::new("acme"), "1.0.0")
+//!         .resource("widget", widget)
+//!         .serve("example.com/acme/acme")
+//! }
+//! ```
 
+mod action;
+mod client;
+mod codec;
+mod data_source;
+mod ephemeral;
+mod field;
+mod http;
 pub mod model;
+mod operation;
+mod provider;
+mod resource;
+pub mod schema;
+mod settings;
+mod settle;
+mod stateless;
+mod time;
+mod tree;
+mod validate;
+
+pub use client::Client;
+pub use provider::RestProvider;

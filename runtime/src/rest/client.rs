@@ -1,0 +1,106 @@
+//! A configured provider: its settings, its connection, and what its calls share.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::http::Connection;
+use super::model::Provider;
+use super::resource::{Known, Renames};
+use super::settings::Settings;
+use super::tree::Node;
+use crate::{Diagnostic, Result, Value};
+
+/// The API, as one alias of a provider is configured to reach it.
+pub struct Client {
+    pub(crate) settings: Settings,
+    /// Absent while the provider's configuration is unknown.
+    connection: Option<Connection>,
+    pub(crate) renames: Renames,
+    /// The objects in each collection that are not this run's to take, by the list's URL.
+    pub(crate) known: Shared<Option<Known>>,
+    pub(crate) locks: Shared<()>,
+}
+
+impl Client {
+    pub(crate) fn new(provider: &Provider, version: &str, config: &Value) -> Result<Self> {
+        let settings = Settings::read(provider, config);
+        let connection = config
+            .is_known()
+            .then(|| Connection::new(provider, version, &settings));
+        Ok(Self {
+            connection: connection.transpose()?,
+            settings,
+            renames: Renames::default(),
+            known: Shared::default(),
+            locks: Shared::default(),
+        })
+    }
+
+    /// Whether the provider's configuration is known, so that the API can be called.
+    pub(crate) fn is_ready(&self) -> bool {
+        self.connection.is_some()
+    }
+
+    pub(crate) fn connection(&self) -> Result<&Connection> {
+        self.connection.as_ref().ok_or_else(|| {
+            Diagnostic::error("The provider's configuration is not known yet").detail(
+                "This needs the API, and the provider block depends on values that an apply has \
+                 yet to decide. Apply those first, with `-target`.",
+            )
+        })
+    }
+
+    /// `config`, with the provider's settings in the arguments that fall back on them.
+    pub(crate) fn with_defaults(&self, root: &Node, config: &Value) -> Result<Value> {
+        let mut config = config.clone();
+        for node in &root.children {
+            let name = node.name();
+            let Some(setting) = node
+                .model
+                .setting
+                .as_ref()
+                .filter(|_| config.get(name).is_null())
+            else {
+                continue;
+            };
+            let value = match self.settings.get(setting) {
+                Some(text) => super::codec::decode(node.shape(), &text.into()),
+                None if self.is_ready() => Value::Null,
+                None => Value::Unknown,
+            };
+            if value.is_null() && node.model.presence == super::model::Presence::Required {
+                let detail = format!("Set `{name}` here, or `{setting}` in the provider block.");
+                return Err(Diagnostic::error("Missing required argument")
+                    .detail(detail)
+                    .at(name));
+            }
+            config.set(name, value);
+        }
+        Ok(config)
+    }
+}
+
+/// Values that tasks take turns with, by key.
+pub(crate) struct Shared<T>(Mutex<HashMap<String, Arc<tokio::sync::Mutex<T>>>>);
+
+impl<T> Default for Shared<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Default> Shared<T> {
+    pub async fn lock(&self, key: &str) -> tokio::sync::OwnedMutexGuard<T> {
+        let entry = lock(&self.0).entry(key.to_owned()).or_default().clone();
+        entry.lock_owned().await
+    }
+
+    pub fn forget_under(&self, prefix: &str) {
+        lock(&self.0).retain(|key, _| !key.starts_with(prefix));
+    }
+}
+
+/// A handler's panic is reported to the user, and must not take later calls with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,298 @@
+//! Reads an answer into a value. Descriptions are often untrue, so nothing here fails: what
+//! cannot be made to fit its type reads as null.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::Value as Json;
+
+use super::{canonical, is_blank_json, json_text};
+use crate::rest::field::Field;
+use crate::rest::model::{Call, Encoding, Kind};
+use crate::rest::tree::{Node, Shape};
+use crate::value::Value;
+
+/// The keys that stand for an object where a scalar was expected, best first.
+const REFERENCE_KEYS: [&str; 9] = [
+    "id", "value", "gid", "uuid", "pk", "slug", "key", "name", "login",
+];
+
+/// A body, and the place in it where an object's fields lie.
+#[derive(Debug)]
+pub(crate) struct Payload<'a> {
+    body: &'a Json,
+    base: Field,
+}
+
+impl<'a> Payload<'a> {
+    /// Looks at `unwrap` first. If few of `root`'s fields are there, it tries the whole body and
+    /// one envelope deeper, and takes the place that has the most.
+    pub fn find(root: &Node, body: &'a Json, unwrap: &str) -> Self {
+        let declared = Self {
+            body,
+            base: Field::parse(unwrap),
+        };
+        let wanted = root
+            .children
+            .iter()
+            .filter(|child| child.answer.is_some())
+            .count();
+        let mut most = declared.fields_present(root);
+        if most * 2 > wanted {
+            return declared;
+        }
+        let mut places = vec![Field::default()];
+        if let Some(Json::Object(entries)) = declared.json() {
+            let is_attribute = |key: &str| {
+                let fields = root
+                    .children
+                    .iter()
+                    .filter_map(|child| child.answer.as_ref());
+                fields
+                    .into_iter()
+                    .any(|field| field.keys().first().is_some_and(|k| k == key))
+            };
+            let mut envelopes: Vec<_> = entries.iter().filter(|(_, v)| v.is_object()).collect();
+            // A key that the object itself has is an envelope only if it repeats inside.
+            envelopes.retain(|(key, inner)| !is_attribute(key) || inner.get(key).is_some());
+            envelopes.sort_by_key(|(key, _)| *key);
+            let inside = |(key, _): (&String, _)| Field::parse(key).under(&declared.base);
+            places.extend(envelopes.into_iter().map(inside));
+        }
+        let mut best = declared;
+        for base in places {
+            let other = Self { body, base };
+            let present = other.fields_present(root);
+            if present > most {
+                (best, most) = (other, present);
+            }
+        }
+        best
+    }
+
+    /// The payload itself.
+    pub fn json(&self) -> Option<&'a Json> {
+        self.base.get(self.body)
+    }
+
+    pub fn get(&self, field: &Field) -> Option<&'a Json> {
+        if field.climbs() {
+            field.under(&self.base).get(self.body)
+        } else {
+            field.get(self.json()?)
+        }
+    }
+
+    /// The object that it holds.
+    pub fn decode(&self, root: &Node) -> Value {
+        let variant = self.json().and_then(|json| choose_variant(root, json));
+        let attributes = root.children.iter().map(|child| {
+            let chosen = !child.model.variant || variant.is_some_and(|v| v.path == child.path);
+            let found = child.answer.as_ref().filter(|_| chosen).and_then(|field| {
+                let json = self.get(field)?;
+                let spread = field.spread(json);
+                Some(decode(child.shape(), spread.as_ref().unwrap_or(json)))
+            });
+            (child.name().to_owned(), found.unwrap_or(Value::Null))
+        });
+        Value::Map(attributes.collect())
+    }
+
+    fn fields_present(&self, root: &Node) -> usize {
+        let present = |child: &Node| match &child.answer {
+            Some(_) if child.model.variant => self.fields_present(child),
+            Some(field) => usize::from(self.get(field).is_some_and(|json| !json.is_null())),
+            None => 0,
+        };
+        root.children.iter().map(present).sum()
+    }
+}
+
+/// The object in the answer to `call`; null if the answer says nothing about it.
+pub(crate) fn decode_answer(root: &Node, call: &Call, payload: &Payload<'_>) -> Value {
+    if call.encoding == Encoding::Bare {
+        let mut values = root
+            .children
+            .iter()
+            .filter(|child| child.answer.is_some() && !child.identity);
+        let json = Field::parse(&call.unwrap)
+            .get(payload.body)
+            .filter(|json| !json.is_null());
+        let bare = values
+            .next()
+            .zip(json)
+            .map(|(node, json)| (node.name(), decode(node.shape(), json)));
+        return bare.map_or(Value::Null, |bare| Value::object([bare]));
+    }
+    match payload.json() {
+        Some(Json::Array(elements)) if elements.len() == 1 => object(root, &elements[0]),
+        // An empty object is one whose every value is blank and left out.
+        Some(Json::Object(_)) => payload.decode(root),
+        _ => Value::Null,
+    }
+}
+
+/// Reads `json` as a value of `shape`.
+pub(crate) fn decode(shape: Shape<'_>, json: &Json) -> Value {
+    if json.is_null() {
+        return Value::Null;
+    }
+    match shape.kind {
+        Kind::String => string(json),
+        Kind::Integer | Kind::Number => number(json),
+        Kind::Bool => flag(json),
+        Kind::Any => Value::dynamic_from_json(json).unwrap_or_default(),
+        Kind::Json => Value::String(canonical(json)),
+        Kind::Object => object(shape.node, json),
+        Kind::List(_) => Value::List(elements(shape, json)),
+        Kind::Set(_) => {
+            let mut seen = HashSet::new();
+            let mut elements = elements(shape, json);
+            elements.retain(|element| seen.insert(element.to_json().to_string()));
+            Value::List(elements)
+        }
+        Kind::Map(_) => match json {
+            Json::Object(entries) => {
+                let entry =
+                    |(key, json): (&String, _)| (key.clone(), decode(shape.element(), json));
+                Value::Map(entries.iter().map(entry).collect())
+            }
+            _ if is_blank_json(json) => Value::Map(BTreeMap::new()),
+            _ => Value::Null,
+        },
+    }
+}
+
+/// The scalar that `json` is, refers to or is a list of.
+fn scalar(json: &Json) -> Option<String> {
+    match json {
+        Json::Object(entries) => REFERENCE_KEYS
+            .iter()
+            .find_map(|key| json_text(entries.get(*key)?)),
+        Json::Array(elements) if elements.len() == 1 => json_text(&elements[0]),
+        _ => json_text(json),
+    }
+}
+
+fn string(json: &Json) -> Value {
+    match scalar(json) {
+        Some(text) => Value::String(text),
+        None if is_blank_json(json) => Value::Null,
+        None => Value::String(canonical(json)),
+    }
+}
+
+fn number(json: &Json) -> Value {
+    let text = scalar(json).unwrap_or_default();
+    // The parser also knows infinities, which state cannot hold.
+    let finite = text.trim().ends_with(|c: char| c.is_ascii_digit());
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|_| finite)
+        .map_or(Value::Null, Value::Number)
+}
+
+fn flag(json: &Json) -> Value {
+    match scalar(json).unwrap_or_default().to_lowercase().as_str() {
+        "true" | "1" | "yes" | "on" => Value::Bool(true),
+        "false" | "0" | "no" | "off" => Value::Bool(false),
+        _ => Value::Null,
+    }
+}
+
+fn elements(shape: Shape<'_>, json: &Json) -> Vec<Value> {
+    let element = |json| decode(shape.element(), json);
+    let mut elements: Vec<_> = match json {
+        Json::Array(elements) => elements.iter().map(element).collect(),
+        _ if is_blank_json(json) => Vec::new(),
+        Json::Object(entries) => match entries.get("data").or(entries.get("items")) {
+            Some(Json::Array(page)) => page.iter().map(element).collect(),
+            _ => vec![element(json)],
+        },
+        _ => vec![element(json)],
+    };
+    // A client cannot plan around a null in the place of nested attributes.
+    elements.retain(|element| !shape.is_nested() || !element.is_null());
+    elements
+}
+
+fn object(node: &Node, json: &Json) -> Value {
+    match json {
+        Json::Object(_) => {}
+        _ if choose_variant(node, json).is_some() => {}
+        Json::Array(elements) if elements.len() == 1 && elements[0].is_object() => {
+            return object(node, &elements[0]);
+        }
+        // Written as an object, and read as its id.
+        Json::String(_) | Json::Number(_) if node.child("id").is_some() && !is_blank_json(json) => {
+            return object(node, &serde_json::json!({ "id": json }));
+        }
+        _ => return Value::Null,
+    }
+    Payload {
+        body: json,
+        base: Field::default(),
+    }
+    .decode(node)
+}
+
+/// The alternative that fits `json` best, and the first of those that fit equally well.
+fn choose_variant<'a>(parent: &'a Node, json: &Json) -> Option<&'a Node> {
+    let variants = parent
+        .children
+        .iter()
+        .rev()
+        .filter(|child| child.model.variant);
+    let fits = variants.filter_map(|variant| Some((variant, fit(variant, json)?)));
+    fits.max_by_key(|(_, fit)| *fit).map(|(variant, _)| variant)
+}
+
+/// Tags matched, then fields present, then (negated) required fields missing.
+fn fit(variant: &Node, json: &Json) -> Option<(usize, usize, isize)> {
+    let payload = Payload {
+        body: json,
+        base: Field::default(),
+    };
+    match (&variant.model.kind, json) {
+        (Kind::Object, Json::Object(_)) => {
+            let mut tags = 0;
+            for (field, expected) in &variant.model.constants {
+                let Some(found) = payload.get(&Field::parse(field)) else {
+                    continue;
+                };
+                let lower = |json| json_text(json).map(|text| text.to_lowercase());
+                if lower(found) != lower(expected) {
+                    return None;
+                }
+                tags += 1;
+            }
+            let missing = variant.children.iter().filter(|child| {
+                let absent = child
+                    .answer
+                    .as_ref()
+                    .is_some_and(|f| payload.get(f).is_none());
+                absent && !child.is_filled()
+            });
+            Some((
+                tags,
+                payload.fields_present(variant),
+                -(missing.count() as isize),
+            ))
+        }
+        (Kind::String, Json::String(text)) => {
+            let values = &variant.model.values;
+            Some((
+                usize::from(values.contains(text)),
+                usize::from(values.is_empty()),
+                0,
+            ))
+        }
+        (Kind::Integer, Json::Number(number)) if number.is_f64() => None,
+        (Kind::Integer | Kind::Number, Json::Number(_))
+        | (Kind::Bool, Json::Bool(_))
+        | (Kind::List(_) | Kind::Set(_), Json::Array(_))
+        | (Kind::Map(_), Json::Object(_)) => Some((0, 0, 0)),
+        (Kind::Any | Kind::Json, _) => Some((0, 0, isize::MIN)),
+        _ => None,
+    }
+}

@@ -1,0 +1,70 @@
+//! Writes a value as the API's JSON.
+
+use serde_json::{Map, Value as Json};
+
+use crate::rest::field::Field;
+use crate::rest::model::Kind;
+use crate::rest::tree::{Node, Role, Shape};
+use crate::value::Value;
+
+/// Which of an attribute's fields a body uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Writing {
+    Create,
+    Update,
+}
+
+impl Writing {
+    pub fn field(self, node: &Node) -> &Field {
+        match self {
+            Self::Create => &node.create,
+            Self::Update => &node.update,
+        }
+    }
+}
+
+/// Writes `value`. Objects leave out their outputs, and whatever is null or unknown.
+pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json {
+    let element = |value| encode(shape.element(), value, writing);
+    match (shape.kind, value) {
+        (Kind::Json, Value::String(text)) => {
+            serde_json::from_str(text).unwrap_or_else(|_| Json::String(text.clone()))
+        }
+        (Kind::Object, Value::Map(_)) => {
+            let sent = shape.children().iter().filter(|child| {
+                let is_set = !matches!(value.get(child.name()), Value::Null | Value::Unknown);
+                is_set && !child.is_output() && matches!(child.role, Role::Plain | Role::WriteOnly)
+            });
+            let entries = sent.map(|child| {
+                (
+                    writing.field(child),
+                    encode(child.shape(), value.get(child.name()), writing),
+                )
+            });
+            encode_object(shape.node, entries)
+        }
+        (Kind::List(_) | Kind::Set(_), Value::List(values)) => values.iter().map(element).collect(),
+        (Kind::Map(_), Value::Map(values)) => Json::Object(
+            values
+                .iter()
+                .map(|(key, value)| (key.clone(), element(value)))
+                .collect(),
+        ),
+        _ => value.to_json(),
+    }
+}
+
+/// An object of `node`'s constants and these entries.
+pub(crate) fn encode_object<'a>(
+    node: &Node,
+    entries: impl IntoIterator<Item = (&'a Field, Json)>,
+) -> Json {
+    let mut object = Json::Object(Map::new());
+    for (field, constant) in &node.model.constants {
+        Field::parse(field).set(&mut object, constant.clone());
+    }
+    for (field, json) in entries {
+        field.set(&mut object, json);
+    }
+    object
+}

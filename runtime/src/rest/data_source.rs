@@ -1,0 +1,159 @@
+//! A data source, run from its model.
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+use super::codec::{Payload, decode};
+use super::field::Field;
+use super::http::{Failure, Page, Pages, Session};
+use super::model::{self, Kind, Method};
+use super::settle::satisfied;
+use super::tree::Node;
+use super::{Client, schema, stateless, validate};
+use crate::{Context, DataSource, Result, Schema, SchemaKind, Value};
+
+pub(super) struct Source {
+    model: model::DataSource,
+    root: Node,
+}
+
+impl Source {
+    pub fn new(mut model: model::DataSource) -> Self {
+        Self {
+            root: stateless::root(std::mem::take(&mut model.attributes), &model.read),
+            model,
+        }
+    }
+
+    async fn fetch(&self, session: &Session<'_>, mut config: Value) -> Result<Value, Failure> {
+        let call = &self.model.read;
+        let request = stateless::request(session, call, &config)?;
+        let results = self
+            .model
+            .results
+            .as_ref()
+            .and_then(|name| self.root.child(name));
+        if call.items.is_none() {
+            let body = stateless::body(session, call, session.expect(request).await?)?;
+            let Some(results) = results else {
+                return Ok(stateless::result(&self.root, call, &config, &body));
+            };
+            config.set(
+                results.name(),
+                self.whole(results, &results.model.kind, &body),
+            );
+            return Ok(config);
+        }
+
+        let mut pages = Pages::new(session, call, request);
+        let mut found = Vec::new();
+        while let Some(page) = pages.next().await? {
+            let elements = match page {
+                Page::Elements(elements) => elements,
+                // Only the model can say that a missing list is an empty one, and no mistyped parent.
+                Page::Gone(failure)
+                    if !failure
+                        .status
+                        .is_some_and(|status| call.gone.contains(&status)) =>
+                {
+                    return Err(failure);
+                }
+                Page::Gone(_) | Page::Silent => break,
+            };
+            match results {
+                Some(results) => {
+                    let kind = results.model.kind.element().unwrap_or(&results.model.kind);
+                    found.extend(
+                        elements
+                            .iter()
+                            .map(|json| self.whole(results, kind, json))
+                            .filter(|value| !value.is_null()),
+                    );
+                }
+                None => {
+                    let picked = elements.iter().filter(|json| self.is_picked(&config, json));
+                    found.extend(
+                        picked.map(|json| stateless::result(&self.root, call, &config, json)),
+                    );
+                }
+            }
+        }
+        match (results, found.len()) {
+            (Some(results), _) => {
+                let list = Value::List(found);
+                let is_collection = results.model.kind.element().is_some();
+                config.set(
+                    results.name(),
+                    if is_collection {
+                        list
+                    } else {
+                        decode(results.shape(), &list.to_json())
+                    },
+                );
+                Ok(config)
+            }
+            (None, 1) => Ok(found.remove(0)),
+            (None, count) => Err(Failure::new(
+                if count == 0 {
+                    "No object matches"
+                } else {
+                    "Several objects match"
+                },
+                format!(
+                    "{count} of the objects that {call} lists have the configured values, and exactly one must."
+                ),
+            )),
+        }
+    }
+
+    /// Reads an answer, or an element of one, as a value of `kind`.
+    fn whole(&self, results: &Node, kind: &Kind, json: &Json) -> Value {
+        let unwrap = &self.model.read.unwrap;
+        if *kind == Kind::Object && json.is_object() {
+            return Payload::find(results, json, unwrap).decode(results);
+        }
+        decode(
+            super::tree::Shape {
+                node: results,
+                kind,
+            },
+            Field::parse(unwrap).get(json).unwrap_or(json),
+        )
+    }
+
+    fn is_picked(&self, config: &Value, element: &Json) -> bool {
+        let call = &self.model.read;
+        let object = Payload::find(&self.root, element, &call.unwrap).decode(&self.root);
+        // What a POST has sent in its body is the server's to apply, unless the element shows it.
+        let mut keys = self.root.children.iter().filter(|node| node.is_readable());
+        keys.all(|node| {
+            let found = object.get(node.name());
+            (call.method != Method::Get && found.is_null())
+                || satisfied(node.shape(), config.get(node.name()), found)
+        })
+    }
+}
+
+#[async_trait]
+impl DataSource<Client> for Source {
+    fn schema(&self) -> Schema {
+        schema::of(
+            &self.root,
+            SchemaKind::DataSource,
+            &self.model.description,
+            self.model.deprecated,
+        )
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        validate::report(context, &self.root, config);
+        Ok(())
+    }
+
+    async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
+        let (session, config) = stateless::begin(context, &self.root, &config)?;
+        self.fetch(&session, config)
+            .await
+            .map_err(|failure| session.diagnose(failure))
+    }
+}

@@ -1,0 +1,133 @@
+//! An ephemeral resource, run from its model.
+
+use std::time::{Duration, SystemTime};
+
+use async_trait::async_trait;
+
+use super::codec::text;
+use super::http::{Failure, Session};
+use super::model::{self, Call};
+use super::tree::Node;
+use super::{Client, schema, stateless, time, validate};
+use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, SchemaKind, Value};
+
+/// A value is renewed when a third of its life is left, but no earlier than this before its end.
+const MARGIN: Duration = Duration::from_secs(300);
+
+pub(super) struct Ephemeral {
+    model: model::EphemeralResource,
+    root: Node,
+}
+
+impl Ephemeral {
+    pub fn new(mut model: model::EphemeralResource) -> Self {
+        Self {
+            root: stateless::root(std::mem::take(&mut model.attributes), &model.open),
+            model,
+        }
+    }
+
+    async fn issue(&self, session: &Session<'_>, config: &Value) -> Result<Value, Failure> {
+        let call = &self.model.open;
+        let mut request = stateless::request(session, call, config)?;
+        // Its answer holds what has to be revoked.
+        request.creates = self.model.close.is_some();
+        let body = stateless::body(session, call, session.expect(request).await?)?;
+        Ok(stateless::result(&self.root, call, config, &body))
+    }
+
+    /// The framework keeps a lease's bytes within the process, so they may hold the secret.
+    fn lease(&self, opened: &Value, latest: &Value) -> Lease {
+        let lease = Lease::new(opened.to_state_json(&self.schema().ty()).to_string());
+        let now = SystemTime::now();
+        let expires = self
+            .model
+            .expires
+            .as_ref()
+            .filter(|_| self.model.renew.is_some());
+        let life = expires.and_then(|name| {
+            let stated = text(latest.get(name)).or_else(|| text(opened.get(name)))?;
+            time::expiry(&stated, now)?.duration_since(now).ok()
+        });
+        match life {
+            Some(life) => lease
+                .renew_at(now + (life - (life / 3).min(MARGIN)).max(Duration::from_millis(500))),
+            None => lease,
+        }
+    }
+
+    /// Makes a call about the opened value. Returns that value, and what the answer says of it.
+    async fn follow_up(
+        &self,
+        context: &Context<Client>,
+        call: &Call,
+        private: &[u8],
+        may_be_gone: bool,
+    ) -> Result<(Value, Value)> {
+        let opened =
+            Value::from_state_json(&serde_json::from_slice(private)?, &self.schema().ty())?;
+        let (session, opened) = stateless::begin(context, &self.root, &opened)?;
+        let exchange = async {
+            let response = session
+                .send(session.request(call, &opened, Vec::new())?)
+                .await?;
+            if !(response.is_success() || (may_be_gone && response.is_gone(&call.gone))) {
+                return Err(session.refusal(&response));
+            }
+            Ok(stateless::result(
+                &self.root,
+                call,
+                &Value::Null,
+                &response.json,
+            ))
+        };
+        let answer = exchange
+            .await
+            .map_err(|failure| session.diagnose(failure))?;
+        Ok((opened, answer))
+    }
+}
+
+#[async_trait]
+impl EphemeralResource<Client> for Ephemeral {
+    fn schema(&self) -> Schema {
+        schema::of(
+            &self.root,
+            SchemaKind::EphemeralResource,
+            &self.model.description,
+            self.model.deprecated,
+        )
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        validate::report(context, &self.root, config);
+        Ok(())
+    }
+
+    async fn open(&self, context: &Context<Client>, config: Value) -> Result<Opened> {
+        let (session, config) = stateless::begin(context, &self.root, &config)?;
+        let opened = self
+            .issue(&session, &config)
+            .await
+            .map_err(|failure| session.diagnose(failure))?;
+        let lease = self.lease(&opened, &opened);
+        Ok(Opened::new(opened).with_lease(lease))
+    }
+
+    async fn renew(&self, context: &Context<Client>, private: Vec<u8>) -> Result<Lease> {
+        let Some(call) = &self.model.renew else {
+            return Ok(Lease::new(private));
+        };
+        let (opened, answer) = self.follow_up(context, call, &private, false).await?;
+        Ok(self.lease(&opened, &answer))
+    }
+
+    async fn close(&self, context: &Context<Client>, private: Vec<u8>) -> Result<()> {
+        let Some(call) = &self.model.close else {
+            return Ok(());
+        };
+        self.follow_up(context, call, &private, true)
+            .await
+            .map(drop)
+    }
+}

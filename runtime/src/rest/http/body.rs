@@ -1,0 +1,180 @@
+//! Assembles a request's body from its entries, in the call's encoding.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::template::escape;
+use crate::rest::codec::{canonical, json_text};
+use crate::rest::field::Field;
+use crate::rest::model::{Call, Encoding, Method};
+use crate::rest::settle::request::Entry;
+
+/// The body as a tree, if there is to be one.
+pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
+    let base = Field::parse(&call.wrap);
+    let constants = call
+        .constants
+        .iter()
+        .map(|(field, json)| (Field::parse(field), json.clone()));
+    let sent = entries
+        .iter()
+        .filter_map(|entry| Some((entry.field.clone(), entry.value.clone()?)));
+    let mut fields = constants.chain(sent).peekable();
+    let bodiless = matches!(call.method, Method::Get | Method::Head | Method::Delete);
+    match call.encoding {
+        Encoding::Empty => None,
+        Encoding::JsonPatch => Some(
+            entries
+                .iter()
+                .filter_map(|entry| patch_step(entry, &base))
+                .collect(),
+        ),
+        _ if bodiless && fields.peek().is_none() => None,
+        encoding => {
+            let mut body = Json::Null;
+            base.set(&mut body, Json::Object(Map::new()));
+            for (field, json) in fields {
+                let field = if encoding == Encoding::Bare {
+                    Field::default()
+                } else {
+                    field
+                };
+                field.under(&base).set(&mut body, json);
+            }
+            if let Some(field) = call.mask.as_deref().filter(|mask| is_field(mask)) {
+                Field::parse(field)
+                    .under(&base)
+                    .set(&mut body, mask(entries).into());
+            }
+            Some(body)
+        }
+    }
+}
+
+pub(super) fn is_field(mask: &str) -> bool {
+    mask.starts_with('/') || mask.starts_with("../")
+}
+
+/// The fields that change, as an update mask lists them.
+pub(super) fn mask(entries: &[Entry]) -> String {
+    let changed = entries.iter().filter(|entry| entry.changed);
+    let names = changed.flat_map(|entry| match (entry.field.keys(), &entry.value) {
+        ([], Some(Json::Object(variant))) => variant.keys().cloned().collect(),
+        (keys, _) => vec![keys.join(".")],
+    });
+    let mut names: Vec<_> = names.collect();
+    names.sort_unstable();
+    names.dedup();
+    names.join(",")
+}
+
+fn patch_step(entry: &Entry, base: &Field) -> Option<Json> {
+    let field = entry.field.under(base);
+    let path = field.pointer();
+    match entry.value.as_ref().filter(|json| !json.is_null()) {
+        _ if !entry.changed => None,
+        Some(json) => {
+            // Setting it once applies any wildcard.
+            let mut body = Json::Null;
+            field.set(&mut body, json.clone());
+            let op = if entry.exists { "replace" } else { "add" };
+            Some(json!({"op": op, "path": path, "value": field.get(&body)}))
+        }
+        None => entry.exists.then(|| json!({"op": "remove", "path": path})),
+    }
+}
+
+/// The media type and the bytes of `body`.
+pub(super) fn serialize(
+    encoding: Encoding,
+    content_type: Option<&str>,
+    body: &Json,
+) -> (String, Vec<u8>) {
+    let (usual, text) = match encoding {
+        Encoding::Multipart => return multipart(body),
+        Encoding::Form | Encoding::DeepForm => {
+            let mut pairs = Vec::new();
+            flatten("", body, encoding == Encoding::DeepForm, &mut pairs);
+            ("application/x-www-form-urlencoded", form(&pairs))
+        }
+        Encoding::Bare if content_type.is_some_and(|name| !name.contains("json")) => (
+            "text/plain",
+            json_text(body).unwrap_or_else(|| canonical(body)),
+        ),
+        Encoding::MergePatch => ("application/merge-patch+json", canonical(body)),
+        Encoding::JsonPatch => ("application/json-patch+json", canonical(body)),
+        Encoding::Json | Encoding::Bare | Encoding::Empty => ("application/json", canonical(body)),
+    };
+    (content_type.unwrap_or(usual).to_owned(), text.into_bytes())
+}
+
+pub(super) fn form(pairs: &[(String, String)]) -> String {
+    let pairs = pairs
+        .iter()
+        .map(|(key, value)| format!("{}={}", escape(key), escape(value)));
+    pairs.collect::<Vec<_>>().join("&")
+}
+
+fn sorted(entries: &Map<String, Json>) -> Vec<(&String, &Json)> {
+    let mut entries: Vec<_> = entries.iter().collect();
+    entries.sort_by_key(|(key, _)| *key);
+    entries
+}
+
+/// A form has no null and no empty collection: each is an empty value.
+pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(String, String)>) {
+    match json {
+        Json::Object(entries) if !entries.is_empty() || key.is_empty() => {
+            for (name, json) in sorted(entries) {
+                let key = if key.is_empty() {
+                    name.clone()
+                } else {
+                    format!("{key}[{name}]")
+                };
+                flatten(&key, json, indexed, pairs);
+            }
+        }
+        Json::Array(elements) if !elements.is_empty() => {
+            for (index, json) in elements.iter().enumerate() {
+                let repeats = !indexed && json_text(json).is_some();
+                let key = if repeats {
+                    key.to_owned()
+                } else {
+                    format!("{key}[{index}]")
+                };
+                flatten(&key, json, indexed, pairs);
+            }
+        }
+        _ => pairs.push((key.to_owned(), json_text(json).unwrap_or_default())),
+    }
+}
+
+fn multipart(body: &Json) -> (String, Vec<u8>) {
+    let boundary = format!("tfgen-{:032x}", fastrand::u128(..));
+    let mut text = String::new();
+    for (name, json) in body.as_object().map(sorted).unwrap_or_default() {
+        let name = name
+            .replace('"', "%22")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A");
+        let scalars = json
+            .as_array()
+            .and_then(|list| list.iter().map(json_text).collect());
+        let (media_type, values): (_, Vec<_>) = match (json, scalars) {
+            (_, Some(scalars)) => ("", scalars),
+            (Json::Object(_) | Json::Array(_), _) => {
+                ("Content-Type: application/json\r\n", vec![canonical(json)])
+            }
+            _ => ("", vec![json_text(json).unwrap_or_default()]),
+        };
+        for value in values {
+            text.push_str(&format!(
+                "--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"\r\n{media_type}\r\n{value}\r\n"
+            ));
+        }
+    }
+    text.push_str(&format!("--{boundary}--\r\n"));
+    (
+        format!("multipart/form-data; boundary={boundary}"),
+        text.into_bytes(),
+    )
+}

@@ -1,0 +1,206 @@
+//! Waits for slow work that a call has started.
+
+use reqwest::Url;
+use serde_json::Value as Json;
+
+use super::codec::{is_blank_json, json_text};
+use super::field::Field;
+use super::http::{Failure, Request, Response, Session};
+use super::model::{Call, Poll, Status};
+use super::time::Backoff;
+use crate::Value;
+
+/// What the states of an operation that no description tells of are usually called.
+const PENDING: [&str; 14] = [
+    "pending",
+    "running",
+    "inprogress",
+    "queued",
+    "enqueued",
+    "accepted",
+    "processing",
+    "started",
+    "notstarted",
+    "waiting",
+    "scheduled",
+    "creating",
+    "updating",
+    "deleting",
+];
+const FAILED: [&str; 9] = [
+    "failed",
+    "failure",
+    "error",
+    "errored",
+    "canceled",
+    "cancelled",
+    "aborted",
+    "timeout",
+    "timedout",
+];
+
+/// How far some work has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Pending,
+    Ready,
+    Failed,
+}
+
+impl Phase {
+    /// A status that is absent gives nothing to wait for.
+    pub fn of(status: &Status, value: Option<&str>) -> Self {
+        let Some(value) = value else {
+            return Self::Ready;
+        };
+        let among =
+            |values: &[String]| values.iter().any(|known| known.eq_ignore_ascii_case(value));
+        if among(&status.failed) {
+            Self::Failed
+        } else if among(&status.pending)
+            || (status.pending.is_empty() && !status.ready.is_empty() && !among(&status.ready))
+        {
+            Self::Pending
+        } else {
+            Self::Ready
+        }
+    }
+}
+
+/// Work under way at its own address.
+pub(crate) struct Operation<'a> {
+    request: Request,
+    poll: Option<&'a Poll>,
+    /// The pause that the server asked for before the first look.
+    first_pause: Option<std::time::Duration>,
+}
+
+impl<'a> Operation<'a> {
+    /// The operation that `response` says `call` has started, if any. `is_object` tells a
+    /// `Location` that is the object itself.
+    pub fn started(
+        session: &Session<'_>,
+        call: &'a Call,
+        values: &Value,
+        (request, response): (&Request, &Response),
+        is_object: impl Fn(&Url) -> bool,
+    ) -> Result<Option<Self>, Failure> {
+        let first_pause = response.retry_after();
+        if let Some(poll) = call.poll.as_deref() {
+            let mut values = values.clone();
+            for (placeholder, pointer) in &poll.from {
+                let Some(value) = Field::parse(pointer)
+                    .get(&response.json)
+                    .and_then(json_text)
+                else {
+                    return Ok(None);
+                };
+                values.set(
+                    poll.call.params.get(placeholder).unwrap_or(placeholder),
+                    value,
+                );
+            }
+            let request = session.request(&poll.call, &values, Vec::new())?;
+            return Ok(Some(Self {
+                request,
+                poll: Some(poll),
+                first_pause,
+            }));
+        }
+        let monitors = ["operation-location", "azure-asyncoperation"]
+            .into_iter()
+            .filter_map(|name| response.link(name));
+        let in_body = ["status_url", "operation_url"]
+            .into_iter()
+            .filter_map(|name| {
+                response
+                    .url
+                    .join(Field::parse(name).get(&response.json)?.as_str()?)
+                    .ok()
+            });
+        let accepted = response
+            .link("location")
+            .into_iter()
+            .chain(in_body)
+            .filter(|_| response.status == 202);
+        let url = monitors.chain(accepted).find(|url| !is_object(url));
+        Ok(url.map(|url| Self {
+            request: request.follow(url),
+            poll: None,
+            first_pause,
+        }))
+    }
+
+    /// Whether `id` names the operation, and so not what it makes.
+    pub fn is_named(&self, id: &str) -> bool {
+        self.request
+            .url
+            .path_segments()
+            .is_some_and(|mut segments| segments.any(|segment| segment == id))
+    }
+
+    /// Polls until it is over. `watch` sees each answer, and its status.
+    pub async fn finish(
+        &self,
+        session: &Session<'_>,
+        mut watch: impl FnMut(&Response, Option<&str>),
+    ) -> Result<(), Failure> {
+        let mut backoff = Backoff::for_polling();
+        let mut asked = self.first_pause;
+        loop {
+            session
+                .pause(asked.unwrap_or_default().max(backoff.pause()))
+                .await?;
+            let response = session.send(self.request.clone()).await?;
+            // A finished operation may be cleared away; reading the object tells how it went.
+            if response.is_gone(&[]) {
+                return Ok(());
+            }
+            if !response.is_success() {
+                return Err(session.refusal(&response));
+            }
+            let (phase, status) = self.phase(&response);
+            watch(&response, status.as_deref());
+            match phase {
+                Phase::Pending => asked = response.retry_after(),
+                Phase::Ready => return Ok(()),
+                Phase::Failed => {
+                    return Err(session.objection(
+                        format!("The operation at {} failed", response.url.path()),
+                        &response,
+                    ));
+                }
+            }
+        }
+    }
+
+    fn phase(&self, response: &Response) -> (Phase, Option<String>) {
+        let body = &response.json;
+        if let Some(poll) = self.poll {
+            let status = Field::parse(&poll.status.field).under(&Field::parse(&poll.call.unwrap));
+            let status = status.get(body).and_then(json_text);
+            // A flag such as `done` is left out while it is false.
+            let is_flag = poll.status.ready.iter().any(|value| value == "true");
+            let phase = match Phase::of(
+                &poll.status,
+                status.as_deref().or(is_flag.then_some("false")),
+            ) {
+                Phase::Ready if is_flag && !is_blank_json(&body["error"]) => Phase::Failed,
+                phase => phase,
+            };
+            return (phase, status);
+        }
+        let status = ["status", "state", "/data/status"]
+            .into_iter()
+            .find_map(|name| Field::parse(name).get(body)?.as_str());
+        let word: String = super::field::folded(status.unwrap_or_default()).collect();
+        let phase = match &body["done"] {
+            _ if FAILED.contains(&word.as_str()) => Phase::Failed,
+            Json::Bool(true) if !is_blank_json(&body["error"]) => Phase::Failed,
+            Json::Bool(false) => Phase::Pending,
+            _ if response.status == 202 || PENDING.contains(&word.as_str()) => Phase::Pending,
+            _ => Phase::Ready,
+        };
+        (phase, status.map(str::to_owned))
+    }
+}

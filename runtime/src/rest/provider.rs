@@ -1,0 +1,177 @@
+//! Joins a model's types into one provider.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::action::Verb;
+use super::data_source::Source;
+use super::ephemeral::Ephemeral;
+use super::model::{self, Model};
+use super::resource::{Listed, Managed};
+use super::{Client, schema, settings, validate};
+use crate::{Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, Value};
+
+type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
+type Declaration<T> = Arc<dyn Fn() -> T + Send + Sync>;
+
+/// A provider whose types the engine runs. Each is declared only when a process first needs it.
+///
+/// Names are given without the provider's prefix.
+pub struct RestProvider {
+    model: model::Provider,
+    version: String,
+    registrations: Vec<Registration>,
+}
+
+impl RestProvider {
+    /// A provider with no types yet. `version` goes into its `User-Agent`.
+    pub fn new(model: model::Provider, version: &str) -> Self {
+        Self {
+            model,
+            version: version.to_owned(),
+            registrations: Vec::new(),
+        }
+    }
+
+    /// A provider with all of a model's types.
+    pub fn from_model(model: Model, version: &str) -> Self {
+        fn stored<T: Clone + Send + Sync + 'static>(declared: T) -> Declaration<T> {
+            Arc::new(move || declared.clone())
+        }
+        let mut provider = Self::new(model.provider, version);
+        for (name, resource) in model.resources {
+            let is_listed = resource.list.is_some();
+            let declare = stored(resource);
+            if is_listed {
+                provider = provider.add_list_resource(&name, declare.clone());
+            }
+            provider = provider.add_resource(&name, declare);
+        }
+        for (name, source) in model.data_sources {
+            provider = provider.add_data_source(&name, stored(source));
+        }
+        for (name, resource) in model.ephemeral_resources {
+            provider = provider.add_ephemeral_resource(&name, stored(resource));
+        }
+        for (name, action) in model.actions {
+            provider = provider.add_action(&name, stored(action));
+        }
+        provider
+    }
+
+    /// Adds a managed resource.
+    #[must_use]
+    pub fn resource(self, name: &str, declare: fn() -> model::Resource) -> Self {
+        self.add_resource(name, Arc::new(declare))
+    }
+
+    /// Lets `terraform query` list a managed resource that has a `list` call.
+    #[must_use]
+    pub fn list_resource(self, name: &str, declare: fn() -> model::Resource) -> Self {
+        self.add_list_resource(name, Arc::new(declare))
+    }
+
+    /// Adds a data source.
+    #[must_use]
+    pub fn data_source(self, name: &str, declare: fn() -> model::DataSource) -> Self {
+        self.add_data_source(name, Arc::new(declare))
+    }
+
+    /// Adds an ephemeral resource.
+    #[must_use]
+    pub fn ephemeral_resource(self, name: &str, declare: fn() -> model::EphemeralResource) -> Self {
+        self.add_ephemeral_resource(name, Arc::new(declare))
+    }
+
+    /// Adds an action.
+    #[must_use]
+    pub fn action(self, name: &str, declare: fn() -> model::Action) -> Self {
+        self.add_action(name, Arc::new(declare))
+    }
+
+    /// Serves the provider until the client ends it. `source` is its address, for `--debug`.
+    pub fn serve(self, source: &str) -> ExitCode {
+        crate::serve(source, self)
+    }
+
+    /// Every reason for which a client would refuse one of its schemas.
+    pub fn check(self) -> Vec<Diagnostic> {
+        crate::check(self)
+    }
+
+    fn add_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
+        self.add(name, declare, |registry, name, declare| {
+            registry.resource(name.clone(), move || Managed::new(&name, declare()));
+        })
+    }
+
+    fn add_list_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
+        self.add(name, declare, |registry, name, declare| {
+            registry.list_resource(name.clone(), move || Listed::new(&name, declare()));
+        })
+    }
+
+    fn add_data_source(self, name: &str, declare: Declaration<model::DataSource>) -> Self {
+        self.add(name, declare, |registry, name, declare| {
+            registry.data_source(name, move || Source::new(declare()));
+        })
+    }
+
+    fn add_ephemeral_resource(
+        self,
+        name: &str,
+        declare: Declaration<model::EphemeralResource>,
+    ) -> Self {
+        self.add(name, declare, |registry, name, declare| {
+            registry.ephemeral_resource(name, move || Ephemeral::new(declare()));
+        })
+    }
+
+    fn add_action(self, name: &str, declare: Declaration<model::Action>) -> Self {
+        self.add(name, declare, |registry, name, declare| {
+            registry.action(name, move || Verb::new(declare()));
+        })
+    }
+
+    fn add<T: 'static>(
+        mut self,
+        name: &str,
+        declare: Declaration<T>,
+        register: fn(&mut Registry<Client>, String, Declaration<T>),
+    ) -> Self {
+        let name = format!("{}_{name}", self.model.name);
+        self.registrations.push(Box::new(move |registry| {
+            register(registry, name.clone(), declare.clone())
+        }));
+        self
+    }
+}
+
+#[async_trait]
+impl Provider for RestProvider {
+    type Client = Client;
+
+    fn schema(&self) -> Schema {
+        schema::provider(&self.model)
+    }
+
+    fn register(&self, registry: &mut Registry<Client>) {
+        self.registrations
+            .iter()
+            .for_each(|register| register(registry));
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        validate::report(context, &settings::root(&self.model), config);
+        Ok(())
+    }
+
+    async fn configure(&self, context: &Context<Client>, config: Value) -> Result<Client> {
+        if !config.is_known() && context.capabilities().deferral {
+            context.defer(DeferReason::ProviderConfigUnknown);
+        }
+        Client::new(&self.model, &self.version, &config)
+    }
+}

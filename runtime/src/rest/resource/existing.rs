@@ -1,0 +1,289 @@
+//! Keeps a create from taking over an object that was there before, since a destroy would then
+//! delete it; and finds a new object whose id the server did not give.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Managed;
+use super::read::Found;
+use crate::Value;
+use crate::rest::codec::decode;
+use crate::rest::http::{Failure, Page, Pages, Request, Response, Session, placeholders};
+use crate::rest::model::{Call, Kind};
+use crate::rest::settle::plan::NAMES;
+use crate::rest::settle::{is_blank, loosely_same};
+use crate::rest::time;
+
+/// The most pages that are read to learn what a collection held before this run.
+const MAX_CENSUS_PAGES: usize = 20;
+/// An object that the server says is older than this was not made by the request in hand.
+const OLD: Duration = Duration::from_secs(600);
+
+/// The objects of one collection that were there before, or that a resource has claimed since.
+#[derive(Debug, Default)]
+pub(crate) struct Known {
+    ids: HashSet<String>,
+    /// The whole list was read, so whatever else turns up in it is new.
+    complete: bool,
+}
+
+/// What a search for a new object came to.
+pub(super) enum Search {
+    Found(Value),
+    Absent,
+    /// There is no way to tell.
+    Blind,
+}
+
+impl Managed {
+    /// Refuses to create at an address that is taken.
+    pub(super) async fn require_vacant(
+        &self,
+        session: &Session<'_>,
+        create: &Call,
+        values: &Value,
+    ) -> Result<(), Failure> {
+        let seen = match self.fetch(session, values).await {
+            Ok(Found::Present(seen)) => seen,
+            Ok(Found::Gone) => return Ok(()),
+            // Servers refuse to read what is missing in many ways. Only a write to the object's
+            // own address could overwrite it, so only that needs a clear answer.
+            Err(failure) => {
+                let in_url = placeholders(create);
+                let overwrites = self
+                    .model
+                    .identity
+                    .iter()
+                    .all(|name| in_url.contains(&name.as_str()));
+                let is_unclear = failure
+                    .status
+                    .is_none_or(|status| status == 429 || (status >= 500 && overwrites));
+                return if is_unclear {
+                    Err(Failure {
+                        in_doubt: false,
+                        ..failure
+                    })
+                } else {
+                    Ok(())
+                };
+            }
+        };
+        // Some servers answer for any name with an empty object. A name that is surely free tells.
+        let own = self
+            .identity_nodes()
+            .last()
+            .filter(|node| node.model.kind == Kind::String);
+        if let Some(own) = own.filter(|_| self.is_empty(&seen.value)) {
+            let mut probe = values.clone();
+            probe.set(own.name(), format!("tfgen-probe-{:08x}", fastrand::u32(..)));
+            if !matches!(self.fetch(session, &probe).await, Ok(Found::Gone)) {
+                return Ok(());
+            }
+        }
+        Err(self.already_exists(values))
+    }
+
+    pub(super) fn already_exists(&self, values: &Value) -> Failure {
+        let id = serde_json::Value::from(self.import_id(values))
+            .to_string()
+            .replace("${", "$${")
+            .replace("%{", "%%{");
+        let detail = format!(
+            "It is not in state, and taking it over would let a destroy delete it. To manage it, \
+             import it:\n\n  import {{\n    to = {}.NAME\n    id = {id}\n  }}",
+            self.name
+        );
+        Failure::new(format!("This {} already exists", self.name), detail)
+    }
+
+    fn list_request(&self, session: &Session<'_>, values: &Value) -> Option<(&Call, Request)> {
+        let read_as_list = Some(&self.model.read).filter(|call| call.items.is_some());
+        let call = self.model.list.as_ref().or(read_as_list)?;
+        // Only parents narrow the list, since the server may spell anything else its own way.
+        let parents = self
+            .root
+            .children
+            .iter()
+            .filter(|node| node.model.parameter || node.identity);
+        let parents = Value::object(parents.map(|node| (node.name(), values.get(node.name()))));
+        Some((call, session.request(call, &parents, Vec::new()).ok()?))
+    }
+
+    fn census_key(&self, request: &Request) -> String {
+        format!("{} {}", request.url, self.name)
+    }
+
+    /// The objects in the list, with their identities, and whether that is all of them.
+    async fn list_all(
+        &self,
+        session: &Session<'_>,
+        values: &Value,
+        max_pages: usize,
+    ) -> Option<(Vec<Value>, bool)> {
+        let (call, request) = self.list_request(session, values)?;
+        let mut pages = Pages::new(session, call, request);
+        let mut objects = Vec::new();
+        for _ in 0..max_pages {
+            match pages.next().await {
+                Ok(Some(Page::Elements(elements))) => {
+                    objects.extend(
+                        elements
+                            .into_iter()
+                            .filter_map(|element| self.listed(call, element, values)),
+                    );
+                }
+                Ok(None | Some(Page::Gone(_))) => return Some((objects, true)),
+                Ok(Some(Page::Silent)) | Err(_) => break,
+            }
+        }
+        Some((objects, false))
+    }
+
+    /// An element of a list as the object, with the parents in `values` and its own identity.
+    pub(super) fn listed(
+        &self,
+        call: &Call,
+        element: serde_json::Value,
+        values: &Value,
+    ) -> Option<Value> {
+        let in_url = placeholders(call);
+        let last = self.model.identity.last();
+        let identity = self.identity_nodes().map(|node| {
+            let is_parent = in_url.contains(&node.name())
+                || (node.model.parameter && last.is_some_and(|last| last != node.name()));
+            let given =
+                Some(values.get(node.name()).clone()).filter(|value| is_parent && !value.is_null());
+            let own = || {
+                self.key_in(call, &element, node)
+                    .map(|key| decode(node.shape(), &key.into()))
+            };
+            (node.name(), given.or_else(own).unwrap_or_default())
+        });
+        let identity = Value::object(identity);
+        let Found::Present(seen) = self.look(call, element) else {
+            return None;
+        };
+        Some(self.with_identity(&seen.value, &identity, true))
+            .filter(|object| self.is_addressed(object))
+    }
+
+    /// Learns what the collection holds before the first create of this run adds to it.
+    pub(super) async fn take_census(&self, session: &Session<'_>, values: &Value) {
+        let Some((_, request)) = self.list_request(session, values) else {
+            return;
+        };
+        let mut known = session.client.known.lock(&self.census_key(&request)).await;
+        if known.is_none() {
+            let (objects, complete) = self
+                .list_all(session, values, MAX_CENSUS_PAGES)
+                .await
+                .unwrap_or_default();
+            *known = Some(Known {
+                ids: objects
+                    .iter()
+                    .map(|object| self.import_id(object))
+                    .collect(),
+                complete,
+            });
+        }
+    }
+
+    /// Marks an object as some resource's, or with `held` false as gone. Returns whether that is news.
+    pub(super) async fn claim(&self, session: &Session<'_>, values: &Value, held: bool) -> bool {
+        let Some((_, request)) = self.list_request(session, values) else {
+            return true;
+        };
+        let mut known = session.client.known.lock(&self.census_key(&request)).await;
+        let id = self.import_id(values);
+        known.as_mut().is_none_or(|known| {
+            if held {
+                known.ids.insert(id)
+            } else {
+                known.ids.remove(&id)
+            }
+        })
+    }
+
+    /// Whether the answer to a create says that the object was made long ago.
+    pub(super) fn predates(&self, answer: &Value, response: &Response) -> bool {
+        let stamps = self.root.children.iter().filter(|node| {
+            node.is_output() && matches!(node.name(), "created_at" | "created" | "create_time")
+        });
+        let created = stamps
+            .filter_map(|node| time::timestamp(answer.get(node.name()).as_str()?))
+            .next();
+        // A constant such as the year 1 or the epoch is no real time.
+        let is_real = |time: &std::time::SystemTime| {
+            *time > std::time::UNIX_EPOCH + Duration::from_secs(86_400)
+        };
+        let age = created
+            .filter(is_real)
+            .zip(response.date())
+            .and_then(|(created, now)| now.duration_since(created).ok());
+        age.is_some_and(|age| age > OLD)
+    }
+
+    /// Looks in the list for an object that is new and is what `intent` asked for, and claims it.
+    /// Unless the create is `certain` to have happened, only an exact match will do.
+    pub(super) async fn search(
+        &self,
+        session: &Session<'_>,
+        intent: &Value,
+        certain: bool,
+    ) -> Search {
+        let Some((_, request)) = self.list_request(session, intent) else {
+            return Search::Blind;
+        };
+        let Some((objects, true)) = self.list_all(session, intent, usize::MAX).await else {
+            return Search::Blind;
+        };
+        let mut known = session.client.known.lock(&self.census_key(&request)).await;
+        let Some(known) = known.as_mut().filter(|known| known.complete) else {
+            return Search::Blind;
+        };
+        let new = objects
+            .into_iter()
+            .filter(|object| !known.ids.contains(&self.import_id(object)));
+        let mut candidates: Vec<_> = new
+            .filter_map(|object| Some((self.likeness(intent, &object)?, object)))
+            .collect();
+        candidates.sort_by_key(|((agreeing, differing), _)| (usize::MAX - differing, *agreeing));
+        let best = candidates.pop();
+        let is_alone = candidates.is_empty();
+        match best {
+            None => Search::Absent,
+            Some(((agreeing, differing), object))
+                if (agreeing > 0 && differing == 0)
+                    || (certain && is_alone && agreeing >= differing) =>
+            {
+                known.ids.insert(self.import_id(&object));
+                Search::Found(object)
+            }
+            Some(_) => Search::Blind,
+        }
+    }
+
+    /// How many configured scalars an object agrees and differs in, unless it has another name.
+    fn likeness(&self, intent: &Value, object: &Value) -> Option<(usize, usize)> {
+        let (mut agreeing, mut differing) = (0, 0);
+        let compared = self.root.children.iter().filter(|node| {
+            node.model.kind.is_scalar()
+                && node.is_readable()
+                && !node.is_guarded()
+                && !node.model.update_only
+        });
+        for node in compared {
+            let (wanted, found) = (intent.get(node.name()), object.get(node.name()));
+            if is_blank(wanted) || found.is_null() {
+                continue;
+            } else if loosely_same(wanted, found) {
+                agreeing += 1 + usize::from(wanted == found);
+            } else if NAMES.contains(&node.name()) {
+                return None;
+            } else {
+                differing += 1;
+            }
+        }
+        Some((agreeing, differing))
+    }
+}

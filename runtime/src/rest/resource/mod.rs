@@ -1,0 +1,261 @@
+//! A managed resource, run from its model.
+
+mod create;
+mod delete;
+mod existing;
+mod import;
+mod list;
+mod locate;
+mod plan;
+mod read;
+mod renames;
+mod update;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+pub(crate) use existing::Known;
+pub(crate) use list::{Listed, list_arguments};
+pub(crate) use renames::Renames;
+
+use super::http::{DEFAULT_TIMEOUT, Failure, Session, placeholders};
+use super::model::{self, Attribute, Kind};
+use super::settle::Memory;
+use super::tree::{Node, Role};
+use super::{Client, schema, time, validate};
+use crate::{
+    ApplyError, AttributePath, Context, CreateRequest, Diagnostic, IdentityAttribute,
+    IdentitySchema, ImportRequest, Instance, Plan, PlanRequest, Resource, Result, Schema,
+    SchemaKind, Type, UpdateRequest, Value,
+};
+
+const TIMEOUTS: &str = "timeouts";
+/// The identity of an object that needs no values to address it.
+const SINGLETON: (&str, &str) = ("id", "singleton");
+
+pub(crate) struct Managed {
+    /// The type's full name.
+    name: String,
+    /// The calls. The attributes have moved to `root`.
+    model: model::Resource,
+    root: Node,
+}
+
+impl Managed {
+    pub fn new(name: &str, mut model: model::Resource) -> Self {
+        let mut attributes = std::mem::take(&mut model.attributes);
+        let first_write = model.create.as_ref().or(model.update.as_ref());
+        let parameters = first_write.map(placeholders).unwrap_or_default();
+        for attribute in attributes
+            .iter_mut()
+            .filter(|a| a.presence != model::Presence::Computed)
+        {
+            attribute.parameter |= parameters.contains(&attribute.name.as_str());
+            let addresses = attribute.parameter && model.identity.contains(&attribute.name);
+            attribute.replace |=
+                model.update.is_none() || (addresses && attribute.update_field.is_none());
+            attribute.update_only &= model.create.is_some() && model.update.is_some();
+            // What addresses the object has to be stored.
+            attribute.write_only &= !model.identity.contains(&attribute.name);
+        }
+        attributes.push(timeouts());
+        let mut root = Node::root(attributes, true);
+        for node in &mut root.children {
+            node.identity = model.identity.iter().any(|name| name == node.name());
+            if node.name() == TIMEOUTS {
+                node.role = Role::Local;
+            }
+        }
+        Self {
+            name: name.to_owned(),
+            model,
+            root,
+        }
+    }
+
+    pub fn resource_schema(&self) -> Schema {
+        schema::of(
+            &self.root,
+            SchemaKind::Resource,
+            &self.model.description,
+            self.model.deprecated,
+        )
+    }
+
+    pub fn identity_schema(&self) -> IdentitySchema {
+        if self.model.identity.is_empty() {
+            let (name, value) = SINGLETON;
+            let description = format!("Always `{value}`: there is one such object.");
+            return IdentitySchema::new([IdentityAttribute::new(name, Type::String)
+                .optional()
+                .description(description)]);
+        }
+        let attributes = self.identity_nodes().map(|node| {
+            let attribute =
+                IdentityAttribute::new(node.name(), schema::type_of(node, &node.model.kind));
+            let attribute = attribute.description(&node.model.description);
+            if self.is_optional_in_identity(node) {
+                attribute.optional()
+            } else {
+                attribute
+            }
+        });
+        let identity = IdentitySchema::derived(attributes);
+        // A rename of the object or of a parent changes it. The engine keeps it from anything else.
+        let can_be_renamed =
+            self.model.update.is_some() || self.identity_nodes().any(|node| !node.is_output());
+        if can_be_renamed {
+            identity.mutable()
+        } else {
+            identity
+        }
+    }
+
+    fn is_optional_in_identity(&self, node: &Node) -> bool {
+        let is_optional_parameter =
+            node.model.parameter && node.model.presence == model::Presence::Optional;
+        node.model.setting.is_some() || is_optional_parameter
+    }
+
+    /// The identity's attributes, in path order.
+    fn identity_nodes(&self) -> impl Iterator<Item = &Node> {
+        self.model
+            .identity
+            .iter()
+            .filter_map(|name| self.root.child(name))
+    }
+
+    fn instance(&self, state: Value, memory: &Memory) -> Instance {
+        let instance = Instance::new(state).with_private(memory.save());
+        if self.model.identity.is_empty() {
+            instance.with_identity(Value::object([SINGLETON]))
+        } else {
+            instance
+        }
+    }
+
+    fn memory(&self, private: &[u8]) -> Result<Memory> {
+        Memory::load(&self.root, private)
+            .map_err(|why| Diagnostic::error("The stored state is too new").detail(why))
+    }
+
+    /// A session for one step of the resource's life, under that step's timeout.
+    fn session<'a>(
+        &'a self,
+        context: &'a Context<Client>,
+        step: &str,
+        values: &[&Value],
+    ) -> Result<Session<'a>> {
+        let stated = values.first().and_then(|value| timeout(value, step));
+        let session = Session::new(context, &self.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
+        values.iter().for_each(|value| session.guard(value));
+        Ok(session)
+    }
+
+    /// Waits for this object's turn among those that cannot change at once.
+    async fn take_turn(
+        &self,
+        session: &Session<'_>,
+        values: &Value,
+    ) -> Result<Option<impl Sized + use<>>, Failure> {
+        let Some(template) = &self.model.lock else {
+            return Ok(None);
+        };
+        let key = session
+            .fill(template, values)
+            .unwrap_or_else(|| template.clone());
+        Ok(Some(
+            session
+                .context
+                .unless_cancelled(session.client.locks.lock(&key))
+                .await?,
+        ))
+    }
+}
+
+fn timeouts() -> Attribute {
+    let mut timeouts = Attribute::new(TIMEOUTS, Kind::Object);
+    timeouts
+        .unreturned()
+        .description("How long each step may take, such as `30s` or `1h`. The default is `20m`.");
+    for step in ["create", "update", "delete"] {
+        let mut limit = Attribute::new(step, Kind::String);
+        limit.unreturned = true;
+        timeouts.attributes.push(limit);
+    }
+    timeouts
+}
+
+fn timeout(values: &Value, step: &str) -> Option<Duration> {
+    time::duration(values.get(TIMEOUTS).get(step).as_str()?)
+}
+
+#[async_trait]
+impl Resource<Client> for Managed {
+    fn schema(&self) -> Schema {
+        self.resource_schema()
+    }
+
+    fn identity(&self) -> Option<IdentitySchema> {
+        Some(self.identity_schema())
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        validate::report(context, &self.root, config);
+        for (step, limit) in config.get(TIMEOUTS).as_map().into_iter().flatten() {
+            if limit.as_str().is_some() && timeout(config, step).is_none() {
+                let error = Diagnostic::error("Invalid timeout")
+                    .detail("Write a duration such as `30s`, `10m` or `1h30m`.");
+                context.report(error.at(AttributePath::from(TIMEOUTS).attribute(step)));
+            }
+        }
+        Ok(())
+    }
+
+    async fn plan(
+        &self,
+        context: &Context<Client>,
+        request: &PlanRequest,
+        plan: &mut Plan,
+    ) -> Result<()> {
+        self.plan_change(context, request, plan).await
+    }
+
+    async fn plan_destroy(&self, context: &Context<Client>, prior: &Instance) -> Result<()> {
+        self.warn_if_left_in_force(context, &prior.state);
+        Ok(())
+    }
+
+    async fn create(
+        &self,
+        context: &Context<Client>,
+        request: CreateRequest,
+    ) -> Result<Instance, ApplyError> {
+        self.create_object(context, &request.config, &request.planned.state)
+            .await
+    }
+
+    async fn read(&self, context: &Context<Client>, current: Instance) -> Result<Option<Instance>> {
+        self.refresh(context, current).await
+    }
+
+    async fn update(
+        &self,
+        context: &Context<Client>,
+        request: UpdateRequest,
+    ) -> Result<Instance, ApplyError> {
+        self.update_object(context, &request).await
+    }
+
+    async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {
+        let session = self.session(context, "delete", &[&prior.state])?;
+        let values = locate::address(&prior.state, &self.memory(&prior.private)?);
+        self.delete_object(&session, &values)
+            .await
+            .map_err(|failure| session.diagnose(failure).into())
+    }
+
+    async fn import(&self, context: &Context<Client>, request: ImportRequest) -> Result<Instance> {
+        self.import_object(context, request)
+    }
+}

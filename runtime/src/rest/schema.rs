@@ -1,0 +1,137 @@
+//! The schemas that a provider's users see: the model's attributes with their write-only forms,
+//! `timeouts`, and the built-in settings.
+
+use super::model::{self, Kind, Presence};
+use super::resource::Managed;
+use super::tree::{Node, Role};
+use crate::{Attribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
+
+const DEPRECATION: &str = "The API's description marks this as deprecated.";
+
+/// The provider block.
+pub fn provider(provider: &model::Provider) -> Schema {
+    let root = super::settings::root(provider);
+    of(&root, SchemaKind::Provider, &provider.description, false)
+}
+
+/// A managed resource.
+pub fn resource(resource: &model::Resource) -> Schema {
+    Managed::new("", resource.clone()).resource_schema()
+}
+
+/// A managed resource's identity.
+pub fn identity(resource: &model::Resource) -> IdentitySchema {
+    Managed::new("", resource.clone()).identity_schema()
+}
+
+/// The `config` block of a managed resource's `list` block.
+pub fn list(resource: &model::Resource) -> Schema {
+    of(
+        &super::resource::list_arguments(resource),
+        SchemaKind::ListResource,
+        &resource.description,
+        false,
+    )
+}
+
+/// A data source.
+pub fn data_source(source: &model::DataSource) -> Schema {
+    let root = Node::root(source.attributes.clone(), false);
+    of(
+        &root,
+        SchemaKind::DataSource,
+        &source.description,
+        source.deprecated,
+    )
+}
+
+/// An ephemeral resource.
+pub fn ephemeral_resource(resource: &model::EphemeralResource) -> Schema {
+    let root = Node::root(resource.attributes.clone(), false);
+    of(
+        &root,
+        SchemaKind::EphemeralResource,
+        &resource.description,
+        resource.deprecated,
+    )
+}
+
+/// An action.
+pub fn action(action: &model::Action) -> Schema {
+    let root = Node::root(action.attributes.clone(), false);
+    of(
+        &root,
+        SchemaKind::Action,
+        &action.description,
+        action.deprecated,
+    )
+}
+
+pub(super) fn of(root: &Node, kind: SchemaKind, description: &str, deprecated: bool) -> Schema {
+    let attributes = root
+        .children
+        .iter()
+        .map(|node| attribute(node, kind, false));
+    let schema = Schema::new(attributes).description(description);
+    if deprecated {
+        schema.deprecated(DEPRECATION)
+    } else {
+        schema
+    }
+}
+
+fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
+    let model = &node.model;
+    // An action stores nothing, and marking its secrets lets them take ephemeral values.
+    let is_actions_secret =
+        kind == SchemaKind::Action && node.is_guarded() && node.path == model.name;
+    let write_only = in_write_only || node.role == Role::WriteOnly || is_actions_secret;
+    let nesting = match &model.kind {
+        Kind::Object => Some(Nesting::Single),
+        Kind::List(element) if **element == Kind::Object => Some(Nesting::List),
+        Kind::Set(element) if **element == Kind::Object && write_only => Some(Nesting::List),
+        Kind::Set(element) if **element == Kind::Object => Some(Nesting::Set),
+        Kind::Map(element) if **element == Kind::Object => Some(Nesting::Map),
+        _ => None,
+    };
+    let mut attribute = match nesting.filter(|_| !node.children.is_empty()) {
+        Some(nesting) => {
+            let children = node
+                .children
+                .iter()
+                .map(|child| attribute(child, kind, write_only));
+            Attribute::nested(node.name(), nesting, children)
+        }
+        None => Attribute::new(node.name(), type_of(node, &model.kind)),
+    };
+    let has_results = matches!(
+        kind,
+        SchemaKind::Resource | SchemaKind::DataSource | SchemaKind::EphemeralResource
+    );
+    attribute.required =
+        model.presence == Presence::Required && !node.twinned && model.setting.is_none();
+    attribute.computed = has_results && !write_only && node.is_filled();
+    attribute.optional = !(attribute.required || (attribute.computed && node.is_output()));
+    attribute.sensitive = model.sensitive;
+    attribute.write_only = write_only;
+    attribute.description = model.description.clone();
+    attribute.deprecation = model.deprecated.then(|| DEPRECATION.to_owned());
+    attribute
+}
+
+pub(super) fn type_of(node: &Node, kind: &Kind) -> Type {
+    match kind {
+        Kind::String | Kind::Json => Type::String,
+        Kind::Integer | Kind::Number => Type::Number,
+        Kind::Bool => Type::Bool,
+        Kind::Any => Type::Dynamic,
+        Kind::Object => Type::object(
+            node.children
+                .iter()
+                .map(|child| (child.name(), type_of(child, &child.model.kind))),
+        ),
+        Kind::List(element) => Type::list(type_of(node, element)),
+        Kind::Set(element) => Type::set(type_of(node, element)),
+        Kind::Map(element) => Type::map(type_of(node, element)),
+    }
+}

@@ -1,0 +1,125 @@
+//! The senses in which two values can be equal, from strict to lenient.
+
+use super::pairing;
+use crate::rest::codec::{canonical, text};
+use crate::rest::field::folded;
+use crate::rest::model::Kind;
+use crate::rest::tree::{Role, Shape};
+use crate::value::Value;
+
+/// Whether a value says nothing. Servers leave such values out, or put one for another.
+pub(crate) fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Unknown => false,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_i64() == Some(0),
+        Value::String(text) => text.is_empty(),
+        Value::List(elements) => elements.is_empty(),
+        Value::Map(entries) => entries.values().all(is_blank),
+        Value::Dynamic(_, inner) => is_blank(inner),
+    }
+}
+
+/// Equal, but for the order of sets and the spelling of JSON. Nothing is the same as an unknown.
+pub(crate) fn same(shape: Shape<'_>, a: &Value, b: &Value) -> bool {
+    if shape.kind.is_scalar() {
+        return a == b && *a != Value::Unknown;
+    }
+    a.is_known() && b.is_known() && (a == b || key(shape, a, false) == key(shape, b, false))
+}
+
+/// The same, but for blank attributes.
+pub(super) fn equivalent(shape: Shape<'_>, a: &Value, b: &Value) -> bool {
+    if shape.kind.is_scalar() {
+        return a == b || (is_blank(a) && is_blank(b));
+    }
+    a == b || key(shape, a, true) == key(shape, b, true)
+}
+
+/// Two scalars that differ at most in case and punctuation.
+pub(crate) fn loosely_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => folded(a).eq(folded(b)),
+        _ => a == b,
+    }
+}
+
+/// Whether `state` already has everything that `config` asks for.
+pub(crate) fn satisfied(shape: Shape<'_>, config: &Value, state: &Value) -> bool {
+    let element = shape.element();
+    match (shape.kind, config, state) {
+        (_, Value::Null, _) => true,
+        (_, Value::Unknown, _) => false,
+        (_, _, Value::Null) if shape.node.model.variant => false,
+        (Kind::Object, ..) => shape.children().iter().all(|child| {
+            let (config, state) = (config.get(child.name()), state.get(child.name()));
+            child.role == Role::WriteOnly || satisfied(child.shape(), config, state)
+        }),
+        (_, _, Value::Null) => is_blank(config),
+        _ if !shape.is_nested() => same(shape, config, state),
+        (Kind::Set(_), Value::List(config), Value::List(state)) => {
+            let pairs = pairing::by_subset(element, config, state);
+            config.len() == state.len() && pairs.iter().all(Option::is_some)
+        }
+        (_, Value::List(config), Value::List(state)) => {
+            let mut pairs = config.iter().zip(state);
+            config.len() == state.len() && pairs.all(|(c, s)| satisfied(element, c, s))
+        }
+        (_, Value::Map(config), Value::Map(state)) => {
+            let mut pairs = config.values().zip(state.values());
+            config.keys().eq(state.keys()) && pairs.all(|(c, s)| satisfied(element, c, s))
+        }
+        _ => false,
+    }
+}
+
+/// Text that two values share exactly when they are the same or, if `lenient`, equivalent.
+pub(super) fn key(shape: Shape<'_>, value: &Value, lenient: bool) -> String {
+    let element = |value| format!("{},", key(shape.element(), value, lenient));
+    match (shape.kind, value) {
+        (_, Value::Null) => String::new(),
+        (_, Value::Unknown) => "?".to_owned(),
+        (Kind::Object, _) => {
+            let attributes = shape.children().iter().filter_map(|child| {
+                let value = value.get(child.name());
+                let key = key(child.shape(), value, lenient);
+                let says_nothing = key.is_empty() && (value.is_null() || !child.model.variant);
+                (!says_nothing).then(|| format!("{}={key};", child.name()))
+            });
+            match attributes.collect::<String>() {
+                attributes if lenient && attributes.is_empty() => attributes,
+                attributes => format!("({attributes})"),
+            }
+        }
+        (Kind::Map(_), Value::Map(entries)) if !entries.is_empty() => {
+            let entries = entries
+                .iter()
+                .map(|(name, value)| format!("{name:?}={}", element(value)));
+            format!("{{{}}}", entries.collect::<String>())
+        }
+        (Kind::List(_) | Kind::Set(_), Value::List(elements)) if !elements.is_empty() => {
+            let mut keys: Vec<_> = elements.iter().map(element).collect();
+            if matches!(shape.kind, Kind::Set(_)) {
+                keys.sort_unstable();
+            }
+            format!("[{}]", keys.concat())
+        }
+        _ if lenient && is_blank(value) && !matches!(shape.kind, Kind::Any) => String::new(),
+        (Kind::Json | Kind::Any, _) => {
+            let json = free_form(shape, value);
+            let says_nothing = lenient && crate::rest::codec::is_blank_json(&json);
+            if says_nothing {
+                String::new()
+            } else {
+                canonical(&json)
+            }
+        }
+        _ => format!("{:?}", text(value).unwrap_or_default()),
+    }
+}
+
+/// What a free-form value means.
+pub(super) fn free_form(shape: Shape<'_>, value: &Value) -> serde_json::Value {
+    crate::rest::codec::encode(shape, value, crate::rest::codec::Writing::Create)
+}

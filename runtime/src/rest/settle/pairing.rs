@@ -1,0 +1,259 @@
+//! Decides which element of one list is which of another, by content and never by index alone.
+//!
+//! Each function returns, for each element on the left, the index of its partner on the right.
+//! All work through hashes or an index of leaves, so that long lists stay near linear.
+
+use std::collections::{HashMap, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::compare::{is_blank, key, satisfied};
+use crate::rest::codec::text;
+use crate::rest::field::folded;
+use crate::rest::tree::Shape;
+use crate::value::Value;
+
+pub(super) type Pairs = Vec<Option<usize>>;
+
+/// How many partners are weighed for one element, taken from its rarest leaves.
+const MAX_CANDIDATES: usize = 256;
+/// Attributes that name an element, so that it is still itself when the rest changes.
+const NAMING: [&str; 5] = ["id", "uuid", "key", "name", "slug"];
+
+/// For telling what a server made of a list: equal elements, then the most alike, then whatever
+/// is left, in order.
+pub(super) fn by_any_means(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
+    let mut pairing = Pairing::new(element, left, right);
+    pairing.equal();
+    pairing.alike(|_, _| true);
+    pairing.in_order();
+    pairing.pairs
+}
+
+/// For comparing two reads: equal elements, then objects that have something in common.
+pub(super) fn by_likeness(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
+    let mut pairing = Pairing::new(element, left, right);
+    pairing.equal();
+    if element.is_nested() {
+        pairing.alike(|_, _| true);
+    }
+    pairing.pairs
+}
+
+/// Pairs configured elements with ones that have all that they ask for.
+pub(super) fn by_subset(element: Shape<'_>, config: &[Value], state: &[Value]) -> Pairs {
+    let mut pairing = Pairing::new(element, config, state);
+    pairing.equal();
+    pairing.supersets();
+    pairing.pairs
+}
+
+/// For planning, where a wrong pair would hand one element's values to another: the element as
+/// it was `configured` before, then one that has all that is asked for, then one of its name.
+pub(super) fn for_plan(
+    element: Shape<'_>,
+    config: &[Value],
+    state: &[Value],
+    configured: &[Value],
+) -> Pairs {
+    let mut pairing = Pairing::new(element, config, state);
+    pairing.by_key(configured, |value| Some(key(element, value, false)));
+    pairing.supersets();
+    let name = NAMING
+        .iter()
+        .filter_map(|name| element.node.child(name))
+        .find(|n| !n.is_output());
+    if let Some(name) = name {
+        let name_of = |value: &Value| text(value.get(name.name()));
+        let mut uses = HashMap::<_, [usize; 2]>::new();
+        for (side, values) in [config, state].into_iter().enumerate() {
+            values
+                .iter()
+                .for_each(|value| uses.entry(name_of(value)).or_default()[side] += 1);
+        }
+        pairing.by_key(state, |value| {
+            name_of(value).filter(|_| uses[&name_of(value)] == [1, 1])
+        });
+    }
+    pairing.pairs
+}
+
+/// Whether the pairs keep their order.
+pub(super) fn in_order(pairs: &Pairs) -> bool {
+    pairs.iter().flatten().is_sorted()
+}
+
+/// The same pairs, seen from the right.
+pub(super) fn inverse(pairs: &Pairs, right: usize) -> Pairs {
+    let mut inverse = vec![None; right];
+    for (left, right) in pairs.iter().enumerate() {
+        if let Some(right) = right {
+            inverse[*right] = Some(left);
+        }
+    }
+    inverse
+}
+
+struct Pairing<'a> {
+    element: Shape<'a>,
+    left: &'a [Value],
+    right: &'a [Value],
+    pairs: Pairs,
+    taken: Vec<bool>,
+}
+
+impl<'a> Pairing<'a> {
+    fn new(element: Shape<'a>, left: &'a [Value], right: &'a [Value]) -> Self {
+        let (pairs, taken) = (vec![None; left.len()], vec![false; right.len()]);
+        Self {
+            element,
+            left,
+            right,
+            pairs,
+            taken,
+        }
+    }
+
+    fn join(&mut self, left: usize, right: usize) {
+        if self.pairs[left].is_none() && !self.taken[right] {
+            self.pairs[left] = Some(right);
+            self.taken[right] = true;
+        }
+    }
+
+    fn unpaired(&self) -> Vec<usize> {
+        (0..self.left.len())
+            .filter(|&left| self.pairs[left].is_none())
+            .collect()
+    }
+
+    fn free(&self) -> Vec<usize> {
+        (0..self.right.len())
+            .filter(|&right| !self.taken[right])
+            .collect()
+    }
+
+    fn equal(&mut self) {
+        let element = self.element;
+        self.by_key(self.right, |value| Some(key(element, value, true)));
+    }
+
+    /// `right` stands in for the right side, index for index.
+    fn by_key(&mut self, right: &[Value], key: impl Fn(&Value) -> Option<String>) {
+        let mut waiting = HashMap::<_, VecDeque<_>>::new();
+        for index in self.free() {
+            if let Some(key) = key(&right[index]) {
+                waiting.entry(key).or_default().push_back(index);
+            }
+        }
+        for left in self.unpaired() {
+            let partner = key(&self.left[left]).and_then(|key| waiting.get_mut(&key)?.pop_front());
+            if let Some(right) = partner {
+                self.join(left, right);
+            }
+        }
+    }
+
+    fn supersets(&mut self) {
+        let element = self.element;
+        self.alike(|config, state| satisfied(element, config, state));
+        // An element that asks only for blanks has no leaf to be found by.
+        let mut free = self.free();
+        for left in self
+            .unpaired()
+            .into_iter()
+            .filter(|&left| is_blank(&self.left[left]))
+        {
+            let fits = |&right: &usize| satisfied(element, &self.left[left], &self.right[right]);
+            if let Some(at) = free.iter().take(MAX_CANDIDATES).position(fits) {
+                self.join(left, free.remove(at));
+            }
+        }
+    }
+
+    /// Pairs those that share the most leaves first, and the nearest among equals.
+    fn alike(&mut self, accept: impl Fn(&Value, &Value) -> bool) {
+        let unpaired = self.unpaired();
+        if unpaired.is_empty() {
+            return;
+        }
+        let mut holders = HashMap::<u64, Vec<usize>>::new();
+        let mut leaves_of = HashMap::new();
+        for right in self.free() {
+            let leaves = leaves(&self.right[right]);
+            leaves
+                .iter()
+                .for_each(|leaf| holders.entry(*leaf).or_default().push(right));
+            leaves_of.insert(right, leaves);
+        }
+        let mut offers = Vec::new();
+        for left in unpaired {
+            let own = leaves(&self.left[left]);
+            let mut lists: Vec<_> = own.iter().filter_map(|leaf| holders.get(leaf)).collect();
+            lists.sort_by_key(|holders| holders.len());
+            let mut weighed = 0;
+            for list in lists {
+                if weighed > 0 && weighed + list.len() > MAX_CANDIDATES {
+                    break;
+                }
+                let start = list.partition_point(|&right| right < left);
+                let nearby = list.iter().skip(start.saturating_sub(MAX_CANDIDATES / 2));
+                for &right in nearby.take(MAX_CANDIDATES) {
+                    let theirs = &leaves_of[&right];
+                    let shared = own.iter().filter(|leaf| theirs.binary_search(leaf).is_ok());
+                    offers.push((
+                        usize::MAX - shared.count(),
+                        left.abs_diff(right),
+                        left,
+                        right,
+                    ));
+                }
+                weighed += list.len();
+            }
+        }
+        offers.sort_unstable();
+        for (_, _, left, right) in offers {
+            let open = self.pairs[left].is_none() && !self.taken[right];
+            if open && accept(&self.left[left], &self.right[right]) {
+                self.join(left, right);
+            }
+        }
+    }
+
+    fn in_order(&mut self) {
+        for (left, right) in self.unpaired().into_iter().zip(self.free()) {
+            self.join(left, right);
+        }
+    }
+}
+
+/// A hash of each scalar that says something, with its place but without case or punctuation.
+fn leaves(value: &Value) -> Vec<u64> {
+    fn collect(value: &Value, mut place: DefaultHasher, leaves: &mut Vec<u64>) {
+        match value {
+            Value::List(elements) => {
+                elements
+                    .iter()
+                    .for_each(|element| collect(element, place.clone(), leaves));
+            }
+            Value::Map(entries) => {
+                for (name, value) in entries {
+                    let mut place = place.clone();
+                    name.hash(&mut place);
+                    collect(value, place, leaves);
+                }
+            }
+            _ if is_blank(value) => {}
+            scalar => {
+                if let Some(text) = text(scalar) {
+                    folded(&text).for_each(|c| c.hash(&mut place));
+                    leaves.push(place.finish());
+                }
+            }
+        }
+    }
+    let mut leaves = Vec::new();
+    collect(value, DefaultHasher::new(), &mut leaves);
+    leaves.sort_unstable();
+    leaves.dedup();
+    leaves
+}

@@ -1,0 +1,264 @@
+//! Plans a change from the configuration and the prior state.
+//!
+//! The client's own proposal is not used: it pairs list elements by index, and so hands the
+//! values of a removed element to the next.
+
+use super::compare::{loosely_same, same, satisfied};
+use super::{Memory, Origin, elements, object, paired, pairing, rewrite};
+use crate::rest::model::Kind;
+use crate::rest::tree::{Node, Role, Shape, WRITE_ONLY};
+use crate::value::Value;
+
+/// Arguments from which servers make slugs and ids.
+pub(crate) const NAMES: [&str; 5] = ["name", "title", "display_name", "label", "slug"];
+
+/// The state that `config` asks for, before any output is made unknown. `prior` is null for a
+/// create.
+pub(crate) fn propose(root: &Node, config: &Value, prior: &Value, memory: &Memory) -> Value {
+    merge(
+        root.shape(),
+        config,
+        prior,
+        &Value::Map(memory.marks.clone()),
+    )
+}
+
+fn merge(shape: Shape<'_>, config: &Value, prior: &Value, marks: &Value) -> Value {
+    let element = shape.element();
+    match (shape.kind, config) {
+        (_, Value::Null | Value::Unknown) => config.clone(),
+        _ if !shape.is_nested() => if same(shape, config, prior) {
+            prior
+        } else {
+            config
+        }
+        .clone(),
+        (Kind::Object, _) => object(shape, |child| attribute(child, config, prior, marks)),
+        (_, Value::List(wanted)) => {
+            // With unknowns about, the pairs could come out differently at apply.
+            let prior = if config.is_known() {
+                elements(prior)
+            } else {
+                &[]
+            };
+            let marks = elements(marks);
+            let mark_pairs = pairing::by_any_means(element, marks, prior);
+            let marks: Vec<_> = pairing::inverse(&mark_pairs, prior.len())
+                .into_iter()
+                .map(|index| paired(marks, index))
+                .collect();
+            let configured: Vec<_> = prior
+                .iter()
+                .zip(&marks)
+                .map(|(p, m)| as_configured(element, p, m))
+                .collect();
+            let pairs = pairing::for_plan(element, wanted, prior, &configured);
+            let merged = wanted.iter().zip(pairs).map(|(config, index)| {
+                let marks = index.map_or(&Value::Null, |index| marks[index]);
+                merge(element, config, paired(prior, index), marks)
+            });
+            Value::List(merged.collect())
+        }
+        (_, Value::Map(wanted)) => {
+            let merged = wanted.iter().map(|(key, config)| {
+                (
+                    key.clone(),
+                    merge(element, config, prior.get(key), marks.get(key)),
+                )
+            });
+            Value::Map(merged.collect())
+        }
+        _ => config.clone(),
+    }
+}
+
+/// Plans `node`, given the objects that hold it.
+fn attribute(node: &Node, config: &Value, prior: &Value, marks: &Value) -> Value {
+    let name = node.name();
+    let uses_write_only = || !config.get(&format!("{name}{WRITE_ONLY}")).is_null();
+    match config.get(name) {
+        _ if node.role == Role::WriteOnly => Value::Null,
+        Value::Null if !node.is_filled() || (node.twinned && uses_write_only()) => Value::Null,
+        Value::Null if prior.is_null() => Value::Unknown,
+        Value::Null if !marks.get(name).is_null() && !node.identity => Value::Null,
+        Value::Null => prior.get(name).clone(),
+        wanted => merge(node.shape(), wanted, prior.get(name), marks.get(name)),
+    }
+}
+
+/// `state`, with only what the user had set.
+fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
+    match (shape.kind, marks) {
+        (_, Value::Null) => Value::Null,
+        (Kind::Object, _) => object(shape, |child| {
+            as_configured(
+                child.shape(),
+                state.get(child.name()),
+                marks.get(child.name()),
+            )
+        }),
+        _ => state.clone(),
+    }
+}
+
+/// How a change touches the arguments that only create takes.
+#[derive(Debug, Default)]
+pub(crate) struct CreateOnly<'a> {
+    /// The object must be replaced to get these.
+    pub changed: Vec<&'a Node>,
+    /// These were removed from the configuration, and the object keeps them.
+    pub removed: Vec<&'a Node>,
+}
+
+/// Compares the create-only arguments. One that is unset never counts as changed; nor does one
+/// that is merely respelled as the server has it, or that an import could not read.
+pub(crate) fn create_only<'a>(
+    root: &'a Node,
+    config: &Value,
+    planned: &Value,
+    prior: &Value,
+    memory: &Memory,
+) -> CreateOnly<'a> {
+    let mut found = CreateOnly::default();
+    let imported = memory.origin != Origin::Written;
+    let echo = memory.echo(root, prior);
+    let mut objects = vec![(root, config, planned, prior, &echo)];
+    while let Some((parent, config, planned, prior, echo)) = objects.pop() {
+        for node in parent
+            .children
+            .iter()
+            .filter(|node| node.role != Role::WriteOnly)
+        {
+            let name = node.name();
+            let [wanted, planned, had, echo] = [config, planned, prior, echo].map(|v| v.get(name));
+            let switches_form = |to: &str| !prior.get(node.stem()).is_null() && to == name;
+            if !node.model.replace {
+                let is_object = node.model.kind == Kind::Object && matches!(had, Value::Map(_));
+                if is_object && !wanted.is_null() {
+                    objects.push((node, wanted, planned, had, echo));
+                }
+            } else if wanted.is_null() {
+                let moved = node.twinned && !config.get(&format!("{name}{WRITE_ONLY}")).is_null();
+                if node.role == Role::Plain && planned.is_null() && !had.is_null() && !moved {
+                    found.removed.push(node);
+                }
+            } else if node.role == Role::Version {
+                if wanted != had && !(had.is_null() && (imported || switches_form(name))) {
+                    found.changed.push(node);
+                }
+            } else if !has(node, wanted, had, echo, imported) {
+                found.changed.push(node);
+            }
+        }
+    }
+    found
+}
+
+fn has(node: &Node, wanted: &Value, had: &Value, echo: &Value, imported: bool) -> bool {
+    let shape = node.shape();
+    let unread = had.is_null() && !node.is_readable();
+    if imported && !node.model.variant {
+        return had.is_null() || satisfied(shape, &readable_part(shape, wanted, had), had);
+    }
+    let is_default = || {
+        let default = node.model.default.as_ref();
+        default.is_some_and(|json| same(shape, wanted, &crate::rest::codec::decode(shape, json)))
+    };
+    if unread && node.model.default.is_some() {
+        return is_default();
+    }
+    satisfied(shape, wanted, had) || (!echo.is_null() && satisfied(shape, wanted, echo))
+}
+
+/// `wanted`, without what an import cannot have read.
+fn readable_part(shape: Shape<'_>, wanted: &Value, had: &Value) -> Value {
+    if *shape.kind == Kind::Object && matches!(wanted, Value::Map(_)) {
+        return object(shape, |child| match had.get(child.name()) {
+            Value::Null if !child.model.variant => Value::Null,
+            had => readable_part(child.shape(), wanted.get(child.name()), had),
+        });
+    }
+    super::conceal::comparable(shape, wanted)
+}
+
+/// Whether getting from `prior` to `planned` takes an update call.
+pub(crate) fn needs_write(root: &Node, planned: &Value, prior: &Value) -> bool {
+    root.children
+        .iter()
+        .any(|node| is_written(node) && changes(node, planned, prior))
+}
+
+/// Whether an update's body or parameters carry this top-level attribute.
+fn is_written(node: &Node) -> bool {
+    node.role != Role::Local && !node.model.replace && !node.is_output()
+}
+
+fn changes(node: &Node, planned: &Value, prior: &Value) -> bool {
+    !same(
+        node.shape(),
+        planned.get(node.name()),
+        prior.get(node.name()),
+    )
+}
+
+/// Makes unknown the outputs that an update can change: volatile ones, and those made from an
+/// argument that is changing, as a URL is from a name.
+pub(crate) fn unsettle(
+    root: &Node,
+    planned: &Value,
+    prior: &Value,
+    mutable_identity: bool,
+) -> Value {
+    let changing = root.children.iter().filter(|node| {
+        node.role == Role::Plain && !node.is_output() && changes(node, planned, prior)
+    });
+    let old: Vec<_> = changing
+        .map(|node| (node.name(), prior.get(node.name())))
+        .collect();
+    let made_from_old = |output: &Value| old.iter().any(|(_, old)| is_made_from(output, old));
+    let mut unsettled = rewrite(root.shape(), planned, &mut |node, value| {
+        let follows = !node.is_guarded() && !node.identity && made_from_old(value);
+        (node.is_output() && (node.model.volatile || follows)).then_some(Value::Unknown)
+    });
+    for id in root
+        .children
+        .iter()
+        .filter(|node| node.identity && node.is_output())
+    {
+        let value = prior.get(id.name());
+        let renamed = old.iter().any(|(name, old)| {
+            let is_text = old
+                .as_str()
+                .is_some_and(|text| text.contains(char::is_alphabetic));
+            (is_text && loosely_same(old, value)) || (mutable_identity && NAMES.contains(name))
+        });
+        let follows = renamed || (mutable_identity && made_from_old(value));
+        unsettled.set(
+            id.name(),
+            if follows {
+                Value::Unknown
+            } else {
+                value.clone()
+            },
+        );
+    }
+    unsettled
+}
+
+/// Whether the words of `argument` stand together among those of `output`.
+fn is_made_from(output: &Value, argument: &Value) -> bool {
+    let words = |text: &str| {
+        let words = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        words
+            .map(|word| format!(" {} ", word.to_lowercase()))
+            .collect::<String>()
+    };
+    match (output, argument) {
+        (Value::String(output), Value::String(argument)) => {
+            argument.contains(char::is_alphabetic) && words(output).contains(&words(argument))
+        }
+        _ => false,
+    }
+}

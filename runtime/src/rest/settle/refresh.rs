@@ -1,0 +1,276 @@
+//! Merges a read into state. What matches the echo keeps the user's spelling; the rest is drift.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::compare::{equivalent, free_form, is_blank};
+use super::conceal::{comparable, has_mask, is_concealed, is_masked, without_masks};
+use super::{Memory, Origin, elements, object, pairing, rewrite, walk};
+use crate::rest::codec::{canonical, is_blank_json};
+use crate::rest::model::Kind;
+use crate::rest::tree::{Node, Shape};
+use crate::value::Value;
+
+/// The outcome of a refresh.
+#[derive(Debug)]
+pub(crate) struct Refreshed {
+    pub state: Value,
+    pub memory: Memory,
+    /// Arguments, by path, whose elements came in a new order. That is drift unless the server
+    /// shuffles them, which another read can show.
+    pub reordered: BTreeSet<String>,
+}
+
+/// Merges `read` into `state`, ignoring the order of the `shuffled` attributes.
+pub(crate) fn refresh(
+    root: &Node,
+    state: &Value,
+    memory: &Memory,
+    read: &Value,
+    shuffled: &BTreeSet<String>,
+) -> Refreshed {
+    let read = memory.screen(root, read.clone());
+    let echo = memory.echo(root, state);
+    let mut merger = Merger {
+        memory,
+        shuffled,
+        reordered: BTreeSet::new(),
+    };
+    let mut merged = merger.merge(root.shape(), state, &echo, &read);
+    let mut memory = memory.clone();
+
+    for node in &root.children {
+        let name = node.name();
+        if node.identity && (node.is_output() || is_blank(merged.get(name))) {
+            // Whatever a read says, the value that led to the object is the one to keep.
+            let moved = node
+                .is_output()
+                .then(|| memory.address.remove(name))
+                .flatten();
+            merged.set(name, moved.unwrap_or_else(|| state.get(name).clone()));
+        } else if !equivalent(node.shape(), echo.get(name), read.get(name)) && node.is_readable() {
+            memory.ignored.remove(name);
+            memory.address.remove(name);
+            let spelling = recall_spelling(node, &mut memory, state.get(name), read.get(name));
+            if let Some(spelling) = spelling {
+                merged.set(name, spelling);
+            }
+        }
+    }
+    walk(root.shape(), &merged, &mut |node, value| {
+        if node.is_guarded() && node.is_output() && !value.is_null() {
+            memory.secrets.entry(node.path.clone()).or_insert(true);
+        }
+        true
+    });
+    memory.keep_echo(root, &merged, &read);
+    if memory.origin == Origin::Importing {
+        memory.origin = Origin::Imported;
+    }
+    Refreshed {
+        state: merged,
+        memory,
+        reordered: merger.reordered,
+    }
+}
+
+/// The lists, by path, that come in different orders in two reads made one after the other.
+pub(crate) fn reordered_between(root: &Node, first: &Value, second: &Value) -> BTreeSet<String> {
+    let first = comparable(root.shape(), first);
+    refresh(root, &first, &Memory::default(), second, &BTreeSet::new()).reordered
+}
+
+/// On drift, sets the user's spelling aside; when the server is back at its echo, returns it.
+fn recall_spelling(node: &Node, memory: &mut Memory, state: &Value, read: &Value) -> Option<Value> {
+    let name = node.name();
+    if let Some(echo) = memory.spelling_echoes.get(name) {
+        let is_back = equivalent(node.shape(), echo, read);
+        return is_back.then(|| {
+            memory
+                .spelling_echoes
+                .remove(name)
+                .and(memory.spellings.remove(name))
+        })?;
+    }
+    // A value that the server hides, wholly or in part, may be a secret that nothing marks as one.
+    let plain = node.model.kind.innermost().is_scalar() && !matches!(state, Value::Map(_));
+    let echo = memory
+        .echoes
+        .get(name)
+        .filter(|echo| plain && !is_blank(echo) && !is_concealed(echo));
+    if let Some(echo) = echo.cloned() {
+        memory.spelling_echoes.insert(name.to_owned(), echo);
+        memory.spellings.insert(name.to_owned(), state.clone());
+    }
+    None
+}
+
+/// A server that never writes a blank leaves out `false`, `0` and `[]`. Putting them into an
+/// import's state lets a configuration that spells them out plan no change.
+pub(crate) fn with_omitted_blanks(root: &Node, read: &Value, body: &Json) -> Value {
+    fn writes_blanks(json: &Json) -> bool {
+        match json {
+            Json::Object(entries) => entries.values().any(writes_blanks),
+            Json::Array(elements) => elements.is_empty() || elements.iter().any(writes_blanks),
+            scalar => is_blank_json(scalar),
+        }
+    }
+    if writes_blanks(body) {
+        return read.clone();
+    }
+    rewrite(root.shape(), read, &mut |node, value| {
+        let model = &node.model;
+        let is_argument = node.is_readable() && !node.is_output() && !node.is_guarded();
+        let could_be_more = model.replace || model.variant || model.nullable;
+        if !value.is_null() || !is_argument || could_be_more {
+            return None;
+        }
+        let is_reference = node.name() == "id" || node.name().ends_with("_id");
+        let blank =
+            super::request::empty(node).filter(|_| model.kind != Kind::String && !is_reference)?;
+        (model.kind != Kind::Object).then(|| crate::rest::codec::decode(node.shape(), &blank))
+    })
+}
+
+struct Merger<'a> {
+    memory: &'a Memory,
+    shuffled: &'a BTreeSet<String>,
+    reordered: BTreeSet<String>,
+}
+
+impl Merger<'_> {
+    fn attribute(&mut self, node: &Node, state: &Value, echo: &Value, read: &Value) -> Value {
+        if !node.is_readable() {
+            state.clone()
+        } else if node.is_guarded() {
+            self.secret(node, state, read).clone()
+        } else {
+            self.merge(node.shape(), state, echo, read)
+        }
+    }
+
+    /// A read counts for a secret only if the server was seen to return it as written.
+    fn secret<'v>(&self, node: &Node, state: &'v Value, read: &'v Value) -> &'v Value {
+        let believed = match state {
+            _ if read.is_null() || is_concealed(read) => false,
+            _ if node.is_output() && is_blank(read) => false,
+            Value::Null => node.is_output(),
+            _ => self.memory.is_faithful(node) && !equivalent(node.shape(), state, read),
+        };
+        if believed { read } else { state }
+    }
+
+    fn merge(&mut self, shape: Shape<'_>, state: &Value, echo: &Value, read: &Value) -> Value {
+        let unchanged = || equivalent(shape, echo, &comparable(shape, read));
+        match (shape.kind, state, read) {
+            _ if is_masked(read) => state.clone(),
+            (_, Value::Null, _) if echo.is_null() || !unchanged() => without_masks(shape, read),
+            (_, Value::Null, _) => Value::Null,
+            (_, _, Value::Null) => if unchanged() { state } else { read }.clone(),
+            (Kind::Object, ..) => object(shape, |child| {
+                let name = child.name();
+                self.attribute(child, state.get(name), echo.get(name), read.get(name))
+            }),
+            (Kind::List(_) | Kind::Set(_), Value::List(state), Value::List(read)) => {
+                Value::List(self.list(shape, state, elements(echo), read))
+            }
+            (Kind::Map(_), ..) => self.map(shape.element(), state, echo, read),
+            (Kind::Any | Kind::Json, ..) => {
+                let [ours, before, now] = [state, echo, read].map(|value| free_form(shape, value));
+                if drifted(&ours, &before, &now) {
+                    read
+                } else {
+                    state
+                }
+                .clone()
+            }
+            _ if unchanged() || (has_mask(read) && is_masked(echo)) => state.clone(),
+            _ => read.clone(),
+        }
+    }
+
+    fn map(&mut self, element: Shape<'_>, state: &Value, echo: &Value, read: &Value) -> Value {
+        let (Value::Map(state), Value::Map(now)) = (state, read) else {
+            return read.clone();
+        };
+        let kept = state.iter().filter_map(|(key, state)| match now.get(key) {
+            Some(read) => Some((key.clone(), self.merge(element, state, echo.get(key), read))),
+            None => is_blank(echo.get(key)).then(|| (key.clone(), state.clone())),
+        });
+        // A key that came with the echo is the server's own, whatever it holds now.
+        let added = now.iter().filter(|(key, value)| {
+            !state.contains_key(*key) && echo.get(key).is_null() && **value != Value::Null
+        });
+        let added = added.map(|(key, value)| (key.clone(), without_masks(element, value)));
+        Value::Map(kept.chain(added).collect())
+    }
+
+    fn list(
+        &mut self,
+        shape: Shape<'_>,
+        state: &[Value],
+        echo: &[Value],
+        read: &[Value],
+    ) -> Vec<Value> {
+        let element = shape.element();
+        let public = |list: &[Value]| {
+            list.iter()
+                .map(|v| comparable(element, v))
+                .collect::<Vec<_>>()
+        };
+        let echoed = pairing::by_any_means(element, &public(state), echo);
+        let found = pairing::by_likeness(element, echo, &public(read));
+        let is_ours = pairing::inverse(&echoed, echo.len());
+        let lost_addition = is_ours
+            .iter()
+            .zip(&found)
+            .any(|pair| pair == (&None, &None));
+        if lost_addition && !element.is_nested() {
+            return read.to_vec();
+        }
+
+        // Each element, with its place in the read.
+        let mut merged = Vec::with_capacity(state.len());
+        for (state, at) in state.iter().zip(&echoed) {
+            match at.map(|at| (at, found[at])) {
+                None => merged.push((None, state.clone())),
+                Some((at, Some(now))) => {
+                    merged.push((Some(now), self.merge(element, state, &echo[at], &read[now])));
+                }
+                Some((_, None)) => {}
+            }
+        }
+        let known = pairing::inverse(&found, read.len());
+        let added = (0..read.len()).filter(|&now| known[now].is_none());
+        merged.extend(added.map(|now| (Some(now), without_masks(element, &read[now]))));
+
+        let node = shape.node;
+        let keeps_order = pairing::in_order(&echoed) && !self.shuffled.contains(&node.path);
+        let order_matters =
+            matches!(shape.kind, Kind::List(_)) && (node.model.ordered || keeps_order);
+        if order_matters && !pairing::in_order(&found) {
+            merged.sort_by_key(|(place, _)| *place);
+            if !node.is_output() && !node.model.ordered {
+                self.reordered.insert(node.path.clone());
+            }
+        }
+        merged.into_iter().map(|(_, value)| value).collect()
+    }
+}
+
+/// Whether a free-form value changed since its echo, other than in keys that the server added.
+fn drifted(state: &Json, echo: &Json, read: &Json) -> bool {
+    match (state, echo, read) {
+        (Json::Object(ours), Json::Object(before), Json::Object(now)) => {
+            let is_servers = |key: &&String| before.contains_key(*key) && !ours.contains_key(*key);
+            let mut keys = before
+                .keys()
+                .chain(now.keys())
+                .filter(|key| !is_servers(key));
+            keys.any(|key| drifted(&state[key], &echo[key], &read[key]))
+        }
+        _ if is_blank_json(echo) && is_blank_json(read) => false,
+        _ => canonical(echo) != canonical(read),
+    }
+}

@@ -1,0 +1,67 @@
+//! What data sources, ephemeral resources and actions share: one call, made from a configuration.
+
+use super::Client;
+use super::codec::{Payload, decode_answer};
+use super::http::{DEFAULT_TIMEOUT, Failure, Request, Response, Session, placeholders};
+use super::model::{Attribute, Call, Encoding, Method, Presence};
+use super::settle::{self, request};
+use super::tree::Node;
+use crate::{Context, Result, Value};
+
+/// The attributes, with the arguments in `call`'s URL and headers marked as parameters.
+pub(super) fn root(mut attributes: Vec<Attribute>, call: &Call) -> Node {
+    let parameters = placeholders(call);
+    for attribute in attributes
+        .iter_mut()
+        .filter(|a| a.presence != Presence::Computed)
+    {
+        attribute.parameter |= parameters.contains(&attribute.name.as_str());
+    }
+    Node::root(attributes, false)
+}
+
+/// A session for `config`, and `config` with the provider's defaults in it.
+pub(super) fn begin<'a>(
+    context: &'a Context<Client>,
+    root: &'a Node,
+    config: &Value,
+) -> Result<(Session<'a>, Value)> {
+    let session = Session::new(context, root, DEFAULT_TIMEOUT)?;
+    session.guard(config);
+    let config = session.client.with_defaults(root, config)?;
+    Ok((session, config))
+}
+
+/// The request, with the arguments that its templates do not use in its body.
+pub(super) fn request(
+    session: &Session<'_>,
+    call: &Call,
+    config: &Value,
+) -> Result<Request, Failure> {
+    let entries = match call.method {
+        Method::Get | Method::Head => Vec::new(),
+        _ => request::for_create(session.root, config),
+    };
+    session.request(call, config, entries)
+}
+
+/// The answer's body. A call that expects one bare value takes text too.
+pub(super) fn body(
+    session: &Session<'_>,
+    call: &Call,
+    response: Response,
+) -> Result<serde_json::Value, Failure> {
+    match &response.text {
+        Some(text) if call.encoding == Encoding::Bare => Ok(text.as_str().into()),
+        _ => session.require_json(&response).map(|()| response.json),
+    }
+}
+
+/// `config`, with whatever it leaves unset taken from `body`.
+pub(super) fn result(root: &Node, call: &Call, config: &Value, body: &serde_json::Value) -> Value {
+    let read = decode_answer(root, call, &Payload::find(root, body, &call.unwrap));
+    settle::object(root.shape(), |node| match config.get(node.name()) {
+        Value::Null if node.is_output() || node.is_filled() => read.get(node.name()).clone(),
+        set => set.clone(),
+    })
+}

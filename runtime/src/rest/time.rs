@@ -1,0 +1,147 @@
+//! Durations as users write them, and times as servers do.
+
+use std::time::{Duration, SystemTime};
+
+/// No timeout is longer, which keeps arithmetic on deadlines from overflowing.
+const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// Parses `90s`, `1h30m` or `500ms`. A bare number is seconds.
+pub(crate) fn duration(text: &str) -> Option<Duration> {
+    let mut rest = text.trim();
+    let mut seconds = 0.0;
+    loop {
+        let digits = rest
+            .find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(rest.len());
+        let (number, tail) = rest.split_at(digits);
+        let letters = tail
+            .find(|c: char| !c.is_ascii_alphabetic())
+            .unwrap_or(tail.len());
+        let unit = match &tail[..letters] {
+            "ms" => 0.001,
+            "s" => 1.0,
+            "m" => 60.0,
+            "h" => 3600.0,
+            "" if tail.is_empty() && seconds == 0.0 => 1.0,
+            _ => return None,
+        };
+        seconds += number.parse::<f64>().ok()? * unit;
+        rest = &tail[letters..];
+        if rest.is_empty() {
+            return Some(Duration::try_from_secs_f64(seconds).ok()?.min(LONGEST));
+        }
+    }
+}
+
+/// Parses an RFC 3339 time. One without a zone could be hours off, and is refused.
+pub(crate) fn timestamp(text: &str) -> Option<SystemTime> {
+    let number =
+        |text: &str, at: usize, digits: usize| text.get(at..at + digits)?.parse::<i64>().ok();
+    let (year, month, day) = (
+        number(text, 0, 4)?,
+        number(text, 5, 2)?,
+        number(text, 8, 2)?,
+    );
+    let clock = number(text, 11, 2)? * 3600 + number(text, 14, 2)? * 60 + number(text, 17, 2)?;
+    let zone = text
+        .get(19..)?
+        .trim_start_matches(|c: char| c == '.' || c.is_ascii_digit());
+    let offset = match zone.chars().next()? {
+        'Z' | 'z' => 0,
+        sign @ ('+' | '-') => {
+            let offset =
+                number(zone, 1, 2)? * 3600 + number(zone, zone.len().checked_sub(2)?, 2)? * 60;
+            if sign == '+' { offset } else { -offset }
+        }
+        _ => return None,
+    };
+    // Counting years from March puts the leap day last.
+    let (year, month) = if month > 2 {
+        (year, month - 3)
+    } else {
+        (year - 1, month + 9)
+    };
+    let days =
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469;
+    let seconds = u64::try_from(days * 86_400 + clock - offset).ok()?;
+    Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds))
+}
+
+/// When something expires, from a lifetime in seconds, a Unix time, or an RFC 3339 time.
+pub(crate) fn expiry(text: &str, now: SystemTime) -> Option<SystemTime> {
+    let Ok(number) = text.parse::<f64>() else {
+        return timestamp(text).or_else(|| now.checked_add(duration(text)?));
+    };
+    let (start, seconds) = match number {
+        ..=0.0 => return None,
+        ..1e9 => (now, number),
+        ..1e12 => (SystemTime::UNIX_EPOCH, number),
+        _ => (SystemTime::UNIX_EPOCH, number / 1000.0),
+    };
+    start.checked_add(Duration::try_from_secs_f64(seconds).ok()?)
+}
+
+/// Pauses that double up to a ceiling, with jitter so that parallel calls drift apart.
+#[derive(Debug)]
+pub(crate) struct Backoff {
+    next: Duration,
+    ceiling: Duration,
+}
+
+impl Backoff {
+    pub fn for_retries() -> Self {
+        Self {
+            next: Duration::from_millis(250),
+            ceiling: Duration::from_secs(30),
+        }
+    }
+
+    pub fn for_polling() -> Self {
+        Self {
+            next: Duration::from_millis(100),
+            ceiling: Duration::from_secs(10),
+        }
+    }
+
+    pub fn pause(&mut self) -> Duration {
+        let pause = self.next.mul_f64(0.5 + fastrand::f64() / 2.0);
+        self.next = (self.next * 2).min(self.ceiling);
+        pause
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_read_as_terraform_users_write_them() {
+        let seconds = |text| duration(text).map(|duration| duration.as_secs_f64());
+        assert_eq!(seconds("1h30m"), Some(5400.0));
+        assert_eq!(seconds("500ms"), Some(0.5));
+        assert_eq!(seconds("45"), Some(45.0));
+        for bad in ["", "soon", "-1s", "1h30", "1é", "5 days"] {
+            assert_eq!(seconds(bad), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn expiry_is_read_from_lifetimes_and_times() {
+        let now = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
+        let unix = |text| {
+            Some(
+                expiry(text, now)?
+                    .duration_since(SystemTime::UNIX_EPOCH)
+                    .ok()?
+                    .as_secs(),
+            )
+        };
+        assert_eq!(unix("60"), Some(1060));
+        assert_eq!(unix("1709210096"), Some(1_709_210_096));
+        assert_eq!(unix("1709210096000"), Some(1_709_210_096));
+        assert_eq!(unix("2024-02-29T12:34:56.789Z"), Some(1_709_210_096));
+        assert_eq!(unix("2024-02-29T14:04:56+01:30"), Some(1_709_210_096));
+        assert_eq!(unix("2024-02-29T12:34:56"), None);
+        assert_eq!(unix("0"), None);
+    }
+}
