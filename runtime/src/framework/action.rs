@@ -7,6 +7,27 @@ use crate::schema::Schema;
 use crate::value::Value;
 
 /// An action, for a provider whose client is `C`. It cannot change state.
+///
+/// ```
+/// use tfgen_runtime::*;
+///
+/// struct Restart;
+///
+/// #[async_trait]
+/// impl Action<()> for Restart {
+///     fn schema(&self) -> Schema {
+///         Schema::new([Attribute::new("host", Type::String).required()])
+///     }
+///
+///     async fn invoke(&self, _: &Context<()>, config: Value, progress: &Progress) -> Result<()> {
+///         let host = config.get("host").as_str().unwrap_or_default();
+///         progress.send(format!("waiting for {host}"));
+///         Ok(())
+///     }
+/// }
+///
+/// assert_eq!(Restart.schema().check(SchemaKind::Action), []);
+/// ```
 #[async_trait]
 pub trait Action<C: Send + Sync + 'static>: Send + Sync + 'static {
     /// The arguments of the `config` block.

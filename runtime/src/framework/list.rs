@@ -10,6 +10,25 @@ use crate::schema::Schema;
 use crate::value::Value;
 
 /// Finds the objects of the managed resource of the same name, for a provider whose client is `C`.
+///
+/// ```
+/// use tfgen_runtime::*;
+///
+/// struct Regions;
+///
+/// #[async_trait]
+/// impl ListResource<()> for Regions {
+///     async fn list(&self, _: &Context<()>, _: ListRequest, sink: &mut ListSink) -> Result<()> {
+///         for name in ["north", "south"] {
+///             let item = ListItem::new(name, Value::object([("name", name)]));
+///             if sink.send(item).await.is_break() {
+///                 break;
+///             }
+///         }
+///         Ok(())
+///     }
+/// }
+/// ```
 #[async_trait]
 pub trait ListResource<C: Send + Sync + 'static>: Send + Sync + 'static {
     /// The arguments of the `config` block.

@@ -17,6 +17,23 @@ use crate::lifecycle::Catalog;
 /// A client attaches through `TF_REATTACH_PROVIDERS`, with no installation and no TLS. On Unix only
 /// the current user can reach the socket; on Windows any local process can reach the port.
 /// Each connection is configured on its own, so aliases and successive runs stay apart.
+///
+/// ```
+/// # use tfgen_runtime::*;
+/// # struct Acme;
+/// # #[async_trait]
+/// # impl Provider for Acme {
+/// #     type Client = ();
+/// #     fn register(&self, _: &mut Registry<()>) {}
+/// #     async fn configure(&self, _: &Context<()>, _: Value) -> Result<()> { Ok(()) }
+/// # }
+/// let runtime = tokio::runtime::Runtime::new()?;
+/// let server = runtime.block_on(Server::start(Acme))?;
+///
+/// let mut terraform = std::process::Command::new("terraform");
+/// terraform.env("TF_REATTACH_PROVIDERS", server.reattach_json("example.com/acme/acme"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Server {
     pub(super) listener: Arc<Listener>,
     task: JoinHandle<()>,

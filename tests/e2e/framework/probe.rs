@@ -237,7 +237,7 @@ impl Probe {
             Some("leave unknown") => return Ok(thing),
             Some("wrong type") => thing.state.set("list", 5),
             Some("meet") => {
-                drop(tokio::time::timeout(Duration::from_secs(60), self.meeting.wait()).await?)
+                _ = tokio::time::timeout(Duration::from_secs(60), self.meeting.wait()).await?
             }
             _ => {}
         }
