@@ -25,6 +25,7 @@
 mod action;
 mod client;
 mod codec;
+mod custom;
 mod data_source;
 mod ephemeral;
 mod field;
@@ -39,7 +40,9 @@ mod settle;
 mod stateless;
 mod time;
 mod tree;
+mod upgrade;
 mod validate;
 
 pub use client::Client;
+pub use custom::{Generated, Hooks, Request, Response};
 pub use provider::RestProvider;

@@ -1,20 +1,23 @@
 //! Joins a model's types into one provider.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use super::action::Verb;
+use super::custom::Hooked;
 use super::data_source::Source;
 use super::ephemeral::Ephemeral;
 use super::model::{self, Model};
 use super::resource::{Listed, Managed};
-use super::{Client, schema, settings, validate};
+use super::{Client, Hooks, schema, settings, validate};
 use crate::{Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, Value};
 
 type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
 type Declaration<T> = Arc<dyn Fn() -> T + Send + Sync>;
+type Declared = (Declaration<model::Resource>, Option<Arc<dyn Hooks>>);
 
 /// A provider whose types the engine runs. Each is declared only when a process first needs it.
 ///
@@ -22,6 +25,8 @@ type Declaration<T> = Arc<dyn Fn() -> T + Send + Sync>;
 pub struct RestProvider {
     model: model::Provider,
     version: String,
+    /// Kept apart from the other types, so that hooks can be added later.
+    resources: BTreeMap<String, Declared>,
     registrations: Vec<Registration>,
 }
 
@@ -31,6 +36,7 @@ impl RestProvider {
         Self {
             model,
             version: version.to_owned(),
+            resources: BTreeMap::new(),
             registrations: Vec::new(),
         }
     }
@@ -91,6 +97,31 @@ impl RestProvider {
         self.add_action(name, Arc::new(declare))
     }
 
+    /// Attaches hooks to a managed resource.
+    ///
+    /// # Panics
+    ///
+    /// If the provider has no such resource, or it has hooks already.
+    #[must_use]
+    pub fn hooks(mut self, name: &str, hooks: impl Hooks) -> Self {
+        match self.resources.get_mut(name) {
+            Some((_, slot @ None)) => *slot = Some(Arc::new(hooks)),
+            _ => panic!("there is no resource `{name}` without hooks"),
+        }
+        self
+    }
+
+    /// Adds hand-written types and functions, by their full names. Each replaces any type of its
+    /// kind and name that was added before.
+    #[must_use]
+    pub fn custom(
+        mut self,
+        register: impl Fn(&mut Registry<Client>) + Send + Sync + 'static,
+    ) -> Self {
+        self.registrations.push(Box::new(register));
+        self
+    }
+
     /// Serves the provider until the client ends it. `source` is its address, for `--debug`.
     pub fn serve(self, source: &str) -> ExitCode {
         crate::serve(source, self)
@@ -101,10 +132,9 @@ impl RestProvider {
         crate::check(self)
     }
 
-    fn add_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
-        self.add(name, declare, |registry, name, declare| {
-            registry.resource(name.clone(), move || Managed::new(&name, declare()));
-        })
+    fn add_resource(mut self, name: &str, declare: Declaration<model::Resource>) -> Self {
+        self.resources.insert(name.to_owned(), (declare, None));
+        self
     }
 
     fn add_list_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
@@ -158,6 +188,17 @@ impl Provider for RestProvider {
     }
 
     fn register(&self, registry: &mut Registry<Client>) {
+        for (name, declared) in &self.resources {
+            let name = format!("{}_{name}", self.model.name);
+            let (full_name, (declare, hooks)) = (name.clone(), declared.clone());
+            let generated = move || Managed::new(&full_name, declare());
+            match hooks {
+                Some(hooks) => {
+                    registry.resource(name, move || Hooked::new(generated(), hooks.clone()))
+                }
+                None => registry.resource(name, generated),
+            };
+        }
         self.registrations
             .iter()
             .for_each(|register| register(registry));

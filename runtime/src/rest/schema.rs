@@ -24,6 +24,11 @@ pub fn identity(resource: &model::Resource) -> IdentitySchema {
     Managed::new("", resource.clone()).identity_schema()
 }
 
+/// A managed resource's top-level arguments whose change replaces the object.
+pub fn replacing(resource: &model::Resource) -> Vec<String> {
+    Managed::new("", resource.clone()).replacing()
+}
+
 /// The `config` block of a managed resource's `list` block.
 pub fn list(resource: &model::Resource) -> Schema {
     of(

@@ -262,7 +262,7 @@ impl TokenSource {
         let mut reported = None;
         for (index, request) in self.attempts.iter().enumerate().skip(current.attempt) {
             let asked = SystemTime::now();
-            let response = Box::pin(session.send(request.clone())).await?;
+            let response = Box::pin(session.send_as_it_is(request.clone())).await?;
             if response.is_success() {
                 let field = |name: &str| {
                     let places = [name.to_owned(), format!("/data/{name}")];

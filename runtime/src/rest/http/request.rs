@@ -116,9 +116,13 @@ impl Request {
         if name.starts_with('/') {
             return Field::parse(name).set(self.body.get_or_insert(Json::Null), value);
         }
-        retain_query(&mut self.url, |key, _| key != name);
         let value = crate::rest::codec::json_text(&value).unwrap_or_default();
-        append_query(&mut self.url, &[(name.to_owned(), value)]);
+        self.set_query(name, &value);
+    }
+
+    pub fn set_query(&mut self, name: &str, value: &str) {
+        retain_query(&mut self.url, |key, _| key != name);
+        append_query(&mut self.url, &[(name.to_owned(), value.to_owned())]);
     }
 
     /// The method and path. The query is left out, since it may hold a key.

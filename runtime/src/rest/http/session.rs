@@ -10,12 +10,12 @@ use super::connection::Broken;
 use super::failure::{Redactor, quote};
 use super::request::{lookup, retain_query};
 use super::{Connection, Failure, Request, Response, template};
-use crate::rest::Client;
 use crate::rest::client::lock;
 use crate::rest::model::{Call, Method};
 use crate::rest::settle::{self, request::Entry};
 use crate::rest::time::Backoff;
 use crate::rest::tree::Node;
+use crate::rest::{Client, Hooks};
 use crate::{Context, Diagnostic, Result, Value, log};
 
 /// How long an operation may take, waits included, unless `timeouts` says otherwise.
@@ -29,6 +29,7 @@ pub(crate) struct Session<'a> {
     pub client: &'a Client,
     /// The attributes of the type at work.
     pub root: &'a Node,
+    pub hooks: Option<&'a dyn Hooks>,
     connection: &'a Connection,
     secrets: Mutex<Vec<String>>,
     timeout: Duration,
@@ -43,6 +44,7 @@ impl<'a> Session<'a> {
             context,
             client,
             root,
+            hooks: None,
             connection,
             secrets,
             timeout,
@@ -71,6 +73,14 @@ impl<'a> Session<'a> {
 
     /// Sends a request until it gets an answer that trying again would not change.
     pub async fn send(&self, request: Request) -> Result<Response, Failure> {
+        match self.hooks {
+            Some(hooks) => self.send_hooked(hooks, request).await,
+            None => self.send_as_it_is(request).await,
+        }
+    }
+
+    /// The same, out of any hook's sight.
+    pub async fn send_as_it_is(&self, request: Request) -> Result<Response, Failure> {
         if self.context.is_cancelled() {
             return Err(Failure::cancelled());
         }

@@ -11,6 +11,7 @@ mod read;
 mod renames;
 mod update;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -18,15 +19,17 @@ pub(crate) use existing::Known;
 pub(crate) use list::{Listed, list_arguments};
 pub(crate) use renames::Renames;
 
+use serde_json::Value as Json;
+
 use super::http::{DEFAULT_TIMEOUT, Failure, Session, placeholders};
 use super::model::{self, Attribute, Kind};
 use super::settle::Memory;
 use super::tree::{Node, Role};
-use super::{Client, schema, time, validate};
+use super::{Client, Hooks, schema, time, upgrade, validate};
 use crate::{
     ApplyError, AttributePath, Context, CreateRequest, Diagnostic, IdentityAttribute,
-    IdentitySchema, ImportRequest, Instance, Plan, PlanRequest, Resource, Result, Schema,
-    SchemaKind, Type, UpdateRequest, Value,
+    IdentitySchema, ImportRequest, Instance, MoveRequest, Moved, Plan, PlanRequest, Resource,
+    Result, Schema, SchemaKind, Type, UpdateRequest, Value,
 };
 
 const TIMEOUTS: &str = "timeouts";
@@ -39,6 +42,7 @@ pub(crate) struct Managed {
     /// The calls. The attributes have moved to `root`.
     model: model::Resource,
     root: Node,
+    pub hooks: Option<Arc<dyn Hooks>>,
 }
 
 impl Managed {
@@ -70,6 +74,7 @@ impl Managed {
             name: name.to_owned(),
             model,
             root,
+            hooks: None,
         }
     }
 
@@ -80,9 +85,32 @@ impl Managed {
             &self.model.description,
             self.model.deprecated,
         )
+        .version(self.version())
+    }
+
+    /// The version of its schema, of its identity, and of the shape of its private state.
+    fn version(&self) -> u32 {
+        self.model.upgrades.len() as u32
+    }
+
+    /// The top-level arguments whose change replaces the object.
+    pub fn replacing(&self) -> Vec<String> {
+        let replacing = self
+            .root
+            .children
+            .iter()
+            .filter(|node| node.role == Role::Plain && node.model.replace);
+        replacing.map(|node| node.name().to_owned()).collect()
     }
 
     pub fn identity_schema(&self) -> IdentitySchema {
+        IdentitySchema {
+            version: self.version(),
+            ..self.unversioned_identity()
+        }
+    }
+
+    fn unversioned_identity(&self) -> IdentitySchema {
         if self.model.identity.is_empty() {
             let (name, value) = SINGLETON;
             let description = format!("Always `{value}`: there is one such object.");
@@ -126,7 +154,7 @@ impl Managed {
     }
 
     fn instance(&self, state: Value, memory: &Memory) -> Instance {
-        let instance = Instance::new(state).with_private(memory.save());
+        let instance = Instance::new(state).with_private(memory.save(self.version()));
         if self.model.identity.is_empty() {
             instance.with_identity(Value::object([SINGLETON]))
         } else {
@@ -135,7 +163,7 @@ impl Managed {
     }
 
     fn memory(&self, private: &[u8]) -> Result<Memory> {
-        Memory::load(&self.root, private)
+        Memory::load(&self.root, &self.model.upgrades, private)
             .map_err(|why| Diagnostic::error("The stored state is too new").detail(why))
     }
 
@@ -147,7 +175,8 @@ impl Managed {
         values: &[&Value],
     ) -> Result<Session<'a>> {
         let stated = values.first().and_then(|value| timeout(value, step));
-        let session = Session::new(context, &self.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
+        let mut session = Session::new(context, &self.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
+        session.hooks = self.hooks.as_deref();
         values.iter().for_each(|value| session.guard(value));
         Ok(session)
     }
@@ -257,5 +286,36 @@ impl Resource<Client> for Managed {
 
     async fn import(&self, context: &Context<Client>, request: ImportRequest) -> Result<Instance> {
         self.import_object(context, request)
+    }
+
+    fn upgrade_state(&self, _: &Context<Client>, version: u32, state: Json) -> Result<Json> {
+        upgrade::state(&self.model.upgrades, self.hooks.as_deref(), version, state)
+    }
+
+    fn upgrade_identity(&self, _: &Context<Client>, version: u32, identity: Json) -> Result<Json> {
+        Ok(upgrade::identity(
+            &self.model.upgrades,
+            &self.model.identity,
+            version,
+            identity,
+        ))
+    }
+
+    fn move_state(&self, context: &Context<Client>, request: MoveRequest) -> Result<Option<Moved>> {
+        let prefix = self.name.split_inclusive('_').next().unwrap_or_default();
+        let former = request.type_name.strip_prefix(prefix);
+        if !self
+            .model
+            .former_names
+            .iter()
+            .any(|name| Some(name.as_str()) == former)
+        {
+            return Ok(None);
+        }
+        let state = self.upgrade_state(context, request.version, request.state)?;
+        Ok(Some(Moved {
+            private: request.private,
+            ..Moved::new(state)
+        }))
     }
 }

@@ -7,8 +7,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::conceal::comparable;
 use super::{object, rewrite};
-use crate::rest::model::Kind;
+use crate::rest::model::{Kind, Upgrade};
 use crate::rest::tree::{Node, Role, Shape};
+use crate::rest::upgrade;
 use crate::value::Value;
 
 const FORMAT: u64 = 1;
@@ -52,8 +53,8 @@ pub(crate) enum Origin {
 
 impl Memory {
     /// Reads private state. Anything unreadable is an error, since guessing could lose an address.
-    pub fn load(root: &Node, bytes: &[u8]) -> Result<Self, String> {
-        let stored = match serde_json::from_slice(bytes) {
+    pub fn load(root: &Node, upgrades: &[Upgrade], bytes: &[u8]) -> Result<Self, String> {
+        let mut stored = match serde_json::from_slice(bytes) {
             Ok(Json::Object(stored)) if stored.contains_key("tfgen") => stored,
             // State from another provider has been written by nothing that we know.
             _ => {
@@ -70,6 +71,7 @@ impl Memory {
                 stored["tfgen"]
             ));
         }
+        upgrade::private(upgrades, &mut stored);
         let entries = |key| {
             stored
                 .get(key)
@@ -114,7 +116,8 @@ impl Memory {
         })
     }
 
-    pub fn save(&self) -> Vec<u8> {
+    /// `version` is that of the resource's schema.
+    pub fn save(&self, version: u32) -> Vec<u8> {
         let attributes = |values: &Attributes| {
             Json::Object(
                 values
@@ -138,6 +141,7 @@ impl Memory {
             ("spelling_echoes", attributes(&self.spelling_echoes)),
             ("spellings", attributes(&self.spellings)),
             ("tfgen", json!(FORMAT)),
+            (upgrade::VERSION, json!(version)),
             ("withheld", json!(self.withheld)),
         ];
         let used = parts

@@ -1,0 +1,166 @@
+//! Requests and answers as hand-written code sees them, with no type of the HTTP library.
+
+use serde_json::Value as Json;
+
+use super::Hooks;
+use crate::rest::Client;
+use crate::rest::http::{self, DEFAULT_TIMEOUT, Failure, Session};
+use crate::rest::model::{Call, Method};
+use crate::rest::tree::Node;
+use crate::{Context, Diagnostic, Result, Value};
+
+/// A request to the API, without the provider's own headers and credentials.
+pub struct Request(http::Request);
+
+/// The API's answer, of any status.
+pub struct Response {
+    inner: http::Response,
+    /// The error that its status amounts to, with secrets hidden.
+    refusal: Option<Diagnostic>,
+}
+
+impl Client {
+    /// A request with no body yet. The call's placeholders are filled from the attributes of
+    /// `values`, and else from the provider's settings.
+    pub fn request(&self, call: &Call, values: &Value) -> Result<Request> {
+        let root = Node::root(Vec::new(), false);
+        http::Request::new(self, call, &root, values, Vec::new())
+            .map(Request)
+            .map_err(diagnose)
+    }
+
+    /// A setting of the provider, from its block, the environment or its fallback.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.get(name)
+    }
+}
+
+impl Request {
+    /// The method.
+    pub fn method(&self) -> Method {
+        self.0.method
+    }
+
+    /// The URL's path, with the endpoint's own.
+    pub fn path(&self) -> &str {
+        self.0.url.path()
+    }
+
+    /// Replaces the URL's path, with the endpoint's own.
+    pub fn set_path(&mut self, path: &str) {
+        self.0.url.set_path(path);
+    }
+
+    /// Sets a query parameter.
+    pub fn set_query(&mut self, name: &str, value: &str) {
+        self.0.set_query(name, value);
+    }
+
+    /// Sets a header. It fails if the text could not be sent as one.
+    pub fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
+        self.0.set_header(name, value).map_err(diagnose)
+    }
+
+    /// The body before it is encoded; null if there is none.
+    pub fn body(&self) -> &Json {
+        self.0.body.as_ref().unwrap_or(&Json::Null)
+    }
+
+    /// The body, to change. Left null, none is sent.
+    pub fn body_mut(&mut self) -> &mut Json {
+        self.0.body.get_or_insert(Json::Null)
+    }
+
+    /// Sends it with the provider's credentials, retries and rate limit. No hook sees it.
+    pub async fn send(self, context: &Context<Client>) -> Result<Response> {
+        let root = Node::root(Vec::new(), false);
+        let session = Session::new(context, &root, DEFAULT_TIMEOUT)?;
+        let mut request = self.finished();
+        request.repeatable = !matches!(request.method, Method::Post | Method::Patch);
+        request.creates = request.method == Method::Post;
+        let response = session
+            .send(request)
+            .await
+            .map_err(|failure| session.diagnose(failure))?;
+        Ok(Response::new(&session, response))
+    }
+
+    fn finished(&self) -> http::Request {
+        let mut request = self.0.clone();
+        request.body.take_if(|body| body.is_null());
+        request
+    }
+}
+
+impl Response {
+    fn new(session: &Session<'_>, inner: http::Response) -> Self {
+        let refusal = (!inner.is_success()).then(|| session.diagnose(session.refusal(&inner)));
+        Self { inner, refusal }
+    }
+
+    /// The status.
+    pub fn status(&self) -> u16 {
+        self.inner.status
+    }
+
+    /// Changes the status that the engine sees: to 404, say, for an object that is gone.
+    pub fn set_status(&mut self, status: u16) {
+        self.inner.status = status;
+    }
+
+    /// A header's value.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.inner.header(name)
+    }
+
+    /// The body, if it is JSON; else null.
+    pub fn body(&self) -> &Json {
+        &self.inner.json
+    }
+
+    /// The body, if it is anything but JSON.
+    pub fn text(&self) -> Option<&str> {
+        self.inner.text.as_deref()
+    }
+
+    /// The body, to change. From then on it counts as JSON.
+    pub fn body_mut(&mut self) -> &mut Json {
+        self.inner.text = None;
+        &mut self.inner.json
+    }
+
+    /// The body of a success. Any other status is an error that quotes the server.
+    pub fn success(self) -> Result<Json> {
+        self.refusal.map_or(Ok(self.inner.json), Err)
+    }
+
+    /// [`Response::success`], but `None` for a 404 or 410.
+    pub fn unless_gone(self) -> Result<Option<Json>> {
+        if self.inner.is_gone(&[]) {
+            Ok(None)
+        } else {
+            self.success().map(Some)
+        }
+    }
+}
+
+impl Session<'_> {
+    /// [`Session::send`], with the hooks on either side.
+    pub(crate) async fn send_hooked(
+        &self,
+        hooks: &dyn Hooks,
+        request: http::Request,
+    ) -> Result<http::Response, Failure> {
+        let failure = |error: Diagnostic| Failure::new(error.summary, error.detail);
+        let mut request = Request(request);
+        hooks.before_request(&mut request).map_err(failure)?;
+        let mut response = Response::new(self, self.send_as_it_is(request.finished()).await?);
+        let outcome = hooks.after_response(&request, &mut response);
+        outcome.map_err(|error| failure(error).in_doubt())?;
+        Ok(response.inner)
+    }
+}
+
+fn diagnose(failure: Failure) -> Diagnostic {
+    Diagnostic::error(failure.summary).detail(failure.detail)
+}

@@ -1,0 +1,231 @@
+//! Carries stored state, identities and private state from earlier versions of a resource.
+
+mod convert;
+
+use serde_json::{Map, Value as Json};
+
+use super::Hooks;
+use super::model::Upgrade;
+use crate::{Diagnostic, Result};
+
+/// The key of private state that holds the version which its contents are shaped for.
+pub(crate) const VERSION: &str = "version";
+
+/// The forms in which attributes are stored.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// As in a state file. A value that cannot convert is an error.
+    State,
+    /// The engine's notes, as plain JSON. One that cannot convert stays as it is.
+    Notes,
+    /// The engine's marks, in which `true` stands for any value.
+    Marks,
+}
+
+/// State of the current version, from state of `version`.
+pub(crate) fn state(
+    upgrades: &[Upgrade],
+    hooks: Option<&dyn Hooks>,
+    version: u32,
+    mut state: Json,
+) -> Result<Json> {
+    let refuse = |why: String| Diagnostic::error("The stored state cannot be upgraded").detail(why);
+    if version as usize > upgrades.len() {
+        return Err(refuse(format!(
+            "It has version {version}, from a later release of the provider."
+        )));
+    }
+    for (version, upgrade) in (0..).zip(upgrades).skip(version as usize) {
+        let before = state.clone();
+        hooks.map_or(Ok(()), |hooks| hooks.upgrade(version, &mut state))?;
+        for path in &upgrade.custom {
+            let (old, new) = (select(&before, path), select(&state, path));
+            if old
+                .iter()
+                .zip(new)
+                .any(|(&old, new)| !old.is_null() && old == new)
+            {
+                return Err(refuse(format!(
+                    "The type of `{path}` changed after version {version}, and the provider has no \
+                     `upgrade` hook that converts this value. Its author must add one."
+                )));
+            }
+        }
+        apply(upgrade, Form::State, &mut state, "").map_err(refuse)?;
+    }
+    Ok(state)
+}
+
+/// The identity under the current version; null if that has other attributes, so that the next
+/// read supplies it.
+pub(crate) fn identity(
+    upgrades: &[Upgrade],
+    names: &[String],
+    version: u32,
+    identity: Json,
+) -> Json {
+    let identity = state(upgrades, None, version, identity).unwrap_or_default();
+    let is_whole = identity.as_object().is_some_and(|values| {
+        values.len() == names.len() && names.iter().all(|name| values.contains_key(name))
+    });
+    if is_whole { identity } else { Json::Null }
+}
+
+/// Brings private state up to date. The client never asks for that, so it is done on each use.
+pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
+    let version = stored.get(VERSION).and_then(Json::as_u64).unwrap_or(0);
+    for upgrade in upgrades.iter().skip(version as usize) {
+        for (key, part) in &mut *stored {
+            match (key.as_str(), part) {
+                ("secrets", Json::Object(paths)) => {
+                    let moved =
+                        |(path, json): (String, Json)| Some((follow(upgrade, &path)?, json));
+                    *paths = std::mem::take(paths)
+                        .into_iter()
+                        .filter_map(moved)
+                        .collect();
+                }
+                (_, Json::Array(paths)) => {
+                    let moved = |path: &Json| follow(upgrade, path.as_str()?).map(Json::from);
+                    *paths = paths.iter().filter_map(moved).collect();
+                }
+                ("marks", part) => drop(apply(upgrade, Form::Marks, part, "")),
+                (_, part) => drop(apply(upgrade, Form::Notes, part, "")),
+            }
+        }
+    }
+}
+
+/// Upgrades the value that lies at `prefix`, which is empty or ends in a dot.
+fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result<(), String> {
+    let paths = upgrade.remove.iter().chain(&upgrade.custom);
+    let mut paths = paths
+        .chain(upgrade.rename.keys())
+        .chain(upgrade.convert.keys());
+    let Some(below) = paths.find_map(|path| path.strip_prefix(prefix)) else {
+        return Ok(());
+    };
+    if below.starts_with("*.") {
+        let prefix = format!("{prefix}*.");
+        return match json {
+            Json::Array(elements) => elements
+                .iter_mut()
+                .try_for_each(|it| apply(upgrade, form, it, &prefix)),
+            Json::Object(entries) => entries
+                .values_mut()
+                .try_for_each(|it| apply(upgrade, form, it, &prefix)),
+            _ => Ok(()),
+        };
+    }
+    let Json::Object(attributes) = json else {
+        return Ok(());
+    };
+    for (name, mut value) in std::mem::take(attributes) {
+        let path = format!("{prefix}{name}");
+        if upgrade.remove.contains(&path) || (form == Form::Notes && upgrade.custom.contains(&path))
+        {
+            continue;
+        }
+        apply(upgrade, form, &mut value, &format!("{path}."))?;
+        if let Some((from, to)) = upgrade.convert.get(&path) {
+            match convert::convert(&value, from, to, form) {
+                Some(converted) => value = converted,
+                // The value may be a secret, so the message does not quote it.
+                None if form == Form::State => {
+                    return Err(format!(
+                        "The stored value of `{path}` cannot be converted from `{from}` to `{to}`. \
+                         Change it with the earlier release of the provider, or import the object again."
+                    ));
+                }
+                None => {}
+            }
+        }
+        attributes.insert(upgrade.rename.get(&path).cloned().unwrap_or(name), value);
+    }
+    Ok(())
+}
+
+/// The values at a path.
+fn select<'a>(json: &'a Json, path: &str) -> Vec<&'a Json> {
+    path.split('.').fold(vec![json], |found, step| {
+        let below = found.into_iter().flat_map(|json| match (step, json) {
+            ("*", Json::Array(elements)) => elements.iter().collect(),
+            ("*", Json::Object(entries)) => entries.values().collect(),
+            _ => vec![&json[step]],
+        });
+        below.collect()
+    })
+}
+
+/// What became of one of the engine's own paths, which have no `*`.
+fn follow(upgrade: &Upgrade, path: &str) -> Option<String> {
+    let (mut old, mut new) = (Vec::new(), Vec::new());
+    for name in path.split('.') {
+        old.push(name);
+        let is_here = |path: &str| {
+            path.split('.')
+                .filter(|step| *step != "*")
+                .eq(old.iter().copied())
+        };
+        if upgrade.remove.iter().any(|path| is_here(path)) {
+            return None;
+        }
+        new.push(
+            upgrade
+                .rename
+                .iter()
+                .find(|(path, _)| is_here(path))
+                .map_or(name, |(_, new)| new),
+        );
+    }
+    Some(new.join("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::rest::model::Kind;
+
+    #[test]
+    fn names_swap_and_map_keys_are_left_alone() {
+        let upgrade = Upgrade::new()
+            .rename("a", "b")
+            .rename("b", "a")
+            .rename("b.*.x", "y");
+        let stored = json!({"a": 1, "b": {"x": {"x": 2}}});
+        assert_eq!(
+            state(&[upgrade], None, 0, stored),
+            Ok(json!({"b": 1, "a": {"x": {"y": 2}}}))
+        );
+    }
+
+    #[test]
+    fn private_state_follows_once() {
+        let upgrades = [Upgrade::new()
+            .remove(&["gone"])
+            .rename("users", "people")
+            .rename("users.*.key", "secret")
+            .convert("size", Kind::String, Kind::Integer)];
+        let old = json!({
+            "marks": {"size": true, "gone": true},
+            "echoes": {"size": "12"},
+            "secrets": {"users.key": true},
+            "ignored": ["users", "gone"],
+        });
+        let new = json!({
+            "marks": {"size": true},
+            "echoes": {"size": 12},
+            "secrets": {"people.secret": true},
+            "ignored": ["people"],
+        });
+        let upgraded = |mut json: Json| {
+            private(&upgrades, json.as_object_mut().unwrap());
+            json
+        };
+        assert_eq!(upgraded(old), new);
+        let current = json!({VERSION: 1, "marks": {"gone": true}});
+        assert_eq!(upgraded(current.clone()), current);
+    }
+}
