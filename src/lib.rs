@@ -1,5 +1,18 @@
 //! The generator: turns an API description into a provider crate.
+//!
+//! [`pipeline`] joins the stages that make a model, and [`project`] those that make a crate of it.
+//! The library serves the `tfgen` command and its tests, and its interface may change.
 
+pub mod catalog;
+pub mod config;
+pub mod dev;
+pub mod disk;
+pub mod emit;
 pub mod infer;
+pub mod inspect;
+pub mod lock;
+pub mod pipeline;
+pub mod project;
 pub mod report;
 pub mod spec;
+pub mod text;

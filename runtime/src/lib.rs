@@ -84,3 +84,8 @@ pub use schema::{
 pub use serde_json;
 pub use server::{Server, serve};
 pub use value::{AttributePath, Number, Type, Value};
+
+/// This crate's `src` folder, which the generator copies into each provider.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static SOURCE: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

@@ -1,0 +1,3 @@
+data "bookshop_shelf" "example" {
+  id = 1
+}

@@ -1,0 +1,1 @@
+data "bookshop_shelves" "example" {}

@@ -1,0 +1,3 @@
+list "bookshop_shelf" "example" {
+  provider = bookshop
+}

@@ -1,0 +1,3 @@
+resource "bookshop_shelf" "example" {
+  label = "Poetry"
+}

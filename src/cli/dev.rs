@@ -1,0 +1,51 @@
+//! `tfgen dev`.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use tfgen::dev::Session;
+use tfgen::{pipeline, project};
+
+use super::{Printer, ProviderArgs};
+
+/// Run a command with the provider available, without compiling
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tfgen dev openapi.yaml --name acme -- terraform apply
+  tfgen dev .                                              a shell in which the provider works")]
+pub struct Dev {
+    /// A description, a tfgen.yaml or a generated crate
+    #[arg(value_name = "SPEC|DIR", default_value = ".")]
+    target: String,
+    #[command(flatten)]
+    provider: ProviderArgs,
+    /// The command to run [default: your shell]
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+impl Dev {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        let options = self.provider.options();
+        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        if project::has_custom_code(Path::new(&self.target)) {
+            printer.note(
+                "warning: the custom code in src/custom/ is left out, since nothing is compiled\n  \
+                 hint: build the crate to run it",
+            );
+        }
+        let session = Session::new(&resolved)?;
+        if self.command.is_empty() {
+            let address = &resolved.address;
+            printer.note(&format!(
+                "The provider `{address}` is available until this shell exits."
+            ));
+        }
+        drop(resolved);
+        session.run(&self.command)
+    }
+}

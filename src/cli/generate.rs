@@ -1,0 +1,146 @@
+//! `tfgen generate`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use tfgen::disk::{self, Updater};
+use tfgen::lock::Impact;
+use tfgen::pipeline::{self, Resolved};
+use tfgen::project::{self, Regeneration};
+use tfgen::text::count;
+
+use super::{CHECK_FAILED, Printer, ReferenceArgs};
+
+const LISTED_FILES: usize = 10;
+
+/// Regenerate a crate, after its description or tfgen.yaml has changed
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tfgen generate                          after editing tfgen.yaml
+  tfgen generate --spec openapi-v2.yaml   take in a new version of the description
+  tfgen generate --check                  in CI")]
+pub struct Generate {
+    #[command(flatten)]
+    target: CrateArgs,
+    /// Write nothing, and exit with status 3 if anything is stale
+    #[arg(long)]
+    check: bool,
+    /// Go ahead even if the provider's users must change their configurations
+    #[arg(long)]
+    allow_breaking: bool,
+    /// Overwrite generated files that were edited
+    #[arg(long, conflicts_with = "check")]
+    force: bool,
+}
+
+/// A generated crate, and what to take into it.
+#[derive(Args)]
+pub struct CrateArgs {
+    /// The generated crate
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// A new version of the description: a file or an http(s) URL
+    #[arg(long)]
+    spec: Option<String>,
+    #[command(flatten)]
+    references: ReferenceArgs,
+}
+
+impl CrateArgs {
+    pub fn resolve(&self, printer: &Printer) -> Result<Resolved> {
+        let (spec, options) = (self.spec.as_deref(), self.references.options());
+        printer.reporting(|report| {
+            let loaded = pipeline::load_crate(&self.folder, spec, &options, report)?;
+            let resolved = pipeline::resolve(loaded, report)?;
+            resolved.require_lock()?;
+            Ok(resolved)
+        })
+    }
+
+    fn regenerate(&self, resolved: &Resolved) -> Result<Regeneration> {
+        project::regenerate(&self.folder, resolved, self.spec.as_deref())
+    }
+}
+
+impl Generate {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        if self.check {
+            return self.check(printer);
+        }
+        let updater = Updater::open(&self.target.folder)?;
+        let resolved = self.target.resolve(printer)?;
+        let Regeneration { update, edited } = self.target.regenerate(&resolved)?;
+        let breaking = resolved.diff.count(Impact::Breaking);
+        if breaking > 0 && !self.allow_breaking {
+            printer.note(&resolved.diff.to_text());
+            Printer::error(&format!(
+                "{}, so nothing was written\n  hint: `--allow-breaking` goes ahead",
+                count(breaking, "breaking change")
+            ));
+            return Ok(CHECK_FAILED.into());
+        }
+        if !edited.is_empty() && !self.force {
+            bail!(
+                "regenerating would lose edits, so nothing was written:{}\n  hint: move the edits \
+                 to tfgen.yaml or src/custom/; `--force` discards them",
+                list(edited.iter())
+            );
+        }
+        if update.is_empty() {
+            printer.note("Everything is up to date.");
+            return Ok(ExitCode::SUCCESS);
+        }
+        updater.apply(&update)?;
+        printer.note(&resolved.diff.to_text());
+        let (written, removed) = (count(update.write.len(), "file"), update.remove.len());
+        printer.note(&format!("Wrote {written} and removed {removed}."));
+        let hooks = resolved
+            .diff
+            .changes
+            .iter()
+            .filter(|change| change.needs_hook)
+            .count();
+        if hooks > 0 {
+            printer.note(&format!(
+                "warning: stored state will not load until an `upgrade` hook handles {} above",
+                count(hooks, "change")
+            ));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn check(&self, printer: &Printer) -> Result<ExitCode> {
+        let problem = if disk::is_interrupted(&self.target.folder) {
+            "an update was cut short".to_owned()
+        } else {
+            let resolved = self.target.resolve(printer)?;
+            let update = self.target.regenerate(&resolved)?.update;
+            if update.is_empty() {
+                printer.note("Everything is up to date.");
+                return Ok(ExitCode::SUCCESS);
+            }
+            printer.note(&resolved.diff.to_text());
+            format!(
+                "the crate is stale:{}",
+                list(update.write.keys().chain(&update.remove))
+            )
+        };
+        Printer::error(&format!("{problem}\n  hint: run `tfgen generate`"));
+        Ok(CHECK_FAILED.into())
+    }
+}
+
+fn list<'a>(mut paths: impl Iterator<Item = &'a String>) -> String {
+    let shown: String = paths
+        .by_ref()
+        .take(LISTED_FILES)
+        .map(|path| format!("\n  {path}"))
+        .collect();
+    match paths.count() {
+        0 => shown,
+        rest => format!("{shown}\n  and {rest} more"),
+    }
+}

@@ -1,0 +1,71 @@
+//! `tfgen new`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use tfgen::emit::scaffold;
+use tfgen::text::count;
+use tfgen::{disk, inspect, pipeline, project};
+
+use super::{Printer, ProviderArgs};
+
+/// Write a new provider crate
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tfgen new openapi.yaml
+  tfgen new https://git.example.com/swagger.v1.json --name gitea --include 'org*'
+  tfgen new api.yaml --source registry.terraform.io/acme/acme")]
+pub struct New {
+    /// An OpenAPI description or a tfgen.yaml: a file or an http(s) URL
+    spec: String,
+    /// The folder to write, which must be absent or empty [default: terraform-provider-NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    provider: ProviderArgs,
+}
+
+impl New {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        if let Some(folder) = &self.out {
+            disk::require_vacant(folder)?;
+        }
+        let options = self.provider.options();
+        let resolved = printer.reporting(|report| {
+            pipeline::resolve(pipeline::load(&self.spec, &options, report)?, report)
+        })?;
+        let package = scaffold::package(&resolved.model.provider.name);
+        let folder = self.out.unwrap_or_else(|| package.into());
+        disk::create(&folder, &project::new_crate(&resolved)?)?;
+
+        let folder = folder.to_string_lossy();
+        printer.note(&format!("Wrote {folder}: {}.", inspect::summary(&resolved)));
+        if !resolved.skipped.is_empty() {
+            let skipped = count(resolved.skipped.len(), "operation");
+            printer.note(&format!(
+                "Skipped {skipped}; `tfgen inspect` gives the reasons."
+            ));
+        }
+        printer.note(&format!(
+            "\nNext:\n  cd {}\n  tfgen inspect .                 # what was made, and why\n  \
+             tfgen dev . -- terraform plan   # try it, with nothing compiled\n  \
+             cargo build --release           # build the provider",
+            shell_word(&folder)
+        ));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn shell_word(text: &str) -> String {
+    if text
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_./".contains(c))
+    {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,80 @@
+//! All that the command prints: data to stdout, commentary to stderr.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+use tfgen::report::Report;
+
+const LABELS: [(&str, &str); 3] = [("error:", "1;31"), ("warning:", "1;33"), ("hint:", "1;36")];
+
+pub struct Printer {
+    quiet: bool,
+    verbose: bool,
+}
+
+impl Printer {
+    pub fn new(quiet: bool, verbose: bool) -> Self {
+        Self { quiet, verbose }
+    }
+
+    /// What the user asked for. A reader that has had enough, such as `head`, is no failure.
+    pub fn data(&self, text: &str) -> Result<()> {
+        let mut stdout = io::stdout().lock();
+        match stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write the output"),
+        }
+    }
+
+    pub fn json(&self, json: &serde_json::Value) -> Result<()> {
+        self.data(&format!("{json:#}\n"))
+    }
+
+    pub fn note(&self, text: &str) {
+        if !self.quiet {
+            comment(text);
+        }
+    }
+
+    pub fn error(text: &str) {
+        comment(&format!("error: {text}"));
+    }
+
+    /// Runs `work` and shows its warnings, whether or not it succeeds.
+    pub fn reporting<T>(&self, work: impl FnOnce(&mut Report) -> Result<T>) -> Result<T> {
+        let mut report = Report::default();
+        let result = work(&mut report);
+        if !self.quiet && !report.is_empty() {
+            let full = self.verbose.then(|| report.in_full());
+            let shown = full.unwrap_or_else(|| report.to_string());
+            comment(&shown);
+            if !self.verbose && shown.contains(" more ") {
+                comment("  hint: `--verbose` shows every warning");
+            }
+        }
+        result
+    }
+}
+
+fn comment(text: &str) {
+    let mut stderr = io::stderr().lock();
+    let colour = stderr.is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    for line in text.lines() {
+        let label = LABELS
+            .iter()
+            .find(|(label, _)| colour && line.trim_start().starts_with(label));
+        let line = match label {
+            Some((label, style)) => {
+                line.replacen(label, &format!("\x1b[{style}m{label}\x1b[0m"), 1)
+            }
+            None => line.to_owned(),
+        };
+        // With stderr gone there is nowhere left to complain.
+        let _ = writeln!(stderr, "{line}");
+    }
+}

@@ -1,0 +1,296 @@
+//! How a value is written in `tfgen.yaml`, read from it, and described to editors.
+//!
+//! Reading changes a value in place, so one reader serves a whole model and overrides alike. It
+//! carries on past a mistake, so that one run reports them all.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value as Json, json};
+use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll};
+
+use super::{Origins, Problem};
+use crate::catalog::child;
+
+pub(super) trait Format {
+    /// Whether null is a value of it, rather than a way to reset it.
+    const TAKES_NULL: bool = false;
+
+    fn write(&self) -> Json;
+    fn read(&mut self, json: &Json, reader: &mut Reader);
+    fn schema(definitions: &mut Definitions) -> Json;
+}
+
+/// The named parts of the JSON Schema.
+pub(super) type Definitions = Map<String, Json>;
+
+/// Where reading has got to, and what it has found.
+#[derive(Default)]
+pub(super) struct Reader {
+    pub pointer: String,
+    pub problems: Vec<Problem>,
+    pub origins: Origins,
+}
+
+impl Reader {
+    /// Runs `read` one level down.
+    pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = child(&self.pointer, key);
+        let outer = std::mem::replace(&mut self.pointer, inner);
+        let result = read(self);
+        self.pointer = outer;
+        result
+    }
+
+    pub fn complain(&mut self, message: impl Into<String>, hint: impl Into<String>) {
+        (self.problems).push(Problem::new(&self.pointer, message, hint));
+    }
+
+    pub fn expected(&mut self, what: &str, found: &Json) {
+        let (found, hint) = match found {
+            Json::Null => ("nothing".into(), ""),
+            Json::Array(_) => ("a list".into(), ""),
+            Json::Object(map) if map.len() == 1 && map.values().all(Json::is_null) => (
+                "a mapping".into(),
+                "put quotes around text that holds braces",
+            ),
+            Json::Object(_) => ("a mapping".into(), ""),
+            Json::String(text) => (format!("`{text}`"), ""),
+            scalar => (format!("`{scalar}`"), ""),
+        };
+        self.complain(format!("expected {what}, found {found}"), hint);
+    }
+
+    pub fn mapping<'a>(&mut self, json: &'a Json) -> Option<&'a Map<String, Json>> {
+        if !json.is_object() {
+            self.expected("a mapping", json);
+        }
+        json.as_object()
+    }
+}
+
+/// A hint that names the candidate nearest to `word`, or else all of them if they are few.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    const LISTED: usize = 12;
+    const NEAR: f64 = 0.8;
+    let candidates: Vec<_> = candidates.into_iter().collect();
+    let scores = candidates
+        .iter()
+        .map(|it| (strsim::jaro_winkler(word, it), it));
+    match scores.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, nearest)) if score >= NEAR => format!("did you mean `{nearest}`?"),
+        Some(_) if candidates.len() <= LISTED => format!("use `{}`", candidates.join("`, `")),
+        _ => String::new(),
+    }
+}
+
+/// A new value, read from `json`.
+pub(super) fn read_new<T: Format + Default>(json: &Json, reader: &mut Reader) -> T {
+    let mut value = T::default();
+    value.read(json, reader);
+    value
+}
+
+macro_rules! scalars {
+    ($($type:ty: $what:literal, $schema:tt, $parse:expr;)*) => {$(
+        impl Format for $type {
+            fn write(&self) -> Json {
+                json!(self)
+            }
+
+            fn read(&mut self, json: &Json, reader: &mut Reader) {
+                match $parse(json) {
+                    Some(value) => *self = value,
+                    None => reader.expected($what, json),
+                }
+            }
+
+            fn schema(_: &mut Definitions) -> Json {
+                json!($schema)
+            }
+        }
+    )*};
+}
+
+scalars! {
+    bool: "`true` or `false`", {"type": "boolean"}, Json::as_bool;
+    String: "text", {"type": ["string", "number", "boolean"]}, text;
+    f64: "a number", {"type": "number"}, Json::as_f64;
+    u64: "a whole number", {"type": "integer", "minimum": 0}, Json::as_u64;
+    u32: "a whole number", {"type": "integer", "minimum": 0}, whole;
+    u16: "an HTTP status", {"type": "integer", "minimum": 100, "maximum": 599}, status;
+}
+
+/// People leave numbers and booleans unquoted where text is meant: `per_page: 100`.
+fn text(json: &Json) -> Option<String> {
+    match json {
+        Json::String(text) => Some(text.clone()),
+        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
+        _ => None,
+    }
+}
+
+fn whole<T: TryFrom<u64>>(json: &Json) -> Option<T> {
+    json.as_u64()?.try_into().ok()
+}
+
+fn status(json: &Json) -> Option<u16> {
+    whole(json).filter(|status| (100..600).contains(status))
+}
+
+impl Format for Json {
+    const TAKES_NULL: bool = true;
+
+    fn write(&self) -> Json {
+        self.clone()
+    }
+
+    fn read(&mut self, json: &Json, _: &mut Reader) {
+        self.clone_from(json);
+    }
+
+    fn schema(_: &mut Definitions) -> Json {
+        json!({})
+    }
+}
+
+impl Format for Kind {
+    fn write(&self) -> Json {
+        self.to_string().into()
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        match json.as_str().map(str::parse) {
+            Some(Ok(kind)) => *self = kind,
+            Some(Err(message)) => reader.complain(message, ""),
+            None => reader.expected("a type, such as `string` or `list(object)`", json),
+        }
+    }
+
+    fn schema(_: &mut Definitions) -> Json {
+        let pattern = r"^((list|set|map)\()*(string|integer|number|bool|any|json|object)\)*$";
+        json!({"type": "string", "pattern": pattern})
+    }
+}
+
+/// A change of type.
+impl Format for (Kind, Kind) {
+    fn write(&self) -> Json {
+        format!("{} to {}", self.0, self.1).into()
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        match json.as_str().and_then(|text| text.split_once(" to ")) {
+            Some((from, to)) => {
+                *self = (read_new(&from.into(), reader), read_new(&to.into(), reader))
+            }
+            None => reader.expected("two types, as in `string to integer`", json),
+        }
+    }
+
+    fn schema(_: &mut Definitions) -> Json {
+        json!({"type": "string", "pattern": " to "})
+    }
+}
+
+macro_rules! words {
+    ($($type:ident { $($variant:ident $word:literal),* })*) => {$(
+        impl Format for $type {
+            fn write(&self) -> Json {
+                match self {
+                    $(Self::$variant => $word.into(),)*
+                    other => unreachable!("{other:?} has no word in tfgen.yaml"),
+                }
+            }
+
+            fn read(&mut self, json: &Json, reader: &mut Reader) {
+                match json.as_str() {
+                    $(Some($word) => *self = Self::$variant,)*
+                    _ => reader.expected(&format!("one of `{}`", [$($word),*].join("`, `")), json),
+                }
+            }
+
+            fn schema(_: &mut Definitions) -> Json {
+                json!({"enum": [$($word),*]})
+            }
+        }
+    )*};
+}
+
+words! {
+    Encoding {
+        Json "json", MergePatch "merge_patch", JsonPatch "json_patch", Form "form",
+        DeepForm "deep_form", Multipart "multipart", Bare "bare", Empty "empty"
+    }
+    KeyPlace { Header "header", Query "query", Cookie "cookie" }
+    Grant { ClientCredentials "client_credentials", Password "password" }
+}
+
+impl<T: Format + Default> Format for Option<T> {
+    const TAKES_NULL: bool = T::TAKES_NULL;
+
+    fn write(&self) -> Json {
+        self.as_ref().map_or(Json::Null, T::write)
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        self.get_or_insert_default().read(json, reader);
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        T::schema(definitions)
+    }
+}
+
+impl Format for Box<Poll> {
+    fn write(&self) -> Json {
+        Poll::write(self)
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        Poll::read(self, json, reader);
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        Poll::schema(definitions)
+    }
+}
+
+/// A list replaces the one before it. One element may stand for a list of one.
+impl<T: Format + Default> Format for Vec<T> {
+    fn write(&self) -> Json {
+        self.iter().map(T::write).collect()
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        *self = match json {
+            Json::Array(elements) => (elements.iter().enumerate())
+                .map(|(index, it)| reader.at(&index.to_string(), |reader| read_new(it, reader)))
+                .collect(),
+            one => vec![read_new(one, reader)],
+        };
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        let element = T::schema(definitions);
+        json!({"anyOf": [{"type": "array", "items": element}, element]})
+    }
+}
+
+/// A plain mapping replaces the one before it.
+impl<T: Format + Default> Format for BTreeMap<String, T> {
+    fn write(&self) -> Json {
+        self.iter()
+            .map(|(key, it)| (key.clone(), it.write()))
+            .collect()
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        *self = (reader.mapping(json).into_iter().flatten())
+            .map(|(key, it)| (key.clone(), reader.at(key, |reader| read_new(it, reader))))
+            .collect();
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        json!({"type": "object", "additionalProperties": T::schema(definitions)})
+    }
+}

@@ -1,0 +1,224 @@
+//! `tfgen.yaml`: the whole model written down, or overrides of an inferred one.
+//!
+//! The tables in `keys`, `call_keys` and `file_keys` tie each key to a field of the model. They
+//! give the reader, the writer, the JSON Schema and the tables of the reference page.
+
+mod call_keys;
+mod check;
+mod file_keys;
+mod format;
+mod keys;
+mod named;
+mod record;
+pub mod yaml;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::Model;
+
+pub use check::{check, check_provider_name};
+pub use format::suggest;
+
+use crate::report::{Place, Source, locate, printable};
+use crate::spec::document::Document;
+use crate::text::count;
+use format::{Definitions, Format, Reader};
+use record::read_field;
+
+pub const FILE_NAME: &str = "tfgen.yaml";
+const FORMAT_VERSION: u64 = 1;
+const SHOWN_PROBLEMS: usize = 20;
+
+/// A `tfgen.yaml`, with the keys read that inference needs.
+#[derive(Clone)]
+pub struct Config {
+    pub source: Arc<Source>,
+    pub tree: Json,
+    pub inputs: Vec<Input>,
+    pub include: Vec<String>,
+    pub name: Option<String>,
+    /// `provider.source`.
+    pub address: Option<String>,
+}
+
+/// An OpenAPI description that the file names.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    pub file: String,
+    pub prefix: String,
+    pub overlays: Vec<String>,
+}
+
+/// The other names of a type or attribute.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// The name that inference gave it.
+    pub from: Option<String>,
+    /// Its name in the provider's previous version.
+    pub was: Option<String>,
+}
+
+/// By JSON pointer into the model's YAML form.
+pub type Origins = BTreeMap<String, Origin>;
+
+/// A mistake, at a JSON pointer into the model's YAML form.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub pointer: String,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Problem {
+    pub fn new(pointer: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self {
+            pointer: pointer.to_owned(),
+            message: message.into(),
+            hint: hint.into(),
+        }
+    }
+}
+
+impl Config {
+    /// Whether a parsed file is meant as a `tfgen.yaml` rather than an OpenAPI description.
+    pub fn recognises(tree: &Json) -> bool {
+        let has = |key| tree.get(key).is_some();
+        has("tfgen") || (!has("paths") && !has("info") && (has("provider") || has("resources")))
+    }
+
+    /// Reads a file that people edit, where a key given twice would silently lose one meaning.
+    pub fn from_document(source: Arc<Source>, document: Document) -> Result<Self> {
+        let config = Self::new(source, document.tree)?;
+        let twice =
+            |pointer: &String| Problem::new(pointer, "this key is given twice", "merge the two");
+        config.refuse(&document.duplicates.iter().map(twice).collect::<Vec<_>>())?;
+        Ok(config)
+    }
+
+    pub fn new(source: Arc<Source>, tree: Json) -> Result<Self> {
+        let mut reader = Reader::default();
+        match tree.get("tfgen") {
+            Some(version) if version.as_u64() == Some(FORMAT_VERSION) => {}
+            Some(version) if version.as_u64() > Some(FORMAT_VERSION) => bail!(
+                "{}: format {version} needs a newer tfgen; this one reads format {FORMAT_VERSION}",
+                Place::new(&source, "/tfgen")
+            ),
+            _ => reader.at("tfgen", |reader| {
+                reader.complain(format!("the file must say `tfgen: {FORMAT_VERSION}`"), "");
+            }),
+        }
+        fn at<T: Format + Default>(tree: &Json, pointer: &str, reader: &mut Reader) -> T {
+            let mut value = T::default();
+            reader.pointer = pointer.to_owned();
+            read_field(
+                &mut value,
+                tree.pointer(pointer).unwrap_or(&Json::Null),
+                reader,
+            );
+            value
+        }
+        let config = Self {
+            inputs: at(&tree, "/openapi", &mut reader),
+            include: at(&tree, "/include", &mut reader),
+            name: at(&tree, "/provider/name", &mut reader),
+            address: at(&tree, "/provider/source", &mut reader),
+            source,
+            tree,
+        };
+        if config.inputs.is_empty() && !config.include.is_empty() {
+            let message = "`include` narrows what is inferred, so it needs `openapi`";
+            (reader.problems).push(Problem::new("/include", message, ""));
+        }
+        config.refuse(&reader.problems)?;
+        Ok(config)
+    }
+
+    /// Lays the file over `model`, which is empty if nothing was inferred.
+    pub fn apply(&self, model: &mut Model) -> Result<Origins> {
+        let mut reader = Reader::default();
+        model.read(&self.tree, &mut reader);
+        self.refuse(&reader.problems)?;
+        Ok(reader.origins)
+    }
+
+    /// Fails if there are problems, placing each in this file.
+    pub fn refuse(&self, problems: &[Problem]) -> Result<()> {
+        if problems.is_empty() {
+            return Ok(());
+        }
+        let shown = &problems[..problems.len().min(SHOWN_PROBLEMS)];
+        let places: Vec<_> = shown
+            .iter()
+            .map(|it| Place::new(&self.source, &it.pointer))
+            .collect();
+        let places = locate(&places.iter().collect::<Vec<_>>());
+        let describe = |(problem, place): (&Problem, String)| match problem.hint.as_str() {
+            "" => format!("{place}: {}", printable(&problem.message)),
+            hint => format!(
+                "{place}: {}\n  hint: {}",
+                printable(&problem.message),
+                printable(hint)
+            ),
+        };
+        let mut lines: Vec<_> = shown.iter().zip(places).map(describe).collect();
+        if problems.len() > shown.len() {
+            lines.push(format!(
+                "and {}",
+                count(problems.len() - shown.len(), "more error")
+            ));
+        }
+        Err(anyhow!(lines.join("\nerror: ")))
+    }
+
+    /// The file's tree, with its inputs, globs, name and address as they now stand here.
+    pub fn updated_tree(&self) -> Json {
+        let mut tree = json!({"tfgen": FORMAT_VERSION});
+        match self.inputs.as_slice() {
+            [] => {}
+            [only] => tree["openapi"] = only.write(),
+            _ => tree["openapi"] = self.inputs.write(),
+        }
+        if !self.include.is_empty() {
+            tree["include"] = self.include.write();
+        }
+        for (key, value) in self.tree.as_object().into_iter().flatten() {
+            if tree.get(key).is_none() {
+                tree[key] = value.clone();
+            }
+        }
+        for (key, value) in [("name", &self.name), ("source", &self.address)] {
+            if let Some(value) = value {
+                tree["provider"][key] = value.as_str().into();
+            }
+        }
+        tree
+    }
+}
+
+/// The model in the form of a `tfgen.yaml` that says everything.
+pub fn to_tree(model: &Model) -> Json {
+    model.write()
+}
+
+/// The model that a tree from [`to_tree`] stands for. Errors are placed in `source`.
+pub fn from_tree(source: Arc<Source>, tree: Json) -> Result<Model> {
+    let mut model = Model::default();
+    Config::new(source, tree)?.apply(&mut model)?;
+    Ok(model)
+}
+
+/// The JSON Schema of the format, for editors.
+pub fn json_schema() -> Json {
+    let mut definitions = Definitions::new();
+    let file = Model::schema(&mut definitions);
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": FILE_NAME,
+        "$ref": file["$ref"],
+        "required": ["tfgen"],
+        "$defs": definitions,
+    })
+}

@@ -1,0 +1,144 @@
+//! Mappings with fixed keys. One table of [`Key`]s gives a record's reader, writer and schema.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::format::{Definitions, Format, Reader, suggest};
+
+pub(super) trait Record: Default + PartialEq + 'static {
+    /// Its name in the JSON Schema and the reference page.
+    const NAME: &str;
+    const KEYS: &[Key<Self>];
+    /// The keys that it needs when there is nothing to override.
+    const REQUIRED: &[&str] = &[];
+    /// The key whose value alone may stand for the whole record.
+    const SHORTHAND: Option<&str> = None;
+
+    /// Prepares for the keys in `map`, before any of them is read.
+    fn prepare(&mut self, _map: &Map<String, Json>, _reader: &mut Reader) {}
+}
+
+pub(super) struct Key<T> {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    /// Gives nothing where the key can be left out.
+    pub write: fn(&T) -> Option<Json>,
+    pub read: fn(&mut T, &Json, &mut Reader),
+    pub schema: fn(&mut Definitions) -> Json,
+}
+
+impl<T> Key<T> {
+    /// A key that steers reading, and so is no part of the model.
+    pub const fn directive(
+        name: &'static str,
+        meaning: &'static str,
+        schema: fn(&mut Definitions) -> Json,
+    ) -> Self {
+        Self {
+            name,
+            meaning,
+            write: |_| None,
+            read: |_, _, _| {},
+            schema,
+        }
+    }
+}
+
+/// The key for the field of the same name.
+macro_rules! key {
+    ($field:ident, $meaning:literal) => {
+        $crate::config::record::Key {
+            name: stringify!($field),
+            meaning: $meaning,
+            write: |it| $crate::config::record::write_field(&it.$field),
+            read: |it, json, reader| {
+                $crate::config::record::read_field(&mut it.$field, json, reader);
+            },
+            schema: |all| $crate::config::record::field_schema(|it: &Self| &it.$field, all),
+        }
+    };
+}
+pub(super) use key;
+
+pub(super) fn write_field<T: Format + Default + PartialEq>(value: &T) -> Option<Json> {
+    (*value != T::default()).then(|| value.write())
+}
+
+/// Null resets a field.
+pub(super) fn read_field<T: Format + Default>(value: &mut T, json: &Json, reader: &mut Reader) {
+    if json.is_null() && !T::TAKES_NULL {
+        *value = T::default();
+    } else {
+        value.read(json, reader);
+    }
+}
+
+pub(super) fn field_schema<R, T: Format>(_: fn(&R) -> &T, definitions: &mut Definitions) -> Json {
+    match T::schema(definitions) {
+        any if T::TAKES_NULL => any,
+        schema => json!({"anyOf": [schema, {"type": "null"}]}),
+    }
+}
+
+impl<T: Record> Format for T {
+    fn write(&self) -> Json {
+        let written = |key: &Key<T>| Some((key.name.to_owned(), (key.write)(self)?));
+        let map: Map<_, _> = T::KEYS.iter().filter_map(written).collect();
+        match T::SHORTHAND.and_then(|key| map.get(key)) {
+            Some(alone) if map.len() == 1 => alone.clone(),
+            _ => map.into(),
+        }
+    }
+
+    fn read(&mut self, json: &Json, reader: &mut Reader) {
+        if let (Some(key), Json::String(_)) = (T::SHORTHAND, json) {
+            return self.read(&json!({key: json}), reader);
+        }
+        let Some(map) = reader.mapping(json) else {
+            return;
+        };
+        let is_new = *self == T::default();
+        let known = reader.problems.len();
+        for name in map.keys() {
+            let names = T::KEYS.iter().map(|key| key.name);
+            if !names.clone().any(|known| known == name) {
+                let hint = suggest(name, names);
+                let message = format!("unknown key `{name}`");
+                reader.at(name, |reader| reader.complain(message, hint));
+            }
+        }
+        // A misspelt key explains a missing one.
+        if is_new && reader.problems.len() == known {
+            for name in T::REQUIRED {
+                if map.get(*name).is_none_or(Json::is_null) {
+                    reader.complain(format!("`{name}` is missing"), "");
+                }
+            }
+        }
+        self.prepare(map, reader);
+        for key in T::KEYS {
+            if let Some(json) = map.get(key.name) {
+                reader.at(key.name, |reader| (key.read)(self, json, reader));
+            }
+        }
+    }
+
+    fn schema(definitions: &mut Definitions) -> Json {
+        if !definitions.contains_key(T::NAME) {
+            // The entry stands in while the keys are described, since records nest in themselves.
+            definitions.insert(T::NAME.into(), Json::Null);
+            let describe = |key: &Key<T>| {
+                let mut schema = (key.schema)(definitions);
+                schema["description"] = key.meaning.into();
+                (key.name.to_owned(), schema)
+            };
+            let properties: Map<_, _> = T::KEYS.iter().map(describe).collect();
+            let kinds = match T::SHORTHAND {
+                Some(_) => json!(["object", "string"]),
+                None => json!("object"),
+            };
+            definitions[T::NAME] =
+                json!({"type": kinds, "additionalProperties": false, "properties": properties});
+        }
+        json!({"$ref": format!("#/$defs/{}", T::NAME)})
+    }
+}

@@ -1,0 +1,186 @@
+//! The CLI configuration of a session: the user's own, with one override added.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use regex_lite::Regex;
+use serde_json::{Value as Json, json};
+
+/// The user's configuration, in which `address` is found in `folder`.
+pub fn with_override(address: &str, folder: &Path) -> Result<String> {
+    let own = match user_file() {
+        Some(path) => fs::read_to_string(&path)
+            .with_context(|| format!("cannot read the CLI configuration `{}`", path.display()))?,
+        None => String::new(),
+    };
+    let entry = format!("{} = {}", json!(address), json!(folder.to_string_lossy()));
+    extend(&own, &entry, address)
+}
+
+fn extend(own: &str, entry: &str, address: &str) -> Result<String> {
+    let mut text = own.to_owned();
+    // Comments and strings are matched too, so that nothing inside one is taken for a block.
+    let tokens = Regex::new(
+        r#"(?s)(?:#|//)[^\n]*|/\*.*?\*/|"?(provider_installation|dev_overrides)"?\s*=?\s*\{|("(?:[^"\\]|\\.)*")(\s*=\s*"(?:[^"\\]|\\.)*")?"#,
+    )?;
+    let is_same = |found: &regex_lite::Captures<'_>| {
+        found.get(3).is_some() && found[2].trim_matches('"').eq_ignore_ascii_case(address)
+    };
+    if let Some(earlier) = tokens
+        .captures_iter(own)
+        .find(is_same)
+        .and_then(|it| it.get(0))
+    {
+        text.replace_range(earlier.range(), entry);
+        return Ok(text);
+    }
+    let opening = |name: &str| {
+        let mut all = tokens.captures_iter(own);
+        let found = all.find(|it| it.get(1).is_some_and(|word| word.as_str() == name))?;
+        Some(found.get(0)?.end())
+    };
+    let overrides = format!("\n  dev_overrides {{\n    {entry}\n  }}\n");
+    match (opening("dev_overrides"), opening("provider_installation")) {
+        (Some(at), _) => text.insert_str(at, &format!("\n    {entry}\n")),
+        (_, Some(at)) => text.insert_str(at, &overrides),
+        _ => {
+            text += &format!(
+                "\nprovider_installation {{{overrides}{}}}\n",
+                implied_methods()
+            )
+        }
+    }
+    Ok(text)
+}
+
+/// What a client does with no `provider_installation` block, which having one turns off: it takes
+/// a provider from its usual folders if it is there, and otherwise from its registry.
+fn implied_methods() -> String {
+    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from);
+    let data = data.or(home().map(|home| home.join(".local/share")));
+    let folders = [
+        std::path::absolute("terraform.d/plugins").ok(),
+        user_folder().map(|folder| folder.join("plugins")),
+        data.as_ref().map(|data| data.join("terraform/plugins")),
+        data.as_ref().map(|data| data.join("opentofu/plugins")),
+        Some("/usr/local/share/terraform/plugins".into()),
+        Some("/usr/share/terraform/plugins".into()),
+    ];
+    let (mut methods, mut local) = (String::new(), Vec::new());
+    for folder in folders
+        .into_iter()
+        .flatten()
+        .filter(|folder| folder.is_dir())
+    {
+        let path = json!(folder.to_string_lossy());
+        methods += &format!("  filesystem_mirror {{\n    path = {path}\n  }}\n");
+        let below = |parent: PathBuf| {
+            fs::read_dir(parent)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|it| it.path())
+        };
+        let providers = below(folder.clone())
+            .flat_map(below)
+            .flat_map(below)
+            .filter(|it| it.is_dir());
+        local
+            .extend(providers.filter_map(|it| {
+                Some(it.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/"))
+            }));
+    }
+    local.retain(|address| {
+        address
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-./".contains(c))
+    });
+    format!(
+        "{methods}  direct {{\n    exclude = {}\n  }}\n",
+        json!(local)
+    )
+}
+
+/// The tokens from `terraform login`. Naming a configuration file stops a client from reading them.
+pub fn login_tokens() -> Vec<(String, OsString)> {
+    let file = user_folder().filter(|_| named_file().is_none());
+    let bytes = file.and_then(|folder| fs::read(folder.join("credentials.tfrc.json")).ok());
+    let json: Json = serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default();
+    let hosts = json["credentials"].as_object().into_iter().flatten();
+    let tokens = hosts.filter_map(|(host, entry)| {
+        let variable = format!("TF_TOKEN_{}", host.replace('-', "__").replace('.', "_"));
+        Some((variable, entry["token"].as_str()?.into()))
+    });
+    tokens
+        .filter(|(variable, _)| env::var_os(variable).is_none())
+        .collect()
+}
+
+fn named_file() -> Option<PathBuf> {
+    env::var_os("TF_CLI_CONFIG_FILE")
+        .filter(|it| !it.is_empty())
+        .map(PathBuf::from)
+}
+
+fn user_file() -> Option<PathBuf> {
+    let names = if cfg!(windows) {
+        ["terraform.rc", "tofu.rc"]
+    } else {
+        [".terraformrc", ".tofurc"]
+    };
+    let candidates = match named_file() {
+        Some(file) => vec![file],
+        None => home()
+            .iter()
+            .flat_map(|home| names.map(|name| home.join(name)))
+            .collect(),
+    };
+    candidates.into_iter().find(|path| path.is_file())
+}
+
+fn user_folder() -> Option<PathBuf> {
+    Some(home()?.join(if cfg!(windows) {
+        "terraform.d"
+    } else {
+        ".terraform.d"
+    }))
+}
+
+fn home() -> Option<PathBuf> {
+    env::var_os(if cfg!(windows) { "APPDATA" } else { "HOME" }).map(PathBuf::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::extend;
+
+    fn extended(own: &str) -> String {
+        let text = extend(own, r#""h/n/acme" = "new""#, "h/n/acme").unwrap();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_override_joins_whatever_the_user_has() {
+        assert_eq!(
+            extended("# dev_overrides {\nprovider_installation {\n direct {}\n}"),
+            r#"# dev_overrides { provider_installation { dev_overrides { "h/n/acme" = "new" } direct {} }"#
+        );
+        assert_eq!(
+            extended(r#"provider_installation { dev_overrides { "a/b" = "c" } }"#),
+            r#"provider_installation { dev_overrides { "h/n/acme" = "new" "a/b" = "c" } }"#
+        );
+        assert_eq!(
+            extended(r#"provider_installation { dev_overrides { "h/n/acme" = "old" } }"#),
+            r#"provider_installation { dev_overrides { "h/n/acme" = "new" } }"#
+        );
+        let added = extended(r#"plugin_cache_dir = "provider_installation {""#);
+        assert!(
+            added.contains(r#"{" provider_installation { dev_overrides {"#),
+            "{added}"
+        );
+        assert!(added.contains("direct {"), "{added}");
+    }
+}

@@ -1,0 +1,110 @@
+//! `tfgen dev`: runs a command for which tfgen itself is the provider.
+//!
+//! A temporary folder holds the resolved model, links to this executable, and a CLI configuration
+//! whose `dev_overrides` names the folder. Clients start the provider as they would any other, so
+//! aliases and mutual TLS work as usual.
+
+mod cli_config;
+mod process;
+mod roles;
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+pub use roles::{SPEC_VARIABLE, play_role};
+
+use crate::config;
+use crate::emit::scaffold;
+use crate::pipeline::Resolved;
+
+const MODEL_FILE: &str = "tfgen-model.json";
+const CLIENTS: [&str; 2] = ["terraform", "tofu"];
+/// The addresses of the providers that enclosing sessions serve, with spaces between.
+const ADDRESSES_VARIABLE: &str = "TFGEN_DEV_PROVIDERS";
+
+/// A provider that is available to commands until this is dropped.
+pub struct Session {
+    _folder: TempDir,
+    addresses: String,
+    environment: Vec<(String, OsString)>,
+}
+
+impl Session {
+    pub fn new(resolved: &Resolved) -> Result<Self> {
+        resolved.require_types()?;
+        let folder = tempfile::Builder::new().prefix("tfgen-dev").tempdir();
+        let folder = folder.context("cannot make a temporary folder")?;
+        let root = std::path::absolute(folder.path())?;
+        let mut tree = config::to_tree(&resolved.model);
+        tree["provider"]["source"] = resolved.address.as_str().into();
+        fs::write(root.join(MODEL_FILE), tree.to_string())?;
+        link_self(&root, &scaffold::package(&resolved.model.provider.name))?;
+        for client in CLIENTS
+            .iter()
+            .filter(|client| roles::find_client(client).is_some())
+        {
+            link_self(&root, client)?;
+        }
+        let config = root.join("cli.tfrc");
+        // The user's own configuration, which this extends, may hold registry credentials.
+        let mut file = tempfile::NamedTempFile::new_in(&root)?;
+        std::io::Write::write_all(
+            &mut file,
+            cli_config::with_override(&resolved.address, &root)?.as_bytes(),
+        )?;
+        file.persist(&config)?;
+
+        let outer = std::env::var(ADDRESSES_VARIABLE).unwrap_or_default();
+        let addresses = format!("{} {outer}", resolved.address);
+        let path = std::env::join_paths(std::iter::once(root).chain(search_path()))?;
+        let mut environment = cli_config::login_tokens();
+        environment.extend([
+            ("TF_CLI_CONFIG_FILE".into(), config.into()),
+            (ADDRESSES_VARIABLE.into(), addresses.clone().into()),
+            ("PATH".into(), path),
+        ]);
+        Ok(Self {
+            _folder: folder,
+            addresses,
+            environment,
+        })
+    }
+
+    /// A command that sees the provider.
+    pub fn command(&self, program: &Path, arguments: &[OsString]) -> std::process::Command {
+        let mut command = roles::client_command(program, arguments, &self.addresses);
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    /// Runs a command, or with none the user's shell, and returns its exit status.
+    pub fn run(&self, words: &[OsString]) -> Result<ExitCode> {
+        let (variable, fallback) = if cfg!(windows) {
+            ("COMSPEC", "cmd")
+        } else {
+            ("SHELL", "sh")
+        };
+        let shell = std::env::var_os(variable).unwrap_or(fallback.into());
+        let (program, arguments) = words.split_first().unwrap_or((&shell, &[]));
+        process::run(self.command(Path::new(program), arguments))
+    }
+}
+
+fn search_path() -> Vec<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect()
+}
+
+fn link_self(folder: &Path, name: &str) -> Result<()> {
+    let own = std::env::current_exe().context("cannot find tfgen's own executable")?;
+    let link = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(own, link)?;
+    #[cfg(not(unix))]
+    fs::hard_link(&own, &link).or_else(|_| fs::copy(&own, &link).map(drop))?;
+    Ok(())
+}

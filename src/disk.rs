@@ -1,0 +1,177 @@
+//! Writes a crate's files all or nothing.
+//!
+//! A new crate is built aside and moved into place. An update is staged inside the crate, made
+//! final by one rename, and then carried out; the next run finishes one that was cut short.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::emit::Files;
+
+const STAGING: &str = ".tfgen-update";
+const JOURNAL: &str = "journal.json";
+
+/// Fails unless `folder` is absent or empty.
+pub fn require_vacant(folder: &Path) -> Result<()> {
+    match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
+        Ok(true) => Ok(()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        Ok(false) => bail!(
+            "`{}` is not empty\n  hint: choose another folder with `--out`, or update a crate \
+             with `tfgen generate`",
+            folder.display()
+        ),
+        Err(error) => Err(error).context(format!("cannot write to `{}`", folder.display())),
+    }
+}
+
+/// Writes a new crate into a vacant folder.
+pub fn create(folder: &Path, files: &Files) -> Result<()> {
+    require_vacant(folder)?;
+    let create = || {
+        let target = std::path::absolute(folder)?;
+        // Staging in the nearest folder that exists keeps the moves on one file system.
+        let base = target
+            .ancestors()
+            .find(|it| it.exists())
+            .context("it has no parent")?;
+        let staging = tempfile::Builder::new()
+            .prefix(".tfgen-new")
+            .tempdir_in(base)?;
+        let root = staging.path().join(target.strip_prefix(base)?);
+        for (path, bytes) in files {
+            let path = root.join(path);
+            make_parent(&path)?;
+            fs::write(path, bytes)?;
+        }
+        for entry in fs::read_dir(staging.path())?.collect::<Result<Vec<_>, _>>()? {
+            fs::rename(entry.path(), base.join(entry.file_name()))?;
+        }
+        anyhow::Ok(())
+    };
+    create().with_context(|| format!("cannot write to `{}`", folder.display()))
+}
+
+/// Changes to a crate, by path under it.
+#[derive(Debug, Default)]
+pub struct Update {
+    pub write: Files,
+    pub remove: Vec<String>,
+}
+
+impl Update {
+    pub fn is_empty(&self) -> bool {
+        self.write.is_empty() && self.remove.is_empty()
+    }
+}
+
+/// The staged file for `write[n]` is called `n`.
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    write: Vec<String>,
+    remove: Vec<String>,
+}
+
+/// The sole right to update one crate.
+pub struct Updater<'a> {
+    folder: &'a Path,
+    _lock: Option<File>,
+}
+
+impl<'a> Updater<'a> {
+    /// Waits for any other tfgen to finish with the crate, and repairs what one left half-done.
+    pub fn open(folder: &'a Path) -> Result<Self> {
+        // Where a folder cannot be locked, as on Windows, the updater goes on without.
+        let lock = File::open(folder).ok().filter(|file| file.lock().is_ok());
+        let updater = Self {
+            folder,
+            _lock: lock,
+        };
+        updater
+            .finish()
+            .context("cannot finish an update that was cut short")?;
+        Ok(updater)
+    }
+
+    pub fn apply(&self, update: &Update) -> Result<()> {
+        if let Err(error) = self.stage(update) {
+            let _ = fs::remove_dir_all(self.folder.join(STAGING));
+            return Err(error.context("cannot update the crate, which is unchanged"));
+        }
+        self.finish()
+            .context("the update was cut short; the next `tfgen generate` finishes it")
+    }
+
+    fn stage(&self, update: &Update) -> Result<()> {
+        let staging = self.folder.join(STAGING);
+        fs::create_dir(&staging)?;
+        for (index, bytes) in update.write.values().enumerate() {
+            fs::write(staging.join(index.to_string()), bytes)?;
+        }
+        let journal = Journal {
+            write: update.write.keys().cloned().collect(),
+            remove: update.remove.clone(),
+        };
+        let mut draft = tempfile::NamedTempFile::new_in(&staging)?;
+        draft.write_all(&serde_json::to_vec(&journal)?)?;
+        draft.as_file().sync_all()?;
+        draft.persist(staging.join(JOURNAL))?;
+        Ok(())
+    }
+
+    /// Carries out a staged update, or discards one that never became final. It can be repeated.
+    fn finish(&self) -> Result<()> {
+        let staging = self.folder.join(STAGING);
+        if is_interrupted(self.folder) {
+            let journal: Journal = serde_json::from_slice(&fs::read(staging.join(JOURNAL))?)?;
+            if let Some(path) = journal
+                .write
+                .iter()
+                .chain(&journal.remove)
+                .find(|it| !is_inside(it))
+            {
+                bail!("`{path}` lies outside the crate");
+            }
+            for path in &journal.remove {
+                let file = self.folder.join(path);
+                if file.exists() {
+                    fs::remove_file(&file).with_context(|| format!("cannot remove `{path}`"))?;
+                }
+                let parents = file.ancestors().skip(1).take(path.matches('/').count());
+                // Only an empty folder can be removed, which is the test that is wanted.
+                parents.for_each(|parent| drop(fs::remove_dir(parent)));
+            }
+            for (index, path) in journal.write.iter().enumerate() {
+                let (staged, file) = (staging.join(index.to_string()), self.folder.join(path));
+                if staged.exists() {
+                    (make_parent(&file).and_then(|()| fs::rename(staged, &file)))
+                        .with_context(|| format!("cannot write `{path}`"))?;
+                }
+            }
+        }
+        if staging.exists() {
+            fs::remove_dir_all(staging)?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether an update of the crate was cut short, so that its files are of two versions.
+pub fn is_interrupted(folder: &Path) -> bool {
+    folder.join(STAGING).join(JOURNAL).exists()
+}
+
+/// Whether a relative path stays under the folder that it starts from.
+pub fn is_inside(path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .all(|it| matches!(it, Component::Normal(_)))
+}
+
+fn make_parent(path: &Path) -> std::io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}

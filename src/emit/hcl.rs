@@ -1,0 +1,87 @@
+//! Prints HCL as `terraform fmt` would leave it.
+
+use std::fmt::Write;
+
+use serde_json::Value as Json;
+
+use crate::text::is_invisible;
+
+/// A name and the expression that is assigned to it.
+pub type Argument = (String, String);
+
+/// `header { … }`, holding arguments and then blocks.
+pub fn block(header: &str, arguments: &[Argument], blocks: &[String]) -> String {
+    format!("{header} {}\n", braces(arguments, blocks))
+}
+
+/// An object's constructor.
+pub fn object(arguments: &[Argument]) -> String {
+    // A bare `for` would start a comprehension.
+    let quote = |(name, value): &Argument| match name.as_str() {
+        "for" => (string(name), value.clone()),
+        _ => (name.clone(), value.clone()),
+    };
+    braces(&arguments.iter().map(quote).collect::<Vec<_>>(), &[])
+}
+
+/// One-line arguments come first and are aligned; each longer one stands apart.
+fn braces(arguments: &[Argument], blocks: &[String]) -> String {
+    let (long, short): (Vec<_>, Vec<_>) = arguments.iter().partition(|it| it.1.contains('\n'));
+    let width = short.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let aligned = short
+        .iter()
+        .map(|(name, value)| format!("{name:width$} = {value}\n"));
+    let groups = std::iter::once(aligned.collect::<String>())
+        .chain(
+            long.iter()
+                .map(|(name, value)| format!("{name} = {value}\n")),
+        )
+        .chain(blocks.iter().cloned())
+        .filter(|group| !group.is_empty());
+    match groups.collect::<Vec<_>>().join("\n") {
+        body if body.is_empty() => "{}".to_owned(),
+        body => format!("{{\n{}}}", indent(&body)),
+    }
+}
+
+pub fn list(elements: &[String]) -> String {
+    if elements.iter().any(|element| element.contains('\n')) {
+        format!("[\n{}]", indent(&(elements.join(",\n") + ",")))
+    } else {
+        format!("[{}]", elements.join(", "))
+    }
+}
+
+fn indent(lines: &str) -> String {
+    let indented = |line: &str| format!("{}{line}\n", if line.is_empty() { "" } else { "  " });
+    lines.lines().map(indented).collect()
+}
+
+/// A JSON value, on one line.
+pub fn value(json: &Json) -> String {
+    match json {
+        Json::String(text) => string(text),
+        Json::Array(elements) => list(&elements.iter().map(value).collect::<Vec<_>>()),
+        Json::Object(map) if !map.is_empty() => {
+            let entries = map
+                .iter()
+                .map(|(key, it)| format!("{} = {}", string(key), value(it)));
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+pub fn string(text: &str) -> String {
+    let mut literal = String::from('"');
+    for (index, c) in text.char_indices() {
+        let opens_template = matches!(c, '$' | '%') && text[index + 1..].starts_with('{');
+        match c {
+            '"' | '\\' => literal.extend(['\\', c]),
+            '\n' => literal.push_str("\\n"),
+            c if opens_template || is_invisible(c) => drop(write!(literal, "\\u{:04x}", c as u32)),
+            c => literal.push(c),
+        }
+    }
+    literal + "\""
+}

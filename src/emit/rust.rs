@@ -1,0 +1,340 @@
+//! Prints the model as Rust that declares it with the model's own builders.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value as Json;
+use tfgen_runtime::rest::model::{
+    Attribute, Call, Encoding, Kind, Paging, Poll, Presence, Provider, Status, Upgrade,
+};
+
+use super::literal::{self, string, strings};
+use crate::catalog::Definition;
+
+const WIDTH: usize = 100;
+const INDENT: &str = "    ";
+
+/// An expression, laid out for a function's body, and the names that it needs from the model.
+pub struct Declaration {
+    pub expression: String,
+    pub imports: String,
+}
+
+/// Adds a builder call for each of these fields that is set.
+macro_rules! set {
+    ($chain:ident, $value:expr; $($field:ident)*) => {
+        $(Setter::set(&$value.$field, stringify!($field), &mut $chain);)*
+    };
+}
+
+pub fn declare_type(definition: Definition<'_>) -> Declaration {
+    let start = |name, call| Chain::new(name, "new", vec![Code::Chain(self::call(call))]);
+    let mut chain;
+    match definition {
+        Definition::Resource(it) => {
+            chain = start("Resource", &it.read);
+            set!(chain, it; create update delete list identity mutable_identity wait lock adopt);
+            set!(chain, it; deprecated description attributes filters former_names);
+            for step in &it.upgrades {
+                chain.call("upgrade", vec![Code::Chain(upgrade(step))]);
+            }
+        }
+        Definition::DataSource(it) => {
+            chain = start("DataSource", &it.read);
+            set!(chain, it; results deprecated description attributes);
+        }
+        Definition::EphemeralResource(it) => {
+            chain = start("EphemeralResource", &it.open);
+            set!(chain, it; renew close expires deprecated description attributes);
+        }
+        Definition::Action(it) => {
+            chain = start("Action", &it.invoke);
+            set!(chain, it; deprecated description attributes);
+        }
+    }
+    chain.declaration()
+}
+
+pub fn declare_provider(provider: &Provider) -> Declaration {
+    let mut chain = Chain::new("Provider", "new", vec![text(&provider.name)]);
+    set!(chain, provider; description endpoint headers);
+    for (name, setting) in &provider.settings {
+        let mut inner = Chain::new("Setting", "new", vec![text(&setting.description)]);
+        set!(inner, setting; fallback sensitive);
+        chain.call("setting", vec![text(name), Code::Chain(inner)]);
+    }
+    for (name, key) in &provider.api_keys {
+        let arguments = vec![variant("KeyPlace", key.place), text(&key.name)];
+        let mut inner = Chain::new("ApiKey", "new", arguments);
+        set!(inner, key; prefix);
+        chain.call("api_key", vec![text(name), Code::Chain(inner)]);
+    }
+    if let Some(oauth2) = &provider.oauth2 {
+        let arguments = vec![variant("Grant", oauth2.grant), text(&oauth2.token_url)];
+        let mut inner = Chain::new("OAuth2", "new", arguments);
+        set!(inner, oauth2; scopes);
+        chain.call("oauth2", vec![Code::Chain(inner)]);
+    }
+    chain.declaration()
+}
+
+fn call(call: &Call) -> Chain {
+    let method = call.method.as_str().to_ascii_lowercase();
+    let mut chain = Chain::new("Call", &method, vec![text(&call.path)]);
+    set!(chain, call; server params query headers anonymous encoding content_type wrap constants);
+    set!(chain, call; always partial mask idempotency_header if_match);
+    set!(chain, call; unwrap items paging gone gone_when poll);
+    chain
+}
+
+fn status(status: &Status) -> Chain {
+    let mut chain = Chain::new("Status", "new", vec![text(&status.field)]);
+    set!(chain, status; pending ready failed);
+    chain
+}
+
+fn upgrade(upgrade: &Upgrade) -> Chain {
+    let mut chain = Chain::new("Upgrade", "new", Vec::new());
+    set!(chain, upgrade; remove rename custom);
+    let kind = |kind: &Kind| {
+        let mut chain = Chain {
+            import: None,
+            calls: Vec::new(),
+        };
+        Setter::set(kind, "", &mut chain);
+        let collections = chain.lay_out(0, 0, false);
+        Code::Atom(
+            format!("Kind::{:?}{collections}", kind.innermost()),
+            Some("Kind"),
+        )
+    };
+    for (path, (from, to)) in &upgrade.convert {
+        chain.call("convert", vec![text(path), kind(from), kind(to)]);
+    }
+    chain
+}
+
+fn attribute(attribute: &Attribute) -> Chain {
+    let constructor = format!("a.{}", attribute.kind.innermost());
+    let mut chain = Chain {
+        import: None,
+        calls: vec![(constructor, vec![text(&attribute.name)])],
+    };
+    set!(chain, attribute; kind presence field read_field update_field parameter setting);
+    set!(chain, attribute; replace update_only unreturned volatile sensitive write_only ordered);
+    set!(chain, attribute; variant constants nullable clear values minimum maximum);
+    set!(chain, attribute; min_length max_length min_items max_items pattern);
+    attribute.default.set("server_default", &mut chain);
+    set!(chain, attribute; deprecated description attributes);
+    chain
+}
+
+/// A field that a builder method of the same name sets.
+trait Setter {
+    fn set(&self, name: &str, chain: &mut Chain);
+}
+
+macro_rules! setters {
+    ($($type:ty: |$it:ident| $calls:expr;)*) => {$(
+        impl Setter for $type {
+            fn set(&self, name: &str, chain: &mut Chain) {
+                let $it = self;
+                for arguments in $calls {
+                    chain.call(name, arguments);
+                }
+            }
+        }
+    )*};
+}
+
+// Each gives the arguments of every call that the field needs: none at all for a default.
+setters! {
+    bool: |it| it.then(Vec::new).into_iter();
+    String: |it| (!it.is_empty()).then(|| vec![text(it)]).into_iter();
+    Option<String>: |it| it.iter().map(|it| vec![text(it)]);
+    Option<bool>: |it| it.iter().map(|it| vec![plain(it.to_string())]);
+    Option<u64>: |it| it.iter().map(|it| vec![plain(it.to_string())]);
+    Option<f64>: |it| it.iter().map(|it| vec![plain(format!("{it:?}"))]);
+    Option<Json>: |it| it.iter().map(|it| vec![json(it)]);
+    Option<Call>: |it| it.iter().map(|it| vec![Code::Chain(call(it))]);
+    Option<Status>: |it| it.iter().map(|it| vec![Code::Chain(status(it))]);
+    Option<Paging>: |it| it.iter().map(|it| vec![paging(it)]);
+    Option<Box<Poll>>: |it| it.iter().map(|it| vec![Code::Chain(poll(it))]);
+    Vec<String>: |it| (!it.is_empty()).then(|| vec![plain(strings(it))]).into_iter();
+    Vec<u16>: |it| (!it.is_empty()).then(|| vec![plain(format!("&{it:?}"))]).into_iter();
+    Vec<Attribute>: |it| (!it.is_empty()).then(|| vec![Code::Attributes(it.iter().map(attribute).collect())]).into_iter();
+    BTreeMap<String, String>: |it| it.iter().map(|(key, it)| vec![text(key), text(it)]);
+    BTreeMap<String, Json>: |it| it.iter().map(|(key, it)| vec![text(key), json(it)]);
+    Encoding: |it| (*it != Encoding::default()).then(|| vec![variant("Encoding", it)]).into_iter();
+}
+
+impl Setter for Presence {
+    fn set(&self, _: &str, chain: &mut Chain) {
+        (*self == Self::Required).set("required", chain);
+        (*self == Self::Computed).set("computed", chain);
+    }
+}
+
+/// Collections wrap what the constructor made, from the inside out.
+impl Setter for Kind {
+    fn set(&self, _: &str, chain: &mut Chain) {
+        if let Some(element) = self.element() {
+            Setter::set(element, "", chain);
+            let written = self.to_string();
+            chain.call(written.split('(').next().unwrap_or_default(), Vec::new());
+        }
+    }
+}
+
+fn poll(poll: &Poll) -> Chain {
+    let arguments = vec![
+        Code::Chain(call(&poll.call)),
+        Code::Chain(status(&poll.status)),
+    ];
+    let mut chain = Chain::new("Poll", "new", arguments);
+    set!(chain, poll; from id);
+    chain
+}
+
+fn paging(paging: &Paging) -> Code {
+    let field = |name: &str, text: &str| format!("{name}: {}.into()", string(text));
+    let with =
+        |parameter: &str, other: String| format!("{}, {other}", field("parameter", parameter));
+    let (variant, fields) = match paging {
+        Paging::Page { parameter, first } => ("Page", with(parameter, format!("first: {first}"))),
+        Paging::Offset { parameter } => ("Offset", field("parameter", parameter)),
+        Paging::Cursor { parameter, next } => ("Cursor", with(parameter, field("next", next))),
+        Paging::After { parameter, key } => ("After", with(parameter, field("key", key))),
+        Paging::Link { next } => ("Link", field("next", next)),
+        other => unreachable!("{other:?} has no Rust form"),
+    };
+    Code::Atom(format!("Paging::{variant} {{ {fields} }}"), Some("Paging"))
+}
+
+fn plain(code: String) -> Code {
+    Code::Atom(code, None)
+}
+
+fn text(text: &str) -> Code {
+    plain(string(text))
+}
+
+fn json(value: &Json) -> Code {
+    let code = literal::json(value);
+    let import = if code.starts_with("json!") {
+        "json"
+    } else {
+        "json_text"
+    };
+    Code::Atom(code, Some(import))
+}
+
+fn variant(enumeration: &'static str, value: impl std::fmt::Debug) -> Code {
+    Code::Atom(format!("{enumeration}::{value:?}"), Some(enumeration))
+}
+
+enum Code {
+    /// An expression that is never split, and the name that it needs from the model.
+    Atom(String, Option<&'static str>),
+    Chain(Chain),
+    /// A closure that declares attributes.
+    Attributes(Vec<Chain>),
+}
+
+/// A constructor, and the methods that are called on its result.
+struct Chain {
+    import: Option<&'static str>,
+    calls: Vec<(String, Vec<Code>)>,
+}
+
+impl Chain {
+    fn new(owner: &'static str, constructor: &str, arguments: Vec<Code>) -> Self {
+        Self {
+            import: Some(owner),
+            calls: vec![(format!("{owner}::{constructor}"), arguments)],
+        }
+    }
+
+    fn call(&mut self, method: &str, arguments: Vec<Code>) {
+        self.calls.push((format!(".{method}"), arguments));
+    }
+
+    fn declaration(&self) -> Declaration {
+        let mut names = BTreeSet::new();
+        self.imports(&mut names);
+        let list = names.iter().copied().collect::<Vec<_>>().join(", ");
+        Declaration {
+            expression: self.lay_out(1, INDENT.len(), true),
+            imports: if names.len() == 1 {
+                list
+            } else {
+                format!("{{{list}}}")
+            },
+        }
+    }
+
+    fn imports(&self, names: &mut BTreeSet<&'static str>) {
+        names.extend(self.import);
+        for argument in self.calls.iter().flat_map(|(_, arguments)| arguments) {
+            match argument {
+                Code::Atom(_, import) => names.extend(import),
+                Code::Chain(chain) => chain.imports(names),
+                Code::Attributes(chains) => chains.iter().for_each(|it| it.imports(names)),
+            }
+        }
+    }
+
+    /// Puts the chain on one line from `column` if it fits. Otherwise it fills lines with methods,
+    /// or with `one_a_line` gives each its own.
+    fn lay_out(&self, level: usize, mut column: usize, one_a_line: bool) -> String {
+        let (mut code, mut inner) = (String::new(), level);
+        for (index, (name, arguments)) in self.calls.iter().enumerate() {
+            let print = |level, column: usize| {
+                let printed = arguments
+                    .iter()
+                    .map(|it| it.lay_out(level, column + name.len() + 1));
+                format!("{name}({})", printed.collect::<Vec<_>>().join(", "))
+            };
+            let opens_block = matches!(arguments[..], [Code::Attributes(_)]);
+            let length = if opens_block {
+                name.len() + "(|a| {".len()
+            } else {
+                print(0, 0).len()
+            };
+            if index > 0 && (one_a_line || column + length >= WIDTH) {
+                inner = level + 1;
+                column = inner * INDENT.len();
+                code += &format!("\n{}", INDENT.repeat(inner));
+            }
+            let piece = print(
+                if index == 0 && one_a_line {
+                    level + 1
+                } else {
+                    inner
+                },
+                column,
+            );
+            column = piece
+                .rfind('\n')
+                .map_or(column + piece.len(), |at| piece.len() - at);
+            code += &piece;
+        }
+        code
+    }
+}
+
+impl Code {
+    fn lay_out(&self, level: usize, column: usize) -> String {
+        match self {
+            Self::Atom(code, _) => code.clone(),
+            Self::Chain(chain) => chain.lay_out(level, column, false),
+            Self::Attributes(chains) => {
+                let indent = INDENT.repeat(level + 1);
+                let line = |it: &Chain| {
+                    format!("{indent}{};\n", it.lay_out(level + 1, indent.len(), false))
+                };
+                let body: String = chains.iter().map(line).collect();
+                format!("|a| {{\n{body}{}}}", INDENT.repeat(level))
+            }
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! What `tfgen inspect` shows: the provider, and the reasons for it, as text, JSON or YAML.
+
+use anyhow::{Result, bail};
+use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::{Attribute, Presence};
+
+use crate::catalog::{self, Entry, TypeKind, entries};
+use crate::config::{self, yaml};
+use crate::infer::Explanation;
+use crate::pipeline::Resolved;
+use crate::report::printable;
+use crate::text::count;
+
+/// The whole provider, or its types of one name.
+pub struct Inspection<'a> {
+    resolved: &'a Resolved,
+    entries: Vec<Entry<'a>>,
+    is_whole: bool,
+}
+
+impl<'a> Inspection<'a> {
+    /// `only` is a type's name, with or without the provider's prefix.
+    pub fn new(resolved: &'a Resolved, only: Option<&str>) -> Result<Self> {
+        let all = entries(&resolved.model);
+        let mut entries = all.clone();
+        if let Some(name) = only {
+            entries.retain(|it| it.name == name || it.full_name(&resolved.model) == name);
+            if entries.is_empty() {
+                let short = name.strip_prefix(&format!("{}_", resolved.model.provider.name));
+                let hint =
+                    match config::suggest(short.unwrap_or(name), all.iter().map(|it| it.name)) {
+                        hint if hint.is_empty() => "leave the name out to list them all".to_owned(),
+                        hint => hint,
+                    };
+                bail!(
+                    "the provider has no type `{}`\n  hint: {hint}",
+                    printable(name)
+                );
+            }
+        }
+        Ok(Self {
+            resolved,
+            entries,
+            is_whole: only.is_none(),
+        })
+    }
+
+    /// A `tfgen.yaml` that says everything; for one type, the lines to paste into one.
+    pub fn to_yaml(&self) -> String {
+        let mut model = self.resolved.model.clone();
+        if !self.is_whole {
+            model.provider = Default::default();
+            catalog::retain(&mut model, |_, name| {
+                self.entries.iter().any(|it| it.name == name)
+            });
+        }
+        let mut tree = config::to_tree(&model);
+        match (&mut tree, &self.resolved.config.address) {
+            (Json::Object(map), _) if !self.is_whole => drop(map.shift_remove("tfgen")),
+            (tree, Some(address)) => tree["provider"]["source"] = address.as_str().into(),
+            _ => {}
+        }
+        yaml::print(&tree)
+    }
+
+    pub fn to_json(&self) -> Json {
+        let model = &self.resolved.model;
+        let mut tree = json!({"provider": model.provider.name, "source": self.resolved.address});
+        for kind in TypeKind::ALL {
+            let entries = self.entries.iter().filter(|it| it.kind() == kind);
+            tree[kind.section()] = entries.map(|&entry| self.entry_json(entry)).collect();
+        }
+        let listed = self
+            .entries
+            .iter()
+            .filter_map(|it| Some((it, it.resource()?.list.as_ref()?)));
+        tree["list_resources"] = listed
+            .map(|(it, list)| json!({"name": it.full_name(model), "operations": {"list": list.to_string()}}))
+            .collect();
+        let skipped = self.resolved.skipped.iter().filter(|_| self.is_whole);
+        tree["skipped"] = skipped
+            .map(|it| json!({"operation": it.operation, "reason": it.reason}))
+            .collect();
+        tree
+    }
+
+    fn entry_json(&self, entry: Entry<'_>) -> Json {
+        let mut json = json!({"name": entry.full_name(&self.resolved.model)});
+        if let Some(resource) = entry.resource() {
+            json["identity"] = json!(resource.identity);
+        }
+        json["operations"] = operations(entry).into_iter().collect();
+        json["reasons"] = json!(self.reasons(entry));
+        json
+    }
+
+    fn explanation(&self, entry: Entry<'_>) -> Option<&Explanation> {
+        (self.resolved.explanations).get(&(entry.kind(), entry.name.to_owned()))
+    }
+
+    fn reasons(&self, entry: Entry<'_>) -> Vec<String> {
+        let mut reasons = self
+            .explanation(entry)
+            .map(|it| it.reasons.clone())
+            .unwrap_or_default();
+        let config = &self.resolved.config;
+        if !config.inputs.is_empty() && config.tree.pointer(&entry.pointer()).is_some() {
+            reasons.push("tfgen.yaml has keys for it, which come first".into());
+        }
+        reasons
+    }
+
+    pub fn to_text(&self) -> String {
+        let resolved = self.resolved;
+        let mut lines = Vec::new();
+        if self.is_whole {
+            lines.push(format!(
+                "provider {} ({})",
+                resolved.model.provider.name, resolved.address
+            ));
+            lines.extend(
+                resolved
+                    .provider_reasons
+                    .iter()
+                    .map(|it| format!("  - {it}")),
+            );
+            lines.push(String::new());
+        }
+        for &entry in &self.entries {
+            lines.push(format!(
+                "{} {}",
+                entry.kind().noun(),
+                entry.full_name(&resolved.model)
+            ));
+            lines.extend(
+                operations(entry)
+                    .iter()
+                    .map(|(role, call)| format!("  {role:<9} {call}")),
+            );
+            if let Some(resource) = entry.resource().filter(|it| !it.identity.is_empty()) {
+                lines.push(format!("  identity  {}", resource.identity.join("/")));
+            }
+            lines.extend(self.reasons(entry).iter().map(|it| format!("  - {it}")));
+            if !self.is_whole {
+                lines.push("  attributes".into());
+                describe(entry.attributes(), "", self.explanation(entry), &mut lines);
+            }
+            lines.push(String::new());
+        }
+        if self.is_whole && !resolved.skipped.is_empty() {
+            lines.push("skipped".into());
+            lines.extend(
+                resolved
+                    .skipped
+                    .iter()
+                    .map(|it| format!("  {}: {}", it.operation, it.reason)),
+            );
+        }
+        let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+        lines.join("\n").trim_end().to_owned() + "\n"
+    }
+}
+
+fn operations(entry: Entry<'_>) -> Vec<(String, String)> {
+    let mut operations = Vec::new();
+    for (role, call) in entry.calls() {
+        operations.push((role.to_owned(), call.to_string()));
+        operations.extend(
+            call.poll
+                .iter()
+                .map(|it| (format!("{role}_poll"), it.call.to_string())),
+        );
+    }
+    operations
+}
+
+fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &mut Vec<String>) {
+    for it in all {
+        let path = format!("{prefix}{}", it.name);
+        let mut line = format!("    {path}: {}", it.kind);
+        let marks = [
+            (it.presence == Presence::Required, "required"),
+            (it.presence == Presence::Computed, "computed"),
+            (it.replace, "replace"),
+            (it.update_only, "update-only"),
+            (it.unreturned, "unreturned"),
+            (it.sensitive, "sensitive"),
+            (it.write_only, "write-only"),
+            (it.variant, "variant"),
+            (it.deprecated, "deprecated"),
+        ];
+        marks
+            .iter()
+            .filter(|mark| mark.0)
+            .for_each(|mark| line.extend([", ", mark.1]));
+        lines.push(line);
+        let reasons = why
+            .and_then(|why| why.attributes.get(&path))
+            .into_iter()
+            .flatten();
+        lines.extend(reasons.map(|reason| format!("      - {reason}")));
+        describe(&it.attributes, &format!("{path}."), why, lines);
+    }
+}
+
+/// `2 resources, 1 data source`.
+pub fn summary(resolved: &Resolved) -> String {
+    let entries = entries(&resolved.model);
+    let kinds = entries.chunk_by(|a, b| a.kind() == b.kind());
+    let counts: Vec<_> = kinds
+        .map(|it| count(it.len(), it[0].kind().noun()))
+        .collect();
+    if counts.is_empty() {
+        "nothing to generate".to_owned()
+    } else {
+        counts.join(", ")
+    }
+}

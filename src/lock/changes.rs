@@ -1,0 +1,121 @@
+//! What changed for a provider's users, as text, Markdown and JSON.
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::report::printable;
+
+#[derive(Clone, Debug, Default)]
+pub struct Diff {
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub impact: Impact,
+    /// `provider`, `resource`, `data source` and so on.
+    pub kind: &'static str,
+    /// The type's full name, or the provider's.
+    pub name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub attribute: String,
+    pub message: String,
+    /// Advice for the provider's author.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hint: String,
+    /// Stored state cannot be upgraded without a hook.
+    pub needs_hook: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Impact {
+    Compatible,
+    Added,
+    Breaking,
+}
+
+impl Diff {
+    pub fn count(&self, impact: Impact) -> usize {
+        self.changes.iter().filter(|it| it.impact == impact).count()
+    }
+
+    /// The part of a semantic version that these changes call for raising.
+    pub fn bump(&self) -> &'static str {
+        match self.changes.iter().map(|it| it.impact).max() {
+            Some(Impact::Breaking) => "major",
+            Some(Impact::Added) => "minor",
+            Some(Impact::Compatible) => "patch",
+            None => "none",
+        }
+    }
+
+    pub fn to_json(&self) -> Json {
+        json!({"breaking": self.count(Impact::Breaking) > 0, "bump": self.bump(), "changes": self.changes})
+    }
+
+    /// For the provider's author, with hints.
+    pub fn to_text(&self) -> String {
+        if self.changes.is_empty() {
+            return "No change for the provider's users.\n".to_owned();
+        }
+        let groups = self.grouped(
+            |heading| format!("{heading}:\n"),
+            |change| match &*change.hint {
+                "" => format!("  {}\n", change.sentence()),
+                hint => format!(
+                    "  {}\n    hint: {}\n",
+                    change.sentence(),
+                    hint.trim_end().replace('\n', "\n      ")
+                ),
+            },
+        );
+        format!("{groups}\nThis calls for a {} version.\n", self.bump())
+    }
+
+    /// For release notes.
+    pub fn to_markdown(&self) -> String {
+        self.grouped(
+            |heading| format!("### {heading}\n\n"),
+            |change| format!("- {}\n", change.sentence()),
+        )
+    }
+
+    fn grouped(&self, heading: fn(&str) -> String, line: fn(&Change) -> String) -> String {
+        let headings = [
+            (Impact::Breaking, "Breaking changes"),
+            (Impact::Added, "Added"),
+            (Impact::Compatible, "Compatible changes"),
+        ];
+        let group = |(impact, title): (Impact, &str)| {
+            let lines: String = self
+                .changes
+                .iter()
+                .filter(|it| it.impact == impact)
+                .map(line)
+                .collect();
+            (!lines.is_empty()).then(|| heading(title) + &lines)
+        };
+        headings
+            .into_iter()
+            .filter_map(group)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}
+
+impl Change {
+    pub fn sentence(&self) -> String {
+        let Self {
+            kind,
+            name,
+            attribute,
+            message,
+            ..
+        } = self;
+        printable(&match attribute.as_str() {
+            "" => format!("{kind} `{name}` {message}"),
+            _ => format!("{kind} `{name}`: `{attribute}` {message}"),
+        })
+    }
+}

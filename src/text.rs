@@ -1,0 +1,15 @@
+//! Small facts about text that several stages share.
+
+/// Whether a character would break a line, hide itself or reorder its neighbours, and so must be
+/// escaped wherever it is written. The list is fixed, so output does not depend on the compiler's
+/// Unicode tables.
+pub fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{ffff}')
+}
+
+/// `1 resource`, `2 resources`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
