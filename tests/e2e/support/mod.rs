@@ -1,9 +1,11 @@
 //! What the end-to-end tests share: real tools, and a folder in which to run a client.
 
 mod client;
+mod crates;
 mod tools;
 mod workspace;
 
 pub use client::Client;
+pub use crates::{build, build_member, repository, share_runtime, tfgen, tfgen_binary};
 pub use tools::{conda_tool, skip, tools_dir, with_install_lock};
 pub use workspace::{Run, Workspace};

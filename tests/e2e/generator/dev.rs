@@ -1,0 +1,148 @@
+//! `tfgen dev`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use super::store::Store;
+use crate::support::{Client, Run, Workspace, repository, tfgen_binary};
+
+const WIDGETS: &str = "examples/widgets/tfgen.yaml";
+
+/// `tfgen dev`, with the workspace's client on PATH and its temporary files under `tmp/`.
+fn dev(workspace: &Workspace, spec: &str, words: &[&str]) -> Command {
+    let client = workspace.client.executable().unwrap();
+    let path = format!("{}:/usr/bin:/bin", client.parent().unwrap().display());
+    fs::create_dir_all(workspace.dir().join("tmp")).unwrap();
+    let mut command = workspace.program(tfgen_binary());
+    command
+        .env("PATH", path)
+        .env("TMPDIR", workspace.dir().join("tmp"));
+    command
+        .arg("dev")
+        .arg(repository().join(spec))
+        .arg("--")
+        .args(words);
+    command
+}
+
+fn run(mut command: Command) -> Run {
+    command.output().unwrap().into()
+}
+
+#[track_caller]
+fn assert_nothing_is_left(workspace: &Workspace) {
+    assert_eq!(
+        fs::read_dir(workspace.dir().join("tmp")).unwrap().count(),
+        0
+    );
+    assert!(!workspace.dir().join(".terraform.lock.hcl").exists());
+}
+
+#[test]
+fn init_aliases_and_other_providers_work() {
+    for client in Client::ALL {
+        let Some(workspace) = Workspace::without_provider(client) else {
+            continue;
+        };
+        let (first, second) = (Store::start(), Store::start());
+        workspace.config(&format!(
+            r#"
+            terraform {{
+              required_providers {{
+                acme     = {{ source = "terraform.local/local/acme" }}
+                bookshop = {{ source = "terraform.local/local/bookshop" }}
+              }}
+            }}
+            provider "acme" {{ endpoint = "{0}" }}
+            provider "acme" {{
+              alias    = "second"
+              endpoint = "{1}"
+            }}
+            provider "bookshop" {{ endpoint = "{1}" }}
+            resource "acme_widget" "a" {{
+              name   = "a"
+              region = "eu"
+            }}
+            resource "acme_widget" "b" {{
+              provider = acme.second
+              name     = "b"
+              region   = "us"
+            }}
+            resource "bookshop_shelf" "c" {{ label = acme_widget.b.name }}
+            "#,
+            first.url, second.url
+        ));
+        let program = if client == Client::Terraform {
+            "terraform"
+        } else {
+            "tofu"
+        };
+        let script = format!("{program} init && {program} apply -auto-approve");
+        let inner = repository().join("examples/bookshop/openapi.yaml");
+        let words = [
+            tfgen_binary().to_str().unwrap(),
+            "dev",
+            inner.to_str().unwrap(),
+            "--",
+            "sh",
+            "-c",
+            &script,
+        ];
+        let outcome = run(dev(&workspace, WIDGETS, &words));
+        assert_eq!(outcome.code, Some(0), "{outcome}");
+        assert_eq!(first.object("/widgets/1")["displayName"], "a");
+        assert_eq!(second.object("/widgets/1")["displayName"], "b");
+        assert_eq!(second.object("/shelves/2")["label"], "b");
+        assert_nothing_is_left(&workspace);
+    }
+}
+
+#[test]
+fn the_commands_status_is_passed_on() {
+    let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
+        return;
+    };
+    assert_eq!(
+        run(dev(&workspace, WIDGETS, &["sh", "-c", "exit 7"])).code,
+        Some(7)
+    );
+    assert_eq!(
+        run(dev(&workspace, WIDGETS, &["sh", "-c", "kill -s TERM $$"])).code,
+        Some(143)
+    );
+    run(dev(&workspace, WIDGETS, &["no-such-program"])).assert_says("cannot run `no-such-program`");
+    let mut shell = dev(&workspace, WIDGETS, &[]);
+    shell.env("SHELL", "false");
+    assert_eq!(
+        run(shell).assert_says("until this shell exits").code,
+        Some(1)
+    );
+    let with_code = dev(
+        &workspace,
+        "examples/bookshop/terraform-provider-bookshop",
+        &["true"],
+    );
+    run(with_code).assert_says("custom code in src/custom/ is left out");
+    assert_nothing_is_left(&workspace);
+}
+
+#[test]
+fn ctrl_c_is_the_commands_to_handle() {
+    let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
+        return;
+    };
+    let script = r#"trap 'test -f "$TF_CLI_CONFIG_FILE" && exit 9' INT; echo ready; while :; do sleep 0.1; done"#;
+    let mut command = dev(&workspace, WIDGETS, &["sh", "-c", script]);
+    let mut child = command
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    BufReader::new(child.stdout.take().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
+    assert_eq!(Workspace::interrupt(child).code, Some(9));
+    assert_nothing_is_left(&workspace);
+}

@@ -1,0 +1,8 @@
+//! Tests of the `tfgen` command that need no client, server or compiler.
+
+mod committed;
+mod new;
+mod overrides;
+mod regenerate;
+mod support;
+mod tfgen_yaml;
