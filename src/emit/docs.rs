@@ -225,9 +225,6 @@ fn describe(attribute: &Attribute, declared: Option<&model::Attribute>) -> Strin
     let marks: Vec<_> = marks.iter().filter(|it| it.0).map(|it| it.1).collect();
     let mut sentences = vec![format!("`{}` ({})", attribute.name, marks.join(", "))];
     sentences.extend(Some(inline(&attribute.description)).filter(|it| !it.is_empty()));
-    if attribute.write_only {
-        sentences.push("It needs Terraform 1.11 or OpenTofu 1.11.".into());
-    }
     if let Some(declared) = declared.filter(|it| it.presence != Presence::Computed) {
         sentences.extend(rules(declared));
     }

@@ -96,7 +96,7 @@ fn every_type_has_a_page_on_which_text_stays_text() {
     let page = folder.read("out/docs/resources/type.md");
     assert!(!page.contains(['\0', '\u{202e}']));
     for phrase in [
-        "`password_wo` (String, Sensitive, Write-only)",
+        "`password_wo` (String, Write-only)",
         "One of `no`, `` a`b ``, `1`.",
         "### `target.host`",
         "The id is `tenant/id`.",

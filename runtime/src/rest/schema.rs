@@ -117,7 +117,9 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
         model.presence == Presence::Required && !node.twinned && model.setting.is_none();
     attribute.computed = has_results && !write_only && node.is_filled();
     attribute.optional = !(attribute.required || (attribute.computed && node.is_output()));
-    attribute.sensitive = model.sensitive;
+    // No client shows a write-only value. Marking it too would make one that a new release adds
+    // look like a change to every object, until a refresh.
+    attribute.sensitive = model.sensitive && node.role != Role::WriteOnly;
     attribute.write_only = write_only;
     attribute.description = model.description.clone();
     attribute.deprecation = model.deprecated.then(|| DEPRECATION.to_owned());
