@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use tfgen_runtime::rest::model::{
     Action, Attribute, Call, DataSource, EphemeralResource, Model, Resource,
 };
+use tfgen_runtime::rest::schema;
 
 pub use crate::infer::TypeKind;
 pub use rename::{Renames, rename_attributes, rename_siblings};
@@ -139,6 +140,17 @@ impl<'a> Entry<'a> {
 
     pub fn attributes(&self) -> &'a [Attribute] {
         each_kind!(self.definition, it => &it.attributes)
+    }
+
+    /// Its attributes, with `replace` set wherever the engine replaces the object, as it does
+    /// unasked for a parent's id.
+    pub fn effective_attributes(&self) -> Vec<Attribute> {
+        let replacing = self.resource().map(schema::replacing).unwrap_or_default();
+        let mut attributes = self.attributes().to_vec();
+        attributes
+            .iter_mut()
+            .for_each(|it| it.replace = replacing.contains(&it.name));
+        attributes
     }
 
     pub fn resource(&self) -> Option<&'a Resource> {

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use tfgen::dev::Session;
+use tfgen::lock::Impact;
 use tfgen::{pipeline, project};
 
 use super::{Printer, ProviderArgs};
@@ -36,6 +37,12 @@ impl Dev {
             printer.note(
                 "warning: the custom code in src/custom/ is left out, since nothing is compiled\n  \
                  hint: build the crate to run it",
+            );
+        }
+        if resolved.diff.count(Impact::Breaking) > 0 {
+            printer.note(
+                "warning: the crate has breaking changes that are not generated yet, so state \
+                 written now may fit no release\n  hint: run `tfgen generate` first",
             );
         }
         let session = Session::new(&resolved)?;

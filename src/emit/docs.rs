@@ -71,11 +71,7 @@ fn add_type(model: &Model, entry: Entry<'_>, files: &mut Files) -> Result<()> {
         example.finish(&block),
         import.transpose()?.unwrap_or_default(),
     );
-    let mut attributes = entry.attributes().to_vec();
-    let replacing = entry.resource().map(schema::replacing).unwrap_or_default();
-    attributes
-        .iter_mut()
-        .for_each(|it| it.replace = replacing.contains(&it.name));
+    let attributes = entry.effective_attributes();
     add(
         entry.kind().noun(),
         "tf",

@@ -148,6 +148,22 @@ fn each_change_has_its_impact_and_its_upgrade() {
 }
 
 #[test]
+fn replacement_that_the_engine_implies_is_breaking_too() {
+    let text = WIDGET
+        .replace("/widgets", "/{title}/widgets")
+        .replace("[id]", "[title, id]");
+    let folder = generated(&text.replace(
+        "title: {type: string",
+        "title: {type: string, update_field: title",
+    ));
+    folder.write("out/tfgen.yaml", &text);
+    assert_holds(
+        &folder.run("diff out").stdout,
+        "`title` now forces replacement",
+    );
+}
+
+#[test]
 fn the_lines_of_a_rename_hint_work_when_pasted() {
     let folder = generated(BOOKSHOP);
     folder.edit("out/spec/openapi.yaml", "priceCents", "costCents");

@@ -1,0 +1,190 @@
+//! The pipeline's only contact with files and the network.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+
+use crate::config::{self, Config, Input};
+use crate::lock::Lock;
+use crate::report::{Report, Source};
+use crate::spec::{self, Description, LoadOptions};
+
+/// What the command line adds to a description.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub name: Option<String>,
+    /// `HOST/NAMESPACE/NAME`.
+    pub address: Option<String>,
+    pub overlays: Vec<PathBuf>,
+    pub include: Vec<String>,
+    pub allow_remote_refs: bool,
+    pub allow_outside_refs: bool,
+}
+
+/// Everything that is read from files and the network.
+pub struct Loaded {
+    /// The user's `tfgen.yaml` with the options laid over it, or one made from the options alone.
+    pub config: Config,
+    /// One for each of the configuration's inputs.
+    pub descriptions: Vec<Description>,
+    pub lock: Option<Lock>,
+}
+
+/// Loads a description or a `tfgen.yaml`, at a path or a URL.
+pub fn load(location: &str, options: &Options, report: &mut Report) -> Result<Loaded> {
+    let source = spec::read(location)?;
+    let document = spec::parse(&source)?;
+    if Config::recognises(&document.tree) {
+        let config = configure(Config::from_document(source, document)?, options);
+        return load_inputs(config, location, None, options, report);
+    }
+    let blank = Source::new(config::FILE_NAME, Vec::new());
+    let mut config = configure(Config::new(blank, json!({"tfgen": 1}))?, options);
+    config.inputs.push(Input::default());
+    let load_options = load_options(options, options.overlays.clone(), None);
+    let description = spec::load_parsed(location, source, document, &load_options, report)?;
+    Ok(Loaded {
+        config,
+        descriptions: vec![description],
+        lock: None,
+    })
+}
+
+/// Loads a generated crate. `spec` stands in for its description, or for its `tfgen.yaml`.
+pub fn load_crate(
+    folder: &Path,
+    spec: Option<&str>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Loaded> {
+    let path = folder.join(config::FILE_NAME);
+    if !path.is_file() {
+        bail!(
+            "`{}` is not a provider crate: it has no {}\n  hint: make one with `tfgen new`",
+            folder.display(),
+            config::FILE_NAME
+        );
+    }
+    let lock = Lock::read(folder)?;
+    let location = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
+    let source = spec::read(&location)?;
+    let document = spec::parse(&source)?;
+    let config = configure(Config::from_document(source, document)?, options);
+    let loaded = match spec {
+        Some(spec) if config.inputs.is_empty() => {
+            let (name, address) = (config.name, config.address);
+            let loaded = load(
+                spec,
+                &Options {
+                    name,
+                    address,
+                    ..options.clone()
+                },
+                report,
+            )?;
+            if !loaded.descriptions.is_empty() {
+                bail!(
+                    "{location} describes the whole API, so `--spec` takes another such file\n  \
+                     hint: to infer from an OpenAPI description, name it under `openapi` there"
+                );
+            }
+            loaded
+        }
+        _ => load_inputs(config, &location, spec, options, report)?,
+    };
+    Ok(Loaded { lock, ..loaded })
+}
+
+fn configure(mut config: Config, options: &Options) -> Config {
+    config.name = options.name.clone().or(config.name);
+    config.address = options.address.clone().or(config.address);
+    if !options.include.is_empty() {
+        config.include.clone_from(&options.include);
+    }
+    config
+}
+
+fn load_options(options: &Options, overlays: Vec<PathBuf>, root: Option<PathBuf>) -> LoadOptions {
+    LoadOptions {
+        overlays,
+        allow_remote_refs: options.allow_remote_refs,
+        allow_outside_refs: options.allow_outside_refs,
+        root,
+    }
+}
+
+/// Which of a configuration's descriptions `spec` is a new version of.
+pub fn replaced_input(config: &Config, spec: &str) -> Result<usize> {
+    let same_name =
+        |input: &Input| Path::new(&input.file).file_name() == Path::new(spec).file_name();
+    let named: Vec<_> = (0..config.inputs.len())
+        .filter(|&at| same_name(&config.inputs[at]))
+        .collect();
+    match (config.inputs.len(), &named[..]) {
+        (1, _) => Ok(0),
+        (_, &[index]) => Ok(index),
+        _ => bail!(
+            "this provider has several descriptions, and the name of `{spec}` does not pick one\n  \
+             hint: give the file the same name as the one it replaces, or copy it into `spec/`"
+        ),
+    }
+}
+
+/// Loads what a configuration at `location` names, with `replacement` in place of one description.
+fn load_inputs(
+    config: Config,
+    location: &str,
+    replacement: Option<&str>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Loaded> {
+    if config.inputs.len() != 1 && !options.overlays.is_empty() {
+        bail!("`--overlay` needs exactly one OpenAPI description; list `overlays` in {location}");
+    }
+    if config.inputs.is_empty() && !options.include.is_empty() {
+        bail!("`--include` narrows what is inferred, and {location} names no OpenAPI description");
+    }
+    let folder = Path::new(location).parent().unwrap_or(Path::new(""));
+    let beside = |file: &str| match reqwest::Url::parse(location) {
+        // A file from the network must not reach into this machine.
+        Ok(base) if spec::is_url(location) => (base.join(file).ok().map(String::from))
+            .filter(|url| spec::is_url(url))
+            .with_context(|| format!("`{file}` is not on the web, as the file that names it is")),
+        _ if spec::is_url(file) => Ok(file.to_owned()),
+        _ => Ok(folder.join(file).to_string_lossy().into_owned()),
+    };
+    let replaced = replacement
+        .map(|spec| replaced_input(&config, spec))
+        .transpose()?;
+    let mut descriptions = Vec::new();
+    for (index, input) in config.inputs.iter().enumerate() {
+        let overlays = input.overlays.iter().map(|file| Ok(beside(file)?.into()));
+        let mut overlays = overlays.collect::<Result<Vec<PathBuf>>>()?;
+        overlays.extend(options.overlays.iter().cloned());
+        let (file, root) = match replacement.filter(|_| replaced == Some(index)) {
+            Some(spec) => (spec.to_owned(), None),
+            None => {
+                let is_saved = input.file.starts_with("spec/") && !spec::is_url(location);
+                (beside(&input.file)?, is_saved.then(|| folder.join("spec")))
+            }
+        };
+        let mut description = spec::load(&file, &load_options(options, overlays, root), report)?;
+        let prefix = input.prefix.trim_matches('/');
+        for operation in description
+            .api
+            .operations
+            .iter_mut()
+            .filter(|_| !prefix.is_empty())
+        {
+            operation.key = format!("/{prefix}{}", operation.key);
+            operation.path = format!("/{prefix}{}", operation.path);
+        }
+        descriptions.push(description);
+    }
+    Ok(Loaded {
+        config,
+        descriptions,
+        lock: None,
+    })
+}

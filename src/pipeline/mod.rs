@@ -1,0 +1,189 @@
+//! Joins the stages: load, infer, apply `tfgen.yaml`, check, and compare with `tfgen.lock`.
+
+mod load;
+mod review;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use tfgen_runtime::rest::model::Model;
+
+pub use load::{Loaded, Options, load, load_crate, replaced_input};
+
+use crate::catalog::{TypeKind, entries};
+use crate::config::{Config, Origins};
+use crate::infer::{self, Explanation, Inferred, Skipped};
+use crate::lock::{self, Diff, Lock};
+use crate::report::Report;
+use crate::spec::Description;
+
+/// A provider that is ready to emit or to serve.
+pub struct Resolved {
+    pub model: Model,
+    pub address: String,
+    pub config: Config,
+    pub descriptions: Vec<Description>,
+    /// What inference gave as its reasons, by the types' final names.
+    pub explanations: BTreeMap<(TypeKind, String), Explanation>,
+    pub provider_reasons: Vec<String>,
+    pub skipped: Vec<Skipped>,
+    /// The name that inference gave each type, by the key that says what the type is.
+    pub names: BTreeMap<String, String>,
+    /// The lock that it was compared with, and what has changed since.
+    pub lock: Option<Lock>,
+    pub diff: Diff,
+}
+
+/// Loads and resolves a description, a `tfgen.yaml` or a generated crate.
+pub fn run(target: &str, options: &Options, report: &mut Report) -> Result<Resolved> {
+    let loaded = match Path::new(target) {
+        folder if folder.is_dir() => load_crate(folder, None, options, report)?,
+        _ => load(target, options, report)?,
+    };
+    resolve(loaded, report)
+}
+
+pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
+    let Loaded {
+        mut config,
+        descriptions,
+        lock,
+    } = loaded;
+    let Inferred {
+        mut model,
+        explanations,
+        provider_reasons,
+        mut skipped,
+        ..
+    } = infer(&config, &descriptions, lock.as_ref(), report)?;
+    let names = explanations
+        .iter()
+        .map(|((_, name), it)| (it.key.clone(), name.clone()))
+        .collect();
+    if let Some(lock) = &lock {
+        lock::keep_attribute_names(&mut model, &lock.model, &config);
+    }
+    let inferred_operations = operations(&model);
+    let origins = config.apply(&mut model)?;
+    if let Some(name) = &config.name {
+        model.provider.name.clone_from(name);
+    }
+    config.name = Some(model.provider.name.clone());
+    let dropped = review::check(&mut model, &config, &descriptions, report)?;
+    let address = address(&model.provider.name, config.address.as_deref())?;
+
+    let used = operations(&model);
+    skipped.retain(|it| !used.contains(&it.operation));
+    skipped.extend(inferred_operations.difference(&used).map(|operation| {
+        Skipped {
+            operation: operation.clone(),
+            reason: dropped
+                .get(operation)
+                .cloned()
+                .unwrap_or("tfgen.yaml leaves it out".into()),
+        }
+    }));
+    review::warn_of_unknown_operations(&model, &config, &descriptions, report);
+    let diff = lock
+        .as_ref()
+        .map(|lock| lock::evolve(lock, &mut model, &address, &origins));
+    Ok(Resolved {
+        explanations: by_final_name(&model, explanations, &origins),
+        diff: diff.unwrap_or_default(),
+        model,
+        address,
+        config,
+        descriptions,
+        provider_reasons,
+        skipped,
+        names,
+        lock,
+    })
+}
+
+fn infer(
+    config: &Config,
+    descriptions: &[Description],
+    lock: Option<&Lock>,
+    report: &mut Report,
+) -> Result<Inferred> {
+    if descriptions.is_empty() {
+        return Ok(Inferred::default());
+    }
+    let options = infer::Options {
+        name: (config.name.clone()).or(lock.map(|it| it.model.provider.name.clone())),
+        include: config.include.clone(),
+        pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
+    };
+    let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
+    infer::provider(&apis, &options, report)
+}
+
+/// Every operation that the model calls, as `METHOD /path`.
+fn operations(model: &Model) -> BTreeSet<String> {
+    let calls = entries(model).into_iter().flat_map(|entry| entry.calls());
+    let calls = calls.flat_map(|(_, call)| call.poll.iter().map(|it| &it.call).chain([call]));
+    calls.map(ToString::to_string).collect()
+}
+
+fn by_final_name(
+    model: &Model,
+    mut explanations: BTreeMap<(TypeKind, String), Explanation>,
+    origins: &Origins,
+) -> BTreeMap<(TypeKind, String), Explanation> {
+    let explained = entries(model).into_iter().filter_map(|entry| {
+        let from = origins.get(&entry.pointer()).and_then(|it| it.from.clone());
+        let explanation =
+            explanations.remove(&(entry.kind(), from.unwrap_or(entry.name.into())))?;
+        Some(((entry.kind(), entry.name.to_owned()), explanation))
+    });
+    explained.collect()
+}
+
+/// The provider's source address, checked.
+fn address(name: &str, given: Option<&str>) -> Result<String> {
+    let Some(address) = given.map(str::to_ascii_lowercase) else {
+        return Ok(format!("terraform.local/local/{name}"));
+    };
+    let is_word = |part: &str, extra: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && part
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || extra.contains(c))
+    };
+    match address.split('/').collect::<Vec<_>>()[..] {
+        [host, namespace, last]
+            if is_word(host, "-.:") && is_word(namespace, "-") && last == name =>
+        {
+            Ok(address)
+        }
+        _ => bail!(
+            "`{}` is not this provider's source address\n  hint: write it as `HOST/NAMESPACE/{name}`",
+            crate::report::printable(&address)
+        ),
+    }
+}
+
+impl Resolved {
+    /// The lock, without which a crate's history would silently start again.
+    pub fn require_lock(&self) -> Result<&Lock> {
+        self.lock.as_ref().context(
+            "the crate has no tfgen.lock, so its users' state could not be upgraded\n  \
+             hint: restore it from version control",
+        )
+    }
+
+    /// Fails if there is no type to generate or serve.
+    pub fn require_types(&self) -> Result<()> {
+        if !entries(&self.model).is_empty() {
+            return Ok(());
+        }
+        let hint = match (self.descriptions.is_empty(), self.config.include.is_empty()) {
+            (true, _) => "add a type under `resources` or `data_sources`",
+            (_, true) => "`tfgen inspect` gives the reason for each operation",
+            (_, false) => "no type matches `--include`; `tfgen inspect` lists them all",
+        };
+        bail!("the description holds nothing to generate\n  hint: {hint}")
+    }
+}
