@@ -24,7 +24,7 @@ fn extend(own: &str, entry: &str, address: &str) -> Result<String> {
     let mut text = own.to_owned();
     // Comments and strings are matched too, so that nothing inside one is taken for a block.
     let tokens = Regex::new(
-        r#"(?s)(?:#|//)[^\n]*|/\*.*?\*/|"?(provider_installation|dev_overrides)"?\s*=?\s*\{|("(?:[^"\\]|\\.)*")(\s*=\s*"(?:[^"\\]|\\.)*")?"#,
+        r#"(?s)(?:#|//)[^\n]*|/\*.*?\*/|("\w+"|\w+)\s*=?\s*\{|("(?:[^"\\]|\\.)*")(\s*=\s*"(?:[^"\\]|\\.)*")?"#,
     )?;
     let is_same = |found: &regex_lite::Captures<'_>| {
         found.get(3).is_some() && found[2].trim_matches('"').eq_ignore_ascii_case(address)
@@ -39,7 +39,10 @@ fn extend(own: &str, entry: &str, address: &str) -> Result<String> {
     }
     let opening = |name: &str| {
         let mut all = tokens.captures_iter(own);
-        let found = all.find(|it| it.get(1).is_some_and(|word| word.as_str() == name))?;
+        let found = all.find(|it| {
+            it.get(1)
+                .is_some_and(|word| word.as_str().trim_matches('"') == name)
+        })?;
         Some(found.get(0)?.end())
     };
     let overrides = format!("\n  dev_overrides {{\n    {entry}\n  }}\n");

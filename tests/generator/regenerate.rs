@@ -21,6 +21,7 @@ resources:
       size: {type: integer, maximum: 9}
       colour: {type: string, values: [red, blue]}
       rules: {type: list(object), attributes: {port: {type: string}}}
+      status: {type: object, computed: true, attributes: {up: {type: bool}}}
 ";
 const LABEL: &str = "        label: {type: string, maxLength: 40";
 
@@ -112,6 +113,8 @@ fn each_change_has_its_impact_and_its_upgrade() {
         ("title: {type: string}", "title: {type: map(string)}", "major", "to `map(string)`", json!([{"custom": ["title"]}])),
         ("port: {type: string}", "port: {type: integer}", "major", "to `integer`", json!([{"convert": {"rules.*.port": "string to integer"}}])),
         ("list(object)", "object", "major", "to `object`", json!([{"convert": {"rules": "list(object) to object"}}])),
+        ("object, computed: true, attributes: {up: {type: bool}}", "any, computed: true", "major", "to `any`", json!([{"remove": ["status"]}])),
+        ("object, computed: true, attributes: {up: {type: bool}}", "any, computed: true, unreturned: true", "major", "to `any`", json!([{"custom": ["status"]}])),
         ("type: integer", "type: number", "patch", "to `number`", json!(null)),
         ("maximum: 9", "maximum: 8", "major", "tighter limits", json!(null)),
         ("maximum: 9", "maximum: 10", "patch", "looser limits", json!(null)),

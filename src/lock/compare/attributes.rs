@@ -20,6 +20,8 @@ pub(super) struct Level {
     stored: String,
     /// Whether everything here is an output, in the old version and the new.
     computed: (bool, bool),
+    /// Whether reads leave it out.
+    unreturned: bool,
 }
 
 impl Level {
@@ -49,6 +51,7 @@ impl Comparer<'_> {
                 .remove
                 .push(format!("{}{}", level.stored, old.name));
             let hint = likely_rename(old, &attributes.removed, &attributes.added)
+                .filter(|_| self.is_stored())
                 .map(|new| rename_hint(old, new, level));
             self.note(
                 Breaking,
@@ -67,6 +70,10 @@ impl Comparer<'_> {
         for (old, new) in attributes.kept {
             self.attribute(old, new, level);
         }
+    }
+
+    fn is_stored(&self) -> bool {
+        self.kind == TypeKind::Resource.noun()
     }
 
     fn attribute(&mut self, old: &Attribute, new: &Attribute, level: &Level) {
@@ -128,7 +135,10 @@ impl Comparer<'_> {
             (Compatible, "is no longer sensitive"),
         );
         self.deprecation(at, both(|it| it.deprecated));
-        if self.retype(at, &stored, old, new) {
+        let unreturned = level.unreturned || new.unreturned;
+        let is_read_back =
+            computed == (true, true) && !unreturned && is_returned(old) && is_returned(new);
+        if self.retype(at, &stored, old, new, is_read_back) {
             self.attributes(
                 &old.attributes,
                 &new.attributes,
@@ -142,13 +152,21 @@ impl Comparer<'_> {
                             "."
                         },
                     computed,
+                    unreturned,
                 },
             );
         }
     }
 
     /// Returns whether the attributes nested in the two still correspond.
-    fn retype(&mut self, at: &str, stored: &str, old: &Attribute, new: &Attribute) -> bool {
+    fn retype(
+        &mut self,
+        at: &str,
+        stored: &str,
+        old: &Attribute,
+        new: &Attribute,
+        is_read_back: bool,
+    ) -> bool {
         let message = format!("changes from `{}` to `{}`", old.kind, new.kind);
         if old.kind == new.kind {
             return true;
@@ -157,11 +175,16 @@ impl Comparer<'_> {
             self.note(Compatible, at, message);
             return true;
         }
-        let is_stored = self.kind == TypeKind::Resource.noun();
+        let is_stored = self.is_stored();
         let change = self.note(Breaking, at, message);
         if converts(&old.kind, &new.kind) {
             (self.upgrade.convert).insert(stored.to_owned(), (old.kind.clone(), new.kind.clone()));
             return true;
+        }
+        // Inference moves big outputs between these forms as a type grows, and a read refills them.
+        if is_read_back && (is_free(&old.kind) || is_free(&new.kind)) {
+            self.upgrade.remove.push(stored.to_owned());
+            return false;
         }
         if is_stored {
             change.needs_hook = true;
@@ -227,9 +250,17 @@ fn widens(old: &Kind, new: &Kind) -> bool {
     }
 }
 
+fn is_free(kind: &Kind) -> bool {
+    matches!(kind, Kind::Any | Kind::Json)
+}
+
+/// Whether a read gives all of its value. A secret may be shown only once, whatever the API says.
+fn is_returned(attribute: &Attribute) -> bool {
+    !attribute.unreturned && !attribute.sensitive && attribute.attributes.iter().all(is_returned)
+}
+
 /// Whether the runtime can convert stored values, or refuse those that do not fit.
 fn converts(old: &Kind, new: &Kind) -> bool {
-    let is_free = |kind: &Kind| matches!(kind, Kind::Any | Kind::Json);
     match (old, new) {
         _ if old == new => true,
         // An object's attributes are not named as its fields are.
