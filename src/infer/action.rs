@@ -11,7 +11,7 @@ use super::context::{Context, Definition, Draft, describe};
 use super::naming::Proposal;
 use super::resource::{Managed, is_query};
 use super::route::{Route, Segment, outline};
-use super::words::{first_word, has_word, is_plural};
+use super::words::{among, first_word, has_word, is_plural};
 use crate::spec::{Method, Operation};
 
 const VERBS: &str = "start stop restart reboot shutdown poweron poweroff reset rotate regenerate roll refresh reload sync \
@@ -22,7 +22,11 @@ const VERBS: &str = "start stop restart reboot shutdown poweron poweroff reset r
     drain kill seal unseal tidy compact vacuum apply verify";
 /// A call of this kind is made for its answer, and an action has no outputs.
 const QUESTIONS: &str = "search query list lookup validate validation check preview render evaluate count introspect \
-    encrypt decrypt sign hash wrap unwrap export";
+    encrypt decrypt sign hash wrap unwrap export dry";
+
+pub fn is_verb(word: &str) -> bool {
+    among(word, VERBS) && word != "backup"
+}
 
 pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut Findings<'a>) {
     let owners: HashMap<_, _> = managed
@@ -126,7 +130,7 @@ fn build<'a>(
     if route.last_word() != "actions" {
         proposal = proposal.without("action");
     }
-    if let Some((end, owner)) = owner {
+    if let Some((end, owner)) = owner.filter(|(_, owner)| owner.lends_name) {
         let verbs = route
             .words()
             .take(route.segments.len() - end)

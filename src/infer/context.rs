@@ -73,6 +73,11 @@ impl Draft<'_> {
 }
 
 impl<'a> Context<'a> {
+    /// Whether a tenth of the API, or more, lies under the items of this collection.
+    pub fn is_container(&self, collection: &[Segment]) -> bool {
+        self.routes.count_under(collection) * 10 >= self.routes.count_under(&[])
+    }
+
     /// An explanation that so far has only its key.
     pub fn explanation(&self, kind: &str, operation: &'a Operation) -> Explanation {
         let key = format!(

@@ -61,6 +61,7 @@ pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut F
                     .copied()
                     .filter(|_| listing.is_some() && !route.is_item());
                 draft.proposal.follows = owner
+                    .filter(|owner| owner.lends_name)
                     .map(|owner| owner.draft)
                     .or(item)
                     .filter(|_| is_read || listing.is_some());
@@ -123,7 +124,7 @@ fn one<'a>(
         }
     };
     let mut source = DataSource::new(context.call(operation).unwrap(&object.pointer));
-    let mut tree = Tree::new(&context.shapes, &route.noun(), false);
+    let mut tree = Tree::new(&context.shapes, &route.subject(), false);
     let filters = context.filters(operation, &source.read);
     context.add_parameters(
         &mut tree,

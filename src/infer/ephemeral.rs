@@ -9,7 +9,7 @@ use super::naming::Proposal;
 use super::resource::key;
 use super::route::{Route, Segment};
 use super::secrets::{holds_secret, is_secret_name};
-use super::words::{among, has_word, last_word, singular, snake};
+use super::words::{among, has_word, is_plural, last_word, singular, snake};
 use super::{Explanation, Findings};
 use crate::spec::{Grant, Method, OAuth2Flow, Operation, SecurityKind};
 
@@ -24,7 +24,16 @@ pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) {
         let SecurityKind::OAuth2(flows) = &scheme.kind else {
             continue;
         };
-        for flow in flows {
+        // A provider cannot open a browser, so of that flow it can only refresh: the last resort.
+        let is_needed = |flow: &&OAuth2Flow| {
+            flow.grant != Grant::AuthorizationCode
+                || flows
+                    .iter()
+                    .filter(|other| other.token_url == flow.token_url)
+                    .count()
+                    == 1
+        };
+        for flow in flows.iter().filter(is_needed) {
             let draft = token_endpoint(context, flow);
             if !findings
                 .drafts
@@ -60,10 +69,16 @@ fn issuer<'a>(
     let subject = words.next().unwrap_or_default();
     let is_disruptive = has_word(route.last_word(), DISRUPTIVE)
         || purpose(operation).has("rotate rotates reset resets regenerate regenerates roll");
-    let is_stored = context
-        .routes
-        .items_of(route)
-        .any(|item| item.has(Method::Get))
+    // "Generate a new secret" for one object replaces the one that it has.
+    let replaces = purpose(operation).says(&["generate a new", "generates a new"])
+        && !is_plural(subject)
+        && !route.parameters().is_empty();
+    let is_stored = replaces
+        || route.has(Method::Get) && !is_plural(subject)
+        || context
+            .routes
+            .items_of(route)
+            .any(|item| item.has(Method::Get))
         || route.has(Method::Delete);
     if is_disruptive || is_stored {
         return Ok(None);
@@ -95,6 +110,7 @@ fn issuer<'a>(
             && (answer.fields.iter().any(is_secret)
                 || is_small && holds_secret(&context.shapes, &answer.shape)))
             || (is_small
+                && !purpose(operation).has("create creates enroll register add")
                 && answer
                     .fields
                     .iter()
@@ -107,7 +123,7 @@ fn issuer<'a>(
     }
     let mut ephemeral = EphemeralResource::new(context.call(operation).unwrap(&answer.pointer));
     let mut slots = context.body_slots(operation, &mut ephemeral.open)?;
-    let takes_secret = slots.iter().any(|slot| is_secret_name(&slot.name));
+    let takes_secret = slots.iter().filter_map(Slot::any).any(is_secret);
     let is_open = context.request(operation)?.is_opaque()
         && slots.is_empty()
         && operation.body.as_ref().is_some_and(|body| body.required);
@@ -390,16 +406,51 @@ fn token_endpoint<'a>(context: &Context<'a>, flow: &OAuth2Flow) -> Draft<'a> {
     };
     explanation.because("an OAuth2 scheme names this token endpoint");
     let proposal = Proposal::of(vec![snake(grant), "oauth2".into(), "token".into()]);
-    let declared = context
+    let is_endpoint = |operation: &&Operation| {
+        operation.method == Method::Post
+            && operation.path == path
+            && context.call(operation).server == ephemeral.open.server
+    };
+    let mut operations: Vec<_> = context
         .api
         .operations
         .iter()
-        .filter(|operation| operation.method == Method::Post && operation.path == path)
-        .take(1);
+        .find(is_endpoint)
+        .into_iter()
+        .collect();
+    if let Some(&declared) = operations.first() {
+        if context
+            .request(declared)
+            .is_ok_and(|request| request.encoding == Encoding::Json)
+        {
+            ephemeral.open.encoding = Encoding::Json;
+        }
+        let issued = [Slot {
+            name: "access_token".into(),
+            ..Slot::default()
+        }];
+        if let Some((revoke, mut call)) = follow_up(
+            context,
+            context.routes.of(declared),
+            &ephemeral,
+            &issued,
+            "revoke",
+        ) {
+            // RFC 7009 has the client prove itself again.
+            call.always.extend(
+                ["client_id", "client_secret"]
+                    .map(String::from)
+                    .into_iter()
+                    .filter(|_| call.encoding == Encoding::Form),
+            );
+            ephemeral.close = Some(call.anonymous());
+            operations.push(revoke);
+        }
+    }
     Draft {
         definition: Definition::Ephemeral(Box::new(ephemeral)),
         proposal,
         explanation,
-        operations: declared.collect(),
+        operations,
     }
 }

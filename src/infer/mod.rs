@@ -17,6 +17,8 @@ mod route;
 mod secrets;
 mod settings;
 mod shape;
+#[cfg(test)]
+pub(crate) mod tests;
 mod waiting;
 mod words;
 

@@ -48,6 +48,16 @@ pub fn common_prefix<'a>(routes: &Routes<'a>) -> Vec<Segment<'a>> {
     }
 }
 
+/// A word of a path.
+struct Part {
+    word: String,
+    /// The next word follows it directly.
+    runs_on: bool,
+    /// It is a parent, and not one that much of the API lies under.
+    is_minor: bool,
+    has_items: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Proposal {
     /// From the root to the type's own word.
@@ -55,8 +65,8 @@ pub struct Proposal {
     /// How many of the last words the name has at least.
     least: usize,
     is_list: bool,
-    /// What tells it from a type with the same words: its last parameter.
-    variant: String,
+    /// What may tell it from a type with the same words.
+    parameters: Vec<String>,
     /// The draft whose name this one takes.
     pub follows: Option<usize>,
     /// What comes after the name that it takes.
@@ -79,75 +89,92 @@ impl Proposal {
             .zip(&context.prefix)
             .take_while(|(own, common)| own == common)
             .count();
-        let shared = if shared == stem.len() {
-            shared.saturating_sub(1)
-        } else {
-            shared
-        };
-        // Each word, with whether it runs straight into the next.
-        let mut words: Vec<(String, bool, bool)> = Vec::new();
-        for (at, segment) in stem.iter().enumerate().skip(shared) {
+        let mut parts: Vec<Part> = Vec::new();
+        for (at, segment) in stem
+            .iter()
+            .enumerate()
+            .skip(shared.min(stem.len().saturating_sub(1)))
+        {
             let is_last = at + 1 == stem.len();
-            let runs_on =
-                matches!(stem.get(at + 1), Some(Segment::Word(next)) if !is_version(next));
+            let is_droppable = !is_last || !parts.is_empty();
             match segment {
                 Segment::Word(word)
-                    if route.is_item() && is_last && is_lookup(word) && !words.is_empty() => {}
+                    if route.is_item() && is_last && is_lookup(word) && is_droppable => {}
                 Segment::Word(word)
-                    if !is_last && (is_version(word) || among(word, "api apis rest")) => {}
-                Segment::Word(word) if is_last => {
-                    words.push((spell_out(word), false, is_plural(word)))
+                    if is_droppable
+                        && (is_version(word) || (!is_last && among(word, "api apis rest"))) => {}
+                Segment::Word(word) => {
+                    let next = stem.get(at + 1);
+                    let runs_on = matches!(next, Some(Segment::Word(next)) if !is_version(next))
+                        && !(is_noise(word) && parts.is_empty());
+                    let is_minor = matches!(next, Some(Segment::Parameter(_)))
+                        && !context.is_container(&stem[..=at]);
+                    let has_items = context.routes.count_under(&stem[..=at]) > 0;
+                    parts.push(Part {
+                        word: word.clone(),
+                        runs_on,
+                        is_minor,
+                        has_items,
+                    });
                 }
-                Segment::Word(word) => words.push((
-                    spell_out(&singular(word)),
-                    runs_on && !is_noise(word),
-                    is_plural(word),
-                )),
-                Segment::Parameter(name) if at == 0 => {
+                Segment::Parameter(name)
+                    if at == 0
+                        || context.tenants.get(&snake(name)).is_some_and(|tenant| {
+                            tenant.fallback.is_some() && name.ends_with("path")
+                        }) =>
+                {
                     let name = snake(name);
-                    let noun = name
+                    let word = name
                         .split('_')
                         .take_while(|word| !among(word, "id mount path name"))
                         .collect::<Vec<_>>()
                         .join("_");
-                    words.extend((!noun.is_empty()).then_some((noun, true, false)));
+                    parts.extend((!word.is_empty()).then_some(Part {
+                        word,
+                        runs_on: true,
+                        is_minor: false,
+                        has_items: false,
+                    }));
                 }
                 Segment::Parameter(_) => {}
             }
         }
-        let run = words
-            .iter()
-            .rev()
-            .skip(1)
-            .take_while(|(_, runs_on, _)| *runs_on)
-            .count();
+        parts.reverse();
+        let run = parts.iter().skip(1).take_while(|part| part.runs_on).count();
         // In `/providers/oauth2` or `/policies/acl` the noun comes first, and the name must reach it.
-        let to_noun = words
+        let noun = parts
             .iter()
-            .rev()
             .take(run + 1)
-            .position(|(.., is_plural)| *is_plural)
+            .position(|part| is_plural(&part.word))
             .unwrap_or(0);
-        let least = 1 + run.min(1).max(to_noun);
-        let variant = route
-            .parameters()
-            .last()
-            .filter(|_| route.is_item())
-            .map(|name| snake(name))
-            .unwrap_or_default();
-        let proposal = Self {
-            least,
-            variant,
-            ..Self::of(words.into_iter().map(|(word, ..)| word).collect())
+        let mut least = 1 + run.min(1).max(noun);
+        let is_vague = |part: &Part| among(&singular(&part.word), GENERIC);
+        while parts.get(least).is_some_and(|before| {
+            !is_noise(&before.word)
+                && least < 4
+                && (parts[..least].iter().all(is_vague) || (before.is_minor && least == 1))
+        }) {
+            least += 1;
+        }
+        // A plural that only heads a family of paths stays so: `actions_secret`.
+        let word = |(at, part): (usize, &Part)| {
+            let keeps_form = at == 0
+                || (part.runs_on
+                    && !part.has_items
+                    && at > noun
+                    && is_plural(&parts[noun].word)
+                    && !part.word.ends_with(&parts[at - 1].word));
+            spell_out(&if keeps_form {
+                part.word.clone()
+            } else {
+                singular(&part.word)
+            })
         };
-        if proposal
-            .words
-            .last()
-            .is_some_and(|word| among(&singular(word), GENERIC))
-        {
-            proposal.with_owner()
-        } else {
-            proposal
+        let parameters = route.parameters().into_iter().map(snake).collect();
+        Self {
+            least,
+            parameters,
+            ..Self::of(parts.iter().enumerate().map(word).rev().collect())
         }
     }
 
@@ -263,6 +290,18 @@ pub fn assign(drafts: &[Draft], pinned: &BTreeMap<String, String>) -> Vec<String
             .copied()
             .filter(|&at| drafts[at].proposal.follows.is_none())
             .collect();
+        // What is deprecated must not lengthen the name of what replaces it.
+        let current: Vec<_> = leaders
+            .iter()
+            .copied()
+            .filter(|&at| !is_deprecated(&drafts[at]))
+            .collect();
+        resolve(drafts, &current, &mut names, &mut taken);
+        taken.extend(
+            current
+                .iter()
+                .map(|&at| drafts[at].proposal.name(drafts[at].proposal.least)),
+        );
         resolve(drafts, &leaders, &mut names, &mut taken);
         follow(drafts, &own, &mut names, &mut taken);
         resolve(drafts, &own, &mut names, &mut taken);
@@ -327,48 +366,60 @@ fn resolve(
         }
     }
     // Those that are still alike are told apart in an order that does not depend on the description's.
-    let is_deprecated = |at: usize| {
-        drafts[at]
-            .operations
-            .first()
-            .is_some_and(|operation| operation.deprecated)
-    };
     counts.sort_by_key(|&(at, _)| {
         (
-            is_deprecated(at),
             drafts[at].proposal.is_list,
             drafts[at].explanation.key.len(),
             &drafts[at].explanation.key,
         )
     });
-    let mut losers = Vec::new();
+    let (mut winners, mut losers) = (HashMap::new(), Vec::new());
     for (at, count) in counts {
         let name = drafts[at].proposal.name(count);
         if taken.insert(name.clone()) {
-            names[at] = Some(name)
+            winners.insert(name.clone(), &drafts[at].proposal.parameters);
+            names[at] = Some(name);
         } else {
-            losers.push((at, name))
+            losers.push((at, name));
         }
     }
+    let mut numbers = 2..;
     for (at, name) in losers {
         let proposal = &drafts[at].proposal;
-        let version = drafts[at]
-            .explanation
-            .key
-            .split('/')
-            .find(|word| is_version(word));
+        let theirs = winners.get(&name);
+        let own = proposal
+            .parameters
+            .iter()
+            .rev()
+            .find(|own| theirs.is_some_and(|theirs| !theirs.contains(own)));
         let endings = [
-            (!proposal.variant.is_empty())
-                .then(|| format!("by_{}", &proposal.variant[..proposal.variant.len().min(40)])),
+            own.map(|own| format!("by_{own}")),
             proposal.is_list.then(|| "list".into()),
-            version.map(|version| version.trim_start_matches('_').chars().take(20).collect()),
+            drafts[at]
+                .explanation
+                .key
+                .split(['/', ' '])
+                .find(|word| word.is_ascii() && is_version(word))
+                .map(str::to_owned),
+            is_deprecated(&drafts[at]).then(|| "legacy".into()),
         ];
+        let numbered = (2..10)
+            .chain(numbers.by_ref())
+            .map(|number| number.to_string());
         let endings = endings
             .into_iter()
             .flatten()
-            .chain((2..).map(|number| number.to_string()));
+            .map(|ending| snake(&ending[..ending.len().min(40)]))
+            .chain(numbered);
         names[at] = endings
-            .map(|ending| format!("{name}_{ending}"))
+            .map(|ending| format!("{name}_{}", ending.trim_start_matches('_')))
             .find(|name| taken.insert(name.clone()));
     }
+}
+
+fn is_deprecated(draft: &Draft) -> bool {
+    draft
+        .operations
+        .first()
+        .is_some_and(|operation| operation.deprecated)
 }

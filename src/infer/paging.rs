@@ -74,6 +74,10 @@ impl<'a> Context<'a> {
             );
         }
         call.paging = self.paging(&inputs, listing);
+        // A path that lists names only when asked to is a directory, and an empty directory does not exist.
+        if listing.element.shape.form == Form::String && call.query.contains_key("list") {
+            call.gone = vec![404];
+        }
         let size = inputs
             .iter()
             .find(|input| among(&input.name, SIZES) && !input.field.starts_with('/'));

@@ -69,6 +69,15 @@ impl<'a> Route<'a> {
         )
     }
 
+    /// Its noun, or the one before where that only means "contents", as in `/secret/data/{path}`.
+    pub fn subject(&self) -> String {
+        singular(
+            self.words()
+                .find(|word| !among(word, "data value values"))
+                .unwrap_or(self.last_word()),
+        )
+    }
+
     /// The segments before its trailing parameters.
     pub fn stem(&self) -> &[Segment<'a>] {
         let end = self
@@ -138,6 +147,9 @@ pub fn parameters<'a>(segments: &[Segment<'a>]) -> Vec<&'a str> {
 
 pub struct Routes<'a> {
     all: IndexMap<Vec<Segment<'a>>, Route<'a>>,
+    by_operation: HashMap<*const Operation, usize>,
+    /// How many routes each outline is a prefix of.
+    counts: HashMap<String, usize>,
     by_outline: HashMap<String, Vec<usize>>,
     by_noun: HashMap<String, Vec<usize>>,
     /// The item routes under each outline.
@@ -176,8 +188,26 @@ impl<'a> Routes<'a> {
                     .push(index);
             }
         }
+        let by_operation = all
+            .values()
+            .enumerate()
+            .flat_map(|(index, route)| {
+                route
+                    .operations
+                    .iter()
+                    .map(move |&operation| (std::ptr::from_ref(operation), index))
+            })
+            .collect();
+        let mut counts = HashMap::new();
+        for segments in all.keys() {
+            let ends = (0..segments.len())
+                .filter(|&end| end == 0 || matches!(segments[end], Segment::Parameter(_)));
+            ends.for_each(|end| *counts.entry(outline(&segments[..end])).or_default() += 1);
+        }
         Self {
             all,
+            counts,
+            by_operation,
             by_outline,
             by_noun,
             by_stem,
@@ -189,7 +219,7 @@ impl<'a> Routes<'a> {
     }
 
     pub fn of(&self, operation: &'a Operation) -> &Route<'a> {
-        &self.all[&segments(&operation.path)]
+        &self.all[self.by_operation[&std::ptr::from_ref(operation)]]
     }
 
     fn listed<'s>(
@@ -209,6 +239,10 @@ impl<'a> Routes<'a> {
             .get(segments)
             .and_then(|route| route.get(method))
             .or_else(alike)
+    }
+
+    pub fn count_under(&self, segments: &[Segment]) -> usize {
+        self.counts.get(&outline(segments)).copied().unwrap_or(0)
     }
 
     pub fn about(&self, noun: &str) -> impl Iterator<Item = &Route<'a>> {

@@ -57,7 +57,7 @@ pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option
     if among(
         name,
         "value data key content plaintext encrypted_value sha1 sha256 hash code",
-    ) && !is_map
+    ) && (!is_map || among(name, "data value"))
         && holds_credential()
     {
         return Some("it is the value of a credential");

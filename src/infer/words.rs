@@ -4,7 +4,8 @@ use heck::ToSnakeCase;
 
 /// Nouns with one form, and words whose final `s` is no plural.
 const INVARIABLE: &str = "data metadata media series news info dns tls sms os aws gcs sts kms cors https ips saas paas \
-    dbaas iaas postgres redis kubernetes k8s nfs ecs eks sks rds mtls ddos qos whois analytics canvas lens oidc jwks";
+    dbaas iaas postgres redis kubernetes k8s nfs ecs eks sks rds mtls ddos qos whois analytics canvas lens oidc jwks \
+    sys kerberos thanos chaos cosmos macos ios atlas";
 const IRREGULAR: [(&str, &str); 20] = [
     ("person", "people"),
     ("child", "children"),

@@ -12,6 +12,8 @@ mod node;
 mod normalise;
 mod overlay;
 mod schema;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -205,12 +205,16 @@ pub fn reference(shapes: &Shapes, name: &str, written: &Shape, read: &Field) -> 
     }
     let prose = Prose::new(written.description);
     let name = singular(name);
-    let own = [crate::infer::words::last_word(&name)];
+    let own = name
+        .rsplit_once('_')
+        .map(|(_, ending)| ending)
+        .filter(|ending| among(ending, "id uuid slug name key"));
     let said = ["slug", "name"]
         .into_iter()
         .filter(|word| prose.has(word) && !prose.has("id ids"));
     let usual = [
         "value", "id", "uuid", "gid", "pk", "slug", "login", "username", "name", "key", "code",
+        "enabled",
     ];
     let fits = |field: &&Field| {
         shapes.of(field).form == form

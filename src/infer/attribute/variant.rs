@@ -48,7 +48,7 @@ pub fn name<'a>(shapes: &Shapes<'a>, variant: &Shape<'a>, all: &[Rc<Shape<'a>>])
             .count()
             == 1
     {
-        return snake(variant.name.rsplit('.').next().unwrap_or(variant.name));
+        return distinctive(variant, all);
     }
     let own = variant.fields.iter().filter(|field| {
         all.iter()
@@ -69,12 +69,65 @@ pub fn name<'a>(shapes: &Shapes<'a>, variant: &Shape<'a>, all: &[Rc<Shape<'a>>])
     .into()
 }
 
-/// The same variant in another operation's union; or all of that union, merged, where it has no such variant.
-pub fn counterpart<'a>(shapes: &Shapes<'a>, name: &str, union: &Rc<Shape<'a>>) -> Rc<Shape<'a>> {
-    let same = union
+/// A schema's name without the words that all the variants' names start or end with: `CardPayment` is `card`.
+fn distinctive(variant: &Shape, all: &[Rc<Shape>]) -> String {
+    let words = |shape: &Shape| -> Vec<String> {
+        snake(shape.name.rsplit('.').next().unwrap_or(shape.name))
+            .split('_')
+            .map(str::to_owned)
+            .collect()
+    };
+    let (own, others): (_, Vec<_>) = (
+        words(variant),
+        all.iter()
+            .filter(|other| !other.name.is_empty())
+            .map(|other| words(other))
+            .collect(),
+    );
+    let spare = others
+        .iter()
+        .map(Vec::len)
+        .min()
+        .filter(|_| others.len() > 1)
+        .map_or(0, |shortest| shortest - 1);
+    let start = (0..spare)
+        .take_while(|&at| others.iter().all(|other| other[at] == own[at]))
+        .count();
+    let end = (1..=spare - start)
+        .take_while(|&back| {
+            others
+                .iter()
+                .all(|other| other[other.len() - back] == own[own.len() - back])
+        })
+        .count();
+    snake(&own[start..own.len() - end].join("_"))
+}
+
+/// The same variant in another operation's union: by name, else by its fields. Failing that, all of that union, merged.
+pub fn counterpart<'a>(
+    shapes: &Shapes<'a>,
+    variant: &Shape<'a>,
+    name: &str,
+    union: &Rc<Shape<'a>>,
+) -> Rc<Shape<'a>> {
+    let named = union
         .variants
         .iter()
-        .find(|variant| self::name(shapes, variant, &union.variants) == name);
+        .find(|other| self::name(shapes, other, &union.variants) == name);
+    let has_all = |other: &&Rc<Shape>| {
+        other.form == variant.form
+            && variant
+                .fields
+                .iter()
+                .all(|field| other.field(&field.name).is_some())
+    };
+    let same = named.or_else(|| {
+        union
+            .variants
+            .iter()
+            .filter(has_all)
+            .min_by_key(|other| other.fields.len())
+    });
     same.cloned()
         .unwrap_or_else(|| Rc::new(shapes.merge(std::slice::from_ref(union))))
 }

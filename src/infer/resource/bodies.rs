@@ -61,6 +61,25 @@ impl<'a> Context<'a> {
             .create
             .map(|create| self.response_like(create, &noun, &read))
             .unwrap_or_default();
+        // Taking the first of several for the new object could end in destroying another.
+        let answers_many = |post: &'a Operation| {
+            !created.is_like(&read)
+                && self
+                    .listing(post)
+                    .is_some_and(|listing| listing.element.is_like(&read))
+        };
+        let on_collection = life
+            .create
+            .filter(|create| !self.routes.of(create).is_item() && life.item.is_item());
+        if on_collection.is_some_and(|post| {
+            create.payload.shape.form != Form::Array
+                && (created.pointer.ends_with("/0") || answers_many(post))
+        }) {
+            return Err(
+                "its POST answers with a list, so the new object cannot be told from the others"
+                    .into(),
+            );
+        }
         if read.shape.form == Form::Array && life.create.is_some() {
             let element = self.payload(
                 format!("{}/0", read.pointer),
@@ -216,10 +235,15 @@ impl<'a> Context<'a> {
             } else {
                 shared(&create.payload.fields, &request.payload.fields)
             };
+            // An upsert is known to take everything that create does.
+            let is_upsert = life.create.is_some_and(|create| {
+                std::ptr::eq(create, *operation) && create.method == Method::Post
+            });
             (
                 !operation.deprecated,
                 count,
                 request.encoding != Encoding::JsonPatch,
+                is_upsert,
             )
         };
         let (operation, mut request) = candidates.into_iter().rev().max_by_key(reach)?;

@@ -14,13 +14,23 @@ impl<'a> Builder<'a, '_> {
     /// The attribute for a placeholder of any path: the one in the same place of a known path, or of the same name.
     fn attribute_for(&self, operation: &'a Operation, placeholder: &str) -> Option<String> {
         let route = self.context.routes.of(operation);
-        let in_place = self
-            .paths
-            .iter()
-            .find(|(known, name, _)| route.aligned(known).contains(&(placeholder, *name)));
-        in_place
-            .or_else(|| self.paths.iter().find(|(_, name, _)| *name == placeholder))
-            .map(|(.., attribute)| attribute.clone())
+        let candidates = self.paths.iter().filter_map(|(known, name, attribute)| {
+            let (is_in_place, is_named) = (
+                route.aligned(known).contains(&(placeholder, *name)),
+                *name == placeholder,
+            );
+            (is_in_place || is_named).then_some((
+                (
+                    !is_in_place,
+                    !is_named,
+                    !std::ptr::eq(*known, self.life.item),
+                ),
+                attribute,
+            ))
+        });
+        candidates
+            .min_by_key(|(rank, _)| *rank)
+            .map(|(_, attribute)| attribute.clone())
     }
 
     fn bound(&self, operation: &'a Operation, mut call: Call) -> Result<Call, String> {
@@ -62,6 +72,12 @@ impl<'a> Builder<'a, '_> {
             call.constants
                 .extend(value.map(|value| (field.field.to_string(), value)));
         }
+        let nulls = request
+            .fields()
+            .into_iter()
+            .filter(|field| field.required && self.nulls.contains(&field.name));
+        call.constants
+            .extend(nulls.map(|field| (field.field.to_string(), serde_json::Value::Null)));
         call.unwrap = context
             .response_like(operation, &self.life.item.noun(), &self.bodies.read)
             .pointer;

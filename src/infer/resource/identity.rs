@@ -11,9 +11,6 @@ use crate::infer::shape::{Field, Form};
 use crate::infer::words::{among, fold, last_word};
 use crate::spec::{Method, Operation, Parameter, Status};
 
-/// Optional query parameters of a create that say nothing about the object.
-const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager field_validation validate_only request_id";
-
 /// A field that addresses the object.
 pub(super) struct Key<'a> {
     pub parameter: &'a Parameter,
@@ -81,7 +78,7 @@ impl<'a> Builder<'a, '_> {
                 .iter()
                 .find(|(_, theirs)| *theirs == parameter.name)
                 .map(|(ours, _)| *ours);
-            let is_own = ours.is_some_and(|ours| own.contains(&ours))
+            let is_own = (origin.is_item() && ours.is_some_and(|ours| own.contains(&ours)))
                 || (origin.is_item() && origin.parameters().last() == Some(&&*parameter.name));
             let name = if is_own {
                 self.add_own_parameter(parameter, ours.is_some())?
@@ -105,7 +102,11 @@ impl<'a> Builder<'a, '_> {
         let (shapes, noun) = (&self.context.shapes, self.life.item.noun());
         let name = parameter_field(parameter).name;
         self.lift(&name);
-        if let Some((at, why)) = key::find(shapes, &self.slots, parameter, &noun, !is_last) {
+        if let Some((at, why)) =
+            key::find(shapes, &self.slots, parameter, &noun, !is_last).or_else(|| {
+                key::by_ending(shapes, &self.slots, parameter, self.life.item).filter(|_| is_last)
+            })
+        {
             self.explanation.because(format!(
                 "`{{{}}}` is `{}`: {why}",
                 parameter.name, self.slots[at].name
@@ -355,7 +356,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Repeats a parameter in the bodies that want it.
-    fn echo(&mut self, slot: &Slot, name: &str, even_optional: bool) {
+    pub(super) fn echo(&mut self, slot: &Slot, name: &str, even_optional: bool) {
         let wanted = |field: &&Field| {
             let shape = self.context.shapes.of(field);
             (field.required || even_optional)
@@ -410,6 +411,20 @@ impl<'a> Builder<'a, '_> {
             && (says_nothing || !in_answer)
         {
             attribute.presence = Presence::Required;
+        }
+        // A schema that serves answers too requires `id` for their sake.
+        let is_shared = slot
+            .create
+            .as_ref()
+            .zip(slot.read.as_ref())
+            .is_some_and(|(create, read)| create.source == read.source);
+        if attribute.presence == Presence::Required
+            && slot.name == "id"
+            && is_shared
+            && in_answer
+            && self.bodies.create.payload.is_like(&self.bodies.read)
+        {
+            attribute.presence = Presence::Optional;
         }
         let is_computed = attribute.presence == Presence::Computed;
         attribute.replace = !is_computed && !renames;
@@ -492,71 +507,5 @@ impl<'a> Builder<'a, '_> {
             ));
         }
         Ok(())
-    }
-
-    /// Makes arguments of the query parameters and headers that the operations need.
-    pub(super) fn bind_parameters(&mut self, keys: &[Key]) {
-        let context = self.context;
-        let is_by_id = keys.iter().any(|key| self.slots[key.slot].create.is_none());
-        let takes = |operation: Option<&'a Operation>, name: &str| {
-            operation.is_some_and(|operation| {
-                operation.parameters.iter().any(|other| other.name == name)
-            })
-        };
-        let update = self.bodies.update.as_ref().map(|(update, _)| *update);
-        let list = self.bodies.list.as_ref().map(|(list, _)| *list);
-        let is_bodiless = self.bodies.create.payload.fields.is_empty() && !self.bodies.is_bare;
-        for operation in [Some(self.first), self.life.read, update, self.life.delete]
-            .into_iter()
-            .flatten()
-        {
-            let is_first = std::ptr::eq(operation, self.first);
-            for parameter in context.open_parameters(operation) {
-                let own = parameter_field(parameter).name;
-                let is_scope = takes(self.life.read, &parameter.name)
-                    && takes(self.life.delete, &parameter.name)
-                    && takes(list, &parameter.name);
-                let is_wanted = parameter.required
-                    || (is_first && (is_scope || is_bodiless) && !among(&own, INCIDENTAL));
-                if !is_wanted || self.parameters.iter().any(|known| known.name == own) {
-                    continue;
-                }
-                let same = self
-                    .slots
-                    .iter()
-                    .position(|slot| slot.any().is_some() && fold(&slot.name) == fold(&own));
-                // A later call that wants a field of the object takes it from state.
-                let name = match same {
-                    Some(at) if !is_first || keys.iter().any(|key| key.slot == at) => {
-                        self.slots[at].name.clone()
-                    }
-                    _ if self.tree.names.has(&own) => own.to_string(),
-                    _ => {
-                        let name = self.tree.names.claim(&own, true);
-                        let slot = same
-                            .map(|at| std::mem::take(&mut self.slots[at]))
-                            .unwrap_or_default();
-                        self.echo(&slot, &name, false);
-                        let attribute = context.argument(&mut self.tree, &name, parameter);
-                        attribute.parameter = !is_first;
-                        attribute.replace = is_first
-                            && (is_scope
-                                || !takes(update, &parameter.name)
-                                || takes(self.life.read, &parameter.name));
-                        attribute.read_field = slot
-                            .read
-                            .filter(|field| context.shapes.of(field).form.is_scalar())
-                            .map(|field| field.field.to_string());
-                        name
-                    }
-                };
-                // An id is complete in itself, and some APIs refuse a scope beside it.
-                self.parameters.push(super::Bound {
-                    name: own,
-                    attribute: name,
-                    only_where_required: is_scope && is_by_id,
-                });
-            }
-        }
     }
 }

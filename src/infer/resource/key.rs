@@ -2,8 +2,9 @@
 
 use crate::infer::attribute::Slot;
 use crate::infer::payload::parameter_field;
+use crate::infer::route::Route;
 use crate::infer::shape::{Form, Shapes};
-use crate::infer::words::{Prose, among, fold, last_word};
+use crate::infer::words::{Prose, among, fold, last_word, snake};
 use crate::spec::Parameter;
 
 const IDS: [&str; 8] = [
@@ -77,7 +78,18 @@ pub fn find(
     if let Some(at) = named("id").filter(|_| is_json_api && is_id(&name) && !strict) {
         return Some((at, "JSON:API addresses objects by `id`"));
     }
-    if let Some(at) = named(&name) {
+    let prose = Prose::new(if parameter.description.is_empty() {
+        wanted.description
+    } else {
+        &parameter.description
+    });
+    if let Some(at) = named("id").filter(|_| !strict && prose.says(&["name or id", "id or name"])) {
+        return Some((
+            at,
+            "the parameter takes a name or an id, and the id does not change",
+        ));
+    }
+    if let Some(at) = named(&name).or_else(|| named("login").filter(|_| &*name == "username")) {
         return Some((at, "the parameter has its name"));
     }
     let endings = name.split("_or_").flat_map(|choice| {
@@ -116,11 +128,6 @@ pub fn find(
         .collect();
     let own_name = format!("{noun}_name");
     let names: Vec<_> = NAMES.iter().copied().chain([own_name.as_str()]).collect();
-    let prose = Prose::new(if parameter.description.is_empty() {
-        wanted.description
-    } else {
-        &parameter.description
-    });
     if among(last_word(&name), "index number") {
         return first(&["number", "index", "iid"])
             .or_else(|| first(&ids))
@@ -162,4 +169,28 @@ pub fn find(
     first(&names)
         .or_else(by_ending)
         .map(|at| (at, "the parameter is text that names the object"))
+}
+
+/// For `{name}`, the one returned field that is called `…_name` and is not a parent's.
+pub fn by_ending(
+    shapes: &Shapes,
+    slots: &[Slot],
+    parameter: &Parameter,
+    item: &Route,
+) -> Option<(usize, &'static str)> {
+    let ending = format!("_{}", parameter_field(parameter).name);
+    let parents: Vec<_> = item.parameters().into_iter().map(snake).collect();
+    let mut found = slots.iter().enumerate().filter(|(_, slot)| {
+        let is_own = slot
+            .name
+            .strip_suffix(&ending)
+            .is_some_and(|owner| !parents.iter().any(|parent| parent.starts_with(owner)));
+        let shape = slot.read.as_ref().map(|field| shapes.of(field));
+        is_own && shape.is_some_and(|shape| shape.form == Form::String && !shape.deprecated)
+    });
+    let (at, _) = found.next().filter(|_| ending == "_name")?;
+    found
+        .next()
+        .is_none()
+        .then_some((at, "it is the object's only name"))
 }

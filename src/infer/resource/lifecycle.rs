@@ -3,7 +3,7 @@
 use crate::infer::context::{Context, purpose};
 use crate::infer::payload::{parameter_field, shared};
 use crate::infer::route::{Route, Segment, is_lookup, outline};
-use crate::infer::words::{among, last_word, plural};
+use crate::infer::words::{among, has_word, is_plural, last_word, plural};
 use crate::spec::{Method, Operation, Status};
 
 const CREATES: &str = "create creates add adds new register registers upsert provision insert";
@@ -38,8 +38,9 @@ pub fn is_query(route: &Route, operation: &Operation) -> bool {
             "list lists search searches query get retrieve fetch find",
         )
     });
-    among(last_word(route.last_word()), "search list query filter") && !prose.has(CREATES)
-        || opens_so && !prose.has(CREATES)
+    operation.method == Method::Post
+        && (opens_so || among(last_word(route.last_word()), "search list query filter"))
+        && !prose.has(CREATES)
 }
 
 impl<'a> Context<'a> {
@@ -105,7 +106,12 @@ impl<'a> Context<'a> {
                     Method::Get,
                 ));
             }
-            let read = get.or_else(|| self.reader(item, create));
+            // Where the item's GET downloads its contents, the list describes it.
+            let is_download = get.is_some_and(|get| self.foreign_answer(get).is_some())
+                && !self.routes.of(create).is_item();
+            let read = get
+                .or_else(|| self.reader(item, create))
+                .filter(|_| !is_download);
             let delete = delete.or_else(|| beside("delete"));
             lifecycles.push(Lifecycle {
                 item,
@@ -136,7 +142,12 @@ impl<'a> Context<'a> {
         let on_item = self
             .routes
             .find(&item.segments, Method::Post)
-            .filter(|post| !is_query(item, post));
+            .filter(|post| {
+                !is_query(item, post)
+                    && !purpose(post).words().next().is_some_and(|word| {
+                        among(word, "execute run trigger invoke send start test")
+                    })
+            });
         let says = |operation, words| purpose(operation).has(words);
         found.extend(
             on_item
@@ -203,7 +214,7 @@ impl<'a> Context<'a> {
             .routes
             .find(stem, Method::Put)
             .filter(|put| says(put, CREATES) && on_collection.is_none());
-        let elsewhere = if found.is_empty() {
+        let elsewhere = if found.is_empty() && !sure.iter().any(|write| write.body.is_none()) {
             self.creators_elsewhere(item, get)
         } else {
             Vec::new()
@@ -233,15 +244,30 @@ impl<'a> Context<'a> {
                 .items_of(route)
                 .any(|own| own.get(Method::Get).is_some_and(|get| !get.deprecated))
         };
-        let routes = self
-            .routes
-            .about(&noun)
-            .take(200)
-            .filter(|route| !route.is_item() && !has_own_items(route));
+        let routes = self.routes.about(&noun).take(200).filter(|route| {
+            let is_collection = !route.is_item()
+                && !route.has(Method::Delete)
+                && (is_plural(route.last_word()) || route.parameters().is_empty());
+            is_collection
+                && !route.words().any(|word| has_word(word, "test debug"))
+                && !has_own_items(route)
+        });
         let posts = routes.filter_map(|route| Some((route, route.get(Method::Post)?)));
         let mut posts: Vec<_> = posts
             .filter(|(route, post)| {
-                !is_query(route, post) && self.response_like(post, &noun, &read).is_like(&read)
+                let made = self.response_like(post, &noun, &read);
+                let written = self
+                    .request(post)
+                    .map(|request| self.unwrapped(request, &noun, &read).payload.fields)
+                    .unwrap_or_default();
+                // A POST that only names an existing object attaches it, and destroying would then delete what it did not make.
+                let describes_it = written.iter().any(|field| {
+                    !super::key::is_id(&field.name) && read.field(&field.name).is_some()
+                });
+                !is_query(route, post)
+                    && made.is_like(&read)
+                    && !made.pointer.ends_with("/0")
+                    && describes_it
             })
             .collect();
         let wanted = item.parameters().len() - 1;
@@ -260,7 +286,17 @@ impl<'a> Context<'a> {
     fn reader(&self, item: &Route<'a>, create: &'a Operation) -> Option<&'a Operation> {
         let noun = item.noun();
         let made = self.response(create, &noun, &[]);
-        let twin = self.routes.find(&item.segments, Method::Get);
+        let below = |word: &str| {
+            self.routes.find(
+                &[&item.segments[..], &[Segment::Word(word.into())]].concat(),
+                Method::Get,
+            )
+        };
+        let twin = self.routes.find(&item.segments, Method::Get).or_else(|| {
+            ["json", "details", "info", "inspect"]
+                .into_iter()
+                .find_map(below)
+        });
         let routes = self
             .routes
             .about(&noun)
@@ -296,7 +332,11 @@ impl<'a> Context<'a> {
             };
             let request = self.unwrapped(request, &route.noun(), &read);
             let is_post = write.method == Method::Post;
-            if is_post && (has_items || is_list || is_query(route, write))
+            if is_post
+                && (crate::infer::action::is_verb(route.last_word())
+                    || has_items
+                    || is_list
+                    || is_query(route, write))
                 || request.payload.pointer == "/0"
             {
                 false
@@ -308,7 +348,12 @@ impl<'a> Context<'a> {
                     && form != crate::infer::shape::Form::Any
                     && post.is_none()
             } else if read.fields.is_empty() {
-                !request.payload.fields.is_empty()
+                let has_answer = get
+                    .responses
+                    .iter()
+                    .any(|response| response.status == Status::Code(200));
+                has_answer
+                    && !request.payload.fields.is_empty()
                     && !is_list
                     && (!is_post || is_settings || delete.is_some() || route.is_item())
             } else {

@@ -57,7 +57,12 @@ pub fn locate(bytes: &[u8], pointers: &[&str]) -> Vec<Position> {
         let json = looks_like_json(&text).then(|| strict_json(&text));
         match json.filter(|json| serde_json::from_str::<serde::de::IgnoredAny>(json).is_ok()) {
             Some(json) => scan_json(&json, &mut tracker),
-            None => scan_yaml(&text, &mut tracker),
+            None => scan_yaml(
+                super::yaml::indent_continuations(&text)
+                    .as_deref()
+                    .unwrap_or(&text),
+                &mut tracker,
+            ),
         }
     }
     let nearest = |pointer| ancestors(pointer).find_map(|pointer| tracker.wanted[pointer]);

@@ -12,6 +12,72 @@ const MAX_COPIED: usize = 128 << 20;
 const NODE_WEIGHT: usize = 128;
 
 pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
+    parse_strictly(text).or_else(|error| match indent_continuations(text) {
+        Some(mended) => parse_strictly(&mended).map_err(|later| {
+            if later.position.line > error.position.line && !later.message.contains("cut off") {
+                later
+            } else {
+                error
+            }
+        }),
+        None => Err(error),
+    })
+}
+
+/// Indents the further lines of a bracketed or quoted value that are not deeper than its key, if there are any.
+/// YAML demands that they be, but most parsers do not, so descriptions often close a `{` under its key.
+pub(super) fn indent_continuations(text: &str) -> Option<String> {
+    let mut mended = String::with_capacity(text.len());
+    let (mut depth, mut quote, mut key_column, mut block) = (0_usize, None, 0, None);
+    for line in text.split_inclusive('\n') {
+        let indent = line.len() - line.trim_start_matches(' ').len();
+        let mut value = line;
+        if depth > 0 || quote.is_some() {
+            mended.extend(std::iter::repeat_n(
+                ' ',
+                (key_column + 1_usize).saturating_sub(indent).min(256),
+            ));
+        } else if line.trim().is_empty() || block.is_some_and(|column| indent > column) {
+            value = "";
+        } else {
+            let entry = line.trim_start_matches([' ', '-']);
+            let after_key = entry.split_once(": ").filter(|(key, _)| {
+                !key.starts_with(['{', '[', '#']) && key.matches(['"', '\'']).count() % 2 == 0
+            });
+            key_column = if after_key.is_some() {
+                line.len() - entry.len()
+            } else {
+                indent
+            };
+            value = after_key.map_or(entry, |(_, value)| value.trim_start());
+            let is_open = value.starts_with(['{', '[', '"', '\'']);
+            // Deeper lines belong to a block scalar, or continue a plain one.
+            block = (!is_open
+                && !value.trim().is_empty()
+                && !value.starts_with(['#', '&'])
+                && (after_key.is_some() || value.starts_with(['|', '>'])))
+            .then_some(key_column);
+            value = if is_open { value } else { "" };
+        }
+        mended.push_str(line);
+        let (mut bytes, mut before) = (value.bytes(), b' ');
+        while let Some(byte) = bytes.next() {
+            match (quote, byte) {
+                (Some(b'"'), b'\\') => drop(bytes.next()),
+                (Some(open), _) => quote = quote.filter(|_| byte != open),
+                (None, b'"' | b'\'') if !before.is_ascii_alphanumeric() => quote = Some(byte),
+                (None, b'{' | b'[') => depth += 1,
+                (None, b'}' | b']') => depth = depth.saturating_sub(1),
+                (None, b'#') if before == b' ' => break,
+                (None, _) => {}
+            }
+            before = byte;
+        }
+    }
+    (mended.len() > text.len()).then_some(mended)
+}
+
+fn parse_strictly(text: &str) -> Result<Document, SyntaxError> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {

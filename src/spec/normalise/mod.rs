@@ -62,7 +62,11 @@ impl<'a> Normaliser<'a> {
                 message
             }
             Failure::Broken(message) => {
-                let hint = "correct the description, or patch it with `--overlay`";
+                let hint = if kind == "unread-file" {
+                    "the provider is the same either way"
+                } else {
+                    "correct the description, or patch it with `--overlay`"
+                };
                 self.report
                     .warn(kind, &flaw.place, format!("{message}, so {cost}"), hint);
                 message

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use super::{Normaliser, root, schema_reference};
+use crate::spec::files::Failure;
 use crate::spec::node::{Flaw, Node, texts};
 use crate::spec::{Schema, Type};
 
@@ -250,6 +251,16 @@ impl<'a> Normaliser<'a> {
                 }
                 continue;
             }
+            let is_error = !status.starts_with('2')
+                && operation
+                    .entries_of("responses")
+                    .iter()
+                    .any(|(other, _)| other.starts_with('2'));
+            if let Some(flaw) = refusal(&response).filter(|_| is_error) {
+                self.complain("unread-file", flaw, "this error's body is unknown");
+                responses.insert(status, json!({"description": ""}));
+                continue;
+            }
             let response = response.resolve().unwrap_or_else(|flaw| {
                 self.complain("broken-ref", flaw, "the response's body is unknown");
                 response
@@ -266,4 +277,30 @@ impl<'a> Normaliser<'a> {
         }
         responses
     }
+}
+
+/// A reference of a response, or of its schema, that needs a flag. A provider is no poorer without an error's body, so
+/// there it is only a flaw.
+fn refusal(response: &Node) -> Option<Flaw> {
+    let in_content = || {
+        response
+            .entries_of("content")
+            .into_iter()
+            .find_map(|(_, media)| media.get("schema"))
+    };
+    let flaw = response
+        .resolve()
+        .err()
+        .or_else(|| response.get("schema").or_else(in_content)?.resolve().err())?;
+    let Failure::Refused(message) = flaw.failure else {
+        return None;
+    };
+    let message = message
+        .replace("; pass ", " and needs ")
+        .replace(" to read it", "")
+        .replace(" to fetch it", "");
+    Some(Flaw {
+        failure: Failure::Broken(message),
+        ..flaw
+    })
 }

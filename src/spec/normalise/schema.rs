@@ -129,7 +129,11 @@ impl<'a> Normaliser<'a> {
     }
 
     fn read_properties(&mut self, node: &Node<'a>, schema: &mut Schema) {
-        for (name, property) in node.entries_of("properties") {
+        // Some descriptions share a whole map of properties through one `$ref`.
+        let properties = node
+            .get("properties")
+            .map(|all| all.resolve().unwrap_or(all));
+        for (name, property) in properties.iter().flat_map(Node::entries) {
             // JSON Schema's draft 3 marked the property itself, and the habit lives on.
             if property.flag("required") {
                 schema.required.push(name.into());

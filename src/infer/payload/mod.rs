@@ -1,26 +1,22 @@
 //! Finds the object inside a request or an answer: envelopes, JSON:API, and the array of a list.
 
+mod listing;
+mod request;
 use std::rc::Rc;
 
 use tfgen_runtime::rest::model::Encoding;
 
 use super::context::Context;
 use super::shape::{Field, Form, Shape, Source};
-use super::words::{among, fold, has_word, singular, snake};
-use crate::spec::{Content, Method, Operation, Status};
+use super::words::{among, fold, singular, snake};
+use crate::spec::{Content, Operation, Status};
 
 /// Keys that commonly hold an envelope's payload.
 const ENVELOPES: &str =
     "data result response payload item resource object entity record body content";
-/// Keys that commonly hold a page of a list.
-const PAGES: &str = "data result results items values value entries records elements content list resources objects \
-    hits rows nodes keys members";
 /// Keys that speak of the answer, not of the object.
 const TRIMMINGS: &str = "success ok errors error messages message warnings warning meta links included status code \
     status_code request_id time took usage jsonapi result_info pagination paging timestamp api_version trace_id msg";
-/// Words in the names of fields that speak of a page.
-const PAGE_WORDS: &str = "total count page pages next previous prev cursor offset limit more size start end uri url \
-    href self object kind first last token continue incomplete truncated metadata skip marker paging pagination";
 
 /// The object in a body.
 #[derive(Clone, Debug, Default)]
@@ -308,225 +304,6 @@ impl<'a> Context<'a> {
             siblings: Vec::new(),
             json_api,
         }
-    }
-
-    /// A request's whole body, or why it cannot be sent.
-    pub fn request(&self, operation: &Operation) -> Result<Request<'a>, String> {
-        let empty = Request {
-            encoding: Encoding::Empty,
-            ..Request::default()
-        };
-        let Some(body) = &operation.body else {
-            return Ok(empty);
-        };
-        let usable = body
-            .content
-            .iter()
-            .filter_map(|content| Some((self.encoding(content)?, content)));
-        let Some(((_, mut encoding), content)) = usable.min_by_key(|((rank, _), _)| *rank) else {
-            return Err(format!(
-                "`{operation}` takes `{}`, which tfgen cannot write",
-                body.content[0].media_type
-            ));
-        };
-        let shape = content
-            .schema
-            .map_or_else(Rc::default, |id| self.shapes.flat(&Source::Schema(id)));
-        let mut payload = self.payload(String::new(), shape);
-        if encoding == Encoding::JsonPatch {
-            payload = Payload::default();
-        }
-        let is_file = |field: &Field| {
-            let shape = self.shapes.of(field);
-            encoding == Encoding::Multipart
-                && (shape.format == "binary" || self.shapes.element(&shape).format == "binary")
-        };
-        let (files, fields): (Vec<_>, Vec<_>) = payload.fields.into_iter().partition(is_file);
-        if files.iter().any(|file| file.required) || (!files.is_empty() && fields.is_empty()) {
-            return Err(format!("`{operation}` uploads a file"));
-        }
-        payload.fields = fields;
-        if matches!(encoding, Encoding::Form | Encoding::Multipart) && payload.fields.is_empty() {
-            return Ok(empty);
-        }
-        if encoding == Encoding::Form
-            && payload
-                .fields
-                .iter()
-                .any(|field| self.shapes.of(field).form == Form::Object)
-        {
-            encoding = Encoding::DeepForm;
-        }
-        let is_usual = !matches!(encoding, Encoding::Json | Encoding::Bare)
-            || among(&content.media_type, "application/json */*");
-        let whole = content
-            .schema
-            .map(|id| Field::new("body", Source::Schema(id), true));
-        Ok(Request {
-            payload,
-            encoding,
-            whole,
-            content_type: (!is_usual).then(|| content.media_type.clone()),
-        })
-    }
-
-    /// How to write a media type, and its rank among those that could be chosen.
-    fn encoding(&self, content: &Content) -> Option<(u8, Encoding)> {
-        let shape = content
-            .schema
-            .map_or_else(Rc::default, |id| self.shapes.schema(id));
-        Some(match content.media_type.as_str() {
-            "application/json" | "application/vnd.api+json" => (0, Encoding::Json),
-            "application/merge-patch+json" => (1, Encoding::MergePatch),
-            "application/json-patch+json" if shape.is_record() => (2, Encoding::Json),
-            "application/json-patch+json" => (3, Encoding::JsonPatch),
-            other if is_json(other) => (2, Encoding::Json),
-            "application/x-www-form-urlencoded" => (4, Encoding::Form),
-            "multipart/form-data" => (5, Encoding::Multipart),
-            other
-                if other.starts_with("text/")
-                    && shape.form == Form::String
-                    && shape.format != "binary" =>
-            {
-                (6, Encoding::Bare)
-            }
-            _ => return None,
-        })
-        .map(|(rank, encoding)| {
-            let element = self.shapes.element(&shape);
-            let is_patch = shape.form == Form::Array
-                && element.field("op").is_some()
-                && element.field("path").is_some();
-            (
-                rank,
-                if is_patch {
-                    Encoding::JsonPatch
-                } else {
-                    encoding
-                },
-            )
-        })
-    }
-
-    /// The request with its envelope taken off. `read` is the object that it writes, where that is known.
-    pub fn unwrapped(&self, request: Request<'a>, noun: &str, read: &Payload<'a>) -> Request<'a> {
-        let outer = &request.payload;
-        let element = self.shapes.element(&outer.shape);
-        if outer.shape.form == Form::Array
-            && read.shape.is_record()
-            && shared(&element.fields, &read.fields) > 0
-        {
-            return Request {
-                payload: self.payload("/0".into(), element),
-                ..request
-            };
-        }
-        let is_envelope = |field: &&Field| {
-            let inner = self.shapes.flat(&field.source);
-            let is_usual = among(&field.name, ENVELOPES) || fold(&field.name) == fold(noun);
-            inner.is_record()
-                && read.field(&field.name).is_none()
-                && (field.pointer() == read.pointer
-                    || (is_usual && outer.fields.len() == 1)
-                    || (is_usual
-                        && shared(&inner.fields, &read.fields)
-                            > shared(&outer.fields, &read.fields))
-                    || (inner.origin.is_some()
-                        && inner.origin == read.shape.origin
-                        && shared(&outer.fields, &read.fields) == 0))
-        };
-        match outer
-            .fields
-            .iter()
-            .find(is_envelope)
-            .filter(|_| !outer.json_api)
-        {
-            Some(envelope) => Request {
-                payload: self.enter(outer, envelope),
-                ..request.clone()
-            },
-            None => request,
-        }
-    }
-
-    /// The list in an operation's answer, if that is what the answer is.
-    pub fn listing(&self, operation: &'a Operation) -> Option<Listing<'a>> {
-        let whole = self.answer(operation)?;
-        let route = self.routes.of(operation);
-        let is_collection =
-            self.routes.items_of(route).next().is_some() || operation.method == Method::Post;
-        let (items, array) =
-            self.array_in(&whole, &route.noun(), is_collection && !route.is_item(), 2)?;
-        let mut element = self.payload(String::new(), self.shapes.element(&array));
-        if let [only] = &element.fields[..]
-            && (fold(&only.name) == fold(&route.noun()) || among(&only.name, "data node"))
-            && self.shapes.flat(&only.source).is_record()
-        {
-            element = self.enter(&element, only);
-        }
-        Some(Listing {
-            items,
-            element,
-            whole,
-        })
-    }
-
-    fn array_in(
-        &self,
-        shape: &Rc<Shape<'a>>,
-        noun: &str,
-        is_collection: bool,
-        depth: u8,
-    ) -> Option<(String, Rc<Shape<'a>>)> {
-        if shape.form == Form::Array {
-            return Some((String::new(), Rc::clone(shape)));
-        }
-        if depth == 0 || shape.field("id").is_some() {
-            return None;
-        }
-        let is_trimming = |field: &Field| among(&field.name, TRIMMINGS);
-        let is_named = |field: &Field| {
-            fold(&singular(&field.name)).ends_with(&fold(noun))
-                || noun.ends_with(&singular(&field.name))
-        };
-        let is_array = |field: &Field| self.shapes.flat(&field.source).form == Form::Array;
-        let substance: Vec<_> = shape
-            .fields
-            .iter()
-            .filter(|field| {
-                is_named(field) && is_array(field)
-                    || !is_trimming(field)
-                        && (is_array(field) || !has_word(&field.name, PAGE_WORDS))
-            })
-            .collect();
-        let arrays = || substance.iter().copied().filter(|field| is_array(field));
-        let chosen = match substance[..] {
-            [only]
-                if is_array(only)
-                    || among(&only.name, ENVELOPES)
-                    || among(&only.name, "embedded") =>
-            {
-                Some(only)
-            }
-            _ if is_collection || substance.len() <= 2 && shape.fields.len() > substance.len() => {
-                let usual = arrays()
-                    .find(|field| among(&field.name, PAGES))
-                    .or_else(|| arrays().find(|field| is_named(field)));
-                usual.or_else(|| {
-                    arrays()
-                        .next()
-                        .filter(|_| is_collection && arrays().count() == 1 && substance.len() <= 3)
-                })
-            }
-            _ => None,
-        }?;
-        let (pointer, array) = self.array_in(
-            &self.shapes.flat(&chosen.source),
-            noun,
-            is_collection,
-            depth - 1,
-        )?;
-        Some((format!("{}{pointer}", chosen.pointer()), array))
     }
 }
 

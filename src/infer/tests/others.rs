@@ -1,0 +1,107 @@
+//! Data sources, ephemeral resources and actions.
+
+use super::check;
+
+#[test]
+fn listing_by_post() {
+    let description = "
+        POST /widgets/search: {in: {text!: string, cursor: string}, out: {results: [Widget], next_cursor: string}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "data.widget_search.read POST /widgets/search",
+            "data.widget_search.read.paging Cursor { parameter: /cursor, next: /next_cursor }",
+            "data.widget_search.text: string required;",
+            "data.widget_search.items.name: string computed;",
+            "not widget_search.cursor",
+        ],
+    );
+}
+
+#[test]
+fn an_object_with_a_list_in_it_is_not_a_list() {
+    let description = "
+        GET /health: {out: {version: string, uptime: integer, checks: [string]}}
+    ";
+    check(
+        description,
+        &["data.health.checks: list(string) computed;", "not items"],
+    );
+}
+
+#[test]
+fn a_token_with_renew_and_revoke() {
+    let description = "
+        POST /tokens: {in: {scope: string}, out: {token: string, expires_in: integer}}
+        POST /tokens/renew: {in: {token!: string}, out: {expires_in: integer}}
+        POST /tokens/revoke: {}
+    ";
+    check(
+        description,
+        &[
+            "ephemeral token expires expires_in",
+            "token.token: string computed sensitive;",
+            "token.renew.always [token]",
+            "token.close.headers {Authorization: Bearer {token}}",
+            "token.close.anonymous true",
+        ],
+    );
+}
+
+#[test]
+fn a_login_with_an_undescribed_answer() {
+    let description = "
+        POST /login/{username}: {in: {password: string}, status: 200}
+    ";
+    check(
+        description,
+        &[
+            "login.open.anonymous true",
+            "login.password: string sensitive;",
+            "login.result: any computed field= sensitive;",
+        ],
+    );
+}
+
+#[test]
+fn an_oauth2_token_url() {
+    let description = "
+        servers: [{url: 'https://acme.example/api'}]
+        security: {OAuth: {type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://acme.example/oauth/token'}}}}
+    ";
+    check(
+        description,
+        &[
+            "oauth2 OAuth2 { grant: ClientCredentials, token_url: https://acme.example/oauth/token, scopes: [] }",
+            "token.open POST /oauth/token",
+            "token.open.server ../",
+            "token.client_secret: string required sensitive;",
+        ],
+    );
+}
+
+#[test]
+fn verbs_are_actions() {
+    let description = "
+        CRUD /servers/{server_id}: {read: Widget}
+        POST /servers/{server_id}/actions/reboot: {in: {hard: boolean}}
+        POST /servers/{server_id}:snooze: {}
+        POST /servers/{server_id}/rotate-token: {out: {token: string}}
+        POST /servers/{server_id}/validate: {out: {valid: boolean}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "action server_reboot",
+            "server_reboot.id: string required;",
+            "server_reboot.hard: bool;",
+            "action server_snooze",
+            "action server_rotate_token",
+            "not ephemeral",
+            "skipped POST /servers/{server_id}/validate:",
+        ],
+    );
+}

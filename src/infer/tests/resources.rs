@@ -1,0 +1,444 @@
+//! Which operations make a resource, and what addresses it.
+
+use super::check;
+
+#[test]
+fn post_on_a_collection() {
+    let description = "
+        CRUD /shops/{shop}/widgets/{widget_id}: {create: {name!: string}, read: Widget}
+        GET /shops/{shop}/widgets: {out: [Widget], query: {name: string}}
+        DELETE /shops/{shop}: {}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "resource widget [shop, id]",
+            "widget.create POST /shops/{shop}/widgets",
+            "widget.read.params {widget_id: id}",
+            "widget.shop: string required replace;",
+            "widget.list.query {name: {filter_name}}",
+            "data widget",
+            "data widgets",
+        ],
+    );
+}
+
+#[test]
+fn post_is_preferred_to_put() {
+    let description = "
+        POST /widgets: {in: Widget, out: Widget}
+        PUT /widgets/{id}: {in: Widget, summary: Create or replace}
+        GET /widgets/{id}: {out: Widget}
+        DELETE /widgets/{id}: {}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "widget.create POST /widgets",
+            "widget.update PUT /widgets/{id}",
+        ],
+    );
+}
+
+#[test]
+fn put_on_the_item() {
+    let description = "
+        PUT /buckets/{bucket_name}: {in: {size: integer}}
+        GET /buckets/{bucket_name}: {out: {name: string, size: integer}}
+        DELETE /buckets/{bucket_name}: {}
+    ";
+    check(
+        description,
+        &[
+            "resource bucket [name]",
+            "bucket.create PUT /buckets/{bucket_name}",
+            "bucket.update PUT /buckets/{bucket_name}",
+            "bucket.name: string required read_field=name replace;",
+        ],
+    );
+}
+
+#[test]
+fn post_on_the_item_with_an_undescribed_read() {
+    let description = "
+        POST /roles/{role}: {in: {ttl: string}}
+        GET /roles/{role}: {status: 200}
+        DELETE /roles/{role}: {}
+        GET /roles/: {query: {list!: {$: {enum: ['true']}}}, out: {keys: [string]}}
+    ";
+    check(
+        description,
+        &[
+            "role.update POST /roles/{role}",
+            "role.ttl: string;",
+            "role.list.query {list: true}",
+            "role.list.items /keys",
+            "data.roles.read.gone [404]",
+            "data.role.ttl: string computed;",
+        ],
+    );
+}
+
+#[test]
+fn a_put_that_only_updates_creates_nothing() {
+    let description = "
+        PUT /images/{id}: {in: {label: string}, summary: Update an image}
+        GET /images/{id}: {out: {id: integer, label: string}}
+        DELETE /images/{id}: {}
+    ";
+    check(
+        description,
+        &[
+            "resource image_settings [id]",
+            "not image_settings.create",
+            "not image_settings.delete",
+            "data image",
+        ],
+    );
+}
+
+#[test]
+fn created_at_one_path_and_read_at_another() {
+    let description = "
+        POST /orgs/{org}/repos: {in: {name!: string}, out: Repo}
+        GET /repos/{owner}/{repo}: {out: Repo}
+        PATCH /repos/{owner}/{repo}: {in: {name: string}}
+        DELETE /repos/{owner}/{repo}: {}
+        DELETE /orgs/{org}: {}
+        Repo: {id: integer, name: string}
+    ";
+    check(
+        description,
+        &[
+            "resource repository [org, name]",
+            "repository.read.params {owner: org, repo: name}",
+            "repository.name: string required;",
+        ],
+    );
+}
+
+#[test]
+fn a_post_that_attaches_is_no_create() {
+    let description = "
+        POST /rules/{rule}/teams: {in: {team_id!: integer}, out: Team}
+        GET /teams/{id}: {out: Team}
+        DELETE /teams/{id}: {}
+        Team: {id: integer, name: string}
+    ";
+    check(description, &["not team.create"]);
+}
+
+#[test]
+fn a_post_that_answers_with_the_whole_list_is_no_create() {
+    let description = "
+        POST /rules: {in: {name: string}, out: [Widget]}
+        GET /rules: {out: [Widget]}
+        DELETE /rules/{id}: {}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "not resource",
+            "its POST answers with a list, so the new object cannot be told from the others",
+        ],
+    );
+}
+
+#[test]
+fn written_under_one_prefix_and_read_under_another() {
+    let description = "
+        POST /admin/users: {in: {username!: string}, out: User}
+        DELETE /admin/users/{username}: {}
+        GET /users/{username}: {out: User}
+        User: {id: integer, login: string}
+    ";
+    check(
+        description,
+        &[
+            "resource user [username]",
+            "user.read GET /users/{username}",
+            "user.username: string required read_field=login replace;",
+        ],
+    );
+}
+
+#[test]
+fn readable_only_through_a_list_by_two_values() {
+    let description = "
+        POST /peers: {in: Peer}
+        GET /peers: {out: [Peer]}
+        DELETE /peers/{ip}/{host}: {}
+        Peer: {ip: string, host: string, note: string}
+    ";
+    check(
+        description,
+        &[
+            "resource peer [ip, host]",
+            "peer.read GET /peers",
+            "peer.note: string replace;",
+            "not peer.update",
+        ],
+    );
+}
+
+#[test]
+fn nothing_to_read_is_skipped() {
+    let description = "
+        POST /peers: {in: {ip: string}}
+        DELETE /peers/{ip}: {}
+    ";
+    check(
+        description,
+        &[
+            "not resource",
+            "nothing reads the object back: there is no GET for it and no list",
+        ],
+    );
+}
+
+#[test]
+fn no_way_to_learn_the_key_is_skipped() {
+    let description = "
+        CRUD /widgets/{serial}: {read: {colour: string}}
+    ";
+    check(
+        description,
+        &["not resource", "no field of the object gives `{serial}`"],
+    );
+}
+
+#[test]
+fn an_upload_is_skipped() {
+    let description = "
+        POST /files: {media: multipart/form-data, in: {file!: {$: {type: string, format: binary}}}, out: Widget}
+        GET /files/{id}: {out: Widget}
+        DELETE /files/{id}: {}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &["not resource", "`POST /files` uploads a file", "data file"],
+    );
+}
+
+#[test]
+fn singleton() {
+    let description = "
+        GET /settings: {out: {theme: string, seats: integer}}
+        PUT /settings: {in: {theme: string}}
+    ";
+    check(
+        description,
+        &[
+            "resource settings []",
+            "settings.update PUT /settings",
+            "not settings.create",
+            "settings.seats: integer computed;",
+        ],
+    );
+}
+
+#[test]
+fn a_singleton_never_deletes_what_it_did_not_make() {
+    let description = "
+        GET /account: {out: {email: string}}
+        PATCH /account: {in: {email: string}}
+        DELETE /account: {}
+    ";
+    check(description, &["resource account []", "not account.delete"]);
+}
+
+#[test]
+fn a_path_for_one_argument_is_no_second_resource() {
+    let description = "
+        CRUD /widgets/{id}: {read: {id: string, colour: string}}
+        GET /widgets/{id}/colour: {out: {colour: string}}
+        PUT /widgets/{id}/colour: {in: {colour: string}}
+    ";
+    check(description, &["not resource widget_colour"]);
+}
+
+#[test]
+fn association() {
+    let description = "
+        PUT /teams/{id}/members/{username}: {}
+        GET /teams/{id}/members: {out: [{id: integer, login: string}]}
+        DELETE /teams/{id}/members/{username}: {}
+    ";
+    check(
+        description,
+        &[
+            "resource team_member [team_id, username]",
+            "team_member.create.encoding Empty",
+            "team_member.username: string required read_field=login replace;",
+        ],
+    );
+}
+
+#[test]
+fn keys_by_other_names() {
+    let description = "
+        CRUD /teams/{team_slug}: {create: {name!: string}, read: {id: integer, slug: string, name: string}}
+        CRUD /apps/{app_id}: {create: {name: string}, read: {uid: string, name: string}}
+        CRUD /issues/{index}: {create: {title: string}, read: {id: integer, number: integer, title: string}}
+        CRUD /guards/{name}: {read: {rule_name: string}}
+        CRUD /orgs/{org}: {create: {username!: string}, read: {id: integer, name: string, username: string}}
+    ";
+    check(
+        description,
+        &[
+            "resource team [slug]",
+            "team.mutable_identity true",
+            "resource app [uid]",
+            "resource issue [number]",
+            "resource guard [rule_name]",
+            "resource organization [username]",
+        ],
+    );
+}
+
+#[test]
+fn a_key_inside_metadata() {
+    let description = "
+        CRUD /things/{name}: {read: {metadata: {name: string, labels: {$: {additionalProperties: {type: string}}}}, spec: {size: integer}}}
+    ";
+    check(
+        description,
+        &[
+            "resource thing [name]",
+            "thing.name: string required field=/metadata/name replace;",
+            "thing.update.always [/metadata/name=name]",
+            "not \nthing.metadata.name",
+        ],
+    );
+}
+
+#[test]
+fn an_update_that_wants_the_key_again() {
+    let description = "
+        CRUD /pools/{pool_name}: {create: {name!: string, slots: integer}, update: {pool: string, slots: integer}, read: {name: string, slots: integer}}
+        CRUD /links/{link_id}: {read: {link_id!: string, host: string}}
+        CRUD /labels/{name}: {create: {name!: string}, update: {new_name: string}, read: {name: string}}
+    ";
+    check(
+        description,
+        &[
+            "pool.update.always [pool=name]",
+            "not pool.pool",
+            "link.link_id: string required replace;",
+            "link.update.always [link_id]",
+            "label.name: string required update_field=new_name;",
+        ],
+    );
+}
+
+#[test]
+fn required_query_and_header_parameters() {
+    let description = "
+        POST /disks: {query: {zone!: string}, header: {X-Version!: {$: {enum: ['2']}}}, in: {name: string}, out: Widget}
+        GET /disks/{id}: {query: {zone!: string}, out: Widget}
+        DELETE /disks/{id}: {query: {zone!: string}, header: {X-Reason!: string}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "resource disk [zone, id]",
+            "disk.create.headers {X-Version: 2}",
+            "disk.read.query {zone: {zone}}",
+            "disk.delete.headers {X-Reason: {reason}}",
+            "disk.reason: string required parameter;",
+        ],
+    );
+}
+
+#[test]
+fn suffixes_slashes_and_fragments() {
+    let description = "
+        POST /Queues.json#make: {media: application/x-www-form-urlencoded, in: {FriendlyName: string}, out: Queue}
+        GET /Queues/{Sid}.json: {out: Queue}
+        DELETE /Queues/{Sid}.json: {}
+        Queue: {sid: string, friendly_name: string}
+    ";
+    check(
+        description,
+        &[
+            "queue.create POST /Queues.json#make",
+            "queue.create.encoding Form",
+            "queue.friendly_name: string field=FriendlyName replace;",
+        ],
+    );
+}
+
+#[test]
+fn the_update_that_says_what_it_changes() {
+    let description = "
+        POST /zones: {in: Zone, out: Zone}
+        GET /zones/{id}: {out: Zone}
+        PATCH /zones/{id}: {in: Zone, summary: Edits records}
+        PUT /zones/{id}: {in: Zone, description: 'The only fields that can be modified are: kind and owner. Others are ignored.'}
+        DELETE /zones/{id}: {}
+        Zone: {id: string, name: string, kind: string, owner: string, records: [{text: string}]}
+    ";
+    check(
+        description,
+        &[
+            "zone.update PUT /zones/{id}",
+            "zone.name: string replace;",
+            "zone.kind: string;",
+        ],
+    );
+}
+
+#[test]
+fn envelopes() {
+    let description = "
+        CRUD /widgets/{id}: {create: {widget: {name: string}, notify: boolean}, update: {widget: {name: string}}, read: {widget: Widget}}
+        CRUD /gadgets/{id}: {create: {name: string}, update: {name: string}, read: {$: {allOf: [Reply, {result: Widget}]}}}
+        Reply: {success: boolean, errors: [string], result: {$: {anyOf: [object, string]}}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "widget.create.wrap /widget",
+            "widget.read.unwrap /widget",
+            "widget.notify: bool field=../notify replace unreturned;",
+            "gadget.read.unwrap /result",
+            "not gadget.create.wrap",
+            "not gadget.success",
+        ],
+    );
+}
+
+#[test]
+fn a_field_called_data_is_no_envelope() {
+    let description = "
+        CRUD /notes/{id}: {create: {data: {text: string}}, read: {id: string, data: {text: string}}}
+    ";
+    check(description, &["not unwrap", "note.data.text: string;"]);
+}
+
+#[test]
+fn json_api() {
+    let description = "
+        CRUD /keys/{key_id}: {create: {data: {type!: Kind, attributes: {name!: string}, relationships: Links}}, read: {data: Key}}
+        Key: {id!: string, type!: Kind, attributes: {name: string}, relationships: Links}
+        Kind: {$: {enum: [keys]}}
+        Links: {owner: {data: {id!: string, type: {$: {enum: [users]}}}}}
+    ";
+    check(
+        description,
+        &[
+            "key.create.wrap /data",
+            "key.create.constants {type: String(keys)}",
+            "key.update.always [id]",
+            "key.name: string required field=/attributes/name;",
+            "key.owner: object field=/relationships/owner/data constants={type: String(users)};",
+            "not resource_type",
+        ],
+    );
+}

@@ -1,0 +1,152 @@
+//! Each version's own ways of saying things, and flaws that cost only their own part.
+
+use crate::infer::tests::check_document as check;
+
+/// A resource whose one schema has these properties, beside `id`.
+fn with_properties(version: &str, properties: &str) -> String {
+    format!(
+        "openapi: {version}
+paths:
+  /widgets:
+    post: {{requestBody: &body {{content: {{application/json: {{schema: {{$ref: '#/components/schemas/Widget'}}}}}}}}}}
+  /widgets/{{id}}:
+    get: {{responses: {{200: *body, 4xx: {{}}}}}}
+    put: {{requestBody: *body}}
+    delete: {{}}
+components:
+  schemas:
+    Text: {{type: string, $anchor: text}}
+    Widget:
+      properties:
+        id: {{type: string}}
+{properties}"
+    )
+}
+
+#[test]
+fn swagger() {
+    let description = "
+swagger: 2.0
+host: acme.example
+basePath: v1
+securityDefinitions: {App: {type: oauth2, flow: application, tokenUrl: /token}}
+paths:
+  /widgets:
+    post:
+      parameters: [{in: formData, name: name, type: string, required: true}]
+      responses: {201: {$ref: '#/responses/Widget'}}
+    get:
+      parameters:
+        - {in: query, name: tags, type: array, items: {type: string}}
+        - {in: query, name: ids, type: array, items: {type: integer}, collectionFormat: multi}
+      responses: {200: {schema: {type: array, items: {$ref: '#/definitions/Widget'}}}}
+  /widgets/{id}:
+    get: {responses: {200: {$ref: '#/responses/Widget'}}}
+    put: {parameters: [{in: body, name: body, schema: {$ref: '#/definitions/Widget'}}]}
+    delete: {}
+responses: {Widget: {schema: {$ref: '#/definitions/Widget'}}}
+definitions: {Widget: {properties: {id: {type: integer}, name: {type: string}}}}";
+    check(
+        description,
+        &[
+            "endpoint https://acme.example/v1",
+            "grant: ClientCredentials,",
+            "widget.create.encoding Form",
+            "widget.update PUT /widgets/{id}",
+            "widget.name: string required;",
+            "data.widgets.read.query {ids: {ids*}, tags: {tags}}",
+            "not warning",
+        ],
+    );
+}
+
+#[test]
+fn four_spellings_of_nullable() {
+    let properties = "
+        a: {type: string, nullable: true}
+        b: {type: string, x-nullable: true}
+        c: {type: [string, 'null']}
+        d: {anyOf: [{type: string}, {type: 'null'}]}";
+    let expected = [
+        "widget.a: string nullable;",
+        "widget.b: string nullable;",
+        "widget.c: string nullable;",
+        "widget.d: string nullable;",
+    ];
+    for version in ["3.0", "3.1.0", "'3.2.0'"] {
+        check(&with_properties(version, properties), &expected);
+    }
+}
+
+#[test]
+fn json_schema_keywords() {
+    let properties = "
+        a: {$ref: '#/components/schemas/Text', readOnly: true}
+        b: {$ref: '#text'}
+        c: {type: integer, exclusiveMaximum: 10}
+        d: {const: fixed}
+        e: true
+        f: {type: [string, integer]}
+        g: {type: string, enum: [yes, 1.10, 2024-01-01], required: true}";
+    check(
+        &with_properties("3.1.0", properties),
+        &[
+            "widget.a: string computed;",
+            "widget.b: string;",
+            "widget.c: integer maximum=9.0;",
+            "widget.d: string values=[fixed];",
+            "widget.e: any;",
+            "widget.f: any;",
+            "widget.g: string required values=[yes, 1.10, 2024-01-01];",
+            "not warning",
+        ],
+    );
+}
+
+#[test]
+fn a_flaw_costs_only_its_attribute() {
+    let properties = "        a: {$ref: '#/nowhere'}
+        b: {type: strnig}
+        c: {$ref: '#/components/schemas/Widget/properties/c'}
+        d: {type: string}";
+    check(
+        &with_properties("3.0.3", properties),
+        &[
+            "widget.a: any;",
+            "widget.d: string;",
+            "warning: api.yaml:15:13: `#/nowhere` does not exist, so any value is allowed there",
+            "warning: api.yaml:16:13: `strnig` is not a type,",
+            "warning: api.yaml:17:9: `$ref` leads round in a loop,",
+        ],
+    );
+}
+
+#[test]
+fn a_flaw_costs_only_its_operation() {
+    let description = r##"{"openapi": "3.0.0", "paths": {
+  "/bad": {"get": {"parameters": [{"$ref": "#/gone"}]}},
+  "/good?view=all": {"get": {"responses": {"200": {}}}}}}"##;
+    check(
+        description,
+        &[
+            "warning: api.yaml:2:36: `#/gone` does not exist, so `GET /bad` is skipped",
+            "skipped GET /bad: `#/gone` does not exist",
+            "data.good.read.query {view: all}",
+        ],
+    );
+}
+
+#[test]
+fn many_warnings_fit_a_screen() {
+    let properties: String = (0..500)
+        .map(|n| format!("        p{n}: {{type: kind{n}}}\n"))
+        .collect();
+    let (_, report) = crate::infer::tests::infer(
+        with_properties("3.0.3", &properties).as_bytes(),
+        &Default::default(),
+    )
+    .unwrap();
+    assert_eq!(report.warnings().len(), 500);
+    assert_eq!(report.to_string().lines().count(), 4);
+    assert!(report.to_string().contains("and 498 more like it"));
+}

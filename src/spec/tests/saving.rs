@@ -1,0 +1,143 @@
+//! Encodings and notations that must make no difference, and files that are no description at all.
+
+use serde_json::{Value, json};
+
+use crate::infer::tests::infer;
+use crate::spec::document::{Position, locate, parse};
+
+fn tree(text: &str) -> Value {
+    parse(text.as_bytes()).unwrap().tree
+}
+
+#[test]
+fn encodings_give_the_same_tree_and_positions() {
+    for text in ["a:\n  é: [1, x]\n", "{\"a\":\n{ \"é\": [1, \"x\"]}}"] {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+        };
+        let files = [
+            marked.clone().into_bytes(),
+            text.replace('\n', "\r\n").into_bytes(),
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(text, u16::to_le_bytes),
+            marked
+                .chars()
+                .flat_map(|letter| u32::from(letter).to_le_bytes())
+                .collect(),
+        ];
+        for file in files {
+            assert_eq!(parse(&file).unwrap().tree, json!({"a": {"é": [1, "x"]}}));
+            assert_eq!(
+                locate(&file, &["/a/é", "/a/é/absent"]),
+                [Position { line: 2, column: 3 }; 2]
+            );
+        }
+    }
+}
+
+#[test]
+fn yaml_anchors_merge_keys_and_exact_numbers() {
+    let parsed = tree(
+        "base: &base {a: 1, b: 2}\n200: {<<: *base, b: 3}\nbig: 18446744073709552001\nhex: 0x10\nzip: 007",
+    );
+    assert_eq!(parsed["200"], json!({"a": 1, "b": 3}));
+    assert_eq!(parsed["big"].to_string(), "18446744073709552001");
+    assert_eq!(
+        (&parsed["hex"], &parsed["zip"]),
+        (&json!(16), &json!("007"))
+    );
+    assert_eq!(
+        parse(b"a:\n  - {b: 1, b: 2}").unwrap().duplicates,
+        ["/a/0/b"]
+    );
+}
+
+#[test]
+fn yaml_that_closes_a_brace_under_its_key() {
+    let text = "a:\n  text: |\n    x: {\n  b: {\n    c: \"}\"\n  }\n  d: 1\n";
+    assert_eq!(
+        tree(text),
+        json!({"a": {"text": "x: {\n", "b": {"c": "}"}, "d": 1}})
+    );
+    assert_eq!(
+        locate(text.as_bytes(), &["/a/d"]),
+        [Position { line: 7, column: 3 }]
+    );
+}
+
+#[test]
+fn json_with_comments_and_trailing_commas() {
+    assert_eq!(
+        tree("// note\n{\"a\": [1, /* two */ \"//,]\",],}"),
+        json!({"a": [1, "//,]"]})
+    );
+}
+
+#[test]
+fn what_is_no_description_is_named() {
+    let bomb: String = (1..12)
+        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)))
+        .collect();
+    let cases = [
+        (" \n".into(), "api.yaml:1:1: the file is empty"),
+        ("# only a comment".into(), "the file is empty"),
+        ("<!DOCTYPE html><p>".into(), "HTML"),
+        (
+            "{\"openapi\": \"3.0.0\",\n \"paths\": {".into(),
+            "api.yaml:2:11: the file is cut off",
+        ),
+        (
+            "openapi: 3.0.0\ninfo: {title: \"Ac".into(),
+            "may be cut off",
+        ),
+        (
+            "{\"info\": {\"_postman_id\": \"1\"}, \"item\": []}".into(),
+            "Postman collection",
+        ),
+        ("openapi: 4.0.0".into(), "version `4.0.0` is not supported"),
+        ("name: other".into(), "no `openapi` or `swagger` key"),
+        ("a: 1\n---\nb: 2".into(), "more than one YAML document"),
+        (
+            format!("a0: &a0 x\n{bomb}"),
+            "aliases expand past the limit",
+        ),
+        ("[".repeat(100_000), "deeper than the limit"),
+        (
+            format!("a: {}", "[".repeat(100_000)),
+            "deeper than the limit",
+        ),
+        ("- ".repeat(100_000), "deeper than the limit"),
+    ];
+    for (text, cause) in cases {
+        let text: String = text;
+        let error = infer(text.as_bytes(), &Default::default())
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn damaged_bytes_never_panic() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let samples = [
+        "a: &x\n  - {b: 'é', c: [1, 2]}\n  - |\n    t\nd: {<<: *x\n}\n",
+        "{\"a\\u00e9\": [1e5, /*é*/ \"\\\"é\",], // é\n}",
+    ];
+    for _ in 0..3_000 {
+        let mut bytes = samples[rng.usize(..2)].as_bytes().to_vec();
+        for _ in 0..rng.usize(1..4) {
+            let (at, from) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+            if rng.bool() {
+                bytes.insert(at, bytes[from])
+            } else {
+                bytes.remove(at);
+            }
+        }
+        let position =
+            parse(&bytes).map_or_else(|error| error.position, |_| locate(&bytes, &["/a/0/c"])[0]);
+        assert!(position.line >= 1 && position.line <= bytes.len() + 1);
+    }
+}
