@@ -1,0 +1,227 @@
+//! Measures tfgen on a folder of real descriptions, and prints the table that `docs/inference.md` carries.
+//!
+//! ```text
+//! cargo build --bin tfgen --example corpus
+//! target/debug/examples/corpus SPECS [NAME=FILE]…
+//! ```
+//!
+//! `SPECS/manifest.json` lists each description's `name`, `entry` file and `crud_paths`. `NAME=FILE` supplies one that
+//! is not stored there. Other folders hold small example documents.
+//!
+//! The check fails unless every description generates, the client (`TFGEN_CLIENT`, else
+//! `terraform`) loads every schema, and 90% of the paths are resources that can address their object.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use tfgen::report::Report;
+use tfgen::{infer, spec};
+use tfgen_runtime::rest::model::{Attribute, Call, Model, Presence, Resource};
+
+const TARGET_PERCENT: usize = 90;
+
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    entry: PathBuf,
+    #[serde(default)]
+    crud_paths: Vec<String>,
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let (folder, supplied) = arguments
+        .split_first()
+        .context("usage: corpus SPECS [NAME=FILE]…")?;
+    let folder = Path::new(folder);
+    let manifest: Vec<Entry> =
+        serde_json::from_slice(&std::fs::read(folder.join("manifest.json"))?)?;
+    println!(
+        "| Description | Operations | Resources | Data sources | Ephemeral | Actions | CRUD paths | Managed |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    let (mut totals, mut documents) = ([0; 7], (0, 0));
+    for entry in &manifest {
+        let given = supplied
+            .iter()
+            .find_map(|pair| pair.strip_prefix(&format!("{}=", entry.name)));
+        let file = given.map_or_else(|| folder.join(&entry.entry), PathBuf::from);
+        let row = measure(
+            entry,
+            &file.canonicalize().with_context(|| {
+                format!(
+                    "{} is missing; give it as {}=FILE",
+                    file.display(),
+                    entry.name
+                )
+            })?,
+        );
+        let row = row.with_context(|| entry.name.clone())?;
+        println!(
+            "| {} | {} |",
+            entry.name,
+            row.map(|count| count.to_string()).join(" | ")
+        );
+        totals
+            .iter_mut()
+            .zip(row)
+            .for_each(|(total, count)| *total += count);
+    }
+    for other in std::fs::read_dir(folder)? {
+        let other = other?.path();
+        if other.is_dir() && !manifest.iter().any(|entry| other.ends_with(&entry.name)) {
+            check_documents(&other, &mut documents)?;
+        }
+    }
+    println!(
+        "| **Total** | {} |",
+        totals.map(|count| count.to_string()).join(" | ")
+    );
+    let [.., paths, managed] = totals;
+    println!(
+        "\n{:.1}% of the CRUD paths are managed resources.",
+        100.0 * managed as f64 / paths as f64
+    );
+    println!(
+        "{} example documents generate, and {} say that they hold nothing to generate.",
+        documents.0, documents.1
+    );
+    ensure!(
+        managed * 100 >= paths * TARGET_PERCENT,
+        "fewer than {TARGET_PERCENT}% are managed"
+    );
+    Ok(())
+}
+
+fn measure(entry: &Entry, file: &Path) -> Result<[usize; 7]> {
+    let mut report = Report::default();
+    let description = spec::load(
+        &file.to_string_lossy(),
+        &spec::LoadOptions::default(),
+        &mut report,
+    )?;
+    let inferred = infer::provider(&[&description.api], &infer::Options::default(), &mut report)?;
+    let model = &inferred.model;
+    let scratch = tempfile::tempdir()?;
+    succeeded(tfgen(scratch.path())?.arg("new").arg(file).output()?)?;
+    load_schema(file, model, scratch.path())?;
+    let mut managed = 0;
+    for path in &entry.crud_paths {
+        if model
+            .resources
+            .values()
+            .any(|resource| manages(resource, path))
+        {
+            managed += 1;
+        } else {
+            let skipped = inferred
+                .skipped
+                .iter()
+                .find(|skipped| skipped.operation == format!("DELETE {path}"));
+            eprintln!(
+                "{}: {path}: {}",
+                entry.name,
+                skipped.map_or("its resource cannot address it", |skipped| &skipped.reason)
+            );
+        }
+    }
+    let operations = description.api.operations.len();
+    Ok([
+        operations,
+        model.resources.len(),
+        model.data_sources.len(),
+        model.ephemeral_resources.len(),
+        model.actions.len(),
+        entry.crud_paths.len(),
+        managed,
+    ])
+}
+
+/// Whether the resource creates and deletes the object at `path`, and has a value for everything that its calls need:
+/// from the user for create, and from the user or an answer for the rest.
+fn manages(resource: &Resource, path: &str) -> bool {
+    let (Some(create), Some(delete)) = (&resource.create, &resource.delete) else {
+        return false;
+    };
+    let can_fill = |call: &Call, test: &dyn Fn(&Attribute) -> bool| {
+        spec::template_names(&call.path).all(|placeholder| {
+            let name = call
+                .params
+                .get(placeholder)
+                .map_or(placeholder, String::as_str);
+            resource.attributes.iter().any(|attribute| {
+                attribute.name == name && attribute.kind.is_scalar() && test(attribute)
+            })
+        })
+    };
+    let is_given = |attribute: &Attribute| {
+        attribute.presence == Presence::Required || attribute.setting.is_some()
+    };
+    let is_identity = |attribute: &Attribute| resource.identity.contains(&attribute.name);
+    let mut later = [&resource.read, delete].into_iter().chain(&resource.update);
+    delete.path == path
+        && can_fill(create, &is_given)
+        && later.all(|call| can_fill(call, &is_identity))
+}
+
+/// Has the client load the provider's schema, and counts the types that it saw.
+fn load_schema(file: &Path, model: &Model, folder: &Path) -> Result<()> {
+    let source = format!("terraform.local/local/{}", model.provider.name);
+    let requirement = serde_json::json!({"terraform": {"required_providers": {&model.provider.name: {"source": source}}}});
+    std::fs::write(folder.join("main.tf.json"), requirement.to_string())?;
+    let client = std::env::var("TFGEN_CLIENT").unwrap_or_else(|_| "terraform".into());
+    let output = tfgen(folder)?
+        .arg("dev")
+        .arg(file)
+        .args(["--", &client, "providers", "schema", "-json"])
+        .output()?;
+    let schema: serde_json::Value = serde_json::from_slice(&succeeded(output)?)?;
+    let count = |kind: &str| {
+        schema["provider_schemas"][&source][kind]
+            .as_object()
+            .map_or(0, serde_json::Map::len)
+    };
+    let seen = [count("resource_schemas"), count("data_source_schemas")];
+    ensure!(
+        seen == [model.resources.len(), model.data_sources.len()],
+        "the client saw {seen:?} resources and data sources"
+    );
+    Ok(())
+}
+
+/// Each example document must generate, or say that it holds nothing to generate.
+fn check_documents(folder: &Path, counts: &mut (usize, usize)) -> Result<()> {
+    for file in std::fs::read_dir(folder)? {
+        let file = file?.path().canonicalize()?;
+        if file.is_dir() {
+            check_documents(&file, counts)?;
+        } else if file
+            .extension()
+            .is_some_and(|extension| extension == "json" || extension == "yaml")
+        {
+            let scratch = tempfile::tempdir()?;
+            match succeeded(tfgen(scratch.path())?.arg("new").arg(&file).output()?) {
+                Ok(_) => counts.0 += 1,
+                Err(error) if error.to_string().contains("nothing to generate") => counts.1 += 1,
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The `tfgen` that was built with this example.
+fn tfgen(folder: &Path) -> Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?.with_file_name("../tfgen"));
+    command.current_dir(folder).env("CHECKPOINT_DISABLE", "1");
+    Ok(command)
+}
+
+fn succeeded(output: Output) -> Result<Vec<u8>> {
+    if !output.status.success() {
+        bail!("{}", String::from_utf8_lossy(&output.stderr));
+    }
+    Ok(output.stdout)
+}
