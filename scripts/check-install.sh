@@ -6,13 +6,19 @@ set -euo pipefail
 
 repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$repository/target}"
+
+# Cargo would take the checkout's own builds of these packages for the installed ones, and the reverse.
+forget_builds() {
+    cargo clean --quiet --manifest-path "$repository/Cargo.toml" -p tfgen -p tfgen-runtime
+}
+trap 'cd /; rm -rf "$work"; forget_builds' EXIT
 
 git clone --quiet "$repository" "$work/checkout"
 cp "$work/checkout/tests/fixtures/everything.yaml" "$work/api.yaml"
 cd "$work"
 
+forget_builds
 cargo install --quiet --debug --locked --git "file://$work/checkout" --root git tfgen
 
 (cd checkout && cargo package --quiet --workspace --no-verify --target-dir "$work/packaged")
@@ -22,6 +28,7 @@ for archive in packaged/package/tfgen-*.crate; do
 done
 rm -rf checkout packaged
 runtime=$(echo "$work"/archives/tfgen-runtime-*)
+forget_builds
 cargo install --quiet --debug --path archives/tfgen-[0-9]* --root package \
     --config "patch.crates-io.tfgen-runtime.path='$runtime'"
 rm -rf archives
