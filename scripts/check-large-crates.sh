@@ -1,22 +1,23 @@
 #!/usr/bin/env bash
 # Generates a crate from each description, and builds it with warnings denied.
-# Usage: scripts/check-large-crates.sh DESCRIPTION...
+# Usage: scripts/check-large-crates.sh TFGEN DESCRIPTION...
 set -euo pipefail
 
-if [[ $# -eq 0 ]]; then
-    echo "usage: $0 DESCRIPTION..." >&2
+if [[ $# -lt 2 ]]; then
+    echo "usage: $0 TFGEN DESCRIPTION..." >&2
     exit 2
 fi
+tfgen=$1
+shift
 repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$repository/target}"
-cargo build --quiet --manifest-path "$repository/Cargo.toml" --workspace --bin tfgen
 
 for description in "$@"; do
     # One path for every crate, so that the vendored runtime is compiled once.
     rm -rf "$work/new" "$work/crate/src"
-    "$CARGO_TARGET_DIR/debug/tfgen" new "$description" --name large --out "$work/new" --quiet
+    "$tfgen" new "$description" --name large --out "$work/new" --quiet
     if [[ -d "$work/crate" ]]; then
         mv "$work/new/src" "$work/crate/src"
     else

@@ -5,7 +5,7 @@ mod rename;
 use std::collections::BTreeMap;
 
 use tfgen_runtime::rest::model::{
-    Action, Attribute, Call, DataSource, EphemeralResource, Model, Resource,
+    Action, Attribute, Call, DataSource, EphemeralResource, Kind, Model, Resource,
 };
 use tfgen_runtime::rest::schema;
 
@@ -142,14 +142,15 @@ impl<'a> Entry<'a> {
         each_kind!(self.definition, it => &it.attributes)
     }
 
-    /// Its attributes, with `replace` set wherever the engine replaces the object, as it does
-    /// unasked for a parent's id.
+    /// Its attributes as the engine takes them: it replaces the object unasked for a parent's id,
+    /// and stores a free-form value inside a collection as a string of JSON.
     pub fn effective_attributes(&self) -> Vec<Attribute> {
         let replacing = self.resource().map(schema::replacing).unwrap_or_default();
         let mut attributes = self.attributes().to_vec();
         attributes
             .iter_mut()
             .for_each(|it| it.replace = replacing.contains(&it.name));
+        settle_free_form(&mut attributes, false);
         attributes
     }
 
@@ -180,6 +181,23 @@ impl<'a> Entry<'a> {
         };
         let present = |(role, call): (_, Option<_>)| Some((role, call?));
         calls.into_iter().filter_map(present).collect()
+    }
+}
+
+fn settle_free_form(attributes: &mut [Attribute], in_collection: bool) {
+    fn as_json(kind: &mut Kind) {
+        match kind {
+            Kind::Any => *kind = Kind::Json,
+            Kind::List(element) | Kind::Set(element) | Kind::Map(element) => as_json(element),
+            _ => {}
+        }
+    }
+    for attribute in attributes {
+        let in_collection = in_collection || attribute.kind.element().is_some();
+        if in_collection {
+            as_json(&mut attribute.kind);
+        }
+        settle_free_form(&mut attribute.attributes, in_collection);
     }
 }
 

@@ -60,7 +60,8 @@ fn add_type(model: &Model, entry: Entry<'_>, files: &mut Files) -> Result<()> {
         keyword
     };
     let mut example = Example::new(&format!("{prefix}_{}", entry.name));
-    let arguments = example.arguments(entry.attributes());
+    let attributes = entry.effective_attributes();
+    let arguments = example.arguments(&attributes);
     let header = format!("{keyword} \"{full_name}\" \"example\"");
     let block = match entry.definition {
         Definition::Action(_) => hcl::block(&header, &[], config_block(&arguments).as_slice()),
@@ -71,7 +72,6 @@ fn add_type(model: &Model, entry: Entry<'_>, files: &mut Files) -> Result<()> {
         example.finish(&block),
         import.transpose()?.unwrap_or_default(),
     );
-    let attributes = entry.effective_attributes();
     add(
         entry.kind().noun(),
         "tf",

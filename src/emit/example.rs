@@ -14,8 +14,6 @@ const LONGEST_SAMPLE: usize = 200;
 pub struct Example {
     prefix: String,
     variables: Vec<(String, bool)>,
-    /// There, a free-form value is a string of JSON.
-    in_collection: bool,
 }
 
 impl Example {
@@ -24,7 +22,6 @@ impl Example {
         Self {
             prefix: prefix.to_owned(),
             variables: Vec::new(),
-            in_collection: false,
         }
     }
 
@@ -80,10 +77,7 @@ impl Example {
         let kind = &attribute.kind;
         let takes_one = attribute.min_items.unwrap_or(0) <= 1 && attribute.max_items != Some(0);
         if *kind.innermost() == Kind::Object && takes_one {
-            let outside = self.in_collection;
-            self.in_collection |= kind.element().is_some();
             let object = hcl::object(&self.arguments(&attribute.attributes));
-            self.in_collection = outside;
             return match kind {
                 Kind::Object => object,
                 Kind::Map(_) => hcl::object(&[("example".to_owned(), object)]),
@@ -91,7 +85,7 @@ impl Example {
             };
         }
         match sample(attribute).filter(|_| !attribute.sensitive) {
-            Some(json) if *kind == Kind::Json || (*kind == Kind::Any && self.in_collection) => {
+            Some(json) if *kind == Kind::Json => {
                 format!("jsonencode({})", hcl::value(&json))
             }
             Some(json) => hcl::value(&json),

@@ -167,6 +167,15 @@ fn replacement_that_the_engine_implies_is_breaking_too() {
 }
 
 #[test]
+fn a_free_form_value_that_leaves_a_collection_changes_its_stored_form() {
+    let folder = generated(&WIDGET.replace("port: {type: string}", "port: {type: any}"));
+    folder.edit("out/tfgen.yaml", "list(object)", "object");
+    folder.run("generate out --allow-breaking");
+    let upgrades = &folder.model("out")["resources"]["widget"]["upgrades"];
+    assert_eq!(upgrades[0]["convert"]["rules.*.port"], "json to any");
+}
+
+#[test]
 fn the_lines_of_a_rename_hint_work_when_pasted() {
     let folder = generated(BOOKSHOP);
     folder.edit("out/spec/openapi.yaml", "priceCents", "costCents");

@@ -15,7 +15,7 @@ pub struct Upgrade {
     pub remove: Vec<String>,
     /// Each renamed attribute's new name.
     pub rename: BTreeMap<String, String>,
-    /// Each retyped attribute's old and new type.
+    /// Each retyped attribute's old and new type, as stored: `Json` for `Any` inside a collection.
     pub convert: BTreeMap<String, (Kind, Kind)>,
     /// Retyped attributes that have no safe conversion. A hook must rewrite their values.
     pub custom: Vec<String>,

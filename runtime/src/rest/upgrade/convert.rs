@@ -10,7 +10,6 @@ pub(super) fn convert(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option
     if json.is_null() || from == to || (form == Form::Marks && *json == true) {
         return Some(json.clone());
     }
-    let each = |from, to| move |element: &Json| convert(element, from, to, form);
     match (from, to) {
         (Kind::Any, _) if form == Form::State => fit(json.get("value").unwrap_or(json), to, form),
         (Kind::Json, _) => fit(&json.as_str()?.parse().ok()?, to, form),
@@ -18,40 +17,26 @@ pub(super) fn convert(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option
         (Kind::List(from) | Kind::Set(from), Kind::List(to) | Kind::Set(to)) => json
             .as_array()?
             .iter()
-            .map(|it| convert_element(it, from, to, form))
+            .map(|it| convert(it, from, to, form))
             .collect(),
         (Kind::Map(from), Kind::Map(to)) => {
             let entries = json.as_object()?.iter();
             entries
-                .map(|(key, it)| Some((key.clone(), convert_element(it, from, to, form)?)))
+                .map(|(key, it)| Some((key.clone(), convert(it, from, to, form)?)))
                 .collect()
         }
         (Kind::List(from) | Kind::Set(from), _) => match json.as_array()?.as_slice() {
             [] => Some(Json::Null),
-            [only] => each(in_collection(from), to)(only),
+            [only] => convert(only, from, to, form),
             _ => None,
         },
-        (_, Kind::List(to) | Kind::Set(to)) => Some(json!([each(from, in_collection(to))(json)?])),
+        (_, Kind::List(to) | Kind::Set(to)) => Some(json!([convert(json, from, to, form)?])),
         _ => fit(json, to, form),
-    }
-}
-
-fn convert_element(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option<Json> {
-    convert(json, in_collection(from), in_collection(to), form)
-}
-
-/// Inside a collection, a free-form value is stored as a string of JSON.
-fn in_collection(kind: &Kind) -> &Kind {
-    if *kind == Kind::Any {
-        &Kind::Json
-    } else {
-        kind
     }
 }
 
 /// Plain JSON as a stored value of `kind`, if it is one.
 fn fit(json: &Json, kind: &Kind, form: Form) -> Option<Json> {
-    let element = |json, kind| fit(json, in_collection(kind), form);
     match (kind, json) {
         (_, Json::Null) => Some(Json::Null),
         (Kind::Any, _) if form == Form::State => Some(
@@ -78,11 +63,11 @@ fn fit(json: &Json, kind: &Kind, form: Form) -> Option<Json> {
             (is_whole || *kind == Kind::Number).then_some(number)
         }
         (Kind::List(kind) | Kind::Set(kind), Json::Array(elements)) => {
-            elements.iter().map(|it| element(it, kind)).collect()
+            elements.iter().map(|it| fit(it, kind, form)).collect()
         }
         (Kind::Map(kind), Json::Object(entries)) => entries
             .iter()
-            .map(|(key, it)| Some((key.clone(), element(it, kind)?)))
+            .map(|(key, it)| Some((key.clone(), fit(it, kind, form)?)))
             .collect(),
         _ => None,
     }
