@@ -12,7 +12,8 @@ use super::naming::Proposal;
 use super::payload::Listing;
 use super::resource::{Managed, is_query, key};
 use super::route::outline;
-use super::words::among;
+use super::secrets::is_secret_name;
+use super::words::{among, singular};
 use crate::spec::{Method, Operation};
 
 pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut Findings<'a>) {
@@ -137,6 +138,12 @@ fn one<'a>(
     if object.fields.is_empty() {
         let name = tree.names.claim("result", true);
         tree.add_results(&name, &object, false);
+        let is_credential = route
+            .words()
+            .any(|word| is_secret_name(&singular(word)) || among(word, "creds sts key keys"));
+        tree.get(&name)
+            .into_iter()
+            .for_each(|result| result.sensitive |= is_credential);
         source.results = Some(name);
         explanation.because("its answer has no described fields, so `result` holds all of it");
     } else {

@@ -232,8 +232,18 @@ impl<'a> Routes<'a> {
     /// The operation at this path, or else at one that differs only in its parameters' names.
     pub fn find(&self, segments: &[Segment<'a>], method: Method) -> Option<&'a Operation> {
         let alike = || {
-            self.listed(self.by_outline.get(&outline(segments)))
+            let routes: Vec<_> = self
+                .listed(self.by_outline.get(&outline(segments)))
+                .take(8)
+                .collect();
+            // Where two of them have the same method, the names are what tells them apart.
+            let are_one = Method::ALL
+                .iter()
+                .all(|&method| routes.iter().filter(|route| route.has(method)).count() <= 1);
+            routes
+                .iter()
                 .find_map(|route| route.get(method))
+                .filter(|_| are_one)
         };
         self.all
             .get(segments)

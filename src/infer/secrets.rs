@@ -21,7 +21,7 @@ const SECRET_ENDINGS: [&str; 11] = [
 ];
 /// What makes `…_key` a secret rather than a name or a public key.
 const SECRET_KEYS: &str = "api private secret access license licence signing encryption auth master shared preshared app \
-    application client account routing integration service admin session stream hmac recovery unseal tls ssl";
+    application client account routing integration service admin session stream hmac recovery unseal unlock tsig tls ssl";
 /// What makes `…_token` a bookmark.
 const BOOKMARKS: &str = "page next prev previous continuation continue pagination cursor sync idempotency request resume \
     start scroll max min per";

@@ -31,7 +31,8 @@ const IRREGULAR: [(&str, &str); 20] = [
 
 /// Whether a word is in a list that is written with spaces between.
 pub fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    // Rules ask this of every field. The substring search is much the faster, and nearly always says no.
+    list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// A valid Terraform identifier: `+1` is `plus_1`, `2fa` is `_2fa`, `fooURLs` is `foo_urls`.

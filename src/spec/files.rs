@@ -309,14 +309,13 @@ impl Gatherer<'_> {
         let broken = |error: anyhow::Error| Failure::Broken(format!("{error:#}"));
         let outside = || {
             Failure::Refused(
-                "is outside the description's folder; pass `--allow-outside-refs` to read it"
-                    .into(),
+                "is outside the description's folder and needs `--allow-outside-refs`".into(),
             )
         };
         match url.scheme() {
             "http" | "https" if self.options.allow_remote_refs => download(url).map_err(broken),
             "http" | "https" if url.origin() != self.folder.origin() => Err(Failure::Refused(
-                "is on the network; pass `--allow-remote-refs` to fetch it".into(),
+                "is on the network and needs `--allow-remote-refs`".into(),
             )),
             "http" | "https"
                 if self.options.allow_outside_refs

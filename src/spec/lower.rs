@@ -313,9 +313,11 @@ fn security_schemes(normaliser: &mut Normaliser) -> IndexMap<String, SecuritySch
             Ok(scheme) => drop(schemes.insert(name.to_owned(), security_scheme(scheme))),
             // A client certificate is a setting of every provider.
             Err(_) if node.value["type"] == "mutualTLS" => {}
-            Err(flaw) => {
-                drop(normaliser.complain("invalid-security", flaw, "it has no provider setting"))
-            }
+            Err(flaw) => drop(normaliser.complain(
+                "invalid-security",
+                flaw.tolerated(),
+                "it has no provider setting",
+            )),
         }
     }
     schemes

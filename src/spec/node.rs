@@ -22,6 +22,17 @@ pub(super) struct Flaw {
     pub failure: Failure,
 }
 
+impl Flaw {
+    /// The same flaw as a warning only, for a part that a provider can do without.
+    pub fn tolerated(self) -> Self {
+        let (Failure::Refused(message) | Failure::Broken(message)) = self.failure;
+        Self {
+            failure: Failure::Broken(message),
+            ..self
+        }
+    }
+}
+
 impl<'a> Node<'a> {
     pub fn root(files: &'a Files) -> Self {
         let entry = &files.0[0];

@@ -81,20 +81,29 @@ pub fn is_volatile(name: &str, shape: &Shape) -> bool {
     is_change || is_counter || is_revision(name, shape)
 }
 
+/// A sentence says that it cannot change, and sets no condition on that.
 pub fn is_immutable(shape: &Shape) -> bool {
-    let phrases = [
-        "cannot be changed after",
-        "cannot be changed once",
-        "cannot be updated",
-        "can only be set on creation",
-        "can only be set at creation",
-        "is immutable",
-    ];
-    shape.immutable
-        || (shape.form.is_scalar() && shape.form != Form::Bool && {
-            let prose = Prose::new(shape.description);
-            prose.says(&phrases) && !prose.has("if when unless while")
-        })
+    let says_so = |sentence: &str| {
+        let prose = Prose::new(sentence);
+        let never = [
+            "cannot be changed",
+            "can t be changed",
+            "cannot be updated",
+            "cannot be modified",
+            "is immutable",
+        ];
+        let at_first = prose.says(&["only be set", "only be specified", "only be provided"])
+            && prose.has("creation create creating");
+        // What cannot change "once set" can still be set later.
+        let is_conditional = prose.has("if when unless while by via using through to for")
+            || (prose.has("once") && !prose.has("created creation"));
+        at_first || (prose.says(&never) && !is_conditional)
+    };
+    let sentences = shape
+        .description
+        .split('.')
+        .filter(|sentence| sentence.contains(" be ") || sentence.contains("immutable"));
+    shape.immutable || (shape.form.is_scalar() && sentences.take(8).any(says_so))
 }
 
 pub fn is_unreturned(shape: &Shape) -> bool {

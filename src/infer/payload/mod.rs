@@ -177,13 +177,24 @@ impl<'a> Context<'a> {
         noun: &str,
         written: &[Field],
     ) -> Option<&'p Field> {
-        if outer.json_api
-            || outer
+        if outer.json_api {
+            return None;
+        }
+        if outer
+            .fields
+            .iter()
+            .any(|field| among(&field.name, "id uuid name"))
+        {
+            // With a key of its own it is the object, unless all that was written lies inside.
+            let holds_written = |field: &&Field| {
+                among(&field.name, ENVELOPES)
+                    && shared(written, &self.shapes.flat(&field.source).fields) > 0
+            };
+            return outer
                 .fields
                 .iter()
-                .any(|field| among(&field.name, "id uuid name"))
-        {
-            return None;
+                .find(holds_written)
+                .filter(|_| shared(written, &outer.fields) == 0);
         }
         let substance: Vec<_> = outer
             .fields
@@ -224,23 +235,30 @@ impl<'a> Context<'a> {
     }
 
     fn enter(&self, outer: &Payload<'a>, envelope: &Field) -> Payload<'a> {
-        let others = outer
+        let mut inner = self.payload(
+            format!("{}{}", outer.pointer, envelope.pointer()),
+            self.shapes.flat(&envelope.source),
+        );
+        for field in outer
             .fields
             .iter()
-            .filter(|field| field.field != envelope.field);
-        let siblings = others.filter(|field| !field.field.starts_with('/'));
-        Payload {
-            siblings: siblings
-                .map(|field| Field {
-                    field: format!("../{}", field.field).into(),
-                    ..field.clone()
-                })
-                .collect(),
-            ..self.payload(
-                format!("{}{}", outer.pointer, envelope.pointer()),
-                self.shapes.flat(&envelope.source),
-            )
+            .filter(|field| field.field != envelope.field && !field.field.starts_with(['/', '.']))
+        {
+            let sibling = Field {
+                field: format!("../{}", field.field).into(),
+                ..field.clone()
+            };
+            // An id beside an object that has none is that object's.
+            let is_its_id =
+                &*field.name == "id" && inner.shape.is_record() && inner.field("id").is_none();
+            if is_its_id {
+                &mut inner.fields
+            } else {
+                &mut inner.siblings
+            }
+            .push(sibling);
         }
+        inner
     }
 
     pub fn payload(&self, pointer: String, shape: Rc<Shape<'a>>) -> Payload<'a> {

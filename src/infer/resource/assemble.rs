@@ -174,7 +174,12 @@ impl<'a, 'c> Builder<'a, 'c> {
         resource.mutable_identity = self.mutable_identity;
         resource.deprecated = self.first.deprecated;
         resource.description = match abridge(self.bodies.read.shape.description, 400) {
-            about if about.len() > 40 => about,
+            about
+                if about.split(' ').count() > 2
+                    && !Prose::new(&about).has("response serializer") =>
+            {
+                about
+            }
             _ => describe(self.first),
         };
         let is_slow = is_accepted(self.first) && self.started.is_none();

@@ -8,7 +8,7 @@ use super::lifecycle::Lifecycle;
 use crate::infer::context::{Context, purpose};
 use crate::infer::payload::{Listing, Payload, Request, shared};
 use crate::infer::shape::{Field, Form};
-use crate::infer::words::{Prose, fold};
+use crate::infer::words::{Prose, among, fold};
 use crate::spec::{Method, Operation};
 
 pub struct Bodies<'a> {
@@ -111,6 +111,22 @@ impl<'a> Context<'a> {
             }
         }
         let mut create = self.unwrapped(create, &noun, &read);
+        if let Some(inner) = self.written_part(&create.payload, &read) {
+            reasons.push(format!(
+                "what is written is read back inside `{}`",
+                inner.field
+            ));
+            let lifted = self
+                .shapes
+                .flat(&inner.source)
+                .fields
+                .iter()
+                .filter(|field| read.field(&field.name).is_none())
+                .map(|field| field.under(&inner.pointer()))
+                .collect::<Vec<_>>();
+            read.fields.retain(|field| field.field != inner.field);
+            read.fields.extend(lifted);
+        }
         let mut update = self.best_update(life, &create, &read, &mut reasons);
         let mut is_bare = false;
         if create.is_opaque() {
@@ -176,6 +192,24 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The object in a read, such as `spec`, that holds most of what create takes where the top holds less of it.
+    fn written_part(&self, create: &Payload<'a>, read: &Payload<'a>) -> Option<Field> {
+        let at_top = shared(&create.fields, &read.fields);
+        let holds_most = |field: &&Field| {
+            let inside = shared(&create.fields, &self.shapes.flat(&field.source).fields);
+            inside > at_top
+                && inside * 2 > create.fields.len()
+                && create.field(&field.name).is_none()
+        };
+        let mut parts = read.fields.iter().filter(|field| {
+            among(
+                &field.name,
+                "spec config configuration properties attributes settings definition",
+            )
+        });
+        parts.find(holds_most).cloned()
+    }
+
     /// A collection's GET that is described as returning one object of the kind that is posted to it.
     fn unmarked_list(&self, list: &'a Operation, create: &Request<'a>) -> Option<Listing<'a>> {
         let element = self.payload(String::new(), self.answer(list)?);
@@ -196,12 +230,8 @@ impl<'a> Context<'a> {
     ) -> Option<(&'a Operation, Request<'a>)> {
         let usable = |&operation: &&'a Operation| {
             let request = self.unwrapped(self.request(operation).ok()?, &life.item.noun(), read);
-            let is_on_collection = !self
-                .routes
-                .of(operation)
-                .segments
-                .starts_with(&life.item.segments)
-                && life.item.is_item();
+            let is_on_collection =
+                self.routes.of(operation).segments.len() < life.item.segments.len();
             let is_bulk = request.payload.pointer == "/0"
                 || shared(&request.payload.fields, &read.fields) * 2 < read.fields.len().max(1);
             let is_stranger = !create.payload.fields.is_empty()

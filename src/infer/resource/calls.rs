@@ -7,7 +7,7 @@ use crate::infer::attribute::{Budget, Tree, constant};
 use crate::infer::call::{always, path_parameters};
 use crate::infer::payload::{Request, parameter_field};
 use crate::infer::shape::Form;
-use crate::infer::words::{Prose, among, fold};
+use crate::infer::words::{Prose, among, fold, has_word};
 use crate::spec::{Method, Operation};
 
 impl<'a> Builder<'a, '_> {
@@ -167,7 +167,13 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .filter(|_| self.life.delete.is_some() && self.life.create.is_some())
         {
-            let Some(field) = &slot.read else { continue };
+            let Some(field) = slot
+                .read
+                .as_ref()
+                .filter(|field| has_word(&field.name, "deleted status state"))
+            else {
+                continue;
+            };
             let shape = self.context.shapes.flat(&field.source);
             let is_output = self
                 .tree

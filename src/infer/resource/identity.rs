@@ -102,17 +102,6 @@ impl<'a> Builder<'a, '_> {
         let (shapes, noun) = (&self.context.shapes, self.life.item.noun());
         let name = parameter_field(parameter).name;
         self.lift(&name);
-        if let Some((at, why)) =
-            key::find(shapes, &self.slots, parameter, &noun, !is_last).or_else(|| {
-                key::by_ending(shapes, &self.slots, parameter, self.life.item).filter(|_| is_last)
-            })
-        {
-            self.explanation.because(format!(
-                "`{{{}}}` is `{}`: {why}",
-                parameter.name, self.slots[at].name
-            ));
-            return Ok(at);
-        }
         let made: Vec<_> = self
             .bodies
             .created
@@ -122,6 +111,32 @@ impl<'a> Builder<'a, '_> {
             .collect();
         let in_answer =
             key::find(shapes, &made, parameter, &noun, !is_last).map(|(at, _)| made[at].clone());
+        let in_answer = in_answer.filter(|_| self.started.is_none());
+        let found = key::find(shapes, &self.slots, parameter, &noun, !is_last).or_else(|| {
+            key::by_ending(shapes, &self.slots, parameter, self.life.item).filter(|_| is_last)
+        });
+        // Create may return the id under a name that reads do not use, and it is create's answer that must be understood.
+        let is_renamed = |slot: &Slot| {
+            let is_new = |made: &Slot| {
+                is_id(&made.name)
+                    && self
+                        .slots
+                        .iter()
+                        .all(|known| fold(&known.name) != fold(&made.name))
+            };
+            is_id(&slot.name)
+                && self.life.read.is_some()
+                && self.bodies.created.field(&slot.name).is_none()
+                && in_answer.as_ref().is_some_and(is_new)
+                && slot.create.as_ref().is_none_or(|field| !field.required)
+        };
+        if let Some((at, why)) = found.filter(|(at, _)| !is_renamed(&self.slots[*at])) {
+            self.explanation.because(format!(
+                "`{{{}}}` is `{}`: {why}",
+                parameter.name, self.slots[at].name
+            ));
+            return Ok(at);
+        }
         let nested = || {
             let owner = self
                 .bodies
@@ -143,13 +158,8 @@ impl<'a> Builder<'a, '_> {
                 ..Slot::output(&inner)
             })
         };
-        let has_location = self.first.responses.iter().any(|response| {
-            response
-                .headers
-                .iter()
-                .any(|header| header.eq_ignore_ascii_case("location"))
-        });
-        let may_tell = has_location
+
+        let may_tell = gives_location(self.first)
             || self.started.is_some()
             || (self.bodies.created.fields.is_empty() && !self.bodies.read_known);
         let assumed = || {
@@ -160,7 +170,6 @@ impl<'a> Builder<'a, '_> {
             ))
         };
         let found = in_answer
-            .filter(|_| self.started.is_none())
             .or_else(nested)
             .or_else(|| (is_last && may_tell && is_id(&name)).then(assumed));
         let slot = found
@@ -169,8 +178,14 @@ impl<'a> Builder<'a, '_> {
             "`{{{}}}` is `{}`, which create's answer gives",
             parameter.name, slot.name
         ));
-        self.slots.push(slot);
-        Ok(self.slots.len() - 1)
+        Ok(self
+            .slots
+            .iter()
+            .position(|known| known.name == slot.name)
+            .unwrap_or_else(|| {
+                self.slots.push(slot);
+                self.slots.len() - 1
+            }))
     }
 
     /// Brings a key up from `metadata`, since an identity is made of top-level attributes.
@@ -383,10 +398,14 @@ impl<'a> Builder<'a, '_> {
             .iter()
             .find(|other| other.name == noun && other.create.is_none() && other.read.is_none())
             .cloned();
-        let in_answer = slot
-            .read
-            .as_ref()
-            .is_some_and(|read| self.bodies.created.field(&read.name).is_some());
+        let in_answer = slot.read.as_ref().is_some_and(|read| {
+            self.bodies
+                .created
+                .fields
+                .iter()
+                .any(|field| fold(&field.name) == fold(&read.name))
+                || read.field.starts_with('/') && self.bodies.created.is_like(&self.bodies.read)
+        });
         let says_nothing = self
             .bodies
             .create
@@ -430,13 +449,7 @@ impl<'a> Builder<'a, '_> {
         attribute.replace = !is_computed && !renames;
         self.mutable_identity |= is_computed && slot.name == "slug";
         let is_on_collection = self.bodies.update.as_ref().is_some_and(|(update, _)| {
-            !self
-                .context
-                .routes
-                .of(update)
-                .parameters()
-                .contains(&key.parameter.name.as_str())
-                && !self.context.routes.of(update).is_item()
+            self.context.routes.of(update).segments.len() < self.life.item.segments.len()
         });
         if is_on_collection && slot.update.is_none() {
             return Err(format!(
@@ -490,17 +503,17 @@ impl<'a> Builder<'a, '_> {
         let is_absent = !in_answer
             && (!self.bodies.created.fields.is_empty()
                 || is_silent && !self.first.responses.is_empty());
-        let has_location = self.first.responses.iter().any(|response| {
-            response
-                .headers
-                .iter()
-                .any(|header| header.eq_ignore_ascii_case("location"))
-        });
+
         let by_job = self
             .started
             .as_ref()
             .is_some_and(|started| started.poll.id.is_some());
-        if is_computed && is_absent && !has_location && !by_job && self.bodies.list.is_none() {
+        if is_computed
+            && is_absent
+            && !gives_location(self.first)
+            && !by_job
+            && self.bodies.list.is_none()
+        {
             return Err(format!(
                 "create does not return `{}`, and there is no list to find it in",
                 slot.name
@@ -508,4 +521,15 @@ impl<'a> Builder<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// It declares `Location`, or answers 201 with no body, which leaves no other way to say what was made.
+fn gives_location(create: &Operation) -> bool {
+    create.responses.iter().any(|response| {
+        response
+            .headers
+            .iter()
+            .any(|header| header.eq_ignore_ascii_case("location"))
+            || (response.status == Status::Code(201) && response.content.is_empty())
+    })
 }

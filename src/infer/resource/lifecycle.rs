@@ -46,12 +46,13 @@ pub fn is_query(route: &Route, operation: &Operation) -> bool {
 impl<'a> Context<'a> {
     /// The ways in which an item could be managed, best first.
     pub(super) fn item_lifecycles<'c>(&'c self, item: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
-        let (delete, get) = (item.get(Method::Delete), item.get(Method::Get));
+        let on_item = |method| self.routes.find(&item.segments, method);
+        let (delete, get) = (on_item(Method::Delete), on_item(Method::Get));
         let mut lifecycles = Vec::new();
         for (create, reason) in self.creators(item, get) {
             let mut updates: Vec<_> = [Method::Patch, Method::Put, Method::Post]
                 .into_iter()
-                .filter_map(|method| item.get(method))
+                .filter_map(on_item)
                 .collect();
             let others = updates.len() > 1;
             updates.retain(|&update| {
@@ -292,17 +293,15 @@ impl<'a> Context<'a> {
                 Method::Get,
             )
         };
-        let twin = self.routes.find(&item.segments, Method::Get).or_else(|| {
-            ["json", "details", "info", "inspect"]
-                .into_iter()
-                .find_map(below)
-        });
+        let details = ["json", "details", "info", "inspect"]
+            .into_iter()
+            .find_map(below);
         let routes = self
             .routes
             .about(&noun)
             .take(200)
             .filter(|route| route.is_item() && route.parameters() == item.parameters());
-        twin.or_else(|| {
+        details.or_else(|| {
             routes
                 .filter(|route| !route.has(Method::Delete))
                 .filter_map(|route| route.get(Method::Get))

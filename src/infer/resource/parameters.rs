@@ -3,6 +3,7 @@
 use super::Builder;
 use super::identity::Key;
 use crate::infer::payload::parameter_field;
+use crate::infer::shape::Field;
 use crate::infer::words::{among, fold};
 use crate::spec::Operation;
 
@@ -41,6 +42,22 @@ impl<'a> Builder<'a, '_> {
                     .slots
                     .iter()
                     .position(|slot| slot.any().is_some() && fold(&slot.name) == fold(&own));
+                if let Some(slot) = same
+                    .map(|at| &mut self.slots[at])
+                    .filter(|slot| slot.written().is_none())
+                {
+                    // An object around one value, such as `{"version": {"index": 3}}`, stands for that value.
+                    let only = slot.read.as_ref().and_then(|outer| {
+                        match &context.shapes.flat(&outer.source).fields[..] {
+                            [inner] => Some(Field {
+                                name: outer.name.clone(),
+                                ..inner.under(&outer.pointer())
+                            }),
+                            _ => None,
+                        }
+                    });
+                    slot.read = only.or(slot.read.take());
+                }
                 // A later call that wants a field of the object takes it from state.
                 let name = match same {
                     Some(at) if !is_first || keys.iter().any(|key| key.slot == at) => {

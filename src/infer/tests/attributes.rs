@@ -313,3 +313,18 @@ fn the_budget_goes_to_arguments_first() {
         ],
     );
 }
+
+#[test]
+fn prose_says_that_it_cannot_change() {
+    let description = "
+        CRUD /roles/{id}:
+          read:
+            id: string
+            local: {$: {type: boolean, description: 'If set, it stays here. It can only be set at creation.'}}
+            size: {$: {type: integer, description: It cannot be changed while running.}}
+    ";
+    check(
+        description,
+        &["role.local: bool replace;", "role.size: integer;"],
+    );
+}

@@ -442,3 +442,68 @@ fn json_api() {
         ],
     );
 }
+
+#[test]
+fn create_returns_the_id_under_another_name() {
+    let description = "
+        POST /silences: {in: {note: string}, out: {silenceID: string}}
+        GET /silence/{silenceID}: {out: {id: string, note: string}}
+        DELETE /silence/{silenceID}: {}
+    ";
+    check(
+        description,
+        &[
+            "resource silence [silence_id]",
+            "silence.silence_id: string computed field=silenceID;",
+        ],
+    );
+}
+
+#[test]
+fn an_id_beside_the_payload() {
+    let description = "
+        CRUD /charts/{pk}: {create: &new {title: string}, update: *new, read: {id: integer, result: *new}}
+    ";
+    check(
+        description,
+        &[
+            "chart.read.unwrap /result",
+            "chart.id: integer computed field=../id;",
+            "chart.title: string;",
+        ],
+    );
+}
+
+#[test]
+fn one_path_with_two_names_for_its_parameter() {
+    let description = "
+        POST /books: {in: Book, out: Book}
+        GET /books/{id}: {out: Book}
+        DELETE /books/{id}: {}
+        PATCH /books/{book.id}: {in: Book}
+        Book: {id: string, title: string}
+    ";
+    check(
+        description,
+        &["book.update.params {book.id: id}", "book.title: string;"],
+    );
+}
+
+#[test]
+fn written_at_the_top_and_read_inside_spec() {
+    let description = "
+        POST /configs/create: {in: Spec, out: {Id: string}}
+        GET /configs/{id}: {out: {ID: string, Version: {Index: integer}, Spec: Spec}}
+        POST /configs/{id}/update: {in: Spec, query: {version!: integer}}
+        DELETE /configs/{id}: {}
+        Spec: {Name: string}
+    ";
+    check(
+        description,
+        &[
+            "config.name: string field=Name read_field=/Spec/Name;",
+            "config.version: integer computed field=/Version/Index volatile;",
+            "config.update.query {version: {version}}",
+        ],
+    );
+}

@@ -292,15 +292,5 @@ fn refusal(response: &Node) -> Option<Flaw> {
         .resolve()
         .err()
         .or_else(|| response.get("schema").or_else(in_content)?.resolve().err())?;
-    let Failure::Refused(message) = flaw.failure else {
-        return None;
-    };
-    let message = message
-        .replace("; pass ", " and needs ")
-        .replace(" to read it", "")
-        .replace(" to fetch it", "");
-    Some(Flaw {
-        failure: Failure::Broken(message),
-        ..flaw
-    })
+    matches!(flaw.failure, Failure::Refused(_)).then(|| flaw.tolerated())
 }

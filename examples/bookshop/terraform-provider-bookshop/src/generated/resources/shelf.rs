@@ -12,7 +12,7 @@ pub fn resource() -> Resource {
         .delete(Call::delete("/shelves/{shelfId}").params("shelfId", "id"))
         .list(Call::get("/shelves").items(""))
         .identity(&["id"])
-        .description("Put up a shelf")
+        .description("A shelf in the shop.")
         .attributes(|a| {
             a.integer("id").computed();
             a.string("label").required().max_length(40).description("The text on its edge.");
