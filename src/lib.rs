@@ -13,6 +13,7 @@ pub mod inspect;
 pub mod lock;
 pub mod pipeline;
 pub mod project;
+pub mod release;
 pub mod report;
 pub mod spec;
 pub mod text;

@@ -4,8 +4,10 @@ mod dev;
 mod diff;
 mod generate;
 mod inspect;
+mod install;
 mod new;
 mod printer;
+mod release;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -49,6 +51,8 @@ enum Command {
     Inspect(inspect::Inspect),
     Generate(generate::Generate),
     Diff(diff::Diff),
+    Install(install::Install),
+    Release(release::Release),
     Dev(dev::Dev),
 }
 
@@ -69,6 +73,8 @@ fn dispatch(command: Command, printer: &Printer) -> Result<ExitCode> {
         Command::Inspect(command) => command.run(printer),
         Command::Generate(command) => command.run(printer),
         Command::Diff(command) => command.run(printer),
+        Command::Install(command) => command.run(printer),
+        Command::Release(command) => command.run(printer),
         Command::Dev(command) => command.run(printer),
     }
 }

@@ -33,6 +33,10 @@ impl Printer {
         self.data(&format!("{json:#}\n"))
     }
 
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
+    }
+
     pub fn note(&self, text: &str) {
         if !self.quiet {
             comment(text);

@@ -128,7 +128,7 @@ fn named_file() -> Option<PathBuf> {
         .map(PathBuf::from)
 }
 
-fn user_file() -> Option<PathBuf> {
+pub fn user_file() -> Option<PathBuf> {
     let names = if cfg!(windows) {
         ["terraform.rc", "tofu.rc"]
     } else {
@@ -144,7 +144,7 @@ fn user_file() -> Option<PathBuf> {
     candidates.into_iter().find(|path| path.is_file())
 }
 
-fn user_folder() -> Option<PathBuf> {
+pub fn user_folder() -> Option<PathBuf> {
     Some(home()?.join(if cfg!(windows) {
         "terraform.d"
     } else {

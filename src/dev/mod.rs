@@ -4,7 +4,7 @@
 //! whose `dev_overrides` names the folder. Clients start the provider as they would any other, so
 //! aliases and mutual TLS work as usual.
 
-mod cli_config;
+pub(crate) mod cli_config;
 mod process;
 mod roles;
 

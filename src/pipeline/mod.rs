@@ -142,7 +142,7 @@ fn by_final_name(
 }
 
 /// The provider's source address, checked.
-fn address(name: &str, given: Option<&str>) -> Result<String> {
+pub(crate) fn address(name: &str, given: Option<&str>) -> Result<String> {
     let Some(address) = given.map(str::to_ascii_lowercase) else {
         return Ok(format!("terraform.local/local/{name}"));
     };

@@ -1,0 +1,98 @@
+//! `tfgen install`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use tfgen::release::{self, Installed, Package};
+
+use super::Printer;
+use super::release::open_crate;
+
+/// Build a crate, and install it where `terraform init` and `tofu init` find it
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tfgen install
+  tfgen install --debug > ../infra/versions.tf    quicker, and saves the required_providers block")]
+pub struct Install {
+    /// The generated crate
+    #[arg(value_name = "DIR", default_value = ".")]
+    folder: PathBuf,
+    /// Build without optimisation, which is quicker
+    #[arg(long)]
+    debug: bool,
+}
+
+impl Install {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        let (package, _sole_right) = open_crate(&self.folder, printer)?;
+        let installed = release::install(&package, self.debug, printer.is_quiet())?;
+        let Package {
+            provider,
+            address,
+            version,
+            ..
+        } = &package;
+        printer.note(&format!(
+            "Installed {address} {version} in {}.\n\
+             Put this in a module, and run `terraform init` or `tofu init`:\n\n",
+            installed.plugins.display()
+        ));
+        printer.data(&format!(
+            r#"terraform {{
+  required_providers {{
+    {provider} = {{
+      source  = "{address}"
+      version = "{version}"
+    }}
+  }}
+}}
+"#
+        ))?;
+        explain(&package, &installed, printer);
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn explain(package: &Package, installed: &Installed, printer: &Printer) {
+    let address = &package.address;
+    let quoted = |path: &Path| json!(path.to_string_lossy());
+    let opening = if installed.replaced {
+        "warning: this replaced another build of the same version, so `init` will refuse its checksum."
+    } else {
+        "If you install another build of this version, `init` will refuse its checksum."
+    };
+    printer.note(&format!(
+        r#"
+{opening}
+Then delete the provider's block from the module's .terraform.lock.hcl, and run `init` again.
+While you work on the provider, this in your CLI configuration skips `init` and the lock file:
+
+  provider_installation {{
+    dev_overrides {{
+      "{address}" = {}
+    }}
+    direct {{}}
+  }}"#,
+        quoted(&installed.folder)
+    ));
+    if package.is_public() {
+        printer.note(&format!(
+            "\nwarning: clients no longer ask the registry for {address}\n  \
+             hint: remove it from {} to use published versions again",
+            installed.plugins.display()
+        ));
+    }
+    if let Some(file) = &installed.hidden_by {
+        printer.note(&format!(
+            "\nwarning: the `provider_installation` block in {} stops clients from looking there\n  \
+             hint: add `filesystem_mirror {{ path = {} }}` to it, and \
+             `exclude = [\"{address}\"]` to its `direct` block",
+            file.display(),
+            quoted(&installed.plugins)
+        ));
+    }
+}

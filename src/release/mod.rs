@@ -1,0 +1,98 @@
+//! Ships a provider crate: installs it on this machine, or cross-compiles and packages it.
+//!
+//! A release checks all that it can before it compiles, and writes nothing until every platform is
+//! built, packed and signed.
+
+mod archive;
+mod compile;
+mod files;
+mod frameworks;
+mod install;
+mod mirror;
+mod package;
+mod platform;
+mod sign;
+mod toolchain;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+pub use archive::Archive;
+pub use install::{Installed, install};
+pub use package::Package;
+pub use platform::Platform;
+pub use toolchain::ZIG_PACKAGES;
+
+use files::Dist;
+use toolchain::{Linker, Toolchain};
+
+#[derive(Debug)]
+pub struct Options {
+    pub platforms: Vec<Platform>,
+    /// The gpg key to sign with.
+    pub key: Option<String>,
+    /// A mirror to add the release to.
+    pub mirror: Option<PathBuf>,
+    /// Whether Cargo keeps its progress to itself.
+    pub quiet: bool,
+}
+
+#[derive(Debug)]
+pub struct Released {
+    pub dist: PathBuf,
+    pub archives: Vec<Archive>,
+}
+
+/// Builds every platform and replaces the crate's `dist/`. `tell` gets progress and warnings.
+pub fn release(package: &Package, options: &Options, tell: &dyn Fn(&str)) -> Result<Released> {
+    let toolchain = Toolchain::probe(&package.folder)?;
+    let recipes = toolchain.plan(&options.platforms, options.key.is_some())?;
+    let dist = Dist::open(&package.folder, &package.name)?;
+    let licences = archive::licences(package)?;
+    let mirrored = |archives: &[Archive]| match &options.mirror {
+        Some(root) => mirror::additions(root, package, archives),
+        None => Ok(Vec::new()),
+    };
+    // Trying the mirror and the key now finds a fault before the long builds, not after them.
+    mirrored(&[])?;
+    if let Some(key) = &options.key
+        && !sign::sign(key, b"")?.suits_registry
+    {
+        tell("warning: the Terraform Registry takes only RSA and DSA keys, and this is neither");
+    }
+
+    let mut archives = Vec::new();
+    for (index, recipe) in recipes.iter().enumerate() {
+        let (platform, triple) = (recipe.platform, &recipe.triple);
+        let step = format!("[{}/{}]", index + 1, recipes.len());
+        tell(&format!("{step} Building {platform} ({triple})"));
+        if recipe.linker == Linker::StaticGlibc {
+            tell(&format!(
+                "warning: linking this machine's glibc, which may fail to look up host names on \
+                 other distributions\n  hint: to publish, link musl: `pip install {ZIG_PACKAGES}` \
+                 and `rustup target add {}`",
+                platform.triple
+            ));
+        }
+        let executable =
+            compile::for_release(package, recipe, &toolchain.sysroot, options.quiet)
+                .with_context(|| format!("cannot build {platform}, so nothing was released"))?;
+        archives.push(Archive::pack(package, platform, executable, &licences)?);
+    }
+
+    let mut assets = archive::assets(package, &archives);
+    let sums = archive::checksums(&assets).into_bytes();
+    if let Some(key) = &options.key {
+        let signature = sign::sign(key, &sums)?;
+        assets.insert(package.asset("SHA256SUMS.sig"), signature.bytes);
+    }
+    assets.insert(package.asset("SHA256SUMS"), sums);
+    let additions = mirrored(&archives)?;
+    dist.replace(&assets)?;
+    mirror::write(&additions).context("`dist/` is complete, but the mirror is not")?;
+    Ok(Released {
+        dist: dist.path,
+        archives,
+    })
+}

@@ -1,0 +1,134 @@
+//! What a provider crate says about itself: its address from `tfgen.lock`, and the rest from Cargo.
+
+use std::ffi::OsStr;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use crate::emit::scaffold;
+use crate::lock::{self, Lock};
+
+/// A module that names no host gets the first from Terraform, and the second from OpenTofu.
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
+
+/// A provider crate.
+#[derive(Debug)]
+pub struct Package {
+    pub folder: PathBuf,
+    /// `acme`.
+    pub provider: String,
+    /// `terraform-provider-acme`.
+    pub name: String,
+    pub version: String,
+    /// `HOST/NAMESPACE/acme`.
+    pub address: String,
+    pub(super) target_folder: PathBuf,
+}
+
+/// The part of `cargo metadata` that is needed.
+#[derive(Deserialize)]
+pub(super) struct Metadata {
+    pub packages: Vec<CargoPackage>,
+    target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub(super) struct CargoPackage {
+    pub name: String,
+    pub manifest_path: PathBuf,
+    version: String,
+}
+
+impl Package {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let Some(lock) = Lock::read(folder)? else {
+            bail!(
+                "`{}` is not a provider crate: it has no {}\n  hint: make one with `tfgen new`",
+                folder.display(),
+                lock::FILE_NAME
+            );
+        };
+        let provider = lock.model.provider.name;
+        // The address becomes a path, so one that was edited in the lock must not lead elsewhere.
+        let address = crate::pipeline::address(&provider, Some(&lock.address))?;
+        let metadata = metadata(folder, &["--no-deps"])?;
+        let manifest = folder.join("Cargo.toml").canonicalize().ok();
+        let own = (metadata.packages.into_iter())
+            .find(|it| it.manifest_path.canonicalize().ok() == manifest)
+            .context("`Cargo.toml` has no `[package]`")?;
+        if own.version == "0.0.0" {
+            bail!(
+                "no client installs a provider whose version is 0.0.0\n  \
+                 hint: set `version` in `Cargo.toml`"
+            );
+        }
+        Ok(Self {
+            folder: folder.to_owned(),
+            name: scaffold::package(&provider),
+            provider,
+            version: own.version,
+            address,
+            target_folder: metadata.target_directory,
+        })
+    }
+
+    /// Whether the provider's address is on one of the two public registries.
+    pub fn is_public(&self) -> bool {
+        let host = self.address.split('/').next().unwrap_or_default();
+        PUBLIC_REGISTRIES.contains(&host)
+    }
+
+    /// The addresses under which a client may ask for the provider.
+    pub(super) fn addresses(&self) -> Vec<String> {
+        match self.address.split_once('/') {
+            Some((_, path)) if self.is_public() => (PUBLIC_REGISTRIES.iter())
+                .map(|host| format!("{host}/{path}"))
+                .collect(),
+            _ => vec![self.address.clone()],
+        }
+    }
+
+    /// The name of one file of a release, such as `terraform-provider-acme_1.0.0_SHA256SUMS`.
+    pub(super) fn asset(&self, ending: &str) -> String {
+        format!("{}_{}_{ending}", self.name, self.version)
+    }
+
+    /// The name under which a client looks for the executable.
+    pub(super) fn executable(&self, suffix: &str) -> String {
+        format!("{}_v{}{suffix}", self.name, self.version)
+    }
+}
+
+pub(super) fn metadata(folder: &Path, arguments: &[&str]) -> Result<Metadata> {
+    let mut cargo = program(folder, "cargo");
+    cargo.args([
+        "metadata",
+        "--format-version=1",
+        "--manifest-path=Cargo.toml",
+    ]);
+    let output = match cargo.args(arguments).output() {
+        Err(error) if error.kind() == ErrorKind::NotFound => bail!(
+            "`cargo` is not on PATH\n  hint: install Rust {} or later with rustup",
+            env!("CARGO_PKG_RUST_VERSION")
+        ),
+        result => result.context("cannot run `cargo`")?,
+    };
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        bail!("Cargo cannot read the crate:\n{}", complaint.trim_end());
+    }
+    serde_json::from_slice(&output.stdout).context("cannot understand `cargo metadata`")
+}
+
+/// A build tool. It runs in the crate, whose Cargo configuration and choice of toolchain then apply.
+pub(super) fn program(folder: &Path, name: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(name);
+    // A dependency's build script has no business with the passphrase.
+    command
+        .current_dir(folder)
+        .env_remove(super::sign::PASSPHRASE_VARIABLE);
+    command
+}
