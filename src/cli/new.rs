@@ -52,7 +52,7 @@ impl New {
         printer.note(&format!(
             "\nNext:\n  cd {}\n  tfgen inspect .                 # what was made, and why\n  \
              tfgen dev . -- terraform plan   # try it, with nothing compiled\n  \
-             cargo build --release           # build the provider",
+             tfgen install                   # build it, for plain `terraform init`",
             shell_word(&folder)
         ));
         Ok(ExitCode::SUCCESS)

@@ -64,6 +64,14 @@ pub fn user_files(provider: &str) -> Result<Files> {
             ".gitattributes",
             text_file(include_str!("../../templates/crate/gitattributes.askama")),
         ),
+        (
+            ".github/workflows/check.yml",
+            text_file(include_str!("../../templates/workflows/check.yml")),
+        ),
+        (
+            ".github/workflows/release.yml",
+            text_file(include_str!("../../templates/workflows/release.yml")),
+        ),
     ];
     Ok(files
         .into_iter()

@@ -67,6 +67,9 @@ pub fn release(package: &Package, options: &Options, tell: &dyn Fn(&str)) -> Res
         let (platform, triple) = (recipe.platform, &recipe.triple);
         let step = format!("[{}/{}]", index + 1, recipes.len());
         tell(&format!("{step} Building {platform} ({triple})"));
+        if recipe.std_from_source {
+            tell("  Its standard library is not installed, so that is built from source too.");
+        }
         if recipe.linker == Linker::StaticGlibc {
             tell(&format!(
                 "warning: linking this machine's glibc, which may fail to look up host names on \

@@ -2,4 +2,6 @@
 
 mod framework;
 mod generator;
+#[cfg(target_os = "linux")]
+mod release;
 pub mod support;

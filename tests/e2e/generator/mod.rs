@@ -4,5 +4,5 @@ mod compiled;
 mod custom;
 #[cfg(unix)]
 mod dev;
-mod store;
+pub mod store;
 mod upgrades;
