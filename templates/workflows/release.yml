@@ -88,7 +88,8 @@ jobs:
         run: |
           unzip ./*_"$PLATFORM".zip -d unpacked
           # Started by hand, a provider says what it is and fails.
-          unpacked/terraform-provider-* 2>said || true
+          provider=(unpacked/terraform-provider-*)
+          "${provider[0]}" 2>said || true
           cat said
           grep --quiet "is a plugin" said
 

@@ -13,7 +13,9 @@ use rustls::{ServerConfig, ServerConnection, StreamOwned};
 pub fn serve(folder: PathBuf) -> (String, String) {
     let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = made.signing_key.serialize_der().try_into().unwrap();
-    let config = ServerConfig::builder().with_no_client_auth();
+    let crypto = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let config = ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions();
+    let config = config.unwrap().with_no_client_auth();
     let chain = vec![made.cert.der().clone()];
     let config = Arc::new(config.with_single_cert(chain, key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
