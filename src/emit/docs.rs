@@ -67,11 +67,19 @@ fn add_type(model: &Model, entry: Entry<'_>, files: &mut Files) -> Result<()> {
         Definition::Action(_) => hcl::block(&header, &[], config_block(&arguments).as_slice()),
         _ => hcl::block(&header, &arguments, &[]),
     };
-    let import = entry.resource().map(|it| import(&full_name, it).render());
-    let (example, ending) = (
-        example.finish(&block),
-        import.transpose()?.unwrap_or_default(),
-    );
+    let example = example.finish(&block);
+    let ending = match entry.definition {
+        Definition::Resource(it) => import(&full_name, it).render()?,
+        Definition::DataSource(_) => String::new(),
+        Definition::EphemeralResource(_) => usage(
+            "It is opened for each run, and kept in neither plan nor state. \
+             It needs Terraform 1.10 or OpenTofu 1.11.",
+        ),
+        Definition::Action(_) => usage(&format!(
+            "Run it with `terraform apply -invoke=action.{full_name}.example`, or name it in a \
+             resource's `action_trigger`. It needs Terraform 1.14."
+        )),
+    };
     add(
         entry.kind().noun(),
         "tf",
@@ -107,10 +115,18 @@ fn add_type(model: &Model, entry: Entry<'_>, files: &mut Files) -> Result<()> {
             schema,
             &attributes,
             example,
-            String::new(),
+            usage(
+                "Put the block in a `.tfquery.hcl` file. `terraform query` then lists the objects, \
+                 and with `-generate-config-out=FILE` writes the configuration that imports them. \
+                 It needs Terraform 1.14.",
+            ),
         )?;
     }
     Ok(())
+}
+
+fn usage(text: &str) -> String {
+    format!("\n## Usage\n\n{text}\n")
 }
 
 fn config_block(arguments: &[hcl::Argument]) -> Option<String> {
@@ -161,6 +177,7 @@ impl Page {
             for attribute in attributes {
                 let declared = declared.iter().find(|it| it.name == attribute.name);
                 let mut line = describe(attribute, declared);
+                line.extend(write_only_note(attribute, attributes, declared));
                 if let Some((_, children)) = attribute.children() {
                     let path = format!("{path}{}", attribute.name);
                     line += &format!(" See [below](#{}).", anchor(&path));
@@ -220,11 +237,34 @@ fn describe(attribute: &Attribute, declared: Option<&model::Attribute>) -> Strin
     ];
     let marks: Vec<_> = marks.iter().filter(|it| it.0).map(|it| it.1).collect();
     let mut sentences = vec![format!("`{}` ({})", attribute.name, marks.join(", "))];
-    sentences.extend(Some(inline(&attribute.description)).filter(|it| !it.is_empty()));
+    let mut description = inline(&attribute.description);
+    // Sentences of ours follow it.
+    if description.ends_with(char::is_alphanumeric) {
+        description.push('.');
+    }
+    sentences.extend(Some(description).filter(|it| !it.is_empty()));
     if let Some(declared) = declared.filter(|it| it.presence != Presence::Computed) {
         sentences.extend(rules(declared));
     }
     sentences.join(" ")
+}
+
+/// Points from an argument to its write-only form, which is why the schema cannot require it.
+fn write_only_note(
+    attribute: &Attribute,
+    siblings: &[Attribute],
+    declared: Option<&model::Attribute>,
+) -> Option<String> {
+    let declared = declared.filter(|it| it.write_only)?;
+    let twin = format!("{}_wo", attribute.name);
+    let twin = &siblings.iter().find(|it| it.name == twin)?.name;
+    let demand = match declared.presence {
+        Presence::Required => " A new object needs one of the two.",
+        _ => "",
+    };
+    Some(format!(
+        " To keep it out of state, set `{twin}` instead.{demand}"
+    ))
 }
 
 /// What a configured value must be, and what changing it does.

@@ -52,12 +52,69 @@ pub fn one_line(text: &str) -> String {
         .join(" ")
 }
 
+/// The text's paragraphs. Lists and tables keep their shape, a heading becomes a bold line, and a
+/// quotation becomes one of the registries' notes.
 pub fn paragraphs(text: &str) -> Vec<String> {
     let text = text.replace("\r\n", "\n");
-    text.split("\n\n")
-        .map(inline)
-        .filter(|it| !it.is_empty())
-        .collect()
+    let mut blocks = Vec::from_iter(
+        text.split("\n\n")
+            .map(str::trim)
+            .filter(|it| !it.is_empty()),
+    );
+    // A description that was cut short may end in a heading with nothing under it.
+    if blocks.len() > 1 {
+        blocks.pop_if(|it| heading(it).is_some());
+    }
+    let blocks = blocks.into_iter().map(block);
+    blocks.filter(|it| !it.is_empty()).collect()
+}
+
+fn heading(block: &str) -> Option<&str> {
+    let title = block.strip_prefix('#')?.trim_start_matches('#');
+    title.strip_prefix(' ').filter(|it| !it.contains('\n'))
+}
+
+fn block(text: &str) -> String {
+    let lines = Vec::from_iter(text.lines().map(str::trim));
+    let behind = |mark| Option::<Vec<_>>::from_iter(lines.iter().map(|it| it.strip_prefix(mark)));
+    if let Some(title) = heading(text) {
+        format!("**{}**", inline(title.trim_matches(['*', ' '])))
+    } else if let Some(quoted) = behind('>') {
+        note(quoted.join(" ").trim())
+    } else if let Some(rows) = behind('|').filter(|it| it.len() > 1) {
+        Vec::from_iter(rows.into_iter().map(table_row)).join("\n")
+    } else {
+        with_list(&lines)
+    }
+}
+
+fn note(text: &str) -> String {
+    let labelled = text.strip_prefix("[!").and_then(|it| it.split_once(']'));
+    match labelled.unwrap_or(("", text)) {
+        ("WARNING" | "CAUTION", text) => format!("~> {}", inline(text)),
+        (_, text) => format!("-> {}", inline(text)),
+    }
+}
+
+fn table_row(cells: &str) -> String {
+    if cells.chars().all(|c| "|-: ".contains(c)) {
+        format!("|{cells}")
+    } else {
+        format!("| {}", inline(cells))
+    }
+}
+
+/// A paragraph, any list that follows it, or both.
+fn with_list(lines: &[&str]) -> String {
+    let item = |line: &&str| line.starts_with("- ") || line.starts_with("* ");
+    let parts = lines.chunk_by(|_, next| !item(next)).map(|part| {
+        let text = part.join(" ");
+        match part.first().is_some_and(item) {
+            true => format!("- {}", inline(&text[2..])),
+            false => inline(&text),
+        }
+    });
+    Vec::from_iter(parts).join("\n")
 }
 
 /// A code span that holds exactly this text.
@@ -76,4 +133,25 @@ pub fn terraform_block(hcl: &str) -> String {
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
+}
+
+#[test]
+fn blocks_keep_their_shape_and_their_text_stays_text() {
+    let text = "## Use <b>\n\nFirst\nline:\n* one\n  more\n- # two\n\n> [!WARNING]\n> Going <away>.\n\n\
+                > Quoted\n\n| A | <i> |\n| --- | :-: |\n| ![x](y) | 2 |\n\n#### Errors";
+    insta::assert_snapshot!(paragraphs(text).join("\n\n"), @r"
+    **Use &lt;b>**
+
+    First line:
+    - one more
+    - \# two
+
+    ~> Going &lt;away>.
+
+    -> Quoted
+
+    | A | &lt;i> |
+    | --- | :-: |
+    | &#33;[x\](y) | 2 |
+    ");
 }

@@ -99,7 +99,8 @@ fn every_type_has_a_page_on_which_text_stays_text() {
         "`password_wo` (String, Write-only)",
         "One of `no`, `` a`b ``, `1`.",
         "### `target.host`",
-        "The id is `tenant/id`.",
+        "by its `tenant/id`.",
+        "set `password_wo` instead. A new object needs one of the two.",
         "identity = {",
     ] {
         assert_holds(&page, phrase);
