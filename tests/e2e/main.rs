@@ -1,5 +1,6 @@
 //! End-to-end tests through real clients and real servers. They share one binary, to link once.
 
+mod engine;
 mod framework;
 mod generator;
 #[cfg(target_os = "linux")]

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 
 use super::codec::text;
 use super::http::{Failure, Session};
-use super::model::{self, Call};
+use super::model::{self, Call, Encoding};
 use super::tree::Node;
 use super::{Client, schema, stateless, time, validate};
 use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, SchemaKind, Value};
@@ -32,7 +32,16 @@ impl Ephemeral {
         let mut request = stateless::request(session, call, config)?;
         // Its answer holds what has to be revoked.
         request.creates = self.model.close.is_some();
-        let body = stateless::body(session, call, session.expect(request).await?)?;
+        let mut response = session.send(request.clone()).await?;
+        // Many token endpoints declare OAuth2's form, and take only JSON.
+        if call.encoding == Encoding::Form && matches!(response.status, 415 | 422) {
+            (request.encoding, request.content_type) = (Encoding::Json, None);
+            response = session.send(request).await?;
+        }
+        if !response.is_success() {
+            return Err(session.refusal(&response));
+        }
+        let body = stateless::body(session, call, response)?;
         Ok(stateless::result(&self.root, call, config, &body))
     }
 

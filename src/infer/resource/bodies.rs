@@ -240,8 +240,9 @@ impl<'a> Context<'a> {
                 && shared(&request.payload.fields, &create.payload.fields)
                     + shared(&request.payload.fields, &read.fields)
                     == 0;
-            (!(is_on_collection && is_bulk) && !(is_stranger && operation.method == Method::Post))
-                .then_some((operation, request))
+            let is_unfit =
+                (is_on_collection && is_bulk) || (is_stranger && operation.method == Method::Post);
+            (!is_unfit).then_some((operation, request))
         };
         let mut candidates: Vec<_> = life.updates.iter().filter_map(usable).collect();
         if let [(patch, partial), (put, whole), ..] = &candidates[..]

@@ -16,7 +16,7 @@ impl<'a> Shapes<'a> {
             if variant.fields.is_empty() && !variant.variants.is_empty() {
                 variants.extend(variant.variants.iter().cloned());
             } else if variant.form != Form::Any
-                && !(variant.is_vague() && !variant.required.is_empty())
+                && (variant.required.is_empty() || !variant.is_vague())
             {
                 variants.push(variant);
             }

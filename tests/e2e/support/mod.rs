@@ -1,5 +1,6 @@
 //! What the end-to-end tests share: real tools, and a folder in which to run a client.
 
+pub mod api;
 mod client;
 mod crates;
 mod tools;

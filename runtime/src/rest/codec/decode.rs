@@ -16,6 +16,8 @@ const REFERENCE_KEYS: [&str; 9] = [
     "id", "value", "gid", "uuid", "pk", "slug", "key", "name", "login",
 ];
 
+const ENVELOPES: [&str; 2] = ["data", "result"];
+
 /// A body, and the place in it where an object's fields lie.
 #[derive(Debug)]
 pub(crate) struct Payload<'a> {
@@ -24,36 +26,47 @@ pub(crate) struct Payload<'a> {
 }
 
 impl<'a> Payload<'a> {
-    /// Looks at `unwrap` first. If few of `root`'s fields are there, it tries the whole body and
-    /// one envelope deeper, and takes the place that has the most.
+    /// Looks at `unwrap` first. If the object does not seem to be there, it tries the whole body
+    /// and one envelope deeper, and takes the place that has the most of `root`'s fields.
     pub fn find(root: &Node, body: &'a Json, unwrap: &str) -> Self {
         let declared = Self {
             body,
             base: Field::parse(unwrap),
         };
-        let wanted = root
+        let mut most = declared.fields_present(root);
+        // An object inside this one, such as its owner, must never lend it an id.
+        let is_key = |node: &&Node| node.identity || node.name() == "id";
+        let mut keys = root
             .children
             .iter()
-            .filter(|child| child.answer.is_some())
-            .count();
-        let mut most = declared.fields_present(root);
-        if most * 2 > wanted {
+            .filter(is_key)
+            .filter_map(|node| node.answer.as_ref());
+        if keys.any(|field| {
+            declared
+                .get(field)
+                .is_some_and(|json| json_text(json).is_some())
+        }) {
             return declared;
         }
         let mut places = vec![Field::default()];
         if let Some(Json::Object(entries)) = declared.json() {
-            let is_attribute = |key: &str| {
+            let is_envelope = |key: &str, inner: &Json| {
                 let fields = root
                     .children
                     .iter()
                     .filter_map(|child| child.answer.as_ref());
-                fields
+                let is_attribute = fields
                     .into_iter()
-                    .any(|field| field.keys().first().is_some_and(|k| k == key))
+                    .any(|field| field.keys().first().is_some_and(|k| k == key));
+                // An attribute called `data` can lie in an envelope of the same name.
+                let is_usual =
+                    ENVELOPES.contains(&key) && (!is_attribute || inner.get(key).is_some());
+                inner.is_object() && (is_usual || most == 0)
             };
-            let mut envelopes: Vec<_> = entries.iter().filter(|(_, v)| v.is_object()).collect();
-            // A key that the object itself has is an envelope only if it repeats inside.
-            envelopes.retain(|(key, inner)| !is_attribute(key) || inner.get(key).is_some());
+            let mut envelopes: Vec<_> = entries
+                .iter()
+                .filter(|(key, inner)| is_envelope(key, inner))
+                .collect();
             envelopes.sort_by_key(|(key, _)| *key);
             let inside = |(key, _): (&String, _)| Field::parse(key).under(&declared.base);
             places.extend(envelopes.into_iter().map(inside));

@@ -8,7 +8,7 @@ use super::{Managed, locate};
 use crate::rest::Client;
 use crate::rest::field::folded;
 use crate::rest::http::{Failure, Response, Session};
-use crate::rest::model::{Call, Encoding, Method};
+use crate::rest::model::{Call, Method};
 use crate::rest::operation::Operation;
 use crate::rest::settle::observe::{Write, latest, observe, untaken};
 use crate::rest::settle::request::{self, Body, Carry, Sides, Update};
@@ -283,11 +283,10 @@ impl Managed {
             prior,
             memory,
         } = change;
-        let merge_patch = call.encoding == Encoding::MergePatch;
         let update = Update {
             memory,
             whole: tactics.whole,
-            merge_patch,
+            encoding: call.encoding,
             carry: tactics.carry,
             failed_clears: &tactics.failed_clears,
         };

@@ -9,7 +9,7 @@ use super::conceal::{has_mask, is_comparable};
 use super::{Memory, Origin, elements, object, paired, pairing, rewrite};
 use crate::rest::codec::{Writing, encode, encode_object};
 use crate::rest::field::Field;
-use crate::rest::model::Kind;
+use crate::rest::model::{Encoding, Kind};
 use crate::rest::tree::{Node, Role, Shape, VERSION, WRITE_ONLY};
 use crate::rest::validate;
 use crate::value::Value;
@@ -82,8 +82,7 @@ pub(crate) struct Update<'a> {
     pub memory: &'a Memory,
     /// The server resets what the body leaves out.
     pub whole: bool,
-    /// The server is known to take null as "remove".
-    pub merge_patch: bool,
+    pub encoding: Encoding,
     pub carry: Carry,
     /// For each top-level argument, how many ways to clear it have failed.
     pub failed_clears: &'a BTreeMap<String, usize>,
@@ -134,6 +133,11 @@ impl Update<'_> {
         body
     }
 
+    /// Whether the server is known to take null as "remove".
+    fn is_merge_patch(&self) -> bool {
+        self.encoding == Encoding::MergePatch
+    }
+
     fn entries(&self, parent: &Node, sides: Sides<'_>, body: &mut Body) -> Vec<Entry> {
         let mut entries = Vec::new();
         for node in parent
@@ -153,7 +157,7 @@ impl Update<'_> {
             let bumped = node.twinned && sides.planned.get(&version) != sides.prior.get(&version);
             let changed = sides.changes(node) || (bumped && write_only.is_some());
             // A nested object may be replaced as a whole even by a partial update.
-            let must_repeat = self.whole || (!parent.path.is_empty() && !self.merge_patch);
+            let must_repeat = self.whole || (!parent.path.is_empty() && !self.is_merge_patch());
             let due = changed || must_repeat || !node.is_guarded();
 
             let value = match write_only {
@@ -212,7 +216,7 @@ impl Update<'_> {
                 );
                 let mut removing = plain.clone();
                 mark_removed_keys(&mut removing, &encode(shape, prior, Writing::Update));
-                let ways = match (self.merge_patch, plain == removing) {
+                let ways = match (self.is_merge_patch(), plain == removing) {
                     (true, _) | (_, true) => vec![removing],
                     _ => vec![plain, removing],
                 };
@@ -272,30 +276,33 @@ impl Update<'_> {
             let nulls = set
                 .filter(|child| is_sent(child))
                 .map(|child| (&child.update, Json::Null));
-            return (self.merge_patch && model.kind == Kind::Object)
+            return (self.is_merge_patch() && model.kind == Kind::Object)
                 .then(|| encode_object(&Node::default(), nulls));
         }
         if let Some(stated) = &model.clear {
             return Some(stated.clone());
         }
         let mut ways = Vec::new();
-        if self.whole {
+        if self.whole || self.encoding == Encoding::JsonPatch {
             ways.push(None);
         }
-        if self.merge_patch || (model.nullable && model.default.is_none()) {
+        if self.is_merge_patch() || (model.nullable && model.default.is_none()) {
             ways.push(Some(Json::Null));
         }
         // After a proper request to reset, a flag or number that stays is probably at its default,
         // and `false` or `0` would turn it off.
-        let could_be_default =
-            !ways.is_empty() && matches!(model.kind, Kind::Bool | Kind::Integer | Kind::Number);
-        let emptied = model
-            .default
-            .clone()
-            .or_else(|| emptied(node, sides.prior).filter(|_| !could_be_default));
-        for way in [emptied, Some(Json::Null), None] {
-            let skipped = way.is_none() && ways.is_empty();
-            if !ways.contains(&way) && !skipped {
+        let is_countable = matches!(model.kind, Kind::Bool | Kind::Integer | Kind::Number);
+        let further = match model.default.clone() {
+            None if is_countable && !ways.is_empty() => Vec::new(),
+            default => default
+                .or_else(|| emptied(node, sides.prior))
+                .into_iter()
+                .chain([Json::Null])
+                .collect(),
+        };
+        // Leaving it out comes last, so that the update's other changes still arrive.
+        for way in further.into_iter().map(Some).chain([None]) {
+            if !ways.contains(&way) {
                 ways.push(way);
             }
         }

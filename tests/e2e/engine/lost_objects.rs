@@ -1,0 +1,271 @@
+//! Every object that is made reaches state, once; and no other does.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::support::api::Delivery;
+
+const LISTED: &str = "list: {call: GET /widgets, items: ''}";
+
+/// A server that acts on a create, and then answers in its own way.
+fn answering(answer: fn(Reply) -> Reply) -> impl Fn(&Request, &mut Store) -> Reply {
+    move |request, store| match store.crud(request) {
+        reply if request.method == "POST" => answer(reply),
+        reply => reply,
+    }
+}
+
+#[test]
+fn the_id_is_found_wherever_a_create_gives_it() {
+    let answers: [fn(Reply) -> Reply; 5] = [
+        |reply| Reply::new(201, json!({"id": reply.json["id"]})),
+        |reply| Reply::new(200, reply.json["id"].clone()),
+        |_| Reply::empty(201).header("Location", "https://api.example.com/v1/widgets/2"),
+        |_| Reply::empty(303).header("Location", "widgets/2"),
+        |_| Reply::empty(204),
+    ];
+    for (index, answer) in answers.into_iter().enumerate() {
+        trial(
+            widget(if index == 4 { LISTED } else { "" }),
+            answering(answer),
+            |t| {
+                // An older object of the same name is not the one.
+                t.api.store().insert("/widgets", json!({"name": "a"}));
+                t.widget(r#"name = "a""#).settles();
+                assert_eq!(t.attributes(W)["id"], "2");
+            },
+        );
+    }
+}
+
+#[test]
+fn an_id_that_cannot_be_found_is_said_so() {
+    trial(widget(""), answering(|_| Reply::empty(204)), |t| {
+        t.widget(r#"name = "a""#)
+            .apply_fails("The object may exist without being in state");
+        assert_eq!(t.held()["name"], "a");
+    });
+}
+
+#[test]
+fn the_first_reads_may_miss_the_new_object() {
+    let slow = |request: &Request, store: &mut Store| match store.count("GET") {
+        ..3 if !request.is_write() => Reply::empty(404),
+        _ => store.crud(request),
+    };
+    trial(widget(""), slow, |t| {
+        t.widget(r#"name = "a""#).settles();
+        assert_eq!(t.held()["id"], t.attributes(W)["id"]);
+    });
+}
+
+#[test]
+fn the_id_reaches_state_tainted_whatever_fails_after_the_create() {
+    for failing in ["GET", "PATCH"] {
+        let broken = move |request: &Request, store: &mut Store| match store.mode {
+            "" if request.method == failing => Reply::new(403, json!({"message": "not now"})),
+            _ => store.crud(request),
+        };
+        trial(
+            widget("attributes: {wiki: {type: bool, update_only: true}}"),
+            broken,
+            |t| {
+                t.widget("wiki = true").apply_fails("not now");
+                assert_eq!(
+                    (
+                        t.instance(W)["status"].clone(),
+                        t.attributes(W)["id"].clone()
+                    ),
+                    (json!("tainted"), json!("1"))
+                );
+                t.api.store().mode = "mended";
+                t.settles();
+                assert_eq!(t.held()["id"], "2");
+            },
+        );
+    }
+}
+
+#[test]
+fn a_create_that_may_have_gone_through_is_not_sent_again() {
+    let answers: [fn(Reply) -> Reply; 2] = [
+        |reply| reply.delivered(Delivery::HangUp),
+        |_| Reply::empty(503),
+    ];
+    for answer in answers {
+        trial(widget(""), answering(answer), |t| {
+            t.widget(r#"name = "a""#)
+                .apply_fails("the request was not repeated");
+            assert_eq!(t.held()["id"], "1");
+        });
+        trial(widget(LISTED), answering(answer), |t| {
+            t.widget(r#"name = "a""#).settles();
+            assert_eq!(t.held()["id"], t.attributes(W)["id"]);
+        });
+    }
+}
+
+#[test]
+fn an_idempotency_key_makes_repeating_safe() {
+    let once = |request: &Request, store: &mut Store| match store.count("POST") {
+        0 => store.crud(request).delivered(Delivery::HangUp),
+        _ if request.header("idempotency-key") == store.last("POST").header("idempotency-key") => {
+            Reply::new(201, store.objects["/widgets/1"].clone())
+        }
+        _ => store.crud(request),
+    };
+    trial(
+        widget("create: {call: POST /widgets, idempotency_header: Idempotency-Key}"),
+        once,
+        |t| {
+            t.widget(r#"name = "a""#).settles();
+            assert_eq!(
+                t.api.store().last("POST").header("idempotency-key").len(),
+                36
+            );
+            assert_eq!(t.api.store().count("POST"), 2);
+            assert_eq!(t.held()["id"], "1");
+        },
+    );
+}
+
+#[test]
+fn an_upsert_does_not_take_over_an_object() {
+    trial(named_widget(""), crud, |t| {
+        t.api
+            .store()
+            .objects
+            .insert("/widgets/a".into(), json!({"size": 1}));
+        t.widget(r#"name = "a"; size = 2"#)
+            .apply_fails("already exists")
+            .assert_says(r#"id = "a""#);
+        assert_eq!((t.held(), t.instance(W)), (json!({"size": 1}), Json::Null));
+        t.import(W, "a");
+        t.settles();
+        assert_eq!(t.held()["size"], 2);
+    });
+}
+
+#[test]
+fn a_server_that_answers_for_any_name_does_not_block_a_create() {
+    let blank = |request: &Request, store: &mut Store| match store.crud(request) {
+        reply if reply.status == 404 => Reply::new(200, json!({"size": 0})),
+        reply => reply,
+    };
+    trial(named_widget(""), blank, |t| {
+        t.widget(r#"name = "a"; size = 2"#).settles();
+        assert_eq!(t.held()["size"], 2);
+    });
+}
+
+#[test]
+fn a_200_with_the_old_object_is_refused() {
+    let get_or_create = |request: &Request, store: &mut Store| match store.objects.values().next() {
+        Some(old) if request.method == "POST" => {
+            Reply::new(200, old.clone()).header("Date", "Sun, 01 Jun 2025 00:00:00 GMT")
+        }
+        _ => store.crud(request),
+    };
+    for changes in [
+        LISTED,
+        "attributes: {created_at: {type: string, computed: true}}",
+    ] {
+        trial(widget(changes), get_or_create, |t| {
+            t.api.store().insert(
+                "/widgets",
+                json!({"name": "a", "created_at": "2024-01-01T00:00:00Z"}),
+            );
+            t.widget(r#"name = "a""#)
+                .apply_fails("already exists")
+                .assert_says(r#"id = "1""#);
+            t.destroy();
+            assert_eq!(t.held()["id"], "1");
+        });
+    }
+}
+
+#[test]
+fn a_name_that_the_server_rewrites_still_finds_the_object() {
+    let slugging = |request: &Request, store: &mut Store| {
+        if request.method != "POST" {
+            return store.crud(request);
+        }
+        let slug = request.json["name"]
+            .as_str()
+            .unwrap()
+            .to_lowercase()
+            .replace(' ', "-");
+        store
+            .objects
+            .insert(format!("/widgets/{slug}"), json!({"name": slug}));
+        Reply::new(201, json!({"name": slug}))
+    };
+    let model = named_widget(
+        "{create: POST /widgets, update: 'PATCH /widgets/{name}', attributes: {name: {replace: true}}}",
+    );
+    trial(model, slugging, |t| {
+        t.widget(r#"name = "My Widget""#).settles();
+        t.widget(r#"name = "My Widget"; size = 2"#).settles();
+        assert_eq!(t.held(), json!({"name": "my-widget", "size": 2}));
+        t.widget(r#"name = "Other One""#).settles();
+        assert_eq!(t.held(), json!({"name": "other-one"}));
+        t.destroy();
+        assert!(t.api.store().objects.is_empty());
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_during_a_create_keeps_the_id() {
+    trial(
+        widget(""),
+        answering(|reply| reply.delivered(Delivery::Late(Duration::from_secs(2)))),
+        |t| {
+            let apply = t.widget(r#"name = "a""#).spawn(&["apply", "-auto-approve"]);
+            t.api.wait_until(|store| store.count("POST") == 1);
+            Workspace::interrupt(apply);
+            assert_eq!(t.attributes(W)["id"], t.held()["id"]);
+        },
+    );
+}
+
+#[test]
+fn many_objects_on_a_flaky_server_are_each_made_once() {
+    const COUNT: usize = 150;
+    let flaky = |request: &Request, store: &mut Store| {
+        let mut random = fastrand::Rng::with_seed(store.log.len() as u64);
+        match random.u8(..40) {
+            0 | 1 => Reply::empty(429).header("Retry-After", 0),
+            2 => Reply::empty(503),
+            3 => Reply::empty(0).delivered(Delivery::HangUp),
+            4 => store.crud(request).delivered(Delivery::HangUp),
+            _ => store.crud(request),
+        }
+    };
+    trial(widget(LISTED), flaky, |t| {
+        t.widget(&format!(r#"count = {COUNT}; name = "w${{count.index}}""#));
+        let done = (0..8).any(|_| {
+            t.try_run(&["apply", "-auto-approve", "-parallelism=50"])
+                .text()
+                .contains("Apply complete")
+        });
+        assert!(done);
+        let pairs = |objects: Vec<Json>| {
+            objects
+                .iter()
+                .map(|o| format!("{} {}", o["name"], o["id"]))
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        let in_state = t.state()["resources"][0]["instances"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|i| i["attributes"].clone())
+            .collect();
+        let held = t.api.store().list("/widgets");
+        assert_eq!(held.len(), COUNT);
+        assert_eq!(pairs(held), pairs(in_state));
+    });
+}
