@@ -170,16 +170,7 @@ fn load_inputs(
             }
         };
         let mut description = spec::load(&file, &load_options(options, overlays, root), report)?;
-        let prefix = input.prefix.trim_matches('/');
-        for operation in description
-            .api
-            .operations
-            .iter_mut()
-            .filter(|_| !prefix.is_empty())
-        {
-            operation.key = format!("/{prefix}{}", operation.key);
-            operation.path = format!("/{prefix}{}", operation.path);
-        }
+        add_prefix(&mut description.api, input.prefix.trim_matches('/'));
         descriptions.push(description);
     }
     Ok(Loaded {
@@ -187,4 +178,21 @@ fn load_inputs(
         descriptions,
         lock: None,
     })
+}
+
+/// A prefix that the description's own servers end in moves from them to the paths.
+fn add_prefix(api: &mut spec::Api, prefix: &str) {
+    if prefix.is_empty() {
+        return;
+    }
+    let prefix = format!("/{prefix}");
+    for server in &mut api.servers {
+        if let Some(rest) = server.url.trim_end_matches('/').strip_suffix(&prefix) {
+            server.url = rest.to_owned();
+        }
+    }
+    for operation in &mut api.operations {
+        operation.key.insert_str(0, &prefix);
+        operation.path.insert_str(0, &prefix);
+    }
 }

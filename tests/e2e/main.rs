@@ -5,4 +5,6 @@ mod framework;
 mod generator;
 #[cfg(target_os = "linux")]
 mod release;
+#[cfg(target_os = "linux")]
+mod servers;
 pub mod support;

@@ -110,3 +110,20 @@ fn several_descriptions_with_prefixes_and_overlays_make_one_self_contained_crate
     assert_eq!(creates, ["POST /annex/crates", "POST /shelves"]);
     assert_eq!(resources["shelf"]["attributes"]["depth"]["type"], "integer");
 }
+
+#[test]
+fn a_prefix_that_the_servers_already_have_is_not_sent_twice() {
+    let annex = BOOKSHOP.replace("shel", "annex_shel");
+    let start = annex.find("servers:").unwrap();
+    let end = start + annex[start..].find("\nsecurity:").unwrap();
+    let annex = annex.replace(&annex[start..end], "servers: [{url: /annex}]");
+    let config = "tfgen: 1\nopenapi: [a.yaml, {file: b.yaml, prefix: /annex}]\n";
+    let files = [
+        ("a.yaml", BOOKSHOP),
+        ("b.yaml", &annex),
+        ("tfgen.yaml", config),
+    ];
+    let model = Folder::with(&files).model("tfgen.yaml");
+    let create = &model["resources"]["annex_shelf"]["create"];
+    assert_eq!(create, "POST /annex/annex_shelves");
+}

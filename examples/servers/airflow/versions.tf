@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    airflow = { source = "terraform.local/local/airflow" }
+  }
+}

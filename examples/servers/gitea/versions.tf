@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    gitea = { source = "terraform.local/local/gitea" }
+  }
+}

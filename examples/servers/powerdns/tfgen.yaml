@@ -1,0 +1,6 @@
+tfgen: 1
+openapi: spec.json
+resources:
+  zone_metadata:
+    # Metadata that was deleted reads as an empty list.
+    read: {gone: [200]}

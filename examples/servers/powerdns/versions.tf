@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    powerdns = { source = "terraform.local/local/powerdns" }
+  }
+}

@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    vault = { source = "terraform.local/local/vault" }
+  }
+}

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# What the scripts beside this one share. Each is run as `NAME.sh PORT STATE_DIR`, installs its server
+# once into the tools folder, and starts it on loopback with no data. It then leaves in STATE_DIR:
+#
+#   spec.json   the description that the server serves
+#   env         `export` lines with the settings of a provider that is named after the server
+#   pid         the process to kill when you are done
+#
+# Status 69 means that the server could not be installed on this machine.
+set -euo pipefail
+
+name=$(basename "$0" .sh)
+port=${1:?usage: $0 PORT STATE_DIR}
+mkdir -p "${2:?usage: $0 PORT STATE_DIR}"
+state=$(cd "$2" && pwd)
+data=$state/data
+url=http://127.0.0.1:$port
+tools=${TFGEN_TOOLS:-$HOME/.cache/tfgen-tools}
+mkdir -p "$tools"
+tools=$(cd "$tools" && pwd)
+admin=tfadmin
+password=tfgen-test-password
+
+fail() {
+    echo "$name: $1" >&2
+    exit "${2:-1}"
+}
+
+api() {
+    curl --fail --silent --show-error --noproxy '*' --max-time 60 "$@"
+}
+
+# Sets `tool` to this version's folder, which the script's `install` function fills the first time.
+install_once() {
+    tool=$tools/$name-$1
+    exec 9>"$tool.lock"
+    flock 9
+    if [[ ! -e $tool/.installed ]]; then
+        rm -rf "$tool"
+        # Bash ignores `set -e` in a command whose status is tested, but not in one that is waited for.
+        install >&2 &
+        wait $! || fail "could not install version $1" 69
+        touch "$tool/.installed"
+    fi
+    exec 9>&-
+}
+
+from_conda() {
+    # The lock is the one that the tests take, since installations share a package cache.
+    flock "$tools/micromamba.lock" micromamba create --quiet --yes --channel conda-forge --prefix "$tool" "$1"
+}
+
+logged() {
+    "$@" </dev/null >>"$state/server.log" 2>&1 || fail "set-up failed; see $state/server.log"
+}
+
+# Starts the server's command. Until `finish`, a failure stops it again.
+start() {
+    "$@" </dev/null >>"$state/server.log" 2>&1 &
+    pid=$!
+    echo "$pid" >"$state/pid"
+    trap 'kill "$pid" 2>/dev/null; tail -n 30 "$state/server.log" >&2' EXIT
+}
+
+# Waits until a request with these arguments of curl succeeds.
+await() {
+    SECONDS=0
+    until api --output /dev/null "$@" 2>/dev/null; do
+        if ! kill -0 "$pid" 2>/dev/null || ((SECONDS > 300)); then
+            fail "did not start"
+        fi
+        sleep 0.2
+    done
+}
+
+# Writes the provider's settings, each given as SETTING=VALUE.
+finish() {
+    printf "export ${name^^}_%s\n" "$@" >"$state/env"
+    trap - EXIT
+}
+
+if (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then
+    fail "port $port is in use"
+fi
+[[ ! -e $data ]] || fail "$state was used before; give a new folder"
+mkdir "$data"
