@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # The scripts that include this use its variables.
 # What the scripts beside this one share. Each is run as `NAME.sh PORT STATE_DIR`, installs its server
 # once into the tools folder, and starts it on loopback with no data. It then leaves in STATE_DIR:
 #

@@ -6,14 +6,14 @@
 version=4.7.3
 # The packages, and the libraries that this machine lacks, are unpacked: nothing is installed system-wide.
 install() {
-    local packages=("pdns-server=$version-*" "pdns-backend-sqlite3=$version-*") libraries
+    local packages=("pdns-server=$version-*" "pdns-backend-sqlite3=$version-*") needed
     mkdir -p "$tool/debs"
     cd "$tool/debs" || exit
     [[ $(id -u) != 0 ]] || apt-get update -qq
-    mapfile -t libraries < <(
+    mapfile -t needed < <(
         apt-get install --simulate --no-install-recommends "${packages[@]}" | awk '$1 == "Inst" && $2 ~ /^lib/ {print $2}'
     )
-    apt-get download -qq "${packages[@]}" "${libraries[@]}"
+    apt-get download -qq "${packages[@]}" "${needed[@]}"
     for package in *.deb; do
         dpkg --extract "$package" "$tool"
     done
