@@ -1,5 +1,6 @@
 //! One view of the model's four kinds of type, for the stages that treat them alike.
 
+mod family;
 mod rename;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use tfgen_runtime::rest::model::{
 use tfgen_runtime::rest::schema;
 
 pub use crate::infer::TypeKind;
+pub use family::{Family, Parent, first_write, parameters};
 pub use rename::{Renames, rename_attributes, rename_siblings};
 
 impl TypeKind {

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::dev::Session;
+use tfgen::dev::{Redirect, Session, setting_variable};
 use tfgen::lock::Impact;
-use tfgen::{pipeline, project};
+use tfgen::{mock, pipeline, project};
 
 use super::{Printer, ProviderArgs};
 
@@ -17,11 +17,15 @@ use super::{Printer, ProviderArgs};
 #[command(after_help = "\
 Examples:
   tfgen dev openapi.yaml --name acme -- terraform apply
+  tfgen dev openapi.yaml --mock -- terraform apply         with no account anywhere
   tfgen dev .                                              a shell in which the provider works")]
 pub struct Dev {
     /// A description, a tfgen.yaml or a generated crate
     #[arg(value_name = "SPEC|DIR", default_value = ".")]
     target: String,
+    /// Send every request to an imitation of the API, which lasts as long as the command
+    #[arg(long)]
+    mock: bool,
     #[command(flatten)]
     provider: ProviderArgs,
     /// The command to run [default: your shell]
@@ -45,14 +49,24 @@ impl Dev {
                  written now may fit no release\n  hint: run `tfgen generate` first",
             );
         }
-        let session = Session::new(&resolved)?;
+        resolved.require_types()?;
         if self.command.is_empty() {
             let address = &resolved.address;
             printer.note(&format!(
                 "The provider `{address}` is available until this shell exits."
             ));
         }
-        drop(resolved);
-        session.run(&self.command)
+        let (model, address) = (&resolved.model, &resolved.address);
+        if !self.mock {
+            let session = Session::new(model, address, &Redirect::default())?;
+            drop(resolved);
+            return session.run(&self.command);
+        }
+        mock::serve(&resolved, 0, &|_| {}, |mock| {
+            printer.note(&format!("The mock is at {}.", mock.endpoint));
+            let mut session = Session::new(model, address, &Redirect::to_mock(mock, model))?;
+            session.set(&setting_variable(model, "endpoint"), &mock.endpoint);
+            session.run(&self.command)
+        })
     }
 }

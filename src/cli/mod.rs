@@ -5,6 +5,7 @@ mod diff;
 mod generate;
 mod inspect;
 mod install;
+mod mock;
 mod new;
 mod printer;
 mod release;
@@ -54,6 +55,7 @@ enum Command {
     Install(install::Install),
     Release(release::Release),
     Dev(dev::Dev),
+    Mock(mock::Mock),
 }
 
 pub fn run() -> ExitCode {
@@ -76,6 +78,7 @@ fn dispatch(command: Command, printer: &Printer) -> Result<ExitCode> {
         Command::Install(command) => command.run(printer),
         Command::Release(command) => command.run(printer),
         Command::Dev(command) => command.run(printer),
+        Command::Mock(command) => command.run(printer),
     }
 }
 

@@ -6,6 +6,7 @@
 
 pub(crate) mod cli_config;
 mod process;
+mod redirect;
 mod roles;
 
 use std::ffi::OsString;
@@ -15,15 +16,17 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
+use tfgen_runtime::rest::model::Model;
 
-pub use roles::{SPEC_VARIABLE, play_role};
+pub use redirect::Redirect;
+pub use roles::{SPEC_VARIABLE, find_client, play_role};
 
 use crate::config;
 use crate::emit::scaffold;
-use crate::pipeline::Resolved;
 
 const MODEL_FILE: &str = "tfgen-model.json";
-const CLIENTS: [&str; 2] = ["terraform", "tofu"];
+const REDIRECT_FILE: &str = "tfgen-redirect.json";
+pub const CLIENTS: [&str; 2] = ["terraform", "tofu"];
 /// The addresses of the providers that enclosing sessions serve, with spaces between.
 const ADDRESSES_VARIABLE: &str = "TFGEN_DEV_PROVIDERS";
 
@@ -35,15 +38,15 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(resolved: &Resolved) -> Result<Self> {
-        resolved.require_types()?;
+    pub fn new(model: &Model, address: &str, redirect: &Redirect) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("tfgen-dev").tempdir();
         let folder = folder.context("cannot make a temporary folder")?;
         let root = std::path::absolute(folder.path())?;
-        let mut tree = config::to_tree(&resolved.model);
-        tree["provider"]["source"] = resolved.address.as_str().into();
+        let mut tree = config::to_tree(model);
+        tree["provider"]["source"] = address.into();
         fs::write(root.join(MODEL_FILE), tree.to_string())?;
-        link_self(&root, &scaffold::package(&resolved.model.provider.name))?;
+        fs::write(root.join(REDIRECT_FILE), serde_json::to_vec(redirect)?)?;
+        link_self(&root, &scaffold::package(&model.provider.name))?;
         for client in CLIENTS
             .iter()
             .filter(|client| roles::find_client(client).is_some())
@@ -55,12 +58,12 @@ impl Session {
         let mut file = tempfile::NamedTempFile::new_in(&root)?;
         std::io::Write::write_all(
             &mut file,
-            cli_config::with_override(&resolved.address, &root)?.as_bytes(),
+            cli_config::with_override(address, &root)?.as_bytes(),
         )?;
         file.persist(&config)?;
 
         let outer = std::env::var(ADDRESSES_VARIABLE).unwrap_or_default();
-        let addresses = format!("{} {outer}", resolved.address);
+        let addresses = format!("{address} {outer}");
         let path = std::env::join_paths(std::iter::once(root).chain(search_path()))?;
         let mut environment = cli_config::login_tokens();
         environment.extend([
@@ -73,6 +76,11 @@ impl Session {
             addresses,
             environment,
         })
+    }
+
+    /// Sets an environment variable for its commands.
+    pub fn set(&mut self, variable: &str, value: &str) {
+        self.environment.push((variable.to_owned(), value.into()));
     }
 
     /// A command that sees the provider.
@@ -93,6 +101,12 @@ impl Session {
         let (program, arguments) = words.split_first().unwrap_or((&shell, &[]));
         process::run(self.command(Path::new(program), arguments))
     }
+}
+
+/// The environment variable that a provider's setting falls back on.
+pub fn setting_variable(model: &Model, setting: &str) -> String {
+    let name = format!("{}_{setting}", model.provider.name);
+    name.to_uppercase().replace('-', "_")
 }
 
 fn search_path() -> Vec<PathBuf> {

@@ -7,9 +7,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::RestProvider;
 
-use super::{ADDRESSES_VARIABLE, CLIENTS, MODEL_FILE, process, search_path};
+use super::{
+    ADDRESSES_VARIABLE, CLIENTS, MODEL_FILE, REDIRECT_FILE, Redirect, process, search_path,
+};
 use crate::config::{self, Config};
 use crate::pipeline::{self, Options};
 use crate::report::{Report, Source};
@@ -39,12 +40,14 @@ pub fn play_role() -> Option<Result<ExitCode>> {
 
 fn serve(executable: &Path, name: &str) -> Result<ExitCode> {
     let staged = executable.with_file_name(MODEL_FILE);
-    let (model, address) = if staged.exists() {
+    let (model, address, redirect) = if staged.exists() {
         let tree = serde_json::from_slice(&std::fs::read(&staged)?)?;
         let config = Config::new(Source::new(config::FILE_NAME, Vec::new()), tree)?;
         let mut model = Default::default();
         config.apply(&mut model)?;
-        (model, config.address.unwrap_or_default())
+        let redirect = std::fs::read(executable.with_file_name(REDIRECT_FILE))?;
+        let redirect = serde_json::from_slice(&redirect)?;
+        (model, config.address.unwrap_or_default(), redirect)
     } else {
         let target = std::env::var(SPEC_VARIABLE).with_context(|| {
             format!("tfgen acts as a provider only under `tfgen dev`, or with {SPEC_VARIABLE} set")
@@ -54,13 +57,13 @@ fn serve(executable: &Path, name: &str) -> Result<ExitCode> {
             ..Options::default()
         };
         let resolved = pipeline::run(&target, &options, &mut Report::default())?;
-        (resolved.model, resolved.address)
+        (resolved.model, resolved.address, Redirect::default())
     };
-    Ok(RestProvider::from_model(model, env!("CARGO_PKG_VERSION")).serve(&address))
+    Ok(tfgen_runtime::serve(&address, redirect.provider(model)))
 }
 
 /// The real client of this name, passing over the folders of sessions.
-pub(super) fn find_client(name: &str) -> Option<PathBuf> {
+pub fn find_client(name: &str) -> Option<PathBuf> {
     let folders = search_path()
         .into_iter()
         .filter(|folder| !folder.join(MODEL_FILE).exists());

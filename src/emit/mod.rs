@@ -2,7 +2,7 @@
 
 mod docs;
 mod example;
-mod hcl;
+pub(crate) mod hcl;
 mod literal;
 mod markdown;
 mod rust;

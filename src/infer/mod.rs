@@ -20,7 +20,7 @@ mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
 mod waiting;
-mod words;
+pub(crate) mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

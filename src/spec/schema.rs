@@ -13,6 +13,10 @@ pub struct SchemaId(pub(super) usize);
 #[derive(Debug, Default)]
 pub struct Schemas(pub(super) Vec<Schema>);
 
+impl Schemas {
+    pub const EMPTY: Self = Self(Vec::new());
+}
+
 impl Index<SchemaId> for Schemas {
     type Output = Schema;
 

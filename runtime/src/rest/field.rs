@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 /// A path through a JSON document, which may first climb out of the payload.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Field {
+pub struct Field {
     up: usize,
     steps: Vec<String>,
     /// A plain key is never an index or a wildcard.

@@ -45,4 +45,6 @@ mod validate;
 
 pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
+#[doc(hidden)]
+pub use field::Field;
 pub use provider::RestProvider;

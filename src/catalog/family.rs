@@ -1,0 +1,73 @@
+//! Which resources lie under which, as their paths tell.
+
+use std::collections::HashMap;
+
+use tfgen_runtime::rest::model::{Call, Model, Resource};
+
+use crate::spec::template_names;
+
+/// The resources that can be created, by the outlines of their objects' paths.
+pub struct Family<'a>(HashMap<String, Vec<(&'a str, &'a Call)>>);
+
+pub struct Parent<'a> {
+    pub name: &'a str,
+    /// Each attribute of the child, with that of the parent whose value it takes. In path order.
+    pub links: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Family<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let mut items: HashMap<_, Vec<_>> = HashMap::new();
+        for (name, resource) in model.resources.iter().filter(|it| it.1.create.is_some()) {
+            let read = Some(&resource.read).filter(|call| call.items.is_none());
+            for call in (read.into_iter().chain(&resource.delete)).chain(&resource.update) {
+                let outline = outline(&call.path);
+                if outline.ends_with("{}") {
+                    (items.entry(outline).or_default()).push((name.as_str(), call));
+                }
+            }
+        }
+        Self(items)
+    }
+
+    /// The resources whose path is the longest that starts the path of `call`.
+    pub fn parents(&self, call: &'a Call) -> Vec<Parent<'a>> {
+        let outline = outline(&call.path);
+        let mut starts = outline.rmatch_indices('/').map(|(at, _)| &outline[..at]);
+        let nearest = starts.find_map(|start| self.0.get(start));
+        let parent = |&(name, own): &(&'a str, &'a Call)| Parent {
+            name,
+            links: in_path(call).zip(in_path(own)).collect(),
+        };
+        nearest.into_iter().flatten().map(parent).collect()
+    }
+}
+
+/// The call that creating the resource starts with.
+pub fn first_write(resource: &Resource) -> &Call {
+    let write = resource.create.as_ref().or(resource.update.as_ref());
+    write.unwrap_or(&resource.read)
+}
+
+/// The attributes or settings that a call's URL and headers use.
+pub fn parameters(call: &Call) -> impl Iterator<Item = &str> {
+    let templates = call.query.values().chain(call.headers.values());
+    in_path(call).chain(templates.flat_map(|template| named(call, template)))
+}
+
+fn in_path(call: &Call) -> impl Iterator<Item = &str> {
+    named(call, &call.path)
+}
+
+fn named<'a>(call: &'a Call, template: &'a str) -> impl Iterator<Item = &'a str> {
+    let names = template_names(template).map(|name| name.trim_end_matches('*'));
+    names.map(|name| call.params.get(name).map_or(name, String::as_str))
+}
+
+/// A path with `{}` for each segment that has a placeholder.
+fn outline(path: &str) -> String {
+    let path = path.split(['#', '?']).next().unwrap_or_default();
+    let segments = path.trim_end_matches('/').split('/');
+    let segments = segments.map(|it| if it.contains('{') { "{}" } else { it });
+    segments.collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,185 @@
+//! Reads a request, and refuses one that breaks its operation's parameters or schema.
+
+use std::collections::BTreeMap;
+
+use axum::http::HeaderMap;
+use serde_json::Value as Json;
+use tfgen_runtime::rest::model::Call;
+
+use super::answer::Refusal;
+use super::routes::{Described, Route};
+use super::{Keys, form};
+use crate::spec::{Content, Location, Parameter, Type};
+use crate::values::{Nulls, View};
+
+/// OpenAPI says to ignore parameters of these names.
+const IGNORED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
+
+pub(super) struct Request {
+    pub method: String,
+    pub path: String,
+    pub query: Vec<(String, String)>,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+/// A request that its operation allows.
+pub(super) struct Input<'a> {
+    pub request: &'a Request,
+    pub path: BTreeMap<String, String>,
+    /// Only the fields that the schema declares. Null if there is no body.
+    pub body: Json,
+    pub schema: View<'a>,
+    pub media_type: String,
+}
+
+impl Request {
+    pub fn read<'a>(
+        &'a self,
+        route: &Route<'a>,
+        path: BTreeMap<String, String>,
+    ) -> Result<Input<'a>, Refusal> {
+        let stated = self.header("content-type").unwrap_or_default();
+        let media_type = stated.split(';').next().unwrap_or_default();
+        let mut input = Input {
+            request: self,
+            path,
+            body: Json::Null,
+            schema: View::default(),
+            media_type: media_type.trim().to_lowercase(),
+        };
+        if let Some(described) = route.described {
+            for parameter in &described.operation.parameters {
+                input.check(parameter, &described.view(Some(parameter.schema)))?;
+            }
+            match input.content(described)? {
+                Some(content) => input.schema = described.view(content.schema),
+                None => return Ok(input),
+            }
+        }
+        if !self.body.is_empty() {
+            input.take_body(stated)?;
+        }
+        Ok(input)
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn query(&self, name: &str) -> Option<&str> {
+        let pair = self.query.iter().find(|(key, _)| key == name);
+        pair.map(|(_, value)| value.as_str())
+    }
+
+    fn cookie(&self, name: &str) -> Option<&str> {
+        let mut cookies = self.header("cookie")?.split(';');
+        cookies.find_map(|it| it.trim().strip_prefix(name)?.strip_prefix('='))
+    }
+}
+
+impl Input<'_> {
+    fn check(&self, parameter: &Parameter, view: &View<'_>) -> Result<(), Refusal> {
+        let (request, name) = (self.request, parameter.name.as_str());
+        let (place, given) = match parameter.location {
+            Location::Header if IGNORED_HEADERS.contains(&&*name.to_lowercase()) => return Ok(()),
+            Location::Header => ("header", request.header(name).map(Json::from)),
+            Location::Cookie => ("cookie", request.cookie(name).map(Json::from)),
+            Location::Path => (
+                "path parameter",
+                self.path.get(name).cloned().map(Json::from),
+            ),
+            Location::Query => ("query parameter", form::parameter(&request.query, name)),
+        };
+        let given = match (given, parameter.separator) {
+            (None, _) if !parameter.required => return Ok(()),
+            (None, _) => {
+                return Err(Refusal::invalid(format!(
+                    "the {place} `{name}` is required"
+                )));
+            }
+            (Some(Json::String(text)), Some(separator)) if view.kind() == Some(Type::Array) => {
+                text.split(separator).collect()
+            }
+            (Some(given), _) => given,
+        };
+        let checked = view.check(&view.typed(&given), Nulls::AreValues);
+        checked.map_err(|it| Refusal::invalid(format!("the {place} `{name}` is invalid: {it}")))
+    }
+
+    /// The declared content that the body is, if there is a body to read.
+    fn content<'a>(&self, described: Described<'a>) -> Result<Option<&'a Content>, Refusal> {
+        let Some(body) = &described.operation.body else {
+            return Ok(None);
+        };
+        if self.request.body.is_empty() {
+            let is_form = self.media_type.contains("form");
+            let view = described.view(body.content[0].schema);
+            // A form with no fields is written as nothing.
+            let can_be_empty = (is_form || body.content[0].media_type.contains("form"))
+                && view.required().is_empty();
+            return match body.required && !can_be_empty {
+                true => Err(Refusal::invalid("a body is required".into())),
+                false => Ok(None),
+            };
+        }
+        let exact = (body.content.iter()).find(|it| it.media_type == self.media_type);
+        let in_range = |it: &&Content| {
+            let start = it.media_type.split_once('*').map(|(start, _)| start);
+            start.is_some_and(|start| self.media_type.starts_with(start))
+        };
+        let found = exact.or_else(|| body.content.iter().find(in_range));
+        found.map(Some).ok_or_else(|| {
+            let types: Vec<_> = body.content.iter().map(|it| &*it.media_type).collect();
+            Refusal::new(415, format!("the body must be {}", types.join(" or ")))
+        })
+    }
+
+    fn take_body(&mut self, content_type: &str) -> Result<(), Refusal> {
+        let (bytes, schema) = (&self.request.body, &self.schema);
+        let body = match self.media_type.as_str() {
+            "application/x-www-form-urlencoded" => schema.typed(&form::url_encoded(bytes)),
+            "multipart/form-data" => schema.typed(&form::multipart(bytes, content_type)),
+            json if json.ends_with("json") => serde_json::from_slice(bytes)
+                .map_err(|error| Refusal::invalid(format!("the body is not JSON: {error}")))?,
+            _ if matches!(schema.kind(), Some(Type::String) | None) => {
+                String::from_utf8_lossy(bytes).into()
+            }
+            other => return Err(Refusal::new(415, format!("the mock cannot read {other}"))),
+        };
+        // Descriptions often give a JSON Patch the schema of the object that it patches.
+        if self.is_json_patch(&body) && schema.kind() != Some(Type::Array) {
+            self.body = body;
+            return Ok(());
+        }
+        let nulls = match self.media_type.contains("merge-patch") {
+            true => Nulls::Remove,
+            false => Nulls::AreValues,
+        };
+        (schema.check(&body, nulls))
+            .map_err(|it| Refusal::invalid(format!("the body is invalid: {it}")))?;
+        self.body = schema.taken(&body);
+        Ok(())
+    }
+
+    fn is_json_patch(&self, body: &Json) -> bool {
+        self.media_type.contains("json-patch") && body.is_array()
+    }
+
+    /// The values that the URL and headers give to the placeholders of `call`.
+    pub fn keys(&self, call: &Call) -> Keys {
+        let request = self.request;
+        let query = (call.query.iter()).map(|(name, template)| (template, request.query(name)));
+        let headers = (call.headers.iter()).map(|(name, it)| (it, request.header(name)));
+        let elsewhere = query.chain(headers).filter_map(|(template, value)| {
+            let name = template.strip_prefix('{')?.strip_suffix('}')?;
+            Some((name.trim_end_matches('*'), value?))
+        });
+        let in_path = self.path.iter().map(|(name, it)| (&**name, &**it));
+        let named = |(name, value): (&str, &str)| {
+            let name = call.params.get(name).map_or(name, String::as_str);
+            (name.to_owned(), value.to_owned())
+        };
+        in_path.chain(elsewhere).map(named).collect()
+    }
+}

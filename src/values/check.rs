@@ -1,0 +1,224 @@
+//! Whether a request's value is one that its schema allows.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt;
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use regex_lite::Regex;
+use serde_json::{Map, Number, Value as Json};
+
+use super::View;
+use crate::spec::{Additional, Limits, Type};
+
+/// What null means under an object's key.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nulls {
+    AreValues,
+    /// As in a merge patch, where any key may be removed.
+    Remove,
+}
+
+#[derive(Debug)]
+pub struct Violation {
+    /// The keys and indexes that lead to it, innermost first.
+    steps: Vec<String>,
+    demand: String,
+}
+
+impl Violation {
+    fn new(demand: impl Into<String>) -> Self {
+        let (steps, demand) = (Vec::new(), demand.into());
+        Self { steps, demand }
+    }
+
+    fn under(mut self, step: impl ToString) -> Self {
+        self.steps.push(step.to_string());
+        self
+    }
+}
+
+/// It never quotes the value, which may be a secret.
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path: Vec<_> = self.steps.iter().rev().map(String::as_str).collect();
+        match path.is_empty() {
+            true => write!(f, "it {}", self.demand),
+            false => write!(f, "`{}` {}", path.join("."), self.demand),
+        }
+    }
+}
+
+fn demand(holds: bool, demand: impl FnOnce() -> String) -> Result<(), Violation> {
+    holds.then_some(()).ok_or_else(|| Violation::new(demand()))
+}
+
+impl View<'_> {
+    pub fn accepts(&self, json: &Json) -> bool {
+        self.check(json, Nulls::AreValues).is_ok()
+    }
+
+    /// A union needs one variant that fits. Variants often overlap, which no request can help.
+    pub fn check(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
+        let mut nearest: Option<Violation> = None;
+        for alternative in self.alternatives() {
+            let Err(found) = alternative.check_settled(json, nulls) else {
+                return Ok(());
+            };
+            if (nearest.as_ref()).is_none_or(|it| it.steps.len() < found.steps.len()) {
+                nearest = Some(found);
+            }
+        }
+        nearest.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn check_settled(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
+        if json.is_null() {
+            let is_allowed = self.any(|part| part.nullable) || self.kind().is_none();
+            return demand(is_allowed, || "may not be null".into());
+        }
+        for part in &self.parts {
+            if let Some(kind) = part.kind {
+                let either = part.format == "int-or-string" && json.is_number();
+                demand(either || is_of(kind, json), || {
+                    format!("must be {}", noun(kind))
+                })?;
+            }
+            let is_listed = part.values.iter().any(|it| is_same(it, json));
+            demand(is_listed || part.values.is_empty(), || {
+                let shown: Vec<_> = part.values.iter().take(12).map(Json::to_string).collect();
+                format!("must be one of {}", shown.join(", "))
+            })?;
+            match json {
+                Json::String(text) => check_text(text, &part.format, &part.limits)?,
+                Json::Number(number) => check_number(number, &part.limits)?,
+                Json::Array(elements) => check_count(elements, &part.limits)?,
+                _ => {}
+            }
+        }
+        match json {
+            Json::Array(elements) => {
+                let view = self.element();
+                elements.iter().enumerate().try_for_each(|(at, element)| {
+                    (view.check(element, Nulls::AreValues)).map_err(|it| it.under(at))
+                })
+            }
+            Json::Object(entries) => self.check_object(entries, nulls),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_object(&self, entries: &Map<String, Json>, nulls: Nulls) -> Result<(), Violation> {
+        for (key, json) in entries {
+            let outcome = match self.property(key) {
+                _ if json.is_null() && nulls == Nulls::Remove => Ok(()),
+                Some(view) => view.check(json, nulls),
+                None if self.any(|it| it.additional == Additional::Forbidden) => {
+                    Err(Violation::new("is not a known field"))
+                }
+                None => self.element().check(json, nulls),
+            };
+            outcome.map_err(|it| it.under(key))?;
+        }
+        let mut required = self.required().into_iter();
+        match required.find(|key| !entries.contains_key(*key)) {
+            Some(missing) => Err(Violation::new("is required").under(missing)),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(super) fn is_of(kind: Type, json: &Json) -> bool {
+    match kind {
+        Type::String => json.is_string(),
+        Type::Integer => json.as_f64().is_some_and(|it| it.fract() == 0.0),
+        Type::Number => json.is_number(),
+        Type::Boolean => json.is_boolean(),
+        Type::Array => json.is_array(),
+        Type::Object => json.is_object(),
+    }
+}
+
+fn noun(kind: Type) -> &'static str {
+    match kind {
+        Type::String => "a string",
+        Type::Integer => "a whole number",
+        Type::Number => "a number",
+        Type::Boolean => "true or false",
+        Type::Array => "an array",
+        Type::Object => "an object",
+    }
+}
+
+fn is_same(a: &Json, b: &Json) -> bool {
+    a == b || (a.is_number() && a.as_f64() == b.as_f64())
+}
+
+fn check_size(size: usize, bounds: [Option<u64>; 2], unit: &str) -> Result<(), Violation> {
+    let (least, most) = (bounds[0].unwrap_or(0), bounds[1].unwrap_or(u64::MAX));
+    demand(size as u64 >= least, || {
+        format!("must have at least {least} {unit}")
+    })?;
+    demand(size as u64 <= most, || {
+        format!("must have at most {most} {unit}")
+    })
+}
+
+fn check_count(elements: &[Json], limits: &Limits) -> Result<(), Violation> {
+    let bounds = [limits.min_items, limits.max_items];
+    check_size(elements.len(), bounds, "elements")?;
+    let mut seen = std::collections::HashSet::new();
+    demand(
+        !limits.unique_items || elements.iter().all(|it| seen.insert(it)),
+        || "may not repeat an element".into(),
+    )
+}
+
+fn check_number(number: &Number, limits: &Limits) -> Result<(), Violation> {
+    let value = number.as_f64().unwrap_or_default();
+    let bounds = [
+        (&limits.minimum, limits.exclusive_minimum, 1.0, "above"),
+        (&limits.maximum, limits.exclusive_maximum, -1.0, "below"),
+    ];
+    for (bound, exclusive, sign, side) in bounds {
+        if let Some(bound) = bound.as_ref().and_then(Number::as_f64) {
+            let margin = (value - bound) * sign;
+            demand(margin > 0.0 || (margin == 0.0 && !exclusive), || {
+                let or_at = if exclusive { "" } else { "at or " };
+                format!("must be {or_at}{side} {bound}")
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn check_text(text: &str, format: &str, limits: &Limits) -> Result<(), Violation> {
+    let bounds = [limits.min_length, limits.max_length];
+    check_size(text.chars().count(), bounds, "characters")?;
+    if let Some(pattern) = &limits.pattern {
+        // A stated pattern says more than a format does, and may allow what that does not.
+        return demand(matches(pattern, text), || {
+            format!("must match the pattern `{pattern}`")
+        });
+    }
+    let has_format = match format {
+        "date-time" => matches(r"^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d", text),
+        "date" => matches(r"^\d{4}-\d\d-\d\d$", text),
+        "uuid" => matches(r"(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", text),
+        "email" => matches(r"^[^@\s]+@[^@\s]+$", text),
+        "ipv4" => text.parse::<Ipv4Addr>().is_ok(),
+        "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
+        _ => true,
+    };
+    demand(has_format, || format!("must have the format `{format}`"))
+}
+
+/// A pattern that cannot be compiled, such as one with a look-ahead, is not checked.
+fn matches(pattern: &str, text: &str) -> bool {
+    thread_local!(static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default());
+    COMPILED.with_borrow_mut(|compiled| {
+        let entry = compiled.entry(pattern.to_owned());
+        let regex = entry.or_insert_with(|| Regex::new(pattern).ok());
+        regex.as_ref().is_none_or(|regex| regex.is_match(text))
+    })
+}
