@@ -4,6 +4,7 @@ mod credentials;
 mod gone;
 mod http;
 mod laws;
+mod load;
 mod lost_objects;
 mod other_types;
 mod replacement;

@@ -206,13 +206,15 @@ impl Workspace {
     /// Starts the client in a process group of its own, for [`Workspace::interrupt`].
     pub fn spawn(&self, arguments: &[&str]) -> Child {
         let mut command = self.command(arguments);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self::start(command)
+    }
+
+    /// The same for any command, with its streams as they are set.
+    pub fn start(mut command: Command) -> Child {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        (command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn())
-        .unwrap()
+        command.spawn().unwrap()
     }
 
     /// Presses Ctrl-C, which reaches the client and its providers alike, and waits for the end.
