@@ -1,0 +1,131 @@
+//! What `tfgen new` costs on GitHub's description, and on one ten times its size.
+
+use std::fs;
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value as Json;
+
+use crate::measure::{Comparison, Cost, interleaved, quiet_cost, work_folder};
+use crate::support::{repository, tfgen_binary, tools_dir};
+
+const SUBJECT: &str = "`tfgen new` on GitHub's description";
+const OPENAPI_GENERATOR: &str = "7.26.0";
+/// Prints the time of the parse alone, without starting Python or reading the file.
+const JSON_LOADS: &str = "import json, sys, time
+text = open(sys.argv[1], encoding='utf-8').read()
+started = time.perf_counter()
+document = json.loads(text)
+print(time.perf_counter() - started)";
+
+pub fn github_description() -> PathBuf {
+    let script = repository().join("scripts/fetch-github-description.sh");
+    output(&mut Command::new(script)).into()
+}
+
+pub fn beside_peers() {
+    let description = github_description();
+    let jar = openapi_generator();
+    let python = || Cost {
+        seconds: (output(
+            Command::new("python3")
+                .args(["-c", JSON_LOADS])
+                .arg(&description),
+        ))
+        .parse()
+        .unwrap(),
+        ..Cost::default()
+    };
+    let java = || {
+        let out = tempfile::tempdir().unwrap();
+        let mut java = Command::new("java");
+        java.arg("-jar").arg(&jar).stderr(Stdio::null());
+        java.args([
+            "generate",
+            "-g",
+            "terraform-provider",
+            "--skip-validate-spec",
+        ]);
+        quiet_cost(java.arg("-i").arg(&description).arg("-o").arg(out.path()))
+    };
+    let [ours, python, java] = interleaved(5, [&|| generate(&description), &python, &java]);
+    let beside = |peer, theirs| Comparison {
+        subject: SUBJECT,
+        peer,
+        costs: [ours, theirs],
+    };
+    beside("Python's `json.loads`", python).time("time", 6.0);
+    (beside("openapi-generator", java).time("time", 0.05)).memory("peak memory", 0.3);
+}
+
+pub fn growth() {
+    let [large, small] = [10, 1].map(repeated);
+    let comparison = Comparison {
+        subject: "`tfgen new` on that description ten times over",
+        peer: "Once",
+        costs: interleaved(5, [&|| generate(&large), &|| generate(&small)]),
+    };
+    comparison.time("time", 12.0).memory("peak memory", 12.0);
+}
+
+fn generate(description: &Path) -> Cost {
+    let out = tempfile::tempdir().unwrap();
+    let mut tfgen = Command::new(tfgen_binary());
+    tfgen.args(["new", "--name", "github", "--quiet"]);
+    quiet_cost(tfgen.arg(description).arg("--out").arg(out.path()))
+}
+
+/// GitHub's description with its paths and components there several times, under other names.
+fn repeated(times: usize) -> PathBuf {
+    let text = fs::read_to_string(github_description()).unwrap();
+    let mut whole: Json = serde_json::from_str(&text).unwrap();
+    let prefixes = [
+        "red", "tan", "blue", "gold", "gray", "lime", "navy", "pink", "teal",
+    ];
+    for prefix in &prefixes[..times - 1] {
+        let kinds = whole["components"].as_object().unwrap().keys();
+        let renamed = kinds.fold(text.clone(), |text, kind| {
+            let place = format!("\"#/components/{kind}/");
+            text.replace(&place, &format!("{place}{prefix}-"))
+        });
+        let id = "\"operationId\": \"";
+        let copy: Json =
+            serde_json::from_str(&renamed.replace(id, &format!("{id}{prefix}-"))).unwrap();
+        let entries = |json: &Json| json.as_object().cloned().into_iter().flatten();
+        for (path, item) in entries(&copy["paths"]) {
+            whole["paths"][format!("/{prefix}{path}")] = item;
+        }
+        for (name, hook) in entries(&copy["x-webhooks"]) {
+            whole["x-webhooks"][format!("{prefix}-{name}")] = hook;
+        }
+        for (kind, components) in entries(&copy["components"]) {
+            for (name, component) in entries(&components) {
+                whole["components"][&kind][format!("{prefix}-{name}")] = component;
+            }
+        }
+    }
+    let file = work_folder().join(format!("github-{times}.json"));
+    serde_json::to_writer_pretty(BufWriter::new(fs::File::create(&file).unwrap()), &whole).unwrap();
+    file
+}
+
+fn openapi_generator() -> PathBuf {
+    let folder = tools_dir().join(format!("openapi-generator-{OPENAPI_GENERATOR}"));
+    let jar = folder.join("openapi_generator_cli/openapi-generator.jar");
+    if !jar.exists() {
+        let mut pip = Command::new("python3");
+        pip.args(["-m", "pip", "install", "--no-deps", "--target"]);
+        output(
+            pip.arg(folder)
+                .arg(format!("openapi-generator-cli=={OPENAPI_GENERATOR}")),
+        );
+    }
+    jar
+}
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}

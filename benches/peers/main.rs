@@ -1,0 +1,37 @@
+//! Measures tfgen beside its peers, in one interleaved run, and prints the table of `docs/figures.md`.
+//!
+//! `cargo bench --bench peers` runs every part, and `-- start plans` after that some. It needs Linux.
+
+mod builds;
+mod generating;
+mod measure;
+mod plans;
+mod start;
+#[path = "../../tests/e2e/support/mod.rs"]
+pub mod support;
+
+const PARTS: [(&str, fn()); 6] = [
+    ("generate", generating::beside_peers),
+    ("builds", builds::compare),
+    ("start", start::compare),
+    ("plans", plans::beside_peer),
+    ("large-description", generating::growth),
+    ("large-plans", plans::growth),
+];
+
+fn main() {
+    measure::meter_provider_if_asked();
+    let mut wanted: Vec<_> = std::env::args().skip(1).collect();
+    wanted.retain(|word| !word.starts_with('-'));
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
+        eprintln!("There is no part `{unknown}`. The parts are {names:?}.");
+        std::process::exit(2);
+    }
+    println!("| Measure | Ours | Beside | Theirs | Ratio | Aim |\n|---|--:|---|--:|--:|--:|");
+    for (name, run) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run();
+        }
+    }
+}
