@@ -14,6 +14,7 @@ mod overlay;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod truncation;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -94,6 +95,7 @@ pub fn load_parsed(
             source,
         });
     }
+    truncation::refuse(&source, &document.tree)?;
     let files = Files::gather(location, source, document, options, report)?;
     let api = lower::api(&files, swagger, report)?;
     Ok(Description {
@@ -113,6 +115,9 @@ fn is_swagger(name: &str, tree: &Value) -> Result<bool> {
         .as_deref()
         .map(|version| (version, version.trim().split('.').next()))
     {
+        _ if has("tfgen") => {
+            bail!("{name}: this is a tfgen.yaml, where an OpenAPI description is wanted")
+        }
         Some((_, Some("2"))) => Ok(true),
         Some((_, Some("3"))) => Ok(false),
         Some((version, _)) => bail!(
@@ -126,6 +131,9 @@ fn is_swagger(name: &str, tree: &Value) -> Result<bool> {
             bail!(
                 "{name}: this is a Postman collection, not an OpenAPI description; convert it to OpenAPI first"
             )
+        }
+        None if tree.as_str().is_some_and(|text| text.contains("git-lfs")) => {
+            bail!("{name}: this is a Git LFS pointer; fetch the file with `git lfs pull`")
         }
         None if has("asyncapi") => {
             bail!("{name}: this is an AsyncAPI document; tfgen reads OpenAPI")

@@ -54,6 +54,30 @@ pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
         return Err(SyntaxError::at_start(too_large()));
     }
     let text = decode(bytes)?;
+    parse_text(&text).map_err(|error| foreign_line(&text).unwrap_or(error))
+}
+
+/// A line that is no part of the document, and explains a syntax error better than the parser does.
+fn foreign_line(text: &str) -> Option<SyntaxError> {
+    text.lines().enumerate().find_map(|(index, line)| {
+        let message = match line {
+            _ if line.starts_with("<<<<<<< ") => "this is a marker of an unresolved merge conflict",
+            _ if line.starts_with("```") && index == 0 => {
+                "this is a Markdown fence; remove it and the one at the end"
+            }
+            _ => return None,
+        };
+        Some(SyntaxError {
+            position: Position {
+                line: index + 1,
+                column: 1,
+            },
+            message: message.into(),
+        })
+    })
+}
+
+fn parse_text(text: &str) -> Result<Document, SyntaxError> {
     let start = text.trim_start();
     if start.is_empty() {
         return Err(SyntaxError::at_start("the file is empty"));
@@ -63,8 +87,8 @@ pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
             "this is an HTML or XML page, not JSON or YAML; give the raw file that the page shows or links to",
         ));
     }
-    if !looks_like_json(&text) {
-        return yaml::parse(&text);
+    if !looks_like_json(text) {
+        return yaml::parse(text);
     }
     let from_json = |text: &str| {
         serde_json::from_str(text).map(|tree| Document {
@@ -72,8 +96,8 @@ pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
             duplicates: Vec::new(),
         })
     };
-    from_json(&text)
-        .or_else(|_| from_json(&strict_json(&text)))
+    from_json(text)
+        .or_else(|_| from_json(&strict_json(text)))
         .or_else(|error| {
             let reason = error.to_string();
             let reason = reason.split(" at line ").next().unwrap_or_default();
@@ -88,7 +112,7 @@ pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
                 Err(fail(too_deep()))
             } else {
                 // YAML's flow style also starts with a brace.
-                yaml::parse(&text).map_err(|_| fail(format!("invalid JSON: {reason}")))
+                yaml::parse(text).map_err(|_| fail(format!("invalid JSON: {reason}")))
             }
         })
 }
