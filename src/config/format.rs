@@ -27,6 +27,8 @@ pub(super) type Definitions = Map<String, Json>;
 #[derive(Default)]
 pub(super) struct Reader {
     pub pointer: String,
+    /// What stands before the names of inferred types, in Terraform but not here.
+    pub prefix: String,
     pub problems: Vec<Problem>,
     pub origins: Origins,
 }

@@ -138,7 +138,10 @@ impl Config {
 
     /// Lays the file over `model`, which is empty if nothing was inferred.
     pub fn apply(&self, model: &mut Model) -> Result<Origins> {
-        let mut reader = Reader::default();
+        let mut reader = Reader {
+            prefix: format!("{}_", model.provider.name),
+            ..Reader::default()
+        };
         model.read(&self.tree, &mut reader);
         self.refuse(&reader.problems)?;
         Ok(reader.origins)
@@ -164,6 +167,8 @@ impl Config {
             ),
         };
         let mut lines: Vec<_> = shown.iter().zip(places).map(describe).collect();
+        // Each call of a type may have the same complaint.
+        lines.dedup();
         if problems.len() > shown.len() {
             lines.push(format!(
                 "and {}",

@@ -50,6 +50,17 @@ pub(super) fn read_types<T: Record + Type>(
     json: &Json,
     reader: &mut Reader,
 ) {
+    for name in json.as_object().into_iter().flat_map(Map::keys) {
+        let short = name
+            .strip_prefix(&reader.prefix)
+            .filter(|_| !types.contains_key(name));
+        let is_rename = json[name].get("from").is_some();
+        if let Some(short) = short.filter(|it| types.contains_key(*it) && !is_rename) {
+            let hint = format!("leave out the provider's prefix: `{short}`");
+            let message = format!("no {} `{name}` was inferred", T::KIND.noun());
+            return reader.at(name, |reader| reader.complain(message, hint));
+        }
+    }
     let names: Vec<_> = types.keys().map(String::as_str).collect();
     let renames = renames(&names, json, T::KIND.noun(), reader);
     let renamed = |(name, it): (String, T)| (renames.get(&name).cloned().unwrap_or(name), it);

@@ -101,7 +101,13 @@ impl<T: Record> Format for T {
         for name in map.keys() {
             let names = T::KEYS.iter().map(|key| key.name);
             if !names.clone().any(|known| known == name) {
-                let hint = suggest(name, names);
+                let hint = match suggest(name, names.clone()) {
+                    _ if name == "optional" && names.clone().any(|it| it == "required") => {
+                        "an attribute is optional unless it is `required` or `computed`; set that key to `false`".into()
+                    }
+                    hint if hint.is_empty() => format!("the keys here are `{}`", names.collect::<Vec<_>>().join("`, `")),
+                    hint => hint,
+                };
                 let message = format!("unknown key `{name}`");
                 reader.at(name, |reader| reader.complain(message, hint));
             }
