@@ -84,13 +84,17 @@ impl<'a> Context<'a> {
             || self.shapes.schema(parameter.schema).form != Form::Array)
     }
 
-    /// The value of a required parameter that leaves no choice, or that names the version described.
+    /// The value of a required parameter that leaves no choice, or of one that names the version described.
     fn fixed(&self, parameter: &Parameter) -> Option<String> {
         let shape = self.shapes.schema(parameter.schema);
         let name = parameter_field(parameter).name;
         let is_version = name.ends_with("api_version")
             || (parameter.location == Location::Header && name.ends_with("version"));
         match shape.values[..] {
+            // Left out, it would mean whichever version the server prefers, not the one described.
+            _ if !parameter.required && is_version && parameter.location == Location::Header => {
+                shape.default.and_then(traits::text)
+            }
             _ if !parameter.required => None,
             [only] => traits::text(only),
             _ if is_version => shape

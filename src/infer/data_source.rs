@@ -57,16 +57,25 @@ pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut F
         match built {
             Ok(mut draft) => {
                 let stem = outline(route.stem());
-                let item = items
-                    .get(&stem)
-                    .copied()
-                    .filter(|_| listing.is_some() && !route.is_item());
+                let item = items.get(&stem).copied().filter(|_| !route.is_item());
+                // A collection's answer is a list, however poorly it is described.
+                let is_list = listing.is_some()
+                    || !is_read
+                        && (owner.is_some()
+                            || item.is_some()
+                                && context
+                                    .response(operation, &route.noun(), &[])
+                                    .fields
+                                    .is_empty());
+                if is_list {
+                    draft.proposal = draft.proposal.plural();
+                }
                 draft.proposal.follows = owner
                     .filter(|owner| owner.lends_name)
                     .map(|owner| owner.draft)
                     .or(item)
-                    .filter(|_| is_read || listing.is_some());
-                if route.is_item() && listing.is_none() {
+                    .filter(|_| is_read || is_list);
+                if route.is_item() && !is_list {
                     items.entry(stem).or_insert(findings.drafts.len());
                 }
                 findings.add(draft);

@@ -67,7 +67,12 @@ fn issuer<'a>(
         .words()
         .skip_while(|word| among(word, "create generate issue new request"));
     let subject = words.next().unwrap_or_default();
-    let is_disruptive = has_word(route.last_word(), DISRUPTIVE)
+    let last = route.last_word();
+    let is_disruptive = has_word(last, DISRUPTIVE)
+        || [Some(last), last.strip_prefix("re")]
+            .into_iter()
+            .flatten()
+            .any(super::action::is_verb)
         || purpose(operation).has("rotate rotates reset resets regenerate regenerates roll");
     // "Generate a new secret" for one object replaces the one that it has.
     let replaces = purpose(operation).says(&["generate a new", "generates a new"])

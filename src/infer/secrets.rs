@@ -6,8 +6,9 @@ use std::rc::Rc;
 use super::shape::{Form, Shape, Shapes};
 use super::words::{Prose, among, has_word, last_word, singular};
 
-const SECRET_ENDINGS: [&str; 11] = [
+const SECRET_ENDINGS: [&str; 12] = [
     "password",
+    "passcode",
     "passwd",
     "passphrase",
     "secret",

@@ -357,7 +357,8 @@ pub fn tenants(context: &Context) -> BTreeMap<String, Setting> {
                 .first()
                 .copied()
                 .filter(|_| shape.values.len() == 1))
-            .and_then(text);
+            .and_then(text)
+            .filter(|it| !it.starts_with("{{"));
         let is_tenant = count >= 2
             && count * 5 >= total
             && (!is_managed || has_word(&name, "account tenant subscription"));

@@ -142,6 +142,9 @@ impl<'a> Context<'a> {
             match described.or(Some(&read).filter(|_| read_known)) {
                 _ if create.payload.shape.form == Form::Object
                     && is_object
+                    && (life.create.is_some()
+                        || !read_known
+                        || !life.item.parameters().is_empty())
                     && !first.body.as_ref().is_some_and(|body| body.required)
                     && described.is_none() => {}
                 Some(payload) if is_object => {

@@ -41,7 +41,17 @@ pub fn find(
             .or(slot.any())
             .map_or(Form::Object, |field| shapes.flat(&field.source).form)
     };
+    let has_own_id = slots
+        .iter()
+        .any(|slot| slot.name == "id" && slot.read.is_some());
+    let is_reference = |slot: &Slot| {
+        has_own_id
+            && is_id(&slot.name)
+            && slot.read.is_none()
+            && slot.create.as_ref().is_some_and(|field| !field.required)
+    };
     let usable = |slot: &Slot| match (form(slot), wanted.form) {
+        _ if !strict && is_reference(slot) => false,
         (Form::Object | Form::Array | Form::Bool, _) => false,
         (Form::String, Form::Integer) => is_id(&slot.name),
         _ => slot.create.is_some() || slot.read.is_some(),
@@ -193,4 +203,27 @@ pub fn by_ending(
         .next()
         .is_none()
         .then_some((at, "it is the object's only name"))
+}
+
+/// For a textual `{id}` where create's answer has no id at all, the field that the object must go by.
+pub fn in_place_of_id<'s>(
+    shapes: &Shapes,
+    answer: &'s [Slot],
+    parameter: &Parameter,
+    noun: &str,
+) -> Option<&'s Slot> {
+    let wanted = shapes.schema(parameter.schema);
+    let is_text = |slot: &&Slot| {
+        slot.any()
+            .is_some_and(|it| shapes.of(it).form == Form::String)
+    };
+    let named = |name: &str| answer.iter().filter(is_text).find(|slot| slot.name == name);
+    let noun = last_word(noun);
+    let fits = is_id(&parameter_field(parameter).name)
+        && wanted.form == Form::String
+        && wanted.format.is_empty()
+        && !answer.iter().any(|slot| is_id(&slot.name));
+    named(&format!("{}id", noun.get(..1)?))
+        .or_else(|| named(noun))
+        .filter(|_| fits)
 }

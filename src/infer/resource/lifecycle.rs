@@ -97,10 +97,13 @@ impl<'a> Context<'a> {
                 continue;
             }
             let collections = [self.routes.of(create).stem(), item.stem()];
-            let mut lists: Vec<_> = collections
+            let keyed = self.keyed_collection(item);
+            let mut lists: Vec<_> = (keyed
                 .iter()
-                .filter_map(|stem| self.routes.find(stem, Method::Get))
-                .collect();
+                .filter(|_| self.is_keyed_collection(self.routes.of(create))))
+            .chain(&collections)
+            .filter_map(|stem| self.routes.find(stem, Method::Get))
+            .collect();
             if let Some((Segment::Word(word), parent)) = item.stem().split_last() {
                 lists.extend(self.routes.find(
                     &[parent, &[Segment::Word(plural(word))]].concat(),
@@ -128,6 +131,29 @@ impl<'a> Context<'a> {
         lifecycles
     }
 
+    /// The path that lists items with several keys: `/fields/{table}` for `/fields/{table}/{name}`.
+    fn keyed_collection<'c>(&self, item: &'c Route<'a>) -> Option<&'c [Segment<'a>]> {
+        let (_, above) = item.segments.split_last()?;
+        let is_keyed = above.len() > item.stem().len();
+        let get = self.routes.find(above, Method::Get).filter(|_| is_keyed)?;
+        self.listing(get).map(|_| above)
+    }
+
+    /// Whether a path that ends in a parameter is no item, so that its POST adds one and its DELETE removes many.
+    pub(super) fn is_keyed_collection(&self, route: &Route<'a>) -> bool {
+        let below = || [&route.segments[..], &[Segment::Parameter("")]].concat();
+        route.is_item()
+            && route.has(Method::Post)
+            && !route.has(Method::Put)
+            && (self.routes.find(&below(), Method::Delete))
+                .map(|delete| self.routes.of(delete))
+                .is_some_and(|item| {
+                    item.has(Method::Get)
+                        && !item.has(Method::Post)
+                        && self.keyed_collection(item).is_some()
+                })
+    }
+
     fn creators(
         &self,
         item: &Route<'a>,
@@ -145,6 +171,7 @@ impl<'a> Context<'a> {
             .find(&item.segments, Method::Post)
             .filter(|post| {
                 !is_query(item, post)
+                    && !self.is_keyed_collection(item)
                     && !purpose(post).words().next().is_some_and(|word| {
                         among(word, "execute run trigger invoke send start test")
                     })
@@ -160,7 +187,9 @@ impl<'a> Context<'a> {
                 .routes
                 .find(&item.segments[..stem.len() + 1], Method::Delete)
                 .is_some();
-        let on_collection = post(stem).filter(|_| !is_deeper && !stem.is_empty());
+        let on_collection = (self.keyed_collection(item).and_then(post))
+            .filter(|post| self.is_keyed_collection(self.routes.of(post)))
+            .or_else(|| post(stem).filter(|_| !is_deeper && !stem.is_empty()));
         found.extend(on_collection.map(|post| (post, "POST on the collection creates it")));
         let verbs = ["create", "new", "add"].map(|verb| Segment::Word(verb.into()));
         let mut nearby: Vec<_> = verbs
@@ -315,7 +344,8 @@ impl<'a> Context<'a> {
         route: &'c Route<'a>,
     ) -> Option<Lifecycle<'a, 'c>> {
         let get = route.get(Method::Get)?;
-        let has_items = !route.is_item() && self.routes.items_of(route).next().is_some();
+        let has_items = !route.is_item() && self.routes.items_of(route).next().is_some()
+            || self.is_keyed_collection(route);
         let (post, put, delete) = (
             route.get(Method::Post),
             route.get(Method::Put),
@@ -337,6 +367,7 @@ impl<'a> Context<'a> {
                     || is_list
                     || is_query(route, write))
                 || request.payload.pointer == "/0"
+                || (is_list || read.fields.is_empty()) && purpose(write).has("append appends")
             {
                 false
             } else if request.is_opaque() {
@@ -354,6 +385,7 @@ impl<'a> Context<'a> {
                 has_answer
                     && !request.payload.fields.is_empty()
                     && !is_list
+                    && (!has_items || post.is_none())
                     && (!is_post || is_settings || delete.is_some() || route.is_item())
             } else {
                 let common = shared(&request.payload.fields, &read.fields);

@@ -8,6 +8,7 @@ mod identity;
 pub mod key;
 mod lifecycle;
 mod parameters;
+mod settle;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

@@ -145,3 +145,14 @@ fn credentials() {
         ],
     );
 }
+
+#[test]
+fn a_default_that_is_a_blank_to_fill_in_makes_no_setting() {
+    let description = "
+        GET /apps/{app}/logs: {out: [string], path: {app!: {$: {type: string, default: '{{app}}'}}}}
+    ";
+    check(
+        description,
+        &["data.app_logs.app: string required", "not setting"],
+    );
+}

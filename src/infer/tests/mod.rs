@@ -2,6 +2,7 @@
 
 mod attributes;
 mod behaviour;
+mod identities;
 mod mutation;
 mod names;
 mod others;

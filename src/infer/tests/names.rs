@@ -35,6 +35,27 @@ fn types() {
 }
 
 #[test]
+fn rivals_are_told_apart_without_numbers() {
+    let description = "
+        CRUD /host/{id}: {read: Widget}
+        GET /host: {status: 200}
+        GET /host/{id}/{version}: {out: Widget}
+        CRUD /sites/{site}/deploys/{deploy_id}: {read: Widget}
+        GET /deploys/{deploy_id}: {out: Widget}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "data hosts",
+            "data host_by_version",
+            "data deploy_by_id",
+            "not _2",
+        ],
+    );
+}
+
+#[test]
 fn attributes() {
     let description = "
         CRUD /widgets/{id}:
@@ -79,22 +100,40 @@ fn inferred(description: &str, options: &Options) -> (Inferred, Report) {
     infer(expand(description).to_string().as_bytes(), options).unwrap()
 }
 
-#[test]
-fn pinned_names_survive_a_new_rival_and_a_renamed_parameter() {
-    let (before, _) = inferred(ONE, &Options::default());
+/// Infers from `later` with the names that `earlier` was given.
+fn regenerated(earlier: &str, later: &str) -> Inferred {
+    let (before, _) = inferred(earlier, &Options::default());
     let pinned = before
         .explanations
         .iter()
         .map(|((_, name), explanation)| (explanation.key.clone(), name.clone()))
         .collect();
+    let options = Options {
+        pinned,
+        ..Options::default()
+    };
+    inferred(later, &options).0
+}
+
+#[test]
+fn a_name_follows_its_operation_into_the_next_version_unless_both_are_served() {
+    let version = |number: u8| {
+        format!(
+            "CRUD /v{number}/shelves/{{id}}: {{read: {{id: string, name: string}}}}\nGET /v{number}/shelves: {{out: [string]}}\n"
+        )
+    };
+    let moved = regenerated(&version(1), &version(2)).model;
+    assert_eq!(moved.resources["shelf"].read.path, "/v2/shelves/{id}");
+    assert_eq!(moved.data_sources["shelves"].read.path, "/v2/shelves");
+    let both = regenerated(&version(1), &(version(2) + &version(1))).model;
+    assert_eq!(both.resources["shelf"].read.path, "/v1/shelves/{id}");
+    assert_eq!(both.data_sources["shelves_v2"].read.path, "/v2/shelves");
+}
+
+#[test]
+fn pinned_names_survive_a_new_rival_and_a_renamed_parameter() {
     let later = format!("{OTHER}{}", ONE.replace("{org}", "{org_id}"));
-    let (after, _) = inferred(
-        &later,
-        &Options {
-            pinned,
-            ..Options::default()
-        },
-    );
+    let after = regenerated(ONE, &later);
     assert_eq!(
         after.model.resources["label"].read.path,
         "/orgs/{org_id}/labels/{id}"

@@ -105,3 +105,12 @@ fn verbs_are_actions() {
         ],
     );
 }
+
+#[test]
+fn a_verb_that_answers_with_a_token_does_not_run_on_every_plan() {
+    let description = "
+        POST /users/{id}/activate: {out: {activation_token: string}}
+        POST /users/{id}/reactivate: {out: {activation_token: string}}
+    ";
+    check(description, &["action user_activate", "not ephemeral"]);
+}

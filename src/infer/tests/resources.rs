@@ -1,4 +1,4 @@
-//! Which operations make a resource, and what addresses it.
+//! Which operations make a resource, and what they send and return.
 
 use super::check;
 
@@ -279,101 +279,6 @@ fn association() {
 }
 
 #[test]
-fn keys_by_other_names() {
-    let description = "
-        CRUD /teams/{team_slug}: {create: {name!: string}, read: {id: integer, slug: string, name: string}}
-        CRUD /apps/{app_id}: {create: {name: string}, read: {uid: string, name: string}}
-        CRUD /issues/{index}: {create: {title: string}, read: {id: integer, number: integer, title: string}}
-        CRUD /guards/{name}: {read: {rule_name: string}}
-        CRUD /orgs/{org}: {create: {username!: string}, read: {id: integer, name: string, username: string}}
-    ";
-    check(
-        description,
-        &[
-            "resource team [slug]",
-            "team.mutable_identity true",
-            "resource app [uid]",
-            "resource issue [number]",
-            "resource guard [rule_name]",
-            "resource organization [username]",
-        ],
-    );
-}
-
-#[test]
-fn a_key_inside_metadata() {
-    let description = "
-        CRUD /things/{name}: {read: {metadata: {name: string, labels: {$: {additionalProperties: {type: string}}}}, spec: {size: integer}}}
-    ";
-    check(
-        description,
-        &[
-            "resource thing [name]",
-            "thing.name: string required field=/metadata/name replace;",
-            "thing.update.always [/metadata/name=name]",
-            "not \nthing.metadata.name",
-        ],
-    );
-}
-
-#[test]
-fn an_update_that_wants_the_key_again() {
-    let description = "
-        CRUD /pools/{pool_name}: {create: {name!: string, slots: integer}, update: {pool: string, slots: integer}, read: {name: string, slots: integer}}
-        CRUD /links/{link_id}: {read: {link_id!: string, host: string}}
-        CRUD /labels/{name}: {create: {name!: string}, update: {new_name: string}, read: {name: string}}
-    ";
-    check(
-        description,
-        &[
-            "pool.update.always [pool=name]",
-            "not pool.pool",
-            "link.link_id: string required replace;",
-            "link.update.always [link_id]",
-            "label.name: string required update_field=new_name;",
-        ],
-    );
-}
-
-#[test]
-fn required_query_and_header_parameters() {
-    let description = "
-        POST /disks: {query: {zone!: string}, header: {X-Version!: {$: {enum: ['2']}}}, in: {name: string}, out: Widget}
-        GET /disks/{id}: {query: {zone!: string}, out: Widget}
-        DELETE /disks/{id}: {query: {zone!: string}, header: {X-Reason!: string}}
-        Widget: {id: string, name: string}
-    ";
-    check(
-        description,
-        &[
-            "resource disk [zone, id]",
-            "disk.create.headers {X-Version: 2}",
-            "disk.read.query {zone: {zone}}",
-            "disk.delete.headers {X-Reason: {reason}}",
-            "disk.reason: string required parameter;",
-        ],
-    );
-}
-
-#[test]
-fn suffixes_slashes_and_fragments() {
-    let description = "
-        POST /Queues.json#make: {media: application/x-www-form-urlencoded, in: {FriendlyName: string}, out: Queue}
-        GET /Queues/{Sid}.json: {out: Queue}
-        DELETE /Queues/{Sid}.json: {}
-        Queue: {sid: string, friendly_name: string}
-    ";
-    check(
-        description,
-        &[
-            "queue.create POST /Queues.json#make",
-            "queue.create.encoding Form",
-            "queue.friendly_name: string field=FriendlyName replace;",
-        ],
-    );
-}
-
-#[test]
 fn the_update_that_says_what_it_changes() {
     let description = "
         POST /zones: {in: Zone, out: Zone}
@@ -444,52 +349,6 @@ fn json_api() {
 }
 
 #[test]
-fn create_returns_the_id_under_another_name() {
-    let description = "
-        POST /silences: {in: {note: string}, out: {silenceID: string}}
-        GET /silence/{silenceID}: {out: {id: string, note: string}}
-        DELETE /silence/{silenceID}: {}
-    ";
-    check(
-        description,
-        &[
-            "resource silence [silence_id]",
-            "silence.silence_id: string computed field=silenceID;",
-        ],
-    );
-}
-
-#[test]
-fn an_id_beside_the_payload() {
-    let description = "
-        CRUD /charts/{pk}: {create: &new {title: string}, update: *new, read: {id: integer, result: *new}}
-    ";
-    check(
-        description,
-        &[
-            "chart.read.unwrap /result",
-            "chart.id: integer computed field=../id;",
-            "chart.title: string;",
-        ],
-    );
-}
-
-#[test]
-fn one_path_with_two_names_for_its_parameter() {
-    let description = "
-        POST /books: {in: Book, out: Book}
-        GET /books/{id}: {out: Book}
-        DELETE /books/{id}: {}
-        PATCH /books/{book.id}: {in: Book}
-        Book: {id: string, title: string}
-    ";
-    check(
-        description,
-        &["book.update.params {book.id: id}", "book.title: string;"],
-    );
-}
-
-#[test]
 fn written_at_the_top_and_read_inside_spec() {
     let description = "
         POST /configs/create: {in: Spec, out: {Id: string}}
@@ -506,4 +365,54 @@ fn written_at_the_top_and_read_inside_spec() {
             "config.update.query {version: {version}}",
         ],
     );
+}
+
+#[test]
+fn a_collection_whose_path_ends_in_a_parameter() {
+    let description = "
+        CRUD /rows/{table}/{id}: {read: Row}
+        GET /rows/{table}: {out: {data: [Row]}}
+        PATCH /rows/{table}: {in: Row, summary: Update many}
+        DELETE /rows/{table}: {summary: Delete many}
+        Row: {id: string, text: string}
+    ";
+    check(
+        description,
+        &[
+            "resource row [table, id]",
+            "row.create POST /rows/{table}",
+            "row.delete DELETE /rows/{table}/{id}",
+            "row.table: string required replace;",
+            "data rows",
+            "not [table]",
+        ],
+    );
+}
+
+#[test]
+fn appending_and_bulk_writes_are_no_singletons() {
+    let description = "
+        GET /blocks/{id}/children: {out: {children: [string]}}
+        PATCH /blocks/{id}/children: {in: {children: [string]}, summary: Append children}
+        CRUD /option/{name}: {read: {name: string, value: string}}
+        GET /option: {status: 200}
+        PUT /option: {in: {options: string}}
+    ";
+    check(
+        description,
+        &[
+            "resource option [name]",
+            "not resource block",
+            "not update PUT",
+        ],
+    );
+}
+
+#[test]
+fn settings_whose_update_is_not_described() {
+    let description = "
+        GET /settings: {out: {colour: string}}
+        PATCH /settings: {in: {}}
+    ";
+    check(description, &["settings.colour: string;"]);
 }

@@ -1,0 +1,174 @@
+//! What addresses a resource.
+
+use super::check;
+
+#[test]
+fn keys_by_other_names() {
+    let description = "
+        CRUD /teams/{team_slug}: {create: {name!: string}, read: {id: integer, slug: string, name: string}}
+        CRUD /apps/{app_id}: {create: {name: string}, read: {uid: string, name: string}}
+        CRUD /issues/{index}: {create: {title: string}, read: {id: integer, number: integer, title: string}}
+        CRUD /guards/{name}: {read: {rule_name: string}}
+        CRUD /orgs/{org}: {create: {username!: string}, read: {id: integer, name: string, username: string}}
+    ";
+    check(
+        description,
+        &[
+            "resource team [slug]",
+            "team.mutable_identity true",
+            "resource app [uid]",
+            "resource issue [number]",
+            "resource guard [rule_name]",
+            "resource organization [username]",
+        ],
+    );
+}
+
+#[test]
+fn a_key_inside_metadata() {
+    let description = "
+        CRUD /things/{name}: {read: {metadata: {name: string, labels: {$: {additionalProperties: {type: string}}}}, spec: {size: integer}}}
+    ";
+    check(
+        description,
+        &[
+            "resource thing [name]",
+            "thing.name: string required field=/metadata/name replace;",
+            "thing.update.always [/metadata/name=name]",
+            "not \nthing.metadata.name",
+        ],
+    );
+}
+
+#[test]
+fn an_update_that_wants_the_key_again() {
+    let description = "
+        CRUD /pools/{pool_name}: {create: {name!: string, slots: integer}, update: {pool: string, slots: integer}, read: {name: string, slots: integer}}
+        CRUD /links/{link_id}: {read: {link_id!: string, host: string}}
+        CRUD /labels/{name}: {create: {name!: string}, update: {new_name: string}, read: {name: string}}
+    ";
+    check(
+        description,
+        &[
+            "pool.update.always [pool=name]",
+            "not pool.pool",
+            "link.link_id: string required replace;",
+            "link.update.always [link_id]",
+            "label.name: string required update_field=new_name;",
+        ],
+    );
+}
+
+#[test]
+fn required_query_and_header_parameters() {
+    let description = "
+        POST /disks: {query: {zone!: string}, header: {X-Version!: {$: {enum: ['2']}}}, in: {name: string}, out: Widget}
+        GET /disks/{id}: {query: {zone!: string}, out: Widget}
+        DELETE /disks/{id}: {query: {zone!: string}, header: {X-Reason!: string}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "resource disk [zone, id]",
+            "disk.create.headers {X-Version: 2}",
+            "disk.read.query {zone: {zone}}",
+            "disk.delete.headers {X-Reason: {reason}}",
+            "disk.reason: string required parameter;",
+        ],
+    );
+}
+
+#[test]
+fn suffixes_slashes_and_fragments() {
+    let description = "
+        POST /Queues.json#make: {media: application/x-www-form-urlencoded, in: {FriendlyName: string}, out: Queue}
+        GET /Queues/{Sid}.json: {out: Queue}
+        DELETE /Queues/{Sid}.json: {}
+        Queue: {sid: string, friendly_name: string}
+    ";
+    check(
+        description,
+        &[
+            "queue.create POST /Queues.json#make",
+            "queue.create.encoding Form",
+            "queue.friendly_name: string field=FriendlyName replace;",
+        ],
+    );
+}
+
+#[test]
+fn create_returns_the_id_under_another_name() {
+    let description = "
+        POST /silences: {in: {note: string}, out: {silenceID: string}}
+        GET /silence/{silenceID}: {out: {id: string, note: string}}
+        DELETE /silence/{silenceID}: {}
+    ";
+    check(
+        description,
+        &[
+            "resource silence [silence_id]",
+            "silence.silence_id: string computed field=silenceID;",
+        ],
+    );
+}
+
+#[test]
+fn an_id_beside_the_payload() {
+    let description = "
+        CRUD /charts/{pk}: {create: &new {title: string}, update: *new, read: {id: integer, result: *new}}
+    ";
+    check(
+        description,
+        &[
+            "chart.read.unwrap /result",
+            "chart.id: integer computed field=../id;",
+            "chart.title: string;",
+        ],
+    );
+}
+
+#[test]
+fn one_path_with_two_names_for_its_parameter() {
+    let description = "
+        POST /books: {in: Book, out: Book}
+        GET /books/{id}: {out: Book}
+        DELETE /books/{id}: {}
+        PATCH /books/{book.id}: {in: Book}
+        Book: {id: string, title: string}
+    ";
+    check(
+        description,
+        &["book.update.params {book.id: id}", "book.title: string;"],
+    );
+}
+
+#[test]
+fn an_id_in_the_path_of_an_object_that_has_none() {
+    let description = "
+        CRUD /tables/{id}: {read: {table: string, note: string}}
+        CRUD /keys/{key_id}: {read: {kid: string, name: string}}
+        CRUD /shells/{shell_id}: {read: {name: string, cwd: string}}
+        CRUD /notes/{id}: {read: {owner_id: string, note: string}}
+    ";
+    check(
+        description,
+        &[
+            "resource table [table]",
+            "resource key [kid]",
+            "not resource shell",
+            "not resource note",
+        ],
+    );
+}
+
+#[test]
+fn an_optional_header_that_names_the_version_described() {
+    let description = "
+        GET /me: {out: {id: string}, header: {Acme-Version: {$: {type: string, default: '2025-01'}}}}
+    ";
+    check(
+        description,
+        &["data.me.read.headers {Acme-Version: 2025-01}"],
+    );
+}
