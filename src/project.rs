@@ -137,6 +137,7 @@ fn digests(files: &Files) -> BTreeMap<String, String> {
 fn lock_file(resolved: &Resolved, inputs: BTreeMap<String, String>, owned: &Files) -> Vec<u8> {
     let lock = Lock {
         model: resolved.model.clone(),
+        retired: (resolved.lock.as_ref().map(|it| it.retire(&resolved.model))).unwrap_or_default(),
         address: resolved.address.clone(),
         names: resolved.names.clone(),
         inputs,

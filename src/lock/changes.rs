@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use crate::config::yaml;
 use crate::report::printable;
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,9 @@ pub struct Change {
     /// Advice for the provider's author.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// For what looks like a rename, the lines of `tfgen.yaml` that say so.
+    #[serde(skip_serializing_if = "Json::is_null", serialize_with = "as_yaml")]
+    pub paste: Json,
     /// Stored state cannot be upgraded without a hook.
     pub needs_hook: bool,
 }
@@ -63,14 +67,24 @@ impl Diff {
             |heading| format!("{heading}:\n"),
             |change| match &*change.hint {
                 "" => format!("  {}\n", change.sentence()),
-                hint => format!(
-                    "  {}\n    hint: {}\n",
-                    change.sentence(),
-                    hint.trim_end().replace('\n', "\n      ")
-                ),
+                hint => format!("  {}\n    hint: {hint}\n", change.sentence()),
             },
         );
-        format!("{groups}\nThis calls for a {} version.\n", self.bump())
+        let mut lines = Json::Null;
+        self.changes
+            .iter()
+            .for_each(|it| merge(&mut lines, &it.paste));
+        let renames = match lines {
+            Json::Null => String::new(),
+            lines => format!(
+                "\nTo have stored state follow the renames that you agree with, add to tfgen.yaml:\n\n{}",
+                yaml::print(&lines)
+            ),
+        };
+        format!(
+            "{groups}{renames}\nThis calls for a {} version.\n",
+            self.bump()
+        )
     }
 
     /// For release notes.
@@ -105,6 +119,13 @@ impl Diff {
 }
 
 impl Change {
+    /// Suggests that what was called `old` is now the entry at `pointer`.
+    pub(super) fn suggest_rename(&mut self, old: &str, pointer: &str) {
+        let mut keys = pointer.rsplit('/').filter(|key| !key.is_empty()).peekable();
+        self.hint = format!("it may have become `{}`", keys.peek().unwrap_or(&""));
+        self.paste = keys.fold(json!({"was": old}), |inner, key| json!({key: inner}));
+    }
+
     pub fn sentence(&self) -> String {
         let Self {
             kind,
@@ -118,4 +139,19 @@ impl Change {
             _ => format!("{kind} `{name}`: `{attribute}` {message}"),
         })
     }
+}
+
+/// One block for all the hints, since YAML takes no key twice.
+fn merge(lines: &mut Json, more: &Json) {
+    match more {
+        Json::Null => {}
+        Json::Object(entries) => entries
+            .iter()
+            .for_each(|(key, value)| merge(&mut lines[key], value)),
+        name => *lines = name.clone(),
+    }
+}
+
+fn as_yaml<S: serde::Serializer>(lines: &Json, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&yaml::print(lines))
 }

@@ -34,6 +34,9 @@ const HEADER: &str =
 pub struct Lock {
     #[serde(skip)]
     pub model: Model,
+    /// Removed resources that had upgrades. If one returns, its version must go on from there.
+    #[serde(skip)]
+    pub retired: Model,
     #[serde(rename = "source")]
     pub address: String,
     /// The name that inference gave each type, by the key that says what the type is.
@@ -78,8 +81,31 @@ impl Lock {
             .filter_map(|&key| Some((key, map.shift_remove(key)?)))
             .collect();
         let lock = Self::deserialize(own).with_context(damaged)?;
+        let retired = map.shift_remove("retired").unwrap_or(json!({}));
+        let retired = json!({"tfgen": FORMAT_VERSION, "resources": retired});
+        let retired = config::from_tree(source.clone(), retired).with_context(damaged)?;
         let model = config::from_tree(source.clone(), tree).with_context(damaged)?;
-        Ok(Some(Self { model, ..lock }))
+        Ok(Some(Self {
+            model,
+            retired,
+            ..lock
+        }))
+    }
+
+    /// What the next lock keeps as `retired`, given its model.
+    pub fn retire(&self, next: &Model) -> Model {
+        let lives = |name: &String| {
+            next.resources.contains_key(name)
+                || next
+                    .resources
+                    .values()
+                    .any(|it| it.former_names.contains(name))
+        };
+        let known = self.retired.resources.iter().chain(&self.model.resources);
+        let gone = known.filter(|(name, it)| !it.upgrades.is_empty() && !lives(name));
+        let mut retired = Model::default();
+        retired.resources = gone.map(|(name, it)| (name.clone(), it.clone())).collect();
+        retired
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -102,6 +128,9 @@ impl Lock {
             json!({"tfgen": FORMAT_VERSION, "generator": GENERATOR, "source": self.address});
         if let (Json::Object(tree), Json::Object(model)) = (&mut tree, config::to_tree(&model)) {
             tree.extend(model.into_iter().filter(|(key, _)| key != "tfgen"));
+        }
+        if !self.retired.resources.is_empty() {
+            tree["retired"] = config::to_tree(&self.retired)["resources"].take();
         }
         // The files come last, so that a lock which was cut short is refused.
         for (key, map) in [

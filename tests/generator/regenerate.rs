@@ -176,21 +176,41 @@ fn a_free_form_value_that_leaves_a_collection_changes_its_stored_form() {
 }
 
 #[test]
-fn the_lines_of_a_rename_hint_work_when_pasted() {
+fn the_lines_of_rename_hints_work_when_pasted() {
     let folder = generated(BOOKSHOP);
     folder.edit("out/spec/openapi.yaml", "priceCents", "costCents");
-    let changes = diff(&folder);
-    let hint = changes["changes"][0]["hint"].as_str().unwrap();
-    folder.write(
-        "out/tfgen.yaml",
-        &(folder.read("out/tfgen.yaml") + hint.split_once('\n').unwrap().1),
+    folder.edit("out/spec/openapi.yaml", "shelfId", "shelfKey");
+    let paste = || {
+        let text = folder.run("diff out").stdout;
+        let lines = text.split("\n\n").find(|it| it.starts_with("resources:"));
+        let config = "tfgen: 1\nopenapi: spec/openapi.yaml\n".to_owned() + lines.unwrap();
+        folder.write("out/tfgen.yaml", &config);
+        folder.run("generate out --allow-breaking");
+    };
+    assert_holds(
+        diff(&folder)["changes"][0]["paste"].as_str().unwrap(),
+        "cost_cents: {was: price_cents}",
     );
-    folder.run("generate out --allow-breaking");
-    let upgrades = &folder.model("out")["resources"]["book"]["upgrades"];
+    paste();
+    let upgrades = json!([{"rename": {"price_cents": "cost_cents", "shelf_id": "shelf_key"}}]);
     assert_eq!(
-        *upgrades,
-        json!([{"rename": {"price_cents": "cost_cents"}}])
+        folder.model("out")["resources"]["book"]["upgrades"],
+        upgrades
     );
+
+    folder.write("out/tfgen.yaml", "tfgen: 1\nopenapi: spec/openapi.yaml\n");
+    folder.edit("out/spec/openapi.yaml", "/books", "/volumes");
+    paste();
+    let volume = &folder.model("out")["resources"]["volume"];
+    assert_eq!(volume["former_names"], json!(["book"]));
+    assert_eq!(volume["upgrades"], upgrades);
+}
+
+#[test]
+fn a_new_version_in_the_paths_breaks_nothing() {
+    let folder = generated(BOOKSHOP);
+    folder.edit("out/spec/openapi.yaml", "  /shelves", "  /api/v2/shelves");
+    assert_eq!(diff(&folder)["bump"], "patch");
 }
 
 #[test]
@@ -247,6 +267,31 @@ fn a_renamed_type_keeps_its_history_and_loses_its_old_files() {
     );
     assert!(!folder.path("out/examples/resources/acme_widget").exists());
     assert_eq!(folder.read("out/docs/guides/mine.md"), "mine");
+}
+
+#[test]
+fn a_resource_that_returns_goes_on_from_its_last_version() {
+    let folder = generated(BOOKSHOP);
+    let config = folder.read("out/tfgen.yaml");
+    for (overrides, runs) in [
+        ("{book: {attributes: {title: false}}}", 1),
+        ("{book: false}", 2),
+        (
+            "{book: {attributes: {title: false, price_cents: {type: string, minimum: null, example: null}}}}",
+            2,
+        ),
+    ] {
+        folder.write(
+            "out/tfgen.yaml",
+            &format!("{config}resources: {overrides}\n"),
+        );
+        (0..runs).for_each(|_| drop(folder.run("generate out --allow-breaking")));
+    }
+    assert_eq!(
+        folder.model("out")["resources"]["book"]["upgrades"],
+        json!([{"remove": ["title"]}, {"convert": {"price_cents": "integer to string"}}])
+    );
+    assert!(!folder.read("out/tfgen.lock").contains("retired"));
 }
 
 #[test]

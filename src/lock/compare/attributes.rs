@@ -1,11 +1,9 @@
 //! Compares attributes, and decides what each change does to configurations and stored state.
 
-use serde_json::json;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::Comparer;
 use crate::catalog::{TypeKind, child, field};
-use crate::config::yaml;
 use crate::lock::Impact::{Added, Breaking, Compatible};
 use crate::lock::pairing::pair;
 
@@ -46,19 +44,22 @@ impl Comparer<'_> {
                 &|old, new| old.name == new.name,
             ],
         );
+        let renames = match self.is_stored() {
+            true => likely_renames(&attributes.removed, &attributes.added),
+            false => Vec::new(),
+        };
         for old in &attributes.removed {
             self.upgrade
                 .remove
                 .push(format!("{}{}", level.stored, old.name));
-            let hint = likely_rename(old, &attributes.removed, &attributes.added)
-                .filter(|_| self.is_stored())
-                .map(|new| rename_hint(old, new, level));
-            self.note(
+            let change = self.note(
                 Breaking,
                 &format!("{}{}", level.shown, old.name),
                 "is removed",
-            )
-            .hint = hint.unwrap_or_default();
+            );
+            if let Some((_, new)) = renames.iter().find(|(from, _)| *from == old.name) {
+                change.suggest_rename(&old.name, &child(&level.pointer, new));
+            }
         }
         for new in attributes.added {
             let at = format!("{}{}", level.shown, new.name);
@@ -123,7 +124,9 @@ impl Comparer<'_> {
                 (Added, "now has a write-only form"),
                 (Breaking, "no longer has a write-only form"),
             );
-            self.limits(at, old, new);
+            if converts(&old.kind, &new.kind) {
+                self.limits(at, old, new);
+            }
         }
         self.toggle(
             at,
@@ -275,34 +278,39 @@ fn converts(old: &Kind, new: &Kind) -> bool {
     }
 }
 
-/// The added attribute that `old` most likely became: the only one of its type, or one with a similar name.
-fn likely_rename<'a>(
-    old: &Attribute,
-    removed: &[&Attribute],
+/// Old and new names, each at most once: the only pair of its type, or a pair with similar names.
+fn likely_renames<'a>(
+    removed: &[&'a Attribute],
     added: &[&'a Attribute],
-) -> Option<&'a Attribute> {
+) -> Vec<(&'a str, &'a str)> {
     const SIMILAR: f64 = 0.5;
     let is_output = |it: &Attribute| it.presence == Presence::Computed;
-    let alike = |it: &&&Attribute| it.kind == old.kind && is_output(it) == is_output(old);
-    let is_only =
-        removed.iter().filter(alike).count() == 1 && added.iter().filter(alike).count() == 1;
-    let scored = added
-        .iter()
-        .filter(alike)
-        .map(|it| (strsim::sorensen_dice(&old.name, &it.name), *it));
-    let (score, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (is_only || score >= SIMILAR).then_some(best)
-}
-
-fn rename_hint(old: &Attribute, new: &Attribute, level: &Level) -> String {
-    let keys = level.pointer.rsplit('/').filter(|key| !key.is_empty());
-    let lines = keys.fold(
-        json!({&new.name: {"was": old.name}}),
-        |inner, key| json!({key: inner}),
-    );
-    format!(
-        "if it became `{}`, say so in tfgen.yaml, and stored values follow:\n{}",
-        new.name,
-        yaml::print(&lines)
-    )
+    let mut candidates = Vec::new();
+    for old in removed {
+        let alike = |it: &&&Attribute| {
+            (it.kind == old.kind
+                || it.kind.is_scalar()
+                    && old.kind.is_scalar()
+                    && (removed.len(), added.len()) == (1, 1))
+                && is_output(it) == is_output(old)
+        };
+        let is_only = [removed, added]
+            .iter()
+            .all(|side| side.iter().filter(alike).count() == 1);
+        let scored = added.iter().filter(alike).map(|new| {
+            (
+                strsim::sorensen_dice(&old.name, &new.name),
+                (&*old.name, &*new.name),
+            )
+        });
+        candidates.extend(scored.filter(|(score, _)| is_only || *score >= SIMILAR));
+    }
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut renames: Vec<(&str, &str)> = Vec::new();
+    for (_, (old, new)) in candidates {
+        if !renames.iter().any(|it| it.0 == old || it.1 == new) {
+            renames.push((old, new));
+        }
+    }
+    renames
 }

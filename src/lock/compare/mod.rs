@@ -37,18 +37,36 @@ pub fn evolve(lock: &Lock, model: &mut Model, address: &str, origins: &Origins) 
             ],
         );
         comparer.kind = kind.noun();
-        for (list, impact, message) in [
-            (&types.removed, Breaking, "is removed"),
-            (&types.added, Added, "is new"),
-        ] {
-            for entry in list {
-                comparer.name = entry.full_name(model);
-                comparer.note(impact, "", message);
+        let mut unclaimed = types.added.clone();
+        for old in &types.removed {
+            comparer.name = old.full_name(&lock.model);
+            let change = comparer.note(Breaking, "", "is removed");
+            if let Some(at) = likely_successor(*old, &unclaimed) {
+                change.suggest_rename(old.name, &unclaimed.remove(at).pointer());
             }
         }
-        for (old, new) in types.kept {
+        for new in &types.added {
             comparer.name = new.full_name(model);
+            comparer.note(Added, "", "is new");
+        }
+        let retired = entries(&lock.retired).into_iter().filter(is_of_kind);
+        let returned = pair(retired, types.added, &[&|old, new| old.name == new.name]);
+        let kept = types.kept.into_iter().map(|pair| (pair, false));
+        for ((old, new), has_returned) in
+            kept.chain(returned.kept.into_iter().map(|pair| (pair, true)))
+        {
+            comparer.name = new.full_name(model);
+            let earlier = comparer.changes.len();
             let upgrade = comparer.entry(old, new, &old.full_name(&lock.model));
+            if has_returned {
+                // To the last version's users it is simply new.
+                let hooks = comparer
+                    .changes
+                    .split_off(earlier)
+                    .into_iter()
+                    .filter(|it| it.needs_hook);
+                comparer.changes.extend(hooks);
+            }
             if let Some(resource) = old.resource() {
                 let upgrades = resource.upgrades.iter().cloned().chain(upgrade);
                 let names = resource
@@ -74,6 +92,25 @@ pub fn evolve(lock: &Lock, model: &mut Model, address: &str, origins: &Origins) 
     Diff {
         changes: comparer.changes,
     }
+}
+
+/// The added resource that has most of a removed one's attributes, and few others.
+fn likely_successor(old: Entry<'_>, added: &[Entry<'_>]) -> Option<usize> {
+    const SIMILAR: f64 = 0.7;
+    old.resource()?;
+    let names = |entry: &Entry<'_>| -> BTreeSet<_> {
+        entry
+            .attributes()
+            .iter()
+            .map(|it| it.name.clone())
+            .collect()
+    };
+    let before = names(&old);
+    let scores = added.iter().map(names).map(|after| {
+        before.intersection(&after).count() as f64 / before.len().max(after.len()) as f64
+    });
+    let similar = scores.enumerate().filter(|(_, score)| *score >= SIMILAR);
+    similar.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at)
 }
 
 fn main_operation(entry: Entry<'_>) -> Option<String> {
@@ -103,6 +140,7 @@ impl Comparer<'_> {
             attribute: attribute.to_owned(),
             message: message.into(),
             hint: String::new(),
+            paste: serde_json::Value::Null,
             needs_hook: false,
         });
         &mut self.changes[index]
