@@ -27,7 +27,8 @@ settings=(PATH="$toolchain:$PATH" CARGO_TARGET_DIR="$work/target")
 platforms=("${@:-linux_arm64}")
 targets=("${platforms[@]/#/--target=}")
 if [[ $# -eq 0 ]]; then
-    settings+=(CARGO_PROFILE_RELEASE_OPT_LEVEL=0)
+    # aws-lc hides the paths of its C files only when it is optimised.
+    settings+=(CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CFLAGS="-ffile-prefix-map=$HOME=/home")
 elif [[ $1 == --all ]]; then
     platforms=({linux,darwin,windows}_{amd64,arm64})
     targets=()

@@ -70,6 +70,9 @@ pub fn release(package: &Package, options: &Options, tell: &dyn Fn(&str)) -> Res
         if recipe.std_from_source {
             tell("  Its standard library is not installed, so that is built from source too.");
         }
+        if recipe.linker == Linker::ZigWithStubs {
+            tell("  It needs no Apple SDK, so rustc's warning about `xcrun` does not matter.");
+        }
         if recipe.linker == Linker::StaticGlibc {
             tell(&format!(
                 "warning: linking this machine's glibc, which may fail to look up host names on \
