@@ -9,6 +9,7 @@ pub mod dev;
 pub mod disk;
 pub mod emit;
 pub mod infer;
+mod inflection;
 pub mod inspect;
 pub mod lock;
 pub mod mock;

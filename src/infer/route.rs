@@ -1,6 +1,6 @@
 //! Paths as sequences of words and parameters, and how they relate to one another.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
@@ -159,8 +159,14 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     pub fn new(api: &'a Api) -> Self {
         let mut all = IndexMap::new();
+        let places: HashSet<_> = (api.operations.iter())
+            .map(|it| (it.method.as_str(), outline(&segments(&it.path))))
+            .collect();
         for operation in &api.operations {
-            let segments = segments(&operation.path);
+            let written = segments(&operation.path);
+            let segments = without_verb(&written, operation.method)
+                .filter(|it| !places.contains(&(operation.method.as_str(), outline(it))))
+                .unwrap_or(written);
             let has_verb = operation
                 .path
                 .rsplit(['/', '}'])
@@ -277,6 +283,32 @@ pub fn outline(segments: &[Segment]) -> String {
         }
     }
     text
+}
+
+/// `DELETE /widgets/delete/{id}` and `DELETE /widgets/{id}/delete` are on the item, since the word only repeats the method.
+fn without_verb<'a>(segments: &[Segment<'a>], method: Method) -> Option<Vec<Segment<'a>>> {
+    let verbs = match method {
+        // After the key, `get` fetches something else than the object, such as an export.
+        Method::Get if matches!(segments.last(), Some(Segment::Parameter(_))) => "get",
+        Method::Put | Method::Patch => "update edit",
+        Method::Delete => "delete remove",
+        _ => return None,
+    };
+    match segments {
+        [
+            before @ ..,
+            Segment::Word(verb),
+            key @ Segment::Parameter(_),
+        ]
+        | [
+            before @ ..,
+            key @ Segment::Parameter(_),
+            Segment::Word(verb),
+        ] if among(verb, verbs) && matches!(before.last(), Some(Segment::Word(_))) => {
+            Some([before, std::slice::from_ref(key)].concat())
+        }
+        _ => None,
+    }
 }
 
 fn segments(path: &str) -> Vec<Segment<'_>> {

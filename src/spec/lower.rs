@@ -105,6 +105,7 @@ fn operation<'a>(
     } else {
         format!("/{path}")
     };
+    let path = super::template::standard(&path);
     let names = template_names(&path)
         .filter(|name| !name.is_empty())
         .count();
@@ -182,6 +183,13 @@ fn complete_parameters(
     query: &str,
     parameters: &mut Vec<Parameter>,
 ) {
+    for known in parameters
+        .iter_mut()
+        .filter(|it| it.location == Location::Path)
+    {
+        let greedy = template_names(path).find(|name| name.strip_suffix('*') == Some(&known.name));
+        known.name = greedy.map_or(known.name.clone(), str::to_owned);
+    }
     parameters.retain(|known| {
         known.location != Location::Path || template_names(path).any(|name| name == known.name)
     });

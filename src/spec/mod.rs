@@ -12,6 +12,7 @@ mod node;
 mod normalise;
 mod overlay;
 mod schema;
+mod template;
 #[cfg(test)]
 mod tests;
 mod truncation;

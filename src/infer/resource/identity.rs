@@ -1,5 +1,7 @@
 //! Binds every parameter of a resource's operations to an attribute, and so finds its identity.
 
+use tfgen_runtime::rest::model::Presence;
+
 use super::Builder;
 use super::key::{self, is_id};
 use crate::infer::attribute::Slot;
@@ -66,6 +68,9 @@ impl<'a> Builder<'a, '_> {
             let is_last = wanted
                 .last()
                 .is_some_and(|last| last.name == parameter.name);
+            if is_last && self.bind_chosen_id(parameter)? {
+                continue;
+            }
             let slot = self.key_slot(parameter, is_last)?;
             if keys.iter().any(|key: &Key| key.slot == slot) {
                 return Err(format!(
@@ -100,6 +105,58 @@ impl<'a> Builder<'a, '_> {
             self.paths.push((origin, &parameter.name, name));
         }
         Ok(keys)
+    }
+
+    /// Where `name` holds the object's whole path, its key is what create takes as `?book_id=`. Returns whether it is so.
+    fn bind_chosen_id(&mut self, key: &'a Parameter) -> Result<bool, String> {
+        let (context, item) = (self.context, self.life.item);
+        let Some(at) = self
+            .slots
+            .iter()
+            .position(|slot| slot.name == "name" && slot.read.is_some())
+        else {
+            return Ok(false);
+        };
+        let own = parameter_field(key).name;
+        if is_id(&own) || last_word(&own) == "name" || self.bodies.read.field("id").is_some() {
+            return Ok(false);
+        }
+        let wanted = format!("{own}_id");
+        let chosen = context
+            .open_parameters(self.first)
+            .find(|it| *parameter_field(it).name == wanted);
+        let Some(chosen) = chosen.filter(|_| self.bodies.read.field(&wanted).is_none()) else {
+            let about = self.slots[at]
+                .read
+                .as_ref()
+                .map_or("", |it| context.shapes.of(it).description);
+            let is_path = ["/*", "/{"].iter().any(|it| {
+                fold(&about.to_lowercase()).contains(&format!("{}{it}", fold(item.last_word())))
+            });
+            return match is_path {
+                true => Err(format!(
+                    "`name` holds a whole path, and no field gives `{{{}}}` alone",
+                    key.name
+                )),
+                false => Ok(false),
+            };
+        };
+        (self.slots[at].create, self.slots[at].update) = (None, None);
+        let name = self.tree.names.claim(&wanted, true);
+        let attribute = context.argument(&mut self.tree, &name, chosen);
+        (attribute.presence, attribute.replace) = (Presence::Required, true);
+        self.explanation.because(format!(
+            "`{{{}}}` is `{name}`, which create takes in its query",
+            key.name
+        ));
+        self.listed_keys.push(wanted.as_str().into());
+        self.paths.push((item, &key.name, name.clone()));
+        self.parameters.push(super::Bound {
+            name: wanted.into(),
+            attribute: name,
+            only_where_required: false,
+        });
+        Ok(true)
     }
 
     fn key_slot(&mut self, parameter: &'a Parameter, is_last: bool) -> Result<usize, String> {

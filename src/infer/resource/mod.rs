@@ -9,6 +9,7 @@ pub mod key;
 mod lifecycle;
 mod parameters;
 mod settle;
+mod singleton;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;

@@ -172,3 +172,66 @@ fn an_optional_header_that_names_the_version_described() {
         &["data.me.read.headers {Acme-Version: 2025-01}"],
     );
 }
+
+#[test]
+fn a_name_that_is_the_whole_path() {
+    let description = "
+        POST /v1/{parent=shelves/*}/books: {in: Book, out: Book, query: {bookId: string}}
+        GET /v1/{name=shelves/*/books/*}: {out: Book}
+        PATCH /v1/{book.name=shelves/*/books/*}: {in: Book, out: Book}
+        DELETE /v1/{name=shelves/*/books/*}: {}
+        CRUD /v1/notes/{note}: {read: {name: {$: {type: string, description: 'As in notes/*'}}}}
+        Book: {name: string, title: string}
+    ";
+    check(
+        description,
+        &[
+            "resource book [shelf, book_id]",
+            "book.create.query {bookId: {book_id}}",
+            "book.update PATCH /v1/shelves/{shelf}/books/{book}",
+            "book.book_id: string required replace;",
+            "book.name: string computed;",
+            "not resource note",
+        ],
+    );
+}
+
+#[test]
+fn a_key_in_the_query() {
+    let description = "
+        POST /widget: {in: {title: string}, out: Widget}
+        GET /widget: {out: Widget, query: {id!: string}}
+        PUT /widget: {in: {title: string}, query: {id!: string}}
+        DELETE /widget: {query: {id!: string}}
+        Widget: {id: string, title: string}
+    ";
+    check(
+        description,
+        &[
+            "resource widget [id]",
+            "widget.create POST /widget",
+            "widget.delete.query {id: {id}}",
+            "widget.id: string computed;",
+        ],
+    );
+}
+
+#[test]
+fn paths_that_repeat_their_methods() {
+    let description = "
+        POST /widget/create: {in: {title: string}, out: Widget}
+        GET /widget/get/:id: {out: Widget}
+        PUT /widget/{id}/update: {in: {title: string}}
+        DELETE /widget/delete/{id}: {}
+        Widget: {id: string, title: string}
+    ";
+    check(
+        description,
+        &[
+            "resource widget [id]",
+            "widget.read GET /widget/get/{id}",
+            "widget.update PUT /widget/{id}/update",
+            "widget.delete DELETE /widget/delete/{id}",
+        ],
+    );
+}

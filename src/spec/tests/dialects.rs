@@ -150,3 +150,25 @@ fn many_warnings_fit_a_screen() {
     assert_eq!(report.to_string().lines().count(), 4);
     assert!(report.to_string().contains("and 498 more like it"));
 }
+
+#[test]
+fn placeholders_as_frameworks_write_them() {
+    for (written, standard) in [
+        (
+            "/a/:id/b/<name>/<int:n>/<path:p>",
+            "/a/{id}/b/{name}/{n}/{p*}",
+        ),
+        ("/a/{id:[0-9]{3}}/{n: int}.json", "/a/{id}/{n}.json"),
+        (
+            "/{a+}/{+b}/{*c}/{d:.*}/{e=**}/{f=*}",
+            "/{a*}/{b*}/{c*}/{d*}/{e*}/{f}",
+        ),
+        (
+            "/v1/{book.name=shelves/*/books/*}:move",
+            "/v1/shelves/{shelf}/books/{book}:move",
+        ),
+        ("/a/{id}:stop/b:c/{x*}/{", "/a/{id}:stop/b:c/{x*}/{"),
+    ] {
+        assert_eq!(crate::spec::template::standard(written), standard);
+    }
+}
