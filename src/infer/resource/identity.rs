@@ -30,6 +30,7 @@ impl<'a> Builder<'a, '_> {
     /// Makes arguments of the first write's path parameters, and finds the fields for the rest of the item's.
     pub(super) fn bind_paths(&mut self) -> Result<Vec<Key<'a>>, String> {
         let (context, item) = (self.context, self.life.item);
+        key::separate_id(&mut self.slots);
         let origin = context.routes.of(self.first);
         let wanted = path_parameters(self.item_operation());
         let own = crate::infer::route::parameters(&item.segments[item.stem().len()..]);

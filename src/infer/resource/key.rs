@@ -25,6 +25,24 @@ pub fn is_id(name: &str) -> bool {
     IDS.contains(&last_word(name))
 }
 
+/// Parts the object's `id` from an optional argument that was taken for it. The `comment_id` of a reply is another
+/// comment's, which destroying must not delete.
+pub fn separate_id(slots: &mut Vec<Slot>) {
+    let is_mixed = |slot: &&mut Slot| {
+        slot.name != "id"
+            && slot
+                .read
+                .as_ref()
+                .is_some_and(|field| &*field.field == "id")
+            && slot.create.as_ref().is_some_and(|field| !field.required)
+    };
+    let id = slots
+        .iter_mut()
+        .find(is_mixed)
+        .and_then(|slot| slot.read.take());
+    slots.extend(id.as_ref().map(Slot::output));
+}
+
 /// The slot, and why. `strict` allows only a match by name.
 pub fn find(
     shapes: &Shapes,

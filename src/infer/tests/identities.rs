@@ -235,3 +235,14 @@ fn paths_that_repeat_their_methods() {
         ],
     );
 }
+
+#[test]
+fn an_optional_id_that_is_only_written_addresses_nothing() {
+    let description = "
+        CRUD /comments/{comment_id}: {create: {text!: string, comment_id: string}, read: {id: string, text: string}}
+    ";
+    check(
+        description,
+        &["resource comment [id]", "comment.id: string computed;"],
+    );
+}
