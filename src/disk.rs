@@ -8,6 +8,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::emit::Files;
@@ -43,11 +44,10 @@ pub fn create(folder: &Path, files: &Files) -> Result<()> {
             .prefix(".tfgen-new")
             .tempdir_in(base)?;
         let root = staging.path().join(target.strip_prefix(base)?);
-        for (path, bytes) in files {
+        files.par_iter().try_for_each(|(path, bytes)| {
             let path = root.join(path);
-            make_parent(&path)?;
-            fs::write(path, bytes)?;
-        }
+            make_parent(&path).and_then(|()| fs::write(path, bytes))
+        })?;
         for entry in fs::read_dir(staging.path())?.collect::<Result<Vec<_>, _>>()? {
             fs::rename(entry.path(), base.join(entry.file_name()))?;
         }

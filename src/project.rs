@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use crate::config::{self, Config, yaml};
 use crate::disk::{self, Update};
 use crate::emit::{self, Files, scaffold};
-use crate::lock::{self, Lock, digest};
+use crate::lock::{self, Draft, Lock, digest};
 use crate::pipeline::{Resolved, replaced_input};
 use crate::spec::{self, Description};
 
@@ -47,11 +47,9 @@ pub fn new_crate(resolved: &Resolved) -> Result<Files> {
         }
     }
     inputs.insert(config::FILE_NAME.into(), config_file(&config));
-    let mut files = owned_files(resolved, true)?;
-    files.insert(
-        lock::FILE_NAME.into(),
-        lock_file(resolved, digests(&inputs), &files),
-    );
+    let (mut files, draft) = owned_files(resolved, true)?;
+    let lock = draft.finish(&digests(&inputs), &digests(&files));
+    files.insert(lock::FILE_NAME.into(), lock);
     files.extend(inputs);
     files.extend(scaffold::user_files(&resolved.model.provider.name)?);
     Ok(files)
@@ -118,13 +116,26 @@ fn saved(description: &Description, entry: &str) -> Result<Files> {
     Ok(files)
 }
 
-fn owned_files(resolved: &Resolved, vendored: bool) -> Result<Files> {
+/// The files that tfgen owns, and the lock that is to list them.
+fn owned_files(resolved: &Resolved, vendored: bool) -> Result<(Files, Draft)> {
     resolved.require_types()?;
-    let mut files = emit::generated(&resolved.model, &resolved.address)?;
+    let Resolved {
+        model,
+        address,
+        names,
+        lock,
+        ..
+    } = resolved;
+    let retired = lock.as_ref().map(|it| it.retire(model)).unwrap_or_default();
+    let (files, draft) = rayon::join(
+        || emit::generated(model, address),
+        || Draft::new(model, &retired, address, names),
+    );
+    let mut files = files?;
     if vendored {
         files.extend(scaffold::runtime());
     }
-    Ok(files)
+    Ok((files, draft))
 }
 
 fn digests(files: &Files) -> BTreeMap<String, String> {
@@ -132,18 +143,6 @@ fn digests(files: &Files) -> BTreeMap<String, String> {
         .iter()
         .map(|(path, bytes)| (path.clone(), digest(bytes)))
         .collect()
-}
-
-fn lock_file(resolved: &Resolved, inputs: BTreeMap<String, String>, owned: &Files) -> Vec<u8> {
-    let lock = Lock {
-        model: resolved.model.clone(),
-        retired: (resolved.lock.as_ref().map(|it| it.retire(&resolved.model))).unwrap_or_default(),
-        address: resolved.address.clone(),
-        names: resolved.names.clone(),
-        inputs,
-        files: digests(owned),
-    };
-    lock.to_bytes()
 }
 
 /// What regenerating would do to a crate.
@@ -168,7 +167,7 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
     let mut lines = manifest
         .lines()
         .filter(|line| !line.trim_start().starts_with('#'));
-    let mut wanted = owned_files(
+    let (mut wanted, draft) = owned_files(
         resolved,
         lines.any(|line| line.contains(scaffold::RUNTIME_FOLDER)),
     )?;
@@ -186,7 +185,7 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
         inputs.extend(digests(&taken));
         obsolete.extend(replaced);
     }
-    let lock_bytes = lock_file(resolved, inputs, &wanted);
+    let lock_bytes = draft.finish(&inputs, &digests(&wanted));
     wanted.extend(taken);
     wanted.insert(lock::FILE_NAME.into(), lock_bytes);
 

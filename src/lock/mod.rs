@@ -107,9 +107,19 @@ impl Lock {
         retired.resources = gone.map(|(name, it)| (name.clone(), it.clone())).collect();
         retired
     }
+}
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut model = self.model.clone();
+/// A new lock, but for its digests. It can be written while the files are.
+pub struct Draft(String);
+
+impl Draft {
+    pub fn new(
+        model: &Model,
+        retired: &Model,
+        address: &str,
+        names: &BTreeMap<String, String>,
+    ) -> Self {
+        let mut model = model.clone();
         model.provider.description.clear();
         model
             .provider
@@ -124,23 +134,24 @@ impl Lock {
             parts.description.clear();
             strip(parts.attributes);
         }
-        let mut tree =
-            json!({"tfgen": FORMAT_VERSION, "generator": GENERATOR, "source": self.address});
+        let mut tree = json!({"tfgen": FORMAT_VERSION, "generator": GENERATOR, "source": address});
         if let (Json::Object(tree), Json::Object(model)) = (&mut tree, config::to_tree(&model)) {
             tree.extend(model.into_iter().filter(|(key, _)| key != "tfgen"));
         }
-        if !self.retired.resources.is_empty() {
-            tree["retired"] = config::to_tree(&self.retired)["resources"].take();
+        if !retired.resources.is_empty() {
+            tree["retired"] = config::to_tree(retired)["resources"].take();
         }
+        tree["names"] = json!(names);
+        Self(HEADER.to_owned() + &yaml::print(&tree))
+    }
+
+    pub fn finish(
+        self,
+        inputs: &BTreeMap<String, String>,
+        files: &BTreeMap<String, String>,
+    ) -> Vec<u8> {
         // The files come last, so that a lock which was cut short is refused.
-        for (key, map) in [
-            ("names", &self.names),
-            ("inputs", &self.inputs),
-            ("files", &self.files),
-        ] {
-            tree[key] = json!(map);
-        }
-        (HEADER.to_owned() + &yaml::print(&tree)).into_bytes()
+        (self.0 + &yaml::print(&json!({"inputs": inputs, "files": files}))).into_bytes()
     }
 }
 
