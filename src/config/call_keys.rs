@@ -44,6 +44,7 @@ impl Record for Call {
         },
         key!(gone, "Statuses that mean that the object does not exist, besides 404 and 410."),
         key!(gone_when, "Values that mark a deleted object, by field. `true` matches any value that is not null, false, zero or empty."),
+        key!(existed, "Statuses with which a create says that the object was there before."),
         key!(poll, "The slow operation that this call starts."),
     ];
 

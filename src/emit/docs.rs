@@ -178,6 +178,9 @@ impl Page {
                 let declared = declared.iter().find(|it| it.name == attribute.name);
                 let mut line = describe(attribute, declared);
                 line.extend(write_only_note(attribute, attributes, declared));
+                if attribute.optional && declared.is_some_and(is_needed_to_create) {
+                    line += " Required, unless the object was imported.";
+                }
                 if let Some((_, children)) = attribute.children() {
                     let path = format!("{path}{}", attribute.name);
                     line += &format!(" See [below](#{}).", anchor(&path));
@@ -247,6 +250,11 @@ fn describe(attribute: &Attribute, declared: Option<&model::Attribute>) -> Strin
         sentences.extend(rules(declared));
     }
     sentences.join(" ")
+}
+
+/// The schema cannot require what an import cannot read, though a new object needs it.
+fn is_needed_to_create(it: &model::Attribute) -> bool {
+    it.presence == Presence::Required && !it.write_only && it.setting.is_none()
 }
 
 /// Points from an argument to its write-only form, which is why the schema cannot require it.

@@ -82,7 +82,7 @@ fn call(call: &Call) -> Chain {
     let mut chain = Chain::new("Call", &method, vec![text(&call.path)]);
     set!(chain, call; server params query headers anonymous encoding content_type wrap constants);
     set!(chain, call; always partial mask idempotency_header if_match);
-    set!(chain, call; unwrap items paging gone gone_when poll);
+    set!(chain, call; unwrap items paging gone gone_when existed poll);
     chain
 }
 

@@ -4,7 +4,7 @@ use reqwest::Url;
 use serde_json::Value as Json;
 
 use super::codec::{is_blank_json, json_text};
-use super::field::Field;
+use super::field::{Field, folded};
 use super::http::{Failure, Request, Response, Session};
 use super::model::{Call, Poll, Status};
 use super::time::Backoff;
@@ -39,6 +39,22 @@ const FAILED: [&str; 9] = [
     "timedout",
 ];
 
+/// The states that an object leaves by itself after a 202. One that is `running` is ready.
+const TRANSITIONAL: [&str; 12] = [
+    "pending",
+    "queued",
+    "accepted",
+    "processing",
+    "inprogress",
+    "creating",
+    "provisioning",
+    "initializing",
+    "starting",
+    "building",
+    "deploying",
+    "updating",
+];
+
 /// How far some work has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -48,6 +64,18 @@ pub(crate) enum Phase {
 }
 
 impl Phase {
+    /// Of an object after a 202, where no description tells its states.
+    pub fn guess(value: Option<&str>) -> Self {
+        let word: String = folded(value.unwrap_or_default()).collect();
+        if FAILED.contains(&word.as_str()) {
+            Self::Failed
+        } else if TRANSITIONAL.contains(&word.as_str()) {
+            Self::Pending
+        } else {
+            Self::Ready
+        }
+    }
+
     /// A status that is absent gives nothing to wait for.
     pub fn of(status: &Status, value: Option<&str>) -> Self {
         let Some(value) = value else {
@@ -193,7 +221,7 @@ impl<'a> Operation<'a> {
         let status = ["status", "state", "/data/status"]
             .into_iter()
             .find_map(|name| Field::parse(name).get(body)?.as_str());
-        let word: String = super::field::folded(status.unwrap_or_default()).collect();
+        let word: String = folded(status.unwrap_or_default()).collect();
         let phase = match &body["done"] {
             _ if FAILED.contains(&word.as_str()) => Phase::Failed,
             Json::Bool(true) if !is_blank_json(&body["error"]) => Phase::Failed,

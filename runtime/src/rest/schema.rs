@@ -1,7 +1,7 @@
 //! The schemas that a provider's users see: the model's attributes with their write-only forms,
 //! `timeouts`, and the built-in settings.
 
-use super::model::{self, Kind, Presence};
+use super::model::{self, Kind};
 use super::resource::Managed;
 use super::tree::{Node, Role};
 use crate::{Attribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
@@ -113,8 +113,7 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
         kind,
         SchemaKind::Resource | SchemaKind::DataSource | SchemaKind::EphemeralResource
     );
-    attribute.required =
-        model.presence == Presence::Required && !node.twinned && model.setting.is_none();
+    attribute.required = node.is_required();
     attribute.computed = has_results && !write_only && node.is_filled();
     attribute.optional = !(attribute.required || (attribute.computed && node.is_output()));
     // No client shows a write-only value. Marking it too would make one that a new release adds

@@ -27,6 +27,8 @@ pub(crate) struct Node {
     pub identity: bool,
     /// It comes with a write-only form.
     pub twinned: bool,
+    /// An import cannot learn it, so if it is required, only a plan that sends it may demand it.
+    pub unimportable: bool,
 }
 
 /// What an attribute is to the engine.
@@ -94,6 +96,23 @@ impl Node {
 
     pub fn is_output(&self) -> bool {
         self.model.presence == Presence::Computed
+    }
+
+    /// Every configuration must set it.
+    pub fn is_required(&self) -> bool {
+        let is_excused = self.twinned || self.unimportable || self.model.setting.is_some();
+        self.model.presence == Presence::Required && !is_excused
+    }
+
+    /// Marks the arguments below that reads do not show, or that show only as secrets.
+    pub fn mark_unimportable(&mut self) {
+        for child in &mut self.children {
+            let is_shown = child.is_readable() && !child.is_guarded();
+            child.unimportable = !is_shown && !child.identity && child.model.setting.is_none();
+            if is_shown {
+                child.mark_unimportable();
+            }
+        }
     }
 
     /// Its value may not go into private state, and answers are not taken at their word for it.
@@ -202,6 +221,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
             role: Role::Plain,
             identity: false,
             twinned,
+            unimportable: false,
             model,
             path,
             children,

@@ -29,52 +29,50 @@ pub(crate) fn report(context: &Context<Client>, root: &Node, config: &Value) {
         .for_each(|problem| context.report(problem));
 }
 
-/// The required secrets that are set in neither form, which matters only to a create.
-pub(crate) fn missing_secrets(root: &Node, config: &Value) -> Vec<Diagnostic> {
+/// The required arguments that the schema lets a configuration lack, and that this one does lack.
+/// A create needs them all. An update needs those that it sends, other than secrets.
+pub(crate) fn missing(root: &Node, config: &Value, is_create: bool) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    super::settle::walk(root.shape(), config, &mut |node, value| {
-        missing_in(node, value, &mut found);
-        true
-    });
-    missing_in(root, config, &mut found);
+    missing_in(root.shape(), config, is_create, &mut found);
     found
 }
 
-fn missing_in(parent: &Node, value: &Value, found: &mut Vec<Diagnostic>) {
-    match value {
-        _ if parent.children.is_empty() => {}
-        Value::List(elements) => elements
-            .iter()
-            .for_each(|e| missing_in_object(parent, e, found)),
-        Value::Map(entries) if parent.model.kind != Kind::Object => {
-            entries
-                .values()
-                .for_each(|entry| missing_in_object(parent, entry, found));
+fn missing_in(shape: Shape<'_>, value: &Value, is_create: bool, found: &mut Vec<Diagnostic>) {
+    let inner: Vec<_> = match (shape.kind, value) {
+        _ if !shape.is_nested() => return,
+        (Kind::Object, Value::Map(_)) => {
+            let is_sent = |node: &&Node| is_create || !(node.model.replace || node.is_guarded());
+            for node in shape.children().iter().filter(is_sent) {
+                found.extend(lacking(node, value, is_create));
+                missing_in(node.shape(), value.get(node.name()), is_create, found);
+            }
+            return;
         }
-        _ => missing_in_object(parent, value, found),
+        (_, Value::List(elements)) => elements.iter().collect(),
+        (_, Value::Map(entries)) => entries.values().collect(),
+        _ => return,
+    };
+    for value in inner {
+        missing_in(shape.element(), value, is_create, found);
     }
 }
 
-fn missing_in_object(parent: &Node, object: &Value, found: &mut Vec<Diagnostic>) {
-    let required = |node: &&Node| node.twinned && node.model.presence == Presence::Required;
-    for node in parent
-        .children
-        .iter()
-        .filter(required)
-        .filter(|_| object.as_map().is_some())
-    {
-        let twin = format!("{}{WRITE_ONLY}", node.name());
-        if object.get(node.name()).is_null() && object.get(&twin).is_null() {
-            let path = &node.path;
-            let detail = format!("Set `{path}` or `{path}{WRITE_ONLY}` to create this object.");
-            let top = path.split('.').next().unwrap_or_default();
-            found.push(
-                Diagnostic::error("Missing required argument")
-                    .detail(detail)
-                    .at(top),
-            );
-        }
-    }
+fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
+    let is_demanded =
+        node.model.presence == Presence::Required && (node.twinned || node.unimportable);
+    let is_unset = |suffix| object.get(&format!("{}{suffix}", node.name())).is_null();
+    (is_demanded && is_unset("") && is_unset(WRITE_ONLY)).then(|| {
+        let path = &node.path;
+        let or = if node.twinned {
+            format!(" or `{path}{WRITE_ONLY}`")
+        } else {
+            String::new()
+        };
+        let verb = if is_create { "create" } else { "update" };
+        Diagnostic::error("Missing required argument")
+            .detail(format!("Set `{path}`{or} to {verb} this object."))
+            .at(path.split('.').next().unwrap_or_default())
+    })
 }
 
 /// Whether the description allows `value` to be sent for `node`.

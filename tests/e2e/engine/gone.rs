@@ -104,6 +104,29 @@ fn an_object_read_through_a_list_is_gone_only_if_every_page_lacks_it() {
 }
 
 #[test]
+fn a_next_link_that_no_description_tells_of_is_followed() {
+    let paged = |request: &Request, store: &mut Store| match &*request.method {
+        "GET" if request.parameter("from").is_none() => Reply::new(
+            200,
+            json!({"results": [{"id": "0"}], "next": "/widgets?from=1"}),
+        ),
+        "GET" => Reply::new(
+            200,
+            json!({"results": store.list("/widgets"), "next": null}),
+        ),
+        _ => store.crud(request),
+    };
+    trial(
+        widget("read: {call: GET /widgets, items: /results}"),
+        paged,
+        |t| {
+            t.widget(r#"name = "a""#).settles();
+            assert_eq!(t.held()["id"], t.attributes(W)["id"]);
+        },
+    );
+}
+
+#[test]
 fn a_singleton_is_updated_into_being_and_says_what_it_leaves() {
     let model = widget(
         "

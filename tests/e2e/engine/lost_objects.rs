@@ -161,27 +161,32 @@ fn a_server_that_answers_for_any_name_does_not_block_a_create() {
 }
 
 #[test]
-fn a_200_with_the_old_object_is_refused() {
-    let get_or_create = |request: &Request, store: &mut Store| match store.objects.values().next() {
-        Some(old) if request.method == "POST" => {
-            Reply::new(200, old.clone()).header("Date", "Sun, 01 Jun 2025 00:00:00 GMT")
-        }
-        _ => store.crud(request),
-    };
-    for changes in [
-        LISTED,
-        "attributes: {created_at: {type: string, computed: true}}",
+fn an_answer_with_the_old_object_is_refused() {
+    for (status, changes) in [
+        (200, LISTED),
+        (201, LISTED),
+        (
+            200,
+            "attributes: {created_at: {type: string, computed: true}}",
+        ),
+        (200, "create: {call: POST /widgets, existed: [200]}"),
     ] {
+        let get_or_create =
+            move |request: &Request, store: &mut Store| match store.objects.values().next() {
+                Some(old) if request.method == "POST" => {
+                    Reply::new(status, old.clone()).header("Date", "Sun, 01 Jun 2025 00:02:00 GMT")
+                }
+                _ => store.crud(request),
+            };
         trial(widget(changes), get_or_create, |t| {
             t.api.store().insert(
                 "/widgets",
-                json!({"name": "a", "created_at": "2024-01-01T00:00:00Z"}),
+                json!({"name": "a", "created_at": "2025-06-01T00:00:00Z"}),
             );
             t.widget(r#"name = "a""#)
                 .apply_fails("already exists")
                 .assert_says(r#"id = "1""#);
-            t.destroy();
-            assert_eq!(t.held()["id"], "1");
+            assert_eq!(t.instance(W), Json::Null);
         });
     }
 }

@@ -297,3 +297,22 @@ fn constraints_are_checked_before_any_request() {
         assert!(t.api.store().log.is_empty());
     });
 }
+
+#[test]
+fn two_elements_of_a_set_stay_two_when_a_default_would_make_them_equal() {
+    let model = widget(
+        "attributes: {rules: {type: set(object), attributes: {port: {type: integer}, action: {type: string}}}}",
+    );
+    let filling = |widget: &mut Json| {
+        for rule in widget["rules"].as_array_mut().unwrap() {
+            rule["action"] = json!("deny");
+        }
+    };
+    trial(model, rewriting(filling), |t| {
+        t.widget("rules = [{ port = 1 }]").settles();
+        t.widget(r#"rules = [{ port = 1 }, { port = 1, action = "deny" }]"#)
+            .apply();
+        t.assert_empty_plan();
+        assert_eq!(t.held()["rules"].as_array().unwrap().len(), 2);
+    });
+}

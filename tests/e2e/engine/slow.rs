@@ -170,3 +170,27 @@ fn changing_only_timeouts_writes_nothing() {
         assert_eq!(t.api.store().count("PATCH"), 0);
     });
 }
+
+#[test]
+fn after_a_202_a_status_that_no_description_explains_is_waited_on() {
+    let provisioning = |request: &Request, store: &mut Store| {
+        let is_done = !request.is_write() && store.reads_since_write() >= 2;
+        let mut reply = store.crud(request);
+        reply.status = if request.is_write() {
+            202
+        } else {
+            reply.status
+        };
+        reply.showing(|widget| {
+            widget["state"] = json!(if is_done { "running" } else { "Provisioning" })
+        })
+    };
+    trial(
+        widget("attributes: {state: {type: string, computed: true}}"),
+        provisioning,
+        |t| {
+            t.widget(r#"name = "a""#).apply();
+            assert_eq!(t.attributes(W)["state"], "running");
+        },
+    );
+}

@@ -137,3 +137,57 @@ fn a_hostile_answer_is_a_diagnostic_and_never_gone() {
         }
     });
 }
+
+#[test]
+fn a_field_that_the_server_demands_is_sent_as_null_or_named() {
+    let demanding = |request: &Request, store: &mut Store| match &*request.method {
+        "POST" if request.json.get("expiresAt").is_none() => {
+            Reply::new(400, json!({"message": "Missing field `expiresAt`"}))
+        }
+        "PATCH" => Reply::new(422, json!({"message": "[LoginName]: Required"})),
+        _ => store.crud(request),
+    };
+    let model = widget(
+        "
+        attributes:
+          expires_at: {type: string, nullable: true, field: expiresAt}
+          login_name: {type: string}",
+    );
+    trial(model, demanding, |t| {
+        t.widget(r#"name = "a""#).settles();
+        assert_eq!(t.held(), json!({"id": "1", "name": "a", "expiresAt": null}));
+        t.widget(r#"name = "b""#)
+            .apply_fails("`login_name` is not set");
+    });
+}
+
+#[test]
+fn generated_configuration_is_valid_whatever_the_read_lacks_breaks_or_masks() {
+    let model = widget(
+        "
+        attributes:
+          team: {type: string, required: true, replace: true, unreturned: true}
+          value: {type: string, required: true, unreturned: true}
+          tier: {type: string, values: [free, paid]}
+          headers: {type: map(string)}
+          sets:
+            type: list(object)
+            attributes: {name: {type: string, required: true}, change: {type: string, required: true}}",
+    );
+    trial(model, crud, |t| {
+        t.widget(r#"value = "v""#)
+            .apply_fails("Set `team` to create");
+        let held = json!({"name": "a", "tier": "gold", "headers": {"key": "****"}, "sets": [{"name": "s"}]});
+        t.api.store().insert("/widgets", held);
+        t.config("import {\nto = t_widget.w\nid = \"1\"\n}");
+        t.run(&["plan", "-generate-config-out=found.tf"]);
+        let found = t.read("found.tf");
+        assert!(
+            found.contains(r#""s""#) && !found.contains("****"),
+            "{found}"
+        );
+        t.settles().assert_says("1 imported, 0 added, 0 changed");
+        t.write("found.tf", &found.replace(r#""a""#, r#""b""#))
+            .apply_fails("Set `value` to update");
+    });
+}

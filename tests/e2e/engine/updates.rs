@@ -280,3 +280,88 @@ fn a_refused_update_reports_the_servers_words_and_keeps_state() {
         assert_eq!(t.api.store().count("PATCH"), 1);
     });
 }
+
+#[test]
+fn a_null_that_only_the_database_refuses_is_followed_by_another_way() {
+    let unchecked = |request: &Request, store: &mut Store| match request.json.get("note") {
+        Some(Json::Null) => Reply::new(409, json!({"detail": "Data integrity conflict"})),
+        _ => store.crud(request),
+    };
+    trial(
+        widget("attributes: {note: {type: string, nullable: true}}"),
+        unchecked,
+        |t| {
+            t.widget(r#"note = "n""#).settles();
+            t.widget("").settles();
+            assert_eq!(t.held()["note"], "");
+        },
+    );
+}
+
+#[test]
+fn removal_reaches_a_free_form_key_and_a_flag_that_is_off() {
+    let model = put("
+        attributes:
+          data: {type: any}
+          on: {type: bool, default: true}");
+    let masking = |request: &Request, store: &mut Store| {
+        let reply = match store.objects.get_mut(&request.path) {
+            Some(held) if request.method == "PUT" => {
+                merge(held, request.json.clone());
+                Reply::new(200, held.clone())
+            }
+            _ => store.crud(request),
+        };
+        reply.showing(|widget| widget["data"]["pin"] = json!("****"))
+    };
+    trial(model, masking, |t| {
+        t.widget(r#"on = false; data = { a = 1, b = 2, pin = "x" }"#)
+            .settles();
+        t.widget(r#"data = { a = 3, pin = "x" }"#).settles();
+        // A change that only the mask hides is not taken for an ignored one.
+        t.widget(r#"data = { a = 3, pin = "y" }"#).settles();
+        assert_eq!(
+            t.held(),
+            json!({"id": "1", "on": true, "data": {"a": 3, "pin": "y"}})
+        );
+    });
+}
+
+#[test]
+fn a_patch_repeats_nothing_that_would_do_harm_unless_the_server_blanks_it() {
+    let model = widget(
+        "
+        attributes:
+          owner: {type: string}
+          owners: {type: list(string)}
+          jobs: {type: list(object), attributes: {id: {type: string, computed: true}, at: {type: string}}}",
+    );
+    let blanking = |request: &Request, store: &mut Store| {
+        if request.method == "PATCH" && store.mode == "blanking" {
+            store
+                .objects
+                .insert(request.path.clone(), json!({"id": "1"}));
+        }
+        store.crud(request)
+    };
+    trial(model, blanking, |t| {
+        t.widget(r#"owners = ["a"]"#).settles();
+        t.edit("owner", json!("a"));
+        t.edit("jobs", json!([{"id": "7", "at": "noon"}]));
+        t.widget(r#"owners = ["b"]"#).settles();
+        assert_eq!(t.api.store().last("PATCH").json, json!({"owners": ["b"]}));
+        t.api.store().mode = "blanking";
+        t.widget(r#"owners = ["c"]"#).settles();
+        assert_eq!(t.held()["jobs"], json!([{"at": "noon"}]));
+    });
+}
+
+#[test]
+fn a_put_keeps_a_value_that_the_description_does_not_know() {
+    trial(put(FIELDS), crud, |t| {
+        t.widget(r#"name = "a""#).settles();
+        t.edit("tier", json!("gold"));
+        t.widget(r#"name = "b""#).settles();
+        assert_eq!(t.held()["tier"], "gold");
+    });
+}

@@ -151,7 +151,16 @@ impl<'a> Pages<'a> {
         {
             return None;
         }
-        match self.call.paging.as_ref()? {
+        let Some(paging) = &self.call.paging else {
+            // A list that stopped short here would make the objects after it seem gone.
+            let link = hint(&response.json, &["next", "nextlink", "nexturl"])?.as_str()?;
+            let is_url = link.starts_with(['/', '?']) || link.starts_with("http");
+            return Some(at_url(
+                request,
+                response.url.join(link).ok().filter(|_| is_url)?,
+            ));
+        };
+        match paging {
             Paging::Link { next } => {
                 return Some(at_url(
                     request,

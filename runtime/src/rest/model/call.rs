@@ -62,6 +62,8 @@ pub struct Call {
     /// Values that mark a deleted object, by field. `true` matches any value that is not null,
     /// false, zero or empty.
     pub gone_when: BTreeMap<String, Json>,
+    /// The statuses with which a create says that the object was there before.
+    pub existed: Vec<u16>,
     /// The operation that this call starts. Without it, a 202 is followed through its
     /// `Operation-Location` or `Location`, or else by reading the object.
     pub poll: Option<Box<Poll>>,
@@ -115,6 +117,7 @@ impl Call {
         value encoding: Encoding; text content_type; text wrap; texts always; value partial: bool;
         text mask; text idempotency_header; flag if_match;
         text unwrap; text items; value paging: Paging; value gone: &[u16];
+        value existed: &[u16];
     }
 
     /// Adds an entry to `constants`.

@@ -1,25 +1,35 @@
 //! Creates an object. Once it exists, its id reaches state whatever fails next.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Managed;
 use super::existing::Search;
-use super::read::{Found, Seen};
+use super::read::{Found, Patience, Seen};
+use super::tactics::demanded;
 use super::update::{Change, Updated};
 use crate::rest::Client;
 use crate::rest::codec::text;
 use crate::rest::http::{Failure, Request, Response, Session};
-use crate::rest::model::{Call, Method};
+use crate::rest::model::{Call, Encoding, Method};
 use crate::rest::operation::Operation;
-use crate::rest::settle::observe::{Write, observe};
-use crate::rest::settle::{Memory, request};
+use crate::rest::settle::Memory;
+use crate::rest::settle::observe::{Write, latest, observe};
+use crate::rest::settle::request::{self, Entry};
 use crate::rest::time::Backoff;
 use crate::{ApplyError, Context, Instance, Value};
 
 /// How long a new object may stay unreadable, when the server did not say that it would take time.
-const VISIBLE_WITHIN: Duration = Duration::from_secs(30);
+const VISIBLE_SOON: Patience = Patience {
+    absent: Duration::from_secs(30),
+    is_accepted: false,
+};
 /// How often a list is searched for an object that was surely made, and for one that may have been.
 const SEARCHES: [usize; 2] = [8, 3];
+
+const IN_DOUBT: &str = "The server may have made the object all the same, so the request was not \
+    repeated. Check before you apply again, and import the object if it is there.";
+const UNLOCATED: &str = "The object may exist without being in state, or the request may have \
+    changed an older one. Check before you apply again, and import it if it is there.";
 
 /// What is known so far about the object being made.
 #[derive(Default)]
@@ -58,7 +68,7 @@ impl Managed {
         };
         let mut memory = Memory::default();
         let planned = self.settle_identity(planned, address, &mut memory);
-        let answer = crate::rest::settle::observe::latest(&self.root, &answer, &updated.answer);
+        let answer = latest(&self.root, &answer, &updated.answer);
         let after = if updated.address.is_some() {
             &updated.after
         } else {
@@ -134,7 +144,7 @@ impl Managed {
                 .await_ready(
                     session,
                     &progress.addresses,
-                    Duration::ZERO,
+                    Patience::default(),
                     &mut progress.last,
                 )
                 .await;
@@ -151,25 +161,31 @@ impl Managed {
             .await
     }
 
-    /// Sends the create, and learns where the object is. Returns how long it may take to appear.
+    /// Sends the create, and learns where the object is and how to wait for it.
     async fn send_create(
         &self,
         session: &Session<'_>,
         call: &Call,
         intent: &Value,
         progress: &mut Progress,
-    ) -> Result<Duration, Failure> {
+    ) -> Result<Patience, Failure> {
         let is_addressed = self.is_addressed(intent);
-        let mut request = session.request(call, intent, request::for_create(&self.root, intent))?;
-        request.creates = true;
-        request.repeatable =
-            call.idempotency_header.is_some() || (call.method == Method::Put && is_addressed);
+        let prepare = |entries| {
+            let mut request = session.request(call, intent, entries)?;
+            request.creates = true;
+            request.repeatable =
+                call.idempotency_header.is_some() || (call.method == Method::Put && is_addressed);
+            Ok::<_, Failure>(request)
+        };
+        let mut entries = request::for_create(&self.root, intent);
+        let mut request = prepare(entries.clone())?;
         if !is_addressed {
             self.take_census(session, intent).await;
         } else if !self.model.adopt {
             self.require_vacant(session, call, intent).await?;
         }
 
+        let started = Instant::now();
         let mut backoff = Backoff::for_retries();
         let mut tries = 0;
         let response = loop {
@@ -178,7 +194,10 @@ impl Managed {
                 Ok(response) => (session.refusal(&response), response.retry_after()),
                 Err(failure) => (failure, None),
             };
-            if !failure.in_doubt {
+            if self.add_demanded_nulls(&mut entries, &failure, intent) {
+                request = prepare(entries.clone())?;
+                continue;
+            } else if !failure.in_doubt {
                 return Err(failure);
             }
             // A 503 says that the server did not act, but a gateway may say so wrongly.
@@ -186,41 +205,76 @@ impl Managed {
                 failure.status == Some(503) && !request.repeatable && tries < session.max_retries();
             match self.look_for_new(session, intent, false).await {
                 Search::Found(object) => {
-                    progress.addresses.push(self.with_identity(intent, &object, false));
+                    progress
+                        .addresses
+                        .push(self.with_identity(intent, &object, false));
                     // Whatever only the lost answer held is gone, so the user has to decide.
-                    let shown_once = self.root.descendants().iter().any(|node| node.is_output() && node.is_guarded());
-                    return if shown_once || failure.status == Some(500) { Err(failure) } else { Ok(VISIBLE_WITHIN) };
+                    let is_sound = !self.issues_secrets() && failure.status != Some(500);
+                    return is_sound.then_some(VISIBLE_SOON).ok_or(failure);
                 }
                 Search::Absent if may_resend => {}
                 Search::Blind if may_resend && asked.is_some() => {}
                 Search::Absent if failure.status.is_some() => return Err(failure),
-                _ => return Err(failure.note(
-                    "The server may have made the object all the same, so the request was not repeated. \
-                     Check before you apply again, and import the object if it is there.",
-                )),
+                _ => return Err(failure.note(IN_DOUBT)),
             }
             session
                 .pause(asked.unwrap_or_default() + backoff.pause())
                 .await?;
             tries += 1;
         };
-        self.learn_address(session, call, intent, (&request, &response), progress)
+        let exchange = (&request, &response);
+        let was_polled = self
+            .learn_address(session, call, intent, exchange, started, progress)
             .await?;
-        Ok(if response.status == 202 {
-            Duration::MAX
-        } else {
-            VISIBLE_WITHIN
+        Ok(match response.status {
+            202 => Patience {
+                absent: Duration::MAX,
+                is_accepted: !was_polled,
+            },
+            _ => VISIBLE_SOON,
         })
     }
 
+    /// Some servers demand a field that may be null, though their descriptions do not. A
+    /// configuration has no way to send that null. Returns whether there was such a field.
+    fn add_demanded_nulls(
+        &self,
+        entries: &mut Vec<Entry>,
+        refusal: &Failure,
+        intent: &Value,
+    ) -> bool {
+        let count = entries.len();
+        for node in demanded(&self.root, refusal, intent) {
+            let is_sent = entries.iter().any(|entry| entry.field == node.create);
+            if node.model.nullable && !node.model.update_only && !is_sent {
+                entries.push(Entry {
+                    field: node.create.clone(),
+                    value: Some(serde_json::Value::Null),
+                    changed: true,
+                    exists: false,
+                });
+            }
+        }
+        entries.len() > count
+    }
+
+    fn issues_secrets(&self) -> bool {
+        let nodes = self.root.descendants();
+        nodes
+            .iter()
+            .any(|node| node.is_output() && node.is_guarded())
+    }
+
+    /// Returns whether an operation was followed to its end.
     async fn learn_address(
         &self,
         session: &Session<'_>,
         call: &Call,
         intent: &Value,
         exchange @ (_, response): (&Request, &Response),
+        started: Instant,
         progress: &mut Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<bool, Failure> {
         let mut answer = self.answer_of(session, call, response);
         let so_far = self.with_identity(intent, &answer, false);
         let operation = Operation::started(session, call, &so_far, exchange, |url| {
@@ -262,14 +316,13 @@ impl Managed {
         progress.answer = answer;
         self.note_addresses(intent, &hints, progress);
 
-        if let Some(address) = progress
-            .addresses
-            .first()
-            .filter(|_| !self.is_addressed(intent))
-        {
-            let is_new = self.claim(session, address, true).await
-                && !self.predates(&progress.answer, response);
-            if !is_new && response.status == 200 && !self.model.adopt {
+        if let Some(address) = progress.addresses.first() {
+            let existed = call.existed.contains(&response.status)
+                || (!self.is_addressed(intent)
+                    && self
+                        .is_old(session, address, &progress.answer, response, started)
+                        .await);
+            if existed && !self.model.adopt {
                 let failure = self.already_exists(address);
                 progress.addresses.clear();
                 return Err(failure);
@@ -280,9 +333,9 @@ impl Managed {
                 let watch = |answer: &Response, _: Option<&str>| {
                     hints.insert(0, self.identity_in_operation(answer))
                 };
-                operation.finish(session, watch).await
+                operation.finish(session, watch).await.map(|()| true)
             }
-            other => other.map(drop),
+            other => other.map(|_| false),
         };
         self.note_addresses(intent, &hints, progress);
         if progress.addresses.is_empty() {
@@ -295,9 +348,7 @@ impl Managed {
                         response.label
                     ),
                 );
-                return Err(finished.err().unwrap_or(unknown).note(
-                    "The object may exist without being in state. Check before you apply again, and import it if it is there.",
-                ));
+                return Err(finished.err().unwrap_or(unknown).note(UNLOCATED));
             };
             progress
                 .addresses
@@ -327,7 +378,7 @@ impl Managed {
         response: &Response,
     ) -> Value {
         match self.look(call, response.json.clone()) {
-            Found::Present(seen) if call.encoding != crate::rest::model::Encoding::Bare => {
+            Found::Present(seen) if call.encoding != Encoding::Bare => {
                 session.guard(&seen.value);
                 seen.value
             }

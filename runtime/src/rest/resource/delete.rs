@@ -3,7 +3,7 @@
 use super::Managed;
 use super::read::Found;
 use crate::rest::Client;
-use crate::rest::http::{Failure, Session};
+use crate::rest::http::{Failure, Session, placeholders};
 use crate::rest::operation::{Operation, Phase};
 use crate::rest::time::Backoff;
 use crate::rest::tree::Role;
@@ -28,7 +28,7 @@ impl Managed {
             let mut values = values.clone();
             let mut etag = None;
             // A revision in state may be older than the server's.
-            let used = crate::rest::http::placeholders(call);
+            let used = placeholders(call);
             let is_used = |name: &str| {
                 used.contains(&name)
                     || call

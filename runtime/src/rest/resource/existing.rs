@@ -2,7 +2,7 @@
 //! delete it; and finds a new object whose id the server did not give.
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Managed;
 use super::read::Found;
@@ -16,8 +16,10 @@ use crate::rest::time;
 
 /// The most pages that are read to learn what a collection held before this run.
 const MAX_CENSUS_PAGES: usize = 20;
-/// An object that the server says is older than this was not made by the request in hand.
-const OLD: Duration = Duration::from_secs(600);
+/// How far the clock that stamps an object may be behind the one that dates an answer.
+const SKEW: Duration = Duration::from_secs(10);
+/// The same where the object was in no list before, so that only a great age can say otherwise.
+const SKEW_IF_UNLISTED: Duration = Duration::from_secs(600);
 
 /// The objects of one collection that were there before, or that a resource has claimed since.
 #[derive(Debug, Default)]
@@ -188,24 +190,49 @@ impl Managed {
         }
     }
 
-    /// Marks an object as some resource's, or with `held` false as gone. Returns whether that is news.
-    pub(super) async fn claim(&self, session: &Session<'_>, values: &Value, held: bool) -> bool {
-        let Some((_, request)) = self.list_request(session, values) else {
-            return true;
-        };
+    /// Marks an object as some resource's, or with `held` false as gone. Returns whether that is
+    /// news, if the census can tell.
+    pub(super) async fn claim(
+        &self,
+        session: &Session<'_>,
+        values: &Value,
+        held: bool,
+    ) -> Option<bool> {
+        let (_, request) = self.list_request(session, values)?;
         let mut known = session.client.known.lock(&self.census_key(&request)).await;
-        let id = self.import_id(values);
-        known.as_mut().is_none_or(|known| {
-            if held {
-                known.ids.insert(id)
-            } else {
-                known.ids.remove(&id)
-            }
-        })
+        let (known, id) = (known.as_mut()?, self.import_id(values));
+        let is_news = if held {
+            known.ids.insert(id)
+        } else {
+            known.ids.remove(&id)
+        };
+        (known.complete || !is_news).then_some(is_news)
     }
 
-    /// Whether the answer to a create says that the object was made long ago.
-    pub(super) fn predates(&self, answer: &Value, response: &Response) -> bool {
+    /// Claims the object that a create has answered with, and returns whether it was there before
+    /// the request `started`.
+    pub(super) async fn is_old(
+        &self,
+        session: &Session<'_>,
+        address: &Value,
+        answer: &Value,
+        response: &Response,
+        started: Instant,
+    ) -> bool {
+        let skew = match self.claim(session, address, true).await {
+            // The id in a 202 may be an operation's.
+            Some(false) => return response.status != 202,
+            Some(true) => SKEW_IF_UNLISTED,
+            None => SKEW,
+        };
+        let age = self
+            .age(answer, response)
+            .filter(|_| response.status == 200);
+        age.is_some_and(|age| age > started.elapsed() + skew)
+    }
+
+    /// How long ago the object in an answer was made, by the server's clock.
+    fn age(&self, answer: &Value, response: &Response) -> Option<Duration> {
         let stamps = self.root.children.iter().filter(|node| {
             node.is_output() && matches!(node.name(), "created_at" | "created" | "create_time")
         });
@@ -213,14 +240,12 @@ impl Managed {
             .filter_map(|node| time::timestamp(answer.get(node.name()).as_str()?))
             .next();
         // A constant such as the year 1 or the epoch is no real time.
-        let is_real = |time: &std::time::SystemTime| {
-            *time > std::time::UNIX_EPOCH + Duration::from_secs(86_400)
-        };
-        let age = created
-            .filter(is_real)
-            .zip(response.date())
-            .and_then(|(created, now)| now.duration_since(created).ok());
-        age.is_some_and(|age| age > OLD)
+        let is_real =
+            |time: &SystemTime| *time > SystemTime::UNIX_EPOCH + Duration::from_secs(86_400);
+        response
+            .date()?
+            .duration_since(created.filter(is_real)?)
+            .ok()
     }
 
     /// Looks in the list for an object that is new and is what `intent` asked for, and claims it.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::{Managed, locate};
 use crate::rest::Client;
 use crate::rest::codec::decode;
-use crate::rest::settle::{Memory, Origin};
+use crate::rest::settle::Memory;
 use crate::{Context, Diagnostic, ImportRequest, Instance, Result, Value};
 
 impl Managed {
@@ -63,13 +63,7 @@ impl Managed {
                 setting.map(|text| decode(node.shape(), &text.into())),
             );
         }
-        Ok(self.instance(
-            state,
-            &Memory {
-                origin: Origin::Importing,
-                ..Memory::default()
-            },
-        ))
+        Ok(self.instance(state, &Memory::importing()))
     }
 
     /// The identity's values joined by `/`, the last taking the remainder; or a JSON object of

@@ -140,7 +140,7 @@ impl Listed {
                 },
             };
             state =
-                refresh::refresh(root, &state, &Memory::default(), &read, &BTreeSet::new()).state;
+                refresh::refresh(root, &state, &Memory::importing(), &read, &BTreeSet::new()).state;
         }
         let public = |name: &&&str| root.child(name).is_some_and(|node| !node.is_guarded());
         let mut names = NAMES

@@ -1,5 +1,6 @@
 //! A managed resource, run from its model.
 
+mod confirm;
 mod create;
 mod delete;
 mod existing;
@@ -9,6 +10,7 @@ mod locate;
 mod plan;
 mod read;
 mod renames;
+mod tactics;
 mod update;
 
 use std::sync::Arc;
@@ -70,6 +72,7 @@ impl Managed {
                 node.role = Role::Local;
             }
         }
+        root.mark_unimportable();
         Self {
             name: name.to_owned(),
             model,

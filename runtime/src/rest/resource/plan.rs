@@ -17,7 +17,7 @@ impl Managed {
         let (root, client, prior) = (&self.root, context.client()?, &request.prior.state);
         let mut config = client.with_defaults(root, &request.config)?;
         if prior.is_null() {
-            validate::missing_secrets(root, &config)
+            validate::missing(root, &config, true)
                 .into_iter()
                 .for_each(|missing| context.report(missing));
             outcome.state = plan::propose(root, &config, prior, &Memory::default());
@@ -73,7 +73,13 @@ impl Managed {
             .removed
             .into_iter()
             .for_each(|node| context.report(kept(node)));
-        outcome.state = if moves || plan::needs_write(root, &planned, prior) {
+        let needs_write = plan::needs_write(root, &planned, prior);
+        if needs_write {
+            for missing in validate::missing(root, &config, false) {
+                context.report(missing);
+            }
+        }
+        outcome.state = if moves || needs_write {
             plan::unsettle(root, &planned, prior, self.model.mutable_identity)
         } else {
             planned

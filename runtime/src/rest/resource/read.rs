@@ -12,8 +12,9 @@ use crate::rest::field::Field;
 use crate::rest::http::{Failure, Page, Pages, Session, placeholders};
 use crate::rest::model::{Call, Encoding};
 use crate::rest::operation::Phase;
-use crate::rest::settle::{self, Origin, refresh};
+use crate::rest::settle::{self, Origin, adopt, refresh};
 use crate::rest::time::Backoff;
+use crate::rest::tree::Node;
 use crate::{Context, Diagnostic, Instance, Result, Value};
 
 /// How many more reads may show that a new order is only the server's shuffling.
@@ -38,6 +39,15 @@ pub(super) struct Seen {
     pub path: String,
 }
 
+/// How to wait for an object after a write.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Patience {
+    /// How long it may be missing.
+    pub absent: Duration,
+    /// The write answered 202, and only the object can show when the work is done.
+    pub is_accepted: bool,
+}
+
 impl Managed {
     pub(super) async fn refresh(
         &self,
@@ -56,7 +66,7 @@ impl Managed {
         let fetch = async || {
             self.fetch(&session, &address)
                 .await
-                .map_err(|failure| session.diagnose(failure))
+                .map_err(|failure| session.diagnose(with_remedy(failure)))
         };
         let Found::Present(Seen {
             mut value, json, ..
@@ -68,7 +78,7 @@ impl Managed {
             return Ok(Some(self.instance(current.state, &memory)));
         }
         if memory.origin == Origin::Importing {
-            value = refresh::with_omitted_blanks(&self.root, &value, &json);
+            value = adopt::with_omitted_blanks(&self.root, &value, &json);
         }
 
         let merge = |read: &Value, shuffled: &_| {
@@ -175,12 +185,7 @@ impl Managed {
     }
 
     /// The value of an identity attribute in an element of a list, parameter or not.
-    pub(super) fn key_in(
-        &self,
-        call: &Call,
-        element: &Json,
-        node: &crate::rest::tree::Node,
-    ) -> Option<String> {
+    pub(super) fn key_in(&self, call: &Call, element: &Json, node: &Node) -> Option<String> {
         let field = node.answer.as_ref().unwrap_or(&node.create);
         let json = match element {
             Json::Object(_) => field
@@ -220,12 +225,14 @@ impl Managed {
         if is_deleted {
             return Found::Gone;
         }
-        let status = self
-            .model
-            .wait
-            .as_ref()
-            .and_then(|wait| json_text(payload.get(&Field::parse(&wait.field))?));
         let value = codec::decode_answer(&self.root, call, &payload);
+        let status = match &self.model.wait {
+            Some(wait) => payload.get(&Field::parse(&wait.field)).and_then(json_text),
+            None => ["status", "state"]
+                .into_iter()
+                .filter(|name| self.root.child(name).is_some_and(Node::is_output))
+                .find_map(|name| text(value.get(name))),
+        };
         Found::Present(Seen {
             value,
             status,
@@ -246,13 +253,13 @@ impl Managed {
             || (has_arguments && arguments.all(|node| settle::is_blank(read.get(node.name()))))
     }
 
-    /// Reads until the object is there and its status is not pending. It may be missing for as
-    /// long as `patience`. `last` keeps the latest read, whatever comes of the wait.
+    /// Reads until the object is there and its status is not pending. `last` keeps the latest
+    /// read, whatever comes of the wait.
     pub(super) async fn await_ready(
         &self,
         session: &Session<'_>,
         addresses: &[Value],
-        patience: Duration,
+        patience: Patience,
         last: &mut Option<(usize, Seen)>,
     ) -> Result<(), Failure> {
         let started = Instant::now();
@@ -263,10 +270,12 @@ impl Managed {
             for (index, address) in addresses.iter().enumerate() {
                 match self.fetch(session, address).await {
                     Ok(Found::Present(seen)) => {
-                        phase =
-                            Some(self.model.wait.as_ref().map_or(Phase::Ready, |wait| {
-                                Phase::of(wait, seen.status.as_deref())
-                            }));
+                        let status = seen.status.as_deref();
+                        phase = Some(match &self.model.wait {
+                            Some(wait) => Phase::of(wait, status),
+                            None if patience.is_accepted => Phase::guess(status),
+                            None => Phase::Ready,
+                        });
                         *last = Some((index, seen));
                         break;
                     }
@@ -291,10 +300,10 @@ impl Managed {
                     ));
                 }
                 (None, Some(failure)) => return Err(failure),
-                (None, None) if started.elapsed() > patience => {
+                (None, None) if started.elapsed() > patience.absent => {
                     let detail = format!(
-                        "The write succeeded, but {} did not find the object within {patience:?}.",
-                        self.model.read
+                        "The write succeeded, but {} did not find the object within {:?}.",
+                        self.model.read, patience.absent
                     );
                     return Err(Failure::new(
                         format!("The {} cannot be read back", self.name),
@@ -312,5 +321,16 @@ impl Managed {
                 }
             })?;
         }
+    }
+}
+
+/// Some APIs refuse to read what is missing, and no description says so.
+fn with_remedy(failure: Failure) -> Failure {
+    match failure.status {
+        Some(status @ (400 | 403)) => failure.note(&format!(
+            "If the object was deleted, `terraform state rm` forgets it. If that is what {status} \
+             always means here, the provider's tfgen.yaml can say so with `gone: [{status}]`."
+        )),
+        _ => failure,
     }
 }

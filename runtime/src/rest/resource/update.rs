@@ -1,26 +1,21 @@
 //! Changes an object in place: reads it, writes, and checks that the write arrived.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
-
-use super::read::{Found, Seen};
+use super::confirm::Taken;
+use super::read::{Found, Patience, Seen};
+use super::tactics::{Tactics, demanded};
 use super::{Managed, locate};
 use crate::rest::Client;
-use crate::rest::field::folded;
-use crate::rest::http::{Failure, Response, Session};
-use crate::rest::model::{Call, Method};
+use crate::rest::http::{Failure, Session};
+use crate::rest::model::Call;
 use crate::rest::operation::Operation;
-use crate::rest::settle::observe::{Write, latest, observe, untaken};
-use crate::rest::settle::request::{self, Body, Carry, Sides, Update};
-use crate::rest::settle::{self, Memory, is_blank, plan};
-use crate::rest::time::Backoff;
-use crate::rest::tree::Node;
+use crate::rest::settle::observe::{Write, latest, observe};
+use crate::rest::settle::{self, Memory, is_blank, plan, request};
 use crate::{ApplyError, Context, Diagnostic, Instance, UpdateRequest, Value};
 
 /// The most writes that one update makes, as it finds out how to clear an argument.
 const MAX_WRITES: usize = 8;
-/// How long reads may lag behind a write that the server has confirmed, and one that it has not.
-const LAG: [Duration; 2] = [Duration::from_secs(15), Duration::from_millis(400)];
+/// How often an update starts over because someone else wrote first.
+const MAX_CONFLICTS: usize = 2;
 
 /// What an update is to do.
 #[derive(Clone, Copy)]
@@ -42,7 +37,7 @@ pub(super) struct Updated {
 }
 
 impl Updated {
-    fn write<'a>(&'a self, change: Change<'a>) -> Write<'a> {
+    pub fn write<'a>(&'a self, change: Change<'a>) -> Write<'a> {
         let Change {
             intent,
             planned,
@@ -58,14 +53,6 @@ impl Updated {
             after: &self.after,
         }
     }
-}
-
-/// What the failed attempts at one update have taught.
-struct Tactics {
-    whole: bool,
-    carry: Carry,
-    failed_clears: BTreeMap<String, usize>,
-    if_match: bool,
 }
 
 impl Managed {
@@ -106,7 +93,7 @@ impl Managed {
             self.await_ready(
                 &session,
                 std::slice::from_ref(&address),
-                Duration::ZERO,
+                Patience::default(),
                 &mut last,
             )
             .await?;
@@ -157,111 +144,92 @@ impl Managed {
         let Some(call) = &self.model.update else {
             return Ok(());
         };
-        // An update that is also the create has to be taken for a whole write.
-        let is_upsert = self
-            .model
-            .create
-            .as_ref()
-            .is_some_and(|create| (create.method, &create.path) == (call.method, &call.path));
-        let whole = !call
-            .partial
-            .unwrap_or(call.method != Method::Put && !is_upsert)
-            && call.mask.is_none();
-        let mut tactics = Tactics {
-            whole,
-            carry: Carry::Everything,
-            failed_clears: BTreeMap::new(),
-            if_match: call.if_match,
-        };
+        let mut tactics = Tactics::new(&self.root, self.model.create.as_ref(), call, change);
+        let mut if_match = call.if_match;
         let mut current = self.read_before(session, &address).await?;
         updated.before = current.value.clone();
         let mut first_refusal = None;
         let mut conflicts = 0;
         for _ in 0..MAX_WRITES {
-            let body = self.body(call, change, &current.value, &tactics);
+            let body = tactics.body(&current.value);
             let values = self.template_values(change, &address, &current.value);
             let mut request = session.request(call, &values, body.entries.clone())?;
-            if let Some(etag) = current.etag.as_ref().filter(|_| tactics.if_match) {
+            if let Some(etag) = current.etag.as_ref().filter(|_| if_match) {
                 request.set_header("if-match", etag)?;
             }
             let response = session.send(request.clone()).await?;
             if !response.is_success() {
                 let refusal = session.refusal(&response);
-                let again = match response.status {
-                    428 => !std::mem::replace(&mut tactics.if_match, true),
-                    // Someone wrote in between. The body is made anew from what they left.
-                    409 | 412 if conflicts < 2 => {
-                        conflicts += 1;
-                        let fresh = self.read_before(session, &address).await?;
-                        let stale = std::mem::replace(&mut current, fresh);
-                        (&stale.value, &stale.etag) != (&current.value, &current.etag)
-                    }
-                    400 | 422 => self.after_refusal(
-                        call,
-                        change,
-                        &current.value,
-                        &body,
-                        &refusal,
-                        &mut tactics,
-                    ),
-                    _ => false,
-                };
-                let refusal = if matches!(response.status, 400 | 422) {
-                    first_refusal.get_or_insert(refusal).clone()
-                } else {
-                    refusal
-                };
-                match updated.address {
-                    _ if again => continue,
-                    // An earlier write went through, and what it did not achieve is warned about.
-                    Some(_) => return Ok(()),
-                    None => return Err(refusal),
+                if response.status == 428 && !std::mem::replace(&mut if_match, true) {
+                    continue;
                 }
+                if matches!(response.status, 409 | 412) && conflicts < MAX_CONFLICTS {
+                    // If someone wrote in between, the body is made anew from what they left.
+                    let fresh = self.read_before(session, &address).await?;
+                    let stale = std::mem::replace(&mut current, fresh);
+                    if (&stale.value, &stale.etag) != (&current.value, &current.etag) {
+                        conflicts += 1;
+                        continue;
+                    }
+                }
+                if !matches!(response.status, 400 | 409 | 422 | 500) {
+                    first_refusal = Some(refusal);
+                    break;
+                }
+                let again = tactics.after_refusal(&current.value, &body, &refusal);
+                first_refusal.get_or_insert(refusal);
+                if again {
+                    continue;
+                }
+                break;
             }
 
             if updated.address.is_none() {
-                body.uncarried
-                    .iter()
-                    .for_each(|path| session.context.report(uncarried(path, call)));
+                for path in &body.uncarried {
+                    session.context.report(uncarried(path, call));
+                }
             }
             let answer = self.answer_of(session, call, &response);
             let addresses = self.addresses_after(change, &address, &answer);
             updated.address = addresses.first().cloned();
             let is_object = |url: &_| self.identity_in_url(url).is_some();
-            match Operation::started(session, call, &values, (&request, &response), is_object)? {
-                Some(operation) => operation.finish(session, |_, _| {}).await?,
-                None => updated.answer = latest(&self.root, &updated.answer, &answer),
-            }
+            let operation =
+                Operation::started(session, call, &values, (&request, &response), is_object)?;
+            let taken = if let Some(operation) = operation {
+                operation.finish(session, |_, _| {}).await?;
+                Taken::Finished
+            } else {
+                updated.answer = latest(&self.root, &updated.answer, &answer);
+                if response.status == 202 {
+                    Taken::Accepted
+                } else {
+                    Taken::AtOnce
+                }
+            };
             current = self
-                .read_after(session, change, &addresses, &response, updated)
+                .read_after(session, change, &addresses, taken, updated)
                 .await?;
             address = updated.address.clone().unwrap_or(address);
-
-            let untaken = untaken(&self.root, updated.write(change));
-            let uncleared: Vec<_> = body
-                .clearing
-                .iter()
-                .filter(|name| untaken.iter().any(|node| node.name() == *name))
-                .collect();
-            let is_set = |node: &&Node| !change.planned.get(node.name()).is_null();
-            if !uncleared.is_empty() {
-                uncleared
-                    .into_iter()
-                    .for_each(|name| *tactics.failed_clears.entry(name.clone()).or_default() += 1);
-            } else if !(untaken.iter().any(is_set)
-                && self.carry_less(call, change, &current.value, Carry::Simple, &mut tactics))
-            {
-                return Ok(());
+            if !tactics.after_write(&current.value, &body, updated.write(change)) {
+                break;
             }
         }
-        first_refusal
-            .filter(|_| updated.address.is_none())
-            .map_or(Ok(()), Err)?;
-        updated
-            .address
-            .as_ref()
-            .map(drop)
-            .ok_or_else(|| Failure::new(format!("{call} kept failing"), ""))
+        match first_refusal {
+            // A write went through, and what it did not achieve is warned about.
+            _ if updated.address.is_some() => Ok(()),
+            Some(refusal) => Err(self.with_remedy(refusal, change.intent)),
+            None => Err(Failure::new(format!("{call} kept failing"), "")),
+        }
+    }
+
+    fn with_remedy(&self, refusal: Failure, intent: &Value) -> Failure {
+        let unset = demanded(&self.root, &refusal, intent);
+        unset.iter().fold(refusal, |refusal, node| {
+            refusal.note(&format!(
+                "`{}` is not set. The API may demand it of every update.",
+                node.name()
+            ))
+        })
     }
 
     async fn read_before(&self, session: &Session<'_>, address: &Value) -> Result<Seen, Failure> {
@@ -274,33 +242,6 @@ impl Managed {
                 "It was deleted after the plan was made. Plan again to create it anew.",
             )),
         }
-    }
-
-    fn body(&self, call: &Call, change: Change<'_>, current: &Value, tactics: &Tactics) -> Body {
-        let Change {
-            intent,
-            planned,
-            prior,
-            memory,
-        } = change;
-        let update = Update {
-            memory,
-            whole: tactics.whole,
-            encoding: call.encoding,
-            carry: tactics.carry,
-            failed_clears: &tactics.failed_clears,
-        };
-        // If the read showed nothing, state is the best account of what there is to keep.
-        let current = if current.is_null() { prior } else { current };
-        update.body(
-            &self.root,
-            Sides {
-                intent,
-                planned,
-                prior,
-                current,
-            },
-        )
     }
 
     /// The values for the call's templates and [`Call::always`]: the object's present address,
@@ -320,215 +261,6 @@ impl Managed {
                 .unwrap_or_default()
         })
     }
-
-    /// Changes tactics after a 400 or 422, unless it is the user's own value that was refused.
-    fn after_refusal(
-        &self,
-        call: &Call,
-        change: Change<'_>,
-        current: &Value,
-        body: &Body,
-        refusal: &Failure,
-        tactics: &mut Tactics,
-    ) -> bool {
-        let words: Vec<String> = refusal
-            .detail
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .map(|word| folded(word).collect())
-            .collect();
-        let is_named = |node: &Node| {
-            node.update
-                .keys()
-                .last()
-                .is_some_and(|key| words.contains(&folded(key).collect()))
-        };
-        let clearing = || {
-            body.clearing
-                .iter()
-                .filter_map(|name| self.root.child(name))
-        };
-        let mut blamed: Vec<_> = clearing().filter(|node| is_named(node)).collect();
-        if blamed.is_empty() {
-            let named = || self.root.children.iter().filter(|node| is_named(node));
-            let is_users = |node: &Node| !change.intent.get(node.name()).is_null();
-            if named().next().is_some() && named().all(is_users) {
-                return false;
-            }
-            blamed = clearing()
-                .filter(|_| named().next().is_none() || tactics.whole)
-                .collect();
-        }
-        blamed.iter().for_each(|node| {
-            *tactics
-                .failed_clears
-                .entry(node.name().to_owned())
-                .or_default() += 1
-        });
-        if !blamed.is_empty() {
-            return true;
-        }
-        tactics.failed_clears.clear();
-        [Carry::Simple, Carry::Nothing]
-            .into_iter()
-            .any(|carry| self.carry_less(call, change, current, carry, tactics))
-    }
-
-    /// Repeats less of what the user left alone, if that changes the body. A whole write cannot.
-    fn carry_less(
-        &self,
-        call: &Call,
-        change: Change<'_>,
-        current: &Value,
-        carry: Carry,
-        tactics: &mut Tactics,
-    ) -> bool {
-        if tactics.whole || carry >= tactics.carry {
-            return false;
-        }
-        let before = self.body(call, change, current, tactics).entries;
-        tactics.carry = carry;
-        self.body(call, change, current, tactics).entries != before
-    }
-
-    /// Where the object may be after a write that could have renamed it, best guess first.
-    fn addresses_after(&self, change: Change<'_>, address: &Value, answer: &Value) -> Vec<Value> {
-        let Change { planned, prior, .. } = change;
-        let mut as_planned = address.clone();
-        let mut respelled = address.clone();
-        for node in self
-            .identity_nodes()
-            .filter(|node| planned.get(node.name()) != prior.get(node.name()))
-        {
-            let name = node.name();
-            if locate::is_set(planned.get(name)) {
-                as_planned.set(name, planned.get(name));
-                respelled.set(name, planned.get(name));
-            } else if let Some(id) = prior.get(name).as_str() {
-                let names = plan::NAMES
-                    .iter()
-                    .filter_map(|name| prior.get(name).as_str().zip(planned.get(name).as_str()));
-                respelled.set(
-                    name,
-                    names.fold(id.to_owned(), |id, (old, new)| id.replacen(old, new, 1)),
-                );
-            }
-        }
-        let answered = self.with_identity(&as_planned, answer, true);
-        let renames = self
-            .identity_nodes()
-            .any(|node| !node.model.replace && planned.get(node.name()) != prior.get(node.name()));
-        let mut addresses = Vec::new();
-        // Unless a rename was planned, an id in the answer may well be an operation's.
-        let guesses = if renames {
-            [answered, as_planned, respelled]
-        } else {
-            [as_planned, answered, respelled]
-        };
-        for guess in guesses.into_iter().chain([address.clone()]) {
-            if !addresses.contains(&guess) {
-                addresses.push(guess);
-            }
-        }
-        addresses
-    }
-
-    /// Reads until the object is ready and shows the write, or it is clear that it will not.
-    async fn read_after(
-        &self,
-        session: &Session<'_>,
-        change: Change<'_>,
-        addresses: &[Value],
-        response: &Response,
-        updated: &mut Updated,
-    ) -> Result<Seen, Failure> {
-        let by_answer = Write {
-            after: &updated.answer,
-            ..updated.write(change)
-        };
-        let is_confirmed = response.status == 202
-            || (!updated.answer.is_null() && untaken(&self.root, by_answer).is_empty());
-        let started = Instant::now();
-        let mut backoff = Backoff::for_polling();
-        loop {
-            let mut last = None;
-            let outcome = self
-                .await_ready(session, addresses, LAG[0], &mut last)
-                .await;
-            let (index, seen) = last.unwrap_or_default();
-            updated.address = addresses.get(index).cloned();
-            updated.after = seen.value.clone();
-            outcome?;
-            if untaken(&self.root, updated.write(change)).is_empty()
-                || started.elapsed() > LAG[usize::from(!is_confirmed)]
-            {
-                return Ok(seen);
-            }
-            session.pause(backoff.pause()).await?;
-        }
-    }
-
-    /// Says what the update did not do, and what it did unasked.
-    fn warn_about(&self, context: &Context<Client>, write: Write<'_>, state: &Value) {
-        for node in untaken(&self.root, write) {
-            let name = node.name();
-            context.report(if state.get(name).is_null() {
-                not_cleared(name)
-            } else {
-                super::plan::ignored(name)
-            });
-        }
-        for node in self.root.children.iter().filter(|_| !write.after.is_null()) {
-            let name = node.name();
-            let [prior, planned, before, answer, after] = [
-                write.prior,
-                write.planned,
-                write.before,
-                write.answer,
-                write.after,
-            ]
-            .map(|value| value.get(name));
-            if node.is_guarded() && node.is_output() {
-                let issued = settle::without_masks(self.root.shape(), write.answer);
-                if !is_blank(issued.get(name))
-                    && answer != state.get(name)
-                    && answer != after
-                    && answer != before
-                {
-                    let detail = format!(
-                        "The update's answer held a new `{name}`, which the plan had promised would not change, so state still has the old one. The provider must mark it `volatile`."
-                    );
-                    context.report(
-                        Diagnostic::warning(format!("`{name}` was replaced by the server"))
-                            .detail(detail)
-                            .at(name),
-                    );
-                }
-            } else if node.is_readable()
-                && !node.is_output()
-                && !node.is_guarded()
-                && planned == prior
-                && !is_blank(before)
-                && is_blank(after)
-            {
-                let detail = "The update was not meant to change it, but a read right after it showed no value.";
-                context.report(
-                    Diagnostic::warning(format!("The API blanked `{name}`"))
-                        .detail(detail)
-                        .at(name),
-                );
-            }
-        }
-    }
-}
-
-fn not_cleared(name: &str) -> Diagnostic {
-    let detail = format!(
-        "`{name}` was removed from the configuration, but the API still has its value. That may \
-         simply be the server's default. If it is not, set the value that you want."
-    );
-    Diagnostic::warning(format!("`{name}` may not have been cleared"))
-        .detail(detail)
-        .at(name)
 }
 
 fn uncarried(path: &str, call: &Call) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! The senses in which two values can be equal, from strict to lenient.
 
 use super::pairing;
-use crate::rest::codec::{canonical, text};
+use crate::rest::codec::{Writing, canonical, encode, is_blank_json, text};
 use crate::rest::field::folded;
 use crate::rest::model::Kind;
 use crate::rest::tree::{Role, Shape};
@@ -108,7 +108,7 @@ pub(super) fn key(shape: Shape<'_>, value: &Value, lenient: bool) -> String {
         _ if lenient && is_blank(value) && !matches!(shape.kind, Kind::Any) => String::new(),
         (Kind::Json | Kind::Any, _) => {
             let json = free_form(shape, value);
-            let says_nothing = lenient && crate::rest::codec::is_blank_json(&json);
+            let says_nothing = lenient && is_blank_json(&json);
             if says_nothing {
                 String::new()
             } else {
@@ -121,5 +121,5 @@ pub(super) fn key(shape: Shape<'_>, value: &Value, lenient: bool) -> String {
 
 /// What a free-form value means.
 pub(super) fn free_form(shape: Shape<'_>, value: &Value) -> serde_json::Value {
-    crate::rest::codec::encode(shape, value, crate::rest::codec::Writing::Create)
+    encode(shape, value, Writing::Create)
 }

@@ -19,7 +19,7 @@ const HASH_PREFIXES: [&str; 12] = [
 ];
 
 /// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
-fn is_mask(text: &str) -> bool {
+pub(super) fn is_mask(text: &str) -> bool {
     let word = text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_placeholder = PLACEHOLDERS
         .iter()
@@ -33,6 +33,11 @@ pub(super) fn has_mask(value: &Value) -> bool {
     any_text(value, &|text| {
         is_mask(text) || text.contains("***") || text.contains("•••")
     })
+}
+
+/// Whether a map, a list or some JSON text holds a mask in the place of one of its values.
+pub(super) fn holds_mask(value: &Value) -> bool {
+    any_text(value, &|text| is_mask(text) || text.contains("\"***"))
 }
 
 /// Whether a value is wholly a mask. Where no secret is expected, `***` within text is text.

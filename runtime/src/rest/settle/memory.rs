@@ -52,6 +52,14 @@ pub(crate) enum Origin {
 }
 
 impl Memory {
+    /// Of an object whose import has begun, and that has not been read yet.
+    pub fn importing() -> Self {
+        Self {
+            origin: Origin::Importing,
+            ..Self::default()
+        }
+    }
+
     /// Reads private state. Anything unreadable is an error, since guessing could lose an address.
     pub fn load(root: &Node, upgrades: &[Upgrade], bytes: &[u8]) -> Result<Self, String> {
         let mut stored = match serde_json::from_slice(bytes) {

@@ -4,6 +4,7 @@
 //! right after each write (its *echo*) and what the user had set. [`plan`] and [`request`] work
 //! from the configuration, [`observe`] records a write, and [`refresh`] tells drift from echo.
 
+pub(crate) mod adopt;
 mod compare;
 mod conceal;
 mod memory;
@@ -12,10 +13,13 @@ mod pairing;
 pub(crate) mod plan;
 pub(crate) mod refresh;
 pub(crate) mod request;
+pub(crate) mod verdict;
 
 pub(crate) use compare::{is_blank, loosely_same, same, satisfied};
 pub(crate) use conceal::{secrets, without_masks};
 pub(crate) use memory::{Memory, Origin};
+
+use std::collections::HashMap;
 
 use crate::rest::model::Kind;
 use crate::rest::tree::{Node, Shape};
@@ -43,6 +47,30 @@ fn paired(elements: &[Value], index: Option<usize>) -> &Value {
     index
         .and_then(|index| elements.get(index))
         .unwrap_or(&Value::Null)
+}
+
+/// Two elements of a set that were configured differently must stay different, or the client
+/// would count one. Those that have come out equal are made again, from their indexes.
+fn redo_repeats(
+    shape: Shape<'_>,
+    elements: Vec<Value>,
+    redo: impl Fn(usize) -> Value,
+) -> Vec<Value> {
+    if !matches!(shape.kind, Kind::Set(_)) {
+        return elements;
+    }
+    let keys: Vec<_> = elements
+        .iter()
+        .map(|element| compare::key(shape.element(), element, false))
+        .collect();
+    let mut counts = HashMap::<_, usize>::new();
+    keys.iter()
+        .for_each(|key| *counts.entry(key).or_default() += 1);
+    let distinct = |(index, element): (usize, Value)| {
+        let is_repeat = counts[&keys[index]] > 1 && element.is_known();
+        if is_repeat { redo(index) } else { element }
+    };
+    elements.into_iter().enumerate().map(distinct).collect()
 }
 
 /// Rebuilds `value`, putting what `replace` returns in the place of an attribute at any depth.

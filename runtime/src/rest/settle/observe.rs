@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::compare::{equivalent, is_blank, key, loosely_same, same};
+use super::compare::{is_blank, key, same};
 use super::conceal::{any_text, comparable, is_comparable, is_concealed, is_masked, texts};
 use super::memory::marks;
-use super::{Memory, Origin, elements, object, paired, pairing, rewrite, walk};
-use crate::rest::codec::decode;
+use super::verdict::ignored;
+use super::{Memory, Origin, elements, object, paired, pairing, redo_repeats, rewrite, walk};
 use crate::rest::model::Kind;
 use crate::rest::tree::{Node, Role, Shape};
 use crate::value::Value;
@@ -70,7 +70,7 @@ pub(crate) fn observe(root: &Node, write: Write<'_>, prior_memory: &Memory) -> (
         sides.echo(shape, seen)
     };
     memory.keep_echo(root, &state, &echo);
-    let ignored = untaken(root, write)
+    let ignored = ignored(root, write)
         .into_iter()
         .filter(|node| !state.get(node.name()).is_null());
     memory
@@ -116,7 +116,11 @@ fn fill(shape: Shape<'_>, planned: &Value, sources: [&Value; 3]) -> Value {
                     [partner(0), partner(1), &Value::Null],
                 )
             });
-            Value::List(filled.collect())
+            Value::List(redo_repeats(shape, filled.collect(), |index| {
+                rewrite(shape.element(), &planned[index], &mut |_, value| {
+                    value.is_unknown().then_some(Value::Null)
+                })
+            }))
         }
         (_, Value::Map(planned)) => {
             let filled = planned.iter().map(|(key, planned)| {
@@ -330,93 +334,4 @@ fn withhold(root: &Node, write: Write<'_>, memory: &mut Memory) {
             true
         });
     }
-}
-
-/// The top-level arguments in which the write seems to have had no effect.
-pub(crate) fn untaken<'a>(root: &'a Node, write: Write<'_>) -> Vec<&'a Node> {
-    if write.after.is_null() {
-        return Vec::new();
-    }
-    let creating = write.prior.is_null();
-    let arguments = root
-        .children
-        .iter()
-        .filter(|node| creating || !node.model.replace);
-    let values = [write.planned, write.prior, write.before, write.after];
-    arguments
-        .filter(|node| attribute_untaken(node, values))
-        .collect()
-}
-
-fn attribute_untaken(node: &Node, objects: [&Value; 4]) -> bool {
-    is_comparable(node)
-        && !node.is_output()
-        && is_untaken(node.shape(), objects.map(|v| v.get(node.name())))
-}
-
-fn is_untaken(shape: Shape<'_>, values @ [planned, prior, before, after]: [&Value; 4]) -> bool {
-    let element = shape.element();
-    let public = |value| comparable(shape, value);
-    match (shape.kind, planned) {
-        // A value that reads leave out, or hide, shows nothing either way.
-        _ if after.is_null() && before.is_null() => false,
-        _ if *planned == Value::Unknown || is_masked(after) || same(shape, planned, prior) => false,
-        (_, Value::Null) => {
-            let default = shape
-                .node
-                .model
-                .default
-                .as_ref()
-                .map(|json| decode(shape, json));
-            let is_default = default.is_some_and(|default| equivalent(shape, &default, after));
-            !is_blank(after) && !is_default && equivalent(shape, before, after)
-        }
-        (Kind::Object, _) => shape
-            .children()
-            .iter()
-            .any(|child| attribute_untaken(child, values)),
-        (Kind::Map(_), _) => {
-            let keys = [planned, prior]
-                .into_iter()
-                .filter_map(|value| match value {
-                    Value::Map(entries) => Some(entries.keys()),
-                    _ => None,
-                });
-            keys.flatten()
-                .any(|key| is_untaken(element, values.map(|value| value.get(key))))
-        }
-        (_, Value::List(wanted)) => {
-            let wanted: Vec<_> = wanted
-                .iter()
-                .map(|value| set_part(element, value))
-                .collect();
-            let found = pairing::by_subset(element, &wanted, elements(after));
-            let in_order = !shape.node.model.ordered || pairing::in_order(&found);
-            let taken = in_order && found.iter().all(Option::is_some);
-            let keeps_removed = elements(after).len() > wanted.len() && {
-                let keys = |value| {
-                    elements(value)
-                        .iter()
-                        .map(|v| key(element, &comparable(element, v), true))
-                };
-                let staying: HashSet<_> = keys(planned).collect();
-                let removed: HashSet<_> =
-                    keys(prior).filter(|key| !staying.contains(key)).collect();
-                keys(after).any(|key| removed.contains(&key))
-            };
-            keeps_removed || (!taken && equivalent(shape, &public(before), &public(after)))
-        }
-        _ => {
-            let taken = equivalent(shape, planned, after) || loosely_same(planned, after);
-            !taken && equivalent(shape, before, after)
-        }
-    }
-}
-
-/// The known arguments of a planned element, as far as a read can show them.
-fn set_part(element: Shape<'_>, planned: &Value) -> Value {
-    rewrite(element, planned, &mut |node, value| {
-        (!is_comparable(node) || node.is_output() || *value == Value::Unknown)
-            .then_some(Value::Null)
-    })
 }

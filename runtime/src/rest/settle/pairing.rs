@@ -134,6 +134,10 @@ impl<'a> Pairing<'a> {
 
     fn equal(&mut self) {
         let element = self.element;
+        // Two objects that differ only in blanks must not be taken for each other.
+        if element.is_nested() {
+            self.by_key(self.right, |value| Some(key(element, value, false)));
+        }
         self.by_key(self.right, |value| Some(key(element, value, true)));
     }
 

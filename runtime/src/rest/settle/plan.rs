@@ -4,8 +4,9 @@
 //! values of a removed element to the next.
 
 use super::compare::{loosely_same, same, satisfied};
-use super::{Memory, Origin, elements, object, paired, pairing, rewrite};
-use crate::rest::model::Kind;
+use super::{Memory, Origin, elements, object, paired, pairing, redo_repeats, rewrite};
+use crate::rest::codec::decode;
+use crate::rest::model::{Kind, Presence};
 use crate::rest::tree::{Node, Role, Shape, WRITE_ONLY};
 use crate::value::Value;
 
@@ -57,7 +58,8 @@ fn merge(shape: Shape<'_>, config: &Value, prior: &Value, marks: &Value) -> Valu
                 let marks = index.map_or(&Value::Null, |index| marks[index]);
                 merge(element, config, paired(prior, index), marks)
             });
-            Value::List(merged.collect())
+            let afresh = |index: usize| merge(element, &wanted[index], &Value::Null, &Value::Null);
+            Value::List(redo_repeats(shape, merged.collect(), afresh))
         }
         (_, Value::Map(wanted)) => {
             let merged = wanted.iter().map(|(key, config)| {
@@ -158,11 +160,11 @@ fn has(node: &Node, wanted: &Value, had: &Value, echo: &Value, imported: bool) -
     let shape = node.shape();
     let unread = had.is_null() && !node.is_readable();
     if imported && !node.model.variant {
-        return had.is_null() || satisfied(shape, &readable_part(shape, wanted, had), had);
+        return was_unread(node, had) || satisfied(shape, &readable_part(shape, wanted, had), had);
     }
     let is_default = || {
         let default = node.model.default.as_ref();
-        default.is_some_and(|json| same(shape, wanted, &crate::rest::codec::decode(shape, json)))
+        default.is_some_and(|json| same(shape, wanted, &decode(shape, json)))
     };
     if unread && node.model.default.is_some() {
         return is_default();
@@ -170,11 +172,16 @@ fn has(node: &Node, wanted: &Value, had: &Value, echo: &Value, imported: bool) -
     satisfied(shape, wanted, had) || (!echo.is_null() && satisfied(shape, wanted, echo))
 }
 
+/// An import leaves null what the read lacked, or empty where that is required text.
+fn was_unread(node: &Node, had: &Value) -> bool {
+    had.is_null() || (node.model.presence == Presence::Required && had.as_str() == Some(""))
+}
+
 /// `wanted`, without what an import cannot have read.
 fn readable_part(shape: Shape<'_>, wanted: &Value, had: &Value) -> Value {
     if *shape.kind == Kind::Object && matches!(wanted, Value::Map(_)) {
         return object(shape, |child| match had.get(child.name()) {
-            Value::Null if !child.model.variant => Value::Null,
+            had if was_unread(child, had) && !child.model.variant => Value::Null,
             had => readable_part(child.shape(), wanted.get(child.name()), had),
         });
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::compare::{equivalent, free_form, is_blank};
-use super::conceal::{comparable, has_mask, is_concealed, is_masked, without_masks};
-use super::{Memory, Origin, elements, object, pairing, rewrite, walk};
-use crate::rest::codec::{canonical, is_blank_json};
+use super::conceal::{comparable, has_mask, is_concealed, is_mask, is_masked, without_masks};
+use super::{Memory, Origin, adopt, elements, object, pairing, walk};
+use crate::rest::codec::{canonical, decode, is_blank_json};
 use crate::rest::model::Kind;
 use crate::rest::tree::{Node, Shape};
 use crate::value::Value;
@@ -30,7 +30,11 @@ pub(crate) fn refresh(
     read: &Value,
     shuffled: &BTreeSet<String>,
 ) -> Refreshed {
-    let read = memory.screen(root, read.clone());
+    let is_import = memory.origin == Origin::Importing;
+    let mut read = memory.screen(root, read.clone());
+    if is_import {
+        read = adopt::with_required_blanks(root, &read);
+    }
     let echo = memory.echo(root, state);
     let mut merger = Merger {
         memory,
@@ -64,10 +68,11 @@ pub(crate) fn refresh(
         }
         true
     });
-    memory.keep_echo(root, &merged, &read);
-    if memory.origin == Origin::Importing {
+    if is_import {
+        merged = adopt::configurable(root.shape(), &merged);
         memory.origin = Origin::Imported;
     }
+    memory.keep_echo(root, &merged, &read);
     Refreshed {
         state: merged,
         memory,
@@ -104,33 +109,6 @@ fn recall_spelling(node: &Node, memory: &mut Memory, state: &Value, read: &Value
         memory.spellings.insert(name.to_owned(), state.clone());
     }
     None
-}
-
-/// A server that never writes a blank leaves out `false`, `0` and `[]`. Putting them into an
-/// import's state lets a configuration that spells them out plan no change.
-pub(crate) fn with_omitted_blanks(root: &Node, read: &Value, body: &Json) -> Value {
-    fn writes_blanks(json: &Json) -> bool {
-        match json {
-            Json::Object(entries) => entries.values().any(writes_blanks),
-            Json::Array(elements) => elements.is_empty() || elements.iter().any(writes_blanks),
-            scalar => is_blank_json(scalar),
-        }
-    }
-    if writes_blanks(body) {
-        return read.clone();
-    }
-    rewrite(root.shape(), read, &mut |node, value| {
-        let model = &node.model;
-        let is_argument = node.is_readable() && !node.is_output() && !node.is_guarded();
-        let could_be_more = model.replace || model.variant || model.nullable;
-        if !value.is_null() || !is_argument || could_be_more {
-            return None;
-        }
-        let is_reference = node.name() == "id" || node.name().ends_with("_id");
-        let blank =
-            super::request::empty(node).filter(|_| model.kind != Kind::String && !is_reference)?;
-        (model.kind != Kind::Object).then(|| crate::rest::codec::decode(node.shape(), &blank))
-    })
 }
 
 struct Merger<'a> {
@@ -179,11 +157,10 @@ impl Merger<'_> {
             (Kind::Any | Kind::Json, ..) => {
                 let [ours, before, now] = [state, echo, read].map(|value| free_form(shape, value));
                 if drifted(&ours, &before, &now) {
-                    read
+                    decode(shape, &users_part(&ours, &before, &now))
                 } else {
-                    state
+                    state.clone()
                 }
-                .clone()
             }
             _ if unchanged() || (has_mask(read) && is_masked(echo)) => state.clone(),
             _ => read.clone(),
@@ -272,5 +249,18 @@ fn drifted(state: &Json, echo: &Json, read: &Json) -> bool {
         }
         _ if is_blank_json(echo) && is_blank_json(read) => false,
         _ => canonical(echo) != canonical(read),
+    }
+}
+
+/// A free-form value that has drifted, without the server's own keys and without its masks.
+fn users_part(state: &Json, echo: &Json, read: &Json) -> Json {
+    match (state, read) {
+        (Json::Object(ours), Json::Object(now)) => now
+            .iter()
+            .filter(|(key, _)| ours.contains_key(*key) || echo.get(key).is_none())
+            .map(|(key, read)| (key, users_part(&state[key], &echo[key], read)))
+            .collect(),
+        (Json::String(_), Json::String(shown)) if is_mask(shown) => state.clone(),
+        _ => read.clone(),
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use super::compare::{equivalent, is_blank, same, satisfied};
 use super::conceal::{has_mask, is_comparable};
 use super::{Memory, Origin, elements, object, paired, pairing, rewrite};
-use crate::rest::codec::{Writing, encode, encode_object};
+use crate::rest::codec::{Writing, decode, encode, encode_object};
 use crate::rest::field::Field;
 use crate::rest::model::{Encoding, Kind};
 use crate::rest::tree::{Node, Role, Shape, VERSION, WRITE_ONLY};
@@ -73,6 +73,9 @@ pub(crate) enum Carry {
     Nothing,
     /// Strings that are not empty, and flags that are set.
     Simple,
+    /// What the description allows; in a partial update, no list of objects that have ids, since a
+    /// server may make each of them anew.
+    Safe,
     Everything,
 }
 
@@ -170,6 +173,7 @@ impl Update<'_> {
                 None if own.planned.is_null() && !own.prior.is_null() => {
                     self.clear(node, own, body)
                 }
+                _ if is_alias(parent, node, sides) && !self.whole => None,
                 _ => self.carry(node, own, body),
             };
             if value.is_some() || changed {
@@ -234,10 +238,10 @@ impl Update<'_> {
     fn complete(&self, shape: Shape<'_>, intent: &Value, planned: &Value) -> Value {
         let element = shape.element();
         match (shape.kind, intent) {
-            _ if !shape.is_nested() || self.carry < Carry::Everything => intent.clone(),
+            _ if !shape.is_nested() || self.carry < Carry::Safe => intent.clone(),
             (Kind::Object, Value::Map(_)) => object(shape, |child| {
                 match (intent.get(child.name()), planned.get(child.name())) {
-                    (Value::Null, kept) if can_repeat(child, kept) => kept.clone(),
+                    (Value::Null, kept) if self.can_repeat(child, kept) => kept.clone(),
                     (intent, planned) => self.complete(child.shape(), intent, planned),
                 }
             }),
@@ -344,10 +348,11 @@ impl Update<'_> {
             _ if model.variant || (model.deprecated && !self.whole) => false,
             (Carry::Simple, Value::String(_) | Value::Bool(_)) => !is_blank(current),
             (Carry::Simple, _) => false,
+            (Carry::Safe, Value::List(_)) if !self.whole && has_ids(node) => false,
             (_, Value::Bool(_) | Value::Number(_)) => true,
             _ => !is_blank(current) || model.default.is_some(),
         };
-        (wanted && validate::accepts(node, current)).then(|| {
+        (wanted && self.dares(node, current)).then(|| {
             let public = rewrite(node.shape(), current, &mut |child, _| {
                 (child.model.replace || !(is_comparable(child) || self.memory.is_faithful(child)))
                     .then_some(Value::Null)
@@ -355,11 +360,31 @@ impl Update<'_> {
             encode(node.shape(), &public, Writing::Update)
         })
     }
+
+    fn can_repeat(&self, node: &Node, kept: &Value) -> bool {
+        let says_something = !is_blank(kept) || matches!(kept, Value::Bool(_) | Value::Number(_));
+        says_something && kept.is_known() && !has_mask(kept) && self.dares(node, kept)
+    }
+
+    /// The server's own value may break the description, as a new member of an enumeration does.
+    fn dares(&self, node: &Node, value: &Value) -> bool {
+        (self.carry == Carry::Everything && !is_blank(value)) || validate::accepts(node, value)
+    }
 }
 
-fn can_repeat(node: &Node, kept: &Value) -> bool {
-    let says_something = !is_blank(kept) || matches!(kept, Value::Bool(_) | Value::Number(_));
-    says_something && kept.is_known() && !has_mask(kept) && validate::accepts(node, kept)
+fn has_ids(node: &Node) -> bool {
+    node.child("id").is_some_and(Node::is_output)
+}
+
+/// Whether `node` is the singular of a list that is changing, as `assignee` is of `assignees`.
+/// Repeating it would bring back an element that was removed.
+fn is_alias(parent: &Node, node: &Node, sides: Sides<'_>) -> bool {
+    parent
+        .child(&format!("{}s", node.name()))
+        .is_some_and(|list| {
+            let former = elements(sides.current.get(list.name()));
+            sides.changes(list) && former.contains(sides.current.get(node.name()))
+        })
 }
 
 /// The empty value of `node`'s type, if its constraints allow that.
@@ -372,7 +397,7 @@ pub(super) fn empty(node: &Node) -> Option<Json> {
         Kind::Map(_) | Kind::Object => json!({}),
         Kind::Any | Kind::Json => return None,
     };
-    validate::accepts(node, &crate::rest::codec::decode(node.shape(), &empty)).then_some(empty)
+    validate::accepts(node, &decode(node.shape(), &empty)).then_some(empty)
 }
 
 /// `prior` with everything in it emptied, for a server that merges objects.

@@ -1,0 +1,146 @@
+//! Judges a write by the read after it: what it failed to do, and what it did unasked.
+
+use std::collections::HashSet;
+
+use serde_json::Value as Json;
+
+use super::compare::{equivalent, free_form, is_blank, key, loosely_same, same};
+use super::conceal::{comparable, has_mask, is_comparable, is_mask, is_masked};
+use super::observe::Write;
+use super::{elements, pairing, rewrite};
+use crate::rest::codec::{canonical, decode, is_blank_json};
+use crate::rest::model::Kind;
+use crate::rest::tree::{Node, Shape};
+use crate::value::Value;
+
+/// The top-level arguments that the write was to leave alone, and that have lost their values.
+pub(crate) fn blanked<'a>(root: &'a Node, write: Write<'a>) -> impl Iterator<Item = &'a Node> {
+    root.children.iter().filter(move |node| {
+        let [planned, prior, before, after] =
+            [write.planned, write.prior, write.before, write.after]
+                .map(|value| value.get(node.name()));
+        let is_shown = is_comparable(node) && !node.is_output() && !write.after.is_null();
+        is_shown && planned == prior && !is_blank(before) && is_blank(after)
+    })
+}
+
+/// The top-level arguments in which the write seems to have had no effect.
+pub(crate) fn untaken<'a>(root: &'a Node, write: Write<'_>) -> Vec<&'a Node> {
+    if write.after.is_null() {
+        return Vec::new();
+    }
+    let creating = write.prior.is_null();
+    let arguments = root
+        .children
+        .iter()
+        .filter(|node| creating || !node.model.replace);
+    let values = [write.planned, write.prior, write.before, write.after];
+    arguments
+        .filter(|node| attribute_untaken(node, values))
+        .collect()
+}
+
+/// Those of them that every later plan warns of. A key that stays in a free-form value is not
+/// among them, since after an import it may be the server's own.
+pub(super) fn ignored<'a>(root: &'a Node, write: Write<'_>) -> Vec<&'a Node> {
+    let mut nodes = untaken(root, write);
+    let without_prior = [write.planned, &Value::Null, write.before, write.after];
+    nodes.retain(|node| {
+        !matches!(node.model.kind, Kind::Any | Kind::Json) || attribute_untaken(node, without_prior)
+    });
+    nodes
+}
+
+fn attribute_untaken(node: &Node, objects: [&Value; 4]) -> bool {
+    is_comparable(node)
+        && !node.is_output()
+        && is_untaken(node.shape(), objects.map(|v| v.get(node.name())))
+}
+
+fn is_untaken(shape: Shape<'_>, values @ [planned, prior, before, after]: [&Value; 4]) -> bool {
+    let element = shape.element();
+    let public = |value| comparable(shape, value);
+    match (shape.kind, planned) {
+        // A value that reads leave out, or hide, shows nothing either way.
+        _ if after.is_null() && before.is_null() => false,
+        _ if *planned == Value::Unknown || is_masked(after) || same(shape, planned, prior) => false,
+        (_, Value::Null) => {
+            let default = shape.node.model.default.as_ref();
+            let is_cleared = match default.map(|json| decode(shape, json)) {
+                // `false` and `0` are values like any other, where the default is something else.
+                Some(default) if matches!(after, Value::Bool(_) | Value::Number(_)) => {
+                    default == *after
+                }
+                Some(default) => is_blank(after) || equivalent(shape, &default, after),
+                None => is_blank(after),
+            };
+            !is_cleared && equivalent(shape, before, after)
+        }
+        (Kind::Any | Kind::Json, _) => {
+            is_untaken_json(values.map(|value| free_form(shape, value)).each_ref())
+        }
+        (Kind::Object, _) => shape
+            .children()
+            .iter()
+            .any(|child| attribute_untaken(child, values)),
+        (Kind::Map(_), _) => {
+            let keys = [planned, prior]
+                .into_iter()
+                .filter_map(|value| match value {
+                    Value::Map(entries) => Some(entries.keys()),
+                    _ => None,
+                });
+            keys.flatten()
+                .any(|key| is_untaken(element, values.map(|value| value.get(key))))
+        }
+        (_, Value::List(wanted)) => {
+            let wanted: Vec<_> = wanted
+                .iter()
+                .map(|value| set_part(element, value))
+                .collect();
+            let found = pairing::by_subset(element, &wanted, elements(after));
+            let in_order = !shape.node.model.ordered || pairing::in_order(&found);
+            let taken = in_order && found.iter().all(Option::is_some);
+            let keeps_removed = elements(after).len() > wanted.len() && {
+                let keys = |value| {
+                    elements(value)
+                        .iter()
+                        .map(|v| key(element, &comparable(element, v), true))
+                };
+                let staying: HashSet<_> = keys(planned).collect();
+                let removed: HashSet<_> =
+                    keys(prior).filter(|key| !staying.contains(key)).collect();
+                keys(after).any(|key| removed.contains(&key))
+            };
+            keeps_removed || (!taken && equivalent(shape, &public(before), &public(after)))
+        }
+        _ => {
+            let taken = equivalent(shape, planned, after) || loosely_same(planned, after);
+            let is_hidden = has_mask(after) && !has_mask(prior);
+            !taken && !is_hidden && equivalent(shape, before, after)
+        }
+    }
+}
+
+/// The same for a free-form value, key by key, since a server may merge it or mask parts of it.
+fn is_untaken_json(values @ [planned, prior, before, after]: [&Json; 4]) -> bool {
+    let is_same = |a, b| canonical(a) == canonical(b) || (is_blank_json(a) && is_blank_json(b));
+    match (planned, after) {
+        (Json::Object(wanted), Json::Object(_)) => {
+            let former = prior.as_object().into_iter().flat_map(|prior| prior.keys());
+            let mut keys = wanted.keys().chain(former);
+            keys.any(|key| is_untaken_json(values.map(|value| &value[key])))
+        }
+        (_, Json::Null) => false,
+        (_, Json::String(shown)) if is_mask(shown) => false,
+        _ => !is_same(planned, prior) && !is_same(planned, after) && is_same(before, after),
+    }
+}
+
+/// The known arguments of a planned element, as far as a read can show them.
+fn set_part(element: Shape<'_>, planned: &Value) -> Value {
+    rewrite(element, planned, &mut |node, value| {
+        (!is_comparable(node) || node.is_output() || *value == Value::Unknown)
+            .then_some(Value::Null)
+    })
+}
