@@ -202,23 +202,26 @@ fn issuer<'a>(
     ephemeral.expires = outputs()
         .find(|attribute| is_expiry(&attribute.name) && attribute.kind.is_scalar())
         .map(|attribute| attribute.name.clone());
-    let renew = follow_up(
-        context,
-        route,
-        &ephemeral,
-        &slots,
-        "renew extend refresh keepalive",
-    )
-    .filter(|_| ephemeral.expires.is_some());
-    let close = deletion(context, route, &ephemeral, &slots).or_else(|| {
-        follow_up(
-            context,
-            route,
-            &ephemeral,
-            &slots,
-            "revoke logout destroy invalidate",
-        )
-    });
+    let named = |verbs| {
+        let on_item = || {
+            item_call(
+                context,
+                route,
+                &ephemeral,
+                &slots,
+                item_verb(context, route, verbs)?,
+            )
+        };
+        follow_up(context, route, &ephemeral, &slots, verbs).or_else(on_item)
+    };
+    let renew = named("renew extend refresh keepalive").filter(|_| ephemeral.expires.is_some());
+    let deletion = context
+        .routes
+        .items_of(route)
+        .find_map(|item| item.get(Method::Delete));
+    let close = deletion
+        .and_then(|deletion| item_call(context, route, &ephemeral, &slots, deletion))
+        .or_else(|| named("revoke logout destroy invalidate"));
     let operations = [
         Some(operation),
         renew.as_ref().map(|(renew, _)| *renew),
@@ -266,17 +269,27 @@ fn bind_shared<'a>(
     rest
 }
 
-/// A DELETE of the item that was issued.
-fn deletion<'a>(
+/// A POST such as `/tokens/{id}/renew`, if it demands no body.
+fn item_verb<'a>(context: &Context<'a>, route: &Route<'a>, verbs: &str) -> Option<&'a Operation> {
+    let mut posts = context.routes.iter().filter_map(|other| {
+        match other.segments.strip_prefix(&route.segments[..])? {
+            [Segment::Parameter(_), Segment::Word(verb)] if among(verb, verbs) => {
+                other.get(Method::Post)
+            }
+            _ => None,
+        }
+    });
+    posts.find(|post| post.body.as_ref().is_none_or(|body| !body.required))
+}
+
+/// The call of an `operation` on the item that was issued.
+fn item_call<'a>(
     context: &Context<'a>,
     route: &Route<'a>,
     ephemeral: &EphemeralResource,
     slots: &[Slot],
+    operation: &'a Operation,
 ) -> Option<(&'a Operation, Call)> {
-    let operation = context
-        .routes
-        .items_of(route)
-        .find_map(|item| item.get(Method::Delete))?;
     let mut call = context.call(operation);
     let [parameter] = bind_shared(context, route, &ephemeral.open, operation, &mut call)[..] else {
         return None;

@@ -17,6 +17,8 @@ const TRANSITIONAL: &str = "creating provisioning initializing initialising star
     allocating configuring resizing migrating modifying upgrading scaling installing booting preparing reconciling";
 /// States that may instead wait for a person, as an invitation's or an order's do.
 const WAITING: &str = "pending queued enqueued processing progress accepted new scheduled waiting";
+/// The states of an operation that is not over.
+const UNDER_WAY: &str = "pending queued accepted started running processing in_progress inprogress";
 const READY: &str = "ready available running active succeeded success successful provisioned online done completed complete \
     finished created healthy ok";
 const FAILED: &str = "failed failure error errored faulted timeout canceled cancelled aborted";
@@ -41,7 +43,7 @@ pub fn jobs<'a>(context: &Context<'a>) -> Vec<Job<'a>> {
             .get(Method::Get)
             .filter(|_| is_job && !route.has(Method::Put) && !route.has(Method::Patch))?;
         let payload = context.response(operation, &noun, &[]);
-        let status = job_status(context, &payload)?;
+        let status = job_status(context, &payload, &noun)?;
         Some(Job {
             operation,
             payload,
@@ -70,7 +72,7 @@ fn those(values: &[String], lists: &[&str]) -> Vec<String> {
         .collect()
 }
 
-fn job_status(context: &Context, payload: &Payload) -> Option<Status> {
+fn job_status(context: &Context, payload: &Payload, noun: &str) -> Option<Status> {
     if let Some(done) = payload
         .field("done")
         .filter(|done| context.shapes.of(done).form == Form::Bool)
@@ -83,6 +85,12 @@ fn job_status(context: &Context, payload: &Payload) -> Option<Status> {
         .find(|field| among(&field.name, STATUS_NAMES))?;
     let values = values(context, field);
     let mut status = Status::new(&field.field);
+    if values.is_empty() && context.shapes.of(field).form == Form::String {
+        // With no enum, only the plainest nouns and the usual values count, and only after a 202.
+        let words = |list: &str| list.split_whitespace().map(str::to_owned).collect();
+        (status.pending, status.failed) = (words(UNDER_WAY), words(FAILED));
+        return among(last_word(noun), "operation task job").then_some(status);
+    }
     status.failed = those(&values, &[FAILED]);
     status.ready = those(
         &values,
@@ -124,7 +132,7 @@ impl<'a> Context<'a> {
         let candidates = self
             .jobs
             .iter()
-            .filter(|job| job.noun != route.noun())
+            .filter(|job| job.noun != route.noun() && (is_accepted || !job.status.ready.is_empty()))
             .filter_map(|job| {
                 let mut parameters = path_parameters(job.operation);
                 let key = parameters.pop()?;

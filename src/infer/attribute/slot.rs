@@ -178,6 +178,7 @@ fn read_names(name: &str, noun: &str) -> Vec<String> {
     );
     names.extend(name.strip_suffix("_ids").map(plural));
     names.extend((name == "username").then(|| "login".to_owned()));
+    names.extend((name == "value").then(|| "data".to_owned()));
     names
 }
 

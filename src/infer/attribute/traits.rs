@@ -54,8 +54,13 @@ pub fn server_owned(
             .all(|word| among(word, STAMPS) || among(word, MOMENTS) || word == "last");
     let is_link = among(name, "self href links self_link")
         || (name == "url" && prose.says(&["for this", "of this"]));
+    // A serial number in text is a device's, which users enter.
+    let is_count = last_word(name) == "serial" && shape.form == Form::Integer && !required;
     let is_own = is_top
-        && (is_link || (name == "id" && !required) || (name == "status" && shape.is_record()));
+        && (is_link
+            || is_count
+            || (name == "id" && !required)
+            || (name == "status" && shape.is_record()));
     (is_stamp || is_own || is_revision(name, shape))
         .then_some("requests and answers share a schema, and servers set a field of this name")
 }

@@ -221,7 +221,16 @@ impl<'a> Context<'a> {
                     .iter()
                     .all(|other| !self.shapes.of(other).form.is_scalar())
             };
-            if is_written {
+            // `data` beside one object of another kind, such as its permissions.
+            let is_paired = &*field.name == "data"
+                && substance.len() == 2
+                && substance.iter().all(|other| {
+                    let other = self.shapes.flat(&other.source);
+                    other.is_record() && other.field("name").is_none()
+                });
+            if is_paired {
+                true
+            } else if is_written {
                 (is_usual || is_named) && (substance.len() == 1 || has_key)
             } else {
                 shared(written, &inner.fields) > shared(written, &outer.fields)

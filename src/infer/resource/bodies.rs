@@ -111,6 +111,12 @@ impl<'a> Context<'a> {
             }
         }
         let mut create = self.unwrapped(create, &noun, &read);
+        // What is written beside the payload may be read back there too.
+        let written = create.fields();
+        let is_written =
+            |sibling: &&Field| written.iter().any(|field| field.field == sibling.field);
+        read.fields
+            .extend(read.siblings.iter().filter(is_written).cloned());
         if let Some(inner) = self.written_part(&create.payload, &read) {
             reasons.push(format!(
                 "what is written is read back inside `{}`",
@@ -232,7 +238,20 @@ impl<'a> Context<'a> {
         reasons: &mut Vec<String>,
     ) -> Option<(&'a Operation, Request<'a>)> {
         let usable = |&operation: &&'a Operation| {
-            let request = self.unwrapped(self.request(operation).ok()?, &life.item.noun(), read);
+            let request = self.request(operation).ok()?;
+            let mut request = self.unwrapped(request, &life.item.noun(), read);
+            // An envelope whose inside is not described holds what create's does.
+            let is_envelope = |field: &Field| {
+                field.pointer() == create.payload.pointer && self.shapes.of(field).is_vague()
+            };
+            if request.payload.fields.iter().any(is_envelope) {
+                request.payload = create.payload.clone();
+                request
+                    .payload
+                    .fields
+                    .iter_mut()
+                    .for_each(|field| field.required = false);
+            }
             let is_on_collection =
                 self.routes.of(operation).segments.len() < life.item.segments.len();
             let is_bulk = request.payload.pointer == "/0"

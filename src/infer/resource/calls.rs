@@ -8,7 +8,7 @@ use crate::infer::call::{always, path_parameters};
 use crate::infer::payload::{Request, parameter_field};
 use crate::infer::shape::Form;
 use crate::infer::words::{Prose, among, fold, has_word};
-use crate::spec::{Method, Operation};
+use crate::spec::{Method, Operation, Response, Status};
 
 impl<'a> Builder<'a, '_> {
     /// The attribute for a placeholder of any path: the one in the same place of a known path, or of the same name.
@@ -99,6 +99,22 @@ impl<'a> Builder<'a, '_> {
         let mut call = self.write(operation, &self.bodies.create)?;
         call.always.clone_from(&self.always_create);
         (call.if_match, call.mask) = (false, None);
+        // Some generators list both statuses for every write, so the words have to say it.
+        let described = |code| {
+            operation
+                .responses
+                .iter()
+                .find(|it| it.status == Status::Code(code))
+        };
+        let says_old = |ok: &Response| {
+            Prose::new(&ok.description).has("exists existed existing already updated replaced")
+        };
+        if described(201).is_some()
+            && described(200).is_some_and(says_old)
+            && operation.method == Method::Post
+        {
+            call.existed = vec![200];
+        }
         Ok(call)
     }
 

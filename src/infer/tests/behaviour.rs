@@ -64,6 +64,96 @@ fn a_status_to_wait_on() {
 }
 
 #[test]
+fn a_status_that_says_the_object_was_there() {
+    let description = "
+        CRUD /widgets/{id}: {read: Widget}
+        CRUD /gadgets/{id}: {read: Widget}
+        POST /widgets: {in: Widget, responses: {'200': {description: Already exists}, '201': {description: Created}}}
+        POST /gadgets: {in: Widget, responses: {'200': {description: OK}, '201': {description: Created}}}
+        Widget: {id: string, name: string}
+    ";
+    check(
+        description,
+        &[
+            "widget.create.existed [200]",
+            "gadget.create POST /gadgets",
+            "not gadget.create.existed",
+        ],
+    );
+}
+
+#[test]
+fn data_beside_one_other_object_is_an_envelope() {
+    let description = "
+        PUT /groups/{id}: {in: Group, out: Group}
+        GET /groups/{id}: {out: Group}
+        PATCH /groups/{id}: {in: {data: object, permissions: {read: [string]}}}
+        DELETE /groups/{id}: {}
+        Group: {data: {members: [string]}, permissions: {read: [string]}}
+    ";
+    check(
+        description,
+        &[
+            "group.create.wrap /data",
+            "group.update PATCH /groups/{id}",
+            "group.update.wrap /data",
+            "group.members: list(string);",
+            "group.permissions: object field=../permissions;",
+        ],
+    );
+}
+
+#[test]
+fn a_serial_that_counts_is_the_servers() {
+    let description = "
+        CRUD /zones/{id}: {read: Zone}
+        CRUD /devices/{id}: {read: Device}
+        Zone: {id: string, name: string, edited_serial: integer}
+        Device: {id: string, serial: string}
+    ";
+    check(
+        description,
+        &[
+            "zone.edited_serial: integer computed",
+            "device.serial: string;",
+        ],
+    );
+}
+
+#[test]
+fn an_operation_whose_states_are_not_listed() {
+    let description = "
+        CRUD /servers/{id}: {read: {id: string, name: string}}
+        POST /servers/{id}/restart: {status: 202, out: {job_id: string}}
+        POST /servers/{id}/stop: {out: {job_id: string}}
+        GET /jobs/{id}: {out: {id: string, state: string}}
+    ";
+    check(
+        description,
+        &[
+            "server_restart.invoke.poll GET /jobs/{id}",
+            "not server_stop.invoke.poll",
+        ],
+    );
+}
+
+#[test]
+fn a_token_that_is_renewed_and_revoked_by_its_id() {
+    let description = "
+        POST /tokens: {out: {id: string, token: string, expires_in: integer}}
+        POST /tokens/{id}/renew: {out: {expires_in: integer}}
+        POST /tokens/{id}/revoke: {}
+    ";
+    check(
+        description,
+        &[
+            "token.renew POST /tokens/{id}/renew",
+            "token.close POST /tokens/{id}/revoke",
+        ],
+    );
+}
+
+#[test]
 fn etags_masks_and_idempotency_keys() {
     let description = "
         POST /widgets: {header: {Idempotency-Key!: string}, in: Widget, out: Widget}

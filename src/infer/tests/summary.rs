@@ -99,7 +99,7 @@ impl Summary {
         {
             self.line(format!("{name}.{role} {call}"));
             let fields = changed!(call, Call: server params query headers anonymous encoding content_type wrap constants always
-                partial mask idempotency_header if_match unwrap items paging gone gone_when);
+                partial mask idempotency_header if_match unwrap items paging gone gone_when existed);
             fields.for_each(|(field, value)| self.line(format!("{name}.{role}.{field} {value}")));
             if let Some(poll) = &call.poll {
                 self.line(format!(

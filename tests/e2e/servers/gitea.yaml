@@ -19,8 +19,7 @@ gitea_organization_actions_variable.region:
   created: {data: north, description: Where to deploy}
   update: value = "south"
   updated: {data: south}
-  records: true
-  edit: [PUT /orgs/acme/actions/variables/REGION, {value: south, description: Edited}]
+  edit: [PUT /orgs/acme/actions/variables/REGION, {value: east, description: Edited}]
 gitea_repository.site:
   path: /repos/acme/site
   import: acme/site
