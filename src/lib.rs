@@ -19,4 +19,5 @@ pub mod release;
 pub mod report;
 pub mod spec;
 pub mod text;
+pub mod trial;
 mod values;

@@ -37,12 +37,7 @@ impl Dev {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
         let options = self.provider.options();
         let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
-        if project::has_custom_code(Path::new(&self.target)) {
-            printer.note(
-                "warning: the custom code in src/custom/ is left out, since nothing is compiled\n  \
-                 hint: build the crate to run it",
-            );
-        }
+        warn_of_custom_code(&self.target, printer);
         if resolved.diff.count(Impact::Breaking) > 0 {
             printer.note(
                 "warning: the crate has breaking changes that are not generated yet, so state \
@@ -68,5 +63,14 @@ impl Dev {
             session.set(&setting_variable(model, "endpoint"), &mock.endpoint);
             session.run(&self.command)
         })
+    }
+}
+
+pub fn warn_of_custom_code(target: &str, printer: &Printer) {
+    if project::has_custom_code(Path::new(target)) {
+        printer.note(
+            "warning: the custom code in src/custom/ is left out, since nothing is compiled\n  \
+                 hint: build the crate to run it",
+        );
     }
 }

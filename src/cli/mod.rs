@@ -1,5 +1,6 @@
 //! The command line. Each command's file holds its arguments and what it prints.
 
+mod completions;
 mod dev;
 mod diff;
 mod generate;
@@ -9,6 +10,7 @@ mod mock;
 mod new;
 mod printer;
 mod release;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,10 +30,12 @@ const CHECK_FAILED: u8 = 3;
     version,
     after_help = "\
 Examples:
-  tfgen inspect openapi.yaml                 see what would be generated, and why
-  tfgen dev openapi.yaml -- terraform plan   try the provider, with nothing compiled
-  tfgen new openapi.yaml --name acme         write terraform-provider-acme/
-  tfgen generate --spec openapi-v2.yaml      in that folder, take in a new version
+  tfgen inspect openapi.yaml                         see what would be generated, and why
+  tfgen dev openapi.yaml --mock -- terraform apply   try it, with nothing compiled and no account
+  tfgen test openapi.yaml                            take each resource through its life
+  tfgen new openapi.yaml --name acme                 write terraform-provider-acme/
+  tfgen generate --spec openapi-v2.yaml              in that folder, take in a new version
+  tfgen install                                      build it, and install it for `init`
 
 Exit status: 0 success, 1 bad input or failure, 2 wrong usage, 3 stale files or a breaking change."
 )]
@@ -56,6 +60,8 @@ enum Command {
     Release(release::Release),
     Dev(dev::Dev),
     Mock(mock::Mock),
+    Test(test::Test),
+    Completions(completions::Completions),
 }
 
 pub fn run() -> ExitCode {
@@ -79,6 +85,8 @@ fn dispatch(command: Command, printer: &Printer) -> Result<ExitCode> {
         Command::Release(command) => command.run(printer),
         Command::Dev(command) => command.run(printer),
         Command::Mock(command) => command.run(printer),
+        Command::Test(command) => command.run(printer),
+        Command::Completions(command) => command.run(printer),
     }
 }
 

@@ -5,7 +5,16 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use anyhow::{Context, Result};
 use tfgen::report::Report;
 
-const LABELS: [(&str, &str); 3] = [("error:", "1;31"), ("warning:", "1;33"), ("hint:", "1;36")];
+/// The words that start a line in colour, and their styles.
+const LABELS: [(&str, &str); 7] = [
+    ("error:", "1;31"),
+    ("warning:", "1;33"),
+    ("hint:", "1;36"),
+    ("passed ", "32"),
+    ("failed ", "1;31"),
+    ("not tried ", "1;33"),
+    ("skipped ", "2"),
+];
 
 pub struct Printer {
     quiet: bool,
@@ -29,6 +38,15 @@ impl Printer {
         }
     }
 
+    /// [`Self::data`] for people, whose labels are in colour on a terminal.
+    pub fn results(&self, text: &str) -> Result<()> {
+        self.data(&painted(text, &io::stdout()))
+    }
+
+    pub fn is_verbose(&self) -> bool {
+        self.verbose
+    }
+
     pub fn json(&self, json: &serde_json::Value) -> Result<()> {
         self.data(&format!("{json:#}\n"))
     }
@@ -41,6 +59,11 @@ impl Printer {
         if !self.quiet {
             comment(text);
         }
+    }
+
+    /// A warning that `--quiet` does not hide.
+    pub fn warn(text: &str) {
+        comment(&format!("warning: {text}"));
     }
 
     pub fn error(text: &str) {
@@ -65,20 +88,26 @@ impl Printer {
 
 fn comment(text: &str) {
     let mut stderr = io::stderr().lock();
-    let colour = stderr.is_terminal()
+    let text = painted(text, &stderr);
+    // With stderr gone there is nowhere left to complain.
+    let _ = stderr.write_all(text.as_bytes());
+}
+
+/// The lines of `text`, each with its end, for writing to `stream`.
+fn painted(text: &str, stream: &impl IsTerminal) -> String {
+    let colour = stream.is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
-    for line in text.lines() {
+    let paint = |line: &str| {
         let label = LABELS
             .iter()
             .find(|(label, _)| colour && line.trim_start().starts_with(label));
-        let line = match label {
+        match label {
             Some((label, style)) => {
-                line.replacen(label, &format!("\x1b[{style}m{label}\x1b[0m"), 1)
+                line.replacen(label, &format!("\x1b[{style}m{label}\x1b[0m"), 1) + "\n"
             }
-            None => line.to_owned(),
-        };
-        // With stderr gone there is nowhere left to complain.
-        let _ = writeln!(stderr, "{line}");
-    }
+            None => format!("{line}\n"),
+        }
+    };
+    text.lines().map(paint).collect()
 }

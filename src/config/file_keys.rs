@@ -1,5 +1,7 @@
 //! The keys at the top of the file, and those of the provider block.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{
     Action, ApiKey, DataSource, EphemeralResource, Model, OAuth2, Provider, Resource, Setting,
@@ -8,7 +10,7 @@ use tfgen_runtime::rest::model::{
 use super::format::{Format, Reader};
 use super::named;
 use super::record::{Key, Record, key, write_field};
-use super::{FORMAT_VERSION, Input};
+use super::{FORMAT_VERSION, Input, Test};
 
 macro_rules! types {
     ($field:ident: $type:ty, $meaning:literal) => {
@@ -53,6 +55,7 @@ impl Record for Model {
         types!(data_sources: DataSource, "Data sources."),
         types!(ephemeral_resources: EphemeralResource, "Ephemeral resources."),
         types!(actions: Action, "Actions."),
+        Key::directive("tests", "Values for `tfgen test`, by resource. Those under `*` go to every resource that has such an argument.", BTreeMap::<String, Test>::schema),
     ];
 }
 
@@ -72,6 +75,17 @@ impl Record for Input {
         key!(file, "A path, relative to this file, or a URL."),
         key!(prefix, "A path to put before each of its paths, where the descriptions share one endpoint."),
         key!(overlays, "OpenAPI Overlay files to apply to it, in order."),
+    ];
+}
+
+impl Record for Test {
+    const NAME: &str = "test";
+    #[rustfmt::skip]
+    const KEYS: &[Key<Self>] = &[
+        key!(create, "Arguments to create it with, as a configuration writes them."),
+        key!(update, "Arguments to change, instead of those that the test would choose."),
+        key!(unset, "Arguments to remove after that, instead of those that the test would choose."),
+        key!(skip, "Why it is not to be tested."),
     ];
 }
 

@@ -42,6 +42,17 @@ pub struct Config {
     pub name: Option<String>,
     /// `provider.source`.
     pub address: Option<String>,
+    /// By resource, or `*`.
+    pub tests: BTreeMap<String, Test>,
+}
+
+/// What `tfgen test` is to do with a resource.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Test {
+    pub create: BTreeMap<String, Json>,
+    pub update: BTreeMap<String, Json>,
+    pub unset: Vec<String>,
+    pub skip: Option<String>,
 }
 
 /// An OpenAPI description that the file names.
@@ -125,6 +136,7 @@ impl Config {
             include: at(&tree, "/include", &mut reader),
             name: at(&tree, "/provider/name", &mut reader),
             address: at(&tree, "/provider/source", &mut reader),
+            tests: at(&tree, "/tests", &mut reader),
             source,
             tree,
         };

@@ -21,7 +21,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::Field;
 
-pub use routes::{Described, Operations};
+pub use routes::{Described, Operations, path_of};
 pub use server::{Running, serve};
 
 use crate::catalog::Family;

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::Hooks;
 use crate::rest::Client;
-use crate::rest::http::{self, DEFAULT_TIMEOUT, Failure, Session};
+use crate::rest::http::{self, DEFAULT_TIMEOUT, Failure, Page, Pages, Session};
 use crate::rest::model::{Call, Method};
 use crate::rest::tree::Node;
 use crate::{Context, Diagnostic, Result, Value};
@@ -83,6 +83,21 @@ impl Request {
             .await
             .map_err(|failure| session.diagnose(failure))?;
         Ok(Response::new(&session, response))
+    }
+
+    /// Sends it as the first request of the list that `call` reads, and gives the elements of
+    /// every page; `None` if the list itself is gone.
+    pub async fn list(self, context: &Context<Client>, call: &Call) -> Result<Option<Vec<Json>>> {
+        let root = Node::root(Vec::new(), false);
+        let session = Session::new(context, &root, DEFAULT_TIMEOUT)?;
+        let (mut pages, mut all) = (Pages::new(&session, call, self.finished()), Vec::new());
+        loop {
+            match pages.next().await.map_err(|it| session.diagnose(it))? {
+                Some(Page::Elements(elements)) => all.extend(elements),
+                Some(Page::Gone(_)) => return Ok(None),
+                Some(Page::Silent) | None => return Ok(Some(all)),
+            }
+        }
     }
 
     fn finished(&self) -> http::Request {

@@ -1,0 +1,30 @@
+//! `tfgen completions`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::{Cli, Printer};
+
+/// Print a script that completes tfgen's commands and flags
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  source <(tfgen completions bash)
+  tfgen completions zsh > ~/.zfunc/_tfgen
+  tfgen completions fish > ~/.config/fish/completions/tfgen.fish")]
+pub struct Completions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "tfgen", &mut script);
+        printer.data(&String::from_utf8_lossy(&script))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

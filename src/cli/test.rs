@@ -1,0 +1,74 @@
+//! `tfgen test`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use tfgen::pipeline;
+use tfgen::trial::{Trial, find_client};
+
+use super::{Printer, ProviderArgs};
+
+/// Take each resource through its life with a real client
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tfgen test openapi.yaml                                    every resource, on the mock
+  tfgen test . widget --endpoint http://localhost:8080/api   one resource, on a live API
+
+The client is TFGEN_CLIENT, else `terraform` or `tofu` on PATH. For a live API, credentials come
+from the provider's environment variables, such as ACME_TOKEN.")]
+pub struct Test {
+    /// A description, a tfgen.yaml or a generated crate
+    #[arg(value_name = "SPEC|DIR", default_value = ".")]
+    target: String,
+    /// The resources to test [default: all]
+    #[arg(value_name = "TYPE")]
+    types: Vec<String>,
+    /// Create, change and delete objects on this API, not on the mock
+    #[arg(long, value_name = "URL", value_parser = endpoint)]
+    endpoint: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    provider: ProviderArgs,
+}
+
+impl Test {
+    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+        let options = self.provider.options();
+        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        resolved.require_types()?;
+        super::dev::warn_of_custom_code(&self.target, printer);
+        let trial = Trial::new(&resolved, &self.types, find_client()?)?;
+        let progress = |line: &str| printer.note(line);
+        let results = match &self.endpoint {
+            None => trial.on_mock(&progress)?,
+            Some(endpoint) => {
+                Printer::warn(&format!(
+                    "this creates, changes and deletes objects at {endpoint}"
+                ));
+                trial.on_endpoint(endpoint, &progress)?
+            }
+        };
+        match self.json {
+            true => printer.json(&results.to_json())?,
+            false => printer.results(&results.to_text(printer.is_verbose()))?,
+        }
+        Ok(ExitCode::from(u8::from(!results.succeeded())))
+    }
+}
+
+fn endpoint(text: &str) -> Result<String, &'static str> {
+    match reqwest::Url::parse(text) {
+        Ok(url)
+            if tfgen::spec::is_url(text)
+                && url.username().is_empty()
+                && url.password().is_none() =>
+        {
+            Ok(text.to_owned())
+        }
+        _ => Err("it must be an http or https URL with no user name"),
+    }
+}

@@ -1,0 +1,83 @@
+//! The lines of `tfgen.yaml` that would mend each sort of failure.
+
+use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::Field;
+use tfgen_runtime::rest::model::{Attribute, Presence};
+
+use super::case::Case;
+use super::compare::place_of;
+use super::outcome::{Step, Verdict};
+use crate::values::{field_of, folded};
+
+/// Stands for what only the user knows.
+const VALUE: &str = "VALUE";
+
+pub(super) fn needs_value(name: &str, argument: &str) -> Verdict {
+    Verdict::NotTried {
+        reason: format!("`{argument}` of `{name}` needs a value that cannot be made up"),
+        fix: json!({"tests": {name: {"create": {argument: VALUE}}}}),
+    }
+}
+
+/// Sets keys of the attribute that `path` leads to.
+pub(super) fn attribute(name: &str, path: &[String], keys: Json) -> Json {
+    let nested = (path.iter().rev()).fold(keys, |inner, step| json!({"attributes": {step: inner}}));
+    json!({"resources": {name: nested}})
+}
+
+pub(super) fn read_call(name: &str, keys: Json) -> Json {
+    json!({"resources": {name: {"read": keys}}})
+}
+
+/// For a value that was written, and that a read then does not show.
+pub(super) fn not_arrived(
+    case: &Case<'_>,
+    step: Step,
+    argument: &Attribute,
+    written: &Json,
+    answer: &Json,
+) -> Json {
+    let payload = Field::parse(&case.resource.read.unwrap).get(answer);
+    let elsewhere = written
+        .as_str()
+        .zip(payload)
+        .and_then(|(text, payload)| place_of(text, payload));
+    let keys = match (elsewhere, step) {
+        (_, Step::Unset) => json!({"clear": VALUE}),
+        (Some(pointer), _) => json!({"read_field": pointer}),
+        (None, Step::Create) if case.resource.create.is_some() => json!({"unreturned": true}),
+        (None, _) => json!({"replace": true}),
+    };
+    attribute(case.name, std::slice::from_ref(&argument.name), keys)
+}
+
+/// For an error, by the arguments that it names.
+pub(super) fn refused(case: &Case<'_>, step: Step, error: &str) -> Json {
+    let quoted = error.split_once(": ").map_or(error, |it| it.1);
+    let words: Vec<_> = quoted
+        .split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+        .map(folded)
+        .collect();
+    let is_named = |it: &&Attribute| {
+        let field = field_of(it, &None);
+        it.presence != Presence::Computed
+            && !it.parameter
+            && field
+                .keys()
+                .last()
+                .is_some_and(|key| words.contains(&folded(key)))
+    };
+    let named = case.attributes.iter().filter(is_named).map(|it| &it.name);
+    let values: Json = named.take(3).map(|it| (it, VALUE)).collect();
+    match step {
+        _ if super::compare::is_blank(&values) => Json::Null,
+        Step::Create => json!({"tests": {case.name: {"create": values}}}),
+        Step::Update => json!({"tests": {case.name: {"update": values}}}),
+        Step::Unset => attribute(
+            case.name,
+            case.unset.get(..1).unwrap_or_default(),
+            json!({"clear": VALUE}),
+        ),
+        _ => Json::Null,
+    }
+}

@@ -1,0 +1,99 @@
+//! Removes all that a batch has made, and lists what stays.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::Value as Json;
+
+use super::Batch;
+use super::blocks::{PARENT, TESTED, import_id};
+use crate::trial::client::{Error, attributes};
+use crate::trial::outcome::Leftover;
+use crate::trial::witness::Sighting;
+
+/// How the engine says that a create may have made an object whose id it did not learn.
+const DOUBTS: [&str; 2] = [
+    "may exist without being in state",
+    "may have made the object",
+];
+
+impl Batch<'_> {
+    pub(super) fn note_doubt(&mut self, error: &Error) {
+        if let Some((case, _)) = self
+            .culprit(error)
+            .filter(|_| DOUBTS.iter().any(|it| error.text.contains(it)))
+        {
+            self.leftovers.push(Leftover {
+                name: self.around.trial.full_name(case.name),
+                id: None,
+                reason: "its create may have made an object; the names that tests make up start with `tfgen`".into(),
+            });
+        }
+    }
+
+    /// The first Ctrl-C is what may have led here, and only a second one cuts this short.
+    pub(super) fn sweep(&mut self, label: &str) -> Result<()> {
+        let mut made = self.workspace.state()?;
+        made.append(&mut self.aside);
+        // The mock's objects go with it.
+        if made.is_empty() || !self.around.is_live {
+            return Ok(());
+        }
+        (self.around.progress)(&format!("Resources {label}: cleaning up"));
+        let tested = self.subjects.iter().map(|it| (it.case, TESTED));
+        let all = tested.chain(self.all_parents.values().map(|it| (it, PARENT)));
+        let blocks = all.filter_map(|(case, label)| {
+            let address =
+                Some(self.address(case.name, label)).filter(|it| made.contains_key(it))?;
+            Some((address, self.block(case, label, &case.create)))
+        });
+        self.workspace.configure(&blocks.collect::<Vec<_>>())?;
+        let (mut waiting, mut errors) = (made.clone(), BTreeMap::new());
+        // What cannot be deleted keeps its parents from their turn, so it is left out of the next.
+        while !waiting.is_empty() && self.around.interrupts.count() < 2 {
+            self.workspace.set_state(&waiting)?;
+            let run = self
+                .workspace
+                .run(&["destroy", "-auto-approve", "-refresh=false"], 1)?;
+            let before = waiting.len();
+            waiting = self.workspace.state()?;
+            for Error { address, text } in run.errors {
+                errors.extend(address.map(|it| (it, text)));
+            }
+            waiting.retain(|address, _| !errors.contains_key(address));
+            if waiting.len() == before {
+                break;
+            }
+        }
+        for (address, entry) in &made {
+            self.note_if_left(entry, errors.get(address));
+        }
+        Ok(())
+    }
+
+    fn note_if_left(&mut self, entry: &Json, error: Option<&String>) {
+        let (trial, state) = (self.around.trial, attributes(entry));
+        let mut resources = trial.resolved.model.resources.iter();
+        let Some((name, resource)) = resources.find(|it| entry["type"] == trial.full_name(it.0))
+        else {
+            return;
+        };
+        let reason = match (self.around.witness.look(resource, state), error) {
+            (Sighting::Gone, _) => return,
+            (_, Some(error)) => error,
+            (Sighting::Refused(Some(400..500), _), None)
+                if resource.delete.is_some() && self.around.interrupts.count() < 2 =>
+            {
+                return;
+            }
+            _ if resource.create.is_none() => "it has the settings that the test left it with",
+            _ if resource.delete.is_none() => "the API cannot delete it",
+            _ => "it can still be read",
+        };
+        self.leftovers.push(Leftover {
+            name: trial.full_name(name),
+            id: Some(import_id(resource, state)),
+            reason: reason.to_owned(),
+        });
+    }
+}

@@ -1,0 +1,252 @@
+//! Runs Terraform or OpenTofu in a temporary folder, and reads what it reports.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use tfgen_runtime::rest::model::Model;
+
+use super::Surroundings;
+use crate::dev::{self, Session};
+
+const CLIENT_VARIABLE: &str = "TFGEN_CLIENT";
+const STATE_FILE: &str = "terraform.tfstate";
+/// Variables that would change what the client does, or where it keeps its state.
+const UNWANTED: [&str; 5] = [
+    "TF_CLI_ARGS",
+    "TF_WORKSPACE",
+    "TF_DATA_DIR",
+    "TF_REATTACH",
+    "TF_ENCRYPTION",
+];
+
+pub fn find_client() -> Result<PathBuf> {
+    let Some(named) = std::env::var_os(CLIENT_VARIABLE).filter(|it| !it.is_empty()) else {
+        return dev::CLIENTS.into_iter().find_map(dev::find_client).with_context(|| {
+            format!("neither `terraform` nor `tofu` is on PATH\n  hint: install one, or set {CLIENT_VARIABLE}")
+        });
+    };
+    let path = PathBuf::from(&named);
+    let found = match path.components().count() {
+        1 => dev::find_client(&named.to_string_lossy()),
+        _ => std::path::absolute(&path).ok().filter(|it| it.is_file()),
+    };
+    found.with_context(|| {
+        format!(
+            "{CLIENT_VARIABLE} names `{}`, which does not exist",
+            path.display()
+        )
+    })
+}
+
+pub(super) struct Workspace<'a> {
+    around: &'a Surroundings<'a>,
+    session: Session,
+    folder: TempDir,
+}
+
+/// What one run reported.
+#[derive(Default)]
+pub(super) struct Run {
+    pub errors: Vec<Error>,
+    /// The planned action on each resource that has one, by address.
+    pub actions: BTreeMap<String, String>,
+    /// It got past planning, and began to change something.
+    pub applied: bool,
+}
+
+pub(super) struct Error {
+    pub address: Option<String>,
+    pub text: String,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(around: &'a Surroundings<'a>, model: &Model) -> Result<Self> {
+        let address = &around.trial.resolved.address;
+        let workspace = Self {
+            around,
+            session: Session::new(model, address, &around.redirect)?,
+            folder: tempfile::Builder::new().prefix("tfgen-test").tempdir()?,
+        };
+        let required = json!({"required_providers": {&model.provider.name: {"source": address}}});
+        fs::write(
+            workspace.path("versions.tf.json"),
+            json!({"terraform": required}).to_string(),
+        )?;
+        Ok(workspace)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Replaces the configuration. Each block has a file of its own, which tells whose an error is.
+    pub fn configure(&self, blocks: &[(String, String)]) -> Result<()> {
+        for entry in fs::read_dir(self.folder.path())? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|it| it == "tf") {
+                fs::remove_file(path)?;
+            }
+        }
+        for (address, text) in blocks {
+            fs::write(self.path(&format!("{address}.tf")), text)?;
+        }
+        Ok(())
+    }
+
+    /// Runs `plan`, `apply` or `destroy`. It is asked to stop at the interrupt after `tolerated`.
+    pub fn run(&self, words: &[&str], tolerated: usize) -> Result<Run> {
+        let parallelism = if self.around.is_live {
+            "-parallelism=4"
+        } else {
+            "-parallelism=40"
+        };
+        let (succeeded, output) = self.output(
+            &[words, &["-json", "-input=false", parallelism]].concat(),
+            tolerated,
+        )?;
+        let mut run = Run::default();
+        for event in output.lines().filter_map(|line| line.parse::<Json>().ok()) {
+            let text = |pointer| {
+                event
+                    .pointer(pointer)
+                    .and_then(Json::as_str)
+                    .unwrap_or_default()
+            };
+            match text("/type") {
+                "apply_start" => run.applied = true,
+                "planned_change" => {
+                    (run.actions).insert(
+                        text("/change/resource/addr").into(),
+                        text("/change/action").into(),
+                    );
+                }
+                "diagnostic" if text("/diagnostic/severity") == "error" => {
+                    let file = text("/diagnostic/range/filename").strip_suffix(".tf");
+                    let address = Some(text("/diagnostic/address")).filter(|it| !it.is_empty());
+                    let message = format!(
+                        "{}: {}",
+                        text("/diagnostic/summary"),
+                        text("/diagnostic/detail")
+                    );
+                    run.errors.push(Error {
+                        address: file.or(address).map(str::to_owned),
+                        text: message.trim_end_matches([':', ' ', '\n']).to_owned(),
+                    });
+                }
+                _ => {}
+            }
+        }
+        if !succeeded && run.errors.is_empty() {
+            let complaint = fs::read_to_string(self.path("stderr")).unwrap_or_default();
+            let text = format!("the client failed: {}", complaint.trim());
+            run.errors.push(Error {
+                address: None,
+                text,
+            });
+        }
+        Ok(run)
+    }
+
+    /// The change to each resource in a saved plan, by address.
+    pub fn changes(&self, plan: &str) -> Result<BTreeMap<String, Json>> {
+        let (_, output) = self.output(&["show", "-json", plan], usize::MAX)?;
+        let plan: Json = output
+            .parse()
+            .context("the client could not show its plan")?;
+        let changes = plan["resource_changes"].as_array().into_iter().flatten();
+        let by_address =
+            |it: &Json| Some((it["address"].as_str()?.to_owned(), it["change"].clone()));
+        Ok(changes.filter_map(by_address).collect())
+    }
+
+    fn output(&self, words: &[&str], tolerated: usize) -> Result<(bool, String)> {
+        let client = &self.around.trial.client;
+        let words: Vec<_> = words.iter().map(OsString::from).collect();
+        let mut command = self.session.command(client, &words);
+        for (variable, _) in std::env::vars_os() {
+            if UNWANTED
+                .iter()
+                .any(|it| variable.to_string_lossy().starts_with(it))
+            {
+                command.env_remove(variable);
+            }
+        }
+        command
+            .current_dir(self.folder.path())
+            .env("CHECKPOINT_DISABLE", "1")
+            .stdin(Stdio::null())
+            .stdout(File::create(self.path("stdout"))?)
+            .stderr(File::create(self.path("stderr"))?);
+        // A client that gets two interrupts abandons its state, so it gets only the one passed on.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child =
+            (command.spawn()).with_context(|| format!("cannot run `{}`", client.display()))?;
+        let mut is_stopping = false;
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            if self.around.interrupts.count() > tolerated
+                && !std::mem::replace(&mut is_stopping, true)
+            {
+                interrupt(&child);
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        };
+        let output = fs::read(self.path("stdout"))?;
+        Ok((
+            status.success(),
+            String::from_utf8_lossy(&output).into_owned(),
+        ))
+    }
+
+    /// The entry of each resource in state, by address.
+    pub fn state(&self) -> Result<BTreeMap<String, Json>> {
+        let state = self.whole_state()?;
+        let entries = state["resources"].as_array().into_iter().flatten();
+        let by_address = |it: &Json| {
+            let address = format!("{}.{}", it["type"].as_str()?, it["name"].as_str()?);
+            it["instances"].get(0).map(|_| (address, it.clone()))
+        };
+        Ok(entries.filter_map(by_address).collect())
+    }
+
+    pub fn set_state(&self, entries: &BTreeMap<String, Json>) -> Result<()> {
+        let mut state = self.whole_state()?;
+        if state.is_object() {
+            state["resources"] = entries.values().cloned().collect();
+            fs::write(self.path(STATE_FILE), state.to_string())?;
+        }
+        Ok(())
+    }
+
+    fn whole_state(&self) -> Result<Json> {
+        match fs::read(self.path(STATE_FILE)).unwrap_or_default() {
+            bytes if bytes.is_empty() => Ok(Json::Null),
+            bytes => serde_json::from_slice(&bytes).context("cannot read the client's state"),
+        }
+    }
+}
+
+/// The attributes in an entry of [`Workspace::state`].
+pub(super) fn attributes(entry: &Json) -> &Json {
+    &entry["instances"][0]["attributes"]
+}
+
+#[cfg(unix)]
+fn interrupt(child: &Child) {
+    // SAFETY: `kill` takes two integers and touches no memory.
+    unsafe { libc::kill(child.id().cast_signed(), libc::SIGINT) };
+}
+
+/// The console has sent its Ctrl-C to the client already.
+#[cfg(not(unix))]
+fn interrupt(_child: &Child) {}

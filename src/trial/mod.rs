@@ -1,0 +1,169 @@
+//! `tfgen test`: takes each resource through its life with a real client.
+//!
+//! `case` writes the configurations, `batch` runs many of them through each step at once, and
+//! `witness` asks the server, past the provider's state, whether each change arrived.
+
+mod advice;
+mod arguments;
+mod batch;
+mod case;
+mod client;
+mod compare;
+mod interrupt;
+mod outcome;
+mod probe;
+mod supplied;
+mod witness;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use tfgen_runtime::rest::model::Model;
+
+pub use client::find_client;
+pub use outcome::{Leftover, Outcome, Results, Step, Verdict};
+
+use crate::config::suggest;
+use crate::dev::{Redirect, setting_variable};
+use crate::mock::{self, Mock};
+use crate::pipeline::Resolved;
+use case::Planner;
+use interrupt::Interrupts;
+use witness::Witness;
+
+/// How many resources go through one run of the client, on the mock and on a live API.
+const BATCH_SIZES: [usize; 2] = [80, 20];
+
+pub struct Trial<'a> {
+    resolved: &'a Resolved,
+    /// The resources to test, without the provider's prefix.
+    names: Vec<&'a str>,
+    /// The user chose them by name.
+    are_named: bool,
+    client: PathBuf,
+}
+
+/// What all of a trial's batches share.
+struct Surroundings<'a> {
+    trial: &'a Trial<'a>,
+    redirect: Redirect,
+    is_live: bool,
+    witness: Witness<'a>,
+    interrupts: Interrupts,
+    progress: &'a dyn Fn(&str),
+}
+
+impl<'a> Trial<'a> {
+    /// With no `types`, every resource is tested.
+    pub fn new(resolved: &'a Resolved, types: &[String], client: PathBuf) -> Result<Self> {
+        supplied::check(resolved)?;
+        let Model {
+            resources,
+            provider,
+            ..
+        } = &resolved.model;
+        let all = || resources.keys().map(String::as_str);
+        let mut named = Vec::new();
+        for given in types {
+            let short = given.strip_prefix(&format!("{}_", provider.name));
+            let short = short.filter(|_| !resources.contains_key(given));
+            let name = short.unwrap_or(given);
+            if !resources.contains_key(name) {
+                let hint = Some(suggest(name, all())).filter(|it| !it.is_empty());
+                bail!(
+                    "there is no resource `{}`\n  hint: {}",
+                    crate::report::printable(given),
+                    hint.unwrap_or("`tfgen inspect` lists them".into())
+                );
+            }
+            named.push(name);
+        }
+        Ok(Self {
+            resolved,
+            names: all()
+                .filter(|it| named.is_empty() || named.contains(it))
+                .collect(),
+            are_named: !named.is_empty(),
+            client,
+        })
+    }
+
+    pub fn on_mock(&self, progress: &dyn Fn(&str)) -> Result<Results> {
+        mock::serve(self.resolved, 0, &|_| {}, |running| {
+            let redirect = Redirect::to_mock(running, &self.resolved.model);
+            self.run(redirect, Some(running.mock), progress)
+        })
+    }
+
+    pub fn on_endpoint(&self, endpoint: &str, progress: &dyn Fn(&str)) -> Result<Results> {
+        let model = &self.resolved.model;
+        let mut redirect = Redirect::default().force("endpoint", endpoint);
+        // A server on this machine is not the vendor's, and neither is its token endpoint.
+        let is_stated = std::env::var_os(setting_variable(model, "token_url")).is_some();
+        if let Some(oauth2) = &model.provider.oauth2
+            && is_loopback(endpoint)
+            && !is_stated
+        {
+            redirect = redirect.force("token_url", mock::path_of(&oauth2.token_url));
+        }
+        self.run(redirect, None, progress)
+    }
+
+    fn run(
+        &self,
+        redirect: Redirect,
+        mock: Option<&Mock<'_>>,
+        progress: &dyn Fn(&str),
+    ) -> Result<Results> {
+        let is_live = mock.is_none();
+        let mut planner = Planner::new(self.resolved, is_live, self.are_named);
+        let (mut cases, mut results) = (Vec::new(), Results::default());
+        for name in &self.names {
+            match planner.case(name) {
+                Ok(case) => cases.push(case),
+                Err(verdict) => {
+                    (results.outcomes).push(Outcome::new(self.full_name(name), verdict))
+                }
+            }
+        }
+        let redirect = planner
+            .settings()
+            .fold(redirect, |all, it| all.force(it.0, &it.1));
+        let held =
+            mock.map(|mock| move |name: &str, keys: &_, field: &_| mock.held(name, keys, field));
+        let surroundings = Surroundings {
+            trial: self,
+            witness: Witness::new(
+                &self.resolved.model,
+                &redirect,
+                held.as_ref().map(|it| it as _),
+            )?,
+            redirect,
+            is_live,
+            interrupts: Interrupts::catch()?,
+            progress,
+        };
+        let (total, size) = (cases.len(), BATCH_SIZES[usize::from(is_live)]);
+        for (index, cases) in cases.chunks(size).enumerate() {
+            let label = format!(
+                "{}-{} of {total}",
+                index * size + 1,
+                index * size + cases.len()
+            );
+            batch::run(&surroundings, cases, &planner.parents, &label, &mut results)?;
+        }
+        results.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(results)
+    }
+
+    fn full_name(&self, name: &str) -> String {
+        format!("{}_{name}", self.resolved.model.provider.name)
+    }
+}
+
+fn is_loopback(endpoint: &str) -> bool {
+    let url = reqwest::Url::parse(endpoint);
+    let host = url.iter().find_map(|it| it.host_str()).unwrap_or_default();
+    let address = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
+    host == "localhost" || address.is_ok_and(|it| it.is_loopback())
+}
