@@ -5,6 +5,7 @@
 //! aliases and mutual TLS work as usual.
 
 pub(crate) mod cli_config;
+mod hooks;
 mod process;
 mod redirect;
 mod roles;
@@ -18,6 +19,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use tfgen_runtime::rest::model::Model;
 
+pub use hooks::SIGNATURE;
 pub use redirect::Redirect;
 pub use roles::{SPEC_VARIABLE, find_client, play_role};
 

@@ -2,7 +2,9 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Attribute, Call, Kind, Paging, Presence, Status};
+use tfgen_runtime::rest::model::{
+    Attribute, Call, Encoding, Kind, Paging, Presence, Resource, Status,
+};
 
 use super::answer::{self, Answer, Content, Refusal};
 use super::request::Input;
@@ -10,8 +12,8 @@ use super::routes::{Role, Route, Verb};
 use super::store::{Object, PAYLOAD, Store};
 use super::write::write;
 use super::{Keys, Mock};
-use crate::catalog::first_write;
-use crate::values::{View, Wish, demands, field_of, text_of};
+use crate::catalog::{first_write, parameters};
+use crate::values::{Nulls, View, Wish, demands, field_of, text_of};
 
 impl<'a> Mock<'a> {
     pub(super) fn act(&self, route: &Route<'a>, input: &Input<'_>) -> Answer {
@@ -196,9 +198,9 @@ impl<'a> Mock<'a> {
                 (Some(_), Some(_)) => continue,
                 (Some(held), None) => Some(held.clone()),
                 (None, Some(key)) => Some(view.typed(&json!(key))),
-                (None, None) if is_key => self.new_key(&object, attribute, &view, serial),
+                (None, None) if is_key => self.new_key(&object, attribute, &view, serial, store),
                 (None, None) if attribute.presence == Presence::Computed && !marks_gone => {
-                    output(attribute, &view, serial)
+                    output(resource, attribute, &view, serial)
                 }
                 (None, None) => None,
             };
@@ -233,6 +235,7 @@ impl<'a> Mock<'a> {
         attribute: &Attribute,
         field: &View<'_>,
         serial: u64,
+        store: &Store<'_>,
     ) -> Option<Json> {
         let resource = object.resource;
         let calls = [&resource.read]
@@ -247,10 +250,12 @@ impl<'a> Mock<'a> {
             parameters.extend(own.map(|it| described.view(Some(it.schema))));
         }
         let suits = |json: &Json| {
-            let text = json!(text_of(json));
+            let text = text_of(json);
+            let mut others = store.objects.values().filter(|it| it.name == object.name);
             parameters
                 .iter()
-                .all(|view| view.accepts(&view.typed(&text)))
+                .all(|view| view.accepts(&view.typed(&json!(text))))
+                && others.all(|it| it.keys.get(&attribute.name) != text.as_ref())
         };
         let wish = unique("id", serial);
         let mut views = [field].into_iter().chain(&parameters);
@@ -274,10 +279,7 @@ impl<'a> Mock<'a> {
     }
 }
 
-fn attribute<'a>(
-    resource: &'a tfgen_runtime::rest::model::Resource,
-    name: &str,
-) -> Option<&'a Attribute> {
+fn attribute<'a>(resource: &'a Resource, name: &str) -> Option<&'a Attribute> {
     resource.attributes.iter().find(|it| it.name == name)
 }
 
@@ -287,11 +289,15 @@ fn unique(name: &str, seed: u64) -> Wish<'_> {
 }
 
 /// A value for a field that only the server sets. One that would have to be guessed is left out.
-pub(super) fn output(attribute: &Attribute, view: &View<'_>, seed: u64) -> Option<Json> {
-    let is_evident =
-        attribute.sensitive || !view.format().is_empty() || attribute.name.ends_with("id");
-    let wish = unique(&attribute.name, seed);
-    (is_evident && attribute.kind == Kind::String).then(|| view.sample(wish))?
+fn output(resource: &Resource, attribute: &Attribute, view: &View<'_>, seed: u64) -> Option<Json> {
+    let name = attribute.name.as_str();
+    let is_sent_back = resource.update.iter().chain(&resource.delete).any(|call| {
+        let always = call.always.iter().filter_map(|it| it.rsplit('=').next());
+        always.chain(parameters(call)).any(|it| it == name)
+    });
+    let is_evident = attribute.sensitive || !view.format().is_empty() || name.ends_with("id");
+    (is_sent_back || (is_evident && attribute.kind == Kind::String))
+        .then(|| view.sample(unique(name, seed)))?
 }
 
 /// A status that is neither pending nor failed.
@@ -377,7 +383,7 @@ fn add_keys_from_body(role: &Role<'_>, input: &Input<'_>, keys: &mut Keys) {
 
 /// Where there is no description, the attributes say what a create needs.
 fn check_against_model(role: &Role<'_>, input: &Input<'_>) -> Result<(), Refusal> {
-    if role.call.encoding == tfgen_runtime::rest::model::Encoding::Bare {
+    if role.call.encoding == Encoding::Bare {
         return Ok(());
     }
     for (attribute, field) in role
@@ -395,7 +401,7 @@ fn check_against_model(role: &Role<'_>, input: &Input<'_>) -> Result<(), Refusal
                 } else {
                     json
                 };
-                match view.check(json, crate::values::Nulls::AreValues) {
+                match view.check(json, Nulls::AreValues) {
                     Ok(()) => continue,
                     Err(violation) => violation.to_string(),
                 }

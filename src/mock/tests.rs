@@ -1,1 +1,151 @@
+use axum::http::HeaderMap;
+use serde_json::{Value as Json, json};
 
+use super::Mock;
+use super::request::Request;
+use crate::infer::tests::shorthand;
+use crate::pipeline::{self, Resolved};
+
+/// A description in the tests' shorthand, with the corrections of a `tfgen.yaml`.
+pub(crate) fn resolve(description: &str, corrections: &str) -> Resolved {
+    let folder = tempfile::tempdir().unwrap();
+    let document = shorthand::expand(description).to_string();
+    std::fs::write(folder.path().join("api.json"), document).unwrap();
+    let config = folder.path().join("tfgen.yaml");
+    std::fs::write(
+        &config,
+        format!("tfgen: 1\nopenapi: api.json\n{corrections}"),
+    )
+    .unwrap();
+    pipeline::run(
+        config.to_str().unwrap(),
+        &Default::default(),
+        &mut Default::default(),
+    )
+    .unwrap()
+}
+
+/// Sends `METHOD /path?query BODY`. A body that is not JSON goes as a form.
+fn send(mock: &Mock<'_>, line: &str) -> (u16, Json) {
+    let mut words = line.splitn(3, ' ');
+    let [method, target, body] = [(); 3].map(|()| words.next().unwrap_or_default());
+    let (path, query) = target.split_once('?').unwrap_or((target, ""));
+    let media_type = match body.starts_with(['{', '[']) {
+        true => "application/json",
+        false => "application/x-www-form-urlencoded",
+    };
+    let answer = mock.respond(&Request {
+        method: method.into(),
+        path: path.into(),
+        query: form_urlencoded::parse(query.as_bytes())
+            .into_owned()
+            .collect(),
+        headers: HeaderMap::from_iter([(
+            axum::http::header::CONTENT_TYPE,
+            media_type.parse().unwrap(),
+        )]),
+        body: body.into(),
+    });
+    (answer.status, answer.body.parse().unwrap_or_default())
+}
+
+const WIDGETS: &str = "
+POST /widgets: {in: {data!: New}, out: {data: Widget}, status: 201}
+GET /widgets: {out: {total: integer, widgets: [Widget]}, query: {limit: {$: {type: integer, maximum: 9}}}}
+GET /widgets/{id}: {out: {data: Widget}, path: {id: integer}}
+PUT /widgets/{id}: {in: {data!: New}, out: {data: Widget}}
+DELETE /widgets/{id}: {query: {confirm!: boolean}}
+CRUD /widgets/{id}/parts/{name}: {read: {name!: string, size: integer, note: string}, update: {size: integer}}
+New: {label!: string, note: string, admin: boolean}
+Widget: {id: integer, label: string, note: string, is_admin: boolean}";
+
+#[test]
+fn objects_live_and_answers_have_their_envelopes() {
+    let resolved = resolve(WIDGETS, "");
+    let mock = Mock::new(&resolved);
+    let created = send(
+        &mock,
+        r#"POST /widgets {"data": {"label": "a", "note": "b", "admin": true, "id": 9, "x": 1}}"#,
+    );
+    let widget = json!({"id": 1, "label": "a", "note": "b", "is_admin": true});
+    assert_eq!(created, (201, json!({"data": widget})));
+    assert_eq!(
+        send(&mock, "GET /widgets").1,
+        json!({"total": 1, "widgets": [widget]})
+    );
+
+    send(&mock, r#"PUT /widgets/1 {"data": {"label": "c"}}"#);
+    assert_eq!(
+        send(&mock, "GET /widgets/1").1,
+        json!({"data": {"id": 1, "label": "c"}})
+    );
+
+    let part = r#"/parts {"name": "a b", "note": "kept"}"#;
+    assert_eq!(send(&mock, &format!("POST /widgets/2{part}")).0, 404);
+    assert_eq!(send(&mock, &format!("POST /widgets/1{part}")).0, 200);
+    assert_eq!(send(&mock, &format!("POST /widgets/1{part}")).0, 409);
+    let patched = send(&mock, r#"PATCH /widgets/1/parts/a%20b {"size": 2}"#);
+    assert_eq!(patched.1, json!({"name": "a b", "size": 2, "note": "kept"}));
+
+    assert_eq!(
+        send(&mock, "DELETE /widgets/1?confirm=true"),
+        (204, Json::Null)
+    );
+    assert_eq!(send(&mock, "GET /widgets/1").0, 404);
+    assert_eq!(send(&mock, "GET /widgets/1/parts/a%20b").0, 404);
+}
+
+#[test]
+fn a_request_that_breaks_the_description_is_refused() {
+    let resolved = resolve(WIDGETS, "");
+    let mock = Mock::new(&resolved);
+    #[rustfmt::skip]
+    let table = [
+        (r#"POST /widgets {"label": "a"}"#, 400, "the body is invalid: `data` is required"),
+        (r#"POST /widgets {"data": {"label": 1}}"#, 400, "the body is invalid: `data.label` must be a string"),
+        ("POST /widgets {", 400, "the body is not JSON: EOF while parsing an object at line 1 column 1"),
+        ("POST /widgets label=a", 415, "the body must be application/json"),
+        ("GET /widgets/one", 400, "the path parameter `id` is invalid: it must be a whole number"),
+        ("GET /widgets?limit=10", 400, "the query parameter `limit` is invalid: it must be at or below 9"),
+        ("DELETE /widgets/1", 400, "the query parameter `confirm` is required"),
+        ("DELETE /widgets", 405, "the API has no operation DELETE /widgets"),
+        ("GET /gadgets", 404, "the API has no operation GET /gadgets"),
+    ];
+    for (line, status, message) in table {
+        assert_eq!(
+            send(&mock, line),
+            (status, json!({"message": message})),
+            "{line}"
+        );
+    }
+    assert_eq!(send(&mock, "GET /widgets").1["total"], 0);
+}
+
+#[test]
+fn the_description_outranks_the_model() {
+    let wrong = "resources: {widget: {read: {unwrap: /result}, list: {items: /rows}}}";
+    let resolved = resolve(WIDGETS, wrong);
+    let mock = Mock::new(&resolved);
+    send(&mock, r#"POST /widgets {"data": {"label": "a"}}"#);
+    assert_eq!(send(&mock, "GET /widgets/1").1["data"]["label"], "a");
+    assert_eq!(send(&mock, "GET /widgets").1["widgets"][0]["label"], "a");
+}
+
+#[test]
+fn forms_get_their_types_from_the_schema() {
+    let description = "
+servers: [{url: 'https://api.example.com/v1'}]
+POST /plans: {in: Plan, out: Plan, media: application/x-www-form-urlencoded}
+GET /plans/{id}.json: {out: Plan}
+DELETE /plans/{id}.json: {}
+Plan: {id: {$: {type: integer, readOnly: true}}, tags: [string], tiers: [{up_to!: integer}]}";
+    let resolved = resolve(description, "");
+    let mock = Mock::new(&resolved);
+    send(
+        &mock,
+        "POST /v1/plans tags=1&tiers[0][up_to]=5&tiers[1][up_to]=6",
+    );
+    let plan = json!({"id": 1, "tags": ["1"], "tiers": [{"up_to": 5}, {"up_to": 6}]});
+    assert_eq!(send(&mock, "GET /v1/plans/1.json"), (200, plan));
+    assert_eq!(send(&mock, "POST /v1/plans tiers[0][up_to]=many").0, 400);
+}

@@ -123,13 +123,11 @@ fn as_read(attributes: &[Attribute], object: &mut Json, updating: bool) {
 /// Objects merge by field, and maps are replaced. With no schema, as in a merge patch, both merge.
 fn merge(held: &mut Json, change: &Json, schema: Option<&View<'_>>, is_payload: bool) {
     let schema = schema.map(|view| view.nearest(change));
-    let merges = is_payload
-        || schema
-            .as_ref()
-            .is_none_or(|it| it.has_properties() || it.kind().is_none());
+    let is_record = is_payload || schema.as_ref().is_some_and(View::has_properties);
+    let is_untyped = schema.as_ref().is_none_or(|it| it.kind().is_none());
     match (held, change) {
         (Json::Object(held), Json::Object(changes))
-            if merges && (is_payload || !changes.is_empty()) =>
+            if is_record || (is_untyped && !changes.is_empty()) =>
         {
             for (key, change) in changes {
                 let below = (schema.as_ref()).map(|it| it.property(key).unwrap_or_default());

@@ -205,8 +205,8 @@ impl Maker {
                 .iter()
                 .filter(|it| !sent.iter().any(|sent| sent.name == it.name))
             {
-                let is_needed = attribute.presence == Presence::Required
-                    || (!attribute.nullable && holder.requires(attribute, &sent));
+                let is_needed =
+                    attribute.presence == Presence::Required || holder.requires(attribute, &sent);
                 if is_needed {
                     let json =
                         self.least(attribute, &holder.slot_of(attribute), is_name(attribute));
@@ -268,10 +268,11 @@ impl Maker {
                 let suits_both = |json: &Json| {
                     passes(json) && slot.update.as_ref().is_none_or(|it| it.accepts(json))
                 };
-                let view = slot.first().and(&own);
+                // Where tfgen.yaml contradicts the description, it has the last word.
+                let both = Some(slot.first().and(&own)).filter(|view| view.sample(wish).is_some());
+                let view = both.unwrap_or_else(|| View::default().and(&own));
                 let json = (view.sample_where(wish, &suits_both))
-                    .or_else(|| view.sample_where(wish, &passes))
-                    .or_else(|| View::default().and(&own).sample_where(wish, &passes));
+                    .or_else(|| view.sample_where(wish, &passes));
                 json.as_ref().map(written)
             }
         }

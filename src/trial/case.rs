@@ -248,7 +248,11 @@ impl<'a> Planner<'a> {
         {
             let is_key = resource.identity.contains(&attribute.name);
             let is_wanted = attribute.presence == Presence::Required
-                || (is_key && !attribute.parameter)
+                || attribute.setting.is_some()
+                || (is_key
+                    && !attribute.parameter
+                    && is_name(attribute)
+                    && last_word(&attribute.name) != "id")
                 || (attribute.name == "name"
                     && is_name(attribute)
                     && !attribute.update_only
@@ -274,12 +278,12 @@ impl<'a> Planner<'a> {
             {
                 Some(json) => Some(json),
                 None if self.is_live && is_foreign => None,
-                None if attribute.parameter => self.parameter(resource, attribute),
-                None => self.maker.least(
-                    attribute,
-                    &holder.slot_of(attribute),
-                    is_key || is_name(attribute),
-                ),
+                None if attribute.parameter || is_key => {
+                    self.parameter(resource, attribute, holder.slot_of(attribute))
+                }
+                None => self
+                    .maker
+                    .least(attribute, &holder.slot_of(attribute), is_name(attribute)),
             };
             let json = json.ok_or_else(|| advice::needs_value(name, &attribute.name))?;
             case.create.insert(attribute.name.clone(), json);
@@ -410,7 +414,12 @@ impl<'a> Planner<'a> {
     }
 
     /// A value for the URL or a header, which every call that has it allows.
-    fn parameter(&mut self, resource: &Resource, attribute: &Attribute) -> Option<Json> {
+    fn parameter(
+        &mut self,
+        resource: &Resource,
+        attribute: &Attribute,
+        in_body: Slot<'a>,
+    ) -> Option<Json> {
         let calls = [first_write(resource), &resource.read]
             .into_iter()
             .chain(&resource.update)
@@ -442,7 +451,7 @@ impl<'a> Planner<'a> {
         {
             return Some(known.clone());
         }
-        let slots = views
+        let in_url = views
             .iter()
             .cloned()
             .map(Some)
@@ -451,6 +460,10 @@ impl<'a> Planner<'a> {
                 create,
                 update: None,
             });
+        let slots = Some(in_body)
+            .filter(|_| !attribute.parameter)
+            .into_iter()
+            .chain(in_url);
         let mut made = slots.filter_map(|slot| {
             self.maker
                 .make(attribute, &attribute.kind, &slot, true, &suits)

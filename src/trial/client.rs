@@ -59,10 +59,14 @@ pub(super) struct Run {
     pub actions: BTreeMap<String, String>,
     /// It got past planning, and began to change something.
     pub applied: bool,
+    /// The addresses whose change failed.
+    pub failed: Vec<String>,
 }
 
 pub(super) struct Error {
     pub address: Option<String>,
+    /// The resource that signed it, without the provider's prefix.
+    pub resource: Option<String>,
     pub text: String,
 }
 
@@ -121,6 +125,7 @@ impl<'a> Workspace<'a> {
             };
             match text("/type") {
                 "apply_start" => run.applied = true,
+                "apply_errored" => run.failed.push(text("/hook/resource/addr").to_owned()),
                 "planned_change" => {
                     (run.actions).insert(
                         text("/change/resource/addr").into(),
@@ -135,19 +140,26 @@ impl<'a> Workspace<'a> {
                         text("/diagnostic/summary"),
                         text("/diagnostic/detail")
                     );
+                    let signed = message.rsplit_once(dev::SIGNATURE);
+                    let text = signed
+                        .map_or(&*message, |it| it.0)
+                        .trim_end_matches([':', ' ', '\n']);
                     run.errors.push(Error {
                         address: file.or(address).map(str::to_owned),
-                        text: message.trim_end_matches([':', ' ', '\n']).to_owned(),
+                        resource: signed.map(|it| it.1.to_owned()),
+                        text: text.to_owned(),
                     });
                 }
                 _ => {}
             }
         }
+
         if !succeeded && run.errors.is_empty() {
             let complaint = fs::read_to_string(self.path("stderr")).unwrap_or_default();
             let text = format!("the client failed: {}", complaint.trim());
             run.errors.push(Error {
                 address: None,
+                resource: None,
                 text,
             });
         }

@@ -128,7 +128,7 @@ impl<'a> Trial<'a> {
         }
         let redirect = planner
             .settings()
-            .fold(redirect, |all, it| all.force(it.0, &it.1));
+            .fold(redirect.signing_errors(), |all, it| all.force(it.0, &it.1));
         let held =
             mock.map(|mock| move |name: &str, keys: &_, field: &_| mock.held(name, keys, field));
         let surroundings = Surroundings {

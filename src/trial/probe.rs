@@ -132,9 +132,17 @@ impl Maker {
             _ => {
                 // A made-up number may be out of a range that only the server knows.
                 let unique = !matches!(kind, Kind::Integer | Kind::Number);
-                let is_new = |json: &Json| Some(json) != current && !is_empty(json);
-                let is_best =
-                    |json: &Json| is_new(json) && Some(json) != attribute.default.as_ref();
+                let is_same = |json: &Json, other: Option<&Json>| {
+                    other.is_some_and(|it| {
+                        it == json || (it.is_number() && it.as_f64() == json.as_f64())
+                    })
+                };
+                let is_new = |json: &Json| !is_same(json, current) && !is_empty(json);
+                // Among mixed types, a word such as `now` usually stands for another value.
+                let is_plain = |json: &Json| *kind != Kind::Any || !json.is_string();
+                let is_best = |json: &Json| {
+                    is_new(json) && is_plain(json) && !is_same(json, attribute.default.as_ref())
+                };
                 (self.make(attribute, kind, slot, unique, &is_best))
                     .or_else(|| self.make(attribute, kind, slot, unique, &is_new))
             }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::check::is_of;
 use super::{Nulls, View, Wish, text_of};
-use crate::spec::Type;
+use crate::spec::{Additional, Type};
 
 /// The keys by which an object is referred to, best first.
 const REFERENCES: [&str; 9] = [
@@ -126,7 +126,26 @@ impl View<'_> {
                 elements.iter().map(|it| element.show(it, depth)).collect()
             }
             (Some(Type::Array), _) => json!([view.element().show(json, depth)]),
-            (Some(Type::Object), Json::Object(entries)) => view.show_object(entries, depth),
+            (Some(Type::Object), Json::Object(entries)) => {
+                let mut shown = view.show_object(entries, depth);
+                // An object may have the fields of several variants.
+                let is_closed = view.any(|part| part.additional == Additional::Forbidden);
+                let others = if is_closed {
+                    Vec::new()
+                } else {
+                    self.alternatives()
+                };
+                for (key, json) in entries
+                    .iter()
+                    .filter(|it| others.len() > 1 && !it.1.is_null())
+                {
+                    let other = others.iter().find_map(|it| it.property(key));
+                    if let Some(other) = other.filter(|it| !it.any(|part| part.write_only)) {
+                        shown.entry(key).or_insert_with(|| other.show(json, depth));
+                    }
+                }
+                shown.into()
+            }
             (Some(Type::Object), Json::Array(_)) if view.property("data").is_some() => {
                 view.show(&json!({"data": json}), depth)
             }
@@ -150,7 +169,7 @@ impl View<'_> {
         }
     }
 
-    fn show_object(&self, entries: &Map<String, Json>, depth: usize) -> Json {
+    fn show_object(&self, entries: &Map<String, Json>, depth: usize) -> Map<String, Json> {
         let properties = self.properties();
         let held = || entries.iter().filter(|(_, json)| !json.is_null());
         let undeclared = || held().filter(|(key, _)| !properties.contains_key(key.as_str()));
@@ -173,7 +192,7 @@ impl View<'_> {
             let view = self.element();
             shown.extend(undeclared().map(|(key, json)| (key.clone(), view.show(json, depth))));
         }
-        shown.into()
+        shown
     }
 
     /// The value of a required field that nothing has set.

@@ -57,7 +57,8 @@ impl<'a> View<'a> {
     fn and_all(mut self, ids: impl IntoIterator<Item = SchemaId>) -> Self {
         let mut waiting: std::collections::VecDeque<_> = ids.into_iter().collect();
         while let Some(id) = waiting.pop_front() {
-            if !self.has(id) {
+            // `binary` stands for any bytes.
+            if !self.has(id) && self.schemas[id].format != "binary" {
                 self.parts.push(&self.schemas[id]);
                 waiting.extend(&self.schemas[id].all_of);
             }

@@ -23,7 +23,16 @@ fn write(hir: &Hir, stretch: u32, rng: &mut Rng, text: &mut String) {
         HirKind::Capture(group) => write(&group.sub, stretch, rng, text),
         HirKind::Concat(parts) => parts.iter().for_each(|it| write(it, stretch, rng, text)),
         HirKind::Alternation(choices) => {
-            write(&choices[rng.usize(..choices.len())], stretch, rng, text);
+            // A choice that is always the same text cannot make a unique value.
+            let varying = choices
+                .iter()
+                .filter(|it| stretch > 1 && !it.properties().is_literal());
+            let choice = rng
+                .choice(varying.collect::<Vec<_>>())
+                .or(rng.choice(choices));
+            choice
+                .into_iter()
+                .for_each(|it| write(it, stretch, rng, text));
         }
         HirKind::Repetition(repeated) => {
             let is_single = matches!(repeated.sub.kind(), HirKind::Class(_));

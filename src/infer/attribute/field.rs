@@ -139,8 +139,12 @@ impl<'a> Tree<'a, '_> {
             attribute.write_only = attribute.sensitive || is_hidden;
             attribute.ordered =
                 matches!(attribute.kind, Kind::List(_)) && traits::is_ordered(&field.name, &shape);
-            attribute.unreturned =
-                traits::is_unreturned(&shape) || (scope.read_known && slot.read.is_none());
+            // A map that is read back as a list has lost its keys.
+            let is_reshaped = matches!(attribute.kind, Kind::Map(_))
+                && read.as_ref().is_some_and(|read| read.form == Form::Array);
+            attribute.unreturned = traits::is_unreturned(&shape)
+                || is_reshaped
+                || (scope.read_known && slot.read.is_none());
             attribute.replace = scope.replaces
                 && create.is_some()
                 && (update.is_none() || traits::is_immutable(&shape));

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::infer::words::{Prose, among, fold, plural, singular};
+use crate::infer::words::{Prose, among, fold, last_word, plural, singular};
 
 /// Names that Terraform, or the engine, keeps for itself at the top of a block.
 const RESERVED: &str =
@@ -164,6 +164,8 @@ fn place(slots: &mut Vec<Slot>, fields: &[Field], side: fn(&mut Slot) -> &mut Op
 fn read_names(name: &str, noun: &str) -> Vec<String> {
     let bare = name.strip_prefix("new_").unwrap_or(name);
     let mut names = vec![format!("is_{name}"), format!("{name}_id"), bare.to_owned()];
+    // A sound's `sound_id` is its own id, and no echo of its `sound`.
+    names.retain(|other| other.strip_suffix("_id") != Some(last_word(noun)) || other == bare);
     names.extend(
         bare.strip_prefix(noun)
             .and_then(|rest| rest.strip_prefix('_'))

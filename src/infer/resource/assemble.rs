@@ -145,9 +145,11 @@ impl<'a, 'c> Builder<'a, 'c> {
             .map(|(.., name)| name.clone())
             .collect();
         // What a read cannot do without is part of the address, and comes before the key.
+        let list = self.bodies.list.as_ref().map(|(list, _)| *list);
         let needed = self
             .life
             .read
+            .or(list)
             .into_iter()
             .flat_map(|read| context.open_parameters(read))
             .filter(|parameter| parameter.required);

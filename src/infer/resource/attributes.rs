@@ -7,6 +7,7 @@ use crate::infer::payload::{Payload, shared};
 use crate::infer::secrets::secret;
 use crate::infer::shape::Field;
 use crate::infer::words::{among, last_word};
+use crate::spec::{Method, Operation, Status};
 use std::rc::Rc;
 use tfgen_runtime::rest::model::{Kind, Presence};
 
@@ -71,7 +72,7 @@ impl Builder<'_, '_> {
         let scope = Scope {
             managed: true,
             replaces: true,
-            read_known: bodies.read_known,
+            read_known: bodies.read_known || self.life.read.is_some_and(has_no_content),
             shared,
         };
         let updated = update
@@ -129,9 +130,11 @@ impl Builder<'_, '_> {
             let shape = shapes.of(field);
             let guards = is_output
                 && (is_revision && slot.name != "id" || traits::is_revision(&field.name, &shape));
-            if (field.required && !shape.read_only && (is_output || !attribute.write_only))
-                || guards
-            {
+            // A PUT carries the configured secrets in any case.
+            let is_carried = !is_output
+                && attribute.write_only
+                && update.is_some_and(|(update, _)| update.method == Method::Put);
+            if (field.required && !shape.read_only && !is_carried) || guards {
                 self.always_update.push(always(&field.field, &slot.name));
             }
             if field.required
@@ -143,4 +146,13 @@ impl Builder<'_, '_> {
             }
         }
     }
+}
+
+/// Whether every success is a 204, so that a read only shows that the object exists.
+fn has_no_content(read: &Operation) -> bool {
+    let mut successes = read.responses.iter().filter(|it| it.status.is_success());
+    successes
+        .next()
+        .is_some_and(|it| it.status == Status::Code(204) && it.content.is_empty())
+        && successes.next().is_none()
 }

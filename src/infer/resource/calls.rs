@@ -253,6 +253,16 @@ impl<'a> Builder<'a, '_> {
                 }
             }
         }
+        // The engine leaves out the body of a DELETE that has nothing to say.
+        if operation.body.as_ref().is_some_and(|body| body.required)
+            && request.encoding == Encoding::Json
+            && request.payload.shape.form == Form::Object
+            && call.constants.is_empty()
+            && call.always.is_empty()
+        {
+            request.apply(&mut call);
+            call.constants.insert(String::new(), serde_json::json!({}));
+        }
         Ok(call)
     }
 

@@ -6,8 +6,9 @@ mod identities;
 mod mutation;
 mod names;
 mod others;
+mod requests;
 mod resources;
-mod shorthand;
+pub(crate) mod shorthand;
 mod summary;
 
 use serde_json::Value;

@@ -36,7 +36,7 @@ impl Batch<'_> {
         } else {
             Default::default()
         };
-        for subject in self.active() {
+        for subject in self.active().filter(|_| step != Step::Destroy) {
             let block = |label| self.block(subject.case, label, &subject.arguments);
             blocks.push((subject.address.clone(), block(TESTED)));
             if let Some(entry) = state.get(&subject.address) {

@@ -36,7 +36,6 @@ struct Batch<'a> {
     around: &'a Surroundings<'a>,
     workspace: Workspace<'a>,
     subjects: Vec<Subject<'a>>,
-    all_parents: &'a BTreeMap<String, Case<'a>>,
     /// The parents that it needs and that have not failed.
     parents: BTreeMap<&'a str, &'a Case<'a>>,
     /// Entries that were taken out of state, by address.
@@ -110,7 +109,6 @@ impl<'a> Batch<'a> {
             around,
             workspace: Workspace::new(around, &model)?,
             subjects: cases.iter().map(subject).collect(),
-            all_parents: all,
             parents,
             aside: BTreeMap::new(),
             leftovers: Vec::new(),
@@ -161,10 +159,11 @@ impl<'a> Batch<'a> {
         let mut all = tested.chain(self.parents.values().map(|it| (*it, PARENT)));
         all.find(|(case, label)| {
             let address = self.address(case.name, label);
-            (error.address.as_ref()).map_or_else(
-                || error.text.contains(&format!(" {address}")),
-                |it| *it == address,
-            )
+            match (&error.address, &error.resource) {
+                (Some(stated), _) => *stated == address,
+                (_, Some(name)) => name == case.name,
+                _ => error.text.contains(&format!(" {address}")),
+            }
         })
     }
 

@@ -121,17 +121,7 @@ impl Batch<'_> {
     /// The parents stay, so that each object has to go by its own delete.
     fn destroy(&mut self) -> Result<bool> {
         let (state, around) = (self.workspace.state()?, self.around);
-        let targets: Vec<_> = self
-            .active()
-            .map(|it| format!("-target={}", it.address))
-            .collect();
-        let words = ["destroy", "-auto-approve", "-refresh=false"]
-            .into_iter()
-            .chain(targets.iter().map(String::as_str));
-        if self
-            .attempt(Step::Destroy, &words.collect::<Vec<_>>())?
-            .is_none()
-        {
+        if self.attempt(Step::Destroy, APPLY)?.is_none() {
             return Ok(false);
         }
         let mut survivors = Vec::new();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::Batch;
-use super::blocks::{PARENT, TESTED, import_id};
+use super::blocks::import_id;
 use crate::trial::client::{Error, attributes};
 use crate::trial::outcome::Leftover;
 use crate::trial::witness::Sighting;
@@ -40,14 +40,7 @@ impl Batch<'_> {
             return Ok(());
         }
         (self.around.progress)(&format!("Resources {label}: cleaning up"));
-        let tested = self.subjects.iter().map(|it| (it.case, TESTED));
-        let all = tested.chain(self.all_parents.values().map(|it| (it, PARENT)));
-        let blocks = all.filter_map(|(case, label)| {
-            let address =
-                Some(self.address(case.name, label)).filter(|it| made.contains_key(it))?;
-            Some((address, self.block(case, label, &case.create)))
-        });
-        self.workspace.configure(&blocks.collect::<Vec<_>>())?;
+        self.workspace.configure(&[])?;
         let (mut waiting, mut errors) = (made.clone(), BTreeMap::new());
         // What cannot be deleted keeps its parents from their turn, so it is left out of the next.
         while !waiting.is_empty() && self.around.interrupts.count() < 2 {
@@ -57,8 +50,18 @@ impl Batch<'_> {
                 .run(&["destroy", "-auto-approve", "-refresh=false"], 1)?;
             let before = waiting.len();
             waiting = self.workspace.state()?;
-            for Error { address, text } in run.errors {
-                errors.extend(address.map(|it| (it, text)));
+            for address in run.failed {
+                let is_its = |it: &&Error| {
+                    it.resource
+                        .as_ref()
+                        .is_some_and(|name| address.starts_with(&self.address(name, "")))
+                };
+                let error = run
+                    .errors
+                    .iter()
+                    .find(is_its)
+                    .map_or("its delete was cut short", |it| &it.text);
+                errors.insert(address, error.to_owned());
             }
             waiting.retain(|address, _| !errors.contains_key(address));
             if waiting.len() == before {

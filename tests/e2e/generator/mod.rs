@@ -4,5 +4,7 @@ mod compiled;
 mod custom;
 #[cfg(unix)]
 mod dev;
-pub mod store;
+pub mod mock;
+mod store;
+mod trial;
 mod upgrades;

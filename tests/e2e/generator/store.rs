@@ -27,6 +27,8 @@ struct State {
     objects: BTreeMap<String, Json>,
     created: u64,
     lower_case: Vec<&'static str>,
+    /// Answers that are given without acting, by how the request's line starts.
+    canned: Vec<(&'static str, StatusCode)>,
     requests: Vec<Request>,
 }
 
@@ -45,10 +47,17 @@ impl Store {
             };
             let mut state = shared.lock().unwrap();
             state.requests.push(request.clone());
-            let answer = state.answer(&method, uri.path(), request.body);
-            let (status, json) = answer.map_or((StatusCode::NOT_FOUND, json!({})), |it| {
-                (StatusCode::OK, it)
-            });
+            let canned = state
+                .canned
+                .iter()
+                .find(|it| request.line.starts_with(it.0));
+            let answer = match canned {
+                Some((_, status)) => Some((*status, json!({}))),
+                None => {
+                    (state.answer(&method, uri.path(), request.body)).map(|it| (StatusCode::OK, it))
+                }
+            };
+            let (status, json) = answer.unwrap_or((StatusCode::NOT_FOUND, json!({})));
             (
                 status,
                 [("content-type", "application/json")],
@@ -90,6 +99,15 @@ impl Store {
     /// Makes the store normalise this field of new objects.
     pub fn lower_case(&self, field: &'static str) {
         self.state.lock().unwrap().lower_case.push(field);
+    }
+
+    /// Makes the store answer with `status`, and do nothing, when a request's line starts so.
+    pub fn only_say(&self, status: StatusCode, start: &'static str) {
+        self.state.lock().unwrap().canned.push((start, status));
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.state.lock().unwrap().objects.keys().cloned().collect()
     }
 
     /// The requests since the last call.

@@ -1,0 +1,56 @@
+//! What each call must send, and what a read cannot show.
+
+use super::check;
+
+#[test]
+fn a_secret_that_a_patch_requires_is_always_sent() {
+    let description = "
+        CRUD /accounts/{id}: {create: &new {name: string, api_key!: string}, update: *new, read: {id: string, name: string}}
+    ";
+    check(description, &["account.update.always [api_key]"]);
+}
+
+#[test]
+fn a_delete_that_requires_a_body_has_one() {
+    let description = "
+        PUT /bans/{user}: {in: {reason: string}}
+        GET /bans/{user}: {out: {reason: string}}
+        DELETE /bans/{user}: {requestBody: {required: true, content: {application/json: {schema: {type: object}}}}}
+    ";
+    check(description, &["ban.delete.constants {: Object {}}"]);
+}
+
+#[test]
+fn what_the_only_list_requires_is_part_of_the_identity() {
+    let description = "
+        POST /secrets: {query: {receiver!: string}, in: {value: string}, out: {id: string}}
+        GET /secrets: {query: {receiver!: string}, out: [{id: string}]}
+        DELETE /secrets/{id}: {}
+    ";
+    check(description, &["resource secret [receiver, id]"]);
+}
+
+#[test]
+fn a_value_that_no_read_can_show_is_unreturned() {
+    let description = "
+        PUT /members/{user}: {in: {role: string}}
+        GET /members/{user}: {}
+        DELETE /members/{user}: {}
+        CRUD /tasks/{id}: {create: &new {fields: {$: {additionalProperties: {type: string}}}}, update: *new, read: {id: string, fields: [{id: string}]}}
+    ";
+    check(
+        description,
+        &[
+            "member.role string unreturned",
+            "task.fields map(string) unreturned",
+        ],
+    );
+}
+
+#[test]
+fn the_objects_own_id_is_no_echo_of_an_argument() {
+    let description = "
+        CRUD /sounds/{sound_id}: {create: {sound!: string, name: string}, update: {name: string}, read: {sound_id: string, name: string}}
+    ";
+    check(description, &["resource sound [sound_id]"]);
+}

@@ -1,0 +1,109 @@
+//! `tfgen mock` and `tfgen dev --mock`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value as Json, json};
+
+use super::store::Store;
+use crate::support::{Client, Run, Workspace, repository, tfgen_binary};
+
+const BOOKSHOP: &str = "examples/bookshop/openapi.yaml";
+
+/// A workspace with the configuration that the README applies.
+fn bookshop(client: Client) -> Option<Workspace> {
+    let workspace = Workspace::without_provider(client)?;
+    workspace.config(&fs::read_to_string(repository().join("examples/bookshop/main.tf")).unwrap());
+    Some(workspace)
+}
+
+fn apply(workspace: &Workspace, flags: &[&str]) -> Run {
+    let mut command = workspace.program(tfgen_binary());
+    command
+        .arg("dev")
+        .arg(repository().join(BOOKSHOP))
+        .args(flags)
+        .arg("--");
+    command
+        .arg(workspace.client.executable().unwrap())
+        .args(["apply", "-auto-approve"]);
+    command.output().unwrap().into()
+}
+
+#[test]
+fn the_example_applies_with_no_account_and_reaches_only_the_mock() {
+    for mut workspace in Client::CURRENT.into_iter().filter_map(bookshop) {
+        apply(&workspace, &["--mock"]).assert_says("2 added");
+        assert_eq!(workspace.output("shelves"), json!(["Poetry"]));
+
+        let real = Store::start();
+        workspace
+            .env("BOOKSHOP_PROXY", &real.url)
+            .env("HTTP_PROXY", &real.url);
+        workspace.write(
+            "provider.tf",
+            &format!("provider \"bookshop\" {{ endpoint = {:?} }}", real.url),
+        );
+        apply(&workspace, &["--mock"]).assert_says("2 added");
+        assert_eq!(real.take_requests(), []);
+    }
+}
+
+#[test]
+fn the_state_of_real_objects_is_left_alone() {
+    let Some(mut workspace) = bookshop(Client::Terraform) else {
+        return;
+    };
+    let real = Store::start();
+    workspace.env("BOOKSHOP_ENDPOINT", &real.url);
+    apply(&workspace, &[]).assert_says("2 added");
+    let before = workspace.state()["resources"].clone();
+    let refused = apply(&workspace, &["--mock"]);
+    assert_eq!(
+        refused.assert_says("was not made on the mock").code,
+        Some(1)
+    );
+    assert_eq!(workspace.state()["resources"], before);
+}
+
+#[test]
+fn an_api_with_no_description_is_served_too() {
+    let mut command = Command::new(tfgen_binary());
+    command
+        .args(["mock", "--quiet"])
+        .arg(repository().join("examples/widgets/tfgen.yaml"));
+    let mut mock = command.stdout(Stdio::piped()).spawn().unwrap();
+    let endpoint = BufReader::new(mock.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    let http = reqwest::blocking::Client::builder()
+        .no_proxy()
+        .build()
+        .unwrap();
+    let post = |body: Json| {
+        let request = http
+            .post(format!("{endpoint}/widgets"))
+            .header("content-type", "application/json");
+        request
+            .body(body.to_string())
+            .send()
+            .map(|it| it.status().as_u16())
+    };
+    let made = post(json!({"displayName": "a", "region": "eu", "password": "hunter2"}));
+    let refused = post(json!({"displayName": "a", "region": "moon"}));
+    let listed = http
+        .get(format!("{endpoint}/widgets"))
+        .send()
+        .and_then(|it| it.text());
+    mock.kill().unwrap();
+    mock.wait().unwrap();
+    assert_eq!((made.unwrap(), refused.unwrap()), (201, 400));
+    let listed: Json = listed.unwrap().parse().unwrap();
+    assert_eq!(
+        listed,
+        json!([{"displayName": "a", "region": "eu", "id": 1}])
+    );
+}

@@ -1,0 +1,252 @@
+//! `tfgen test`.
+
+use std::process::Command;
+
+use axum::http::StatusCode;
+use serde_json::{Value as Json, json};
+
+use super::store::Store;
+use crate::support::{Client, Run, Workspace, repository, tfgen_binary};
+
+/// A parent, its child, and a singleton, for [`Store`].
+const SHOP: &str = r#"
+tfgen: 1
+provider: {name: shop}
+resources:
+  shelf:
+    create: POST /shelves
+    read: GET /shelves/{id}
+    update: PATCH /shelves/{id}
+    delete: DELETE /shelves/{id}
+    identity: [id]
+    attributes:
+      id: {type: integer, computed: true}
+      label: {type: string, required: true}
+      note: {type: string}
+  book:
+    create: POST /shelves/{shelf_id}/books
+    read: GET /shelves/{shelf_id}/books/{id}
+    delete: DELETE /shelves/{shelf_id}/books/{id}
+    identity: [shelf_id, id]
+    attributes:
+      id: {type: integer, computed: true}
+      shelf_id: {type: integer, required: true}
+      title: {type: string, required: true}
+  sign:
+    read: GET /shop/sign
+    update: PATCH /shop/sign
+    attributes:
+      text: {type: string}
+"#;
+
+fn command(workspace: &Workspace, words: &[&str]) -> Command {
+    let mut command = workspace.program(tfgen_binary());
+    command.env("TFGEN_CLIENT", workspace.client.executable().unwrap());
+    command.arg("test").args(words);
+    command
+}
+
+fn run(workspace: &Workspace, words: &[&str]) -> Run {
+    command(workspace, words).output().unwrap().into()
+}
+
+/// A workspace whose `tfgen.yaml` is [`SHOP`] and then `more`.
+fn shop(more: &str) -> Option<(Workspace, Store)> {
+    let workspace = Workspace::without_provider(Client::Terraform)?;
+    workspace.write("tfgen.yaml", &format!("{SHOP}{more}"));
+    Some((workspace, Store::start()))
+}
+
+/// Each resource's name and result, and the step at which it failed.
+fn results(run: &Run) -> Vec<String> {
+    let json: Json = run.stdout.parse().unwrap_or_else(|_| panic!("{run}"));
+    let line = |it: &Json| {
+        assert_eq!(it["passed"], it["result"] == "passed");
+        let words = ["name", "result", "failed_step"].map(|key| it[key].as_str());
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    json["resources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn the_examples_pass_on_the_mock() {
+    let targets = [
+        (
+            Client::Terraform,
+            "examples/bookshop/terraform-provider-bookshop",
+            "Of 2 resources: 2 passed.",
+        ),
+        (
+            Client::OpenTofu,
+            "examples/widgets/tfgen.yaml",
+            "passed acme_widget create, update, unset, import, destroy",
+        ),
+        (
+            Client::OldOpenTofu,
+            "examples/bookshop/openapi.yaml",
+            "passed bookshop_book create, update, import, destroy",
+        ),
+    ];
+    for (client, target, phrase) in targets {
+        let Some(workspace) = Workspace::without_provider(client) else {
+            continue;
+        };
+        let outcome = run(&workspace, &[repository().join(target).to_str().unwrap()]);
+        assert_eq!(outcome.assert_says(phrase).code, Some(0), "{outcome}");
+        assert!(!outcome.to_string().contains('\x1b'));
+    }
+}
+
+#[test]
+fn the_mock_proves_a_model_wrong() {
+    let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
+        return;
+    };
+    let spec = repository().join("examples/bookshop/openapi.yaml");
+    let with = |corrections: &str, flags: &[&str]| {
+        workspace.write(
+            "tfgen.yaml",
+            &format!("tfgen: 1\nopenapi: {spec:?}\nresources: {corrections}"),
+        );
+        run(&workspace, flags)
+    };
+    let wrapped = with("{shelf: {create: {wrap: /data}}}", &["--json"]);
+    assert_eq!(
+        results(&wrapped),
+        ["bookshop_book not tried", "bookshop_shelf failed create"]
+    );
+    assert_eq!(wrapped.assert_says("`label` is required").code, Some(1));
+
+    let renamed = with(
+        "{book: {attributes: {price_cents: {update_field: price}}}}",
+        &["--quiet", ".", "book"],
+    );
+    renamed.assert_says("bookshop_book failed at update: `price_cents` was set to");
+    assert_eq!((renamed.code, &*renamed.stderr), (Some(1), ""));
+}
+
+#[test]
+fn a_live_api_is_left_as_it_was_found() {
+    let tests =
+        r#"tests: {book: {create: {title: "On ${unique}"}}, shelf: {update: {label: "${x"}}}"#;
+    let Some((workspace, store)) = shop(tests) else {
+        return;
+    };
+    store.put("/shelves/77", json!({"id": 77, "label": "theirs"}));
+    store.put("/shop/sign", json!({"text": "Open"}));
+    let outcome = run(&workspace, &["--quiet", "--json", "--endpoint", &store.url]);
+    assert_eq!(
+        results(&outcome),
+        ["shop_book passed", "shop_shelf passed", "shop_sign skipped"]
+    );
+    assert_eq!(
+        outcome
+            .assert_says("creates, changes and deletes objects at")
+            .code,
+        Some(0)
+    );
+    assert_eq!(store.paths(), ["/shelves/77", "/shop/sign"]);
+    let requests = store.take_requests();
+    assert!(
+        !requests
+            .iter()
+            .any(|it| it.line.contains("77") || it.line.contains("sign"))
+    );
+    let bodies: String = requests.iter().map(|it| it.body.to_string()).collect();
+    assert!(
+        bodies.contains("On tfgen") && bodies.contains("${x"),
+        "{bodies}"
+    );
+
+    let named = run(&workspace, &[".", "shop_sign", "--endpoint", &store.url]);
+    named
+        .assert_says("passed shop_sign")
+        .assert_says("Left on the server: shop_sign");
+}
+
+#[test]
+fn a_server_that_ignores_updates_fails() {
+    let Some((workspace, store)) = shop("") else {
+        return;
+    };
+    store.only_say(StatusCode::OK, "PATCH");
+    let outcome = run(&workspace, &["--endpoint", &store.url]);
+    outcome
+        .assert_says("passed shop_book")
+        .assert_says("shop_shelf failed at update: `note` was set to");
+    outcome.assert_says("resources: shelf: attributes: note: {replace: true}");
+    assert_eq!((outcome.code, store.paths()), (Some(1), Vec::new()));
+}
+
+#[test]
+fn what_cannot_be_deleted_is_listed() {
+    for status in [StatusCode::OK, StatusCode::FORBIDDEN] {
+        let Some((workspace, store)) = shop("") else {
+            return;
+        };
+        store.only_say(status, "DELETE /shelves/1/books");
+        let outcome = run(&workspace, &[".", "book", "--endpoint", &store.url]);
+        outcome
+            .assert_says("shop_book failed at destroy")
+            .assert_says("Left on the server: shop_book `1/2`");
+        assert_eq!(
+            (outcome.code, store.paths()),
+            (Some(1), vec!["/shelves/1/books/2".into()])
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_cleans_up_and_passes_nothing() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    let Some((workspace, store)) = shop("") else {
+        return;
+    };
+    let mut command = command(&workspace, &["--json", "--endpoint", &store.url]);
+    command
+        .process_group(0)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    progress.find(|line| line.as_ref().unwrap().ends_with("plan after create"));
+    assert_eq!(store.paths().len(), 3);
+    let outcome = Workspace::interrupt(child);
+    assert_eq!(
+        results(&outcome),
+        [
+            "shop_book not tried",
+            "shop_shelf not tried",
+            "shop_sign skipped"
+        ]
+    );
+    assert_eq!((outcome.code, store.paths()), (Some(1), Vec::new()));
+}
+
+#[test]
+fn mistakes_are_named_before_anything_is_made() {
+    let tests = r#"tests: {shelf: {create: {lable: a, note: "${book.name}"}}}"#;
+    let Some((workspace, store)) = shop(tests) else {
+        return;
+    };
+    let outcome = run(&workspace, &["--endpoint", &store.url]);
+    outcome
+        .assert_says("tfgen.yaml:30:26: there is no argument `lable` hint: did you mean `label`?");
+    assert_eq!(
+        outcome.assert_says("`book` has no attribute `name`").code,
+        Some(1)
+    );
+    workspace.write("tfgen.yaml", SHOP);
+    run(&workspace, &[".", "boook", "--endpoint", &store.url]).assert_says("did you mean `book`?");
+    assert_eq!(run(&workspace, &["--endpoint", "localhost"]).code, Some(2));
+    assert_eq!(store.take_requests(), []);
+}
