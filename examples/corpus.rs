@@ -1,15 +1,16 @@
-//! Measures tfgen on a folder of real descriptions, and prints the table that `docs/inference.md` carries.
+//! Measures tfgen on a folder of real descriptions, and prints the table that `docs/corpus.md` carries.
 //!
 //! ```text
 //! cargo build --bin tfgen --example corpus
-//! target/debug/examples/corpus SPECS [NAME=FILE]…
+//! target/debug/examples/corpus [--test] SPECS [NAME=FILE]…
 //! ```
 //!
 //! `SPECS/manifest.json` lists each description's `name`, `entry` file and `crud_paths`. `NAME=FILE` supplies one that
 //! is not stored there. Other folders hold small example documents.
 //!
 //! The check fails unless every description generates, the client (`TFGEN_CLIENT`, else
-//! `terraform`) loads every schema, and 90% of the paths are resources that can address their object.
+//! `terraform`) loads every schema, and 90% of the paths are resources that can address their object. With
+//! `--test` it also runs `tfgen test` on the mock, which 85% of all resources must pass.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -20,7 +21,21 @@ use tfgen::report::Report;
 use tfgen::{infer, spec};
 use tfgen_runtime::rest::model::{Attribute, Call, Model, Presence, Resource};
 
-const TARGET_PERCENT: usize = 90;
+const MANAGED_PERCENT: usize = 90;
+const PASSED_PERCENT: usize = 85;
+const COLUMNS: [&str; 9] = [
+    "Operations",
+    "Resources",
+    "Data sources",
+    "Ephemeral",
+    "Actions",
+    "CRUD paths",
+    "Managed",
+    "Pass",
+    "With an update",
+];
+/// How many of the columns need no `--test`.
+const QUICK_COLUMNS: usize = 7;
 
 #[derive(Deserialize)]
 struct Entry {
@@ -31,39 +46,43 @@ struct Entry {
 }
 
 fn main() -> Result<()> {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let (flags, arguments): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|it| it == "--test");
+    let columns = if flags.is_empty() {
+        &COLUMNS[..QUICK_COLUMNS]
+    } else {
+        &COLUMNS
+    };
     let (folder, supplied) = arguments
         .split_first()
-        .context("usage: corpus SPECS [NAME=FILE]…")?;
+        .context("usage: corpus [--test] SPECS [NAME=FILE]…")?;
     let folder = Path::new(folder);
     let manifest: Vec<Entry> =
         serde_json::from_slice(&std::fs::read(folder.join("manifest.json"))?)?;
-    println!(
-        "| Description | Operations | Resources | Data sources | Ephemeral | Actions | CRUD paths | Managed |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let (mut totals, mut documents) = ([0; 7], (0, 0));
+    println!("| Description | {} |", columns.join(" | "));
+    println!("|---|{}", "--:|".repeat(columns.len()));
+    let print = |name: &str, row: &[usize]| {
+        let cells: Vec<_> = row.iter().map(usize::to_string).collect();
+        println!("| {name} | {} |", cells.join(" | "));
+    };
+    let (mut totals, mut documents) = ([0; COLUMNS.len()], (0, 0));
     for entry in &manifest {
         let given = supplied
             .iter()
             .find_map(|pair| pair.strip_prefix(&format!("{}=", entry.name)));
         let file = given.map_or_else(|| folder.join(&entry.entry), PathBuf::from);
-        let row = measure(
-            entry,
-            &file.canonicalize().with_context(|| {
-                format!(
-                    "{} is missing; give it as {}=FILE",
-                    file.display(),
-                    entry.name
-                )
-            })?,
-        );
-        let row = row.with_context(|| entry.name.clone())?;
-        println!(
-            "| {} | {} |",
-            entry.name,
-            row.map(|count| count.to_string()).join(" | ")
-        );
+        let file = file.canonicalize().with_context(|| {
+            format!(
+                "{} is missing; give it as {}=FILE",
+                file.display(),
+                entry.name
+            )
+        })?;
+        let mut row = measure(entry, &file).context(entry.name.clone())?.to_vec();
+        if columns.len() > QUICK_COLUMNS {
+            row.extend(test(&file).context(entry.name.clone())?);
+        }
+        print(&entry.name, &row);
         totals
             .iter_mut()
             .zip(row)
@@ -75,11 +94,8 @@ fn main() -> Result<()> {
             check_documents(&other, &mut documents)?;
         }
     }
-    println!(
-        "| **Total** | {} |",
-        totals.map(|count| count.to_string()).join(" | ")
-    );
-    let [.., paths, managed] = totals;
+    print("**Total**", &totals[..columns.len()]);
+    let [_, resources, .., paths, managed, passed, _] = totals;
     println!(
         "\n{:.1}% of the CRUD paths are managed resources.",
         100.0 * managed as f64 / paths as f64
@@ -89,13 +105,48 @@ fn main() -> Result<()> {
         documents.0, documents.1
     );
     ensure!(
-        managed * 100 >= paths * TARGET_PERCENT,
-        "fewer than {TARGET_PERCENT}% are managed"
+        managed * 100 >= paths * MANAGED_PERCENT,
+        "fewer than {MANAGED_PERCENT}% are managed"
     );
+    if columns.len() > QUICK_COLUMNS {
+        println!(
+            "{:.1}% of the resources pass `tfgen test`.",
+            100.0 * passed as f64 / resources as f64
+        );
+        ensure!(
+            passed * 100 >= resources * PASSED_PERCENT,
+            "fewer than {PASSED_PERCENT}% pass"
+        );
+    }
     Ok(())
 }
 
-fn measure(entry: &Entry, file: &Path) -> Result<[usize; 7]> {
+/// How many resources pass on the mock, and how many of those had a change to make.
+fn test(file: &Path) -> Result<[usize; 2]> {
+    let mut command = tfgen(&std::env::temp_dir())?;
+    let output = command
+        .args(["test", "--quiet", "--json"])
+        .arg(file)
+        .output()?;
+    let results: serde_json::Value = serde_json::from_slice(&output.stdout)
+        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
+    let all = results["resources"].as_array().into_iter().flatten();
+    let (passed, others): (Vec<_>, Vec<_>) = all.partition(|it| it["passed"] == true);
+    for it in others {
+        eprintln!(
+            "{}: {} {}: {}",
+            it["name"], it["result"], it["failed_step"], it["reason"]
+        );
+    }
+    let updated = passed.iter().filter(|it| {
+        it["steps"]
+            .as_array()
+            .is_some_and(|all| all.contains(&"update".into()))
+    });
+    Ok([passed.len(), updated.count()])
+}
+
+fn measure(entry: &Entry, file: &Path) -> Result<[usize; QUICK_COLUMNS]> {
     let mut report = Report::default();
     let description = spec::load(
         &file.to_string_lossy(),

@@ -62,6 +62,10 @@ impl<'a> Mock<'a> {
         held.cloned().unwrap_or_default()
     }
 
+    pub fn forget_all(&self) {
+        self.store().objects.clear();
+    }
+
     fn store(&self) -> MutexGuard<'_, Store<'a>> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -19,7 +19,15 @@ impl<'a> Mock<'a> {
     pub(super) fn act(&self, route: &Route<'a>, input: &Input<'_>) -> Answer {
         let store = &mut *self.store();
         let mut refusal = None;
+        let is_listed = route.roles.iter().any(|it| it.verb == Verb::List);
         for role in &route.roles {
+            // One GET may be a singleton's read and another resource's list.
+            if is_listed
+                && role.verb == Verb::Read
+                && store.find(role.name, &input.keys(role.call)).is_none()
+            {
+                continue;
+            }
             match self.play(role, route, input, store) {
                 Ok(answer) => return answer,
                 Err(error) if error.status == 404 => refusal = Some(error),

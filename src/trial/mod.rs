@@ -151,6 +151,7 @@ impl<'a> Trial<'a> {
                 index * size + cases.len()
             );
             batch::run(&surroundings, cases, &planner.parents, &label, &mut results)?;
+            mock.into_iter().for_each(Mock::forget_all);
         }
         results.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(results)

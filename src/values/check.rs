@@ -60,16 +60,18 @@ impl View<'_> {
 
     /// A union needs one variant that fits. Variants often overlap, which no request can help.
     pub fn check(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
-        let mut nearest: Option<Violation> = None;
-        for alternative in self.alternatives() {
-            let Err(found) = alternative.check_settled(json, nulls) else {
-                return Ok(());
-            };
-            if (nearest.as_ref()).is_none_or(|it| it.steps.len() < found.steps.len()) {
-                nearest = Some(found);
+        let mut first = None;
+        let alternatives = self.alternatives();
+        for alternative in &alternatives {
+            match alternative.check_settled(json, nulls) {
+                Ok(()) => return Ok(()),
+                Err(found) => first = first.or(Some(found)),
             }
         }
-        nearest.map_or(Ok(()), Err)
+        match alternatives.len() {
+            1 => first.map_or(Ok(()), Err),
+            _ => self.nearest(json).check_settled(json, nulls),
+        }
     }
 
     pub(super) fn check_settled(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {

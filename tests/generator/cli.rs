@@ -18,9 +18,9 @@ const COMMANDS: [&str; 10] = [
 #[test]
 fn every_command_has_examples_and_completes() {
     let folder = Folder::with(&[]);
-    let script = folder.run(0, &["completions", "fish"]).stdout;
+    let script = folder.run("completions fish").stdout;
     for command in COMMANDS {
-        let help = folder.run(0, &[command, "--help"]).stdout;
+        let help = folder.run(&format!("{command} --help")).stdout;
         assert_holds(
             help.split_once("Examples:").unwrap().1,
             &format!("tfgen {command}"),

@@ -256,7 +256,7 @@ impl<'a> Builder<'a, '_> {
         // The engine leaves out the body of a DELETE that has nothing to say.
         if operation.body.as_ref().is_some_and(|body| body.required)
             && request.encoding == Encoding::Json
-            && request.payload.shape.form == Form::Object
+            && matches!(request.payload.shape.form, Form::Object | Form::Any)
             && call.constants.is_empty()
             && call.always.is_empty()
         {

@@ -4,7 +4,7 @@ mod compiled;
 mod custom;
 #[cfg(unix)]
 mod dev;
-pub mod mock;
-mod store;
+mod mock;
+pub mod store;
 mod trial;
 mod upgrades;
