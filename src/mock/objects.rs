@@ -175,7 +175,7 @@ impl<'a> Mock<'a> {
         store: &mut Store<'a>,
     ) -> Result<u64, Refusal> {
         let (resource, serial) = (object.resource, store.next_serial());
-        let read = self.read_schema(&resource.read);
+        let read = self.routes.operations.object(&resource.read);
         let declared = |field: &Field| {
             let mut views = [&read].into_iter().chain(&answer);
             views.find_map(|view| view.at(field)).unwrap_or_default()
@@ -225,15 +225,6 @@ impl<'a> Mock<'a> {
         }
         store.objects.insert(serial, object);
         Ok(serial)
-    }
-
-    fn read_schema(&self, read: &Call) -> View<'a> {
-        let mut view = self.routes.operations.of(read).map(|it| it.answer());
-        if let Some(items) = &read.items {
-            view = view.and_then(|it| it.at(&Field::parse(items))?.below("*"));
-        }
-        let view = view.and_then(|it| it.at(&Field::parse(&read.unwrap)));
-        view.unwrap_or_default()
     }
 
     /// A key that suits both the field which shows it and the parameters which take it.

@@ -1,15 +1,17 @@
 //! Finds the operation that a request is for, and what that operation does to which objects.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 use percent_encoding::percent_decode_str;
+use tfgen_runtime::rest::Field;
 use tfgen_runtime::rest::model::{Call, Poll, Resource};
 
 use super::request::Request;
 use crate::catalog::{Definition, Entry, entries};
 use crate::pipeline::Resolved;
-use crate::spec::{Api, Content, Operation, Response, SchemaId, Status};
+use crate::spec::{Api, Content, Operation, Parameter, Response, SchemaId, Status};
 use crate::values::View;
 
 /// The descriptions' operations, by method and by path in either spelling.
@@ -38,6 +40,16 @@ impl<'a> Operations<'a> {
         let path = call.path.replace("*}", "}");
         all.get(&(call.method.as_str(), &path)).copied()
     }
+
+    /// The schema of the object in the answer to a read.
+    pub(crate) fn object(&self, read: &Call) -> View<'a> {
+        let mut view = self.of(read).map(|it| it.answer());
+        if let Some(items) = &read.items {
+            view = view.and_then(|it| it.at(&Field::parse(items))?.below("*"));
+        }
+        let view = view.and_then(|it| it.at(&Field::parse(&read.unwrap)));
+        view.unwrap_or_default()
+    }
 }
 
 fn described(resolved: &Resolved) -> impl Iterator<Item = Described<'_>> {
@@ -56,6 +68,10 @@ impl<'a> Described<'a> {
     pub(super) fn success(&self, favoured: u16) -> Option<(u16, &'a Response)> {
         let ranked = self.operation.responses.iter().filter_map(|response| {
             let (rank, status) = match response.status {
+                // No 204 can carry the body that this one declares.
+                Status::Code(204) if favoured == 200 && json_content(response).is_some() => {
+                    (204, 200)
+                }
                 Status::Code(code @ 200..300) => (if code == favoured { 0 } else { code }, code),
                 Status::Range(2) => (300, favoured),
                 Status::Default => (301, favoured),
@@ -174,7 +190,13 @@ impl<'a> Routes<'a> {
         let left_open = |values: &BTreeMap<_, String>| values.values().map(String::len).sum();
         let least: Option<usize> = found.iter().map(|it| left_open(&it.1)).min();
         found.retain(|it| Some(left_open(&it.1)) == least);
-        found.sort_by_key(|(route, _)| route.roles.is_empty());
+        // Paths that differ only in their placeholders' names are told apart by the defaults of those.
+        found.sort_by_key(|(route, values)| {
+            (
+                Reverse(route.defaults_among(values)),
+                route.roles.is_empty(),
+            )
+        });
         found
     }
 
@@ -198,6 +220,24 @@ impl<'a> Route<'a> {
             poll: None,
             caller: None,
         }
+    }
+
+    fn defaults_among(&self, values: &BTreeMap<String, String>) -> usize {
+        let Some(described) = self.described else {
+            return 0;
+        };
+        let is_default = |it: &&Parameter| {
+            let default = described.view(Some(it.schema)).default_value();
+            default
+                .zip(values.get(&it.name))
+                .is_some_and(|(default, value)| default == value)
+        };
+        described
+            .operation
+            .parameters
+            .iter()
+            .filter(is_default)
+            .count()
     }
 }
 

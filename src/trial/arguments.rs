@@ -257,6 +257,14 @@ impl Maker {
             Kind::Map(element) => Some(
                 json!({"tfgen": self.make(attribute, element, &slot.element(), unique, test)?}),
             ),
+            // A whole body that nothing describes is most often an object.
+            Kind::Any
+                if slot.create.is_none()
+                    && slot.update.is_none()
+                    && attribute.example.is_none() =>
+            {
+                Some(json!({"tfgen": format!("v{}", self.next_seed() % 100_000)})).filter(test)
+            }
             _ => {
                 let (name, seed) = (&*attribute.name, self.next_seed());
                 let wish = Wish { name, seed, unique };

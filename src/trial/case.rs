@@ -17,7 +17,7 @@ use crate::dev::setting_variable;
 use crate::infer::words::{among, last_word, singular};
 use crate::mock::Operations;
 use crate::pipeline::Resolved;
-use crate::spec::template_names;
+use crate::spec::{Type, template_names};
 use crate::values::{View, field_of};
 
 #[derive(Clone)]
@@ -149,6 +149,16 @@ impl<'a> Planner<'a> {
             let Some((first, second)) = first.zip(second) else {
                 continue;
             };
+            // Text that is read back as a number, such as a duration, has a form that no schema tells.
+            let read = self
+                .operations
+                .object(&resource.read)
+                .at(&field_of(attribute, &attribute.read_field));
+            if first.is_string()
+                && read.is_some_and(|it| matches!(it.kind(), Some(Type::Integer | Type::Number)))
+            {
+                continue;
+            }
             if !is_needed
                 && test.unset.is_empty()
                 && !attribute.sensitive
@@ -444,6 +454,13 @@ impl<'a> Planner<'a> {
             let text = json!(crate::values::text_of(json));
             !attribute.kind.is_scalar() || views.iter().all(|view| view.accepts(&view.typed(&text)))
         };
+        let default = views
+            .iter()
+            .find_map(View::default_value)
+            .filter(|it| suits(it));
+        if default.is_some() && resource.identity.last() != Some(&attribute.name) {
+            return default.cloned();
+        }
         let tenant = attribute.setting.as_ref();
         if let Some(known) = tenant
             .and_then(|it| self.settings.get(it))
