@@ -27,6 +27,8 @@ pub(super) struct Slot<'a> {
 pub(super) struct Holder<'a> {
     pub slot: Slot<'a>,
     pub wraps: [Field; 2],
+    /// A union was narrowed to one alternative.
+    pub is_narrowed: bool,
 }
 
 impl<'a> Slot<'a> {
@@ -81,23 +83,25 @@ impl<'a> Holder<'a> {
         }
     }
 
-    /// Whether the chosen alternatives have a place for it, or there is no schema to ask.
+    /// Whether it belongs to the chosen alternatives. Where there was no choice, it has to.
     pub fn takes(&self, attribute: &Attribute) -> bool {
         let fields = self.fields(attribute);
-        let sides = usize::from(attribute.update_only)..2;
-        sides.into_iter().all(|side| {
+        (usize::from(attribute.update_only)..2).all(|side| {
             let Some(view) = self.views()[side] else {
                 return true;
             };
+            let mut had_choice = self.is_narrowed;
             let declared = fields[side]
                 .keys()
                 .iter()
                 .try_fold(view.clone(), |view, step| {
-                    let view = view.alternatives().swap_remove(0);
+                    let mut alternatives = view.alternatives();
+                    had_choice |= alternatives.len() > 1;
+                    let view = alternatives.swap_remove(0);
                     view.below(step)
                         .or((!view.has_properties()).then(View::default))
                 });
-            declared.is_some_and(|it| !it.is_read_only())
+            !had_choice || declared.is_some_and(|it| !it.is_read_only())
         })
     }
 
@@ -126,8 +130,12 @@ impl<'a> Holder<'a> {
                     chosen_keys.iter().filter(declares).count(),
                 )
             };
-            let alternatives = self.views()[side].iter().flat_map(View::alternatives).rev();
-            let best = alternatives.max_by_key(merit);
+            let alternatives: Vec<_> = self.views()[side]
+                .iter()
+                .flat_map(View::alternatives)
+                .collect();
+            self.is_narrowed |= alternatives.len() > 1;
+            let best = alternatives.into_iter().rev().max_by_key(merit);
             chosen_keys = best
                 .iter()
                 .flat_map(|it| it.properties().into_keys().map(str::to_owned))

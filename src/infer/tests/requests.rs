@@ -41,8 +41,8 @@ fn a_value_that_no_read_can_show_is_unreturned() {
     check(
         description,
         &[
-            "member.role string unreturned",
-            "task.fields map(string) unreturned",
+            "member.role: string unreturned;",
+            "task.fields: map(string) unreturned;",
         ],
     );
 }

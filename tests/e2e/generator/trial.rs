@@ -240,7 +240,7 @@ fn mistakes_are_named_before_anything_is_made() {
     };
     let outcome = run(&workspace, &["--endpoint", &store.url]);
     outcome
-        .assert_says("tfgen.yaml:30:26: there is no argument `lable` hint: did you mean `label`?");
+        .assert_says("tfgen.yaml:29:26: there is no argument `lable` hint: did you mean `label`?");
     assert_eq!(
         outcome.assert_says("`book` has no attribute `name`").code,
         Some(1)

@@ -1,24 +1,27 @@
 //! Plans one resource's test: its configuration at each step, and the parents that it needs.
 
+mod parents;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Kind, Presence, Resource};
+use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Presence, Resource};
 
 use super::advice;
 use super::arguments::{Arguments, Holder, Maker, Slot, is_name};
 use super::outcome::Verdict;
 use super::probe::{Sort, can_unset, sort};
-use super::supplied::{self, EVERY, expand, reference, references};
+use super::supplied::{self, EVERY, expand, references};
 use crate::catalog::{Definition, Entry, Family, first_write, parameters};
 use crate::config::Test;
 use crate::dev::setting_variable;
-use crate::infer::words::{among, last_word, singular};
+use crate::infer::words::{among, last_word};
 use crate::mock::Operations;
 use crate::pipeline::Resolved;
 use crate::spec::{Type, template_names};
 use crate::values::{View, field_of};
+use parents::is_sheltered;
 
 #[derive(Clone)]
 pub(super) struct Case<'a> {
@@ -332,97 +335,6 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn link_to_parent(&mut self, case: &mut Case<'a>, call: &'a Call) -> Result<(), Verdict> {
-        let mut obstacle = Ok(());
-        for parent in self.family.parents(call) {
-            let is_given = |name: &str| {
-                let tenant = |it: &Attribute| {
-                    self.has_setting(it) || (!self.is_live && it.setting.is_some())
-                };
-                case.create.contains_key(name) || case.attribute(name).is_none_or(tenant)
-            };
-            if parent.name == case.name || parent.links.last().is_none_or(|it| is_given(it.0)) {
-                continue;
-            }
-            obstacle = self.require_parent(parent.name);
-            if obstacle.is_ok() {
-                let known = |it: &&(&str, &str)| {
-                    case.attribute(it.0).is_some()
-                        && self.parents[parent.name].attribute(it.1).is_some()
-                };
-                let links: Vec<_> = parent.links.iter().filter(known).collect();
-                for (own, its) in links {
-                    case.create
-                        .insert((*own).to_owned(), reference(parent.name, its));
-                }
-                break;
-            }
-        }
-        obstacle
-    }
-
-    fn require_parents(&mut self, case: &Case<'a>) -> Result<(), Verdict> {
-        let resources = &self.resolved.model.resources;
-        let mut names = case.parents().filter_map(|it| resources.get_key_value(it));
-        names.try_for_each(|(name, _)| self.require_parent(name))
-    }
-
-    fn require_parent(&mut self, name: &'a str) -> Result<(), Verdict> {
-        if self.parents.contains_key(name) {
-            return Ok(());
-        } else if self.underway.contains(&name) {
-            let reason = format!("`{name}` needs an object that needs it in turn");
-            return Err(Verdict::NotTried {
-                reason,
-                fix: Json::Null,
-            });
-        }
-        self.underway.push(name);
-        let planned = self.least(name).and_then(|case| {
-            self.require_harmless(case.resource, is_sheltered(&case))?;
-            self.require_parents(&case).map(|()| case)
-        });
-        self.underway.pop();
-        let case = planned.map_err(|verdict| match verdict {
-            Verdict::Skipped { .. } => Verdict::Skipped {
-                reason: format!("it needs a `{name}`, which the test could not remove"),
-            },
-            other => other,
-        })?;
-        self.parents.insert(name.to_owned(), case);
-        Ok(())
-    }
-
-    /// A reference to the resource that an argument such as `user_id` is named after.
-    fn namesake(&mut self, own: &str, attribute: &Attribute, is_reference: bool) -> Option<Json> {
-        let whole = singular(&attribute.name);
-        let suffixes = ["_id", "_name", "name", "_slug", "_key", "_uuid"];
-        let (noun, suffix) = suffixes
-            .iter()
-            .find_map(|it| Some((whole.strip_suffix(it)?, it.trim_start_matches('_'))))
-            .unwrap_or((&whole, ""));
-        let (name, resource) = self.resolved.model.resources.get_key_value(noun)?;
-        let is_scalar =
-            |it: &&Attribute| it.kind.is_scalar() && (it.name == whole || it.name == suffix);
-        let key = resource
-            .attributes
-            .iter()
-            .find(is_scalar)
-            .map(|it| &it.name)
-            .or(resource.identity.last())?;
-        let is_apt =
-            name != own && attribute.values.is_empty() && (is_reference || suffix.is_empty());
-        if !is_apt || !attribute.kind.innermost().is_scalar() || self.require_parent(name).is_err()
-        {
-            return None;
-        }
-        match attribute.kind {
-            Kind::List(_) | Kind::Set(_) => Some(json!([reference(name, key)])),
-            Kind::Map(_) => None,
-            _ => Some(reference(name, key)),
-        }
-    }
-
     /// A value for the URL or a header, which every call that has it allows.
     fn parameter(
         &mut self,
@@ -497,7 +409,12 @@ impl<'a> Planner<'a> {
         let [create, update] = calls.map(|call| self.body(call?));
         let wraps = calls.map(|call| Field::parse(call.map_or("", |it| &it.wrap)));
         let slot = Slot { create, update };
-        Holder { slot, wraps }.settled(&case.attributes, None)
+        Holder {
+            slot,
+            wraps,
+            is_narrowed: false,
+        }
+        .settled(&case.attributes, None)
     }
 
     /// The schema of the body that a call writes, if it is an object's.
@@ -518,17 +435,4 @@ impl<'a> Planner<'a> {
             .or(all.first())?;
         Some(described.view(content.schema))
     }
-}
-
-/// Whether it lies under a parent that the test makes, and so goes with that parent.
-pub(super) fn is_sheltered(case: &Case<'_>) -> bool {
-    let mut in_path = template_names(&first_write(case.resource).path);
-    let call = first_write(case.resource);
-    in_path.any(|name| {
-        let name = name.trim_end_matches('*');
-        let given = case
-            .create
-            .get(call.params.get(name).map_or(name, String::as_str));
-        given.is_some_and(|it| supplied::as_reference(it).is_some())
-    })
 }
