@@ -29,6 +29,17 @@ pub(super) fn by_any_means(element: Shape<'_>, left: &[Value], right: &[Value]) 
     pairing.pairs
 }
 
+/// The same for what was configured and the state that came of it, where a blank that was set
+/// tells two elements apart. Between reads it does not, since servers add and drop blanks.
+pub(super) fn for_marks(element: Shape<'_>, marks: &[Value], state: &[Value]) -> Pairs {
+    let mut pairing = Pairing::new(element, marks, state);
+    pairing.by_key(state, |value| Some(key(element, value, false)));
+    pairing.equal();
+    pairing.alike(|_, _| true);
+    pairing.in_order();
+    pairing.pairs
+}
+
 /// For comparing two reads: equal elements, then objects that have something in common.
 pub(super) fn by_likeness(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
     let mut pairing = Pairing::new(element, left, right);
@@ -134,10 +145,6 @@ impl<'a> Pairing<'a> {
 
     fn equal(&mut self) {
         let element = self.element;
-        // Two objects that differ only in blanks must not be taken for each other.
-        if element.is_nested() {
-            self.by_key(self.right, |value| Some(key(element, value, false)));
-        }
         self.by_key(self.right, |value| Some(key(element, value, true)));
     }
 

@@ -43,7 +43,10 @@ fn merge(shape: Shape<'_>, config: &Value, prior: &Value, marks: &Value) -> Valu
                 &[]
             };
             let marks = elements(marks);
-            let mark_pairs = pairing::by_any_means(element, marks, prior);
+            let mark_pairs = match shape.kind {
+                Kind::Set(_) => pairing::for_marks(element, marks, prior),
+                _ => pairing::by_any_means(element, marks, prior),
+            };
             let marks: Vec<_> = pairing::inverse(&mark_pairs, prior.len())
                 .into_iter()
                 .map(|index| paired(marks, index))
