@@ -316,3 +316,44 @@ fn two_elements_of_a_set_stay_two_when_a_default_would_make_them_equal() {
         assert_eq!(t.held()["rules"].as_array().unwrap().len(), 2);
     });
 }
+
+const INNER_COLLECTIONS: &str = "
+    attributes:
+      rules:
+        type: list(object)
+        attributes:
+          hosts: {type: list(string)}
+          checks: {type: list(object), attributes: {key: {type: string, computed: true}}}
+          limits: {type: map(string)}";
+
+#[test]
+fn elements_that_differ_only_in_inner_collections_never_lend_them() {
+    trial(widget(INNER_COLLECTIONS), crud, |t| {
+        t.widget(r#"rules = [{limits = {a = "1"}}, {limits = {a = "1"}, hosts = ["x"]}]"#);
+        t.settles();
+        t.repairs("rules", json!([t.held()["rules"][1]]));
+    });
+}
+
+#[test]
+fn an_element_of_empty_objects_settles_once_the_server_fills_them() {
+    let fill = |widget: &mut Json| widget["rules"][0]["checks"][0]["key"] = json!("k");
+    trial(widget(INNER_COLLECTIONS), rewriting(fill), |t| {
+        t.widget("rules = [{checks = [{}]}]").settles();
+    });
+}
+
+#[test]
+fn a_list_that_an_update_of_something_else_reorders_is_no_drift() {
+    let reorder = |widget: &mut Json| {
+        if widget["name"] == "b" {
+            widget["rules"] = json!([{"hosts": ["y"]}, {"hosts": ["x"]}]);
+        }
+    };
+    trial(widget(INNER_COLLECTIONS), rewriting(reorder), |t| {
+        for name in ["a", "b"] {
+            let rules = r#"rules = [{hosts = ["x"]}, {hosts = ["y"]}]"#;
+            t.widget(&format!("name = {name:?}; {rules}")).settles();
+        }
+    });
+}

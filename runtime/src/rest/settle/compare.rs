@@ -37,6 +37,31 @@ pub(super) fn equivalent(shape: Shape<'_>, a: &Value, b: &Value) -> bool {
     a == b || key(shape, a, true) == key(shape, b, true)
 }
 
+/// Equivalent, but for the order of those lists that are not declared to be ordered.
+pub(super) fn is_reordering(shape: Shape<'_>, a: &Value, b: &Value) -> bool {
+    fn sorted(shape: Shape<'_>, value: &Value) -> Value {
+        let element = shape.element();
+        match (shape.kind, value) {
+            (Kind::Object, Value::Map(_)) => super::object(shape, |child| {
+                sorted(child.shape(), value.get(child.name()))
+            }),
+            (Kind::Map(_), Value::Map(entries)) => {
+                let entry = |(name, value): (&String, _)| (name.clone(), sorted(element, value));
+                Value::Map(entries.iter().map(entry).collect())
+            }
+            (Kind::List(_) | Kind::Set(_), Value::List(values)) => {
+                let mut values: Vec<_> = values.iter().map(|v| sorted(element, v)).collect();
+                if !shape.node.model.ordered {
+                    values.sort_by_cached_key(|value| key(element, value, true));
+                }
+                Value::List(values)
+            }
+            _ => value.clone(),
+        }
+    }
+    equivalent(shape, &sorted(shape, a), &sorted(shape, b))
+}
+
 /// Two scalars that differ at most in case and punctuation.
 pub(crate) fn loosely_same(a: &Value, b: &Value) -> bool {
     match (a, b) {

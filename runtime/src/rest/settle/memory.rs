@@ -199,7 +199,7 @@ impl Memory {
 }
 
 /// Records which attributes `config` sets: `true` stands for each. Only in lists does a plain
-/// scalar keep its value, by which its element is recognised later.
+/// scalar or an empty collection keep its value, by which its element is recognised later.
 pub(super) fn marks(shape: Shape<'_>, config: &Value, in_list: bool) -> Value {
     let element = |value, in_list| marks(shape.element(), value, in_list);
     match (shape.kind, config) {
@@ -213,6 +213,8 @@ pub(super) fn marks(shape: Shape<'_>, config: &Value, in_list: bool) -> Value {
             _ => Value::Null,
         }),
         (kind, _) if kind.is_scalar() && in_list => config.clone(),
+        (_, Value::List(values)) if in_list && values.is_empty() => config.clone(),
+        (_, Value::Map(values)) if in_list && values.is_empty() => config.clone(),
         _ if !shape.is_nested() => Value::Bool(true),
         (_, Value::List(values)) => Value::List(values.iter().map(|v| element(v, true)).collect()),
         (_, Value::Map(values)) => Value::Map(

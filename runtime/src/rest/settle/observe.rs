@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::compare::{is_blank, key, same};
+use super::compare::{is_blank, is_reordering, key, same};
 use super::conceal::{any_text, comparable, is_comparable, is_concealed, is_masked, texts};
 use super::memory::marks;
 use super::verdict::ignored;
@@ -207,7 +207,13 @@ impl Sides<'_> {
         let element = shape.element();
         match (shape.kind, self.state, read) {
             _ if !self.prior.is_null() && same(shape, self.state, self.prior) => {
-                self.prior_echo.clone()
+                // The write repeated it, so a new order is the server's own doing.
+                let read = comparable(shape, read);
+                if !self.intent.is_null() && is_reordering(shape, self.prior_echo, &read) {
+                    read
+                } else {
+                    self.prior_echo.clone()
+                }
             }
             // What only the write's answer showed must outlive reads that leave it out.
             _ if self.intent.is_null() && is_blank(read) => read.clone(),

@@ -7,8 +7,10 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::compare::{is_blank, key, satisfied};
+use super::memory;
 use crate::rest::codec::text;
 use crate::rest::field::folded;
+use crate::rest::model::Kind;
 use crate::rest::tree::Shape;
 use crate::value::Value;
 
@@ -29,13 +31,24 @@ pub(super) fn by_any_means(element: Shape<'_>, left: &[Value], right: &[Value]) 
     pairing.pairs
 }
 
-/// The same for what was configured and the state that came of it, where a blank that was set
-/// tells two elements apart. Between reads it does not, since servers add and drop blanks.
-pub(super) fn for_marks(element: Shape<'_>, marks: &[Value], state: &[Value]) -> Pairs {
-    let mut pairing = Pairing::new(element, marks, state);
-    pairing.by_key(state, |value| Some(key(element, value, false)));
-    pairing.equal();
-    pairing.alike(|_, _| true);
+/// The same for a collection's marks and the state that came of them. A mark says only that an
+/// inner collection was set, so state is put in that form too.
+pub(super) fn for_marks(collection: Shape<'_>, marks: &[Value], state: &[Value]) -> Pairs {
+    let element = collection.element();
+    let held = state.iter().map(|held| memory::marks(element, held, true));
+    let held: Vec<_> = held.collect();
+    let fits = |mark: &Value, held: &Value| satisfied(element, mark, held);
+    let is_in_place = matches!(collection.kind, Kind::List(_))
+        && marks.len() == held.len()
+        && marks.iter().zip(&held).all(|(mark, held)| fits(mark, held));
+    let mut pairing = Pairing::new(element, marks, &held);
+    if !is_in_place {
+        // A blank that was set tells two elements apart.
+        pairing.by_key(&held, |value| Some(key(element, value, false)));
+        pairing.equal();
+        pairing.alike(fits);
+        pairing.alike(|_, _| true);
+    }
     pairing.in_order();
     pairing.pairs
 }
@@ -172,7 +185,7 @@ impl<'a> Pairing<'a> {
         for left in self
             .unpaired()
             .into_iter()
-            .filter(|&left| is_blank(&self.left[left]))
+            .filter(|&left| leaves(&self.left[left]).is_empty())
         {
             let fits = |&right: &usize| satisfied(element, &self.left[left], &self.right[right]);
             if let Some(at) = free.iter().take(MAX_CANDIDATES).position(fits) {

@@ -42,15 +42,7 @@ fn merge(shape: Shape<'_>, config: &Value, prior: &Value, marks: &Value) -> Valu
             } else {
                 &[]
             };
-            let marks = elements(marks);
-            let mark_pairs = match shape.kind {
-                Kind::Set(_) => pairing::for_marks(element, marks, prior),
-                _ => pairing::by_any_means(element, marks, prior),
-            };
-            let marks: Vec<_> = pairing::inverse(&mark_pairs, prior.len())
-                .into_iter()
-                .map(|index| paired(marks, index))
-                .collect();
+            let marks = marks_of_elements(shape, marks, prior);
             let configured: Vec<_> = prior
                 .iter()
                 .zip(&marks)
@@ -91,10 +83,30 @@ fn attribute(node: &Node, config: &Value, prior: &Value, marks: &Value) -> Value
     }
 }
 
+/// For each element of `state`, what the user had set in it.
+fn marks_of_elements<'a>(shape: Shape<'_>, marks: &'a Value, state: &[Value]) -> Vec<&'a Value> {
+    let marks = elements(marks);
+    let pairs = pairing::inverse(&pairing::for_marks(shape, marks, state), state.len());
+    pairs.into_iter().map(|at| paired(marks, at)).collect()
+}
+
 /// `state`, with only what the user had set.
 fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
-    match (shape.kind, marks) {
-        (_, Value::Null) => Value::Null,
+    let element = shape.element();
+    match (shape.kind, state) {
+        _ if marks.is_null() => Value::Null,
+        _ if !shape.is_nested() => state.clone(),
+        (Kind::Map(_), Value::Map(entries)) => {
+            let entry = |(key, state): (&String, _)| {
+                (key.clone(), as_configured(element, state, marks.get(key)))
+            };
+            Value::Map(entries.iter().map(entry).collect())
+        }
+        (_, Value::List(held)) => {
+            let marked = held.iter().zip(marks_of_elements(shape, marks, held));
+            let configured = marked.map(|(state, marks)| as_configured(element, state, marks));
+            Value::List(configured.collect())
+        }
         (Kind::Object, _) => object(shape, |child| {
             as_configured(
                 child.shape(),
