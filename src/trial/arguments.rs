@@ -146,8 +146,14 @@ impl<'a> Holder<'a> {
     }
 
     /// Whether a schema requires it, given that the `sent` attributes are there.
-    fn requires(&self, attribute: &Attribute, sent: &[&Attribute]) -> bool {
-        [0, 1].into_iter().any(|side| {
+    fn requires(&self, attribute: &Attribute, sent: &[&Attribute], is_live: bool) -> bool {
+        // A real server has a value of its own for what only the update requires.
+        let sides = if is_live && !attribute.unreturned {
+            0..1
+        } else {
+            0..2
+        };
+        sides.into_iter().any(|side| {
             let field = &self.fields(attribute)[side];
             let mut view = self.views()[side].clone();
             field.keys().iter().enumerate().all(|(depth, step)| {
@@ -172,11 +178,18 @@ impl<'a> Holder<'a> {
 /// The source of values. No two of its unique values are alike.
 pub(super) struct Maker {
     seed: Cell<u64>,
+    is_live: bool,
 }
 
 impl Maker {
-    pub fn new(seed: u64) -> Self {
-        Self { seed: seed.into() }
+    /// A run on the mock is the same every time, and one on a live API never is.
+    pub fn new(is_live: bool) -> Self {
+        let seed = Cell::new(if is_live {
+            fastrand::u64(1..1 << 48)
+        } else {
+            1000
+        });
+        Self { seed, is_live }
     }
 
     pub fn next_seed(&self) -> u64 {
@@ -213,8 +226,8 @@ impl Maker {
                 .iter()
                 .filter(|it| !sent.iter().any(|sent| sent.name == it.name))
             {
-                let is_needed =
-                    attribute.presence == Presence::Required || holder.requires(attribute, &sent);
+                let is_needed = attribute.presence == Presence::Required
+                    || holder.requires(attribute, &sent, self.is_live);
                 if is_needed {
                     let json =
                         self.least(attribute, &holder.slot_of(attribute), is_name(attribute));

@@ -2,16 +2,17 @@
 
 use anyhow::Result;
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::Resource;
+use tfgen_runtime::rest::model::{Kind, Resource};
 
-use super::Batch;
+use super::{Batch, Subject};
 use crate::emit::hcl;
 use crate::trial::arguments::Arguments;
 use crate::trial::case::Case;
 use crate::trial::client::attributes;
 use crate::trial::outcome::Step;
+use crate::trial::probe::is_hidden;
 use crate::trial::supplied::{as_reference, references};
-use crate::values::text_of;
+use crate::values::{folded, text_of};
 
 // The labels of the blocks: the object under test, the same when imported, and one that others need.
 pub(super) const TESTED: &str = "tested";
@@ -37,8 +38,8 @@ impl Batch<'_> {
             Default::default()
         };
         for subject in self.active().filter(|_| step != Step::Destroy) {
-            let block = |label| self.block(subject.case, label, &subject.arguments);
-            blocks.push((subject.address.clone(), block(TESTED)));
+            let block = |label, arguments| self.block(subject.case, label, arguments);
+            blocks.push((subject.address.clone(), block(TESTED, &subject.arguments)));
             if let Some(entry) = state.get(&subject.address) {
                 let address = self.address(subject.case.name, IMPORTED);
                 let id = hcl::string(&import_id(subject.case.resource, attributes(entry)));
@@ -47,10 +48,36 @@ impl Batch<'_> {
                     &[("to".into(), address.clone()), ("id".into(), id)],
                     &[],
                 );
-                blocks.push((address, import + &block(IMPORTED)));
+                let arguments = self.as_spelled_by_server(subject);
+                blocks.push((
+                    address,
+                    import + &self.block(subject.case, IMPORTED, &arguments),
+                ));
             }
         }
         Ok(blocks)
+    }
+
+    /// An import knows only the server's spelling of a text, so that is what its user writes.
+    fn as_spelled_by_server(&self, subject: &Subject<'_>) -> Arguments {
+        let (case, mut arguments) = (subject.case, subject.arguments.clone());
+        let texts = case
+            .attributes
+            .iter()
+            .filter(|it| it.kind == Kind::String && !is_hidden(it));
+        for attribute in texts.filter(|_| self.around.is_live) {
+            let shown = self
+                .around
+                .witness
+                .value(case, &Json::Null, &subject.answer, attribute);
+            if let Some((Json::String(written), Json::String(shown))) =
+                arguments.get_mut(&attribute.name).zip(shown)
+                && folded(written) == folded(&shown)
+            {
+                *written = shown;
+            }
+        }
+        arguments
     }
 
     pub(super) fn block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {

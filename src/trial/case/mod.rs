@@ -73,12 +73,7 @@ impl<'a> Planner<'a> {
             family: Family::new(&resolved.model),
             is_live,
             are_named,
-            // A run on the mock is the same every time, and one on a live API never is.
-            maker: Maker::new(if is_live {
-                fastrand::u64(1..1 << 48)
-            } else {
-                1000
-            }),
+            maker: Maker::new(is_live),
             parents: BTreeMap::new(),
             underway: Vec::new(),
             settings: BTreeMap::new(),
