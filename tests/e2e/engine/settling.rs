@@ -357,3 +357,13 @@ fn a_list_that_an_update_of_something_else_reorders_is_no_drift() {
         }
     });
 }
+
+#[test]
+fn two_elements_of_a_set_that_differ_only_in_a_blank_stay_two() {
+    let rules = INNER_COLLECTIONS.replacen("list(object)", "set(object)", 1);
+    trial(widget(&rules), crud, |t| {
+        t.widget(r#"rules = [{hosts = ["x"]}, {hosts = ["x"], checks = [], limits = {}}]"#);
+        t.settles();
+        assert_eq!(t.held()["rules"].as_array().unwrap().len(), 2);
+    });
+}

@@ -3,6 +3,7 @@
 //! Each function returns, for each element on the left, the index of its partner on the right.
 //! All work through hashes or an index of leaves, so that long lists stay near linear.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -179,14 +180,13 @@ impl<'a> Pairing<'a> {
 
     fn supersets(&mut self) {
         let element = self.element;
-        self.alike(|config, state| satisfied(element, config, state));
+        // One that also asks for blanks has fewer partners that will do, so it chooses first.
+        self.alike_by(demands, |config, state| satisfied(element, config, state));
         // An element that asks only for blanks has no leaf to be found by.
-        let mut free = self.free();
-        for left in self
-            .unpaired()
-            .into_iter()
-            .filter(|&left| leaves(&self.left[left]).is_empty())
-        {
+        let (mut free, mut leafless) = (self.free(), self.unpaired());
+        leafless.retain(|&left| leaves(&self.left[left]).is_empty());
+        leafless.sort_by_key(|&left| Reverse(demands(&self.left[left])));
+        for left in leafless {
             let fits = |&right: &usize| satisfied(element, &self.left[left], &self.right[right]);
             if let Some(at) = free.iter().take(MAX_CANDIDATES).position(fits) {
                 self.join(left, free.remove(at));
@@ -196,6 +196,11 @@ impl<'a> Pairing<'a> {
 
     /// Pairs those that share the most leaves first, and the nearest among equals.
     fn alike(&mut self, accept: impl Fn(&Value, &Value) -> bool) {
+        self.alike_by(|_| 0, accept);
+    }
+
+    /// The same, where among equals the left element of highest `rank` comes before the nearest.
+    fn alike_by(&mut self, rank: fn(&Value) -> usize, accept: impl Fn(&Value, &Value) -> bool) {
         let unpaired = self.unpaired();
         if unpaired.is_empty() {
             return;
@@ -211,7 +216,7 @@ impl<'a> Pairing<'a> {
         }
         let mut offers = Vec::new();
         for left in unpaired {
-            let own = leaves(&self.left[left]);
+            let (own, rank) = (leaves(&self.left[left]), rank(&self.left[left]));
             let mut lists: Vec<_> = own.iter().filter_map(|leaf| holders.get(leaf)).collect();
             lists.sort_by_key(|holders| holders.len());
             let mut weighed = 0;
@@ -225,7 +230,7 @@ impl<'a> Pairing<'a> {
                     let theirs = &leaves_of[&right];
                     let shared = own.iter().filter(|leaf| theirs.binary_search(leaf).is_ok());
                     offers.push((
-                        usize::MAX - shared.count(),
+                        Reverse((shared.count(), rank)),
                         left.abs_diff(right),
                         left,
                         right,
@@ -247,6 +252,16 @@ impl<'a> Pairing<'a> {
         for (left, right) in self.unpaired().into_iter().zip(self.free()) {
             self.join(left, right);
         }
+    }
+}
+
+/// How many values a configured element sets, blank or not.
+fn demands(value: &Value) -> usize {
+    match value {
+        Value::Null => 0,
+        Value::List(elements) => 1 + elements.iter().map(demands).sum::<usize>(),
+        Value::Map(entries) => 1 + entries.values().map(demands).sum::<usize>(),
+        _ => 1,
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::compare::{equivalent, free_form, is_blank};
 use super::conceal::{comparable, has_mask, is_concealed, is_mask, is_masked, without_masks};
-use super::{Memory, Origin, adopt, elements, object, pairing, walk};
+use super::{Memory, Origin, adopt, elements, object, pairing, redo_repeats, walk};
 use crate::rest::codec::{canonical, decode, is_blank_json};
 use crate::rest::model::Kind;
 use crate::rest::tree::{Node, Shape};
@@ -207,32 +207,39 @@ impl Merger<'_> {
             return read.to_vec();
         }
 
-        // Each element, with its place in the read.
+        // Each element, with its place in the read and, if it has not drifted, what state had for it.
         let mut merged = Vec::with_capacity(state.len());
         for (state, at) in state.iter().zip(&echoed) {
             match at.map(|at| (at, found[at])) {
-                None => merged.push((None, state.clone())),
+                None => merged.push((None, state.clone(), Some(state))),
                 Some((at, Some(now))) => {
-                    merged.push((Some(now), self.merge(element, state, &echo[at], &read[now])));
+                    let value = self.merge(element, state, &echo[at], &read[now]);
+                    let is_unchanged =
+                        equivalent(element, &echo[at], &comparable(element, &read[now]));
+                    merged.push((Some(now), value, is_unchanged.then_some(state)));
                 }
                 Some((_, None)) => {}
             }
         }
         let known = pairing::inverse(&found, read.len());
         let added = (0..read.len()).filter(|&now| known[now].is_none());
-        merged.extend(added.map(|now| (Some(now), without_masks(element, &read[now]))));
+        merged.extend(added.map(|now| (Some(now), without_masks(element, &read[now]), None)));
 
         let node = shape.node;
         let keeps_order = pairing::in_order(&echoed) && !self.shuffled.contains(&node.path);
         let order_matters =
             matches!(shape.kind, Kind::List(_)) && (node.model.ordered || keeps_order);
         if order_matters && !pairing::in_order(&found) {
-            merged.sort_by_key(|(place, _)| *place);
+            merged.sort_by_key(|(place, ..)| *place);
             if !node.is_output() && !node.model.ordered {
                 self.reordered.insert(node.path.clone());
             }
         }
-        merged.into_iter().map(|(_, value)| value).collect()
+        let values = merged.iter().map(|(_, value, _)| value.clone()).collect();
+        redo_repeats(shape, values, |index| {
+            let (_, value, former) = &merged[index];
+            former.unwrap_or(value).clone()
+        })
     }
 }
 

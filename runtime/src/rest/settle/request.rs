@@ -40,7 +40,9 @@ pub(crate) fn intent(shape: Shape<'_>, config: &Value, planned: &Value) -> Value
             ),
         }),
         _ if shape.is_nested() && satisfied(shape, config, planned) => config.clone(),
-        _ => planned.clone(),
+        _ => rewrite(shape, planned, &mut |_, value| {
+            value.is_unknown().then_some(Value::Null)
+        }),
     }
 }
 
