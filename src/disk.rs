@@ -3,6 +3,7 @@
 //! A new crate is built aside and moved into place. An update is staged inside the crate, made
 //! final by one rename, and then carried out; the next run finishes one that was cut short.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Component, Path};
@@ -11,7 +12,8 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::emit::Files;
+/// Contents, by path under the crate, with `/` between its parts.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 const STAGING: &str = ".tfgen-update";
 const JOURNAL: &str = "journal.json";

@@ -8,11 +8,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::config::{self, Config, yaml};
-use crate::disk::{self, Update};
-use crate::emit::{self, Files, scaffold};
+use crate::disk::{self, Files, Update};
+use crate::emit::{self, scaffold};
 use crate::lock::{self, Draft, Lock, digest};
 use crate::pipeline::{Resolved, replaced_input};
-use crate::spec::{self, Description};
+use crate::spec::Description;
 
 /// The only folders in which a lock can claim a file for tfgen.
 const OWNED_FOLDERS: [&str; 4] = ["src/generated/", "docs/", "examples/", "vendor/"];
@@ -67,7 +67,7 @@ fn config_file(config: &Config) -> Vec<u8> {
         let at = text.find("openapi:").map_or(0, |at| at + "openapi:".len());
         bytes = (text[..at].to_owned() + &text[at..].replacen(old, new, 1)).into_bytes();
     }
-    if spec::document::parse(&bytes).is_ok_and(|document| document.tree == tree) {
+    if crate::document::parse(&bytes).is_ok_and(|document| document.tree == tree) {
         return bytes;
     }
     let header = if config.inputs.is_empty() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::spec::document::{self, Position};
+use crate::document::{self, Position};
 
 /// How many warnings of one kind, and how many kinds, a summary shows.
 const SHOWN_PER_KIND: usize = 2;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value as Json;
 
-use crate::measure::{Comparison, Cost, interleaved, quiet_cost, work_folder};
+use crate::measure::{Comparison, Cost, interleaved, isolated_cost, work_folder};
 use crate::support::{repository, tfgen_binary, tools_dir};
 
 const SUBJECT: &str = "`tfgen new` on GitHub's description";
@@ -40,14 +40,14 @@ pub fn beside_peers() {
     let java = || {
         let out = tempfile::tempdir().unwrap();
         let mut java = Command::new("java");
-        java.arg("-jar").arg(&jar).stderr(Stdio::null());
+        java.arg("-jar").arg(&jar);
         java.args([
             "generate",
             "-g",
             "terraform-provider",
             "--skip-validate-spec",
         ]);
-        quiet_cost(java.arg("-i").arg(&description).arg("-o").arg(out.path()))
+        isolated_cost(java.arg("-i").arg(&description).arg("-o").arg(out.path()))
     };
     let [ours, python, java] = interleaved(5, [&|| generate(&description), &python, &java]);
     let beside = |peer, theirs| Comparison {
@@ -73,7 +73,7 @@ fn generate(description: &Path) -> Cost {
     let out = tempfile::tempdir().unwrap();
     let mut tfgen = Command::new(tfgen_binary());
     tfgen.args(["new", "--name", "github", "--quiet"]);
-    quiet_cost(tfgen.arg(description).arg("--out").arg(out.path()))
+    isolated_cost(tfgen.arg(description).arg("--out").arg(out.path()))
 }
 
 /// GitHub's description with its paths and components there several times, under other names.

@@ -20,7 +20,7 @@ const PARTS: [(&str, fn()); 6] = [
 ];
 
 fn main() {
-    measure::meter_provider_if_asked();
+    measure::meter_if_asked();
     let mut wanted: Vec<_> = std::env::args().skip(1).collect();
     wanted.retain(|word| !word.starts_with('-'));
     let names = PARTS.map(|(name, _)| name);

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use crate::support::{Client, Workspace, conda_tool, tools_dir};
 
-/// Names the real provider, when this program stands in for it to learn what it costs.
-const METERED: &str = "TFGEN_BENCH_PROVIDER";
-const METER_FILE: &str = "provider-costs";
+/// Names the real program, when this program stands in for it to learn what it costs.
+const METERED: &str = "TFGEN_BENCH_METERED";
+const METER_FILE: &str = "costs";
 
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
@@ -138,26 +138,41 @@ pub fn metered_workspace(name: &str, provider: &Path) -> Workspace {
 
 /// The client's wall time, with the CPU time and peak memory of the providers that it started.
 pub fn provider_cost(workspace: &Workspace, arguments: &[&str]) -> Cost {
-    workspace.write(METER_FILE, "");
+    metered(&mut workspace.command(arguments), &workspace.dir())
+}
+
+/// A command's cost with its own peak memory. A child of this process would start at our peak.
+pub fn isolated_cost(command: &Command) -> Cost {
+    let folder = tempfile::tempdir().unwrap();
+    let mut meter = Command::new(std::env::current_exe().unwrap());
+    meter.env(METERED, command.get_program());
+    meter.args(command.get_args()).current_dir(folder.path());
+    metered(meter.stderr(Stdio::null()), folder.path())
+}
+
+/// Runs a command, and adds up what the meters that it starts record in `folder`.
+fn metered(command: &mut Command, folder: &Path) -> Cost {
+    let file = folder.join(METER_FILE);
+    std::fs::write(&file, "").unwrap();
     let mut total = Cost {
-        seconds: quiet_cost(&mut workspace.command(arguments)).seconds,
+        seconds: quiet_cost(command).seconds,
         ..Cost::default()
     };
-    for line in workspace.read(METER_FILE).lines() {
+    for line in std::fs::read_to_string(file).unwrap().lines() {
         let (cpu_seconds, megabytes) = line.split_once(' ').unwrap();
         total.cpu_seconds += cpu_seconds.parse::<f64>().unwrap();
         total.megabytes = total.megabytes.max(megabytes.parse().unwrap());
     }
-    assert!(total.cpu_seconds > 0.0, "no provider was metered");
+    assert!(total.cpu_seconds > 0.0, "nothing was metered");
     total
 }
 
-/// When a client has started this program as a provider, runs the real one and exits.
-pub fn meter_provider_if_asked() {
-    let Some(provider) = std::env::var_os(METERED) else {
+/// When this program has been started as a meter, runs the real one and exits.
+pub fn meter_if_asked() {
+    let Some(program) = std::env::var_os(METERED) else {
         return;
     };
-    let cost = cost(&mut Command::new(provider));
+    let cost = cost(Command::new(program).args(std::env::args_os().skip(1)));
     let mut options = std::fs::File::options();
     let mut file = options.append(true).create(true).open(METER_FILE).unwrap();
     let line = format!("{} {}\n", cost.cpu_seconds, cost.megabytes);

@@ -100,22 +100,25 @@ fn fill(workspace: &Workspace, resource: &str, arguments: &str, count: usize) {
 }
 
 /// Starts an API on which every id shows the object that was last created, and returns its URL.
-/// It reverses that object's long collections, and fills in each rule's default.
+/// It shuffles that object's long collections on every read, and fills in each rule's default.
 fn serve() -> String {
     type Held = State<Arc<Mutex<Json>>>;
     async fn read(held: Held, Segment(id): Segment<String>) -> String {
         let mut object = held.lock().unwrap().clone();
+        for name in ["members", "rules"] {
+            if let Some(Json::Array(elements)) = object.get_mut(name) {
+                fastrand::shuffle(elements);
+            }
+        }
         object["id"] = id.into();
         object.to_string()
     }
     async fn create(held: Held, body: String) -> String {
         let mut object: Json = serde_json::from_str(&body).unwrap();
-        for name in ["members", "rules"] {
-            if let Some(Json::Array(elements)) = object.get_mut(name) {
-                elements.reverse();
-                let rules = elements.iter_mut().filter(|element| element.is_object());
-                rules.for_each(|rule| rule["action"] = "allow".into());
-            }
+        if let Some(Json::Array(rules)) = object.get_mut("rules") {
+            rules
+                .iter_mut()
+                .for_each(|rule| rule["action"] = "allow".into());
         }
         *held.lock().unwrap() = object;
         read(held, Segment(FIRST_ID.to_owned())).await

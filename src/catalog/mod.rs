@@ -10,9 +10,16 @@ use tfgen_runtime::rest::model::{
 };
 use tfgen_runtime::rest::schema;
 
-pub use crate::infer::TypeKind;
 pub use family::{Family, Parent, first_write, parameters};
 pub use rename::{Renames, rename_attributes, rename_siblings};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TypeKind {
+    Resource,
+    DataSource,
+    EphemeralResource,
+    Action,
+}
 
 impl TypeKind {
     pub const ALL: [Self; 4] = [
@@ -286,7 +293,7 @@ impl Type for Action {
 /// The JSON pointer to `key` under `pointer`.
 pub fn child(pointer: &str, key: &str) -> String {
     let mut pointer = pointer.to_owned();
-    crate::spec::document::push_key(&mut pointer, key);
+    crate::document::push_key(&mut pointer, key);
     pointer
 }
 

@@ -58,7 +58,10 @@ impl Dev {
             return session.run(&self.command);
         }
         mock::serve(&resolved, 0, &|_| {}, |mock| {
-            printer.note(&format!("The mock is at {}.", mock.endpoint));
+            printer.note(&format!(
+                "The mock at {} stands in for `{address}`. Every other provider is real.",
+                mock.endpoint
+            ));
             let mut session = Session::new(model, address, &Redirect::to_mock(mock, model))?;
             session.set(&setting_variable(model, "endpoint"), &mock.endpoint);
             session.run(&self.command)

@@ -87,8 +87,8 @@ While you work on the provider, this in your CLI configuration skips `init` and 
         ));
     }
     if let Some(file) = &installed.hidden_by {
-        printer.note(&format!(
-            "\nwarning: the `provider_installation` block in {} stops clients from looking there\n  \
+        Printer::warn(&format!(
+            "the `provider_installation` block in {} stops clients from looking there\n  \
              hint: add `filesystem_mirror {{ path = {} }}` to it, and \
              `exclude = [\"{address}\"]` to its `direct` block",
             file.display(),

@@ -22,8 +22,8 @@ use tfgen_runtime::rest::model::Model;
 pub use check::{check, check_provider_name};
 pub use format::suggest;
 
+use crate::document::Document;
 use crate::report::{Place, Source, locate, printable};
-use crate::spec::document::Document;
 use crate::text::count;
 use format::{Definitions, Format, Reader};
 use record::read_field;

@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::{Client, RestProvider};
 use tfgen_runtime::{Context, Provider, Registry, Result, Schema, Value, async_trait};
 
-use super::hooks::{OnlyMocked, Signing};
+use super::hooks::Signing;
 use crate::mock::{Running, TOKEN_PATH};
 
 /// Settings that take the place of the user's.
@@ -64,14 +64,14 @@ impl Redirect {
 
     pub fn provider(self, model: Model) -> Redirected {
         let names: Vec<_> = model.resources.keys().cloned().collect();
-        let mut inner = RestProvider::from_model(model, env!("CARGO_PKG_VERSION"));
-        for name in names {
-            inner = match self.watch {
-                Watch::Nothing => inner,
-                Watch::ForRealObjects => inner.hooks(&name, OnlyMocked),
-                Watch::ToSignErrors => inner.hooks(&name, Signing(name.clone())),
-            };
-        }
+        let inner = RestProvider::from_model(model, env!("CARGO_PKG_VERSION"));
+        let inner = match self.watch {
+            Watch::Nothing => inner,
+            Watch::ForRealObjects => inner.on_mock(),
+            Watch::ToSignErrors => (names.iter()).fold(inner, |inner, name| {
+                inner.hooks(name, Signing(name.clone()))
+            }),
+        };
         Redirected {
             inner,
             redirect: self,

@@ -11,8 +11,8 @@ use super::context::{Context, Definition, Draft, describe};
 use super::naming::Proposal;
 use super::resource::{Managed, is_query};
 use super::route::{Route, Segment, outline};
-use super::words::{among, first_word, has_word, is_plural};
 use crate::spec::{Method, Operation};
+use crate::words::{among, first_word, has_word, is_plural};
 
 const VERBS: &str = "start stop restart reboot shutdown poweron poweroff reset rotate regenerate roll refresh reload sync \
     resync pause unpause resume suspend unsuspend cancel abort retry rerun run trigger dispatch dispatches execute invoke \

@@ -6,8 +6,8 @@ use super::attribute::{Scope, Slot, Tree, pair, take_constants, traits};
 use super::context::Context;
 use super::payload::{Payload, Request, parameter_field};
 use super::shape::Form;
-use super::words::{among, fold, has_word};
 use crate::spec::{Location, Method, Operation, Parameter, SecurityKind};
+use crate::words::{among, fold, has_word};
 
 /// The most optional query parameters that become arguments of one type.
 const MAX_FILTERS: usize = 40;

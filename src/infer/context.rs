@@ -8,9 +8,9 @@ use super::naming::Proposal;
 use super::route::{Routes, Segment, outline};
 use super::shape::Shapes;
 use super::waiting::Job;
-use super::words::{Prose, abridge, snake};
 use super::{Explanation, TypeKind};
 use crate::spec::{Api, Operation};
+use crate::words::{Prose, abridge, snake};
 
 pub struct Context<'a> {
     pub api: &'a Api,

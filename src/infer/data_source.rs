@@ -13,8 +13,8 @@ use super::payload::Listing;
 use super::resource::{Managed, is_query, key};
 use super::route::outline;
 use super::secrets::is_secret_name;
-use super::words::{among, singular};
 use crate::spec::{Method, Operation};
+use crate::words::{among, singular};
 
 pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut Findings<'a>) {
     let mut owners: HashMap<*const Operation, &Managed> = HashMap::new();

@@ -9,9 +9,9 @@ use super::naming::Proposal;
 use super::resource::key;
 use super::route::{Route, Segment};
 use super::secrets::{holds_secret, is_secret_name};
-use super::words::{among, has_word, is_plural, last_word, singular, snake};
 use super::{Explanation, Findings};
 use crate::spec::{Grant, Method, OAuth2Flow, Operation, SecurityKind};
+use crate::words::{among, has_word, is_plural, last_word, singular, snake};
 
 const CREDENTIALS: &str = "token tokens login signin credential credentials creds session sessions auth authenticate key keys \
     apikey secret secrets password jwt sts kubeconfig lease leases";

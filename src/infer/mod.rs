@@ -20,7 +20,6 @@ mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
 mod waiting;
-pub(crate) mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -28,6 +27,7 @@ use anyhow::{Context as _, Result};
 use globset::{Glob, GlobSet};
 use tfgen_runtime::rest::model::Model;
 
+use crate::catalog::TypeKind;
 use crate::report::Report;
 use crate::spec::{Api, Method, Operation};
 use context::{Context, Definition, Draft};
@@ -40,14 +40,6 @@ pub struct Options {
     pub include: Vec<String>,
     /// Names to keep from an earlier run, by [`Explanation::key`]. No other type takes one of them.
     pub pinned: BTreeMap<String, String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum TypeKind {
-    Resource,
-    DataSource,
-    EphemeralResource,
-    Action,
 }
 
 #[derive(Clone, Debug, Default)]

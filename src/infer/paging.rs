@@ -5,8 +5,8 @@ use tfgen_runtime::rest::model::{Call, Paging};
 use super::context::Context;
 use super::payload::{Listing, parameter_field};
 use super::shape::{Field, Form, Shape};
-use super::words::{Prose, among, has_word, last_word};
 use crate::spec::{Location, Operation, Parameter};
+use crate::words::{Prose, among, has_word, last_word};
 
 const NUMBERS: &str = "page page_number page_num page_no page_index pagination_page current_page";
 const OFFSETS: &str =

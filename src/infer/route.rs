@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::words::{among, singular, snake};
 use crate::spec::{Api, Method, Operation};
+use crate::words::{among, singular, snake};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Segment<'a> {

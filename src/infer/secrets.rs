@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::shape::{Form, Shape, Shapes};
-use super::words::{Prose, among, has_word, last_word, singular};
+use crate::words::{Prose, among, has_word, last_word, singular};
 
 const SECRET_ENDINGS: [&str; 12] = [
     "password",

@@ -9,8 +9,8 @@ use super::call::{is_generic, path_parameters};
 use super::context::Context;
 use super::naming::is_noise;
 use super::route::Segment;
-use super::words::{Prose, abridge, among, has_word, snake};
 use crate::spec::{Api, Grant, Location, Method, SecurityKind, SecurityScheme, Server};
+use crate::words::{Prose, abridge, among, has_word, snake};
 
 /// Words of a title that are not part of the product's name.
 const BOILERPLATE: &str = "api apis rest restful http openapi open swagger spec specification the public reference \
@@ -329,6 +329,12 @@ fn prefix(scheme_name: &str, description: &str) -> String {
 /// that has a default.
 pub fn tenants(context: &Context) -> BTreeMap<String, Setting> {
     let mut counts: BTreeMap<String, (usize, bool, &crate::spec::Parameter)> = BTreeMap::new();
+    // `/teams/{id}` is the item that `/teams/{team_id}/notes` lies under, whatever each calls it.
+    let deletable: Vec<_> = (context.routes.iter())
+        .filter(|route| route.has(Method::Delete))
+        .filter_map(|route| route.segments.split_last())
+        .filter_map(|(last, above)| matches!(last, Segment::Parameter(_)).then_some(above))
+        .collect();
     for route in context.routes.iter() {
         let at = route
             .segments
@@ -342,7 +348,7 @@ pub fn tenants(context: &Context) -> BTreeMap<String, Setting> {
             .entry(snake(&first.name))
             .or_insert((0, false, first));
         entry.0 += usize::from(matches!(route.segments.get(at + 1), Some(Segment::Word(_))));
-        entry.1 |= at + 1 == route.segments.len() && route.has(Method::Delete);
+        entry.1 |= deletable.contains(&&route.segments[..at]);
     }
     let total = context.routes.iter().count();
     let tenant = |(name, (count, is_managed, parameter)): (

@@ -7,8 +7,8 @@ use super::call::{is_generic, path_parameters};
 use super::context::Context;
 use super::payload::{Payload, parameter_field};
 use super::shape::{Field, Form};
-use super::words::{among, has_word, last_word, snake};
 use crate::spec::{self, Method, Operation};
+use crate::words::{among, has_word, last_word, snake};
 
 const STATUS_NAMES: &str =
     "status state phase provisioning_state provisioning_status lifecycle_state";

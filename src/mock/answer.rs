@@ -8,7 +8,7 @@ use super::objects::ready;
 use super::request::Input;
 use super::routes::{Role, Route, Verb, json_content};
 use super::store::{Object, PAYLOAD, Store, replace};
-use crate::spec::document::push_key;
+use crate::document::push_key;
 use crate::spec::{Status, Type};
 use crate::values::{View, Wish, demands, field_of, folded, text_of};
 

@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::{Package, Platform};
-use crate::emit::Files;
+use crate::disk::Files;
 
 /// Without it a registry assumes protocol 5, which no provider of ours speaks.
 const MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_versions\":[\"6.0\"]}}\n";

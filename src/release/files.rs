@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::emit::Files;
+use crate::disk::Files;
 
 /// Writes a file that everyone may read, and any folders above it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -11,8 +11,8 @@ use indexmap::IndexSet;
 use reqwest::Url;
 use serde_json::Value;
 
-use super::document::{self, Document, MAX_BYTES};
 use super::{File, LoadOptions};
+use crate::document::{self, Document, MAX_BYTES};
 use crate::report::{Place, Report, Source};
 
 const MAX_FILES: usize = 20_000;

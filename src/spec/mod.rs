@@ -5,7 +5,6 @@
 //! a flaw costs only the operation that has it.
 
 mod api;
-pub mod document;
 mod files;
 mod lower;
 mod node;
@@ -27,6 +26,7 @@ pub use api::*;
 pub use files::{is_url, read};
 pub use schema::*;
 
+use crate::document;
 use crate::report::{Report, Source};
 use files::Files;
 

@@ -59,7 +59,7 @@ fn component_references<'a>(tree: &'a Value, found: &mut IndexSet<&'a str>) {
 fn last_pointer(mut tree: &Value) -> String {
     let mut pointer = String::new();
     while let Some((key, value)) = tree.as_object().and_then(|it| it.iter().next_back()) {
-        super::document::push_key(&mut pointer, key);
+        crate::document::push_key(&mut pointer, key);
         tree = value;
     }
     pointer

@@ -6,9 +6,9 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::Field;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
-use crate::infer::words::{among, last_word};
 use crate::spec::Type;
 use crate::values::{View, Wish, demands, field_of};
+use crate::words::{among, last_word};
 
 /// The last words of arguments whose values usually have to be unique.
 const NAMES: &str = "name key slug title username login label email identifier code path id";

@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::probe::is_hidden;
 use super::supplied::as_reference;
-use crate::spec::document::push_key;
+use crate::document::push_key;
 use crate::values::{field_of, folded, text_of};
 
 pub(super) fn is_blank(json: &Json) -> bool {

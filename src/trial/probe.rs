@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::arguments::{Maker, Slot};
-use crate::infer::words::{among, last_word};
+use crate::words::{among, last_word};
 
 const PROSE: &str = "description comment comments note notes title summary body message text bio";
 

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use serde_json::{Map, Number, Value as Json, json};
 
 use super::{Nulls, View, pattern};
-use crate::infer::words::{last_word, snake};
 use crate::spec::{Limits, Type};
+use crate::words::{last_word, snake};
 
 /// How deep required objects are followed, since they may be recursive.
 const MAX_DEPTH: usize = 8;

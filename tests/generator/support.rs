@@ -23,7 +23,7 @@ pub fn repository() -> &'static Path {
 }
 
 pub fn parse(yaml: &str) -> Json {
-    tfgen::spec::document::parse(yaml.as_bytes()).unwrap().tree
+    tfgen::document::parse(yaml.as_bytes()).unwrap().tree
 }
 
 #[track_caller]

@@ -28,6 +28,7 @@ pub struct RestProvider {
     /// Kept apart from the other types, so that hooks can be added later.
     resources: BTreeMap<String, Declared>,
     registrations: Vec<Registration>,
+    on_mock: bool,
 }
 
 impl RestProvider {
@@ -38,6 +39,7 @@ impl RestProvider {
             version: version.to_owned(),
             resources: BTreeMap::new(),
             registrations: Vec::new(),
+            on_mock: false,
         }
     }
 
@@ -127,6 +129,14 @@ impl RestProvider {
         crate::serve(source, self)
     }
 
+    /// For `tfgen dev --mock`, whose objects and real ones must never be taken for each other.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_mock(mut self) -> Self {
+        self.on_mock = true;
+        self
+    }
+
     /// Every reason for which a client would refuse one of its schemas.
     pub fn check(self) -> Vec<Diagnostic> {
         crate::check(self)
@@ -191,7 +201,12 @@ impl Provider for RestProvider {
         for (name, declared) in &self.resources {
             let name = format!("{}_{name}", self.model.name);
             let (full_name, (declare, hooks)) = (name.clone(), declared.clone());
-            let generated = move || Managed::new(&full_name, declare());
+            let on_mock = self.on_mock;
+            let generated = move || {
+                let mut resource = Managed::new(&full_name, declare());
+                resource.on_mock = on_mock;
+                resource
+            };
             match hooks {
                 Some(hooks) => {
                     registry.resource(name, move || Hooked::new(generated(), hooks.clone()))

@@ -3,7 +3,7 @@
 use super::{Scope, Sides, Slot, Tree, traits};
 use crate::infer::secrets::secret;
 use crate::infer::shape::{Field, Form, Shape};
-use crate::infer::words::{abridge, fold, singular, snake};
+use crate::words::{abridge, fold, singular, snake};
 use std::rc::Rc;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 

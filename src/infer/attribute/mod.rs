@@ -18,8 +18,8 @@ pub use slot::{Names, Slot, pair, reference};
 
 use super::secrets::secret;
 use super::shape::{Field, Shape, Shapes};
-use super::words::abridge;
 use crate::spec::{Parameter, SchemaId};
+use crate::words::abridge;
 
 /// How many nested attributes a type may have. Top-level ones are always kept.
 #[derive(Clone, Copy)]

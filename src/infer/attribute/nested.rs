@@ -4,7 +4,7 @@ use super::{Budget, Names, Scope, Sides, Tree, pair, take_constants, traits, var
 use crate::infer::Explanation;
 use crate::infer::secrets::{holds_secret, secret};
 use crate::infer::shape::Shape;
-use crate::infer::words::abridge;
+use crate::words::abridge;
 use std::collections::HashSet;
 use std::rc::Rc;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::infer::words::{Prose, among, fold, last_word, plural, singular};
+use crate::words::{Prose, among, fold, last_word, plural, singular};
 
 /// Names that Terraform, or the engine, keeps for itself at the top of a block.
 const RESERVED: &str =

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tfgen_runtime::rest::model::{Attribute, Kind};
 
 use crate::infer::shape::{Form, Shape};
-use crate::infer::words::{Prose, among, first_word, has_word, last_word};
+use crate::words::{Prose, among, first_word, has_word, last_word};
 
 const STAMPS: &str = "created creation updated modified changed edited inserted";
 const MOMENTS: &str = "at on time date timestamp by";

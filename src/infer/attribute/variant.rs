@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::traits::text;
 use crate::infer::shape::{Form, Shape, Shapes};
-use crate::infer::words::snake;
+use crate::words::snake;
 
 /// The field and value that tell a variant from the others: the discriminator's, or a field with one allowed value.
 pub fn tag<'a>(

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::{MAX_LENGTH, is_noise, is_version};
 use crate::infer::TypeKind;
 use crate::infer::context::Draft;
-use crate::infer::words::{last_word, plural, snake};
+use crate::words::{last_word, plural, snake};
 
 /// A name for each draft, unique within its kind.
 pub fn assign(drafts: &[Draft], pinned: &BTreeMap<String, String>) -> Vec<String> {

@@ -6,7 +6,7 @@ pub use assign::assign;
 
 use super::context::Context;
 use super::route::{Route, Routes, Segment, is_lookup};
-use super::words::{among, is_plural, singular, snake};
+use crate::words::{among, is_plural, singular, snake};
 
 /// Nouns that mean little without their owner's.
 const GENERIC: &str = "setting config configuration key member membership rule metadata status permission version comment \

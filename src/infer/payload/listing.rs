@@ -3,8 +3,8 @@
 use super::{ENVELOPES, Listing, TRIMMINGS};
 use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Shape};
-use crate::infer::words::{among, fold, has_word, singular};
 use crate::spec::{Method, Operation};
+use crate::words::{among, fold, has_word, singular};
 use std::rc::Rc;
 
 /// Keys that commonly hold a page of a list.

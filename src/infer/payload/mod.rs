@@ -8,8 +8,8 @@ use tfgen_runtime::rest::model::Encoding;
 
 use super::context::Context;
 use super::shape::{Field, Form, Shape, Source};
-use super::words::{among, fold, singular, snake};
 use crate::spec::{Content, Operation, Status};
+use crate::words::{among, fold, singular, snake};
 
 /// Keys that commonly hold an envelope's payload.
 const ENVELOPES: &str =

@@ -3,8 +3,8 @@
 use super::{ENVELOPES, Payload, Request, is_json, shared};
 use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Source};
-use crate::infer::words::{among, fold};
 use crate::spec::{Content, Operation};
+use crate::words::{among, fold};
 use std::rc::Rc;
 use tfgen_runtime::rest::model::Encoding;
 

@@ -11,7 +11,7 @@ use crate::infer::route::outline;
 use crate::infer::secrets::secret;
 use crate::infer::shape::Field;
 use crate::infer::waiting::is_accepted;
-use crate::infer::words::{Prose, abridge};
+use crate::words::{Prose, abridge};
 use std::collections::HashSet;
 use std::rc::Rc;
 use tfgen_runtime::rest::model::{Presence, Resource};

@@ -6,8 +6,8 @@ use crate::infer::call::always;
 use crate::infer::payload::{Payload, shared};
 use crate::infer::secrets::secret;
 use crate::infer::shape::Field;
-use crate::infer::words::{among, last_word};
 use crate::spec::{Method, Operation, Status};
+use crate::words::{among, last_word};
 use std::rc::Rc;
 use tfgen_runtime::rest::model::{Kind, Presence};
 

@@ -8,8 +8,8 @@ use super::lifecycle::Lifecycle;
 use crate::infer::context::{Context, purpose};
 use crate::infer::payload::{Listing, Payload, Request, shared};
 use crate::infer::shape::{Field, Form};
-use crate::infer::words::{Prose, among, fold};
 use crate::spec::{Method, Operation};
+use crate::words::{Prose, among, fold};
 
 pub struct Bodies<'a> {
     /// For a singleton, the update's.

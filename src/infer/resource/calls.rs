@@ -7,8 +7,8 @@ use crate::infer::attribute::{Budget, Tree, constant};
 use crate::infer::call::{always, path_parameters};
 use crate::infer::payload::{Request, parameter_field};
 use crate::infer::shape::Form;
-use crate::infer::words::{Prose, among, fold, has_word};
 use crate::spec::{Method, Operation, Response, Status};
+use crate::words::{Prose, among, fold, has_word};
 
 impl<'a> Builder<'a, '_> {
     /// The attribute for a placeholder of any path: the one in the same place of a known path, or of the same name.

@@ -8,8 +8,8 @@ use crate::infer::attribute::Slot;
 use crate::infer::call::{always, is_generic, path_parameters};
 use crate::infer::payload::parameter_field;
 use crate::infer::shape::{Field, Form};
-use crate::infer::words::{among, fold, last_word};
 use crate::spec::{Method, Operation, Parameter, Status};
+use crate::words::{among, fold, last_word};
 
 /// A field that addresses the object.
 pub(super) struct Key<'a> {
@@ -308,7 +308,7 @@ impl<'a> Builder<'a, '_> {
             .item
             .parameters()
             .iter()
-            .filter(|other| crate::infer::words::snake(other) == name)
+            .filter(|other| crate::words::snake(other) == name)
             .count()
             > 1;
         if comes_again

@@ -4,8 +4,8 @@ use crate::infer::attribute::Slot;
 use crate::infer::payload::parameter_field;
 use crate::infer::route::Route;
 use crate::infer::shape::{Form, Shapes};
-use crate::infer::words::{Prose, among, fold, last_word, snake};
 use crate::spec::Parameter;
+use crate::words::{Prose, among, fold, last_word, snake};
 
 const IDS: [&str; 8] = [
     "id",

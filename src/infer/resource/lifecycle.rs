@@ -3,8 +3,8 @@
 use crate::infer::context::{Context, purpose};
 use crate::infer::payload::parameter_field;
 use crate::infer::route::{Route, Segment, is_lookup};
-use crate::infer::words::{among, has_word, is_plural, last_word, plural};
 use crate::spec::{Method, Operation, Status};
+use crate::words::{among, has_word, is_plural, last_word, plural};
 
 pub(super) const CREATES: &str =
     "create creates add adds new register registers upsert provision insert";

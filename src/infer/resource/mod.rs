@@ -21,9 +21,9 @@ use super::context::Context;
 use super::payload::Payload;
 use super::route::{Route, outline};
 use super::waiting::Started;
-use super::words::among;
 use super::{Explanation, Findings};
 use crate::spec::Operation;
+use crate::words::among;
 use bodies::Bodies;
 use lifecycle::Lifecycle;
 

@@ -4,8 +4,8 @@ use super::Builder;
 use super::identity::Key;
 use crate::infer::payload::parameter_field;
 use crate::infer::shape::Field;
-use crate::infer::words::{among, fold};
 use crate::spec::Operation;
+use crate::words::{among, fold};
 
 /// Optional query parameters of a create that say nothing about the object.
 const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager field_validation validate_only request_id";

@@ -8,8 +8,8 @@ use super::key::is_id;
 use crate::infer::attribute::Slot;
 use crate::infer::call::always;
 use crate::infer::shape::Field;
-use crate::infer::words::fold;
 use crate::spec::{Method, Status};
+use crate::words::fold;
 
 impl<'a> Builder<'a, '_> {
     /// Settles a key that is a field, once it has its attribute; or says why it could never be known.

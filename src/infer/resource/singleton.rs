@@ -4,8 +4,8 @@ use super::lifecycle::{CHANGES, CREATES, Lifecycle, SETS, is_query};
 use crate::infer::context::{Context, purpose};
 use crate::infer::payload::{parameter_field, shared};
 use crate::infer::route::{Route, outline};
-use crate::infer::words::{among, last_word};
 use crate::spec::{Method, Operation, Status};
+use crate::words::{among, last_word};
 
 /// Words that end the path of settings.
 const SETTINGS: &str = "config configuration settings setting preferences options policy tune";

@@ -10,8 +10,9 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::words::snake;
-use crate::spec::{Limits, Schema, SchemaId, Schemas, document};
+use crate::document;
+use crate::spec::{Limits, Schema, SchemaId, Schemas};
+use crate::words::snake;
 
 /// How deep `allOf` and unions may nest before the rest is taken as any value.
 const MAX_COMPOSITION: usize = 48;

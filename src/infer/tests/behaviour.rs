@@ -215,6 +215,16 @@ fn servers_and_tenants() {
 }
 
 #[test]
+fn a_parent_that_can_be_deleted_is_no_tenant_whatever_its_parameter_is_called() {
+    let description = "
+        CRUD /teams/{id}: {read: Widget}
+        CRUD /teams/{team_id}/notes/{id}: {read: Widget}
+        Widget: {id: string, name: string}
+    ";
+    check(description, &["note.team_id: string required replace;"]);
+}
+
+#[test]
 fn credentials() {
     let description = r#"
         security:

@@ -48,7 +48,7 @@ pub(crate) fn check_document(document: &str, expected: &[&str]) {
         assert_eq!(found, wanted, "`{text}` in:{summary}");
     }
     assert_valid(inferred, document);
-    let tree: Value = spec::document::parse(document.as_bytes()).unwrap().tree;
+    let tree: Value = crate::document::parse(document.as_bytes()).unwrap().tree;
     for mutant in mutation::mutants(&tree) {
         let mutant = mutant.to_string();
         if let Ok((inferred, report)) = infer(mutant.as_bytes(), &Options::default()) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::spec::document::push_key;
+use crate::document::push_key;
 
 const ODD_TEXT: [&str; 14] = [
     "", "id", "count", "é😀", "{", "{a}{b}", "/", "../x", "a=b", "+1", "name_wo", "$ref", "*", "_",

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 
 pub fn expand(text: &str) -> Value {
     let mut document = json!({"openapi": "3.0.3", "info": {"title": "Acme API"}, "paths": {}});
-    let tree = crate::spec::document::parse(text.as_bytes()).unwrap().tree;
+    let tree = crate::document::parse(text.as_bytes()).unwrap().tree;
     for (key, value) in tree.as_object().unwrap() {
         match key.split_once(' ') {
             Some(("CRUD", item)) => {

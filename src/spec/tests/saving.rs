@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::document::{Position, locate, parse};
 use crate::infer::tests::infer;
-use crate::spec::document::{Position, locate, parse};
 
 fn tree(text: &str) -> Value {
     parse(text.as_bytes()).unwrap().tree

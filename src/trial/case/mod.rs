@@ -16,11 +16,11 @@ use super::supplied::{self, EVERY, expand, references};
 use crate::catalog::{Definition, Entry, Family, first_write, parameters};
 use crate::config::Test;
 use crate::dev::setting_variable;
-use crate::infer::words::{among, last_word};
 use crate::mock::Operations;
 use crate::pipeline::Resolved;
 use crate::spec::{Type, template_names};
 use crate::values::{View, field_of};
+use crate::words::{among, last_word};
 use parents::is_sheltered;
 
 #[derive(Clone)]

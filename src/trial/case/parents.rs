@@ -5,10 +5,10 @@ use tfgen_runtime::rest::model::{Attribute, Call, Kind};
 
 use super::{Case, Planner};
 use crate::catalog::first_write;
-use crate::infer::words::singular;
 use crate::spec::template_names;
 use crate::trial::outcome::Verdict;
 use crate::trial::supplied::{self, reference};
+use crate::words::singular;
 
 impl<'a> Planner<'a> {
     pub(super) fn link_to_parent(

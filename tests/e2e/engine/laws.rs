@@ -274,6 +274,13 @@ impl Subject {
         object
     }
 
+    fn inside(&self, attribute: &Json) -> Self {
+        Self {
+            attributes: attribute["attributes"].clone(),
+            ..*self
+        }
+    }
+
     /// Changes, in `held`, one value that `config` sets. Returns whether there was one.
     fn tamper(&self, random: &mut Rng, config: &Json, held: &mut Json) -> bool {
         let configured = children(&self.attributes)
@@ -289,12 +296,12 @@ impl Subject {
             ("json" | "any", _) => value["x"] = json!("tampered"),
             ("map(string)", _) => value["intruder"] = json!("tampered"),
             ("map(object)", _) => value["intruder"] = json!({}),
-            ("object", _) => {
-                let inner = Self {
-                    attributes: attribute["attributes"].clone(),
-                    ..self.clone()
-                };
-                return inner.tamper(random, &config[name], value);
+            ("object", _) => return self.inside(attribute).tamper(random, &config[name], value),
+            // Elements that the server shows alike are one element of a set.
+            ("set(object)", Json::Array(elements)) if !elements.is_empty() => {
+                let inner = self.inside(attribute);
+                let removed = inner.essence(random.choice(&*elements).unwrap().clone());
+                elements.retain(|element| inner.essence(element.clone()) != removed);
             }
             (_, Json::Array(elements)) if !elements.is_empty() => {
                 drop(elements.remove(random.usize(..elements.len())))

@@ -10,6 +10,7 @@ use super::store::Store;
 use crate::support::{Client, Run, Workspace, repository, tfgen_binary};
 
 const BOOKSHOP: &str = "examples/bookshop/openapi.yaml";
+const DESTROY_UNREAD: [&str; 3] = ["destroy", "-auto-approve", "-refresh=false"];
 
 /// A workspace with the configuration that the README applies.
 fn bookshop(client: Client) -> Option<Workspace> {
@@ -19,6 +20,10 @@ fn bookshop(client: Client) -> Option<Workspace> {
 }
 
 fn apply(workspace: &Workspace, flags: &[&str]) -> Run {
+    dev(workspace, flags, &["apply", "-auto-approve"])
+}
+
+fn dev(workspace: &Workspace, flags: &[&str], arguments: &[&str]) -> Run {
     let mut command = workspace.program(tfgen_binary());
     command
         .arg("dev")
@@ -27,7 +32,7 @@ fn apply(workspace: &Workspace, flags: &[&str]) -> Run {
         .arg("--");
     command
         .arg(workspace.client.executable().unwrap())
-        .args(["apply", "-auto-approve"]);
+        .args(arguments);
     command.output().unwrap().into()
 }
 
@@ -64,7 +69,21 @@ fn the_state_of_real_objects_is_left_alone() {
         refused.assert_says("was not made on the mock").code,
         Some(1)
     );
+    dev(&workspace, &["--mock"], &DESTROY_UNREAD).assert_says("was not made on the mock");
     assert_eq!(workspace.state()["resources"], before);
+}
+
+#[test]
+fn the_mocks_state_never_reaches_real_objects() {
+    let Some(mut workspace) = bookshop(Client::Terraform) else {
+        return;
+    };
+    apply(&workspace, &["--mock"]).assert_says("2 added");
+    let real = Store::start();
+    workspace.env("BOOKSHOP_ENDPOINT", &real.url);
+    apply(&workspace, &[]).assert_says("was made on the mock");
+    dev(&workspace, &[], &DESTROY_UNREAD).assert_says("was made on the mock");
+    assert_eq!(real.take_requests(), []);
 }
 
 #[test]

@@ -45,6 +45,8 @@ pub(crate) struct Managed {
     model: model::Resource,
     root: Node,
     pub hooks: Option<Arc<dyn Hooks>>,
+    /// It talks to tfgen's mock.
+    pub on_mock: bool,
 }
 
 impl Managed {
@@ -78,6 +80,7 @@ impl Managed {
             model,
             root,
             hooks: None,
+            on_mock: false,
         }
     }
 
@@ -157,6 +160,10 @@ impl Managed {
     }
 
     fn instance(&self, state: Value, memory: &Memory) -> Instance {
+        let memory = Memory {
+            mock: self.on_mock,
+            ..memory.clone()
+        };
         let instance = Instance::new(state).with_private(memory.save(self.version()));
         if self.model.identity.is_empty() {
             instance.with_identity(Value::object([SINGLETON]))
@@ -166,8 +173,23 @@ impl Managed {
     }
 
     fn memory(&self, private: &[u8]) -> Result<Memory> {
-        Memory::load(&self.root, &self.model.upgrades, private)
-            .map_err(|why| Diagnostic::error("The stored state is too new").detail(why))
+        let memory = Memory::load(&self.root, &self.model.upgrades, private)
+            .map_err(|why| Diagnostic::error("The stored state is too new").detail(why))?;
+        match (memory.mock, self.on_mock) {
+            (true, false) => Err(
+                Diagnostic::error("This object was made on the mock").detail(
+                    "On the real API its id would name another object. Remove it with \
+                 `terraform state rm`, or delete the state file.",
+                ),
+            ),
+            (false, true) => Err(
+                Diagnostic::error("This object was not made on the mock").detail(
+                    "The mock does not hold it, so going on would drop it from state. Use `--mock` \
+                 in a folder or workspace of its own.",
+                ),
+            ),
+            _ => Ok(memory),
+        }
     }
 
     /// A session for one step of the resource's life, under that step's timeout.
@@ -254,6 +276,7 @@ impl Resource<Client> for Managed {
     }
 
     async fn plan_destroy(&self, context: &Context<Client>, prior: &Instance) -> Result<()> {
+        self.memory(&prior.private)?;
         self.warn_if_left_in_force(context, &prior.state);
         Ok(())
     }
@@ -281,7 +304,12 @@ impl Resource<Client> for Managed {
 
     async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {
         let session = self.session(context, "delete", &[&prior.state])?;
-        let values = locate::address(&prior.state, &self.memory(&prior.private)?);
+        // The delete half of a tainted object's replacement gets no private state.
+        let memory = match prior.private.is_empty() {
+            true => Memory::default(),
+            false => self.memory(&prior.private)?,
+        };
+        let values = locate::address(&prior.state, &memory);
         self.delete_object(&session, &values)
             .await
             .map_err(|failure| session.diagnose(failure).into())

@@ -18,6 +18,8 @@ const FORMAT: u64 = 1;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Memory {
     pub origin: Origin,
+    /// The object was made on tfgen's mock.
+    pub mock: bool,
     /// What the user had set at the last write: an object in which every other attribute is
     /// null. See [`marks`].
     pub marks: Attributes,
@@ -109,6 +111,7 @@ impl Memory {
                 Some("imported") => Origin::Imported,
                 _ => Origin::Written,
             },
+            mock: stored.get("mock") == Some(&Json::Bool(true)),
             marks: entries("marks")
                 .map(|(k, json)| (k.clone(), Value::from_json(json).unwrap_or_default()))
                 .collect(),
@@ -144,6 +147,7 @@ impl Memory {
             ("echoes", attributes(&self.echoes)),
             ("ignored", json!(self.ignored)),
             ("marks", attributes(&self.marks)),
+            ("mock", json!(self.mock)),
             ("origin", json!(origin)),
             ("secrets", json!(self.secrets)),
             ("spelling_echoes", attributes(&self.spelling_echoes)),

@@ -38,16 +38,18 @@ pub(super) fn for_marks(collection: Shape<'_>, marks: &[Value], state: &[Value])
     let element = collection.element();
     let held = state.iter().map(|held| memory::marks(element, held, true));
     let held: Vec<_> = held.collect();
-    let fits = |mark: &Value, held: &Value| satisfied(element, mark, held);
     let is_in_place = matches!(collection.kind, Kind::List(_))
         && marks.len() == held.len()
-        && marks.iter().zip(&held).all(|(mark, held)| fits(mark, held));
+        && marks
+            .iter()
+            .zip(&held)
+            .all(|(mark, held)| satisfied(element, mark, held));
     let mut pairing = Pairing::new(element, marks, &held);
     if !is_in_place {
         // A blank that was set tells two elements apart.
         pairing.by_key(&held, |value| Some(key(element, value, false)));
         pairing.equal();
-        pairing.alike(fits);
+        pairing.supersets();
         pairing.alike(|_, _| true);
     }
     pairing.in_order();
