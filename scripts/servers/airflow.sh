@@ -29,3 +29,4 @@ await "$url/api/v2/version"
 api --output "$state/spec.json" "$url/openapi.json"
 api --output "$state/spec-auth.json" "$url/auth/openapi.json"
 finish "ENDPOINT=$url" "USERNAME=$admin" "PASSWORD=$password"
+one_request_at_a_time

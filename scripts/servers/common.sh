@@ -79,6 +79,11 @@ finish() {
     trap - EXIT
 }
 
+# For a server that answers 500 when two requests meet in its SQLite database.
+one_request_at_a_time() {
+    printf 'export TF_CLI_ARGS_%s=-parallelism=1\n' plan apply destroy >>"$state/env"
+}
+
 if (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; then
     fail "port $port is in use"
 fi

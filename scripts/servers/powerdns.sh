@@ -37,3 +37,4 @@ await --header "X-API-Key: $key" "$url/api/v1/servers"
 
 api --header "X-API-Key: $key" --header 'Accept: application/json' --output "$state/spec.json" "$url/api/docs"
 finish "ENDPOINT=$url/api/v1" "API_KEY=$key"
+one_request_at_a_time

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::codec::{Payload, decode};
 use super::field::Field;
-use super::http::{Failure, Page, Pages, Session};
+use super::http::{Failure, Pages, Session};
 use super::model::{self, Kind, Method};
 use super::settle::satisfied;
 use super::tree::Node;
@@ -47,19 +47,7 @@ impl Source {
 
         let mut pages = Pages::new(session, call, request);
         let mut found = Vec::new();
-        while let Some(page) = pages.next().await? {
-            let elements = match page {
-                Page::Elements(elements) => elements,
-                // Only the model can say that a missing list is an empty one, and no mistyped parent.
-                Page::Gone(failure)
-                    if !failure
-                        .status
-                        .is_some_and(|status| call.gone.contains(&status)) =>
-                {
-                    return Err(failure);
-                }
-                Page::Gone(_) | Page::Silent => break,
-            };
+        while let Some(elements) = pages.next_elements().await? {
             match results {
                 Some(results) => {
                     let kind = results.model.kind.element().unwrap_or(&results.model.kind);

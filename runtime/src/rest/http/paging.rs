@@ -61,6 +61,22 @@ impl<'a> Pages<'a> {
         }
     }
 
+    /// The next page's elements, for a list that must exist. Only the model can say that a missing
+    /// list is an empty one, and no mistyped parent.
+    pub async fn next_elements(&mut self) -> Result<Option<Vec<Json>>, Failure> {
+        match self.next().await? {
+            Some(Page::Elements(elements)) => Ok(Some(elements)),
+            Some(Page::Gone(failure))
+                if !failure
+                    .status
+                    .is_some_and(|it| self.call.gone.contains(&it)) =>
+            {
+                Err(failure)
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// The next page. Any page that fails is an error, so that a short list is never taken as whole.
     pub async fn next(&mut self) -> Result<Option<Page>, Failure> {
         let Some(request) = self.next.take() else {

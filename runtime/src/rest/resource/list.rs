@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use super::Managed;
 use super::read::Found;
 use crate::rest::codec::text;
-use crate::rest::http::{DEFAULT_TIMEOUT, Failure, Page, Pages, Session, placeholders};
+use crate::rest::http::{DEFAULT_TIMEOUT, Failure, Pages, Session, placeholders};
 use crate::rest::model::{self, Attribute, Presence};
 use crate::rest::settle::plan::NAMES;
 use crate::rest::settle::{Memory, refresh, request};
@@ -86,18 +86,7 @@ impl Listed {
         let first = session.request(call, config, request::for_create(&self.arguments, config))?;
         let mut pages = Pages::new(session, call, first);
         let mut seen = BTreeSet::new();
-        while let Some(page) = pages.next().await? {
-            let elements = match page {
-                Page::Elements(elements) => elements,
-                Page::Gone(failure)
-                    if !failure
-                        .status
-                        .is_some_and(|status| call.gone.contains(&status)) =>
-                {
-                    return Err(failure);
-                }
-                Page::Gone(_) | Page::Silent => break,
-            };
+        while let Some(elements) = pages.next_elements().await? {
             for object in elements
                 .into_iter()
                 .filter_map(|element| resource.listed(call, element, config))
