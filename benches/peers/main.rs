@@ -10,13 +10,14 @@ mod start;
 #[path = "../../tests/e2e/support/mod.rs"]
 pub mod support;
 
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 7] = [
     ("generate", generating::beside_peers),
     ("builds", builds::compare),
     ("start", start::compare),
     ("plans", plans::beside_peer),
     ("large-description", generating::growth),
-    ("large-plans", plans::growth),
+    ("many-objects", plans::many_objects),
+    ("long-collections", plans::long_collections),
 ];
 
 fn main() {

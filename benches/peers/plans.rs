@@ -13,6 +13,8 @@ use crate::measure::{
 };
 use crate::support::Workspace;
 
+/// Objects in one resource block. The client's own time grows with the square of this.
+const BLOCK: usize = 100;
 const FIRST_ID: &str = "widget-0";
 const ARGUMENTS: &str = r#"name = "gear", size = 3, tags = ["red", "round"]"#;
 
@@ -25,6 +27,8 @@ pub fn beside_peer() {
         &format!("provider \"restapi\" {{\n{provider}\n}}"),
     );
     let arguments = format!("path = \"/widgets\"\ndata = jsonencode({{ {ARGUMENTS} }})");
+    // Or the id in each answer would be drift.
+    let arguments = arguments + "\nignore_server_additions = true";
     fill(&theirs, "restapi_object", &arguments, 1_000);
     let ours = widgets(&ours, &ARGUMENTS.replacen(", ", "\n", 2), 1_000);
 
@@ -38,34 +42,53 @@ pub fn beside_peer() {
         .time("wall time", 0.6);
 }
 
-pub fn growth() {
-    let provider = Provider::Small.executable();
-    let compare = |subject, workspace: &dyn Fn(usize) -> Workspace| {
-        let [large, small] = [10_000, 1_000].map(workspace);
-        let comparison = Comparison {
-            subject,
-            peer: "1,000",
-            costs: interleaved(3, [&|| plan(&large), &|| plan(&small)]),
-        };
-        (comparison.cpu("the provider's CPU", 12.0)).memory("its peak memory", 12.0);
+fn compare(subject: &str, workspace: &dyn Fn(usize) -> Workspace) {
+    let [large, small] = [10_000, 1_000].map(workspace);
+    let comparison = Comparison {
+        subject,
+        peer: "1,000",
+        costs: interleaved(3, [&|| plan(&large), &|| plan(&small)]),
     };
+    (comparison.cpu("the provider's CPU", 12.0)).memory("its peak memory", 12.0);
+}
+
+pub fn many_objects() {
+    let provider = Provider::Small.executable();
     compare("Plan over 10,000 objects", &|count| {
         widgets(&provider, &ARGUMENTS.replacen(", ", "\n", 2), count)
     });
-    let long = |name: &str, length: usize, element: fn(usize) -> Json| {
-        let elements: Json = (0..length).map(element).collect();
-        widgets(
-            &provider,
-            &format!("name = \"long\"\n{name} = {elements}"),
-            1,
-        )
-    };
+}
+
+pub fn long_collections() {
+    let provider = Provider::Small.executable();
     compare("Plan with a set of 10,000 elements", &|length| {
-        long("members", length, |at| json!(format!("member-{at}")))
+        long_set(&provider, length)
     });
     compare("Plan with a reordered list of 10,000 objects", &|length| {
-        long("rules", length, |at| json!({"port": at}))
+        let rules: Json = (0..length).map(|at| json!({"port": at})).collect();
+        widgets(&provider, &format!("name = \"long\"\nrules = {rules}"), 1)
     });
+}
+
+/// The set is lengthened after the apply, which the client checks in time that grows with its square.
+fn long_set(provider: &Path, length: usize) -> Workspace {
+    const SHORT: &str = r#"["only"]"#;
+    let members: Json = (0..length).map(|at| format!("member-{at}")).collect();
+    let mut workspace = widgets(provider, &format!("name = \"long\"\nmembers = {SHORT}"), 1);
+    for file in ["main.tf", "terraform.tfstate"] {
+        workspace.write(
+            file,
+            &workspace.read(file).replace(SHORT, &members.to_string()),
+        );
+    }
+    let url = serve();
+    let create = reqwest::blocking::Client::new().post(format!("{url}/widgets"));
+    create
+        .body(json!({"name": "long", "members": members}).to_string())
+        .send()
+        .unwrap();
+    workspace.env("SMALL_ENDPOINT", url);
+    workspace
 }
 
 /// The plan must be empty.
@@ -82,20 +105,29 @@ fn widgets(provider: &Path, arguments: &str, count: usize) -> Workspace {
 
 /// Creates one object and copies it in state, since the client's own apply of thousands is slow.
 fn fill(workspace: &Workspace, resource: &str, arguments: &str, count: usize) {
-    let config =
-        |count| format!("resource {resource:?} \"it\" {{\ncount = {count}\n{arguments}\n}}\n");
-    workspace.config(&config(1)).apply();
+    let block = |number: usize, count: usize| {
+        format!("resource {resource:?} \"b{number}\" {{\ncount = {count}\n{arguments}\n}}\n")
+    };
+    workspace.config(&block(0, 1)).apply();
     let mut state = workspace.state();
-    let first = state["resources"][0]["instances"][0].to_string();
-    let copies = (0..count).map(|index| {
-        let copy = first.replace(FIRST_ID, &format!("widget-{index}"));
-        let mut copy: Json = serde_json::from_str(&copy).unwrap();
-        copy["index_key"] = index.into();
-        copy
+    let template = state["resources"][0].take();
+    let first = template["instances"][0].to_string();
+    let (blocks, size) = (0..count.div_ceil(BLOCK), count.min(BLOCK));
+    let resources = blocks.clone().map(|number| {
+        let copies = (0..size).map(|index| {
+            let copy = first.replace(FIRST_ID, &format!("widget-{number}-{index}"));
+            let mut copy: Json = serde_json::from_str(&copy).unwrap();
+            copy["index_key"] = index.into();
+            copy
+        });
+        let mut resource = template.clone();
+        resource["name"] = format!("b{number}").into();
+        resource["instances"] = copies.collect();
+        resource
     });
-    state["resources"][0]["instances"] = copies.collect();
+    state["resources"] = resources.collect();
     workspace
-        .config(&config(count))
+        .config(&blocks.map(|number| block(number, size)).collect::<String>())
         .write("terraform.tfstate", &state.to_string());
 }
 
