@@ -1,4 +1,4 @@
-//! Measures tfgen beside its peers, in one interleaved run, and prints the table of `docs/figures.md`.
+//! Measures tfgen beside its peers, in one interleaved run, and prints the figures of `docs/figures.md`.
 //!
 //! `cargo bench --bench peers` runs every part, and `-- start plans` after that some. It needs Linux.
 
