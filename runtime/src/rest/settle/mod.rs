@@ -73,6 +73,13 @@ fn redo_repeats(
     elements.into_iter().enumerate().map(distinct).collect()
 }
 
+/// `value`, with null for each unknown attribute.
+fn known_part(shape: Shape<'_>, value: &Value) -> Value {
+    rewrite(shape, value, &mut |_, value| {
+        value.is_unknown().then_some(Value::Null)
+    })
+}
+
 /// Rebuilds `value`, putting what `replace` returns in the place of an attribute at any depth.
 pub(crate) fn rewrite(
     shape: Shape<'_>,

@@ -6,7 +6,7 @@ use super::compare::{is_blank, is_reordering, key, same};
 use super::conceal::{any_text, comparable, is_comparable, is_concealed, is_masked, texts};
 use super::memory::marks;
 use super::verdict::ignored;
-use super::{Memory, Origin, elements, object, paired, pairing, redo_repeats, rewrite, walk};
+use super::{Memory, Origin, elements, known_part, object, paired, pairing, redo_repeats, walk};
 use crate::rest::model::Kind;
 use crate::rest::tree::{Node, Role, Shape};
 use crate::value::Value;
@@ -105,8 +105,12 @@ fn fill(shape: Shape<'_>, planned: &Value, sources: [&Value; 3]) -> Value {
             )
         }),
         (_, Value::List(planned)) => {
+            let known = planned
+                .iter()
+                .map(|element| known_part(shape.element(), element));
+            let known: Vec<_> = known.collect();
             let pairs =
-                sources.map(|s| pairing::by_any_means(shape.element(), planned, elements(s)));
+                sources.map(|s| pairing::by_any_means(shape.element(), &known, elements(s)));
             let filled = planned.iter().enumerate().map(|(index, planned)| {
                 let partner = |side: usize| paired(elements(sources[side]), pairs[side][index]);
                 // Prior state is left out: a new element inherits nothing.
@@ -117,9 +121,7 @@ fn fill(shape: Shape<'_>, planned: &Value, sources: [&Value; 3]) -> Value {
                 )
             });
             Value::List(redo_repeats(shape, filled.collect(), |index| {
-                rewrite(shape.element(), &planned[index], &mut |_, value| {
-                    value.is_unknown().then_some(Value::Null)
-                })
+                known[index].clone()
             }))
         }
         (_, Value::Map(planned)) => {

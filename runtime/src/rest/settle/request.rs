@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::compare::{equivalent, is_blank, same, satisfied};
 use super::conceal::{has_mask, is_comparable};
-use super::{Memory, Origin, elements, object, paired, pairing, rewrite};
+use super::{Memory, Origin, elements, known_part, object, paired, pairing, rewrite};
 use crate::rest::codec::{Writing, decode, encode, encode_object};
 use crate::rest::field::Field;
 use crate::rest::model::{Encoding, Kind};
@@ -40,9 +40,7 @@ pub(crate) fn intent(shape: Shape<'_>, config: &Value, planned: &Value) -> Value
             ),
         }),
         _ if shape.is_nested() && satisfied(shape, config, planned) => config.clone(),
-        _ => rewrite(shape, planned, &mut |_, value| {
-            value.is_unknown().then_some(Value::Null)
-        }),
+        _ => known_part(shape, planned),
     }
 }
 
