@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json, json};
-use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll};
+use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role};
 
 use super::{Origins, Problem};
 use crate::document::child;
@@ -184,6 +184,7 @@ macro_rules! words {
     ($($type:ident { $($variant:ident $word:literal),* })*) => {$(
         impl Format for $type {
             fn write(&self) -> Json {
+                #[allow(unreachable_patterns)]
                 match self {
                     $(Self::$variant => $word.into(),)*
                     other => unreachable!("{other:?} has no word in tfgen.yaml"),
@@ -210,6 +211,10 @@ words! {
         DeepForm "deep_form", Multipart "multipart", Bare "bare", Empty "empty"
     }
     KeyPlace { Header "header", Query "query", Cookie "cookie" }
+    Role {
+        Id "id", Name "name", CreatedAt "created_at", Status "status", Revision "revision",
+        None "none"
+    }
     Grant { ClientCredentials "client_credentials", Password "password" }
 }
 

@@ -161,6 +161,7 @@ impl Record for Attribute {
         key!(update_field, "Its field in the update's body, where that differs."),
         key!(parameter, "It goes into URLs or headers and not into bodies, though the create call does not use it."),
         key!(setting, "The provider setting that supplies it when it is not set."),
+        key!(role, "What it tells the engine about the object: `id`, `name`, `created_at`, `status`, `revision` or `none`. Unset, the engine guesses from its field."),
         key!(replace, "Changing it replaces the object."),
         key!(update_only, "Only update takes it, so it is applied right after create. Top level only."),
         key!(unreturned, "Reads do not return it, so state keeps the value from the last write."),

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{
-    Attribute, Call, Encoding, Kind, Paging, Poll, Presence, Provider, Status, Upgrade,
+    Attribute, Call, Encoding, Kind, Paging, Poll, Presence, Provider, Role, Status, Upgrade,
 };
 
 use super::chain::{Chain, Code, Declaration};
@@ -105,7 +105,7 @@ fn attribute(attribute: &Attribute) -> Chain {
     wrap_in_collections(&attribute.kind, &mut chain);
     (attribute.presence == Presence::Required).set("required", &mut chain);
     (attribute.presence == Presence::Computed).set("computed", &mut chain);
-    set!(chain, attribute; field read_field update_field parameter setting);
+    set!(chain, attribute; field read_field update_field parameter setting role);
     set!(chain, attribute; replace update_only unreturned volatile sensitive write_only ordered);
     set!(chain, attribute; variant constants nullable clear values minimum maximum);
     set!(chain, attribute; min_length max_length min_items max_items pattern);
@@ -166,6 +166,7 @@ setters! {
     Vec<Attribute>: |it| (!it.is_empty()).then(|| vec![attributes(it)]);
     BTreeMap<String, String>: |it| it.iter().map(|(key, it)| vec![text(key), text(it)]);
     BTreeMap<String, Json>: |it| it.iter().map(|(key, it)| vec![text(key), json(it)]);
+    Option<Role>: |it| it.iter().map(|it| vec![variant("Role", it)]);
     Encoding: |it| (*it != Encoding::default()).then(|| vec![variant("Encoding", it)]);
 }
 

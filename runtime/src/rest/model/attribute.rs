@@ -40,6 +40,8 @@ pub struct Attribute {
     pub parameter: bool,
     /// The provider setting that supplies it when it is not set.
     pub setting: Option<String>,
+    /// What it tells the engine about the object. Unset, the engine guesses from its field.
+    pub role: Option<Role>,
 
     /// Only create takes it, so changing it replaces the object.
     pub replace: bool,
@@ -104,6 +106,24 @@ pub enum Presence {
     Required,
     /// Only the server does. Everything nested in it is computed too.
     Computed,
+}
+
+/// What an attribute tells the engine about its object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// The id that the server gives the object.
+    Id,
+    /// What people call it.
+    Name,
+    /// When it was made.
+    CreatedAt,
+    /// How far it has come.
+    Status,
+    /// A value that changes with each write, and that updates send back.
+    Revision,
+    /// Nothing, whatever its field is called.
+    #[default]
+    None,
 }
 
 /// An attribute's type, written `string`, `list(object)`, `map(set(integer))` and so on.
@@ -320,6 +340,7 @@ impl Attribute {
         update_field: update_field(field: &str) = Some(field.to_owned());
         parameter: parameter() = true;
         setting: setting(name: &str) = Some(name.to_owned());
+        role: role(role: Role) = Some(role);
         replace: replace() = true;
         update_only: update_only() = true;
         unreturned: unreturned() = true;

@@ -78,7 +78,7 @@ mod upgrade;
 
 use std::collections::BTreeMap;
 
-pub use attribute::{Attribute, Attributes, Kind, Presence};
+pub use attribute::{Attribute, Attributes, Kind, Presence, Role};
 pub use call::{Call, Encoding, Method, Paging, Poll, Status};
 pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.
