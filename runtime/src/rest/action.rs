@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::http::{Failure, Session};
 use super::model::{self, Method};
 use super::operation::Operation;
-use super::tree::Node;
+use super::resolved::Node;
 use super::{Client, schema, stateless, validate};
 use crate::{Action, Context, Progress, Result, Schema, SchemaKind, Value};
 

@@ -1,16 +1,12 @@
 //! A configured provider: its settings, its connection, and what its calls share.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
-
 use super::codec::decode;
 use super::http::Connection;
 use super::model::{Presence, Provider};
+use super::resolved::Node;
 use super::resource::{Known, Renames};
 use super::settings::Settings;
-use super::tree::Node;
+use super::sync::Shared;
 use crate::{Diagnostic, Result, Value};
 
 /// The API, as one alias of a provider is configured to reach it.
@@ -79,29 +75,4 @@ impl Client {
         }
         Ok(config)
     }
-}
-
-/// Values that tasks take turns with, by key.
-pub(crate) struct Shared<T>(Mutex<HashMap<String, Arc<AsyncMutex<T>>>>);
-
-impl<T> Default for Shared<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: Default> Shared<T> {
-    pub async fn lock(&self, key: &str) -> OwnedMutexGuard<T> {
-        let entry = lock(&self.0).entry(key.to_owned()).or_default().clone();
-        entry.lock_owned().await
-    }
-
-    pub fn forget_under(&self, prefix: &str) {
-        lock(&self.0).retain(|key, _| !key.starts_with(prefix));
-    }
-}
-
-/// A handler's panic is reported to the user, and must not take later calls with it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

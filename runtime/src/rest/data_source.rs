@@ -4,11 +4,11 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::{Payload, decode};
-use super::field::Field;
 use super::http::{Failure, Pages, Session};
 use super::model::{self, Kind, Method};
+use super::resolved::Field;
+use super::resolved::{Node, Shape};
 use super::settle::satisfied;
-use super::tree::{Node, Shape};
 use super::{Client, schema, stateless, validate};
 use crate::{Context, DataSource, Result, Schema, SchemaKind, Value};
 

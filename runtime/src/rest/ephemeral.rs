@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use super::codec::text;
 use super::http::{Failure, Session};
 use super::model::{self, Call, Encoding};
-use super::tree::Node;
+use super::resolved::Node;
 use super::{Client, schema, stateless, time, validate};
 use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, SchemaKind, Value};
 

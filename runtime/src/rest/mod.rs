@@ -28,23 +28,26 @@ mod codec;
 mod custom;
 mod data_source;
 mod ephemeral;
-mod field;
 mod http;
 pub mod model;
 mod operation;
 mod provider;
+#[doc(hidden)]
+pub mod resolved;
 mod resource;
 pub mod schema;
 mod settings;
 mod settle;
 mod stateless;
+mod sync;
 mod time;
-mod tree;
 mod upgrade;
 mod validate;
+#[doc(hidden)]
+pub mod vocabulary;
 
 pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
-#[doc(hidden)]
-pub use field::Field;
 pub use provider::RestProvider;
+#[doc(hidden)]
+pub use resolved::Field;

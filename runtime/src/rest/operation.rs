@@ -5,96 +5,25 @@ use std::time::Duration;
 use reqwest::Url;
 use serde_json::Value as Json;
 
-use super::codec::{is_blank_json, json_text};
-use super::field::{Field, folded};
+use super::codec::{is_blank_json, scalar_text};
 use super::http::{Failure, Request, Response, Session};
-use super::model::{Call, Poll, Status};
+use super::model::{Call, Poll};
+use super::resolved::{Field, Phase, Status};
 use super::time::Backoff;
+use super::vocabulary::{FAILED, OBJECT_PENDING, OPERATION_PENDING, STOPPED};
 use crate::Value;
 
-/// What the states of an operation that no description tells of are usually called.
-const PENDING: [&str; 14] = [
-    "pending",
-    "running",
-    "inprogress",
-    "queued",
-    "enqueued",
-    "accepted",
-    "processing",
-    "started",
-    "notstarted",
-    "waiting",
-    "scheduled",
-    "creating",
-    "updating",
-    "deleting",
-];
-const FAILED: [&str; 9] = [
-    "failed",
-    "failure",
-    "error",
-    "errored",
-    "canceled",
-    "cancelled",
-    "aborted",
-    "timeout",
-    "timedout",
-];
-
-/// The states that an object leaves by itself after a 202. One that is `running` is ready.
-const TRANSITIONAL: [&str; 12] = [
-    "pending",
-    "queued",
-    "accepted",
-    "processing",
-    "inprogress",
-    "creating",
-    "provisioning",
-    "initializing",
-    "starting",
-    "building",
-    "deploying",
-    "updating",
-];
-
-/// How far some work has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Phase {
-    Pending,
-    Ready,
-    Failed,
+/// What an object's status means after a 202, where the model does not list its values.
+pub(crate) fn guess_phase(status: Option<&str>) -> Phase {
+    match status {
+        Some(status) if has_failed(status) => Phase::Failed,
+        Some(status) if OBJECT_PENDING.contains(status) => Phase::Pending,
+        _ => Phase::Ready,
+    }
 }
 
-impl Phase {
-    /// Of an object after a 202, where no description tells its states.
-    pub fn guess(value: Option<&str>) -> Self {
-        let word: String = folded(value.unwrap_or_default()).collect();
-        if FAILED.contains(&word.as_str()) {
-            Self::Failed
-        } else if TRANSITIONAL.contains(&word.as_str()) {
-            Self::Pending
-        } else {
-            Self::Ready
-        }
-    }
-
-    /// A status that is absent gives nothing to wait for.
-    pub fn of(status: &Status, value: Option<&str>) -> Self {
-        let Some(value) = value else {
-            return Self::Ready;
-        };
-        let among =
-            |values: &[String]| values.iter().any(|known| known.eq_ignore_ascii_case(value));
-        if among(&status.failed) {
-            Self::Failed
-        } else if among(&status.pending)
-            || (status.pending.is_empty() && !status.ready.is_empty() && !among(&status.ready))
-        {
-            Self::Pending
-        } else {
-            Self::Ready
-        }
-    }
+fn has_failed(status: &str) -> bool {
+    FAILED.contains(status) || STOPPED.contains(status)
 }
 
 /// Work under way at its own address.
@@ -178,13 +107,12 @@ impl<'a> Operation<'a> {
         let body = &response.json;
         if let Some(poll) = self.poll {
             let status = Field::parse(&poll.status.field).under(&Field::parse(&poll.call.unwrap));
-            let status = status.get(body).and_then(json_text);
+            let status = status.get(body).and_then(scalar_text);
             // A flag such as `done` is left out while it is false.
             let is_flag = poll.status.ready.iter().any(|value| value == "true");
-            let phase = match Phase::of(
-                &poll.status,
-                status.as_deref().or(is_flag.then_some("false")),
-            ) {
+            let phase = match Status::new(&poll.status)
+                .phase(status.as_deref().or(is_flag.then_some("false")))
+            {
                 Phase::Ready if is_flag && !is_blank_json(&body["error"]) => Phase::Failed,
                 phase => phase,
             };
@@ -193,12 +121,12 @@ impl<'a> Operation<'a> {
         let status = ["status", "state", "/data/status"]
             .into_iter()
             .find_map(|name| Field::parse(name).get(body)?.as_str());
-        let word: String = folded(status.unwrap_or_default()).collect();
+        let word = status.unwrap_or_default();
         let phase = match &body["done"] {
-            _ if FAILED.contains(&word.as_str()) => Phase::Failed,
+            _ if has_failed(word) => Phase::Failed,
             Json::Bool(true) if !is_blank_json(&body["error"]) => Phase::Failed,
             Json::Bool(false) => Phase::Pending,
-            _ if response.status == 202 || PENDING.contains(&word.as_str()) => Phase::Pending,
+            _ if response.status == 202 || OPERATION_PENDING.contains(word) => Phase::Pending,
             _ => Phase::Ready,
         };
         (phase, status.map(str::to_owned))
@@ -215,7 +143,7 @@ fn described(
     let mut values = values.clone();
     for (placeholder, pointer) in &poll.from {
         let found = Field::parse(pointer).get(&response.json);
-        let Some(value) = found.and_then(json_text) else {
+        let Some(value) = found.and_then(scalar_text) else {
             return Ok(None);
         };
         let name = poll.call.params.get(placeholder).unwrap_or(placeholder);

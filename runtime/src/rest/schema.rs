@@ -2,9 +2,9 @@
 //! `timeouts`, and the built-in settings.
 
 use super::model::{self, Kind};
+use super::resolved::{Form, Node};
 use super::resource::{Managed, list_arguments};
 use super::settings;
-use super::tree::{Node, Role};
 use crate::{Attribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
 const DEPRECATION: &str = "The API's description marks this as deprecated.";
@@ -90,8 +90,8 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     let model = &node.model;
     // An action stores nothing, and marking its secrets lets them take ephemeral values.
     let is_actions_secret =
-        kind == SchemaKind::Action && node.is_guarded() && node.path == model.name;
-    let write_only = in_write_only || node.role == Role::WriteOnly || is_actions_secret;
+        kind == SchemaKind::Action && node.is_secret() && node.path == model.name;
+    let write_only = in_write_only || node.form == Form::WriteOnly || is_actions_secret;
     let nesting = match &model.kind {
         Kind::Object => Some(Nesting::Single),
         Kind::List(element) if **element == Kind::Object => Some(Nesting::List),
@@ -119,7 +119,7 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     attribute.optional = !(attribute.required || (attribute.computed && node.is_output()));
     // No client shows a write-only value. Marking it too would make one that a new release adds
     // look like a change to every object, until a refresh.
-    attribute.sensitive = model.sensitive && node.role != Role::WriteOnly;
+    attribute.sensitive = model.sensitive && node.form != Form::WriteOnly;
     attribute.write_only = write_only;
     attribute.description = model.description.clone();
     attribute.deprecation = model.deprecated.then(|| DEPRECATION.to_owned());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::codec::text;
 use super::model::{Attribute, Kind, Provider};
-use super::tree::Node;
+use super::resolved::Node;
 use crate::{Diagnostic, Result, Value};
 
 /// Name, kind, whether it is sensitive, and description.

@@ -6,8 +6,8 @@ use super::Client;
 use super::codec::{Payload, decode_answer};
 use super::http::{DEFAULT_TIMEOUT, Failure, Request, Session, placeholders};
 use super::model::{Attribute, Call, Method, Presence};
+use super::resolved::Node;
 use super::settle::{self, request};
-use super::tree::Node;
 use crate::{Context, Result, Value};
 
 /// The attributes, with the arguments in `call`'s URL and headers marked as parameters.

@@ -1,23 +1,12 @@
 //! Checks configured values against the description's constraints, before any request is made.
 
-use std::collections::HashMap;
-use std::fmt::Display;
-use std::sync::{Arc, LazyLock, Mutex};
-
-use regex_lite::Regex;
-
-use super::Client;
-use super::client::lock;
-use super::codec::{Writing, text};
-use super::model::{Attribute, Kind, Presence};
-use super::tree::{Node, Role, Shape, WRITE_ONLY};
+use super::codec::Writing;
+use super::model::{Kind, Presence};
+use super::resolved::{Form, Node, Shape, WRITE_ONLY};
 use crate::{AttributePath, Context, Diagnostic, Value};
 
-/// How many of an enumeration's values a message lists.
-const VALUES_SHOWN: usize = 30;
-
 /// Reports every way in which `config` breaks its constraints. Unknown values pass.
-pub(crate) fn report(context: &Context<Client>, root: &Node, config: &Value) {
+pub(crate) fn report<C>(context: &Context<C>, root: &Node, config: &Value) {
     for problem in problems(root, config) {
         context.report(problem);
     }
@@ -25,8 +14,8 @@ pub(crate) fn report(context: &Context<Client>, root: &Node, config: &Value) {
 
 /// Reports the required arguments that the schema lets a configuration lack, and that this one
 /// does lack. A create needs them all. An update needs those that it sends, other than secrets.
-pub(crate) fn report_missing(
-    context: &Context<Client>,
+pub(crate) fn report_missing<C>(
+    context: &Context<C>,
     root: &Node,
     config: &Value,
     writing: Writing,
@@ -47,7 +36,7 @@ fn missing_in(shape: Shape<'_>, value: &Value, is_create: bool, found: &mut Vec<
     let inner: Vec<_> = match (shape.kind, value) {
         _ if !shape.is_nested() => return,
         (Kind::Object, Value::Map(_)) => {
-            let is_sent = |node: &&Node| is_create || !(node.model.replace || node.is_guarded());
+            let is_sent = |node: &&Node| is_create || !(node.model.replace || node.is_secret());
             for node in shape.children().iter().filter(is_sent) {
                 found.extend(lacking(node, value, is_create));
                 missing_in(node.shape(), value.get(node.name()), is_create, found);
@@ -64,12 +53,12 @@ fn missing_in(shape: Shape<'_>, value: &Value, is_create: bool, found: &mut Vec<
 }
 
 fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
-    let is_demanded =
-        node.model.presence == Presence::Required && (node.twinned || node.unimportable);
+    let is_demanded = node.model.presence == Presence::Required
+        && (node.has_write_only_form || node.unimportable);
     let is_unset = |suffix| object.get(&format!("{}{suffix}", node.name())).is_null();
     (is_demanded && is_unset("") && is_unset(WRITE_ONLY)).then(|| {
         let path = &node.path;
-        let or = if node.twinned {
+        let or = if node.has_write_only_form {
             format!(" or `{path}{WRITE_ONLY}`")
         } else {
             String::new()
@@ -107,9 +96,8 @@ fn check(
     in_set: bool,
     found: &mut Vec<Diagnostic>,
 ) {
-    let model = &shape.node.model;
     let step = |deeper: AttributePath| if in_set { path.clone() } else { deeper };
-    let is_outermost = std::ptr::eq(shape.kind, &model.kind);
+    let is_outermost = std::ptr::eq(shape.kind, &shape.node.model.kind);
     let problem = match (shape.kind, value) {
         (_, Value::Null | Value::Unknown) | (Kind::Any, _) => None,
         (Kind::Object, _) => {
@@ -130,11 +118,11 @@ fn check(
                 };
                 check(shape.element(), element, &path, in_set, found);
             }
-            let bounds = (model.min_items, model.max_items);
-            let counted = is_outermost && value.is_known();
-            counted
-                .then(|| out_of_bounds(elements.len() as u64, bounds, "have", " elements"))
-                .flatten()
+            let bound = shape.node.limits().items.unmet(elements.len() as u64);
+            let is_counted = is_outermost && value.is_known();
+            bound
+                .filter(|_| is_counted)
+                .map(|bound| format!("have {bound} elements"))
         }
         (_, Value::Map(entries)) => {
             for (key, entry) in entries {
@@ -142,7 +130,7 @@ fn check(
             }
             None
         }
-        _ => scalar(shape.kind, model, value),
+        _ => scalar(shape, value),
     };
     // The value is left out of the message, since it may be a secret.
     found.extend(problem.map(|problem| {
@@ -158,7 +146,7 @@ fn check(
 
 fn both_forms(node: &Node, object: &Value) -> Option<Diagnostic> {
     let is_set = |name| !matches!(object.get(name), Value::Null | Value::Unknown);
-    (node.role == Role::WriteOnly && is_set(node.name()) && is_set(node.stem())).then(|| {
+    (node.form == Form::WriteOnly && is_set(node.name()) && is_set(node.stem())).then(|| {
         let detail = format!("Set `{}` or `{}`, not both.", node.stem(), node.name());
         Diagnostic::error("Conflicting arguments").detail(detail)
     })
@@ -178,75 +166,14 @@ fn variants(parent: &Node, object: &Value) -> Option<String> {
     wrong.then(|| format!("set exactly one of `{}`", names.join("`, `")))
 }
 
-fn scalar(kind: &Kind, model: &Attribute, value: &Value) -> Option<String> {
-    let written = text(value)?;
-    let values = &model.values;
-    let is_listed = |allowed: &String| match value {
-        Value::Number(number) => allowed.parse().is_ok_and(|allowed| *number == allowed),
-        _ => *allowed == written,
-    };
-    match (kind, value) {
-        (Kind::Json, _) => {
-            let error = serde_json::from_str::<serde_json::Value>(&written).err()?;
-            Some(format!(
-                "be JSON, as `jsonencode` writes it (see line {}, column {})",
-                error.line(),
-                error.column()
-            ))
-        }
-        _ if !values.is_empty() => (!values.iter().any(is_listed)).then(|| {
-            let shown = values[..values.len().min(VALUES_SHOWN)].join("`, `");
-            let more = if values.len() > VALUES_SHOWN {
-                ", …"
-            } else {
-                ""
-            };
-            format!("be one of `{shown}`{more}")
-        }),
-        (Kind::Integer, Value::Number(number)) if !number.is_integer() => {
-            Some("be a whole number".to_owned())
-        }
-        (_, Value::Number(number)) => {
-            out_of_bounds(number.as_f64(), (model.minimum, model.maximum), "be", "")
-        }
-        (_, Value::String(_)) => {
-            let bounds = (model.min_length, model.max_length);
-            out_of_bounds(
-                written.chars().count() as u64,
-                bounds,
-                "have",
-                " characters",
-            )
-            .or_else(|| {
-                let pattern = model.pattern.as_ref()?;
-                (!compiled(pattern)?.is_match(&written))
-                    .then(|| format!("match the pattern `{pattern}`"))
-            })
-        }
-        _ => None,
+fn scalar(shape: Shape<'_>, value: &Value) -> Option<String> {
+    if *shape.kind != Kind::Json {
+        return shape.node.limits().unmet(shape.kind, value);
     }
-}
-
-fn out_of_bounds<T: PartialOrd + Display>(
-    size: T,
-    bounds: (Option<T>, Option<T>),
-    verb: &str,
-    unit: &str,
-) -> Option<String> {
-    match bounds {
-        (Some(least), _) if size < least => Some(format!("{verb} at least {least}{unit}")),
-        (_, Some(most)) if size > most => Some(format!("{verb} at most {most}{unit}")),
-        _ => None,
-    }
-}
-
-/// Each pattern is compiled once in a process, and only if a value meets it.
-fn compiled(pattern: &str) -> Option<Arc<Regex>> {
-    static CACHE: LazyLock<Mutex<HashMap<String, Option<Arc<Regex>>>>> =
-        LazyLock::new(Mutex::default);
-    let mut cache = lock(&CACHE);
-    cache
-        .entry(pattern.to_owned())
-        .or_insert_with(|| Regex::new(pattern).ok().map(Arc::new))
-        .clone()
+    let error = serde_json::from_str::<serde_json::Value>(value.as_str()?).err()?;
+    Some(format!(
+        "be JSON, as `jsonencode` writes it (see line {}, column {})",
+        error.line(),
+        error.column()
+    ))
 }

@@ -5,18 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value as Json;
 
-use super::{canonical, is_blank_json, json_text};
-use crate::rest::field::Field;
-use crate::rest::model::{Call, Encoding, Kind};
-use crate::rest::tree::{Node, Shape};
+use super::{canonical, is_blank_json, scalar_text};
+use crate::rest::model::{Call, Encoding, Kind, Role};
+use crate::rest::resolved::Field;
+use crate::rest::resolved::{Node, Shape};
+use crate::rest::vocabulary::{ENVELOPES, REFERENCE_KEYS};
 use crate::value::Value;
-
-/// The keys that stand for an object where a scalar was expected, best first.
-const REFERENCE_KEYS: [&str; 9] = [
-    "id", "value", "gid", "uuid", "pk", "slug", "key", "name", "login",
-];
-
-const ENVELOPES: [&str; 2] = ["data", "result"];
 
 /// A body, and the place in it where an object's fields lie.
 #[derive(Debug)]
@@ -55,9 +49,9 @@ impl<'a> Payload<'a> {
         let keys = root
             .children
             .iter()
-            .filter(|node| node.identity || node.name() == "id");
-        let mut found = keys.filter_map(|node| self.get(node.answer.as_ref()?));
-        found.any(|json| json_text(json).is_some())
+            .filter(|node| node.identity || node.has_role(Role::Id));
+        let mut found = keys.filter_map(|node| self.get(node.answer()?));
+        found.any(|json| scalar_text(json).is_some())
     }
 
     /// The objects in this one that could be envelopes: those with a usual name or, if it has none
@@ -69,14 +63,10 @@ impl<'a> Payload<'a> {
         let has_no_fields = self.fields_present(root) == 0;
         let is_envelope = |key: &&String| {
             let inner = &entries[*key];
-            let mut fields = root
-                .children
-                .iter()
-                .filter_map(|child| child.answer.as_ref());
+            let mut fields = root.children.iter().filter_map(|child| child.answer());
             let is_attribute = fields.any(|field| field.keys().first() == Some(*key));
             // An attribute called `data` can lie in an envelope of the same name.
-            let is_usual =
-                ENVELOPES.contains(&key.as_str()) && (!is_attribute || inner.get(key).is_some());
+            let is_usual = ENVELOPES.contains(key) && (!is_attribute || inner.get(key).is_some());
             inner.is_object() && (is_usual || has_no_fields)
         };
         let mut keys: Vec<_> = entries.keys().filter(is_envelope).collect();
@@ -111,14 +101,14 @@ impl<'a> Payload<'a> {
     }
 
     fn attribute(&self, node: &Node) -> Option<Value> {
-        let field = node.answer.as_ref()?;
+        let field = node.answer()?;
         let json = self.get(field)?;
         let spread = field.spread(json);
         Some(decode(node.shape(), spread.as_ref().unwrap_or(json)))
     }
 
     fn fields_present(&self, root: &Node) -> usize {
-        let present = |child: &Node| match &child.answer {
+        let present = |child: &Node| match child.answer() {
             Some(_) if child.model.variant => self.fields_present(child),
             Some(field) => usize::from(self.get(field).is_some_and(|json| !json.is_null())),
             None => 0,
@@ -133,7 +123,7 @@ pub(crate) fn decode_answer(root: &Node, call: &Call, payload: &Payload<'_>) -> 
         let mut values = root
             .children
             .iter()
-            .filter(|child| child.answer.is_some() && !child.identity);
+            .filter(|child| child.answer().is_some() && !child.identity);
         let json = Field::parse(&call.unwrap)
             .get(payload.body)
             .filter(|json| !json.is_null());
@@ -187,9 +177,9 @@ fn scalar(json: &Json) -> Option<String> {
     match json {
         Json::Object(entries) => REFERENCE_KEYS
             .iter()
-            .find_map(|key| json_text(entries.get(*key)?)),
-        Json::Array(elements) if elements.len() == 1 => json_text(&elements[0]),
-        _ => json_text(json),
+            .find_map(|key| scalar_text(entries.get(key)?)),
+        Json::Array(elements) if elements.len() == 1 => scalar_text(&elements[0]),
+        _ => scalar_text(json),
     }
 }
 
@@ -242,8 +232,13 @@ fn object(node: &Node, json: &Json) -> Value {
             return object(node, &elements[0]);
         }
         // Written as an object, and read as its id.
-        Json::String(_) | Json::Number(_) if node.child("id").is_some() && !is_blank_json(json) => {
-            return object(node, &serde_json::json!({ "id": json }));
+        Json::String(_) | Json::Number(_) if !is_blank_json(json) => {
+            let Some(id) = node.with_role(Role::Id).into_iter().next() else {
+                return Value::Null;
+            };
+            let mut whole = Json::Null;
+            id.read.set(&mut whole, json.clone());
+            return object(node, &whole);
         }
         _ => return Value::Null,
     }
@@ -274,21 +269,18 @@ fn fit(variant: &Node, json: &Json) -> Option<(usize, usize, isize)> {
     match (&variant.model.kind, json) {
         (Kind::Object, Json::Object(_)) => {
             let mut tags = 0;
-            for (field, expected) in &variant.model.constants {
-                let Some(found) = payload.get(&Field::parse(field)) else {
+            for (field, expected) in &variant.constants {
+                let Some(found) = payload.get(field) else {
                     continue;
                 };
-                let lower = |json| json_text(json).map(|text| text.to_lowercase());
+                let lower = |json| scalar_text(json).map(|text| text.to_lowercase());
                 if lower(found) != lower(expected) {
                     return None;
                 }
                 tags += 1;
             }
             let missing = variant.children.iter().filter(|child| {
-                let absent = child
-                    .answer
-                    .as_ref()
-                    .is_some_and(|f| payload.get(f).is_none());
+                let absent = child.answer().is_some_and(|f| payload.get(f).is_none());
                 absent && !child.is_filled()
             });
             Some((

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value as Json};
 
-use crate::rest::field::Field;
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Role, Shape};
+use crate::rest::resolved::Field;
+use crate::rest::resolved::{Form, Node, Shape};
 use crate::value::Value;
 
 /// Which of an attribute's fields a body uses.
@@ -33,7 +33,7 @@ pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json 
         (Kind::Object, Value::Map(_)) => {
             let sent = shape.children().iter().filter(|child| {
                 let is_set = !matches!(value.get(child.name()), Value::Null | Value::Unknown);
-                is_set && !child.is_output() && matches!(child.role, Role::Plain | Role::WriteOnly)
+                is_set && !child.is_output() && matches!(child.form, Form::Plain | Form::WriteOnly)
             });
             let entries = sent.map(|child| {
                 (
@@ -60,8 +60,8 @@ pub(crate) fn encode_object<'a>(
     entries: impl IntoIterator<Item = (&'a Field, Json)>,
 ) -> Json {
     let mut object = Json::Object(Map::new());
-    for (field, constant) in &node.model.constants {
-        Field::parse(field).set(&mut object, constant.clone());
+    for (field, constant) in &node.constants {
+        field.set(&mut object, constant.clone());
     }
     for (field, json) in entries {
         field.set(&mut object, json);

@@ -21,7 +21,7 @@ pub(crate) fn text(value: &Value) -> Option<String> {
 }
 
 /// The same for JSON.
-pub(crate) fn json_text(json: &Json) -> Option<String> {
+pub(crate) fn scalar_text(json: &Json) -> Option<String> {
     match json {
         Json::String(text) => Some(text.clone()),
         Json::Number(_) | Json::Bool(_) => Some(json.to_string()),

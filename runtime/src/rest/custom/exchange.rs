@@ -7,7 +7,7 @@ use crate::framework::catch_panic;
 use crate::rest::Client;
 use crate::rest::http::{self, DEFAULT_TIMEOUT, Failure, Page, Pages, Session};
 use crate::rest::model::{Call, Method};
-use crate::rest::tree::Node;
+use crate::rest::resolved::Node;
 use crate::{Context, Diagnostic, Result, Value};
 
 /// A request to the API, without the provider's own headers and credentials.

@@ -11,9 +11,9 @@ use super::oauth2::TokenSource;
 use super::request::{append_query, header, retain_query};
 use super::{Failure, Request, Session};
 use crate::Result;
-use crate::rest::client::lock;
 use crate::rest::model::{KeyPlace, Provider};
 use crate::rest::settings::{Settings, invalid};
+use crate::rest::sync::lock;
 
 #[derive(Default)]
 pub(super) struct Credentials {

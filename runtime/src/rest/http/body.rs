@@ -3,9 +3,9 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::template::escape;
-use crate::rest::codec::{canonical, json_text};
-use crate::rest::field::Field;
+use crate::rest::codec::{canonical, scalar_text};
 use crate::rest::model::{Call, Encoding, Method};
+use crate::rest::resolved::Field;
 use crate::rest::settle::request::Entry;
 
 /// The body as a tree, if there is to be one.
@@ -98,7 +98,7 @@ pub(super) fn serialize(
         }
         Encoding::Bare if content_type.is_some_and(|name| !name.contains("json")) => (
             "text/plain",
-            json_text(body).unwrap_or_else(|| canonical(body)),
+            scalar_text(body).unwrap_or_else(|| canonical(body)),
         ),
         Encoding::MergePatch => ("application/merge-patch+json", canonical(body)),
         Encoding::JsonPatch => ("application/json-patch+json", canonical(body)),
@@ -135,7 +135,7 @@ pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(St
         }
         Json::Array(elements) if !elements.is_empty() => {
             for (index, json) in elements.iter().enumerate() {
-                let repeats = !indexed && json_text(json).is_some();
+                let repeats = !indexed && scalar_text(json).is_some();
                 let key = if repeats {
                     key.to_owned()
                 } else {
@@ -144,7 +144,7 @@ pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(St
                 flatten(&key, json, indexed, pairs);
             }
         }
-        _ => pairs.push((key.to_owned(), json_text(json).unwrap_or_default())),
+        _ => pairs.push((key.to_owned(), scalar_text(json).unwrap_or_default())),
     }
 }
 
@@ -158,13 +158,13 @@ fn multipart(body: &Json) -> (String, Vec<u8>) {
             .replace('\n', "%0A");
         let scalars = json
             .as_array()
-            .and_then(|list| list.iter().map(json_text).collect());
+            .and_then(|list| list.iter().map(scalar_text).collect());
         let (media_type, values): (_, Vec<_>) = match (json, scalars) {
             (_, Some(scalars)) => ("", scalars),
             (Json::Object(_) | Json::Array(_), _) => {
                 ("Content-Type: application/json\r\n", vec![canonical(json)])
             }
-            _ => ("", vec![json_text(json).unwrap_or_default()]),
+            _ => ("", vec![scalar_text(json).unwrap_or_default()]),
         };
         for value in values {
             text.push_str(&format!(

@@ -13,9 +13,9 @@ use super::auth::Credentials;
 use super::options::Options;
 use super::request::header;
 use super::{Failure, Request, Response, body, template};
-use crate::rest::client::lock;
 use crate::rest::model::Provider;
 use crate::rest::settings::{Settings, variable};
+use crate::rest::sync::lock;
 use crate::{Diagnostic, Result, Value};
 
 /// The largest answer that is read.

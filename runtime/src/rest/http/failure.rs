@@ -5,7 +5,8 @@ use serde_json::Value as Json;
 use super::Response;
 use super::redactor::Redactor;
 use crate::Diagnostic;
-use crate::rest::codec::json_text;
+use crate::rest::codec::scalar_text;
+use crate::rest::vocabulary::MESSAGE_KEYS;
 
 /// The most characters of a server's message that are shown.
 const MAX_MESSAGE: usize = 2000;
@@ -114,22 +115,13 @@ pub(super) fn quote(response: &Response, redactor: &Redactor) -> String {
 
 /// One line for each scalar, the main message first and bare.
 fn flatten(place: &str, json: &Json, lines: &mut Vec<String>) {
-    const MESSAGES: [&str; 7] = [
-        "message",
-        "msg",
-        "detail",
-        "error",
-        "errors",
-        "error_description",
-        "title",
-    ];
     match json {
         Json::Object(entries) => {
             let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(key, _)| (!MESSAGES.contains(&key.as_str()), *key));
+            entries.sort_by_key(|(key, _)| (!MESSAGE_KEYS.contains(key), *key));
             for (key, json) in entries {
                 let place = match place {
-                    _ if MESSAGES.contains(&key.as_str()) => place.to_owned(),
+                    _ if MESSAGE_KEYS.contains(key) => place.to_owned(),
                     "" => key.clone(),
                     _ => format!("{place}.{key}"),
                 };
@@ -142,7 +134,7 @@ fn flatten(place: &str, json: &Json, lines: &mut Vec<String>) {
             }
         }
         _ => {
-            let text = json_text(json).filter(|text| !text.is_empty());
+            let text = scalar_text(json).filter(|text| !text.is_empty());
             lines.extend(text.map(|text| {
                 if place.is_empty() {
                     text

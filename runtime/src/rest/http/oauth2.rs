@@ -12,11 +12,11 @@ use super::connection::web_url;
 use super::template::escape;
 use super::{Failure, Request, Response, Session};
 use crate::Result;
-use crate::rest::client::lock;
-use crate::rest::codec::json_text;
-use crate::rest::field::Field;
+use crate::rest::codec::scalar_text;
 use crate::rest::model::{Encoding, Grant, Method, OAuth2};
+use crate::rest::resolved::Field;
 use crate::rest::settings::{Settings, invalid};
+use crate::rest::sync::lock;
 use crate::rest::time;
 
 /// How long a failure stands. Every waiting call trying a wrong password could lock the account.
@@ -193,6 +193,6 @@ fn renewal(response: &Response, asked: SystemTime) -> Option<SystemTime> {
 
 /// A field at the top of the answer, or under `data`.
 fn field(response: &Response, name: &str) -> Option<String> {
-    let at = |place: &str| json_text(Field::parse(place).get(&response.json)?);
+    let at = |place: &str| scalar_text(Field::parse(place).get(&response.json)?);
     at(name).or_else(|| at(&format!("/data/{name}")))
 }

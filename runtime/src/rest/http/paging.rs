@@ -7,9 +7,9 @@ use reqwest::Url;
 use serde_json::Value as Json;
 
 use super::{Failure, Request, Response, Session};
-use crate::rest::codec::{is_blank_json, json_text};
-use crate::rest::field::{Field, folded};
+use crate::rest::codec::{is_blank_json, scalar_text};
 use crate::rest::model::{Call, Method, Paging};
+use crate::rest::{resolved::Field, vocabulary::folded};
 
 const MAX_PAGES: usize = 10_000;
 const MAX_ELEMENTS: usize = 1_000_000;
@@ -206,7 +206,7 @@ impl<'a> Pages<'a> {
     /// Whether the answer says that it is the last, since some servers refuse a page past that.
     fn is_last(&self, response: &Response) -> bool {
         let number = |names: &[&str]| {
-            json_text(hint(&response.json, names)?)?
+            scalar_text(hint(&response.json, names)?)?
                 .parse::<usize>()
                 .ok()
         };

@@ -7,11 +7,11 @@ use serde_json::Value as Json;
 use super::{Failure, body, template};
 use crate::Value;
 use crate::rest::Client;
-use crate::rest::codec::{Writing, encode, json_text};
-use crate::rest::field::Field;
+use crate::rest::codec::{Writing, encode, scalar_text};
 use crate::rest::model::{Call, Encoding, Method};
+use crate::rest::resolved::Field;
+use crate::rest::resolved::{Node, WRITE_ONLY};
 use crate::rest::settle::request::Entry;
-use crate::rest::tree::{Node, WRITE_ONLY};
 
 /// A request, without the provider's own headers and credentials.
 #[derive(Clone, Debug)]
@@ -116,7 +116,7 @@ impl Request {
         if name.starts_with('/') {
             return Field::parse(name).set(self.body.get_or_insert(Json::Null), value);
         }
-        let value = json_text(&value).unwrap_or_default();
+        let value = scalar_text(&value).unwrap_or_default();
         self.set_query(name, &value);
     }
 

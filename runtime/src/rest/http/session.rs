@@ -13,11 +13,11 @@ use super::failure::quote;
 use super::redactor::Redactor;
 use super::request::{lookup, retain_query};
 use super::{Connection, Failure, Request, Response, template};
-use crate::rest::client::lock;
 use crate::rest::model::{Call, Encoding, Method};
+use crate::rest::resolved::Node;
 use crate::rest::settle::{self, request::Entry};
+use crate::rest::sync::lock;
 use crate::rest::time::Backoff;
-use crate::rest::tree::Node;
 use crate::rest::{Client, Hooks};
 use crate::{Context, Diagnostic, Result, Value, log};
 

@@ -9,11 +9,12 @@ use super::wait::{Patience, Sighting};
 use super::{Managed, locate};
 use crate::rest::Client;
 use crate::rest::http::{Failure, Session};
+use crate::rest::model::Role;
+use crate::rest::resolved::Node;
 use crate::rest::settle::observe::Write;
 use crate::rest::settle::verdict::{blanked, untaken};
-use crate::rest::settle::{self, is_blank, plan};
+use crate::rest::settle::{self, is_blank};
 use crate::rest::time::Backoff;
-use crate::rest::tree::Node;
 use crate::{Context, Diagnostic, Value};
 
 /// How long reads may lag behind a write that the server has confirmed.
@@ -51,8 +52,11 @@ impl Managed {
                 as_planned.set(name, planned.get(name));
                 respelled.set(name, planned.get(name));
             } else if let Some(id) = prior.get(name).as_str() {
-                let names = plan::NAMES
-                    .iter()
+                let names = self
+                    .root
+                    .with_role(Role::Name)
+                    .into_iter()
+                    .map(Node::name)
                     .filter_map(|name| prior.get(name).as_str().zip(planned.get(name).as_str()));
                 respelled.set(
                     name,
@@ -142,7 +146,7 @@ impl Managed {
             return;
         }
         let issued = settle::without_masks(self.root.shape(), write.answer);
-        let is_secret = |node: &&Node| node.is_guarded() && node.is_output();
+        let is_secret = |node: &&Node| node.is_secret() && node.is_output();
         for name in self.root.children.iter().filter(is_secret).map(Node::name) {
             let is_new = [state, write.after, write.before]
                 .iter()

@@ -4,14 +4,12 @@ use super::Managed;
 use super::read::Found;
 use crate::rest::Client;
 use crate::rest::http::{Failure, Request, Response, Session, placeholders};
-use crate::rest::model::Call;
-use crate::rest::operation::Phase;
+use crate::rest::model::{Call, Role};
+use crate::rest::resolved::{Form, Node};
+use crate::rest::resolved::{Phase, Status};
 use crate::rest::time::Backoff;
-use crate::rest::tree::{Node, Role};
+use crate::rest::vocabulary::DELETION_STEMS;
 use crate::{Context, Diagnostic, Value};
-
-/// How the statuses of an object on its way out, and of one that is out, begin.
-const LEAVING: [&str; 4] = ["delet", "terminat", "destroy", "remov"];
 
 impl Managed {
     pub(super) async fn delete_object(
@@ -128,16 +126,16 @@ impl Managed {
         let mut backoff = Backoff::for_polling();
         let mut was_leaving = false;
         while let Found::Present(seen) = self.fetch(session, values).await? {
-            let status = seen
-                .status
-                .or_else(|| Some(seen.value.get("status").as_str()?.to_owned()));
+            let mut statuses = self.root.with_role(Role::Status).into_iter();
+            let shown = statuses.find_map(|node| seen.value.get(node.name()).as_str());
+            let status = seen.status.or(shown.map(str::to_owned));
             let word = status.as_deref().unwrap_or_default().to_lowercase();
             let phase = self
                 .model
                 .wait
                 .as_ref()
-                .map(|wait| Phase::of(wait, status.as_deref()));
-            let is_leaving = LEAVING.iter().any(|stem| word.contains(stem));
+                .map(|wait| Status::new(wait).phase(status.as_deref()));
+            let is_leaving = DELETION_STEMS.iter().any(|stem| word.contains(stem));
             match phase {
                 Some(Phase::Failed) if was_leaving || is_leaving => {
                     return Err(Failure::new(
@@ -191,7 +189,7 @@ impl Managed {
             return;
         }
         let arguments = self.root.children.iter().filter(|node| {
-            node.role == Role::Plain
+            node.form == Form::Plain
                 && !node.is_output()
                 && !node.identity
                 && !state.get(node.name()).is_null()

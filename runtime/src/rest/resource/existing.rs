@@ -12,11 +12,10 @@ use super::read::Found;
 use crate::Value;
 use crate::rest::codec::decode;
 use crate::rest::http::{Failure, Page, Pages, Request, Response, Session, placeholders};
-use crate::rest::model::{Call, Kind};
-use crate::rest::settle::plan::NAMES;
+use crate::rest::model::{Call, Kind, Role};
+use crate::rest::resolved::Node;
 use crate::rest::settle::{is_blank, loosely_same, satisfied};
 use crate::rest::time;
-use crate::rest::tree::Node;
 
 /// The most pages that are read to learn what a collection held before this run.
 const MAX_CENSUS_PAGES: usize = 20;
@@ -244,9 +243,11 @@ impl Managed {
 
     /// How long ago the object in an answer was made, by the server's clock.
     fn age(&self, answer: &Value, response: &Response) -> Option<Duration> {
-        let stamps = self.root.children.iter().filter(|node| {
-            node.is_output() && matches!(node.name(), "created_at" | "created" | "create_time")
-        });
+        let stamps = self
+            .root
+            .children
+            .iter()
+            .filter(|node| node.is_output() && node.has_role(Role::CreatedAt));
         let created = stamps
             .filter_map(|node| time::timestamp(answer.get(node.name()).as_str()?))
             .next();
@@ -321,7 +322,7 @@ impl Managed {
                 continue;
             } else if loosely_same(wanted, found) {
                 likeness.agreeing += 1 + usize::from(wanted == found);
-            } else if NAMES.contains(&node.name()) {
+            } else if node.has_role(Role::Name) {
                 return None;
             } else {
                 likeness.differing += 1;
@@ -333,5 +334,5 @@ impl Managed {
 
 /// Whether a read right after the create shows what the create sent.
 fn is_shown_from_the_start(node: &Node) -> bool {
-    node.is_readable() && !node.is_guarded() && !node.model.update_only
+    node.is_readable() && !node.is_secret() && !node.model.update_only
 }

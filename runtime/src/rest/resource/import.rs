@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use super::{Managed, locate};
 use crate::rest::Client;
 use crate::rest::codec::decode;
+use crate::rest::resolved::Node;
 use crate::rest::settle::Memory;
-use crate::rest::tree::Node;
 use crate::{Context, Diagnostic, ImportRequest, Instance, Result, Value};
 
 impl Managed {

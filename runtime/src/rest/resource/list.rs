@@ -8,17 +8,14 @@ use super::Managed;
 use super::read::Found;
 use crate::rest::codec::text;
 use crate::rest::http::{DEFAULT_TIMEOUT, Failure, Pages, Session, placeholders};
-use crate::rest::model::{self, Attribute, Presence};
-use crate::rest::settle::plan::NAMES;
+use crate::rest::model::{self, Attribute, Presence, Role};
+use crate::rest::resolved::Node;
 use crate::rest::settle::{Memory, refresh, request};
-use crate::rest::tree::Node;
+use crate::rest::vocabulary::DESCRIBING_FIELDS;
 use crate::rest::{Client, schema, validate};
 use crate::{
     Context, ListItem, ListRequest, ListResource, ListSink, Result, Schema, SchemaKind, Value,
 };
-
-/// Attributes that tell a person which object is which, besides its name.
-const DESCRIBING: [&str; 6] = ["username", "login", "email", "key", "url", "description"];
 
 /// The arguments of a `list` block: the parents that the call names, and the API's filters.
 pub(crate) fn list_arguments(resource: &model::Resource) -> Node {
@@ -131,12 +128,11 @@ impl Listed {
             state =
                 refresh::refresh(root, &state, &Memory::importing(), &read, &BTreeSet::new()).state;
         }
-        let public = |name: &&&str| root.child(name).is_some_and(|node| !node.is_guarded());
-        let mut names = NAMES
-            .iter()
-            .chain(&DESCRIBING)
-            .filter(public)
-            .filter_map(|name| text(object.get(name)));
+        let mut names = [root.with_role(Role::Name), root.called(DESCRIBING_FIELDS)]
+            .into_iter()
+            .flatten()
+            .filter(|node| !node.is_secret())
+            .filter_map(|node| text(object.get(node.name())));
         let name = names
             .find(|name| !name.is_empty())
             .unwrap_or_else(|| resource.import_id(object));

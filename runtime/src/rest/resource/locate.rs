@@ -6,30 +6,13 @@ use serde_json::Value as Json;
 use super::{Managed, SINGLETON};
 use crate::Value;
 use crate::rest::codec::{decode, text};
-use crate::rest::field::Field;
 use crate::rest::http::{Failure, Request, Response, Session, match_path};
 use crate::rest::model::Call;
 use crate::rest::operation::Operation;
+use crate::rest::resolved::Field;
+use crate::rest::resolved::Node;
 use crate::rest::settle::Memory;
-use crate::rest::tree::Node;
-
-/// Where an operation that no description tells of may name what it made.
-const RESULT_IDS: [&str; 7] = [
-    "resource_id",
-    "target_id",
-    "object_id",
-    "result_id",
-    "/result/id",
-    "/resource/id",
-    "/response/id",
-];
-const RESULT_URLS: [&str; 5] = [
-    "resource_location",
-    "resource_url",
-    "result_url",
-    "target_link",
-    "location",
-];
+use crate::rest::vocabulary::{RESULT_IDS, RESULT_URLS};
 
 /// `state`, with the values that really address the object.
 pub(super) fn address(state: &Value, memory: &Memory) -> Value {
@@ -126,7 +109,7 @@ impl Managed {
             return found.map_or(Value::Null, |json| self.identity_from_id(json));
         }
         let links = RESULT_URLS
-            .into_iter()
+            .iter()
             .filter_map(|field| response.url.join(get(field)?.as_str()?).ok());
         let mut urls = [response.url.clone()]
             .into_iter()
@@ -136,7 +119,9 @@ impl Managed {
             "{}_id",
             self.name.split_once('_').map_or("", |(_, thing)| thing)
         );
-        let mut ids = [own_id.as_str()].into_iter().chain(RESULT_IDS);
+        let mut ids = [own_id.as_str()]
+            .into_iter()
+            .chain(RESULT_IDS.iter().map(|it| -> &str { it }));
         let by_id = || ids.find_map(get).map(|json| self.identity_from_id(json));
         urls.find_map(|url| self.identity_in_url(&url))
             .or_else(by_id)

@@ -25,10 +25,10 @@ pub(crate) use existing::Known;
 pub(crate) use list::{Listed, list_arguments};
 pub(crate) use renames::Renames;
 
-use super::http::{DEFAULT_TIMEOUT, Failure, Session, placeholders};
-use super::model::{self, Attribute, Kind};
+use super::http::{DEFAULT_TIMEOUT, Failure, Session};
+use super::model::{self};
+use super::resolved::{Form, Node, TIMEOUTS};
 use super::settle::Memory;
-use super::tree::{Node, Role};
 use super::{Client, Hooks, schema, time, upgrade, validate};
 use crate::{
     ApplyError, AttributePath, Context, CreateRequest, Diagnostic, IdentityAttribute,
@@ -36,7 +36,6 @@ use crate::{
     Result, Schema, SchemaKind, Type, UpdateRequest, Value,
 };
 
-const TIMEOUTS: &str = "timeouts";
 /// The identity of an object that needs no values to address it.
 const SINGLETON: (&str, &str) = ("id", "singleton");
 
@@ -53,30 +52,8 @@ pub(crate) struct Managed {
 
 impl Managed {
     pub fn new(name: &str, mut model: model::Resource) -> Self {
-        let mut attributes = std::mem::take(&mut model.attributes);
-        let first_write = model.create.as_ref().or(model.update.as_ref());
-        let parameters = first_write.map(placeholders).unwrap_or_default();
-        for attribute in attributes
-            .iter_mut()
-            .filter(|a| a.presence != model::Presence::Computed)
-        {
-            attribute.parameter |= parameters.contains(&attribute.name.as_str());
-            let addresses = attribute.parameter && model.identity.contains(&attribute.name);
-            attribute.replace |=
-                model.update.is_none() || (addresses && attribute.update_field.is_none());
-            attribute.update_only &= model.create.is_some() && model.update.is_some();
-            // What addresses the object has to be stored.
-            attribute.write_only &= !model.identity.contains(&attribute.name);
-        }
-        attributes.push(timeouts());
-        let mut root = Node::resource_root(attributes);
-        for node in &mut root.children {
-            node.identity = model.identity.iter().any(|name| name == node.name());
-            if node.name() == TIMEOUTS {
-                node.role = Role::Local;
-            }
-        }
-        root.mark_unimportable();
+        let root = super::resolved::Resource::new(name, model.clone()).root;
+        model.attributes.clear();
         Self {
             name: name.to_owned(),
             model,
@@ -107,7 +84,7 @@ impl Managed {
             .root
             .children
             .iter()
-            .filter(|node| node.role == Role::Plain && node.model.replace);
+            .filter(|node| node.form == Form::Plain && node.model.replace);
         replacing.map(|node| node.name().to_owned()).collect()
     }
 
@@ -227,19 +204,6 @@ impl Managed {
         let turn = session.client.locks.lock(&key);
         Ok(Some(session.context.unless_cancelled(turn).await?))
     }
-}
-
-fn timeouts() -> Attribute {
-    let mut timeouts = Attribute::new(TIMEOUTS, Kind::Object);
-    timeouts
-        .unreturned()
-        .description("How long each step may take, such as `30s` or `1h`. The default is `20m`.");
-    for step in ["create", "update", "delete"] {
-        let mut limit = Attribute::new(step, Kind::String);
-        limit.unreturned = true;
-        timeouts.attributes.push(limit);
-    }
-    timeouts
 }
 
 fn timeout(values: &Value, step: &str) -> Option<Duration> {

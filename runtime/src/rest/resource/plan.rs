@@ -3,8 +3,8 @@
 use super::Managed;
 use super::read::Found;
 use crate::rest::codec::Writing;
+use crate::rest::resolved::Node;
 use crate::rest::settle::{Memory, Origin, plan, same};
-use crate::rest::tree::Node;
 use crate::rest::{Client, validate};
 use crate::{AttributePath, Context, Diagnostic, Plan, PlanRequest, Result, Value};
 
@@ -157,7 +157,7 @@ fn kept(node: &Node) -> Diagnostic {
 fn differs_from_import(node: &Node, prior: &Value) -> Diagnostic {
     let path = path_of(node);
     let spelling = match prior.at(&path) {
-        value if node.is_guarded() || node.shape().is_nested() || value.is_null() => String::new(),
+        value if node.is_secret() || node.shape().is_nested() || value.is_null() => String::new(),
         value => format!(" ({})", value.to_json()),
     };
     Diagnostic::error(format!("`{}` differs from the imported object", node.path))

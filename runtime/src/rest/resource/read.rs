@@ -6,12 +6,12 @@ use serde_json::Value as Json;
 
 use super::{Managed, locate};
 use crate::rest::Client;
-use crate::rest::codec::{self, Payload, decode, is_blank_json, json_text, text};
-use crate::rest::field::Field;
+use crate::rest::codec::{self, Payload, decode, is_blank_json, scalar_text, text};
 use crate::rest::http::{Failure, Page, Pages, Request, Response, Session, placeholders};
-use crate::rest::model::{Call, Encoding};
+use crate::rest::model::{Call, Encoding, Role};
+use crate::rest::resolved::Field;
+use crate::rest::resolved::Node;
 use crate::rest::settle::{self, Origin, adopt, refresh};
-use crate::rest::tree::Node;
 use crate::{Context, Diagnostic, Instance, Result, Value};
 
 /// How many more reads may show that a new order is only the server's shuffling.
@@ -176,7 +176,7 @@ impl Managed {
 
     /// The value of an identity attribute in an element of a list, parameter or not.
     pub(super) fn key_in(&self, call: &Call, element: &Json, node: &Node) -> Option<String> {
-        let field = node.answer.as_ref().unwrap_or(&node.create);
+        let field = &node.read;
         let is_own_id = self
             .model
             .identity
@@ -205,11 +205,12 @@ impl Managed {
         }
         let value = codec::decode_answer(&self.root, call, &payload);
         let status = match &self.model.wait {
-            Some(wait) => payload.get(&Field::parse(&wait.field)).and_then(json_text),
-            None => ["status", "state"]
-                .into_iter()
-                .filter(|name| self.root.child(name).is_some_and(Node::is_output))
-                .find_map(|name| text(value.get(name))),
+            Some(wait) => payload
+                .get(&Field::parse(&wait.field))
+                .and_then(scalar_text),
+            None => (self.root.with_role(Role::Status).into_iter())
+                .filter(|node| node.is_output())
+                .find_map(|node| text(value.get(node.name()))),
         };
         Found::Present(Seen {
             value,
@@ -259,7 +260,7 @@ fn bears_mark(found: &Json, mark: &Json) -> bool {
     if *mark == Json::Bool(true) {
         return !is_blank_json(found);
     }
-    let texts = json_text(found).zip(json_text(mark));
+    let texts = scalar_text(found).zip(scalar_text(mark));
     found == mark || texts.is_some_and(|(found, mark)| found.eq_ignore_ascii_case(&mark))
 }
 

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crate::Value;
-use crate::rest::client::lock;
 use crate::rest::codec::text;
-use crate::rest::settle::plan::NAMES;
-use crate::rest::tree::Node;
+use crate::rest::model::Role;
+use crate::rest::resolved::Node;
+use crate::rest::sync::lock;
 
 /// The renames of this run, by the old name.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Renames {
         for node in root
             .children
             .iter()
-            .filter(|node| node.identity || NAMES.contains(&node.name()))
+            .filter(|node| node.identity || node.has_role(Role::Name))
         {
             let (old, new) = (prior.get(node.name()), next.get(node.name()));
             if old == new || new.is_null() {
@@ -77,5 +77,5 @@ impl Renames {
 /// An object's own name may be made from the same variable as its parent's, and still needs
 /// replacing: only a parameter under another name is taken for a reference.
 fn can_refer(node: &Node) -> bool {
-    node.model.parameter && !NAMES.contains(&node.name())
+    node.model.parameter && !node.has_role(Role::Name)
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::update::Change;
 use crate::Value;
-use crate::rest::field::folded;
 use crate::rest::http::Failure;
 use crate::rest::model::{Call, Method};
+use crate::rest::resolved::{Form, Node};
 use crate::rest::settle::observe::Write;
 use crate::rest::settle::request::{Body, Carry, Sides, Update};
 use crate::rest::settle::verdict::{blanked, untaken};
-use crate::rest::tree::{Node, Role};
+use crate::rest::vocabulary::folded;
 
 pub(super) struct Tactics<'a> {
     root: &'a Node,
@@ -191,7 +191,8 @@ pub(super) fn demanded<'a>(root: &'a Node, refusal: &Failure, intent: &Value) ->
     }
     let mut named = named_in(root, refusal, |node| node.create.keys().last());
     named.retain(|node| {
-        let is_argument = node.role == Role::Plain && !node.is_output() && !node.twinned;
+        let is_argument =
+            node.form == Form::Plain && !node.is_output() && !node.has_write_only_form;
         is_argument && intent.get(node.name()).is_null()
     });
     named

@@ -148,7 +148,7 @@ impl Managed {
         let issued = settle::without_masks(self.root.shape(), answer);
         for node in &self.root.children {
             let value = issued.get(node.name());
-            if node.is_output() && node.is_guarded() && !is_blank(value) {
+            if node.is_output() && node.is_secret() && !is_blank(value) {
                 state.set(node.name(), value);
             }
         }

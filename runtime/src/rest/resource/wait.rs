@@ -6,7 +6,7 @@ use super::Managed;
 use super::read::{Found, Seen};
 use crate::Value;
 use crate::rest::http::{Failure, Session};
-use crate::rest::operation::Phase;
+use crate::rest::resolved::{Phase, Status};
 use crate::rest::time::Backoff;
 
 /// How to wait for an object after a write.
@@ -91,8 +91,8 @@ impl Managed {
     fn is_ready(&self, seen: &Seen, patience: Patience) -> Result<bool, Failure> {
         let status = seen.status.as_deref();
         let phase = match &self.model.wait {
-            Some(wait) => Phase::of(wait, status),
-            None if patience.is_accepted => Phase::guess(status),
+            Some(wait) => Status::new(wait).phase(status),
+            None if patience.is_accepted => crate::rest::operation::guess_phase(status),
             None => Phase::Ready,
         };
         if phase == Phase::Failed {

@@ -89,7 +89,7 @@ impl Managed {
         settle::object(self.root.shape(), |node| {
             let sources = if node.identity {
                 [address; 3]
-            } else if node.is_guarded() && !node.is_output() {
+            } else if node.is_secret() && !node.is_output() {
                 // What a read shows of a secret may be a hash of it.
                 [change.intent; 3]
             } else {

@@ -8,9 +8,10 @@ use super::conceal::{holds_mask, is_comparable};
 use super::request::empty;
 use super::{rewrite, walk};
 use crate::rest::codec::{decode, is_blank_json};
-use crate::rest::model::{Kind, Presence};
-use crate::rest::tree::{Node, Shape};
+use crate::rest::model::{Kind, Presence, Role};
+use crate::rest::resolved::{Node, Shape};
 use crate::rest::validate;
+use crate::rest::vocabulary::names_an_id;
 use crate::value::Value;
 
 /// A server that never writes a blank leaves out `false`, `0` and `[]`. Putting them into an
@@ -28,12 +29,12 @@ pub(crate) fn with_omitted_blanks(root: &Node, read: &Value, body: &Json) -> Val
     }
     rewrite(root.shape(), read, &mut |node, value| {
         let model = &node.model;
-        let is_argument = node.is_readable() && !node.is_output() && !node.is_guarded();
+        let is_argument = node.is_readable() && !node.is_output() && !node.is_secret();
         let could_be_more = model.replace || model.variant || model.nullable;
         if !value.is_null() || !is_argument || could_be_more {
             return None;
         }
-        let is_reference = node.name() == "id" || node.name().ends_with("_id");
+        let is_reference = node.has_role(Role::Id) || node.api_name().is_some_and(names_an_id);
         if is_reference || matches!(model.kind, Kind::String | Kind::Object) {
             return None;
         }

@@ -4,9 +4,9 @@ use serde_json::Value as Json;
 
 use super::{object, pairing};
 use crate::rest::codec::{Writing, canonical, encode, is_blank_json, text};
-use crate::rest::field::folded;
 use crate::rest::model::Kind;
-use crate::rest::tree::{Role, Shape};
+use crate::rest::resolved::{Form, Shape};
+use crate::rest::vocabulary::folded;
 use crate::value::Value;
 
 /// Whether a value says nothing. Servers leave such values out, or put one for another.
@@ -81,7 +81,7 @@ pub(crate) fn satisfied(shape: Shape<'_>, config: &Value, state: &Value) -> bool
         (_, _, Value::Null) if shape.node.model.variant => false,
         (Kind::Object, ..) => shape.children().iter().all(|child| {
             let (config, state) = (config.get(child.name()), state.get(child.name()));
-            child.role == Role::WriteOnly || satisfied(child.shape(), config, state)
+            child.form == Form::WriteOnly || satisfied(child.shape(), config, state)
         }),
         (_, _, Value::Null) => is_blank(config),
         _ if !shape.is_nested() => same(shape, config, state),

@@ -1,29 +1,14 @@
 //! Secrets, and what servers show in their place.
 
 use super::{rewrite, walk};
-use crate::rest::tree::{Node, Shape};
+use crate::rest::resolved::{Node, Shape};
+use crate::rest::vocabulary::{HASH_PREFIXES, MASKS};
 use crate::value::Value;
-
-const PLACEHOLDERS: [&str; 7] = [
-    "redacted",
-    "hidden",
-    "masked",
-    "filtered",
-    "secret",
-    "sensitive",
-    "encrypted",
-];
-const HASH_PREFIXES: [&str; 12] = [
-    "$1$", "$2a$", "$2b$", "$2y$", "$5$", "$6$", "$argon2", "$scrypt", "$pbkdf2", "pbkdf2",
-    "{ssha", "{sha",
-];
 
 /// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
 pub(super) fn is_mask(text: &str) -> bool {
     let word = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_placeholder = PLACEHOLDERS
-        .iter()
-        .any(|known| word.eq_ignore_ascii_case(known));
+    let is_placeholder = MASKS.iter().any(|known| word.eq_ignore_ascii_case(known));
     let stars = text.chars().count() >= 3 && text.chars().all(|c| matches!(c, '*' | '•' | '●'));
     stars || text == "REDACTED" || (is_placeholder && word.len() + 2 <= text.len())
 }
@@ -74,13 +59,13 @@ pub(super) fn comparable(shape: Shape<'_>, value: &Value) -> Value {
 }
 
 pub(super) fn is_comparable(node: &Node) -> bool {
-    node.is_readable() && !node.is_guarded()
+    node.is_readable() && !node.is_secret()
 }
 
 /// A read as it may enter state for the first time: with no secret argument, and no mask.
 pub(crate) fn without_masks(shape: Shape<'_>, value: &Value) -> Value {
     rewrite(shape, value, &mut |node, value| {
-        let secret = node.is_guarded() && (!node.is_output() || is_concealed(value));
+        let secret = node.is_secret() && (!node.is_output() || is_concealed(value));
         ((secret && !node.identity) || is_masked(value)).then_some(Value::Null)
     })
 }
@@ -113,5 +98,5 @@ pub(super) fn texts(shape: Shape<'_>, value: &Value, wanted: fn(&Node) -> bool) 
 
 /// Every secret in `value`, for keeping out of messages.
 pub(crate) fn secrets(shape: Shape<'_>, value: &Value) -> Vec<String> {
-    texts(shape, value, Node::is_guarded)
+    texts(shape, value, Node::is_secret)
 }

@@ -6,7 +6,7 @@ use super::compare::{is_blank, is_reordering, same};
 use super::conceal::{comparable, is_comparable};
 use super::{elements, object, paired, pairing};
 use crate::rest::model::Kind;
-use crate::rest::tree::Shape;
+use crate::rest::resolved::Shape;
 use crate::value::Value;
 
 /// One attribute, as the user set it and as state has and had it.

@@ -7,7 +7,7 @@ use super::compare::{is_blank, lenient_key};
 use super::conceal::{any_text, comparable, texts};
 use super::observe::Write;
 use super::{Memory, walk};
-use crate::rest::tree::{Node, Role};
+use crate::rest::resolved::{Form, Node};
 use crate::value::Value;
 
 /// A shorter secret could stand in other text by chance.
@@ -24,10 +24,10 @@ pub(super) fn note_secrets(
     let collect = |value| {
         let mut found = HashSet::new();
         walk(root.shape(), value, &mut |node, value| {
-            if node.is_guarded() && !is_blank(value) {
+            if node.is_secret() && !is_blank(value) {
                 found.insert((node.stem_path(), lenient_key(node.shape(), value)));
             }
-            !node.is_guarded()
+            !node.is_secret()
         });
         found
     };
@@ -71,9 +71,9 @@ pub(super) fn withhold(root: &Node, write: Write<'_>, memory: &mut Memory) {
         secrets
     };
     let write_only = traceable(texts(shape, write.intent, |node| {
-        node.role == Role::WriteOnly
+        node.form == Form::WriteOnly
     }));
-    let stored = traceable(texts(shape, write.intent, Node::is_guarded));
+    let stored = traceable(texts(shape, write.intent, Node::is_secret));
     if stored.is_empty() {
         return;
     }
@@ -96,7 +96,8 @@ pub(super) fn withhold(root: &Node, write: Write<'_>, memory: &mut Memory) {
                     .iter()
                     .any(|s| any_text(value, &|text| text.contains(s)))
             };
-            if !node.shape().is_nested() && !node.identity && !node.twinned && repeats() {
+            if !node.shape().is_nested() && !node.identity && !node.has_write_only_form && repeats()
+            {
                 memory.withheld.insert(node.path.clone());
             }
             true

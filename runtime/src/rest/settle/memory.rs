@@ -10,7 +10,7 @@ use super::conceal::comparable;
 use super::{object, rewrite};
 use crate::rest::codec::{decode, is_blank_json};
 use crate::rest::model::{Kind, Upgrade};
-use crate::rest::tree::{Node, Role, Shape};
+use crate::rest::resolved::{Form, Node, Shape};
 use crate::rest::upgrade;
 use crate::value::Value;
 
@@ -212,9 +212,9 @@ pub(super) fn marks(shape: Shape<'_>, config: &Value, in_list: bool) -> Value {
     let element = |value, in_list| marks(shape.element(), value, in_list);
     match (shape.kind, config) {
         (_, Value::Null) => Value::Null,
-        _ if shape.node.is_guarded() && !shape.is_nested() => Value::Bool(true),
-        (Kind::Object, _) => object(shape, |child| match child.role {
-            Role::Plain => {
+        _ if shape.node.is_secret() && !shape.is_nested() => Value::Bool(true),
+        (Kind::Object, _) => object(shape, |child| match child.form {
+            Form::Plain => {
                 let in_list = in_list && child.is_readable();
                 marks(child.shape(), config.get(child.name()), in_list)
             }

@@ -26,7 +26,7 @@ pub(crate) use memory::{Memory, Origin};
 use std::collections::HashMap;
 
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Shape};
+use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
 /// An object with a value for each of `shape`'s attributes.

@@ -8,7 +8,7 @@ use super::memory::marks;
 use super::verdict::ignored;
 use super::{Memory, Origin, elements, known_part, object, paired, pairing, redo_repeats};
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Shape};
+use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
 /// A write, and what was seen around it. A value that was not seen is null.
@@ -83,7 +83,7 @@ pub(crate) fn latest(root: &Node, earlier: &Value, later: &Value) -> Value {
     object(root.shape(), |node| {
         let [earlier, later] = [earlier, later].map(|answer| answer.get(node.name()));
         let hidden =
-            later.is_null() || (node.is_guarded() && (is_blank(later) || is_concealed(later)));
+            later.is_null() || (node.is_secret() && (is_blank(later) || is_concealed(later)));
         if hidden { earlier } else { later }.clone()
     })
 }
@@ -142,7 +142,7 @@ fn best(shape: Shape<'_>, sources @ [answer, after, prior]: [&Value; 3]) -> Valu
     let node = shape.node;
     let says_something =
         |value: &&Value| !matches!(value, Value::Null) && value.as_str() != Some("");
-    if node.is_guarded() {
+    if node.is_secret() {
         let real = |value: &&Value| says_something(value) && !is_concealed(value);
         // A hash in a read must not displace the secret that state has.
         return [answer, prior, after]

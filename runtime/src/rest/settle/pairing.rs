@@ -10,17 +10,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::compare::{exact_key, is_blank, lenient_key, satisfied};
 use super::memory;
 use crate::rest::codec::text;
-use crate::rest::field::folded;
-use crate::rest::model::Kind;
-use crate::rest::tree::Shape;
+use crate::rest::model::{Kind, Role};
+use crate::rest::resolved::{Node, Shape};
+use crate::rest::vocabulary::{ELEMENT_KEYS, folded};
 use crate::value::Value;
 
 pub(super) type Pairs = Vec<Option<usize>>;
 
 /// How many partners are weighed for one element, taken from its rarest leaves.
 const MAX_CANDIDATES: usize = 256;
-/// Attributes that name an element, so that it is still itself when the rest changes.
-const NAMING: [&str; 5] = ["id", "uuid", "key", "name", "slug"];
 
 /// For telling what a server made of a list: equal elements, then the most alike, then whatever
 /// is left, in order.
@@ -85,11 +83,7 @@ pub(super) fn for_plan(
     let mut pairing = Pairing::new(element, config, state);
     pairing.by_key(configured, |value| Some(exact_key(element, value)));
     pairing.supersets();
-    let name = NAMING
-        .iter()
-        .filter_map(|name| element.node.child(name))
-        .find(|n| !n.is_output());
-    if let Some(name) = name {
+    if let Some(name) = element_key(element.node) {
         let name_of = |value: &Value| text(value.get(name.name()));
         let mut uses = HashMap::<_, [usize; 2]>::new();
         for (side, values) in [config, state].into_iter().enumerate() {
@@ -104,6 +98,14 @@ pub(super) fn for_plan(
         });
     }
     pairing.pairs
+}
+
+/// The argument that names an element, so that it is still itself when the rest changes.
+fn element_key(element: &Node) -> Option<&Node> {
+    let stated_names = (element.children.iter()).filter(|it| it.model.role == Some(Role::Name));
+    let keys = [element.with_role(Role::Id), element.called(ELEMENT_KEYS)];
+    let mut keys = keys.into_iter().flatten().chain(stated_names);
+    keys.find(|node| !node.is_output())
 }
 
 /// Whether the pairs keep their order.

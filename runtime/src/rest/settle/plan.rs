@@ -7,12 +7,9 @@ use super::compare::{loosely_same, same, satisfied};
 use super::conceal::comparable;
 use super::{Memory, Origin, elements, object, paired, pairing, redo_repeats, rewrite};
 use crate::rest::codec::decode;
-use crate::rest::model::{Kind, Presence};
-use crate::rest::tree::{Node, Role, Shape, WRITE_ONLY};
+use crate::rest::model::{Kind, Presence, Role};
+use crate::rest::resolved::{Form, Node, Shape, WRITE_ONLY};
 use crate::value::Value;
-
-/// Arguments from which servers make slugs and ids.
-pub(crate) const NAMES: [&str; 5] = ["name", "title", "display_name", "label", "slug"];
 
 /// The state that `config` asks for, before any output is made unknown. `prior` is null for a
 /// create.
@@ -82,8 +79,10 @@ fn attribute(node: &Node, config: &Value, prior: &Value, marks: &Value) -> Value
     let name = node.name();
     let uses_write_only = || !config.get(&format!("{name}{WRITE_ONLY}")).is_null();
     match config.get(name) {
-        _ if node.role == Role::WriteOnly => Value::Null,
-        Value::Null if !node.is_filled() || (node.twinned && uses_write_only()) => Value::Null,
+        _ if node.form == Form::WriteOnly => Value::Null,
+        Value::Null if !node.is_filled() || (node.has_write_only_form && uses_write_only()) => {
+            Value::Null
+        }
         Value::Null if prior.is_null() => Value::Unknown,
         Value::Null if !marks.get(name).is_null() && !node.identity => Value::Null,
         Value::Null => prior.get(name).clone(),
@@ -152,7 +151,7 @@ pub(crate) fn create_only<'a>(
         for node in parent
             .children
             .iter()
-            .filter(|node| node.role != Role::WriteOnly)
+            .filter(|node| node.form != Form::WriteOnly)
         {
             let name = node.name();
             let [wanted, planned, had, echo] = [config, planned, prior, echo].map(|v| v.get(name));
@@ -162,11 +161,12 @@ pub(crate) fn create_only<'a>(
                     objects.push((node, wanted, planned, had, echo));
                 }
             } else if wanted.is_null() {
-                let moved = node.twinned && !config.get(&format!("{name}{WRITE_ONLY}")).is_null();
-                if node.role == Role::Plain && planned.is_null() && !had.is_null() && !moved {
+                let moved = node.has_write_only_form
+                    && !config.get(&format!("{name}{WRITE_ONLY}")).is_null();
+                if node.form == Form::Plain && planned.is_null() && !had.is_null() && !moved {
                     found.removed.push(node);
                 }
-            } else if node.role == Role::Version {
+            } else if node.form == Form::Version {
                 let switches_form = !prior.get(node.stem()).is_null();
                 let is_first = had.is_null() && (imported || switches_form);
                 if wanted != had && !is_first {
@@ -221,7 +221,7 @@ pub(crate) fn needs_write(root: &Node, planned: &Value, prior: &Value) -> bool {
 
 /// Whether an update's body or parameters carry this top-level attribute.
 fn is_written(node: &Node) -> bool {
-    node.role != Role::Local && !node.model.replace && !node.is_output()
+    node.form != Form::Local && !node.model.replace && !node.is_output()
 }
 
 fn changes(node: &Node, planned: &Value, prior: &Value) -> bool {
@@ -241,14 +241,14 @@ pub(crate) fn unsettle(
     mutable_identity: bool,
 ) -> Value {
     let changing = root.children.iter().filter(|node| {
-        node.role == Role::Plain && !node.is_output() && changes(node, planned, prior)
+        node.form == Form::Plain && !node.is_output() && changes(node, planned, prior)
     });
     let old: Vec<_> = changing
-        .map(|node| (node.name(), prior.get(node.name())))
+        .map(|node| (node, prior.get(node.name())))
         .collect();
     let made_from_old = |output: &Value| old.iter().any(|(_, old)| is_made_from(output, old));
     let mut unsettled = rewrite(root.shape(), planned, &mut |node, value| {
-        let follows = !node.is_guarded() && !node.identity && made_from_old(value);
+        let follows = !node.is_secret() && !node.identity && made_from_old(value);
         (node.is_output() && (node.model.volatile || follows)).then_some(Value::Unknown)
     });
     for id in root
@@ -257,11 +257,11 @@ pub(crate) fn unsettle(
         .filter(|node| node.identity && node.is_output())
     {
         let value = prior.get(id.name());
-        let renamed = old.iter().any(|(name, old)| {
+        let renamed = old.iter().any(|(node, old)| {
             let is_text = old
                 .as_str()
                 .is_some_and(|text| text.contains(char::is_alphabetic));
-            (is_text && loosely_same(old, value)) || (mutable_identity && NAMES.contains(name))
+            (is_text && loosely_same(old, value)) || (mutable_identity && node.has_role(Role::Name))
         });
         let follows = renamed || (mutable_identity && made_from_old(value));
         unsettled.set(

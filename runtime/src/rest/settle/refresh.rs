@@ -10,7 +10,7 @@ use super::pairing::Pairs;
 use super::{Memory, Origin, adopt, elements, object, pairing, redo_repeats, walk};
 use crate::rest::codec::{canonical, decode, is_blank_json};
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Shape};
+use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
 /// The outcome of a refresh.
@@ -65,7 +65,7 @@ pub(crate) fn refresh(
         }
     }
     walk(root.shape(), &merged, &mut |node, value| {
-        if node.is_guarded() && node.is_output() && !value.is_null() {
+        if node.is_secret() && node.is_output() && !value.is_null() {
             memory.secrets.entry(node.path.clone()).or_insert(true);
         }
         true
@@ -121,7 +121,7 @@ impl Merger<'_> {
     fn attribute(&mut self, node: &Node, state: &Value, echo: &Value, read: &Value) -> Value {
         if !node.is_readable() {
             state.clone()
-        } else if node.is_guarded() {
+        } else if node.is_secret() {
             self.secret(node, state, read).clone()
         } else {
             self.merge(node.shape(), state, echo, read)

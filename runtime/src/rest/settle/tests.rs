@@ -10,7 +10,7 @@ use super::refresh::refresh;
 use super::{Memory, elements, pairing};
 use crate::rest::codec::decode;
 use crate::rest::model::{Attribute, Kind};
-use crate::rest::tree::Node;
+use crate::rest::resolved::Node;
 use crate::value::Value;
 
 /// A type with one attribute, the set `rules`.

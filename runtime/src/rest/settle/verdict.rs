@@ -10,7 +10,7 @@ use super::observe::Write;
 use super::{elements, pairing, rewrite};
 use crate::rest::codec::{canonical, decode, is_blank_json};
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Shape};
+use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
 /// The top-level arguments that the write was to leave alone, and that have lost their values.

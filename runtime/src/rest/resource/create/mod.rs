@@ -10,9 +10,9 @@ use super::wait::{Patience, Sighting};
 use crate::framework::catch_panic_in;
 use crate::rest::Client;
 use crate::rest::http::{Failure, Session};
+use crate::rest::resolved::Node;
 use crate::rest::settle::observe::{Write, latest, observe};
 use crate::rest::settle::{Memory, request};
-use crate::rest::tree::Node;
 use crate::{ApplyError, Context, Instance, Value};
 
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \

@@ -176,6 +176,6 @@ impl Managed {
         let nodes = self.root.descendants();
         nodes
             .iter()
-            .any(|node| node.is_output() && node.is_guarded())
+            .any(|node| node.is_output() && node.is_secret())
     }
 }

@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 use super::{Body, Sides, Update, is_sent};
 use crate::rest::codec::{Writing, decode, encode, encode_object};
 use crate::rest::model::{Encoding, Kind};
+use crate::rest::resolved::Node;
 use crate::rest::settle::compare::equivalent;
-use crate::rest::tree::Node;
 use crate::rest::validate;
 use crate::value::Value;
 

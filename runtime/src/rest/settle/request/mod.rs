@@ -11,9 +11,9 @@ pub(crate) use update::{Body, Carry, Sides, Update};
 use super::compare::satisfied;
 use super::{known_part, object};
 use crate::rest::codec::{Writing, encode};
-use crate::rest::field::Field;
 use crate::rest::model::Kind;
-use crate::rest::tree::{Node, Role, Shape};
+use crate::rest::resolved::Field;
+use crate::rest::resolved::{Form, Node, Shape};
 use crate::value::Value;
 
 /// One top-level field of a body.
@@ -33,8 +33,8 @@ pub(crate) struct Entry {
 pub(crate) fn intent(shape: Shape<'_>, config: &Value, planned: &Value) -> Value {
     match (shape.kind, config, planned) {
         (_, Value::Null, _) | (_, _, Value::Null) => Value::Null,
-        (Kind::Object, ..) => object(shape, |child| match child.role {
-            Role::WriteOnly => config.get(child.name()).clone(),
+        (Kind::Object, ..) => object(shape, |child| match child.form {
+            Form::WriteOnly => config.get(child.name()).clone(),
             _ => intent(
                 child.shape(),
                 config.get(child.name()),
@@ -66,5 +66,5 @@ pub(crate) fn for_create(root: &Node, intent: &Value) -> Vec<Entry> {
 }
 
 fn is_sent(node: &Node) -> bool {
-    !node.is_output() && matches!(node.role, Role::Plain | Role::WriteOnly)
+    !node.is_output() && matches!(node.form, Form::Plain | Form::WriteOnly)
 }

@@ -7,11 +7,11 @@ use serde_json::Value as Json;
 use super::clear::mark_removed_keys;
 use super::{Entry, is_sent};
 use crate::rest::codec::{Writing, encode, encode_object};
-use crate::rest::model::{Encoding, Kind};
+use crate::rest::model::{Encoding, Kind, Role};
+use crate::rest::resolved::{Form, Node, Shape, VERSION, WRITE_ONLY};
 use crate::rest::settle::compare::{is_blank, same};
 use crate::rest::settle::conceal::{has_mask, is_comparable};
 use crate::rest::settle::{Memory, Origin, elements, object, paired, pairing, rewrite};
-use crate::rest::tree::{Node, Role, Shape, VERSION, WRITE_ONLY};
 use crate::rest::validate;
 use crate::value::Value;
 
@@ -109,14 +109,14 @@ impl Update<'_> {
     ) -> Option<Entry> {
         let own = sides.get(node.name());
         let twin = parent.child(&format!("{}{WRITE_ONLY}", node.name()));
-        let write_only =
-            twin.filter(|twin| node.twinned && !sides.intent.get(twin.name()).is_null());
+        let write_only = twin
+            .filter(|twin| node.has_write_only_form && !sides.intent.get(twin.name()).is_null());
         let version = sides.get(&format!("{}{VERSION}", node.name()));
         let is_bumped = write_only.is_some() && version.planned != version.prior;
         let changed = sides.changes(node) || is_bumped;
         // A nested object may be replaced as a whole even by a partial update.
         let must_repeat = self.whole || (!parent.path.is_empty() && !self.is_merge_patch());
-        let due = changed || must_repeat || !node.is_guarded();
+        let due = changed || must_repeat || !node.is_secret();
 
         let value = match write_only {
             Some(twin) if due => {
@@ -199,8 +199,8 @@ impl Update<'_> {
     fn carry(&self, node: &Node, sides: Sides<'_>, body: &mut Body) -> Option<Json> {
         let model = &node.model;
         let current = sides.current;
-        let faithful = node.is_guarded() && self.memory.is_faithful(node) && !has_mask(current);
-        if !faithful && (node.is_guarded() || has_mask(current)) {
+        let faithful = node.is_secret() && self.memory.is_faithful(node) && !has_mask(current);
+        if !faithful && (node.is_secret() || has_mask(current)) {
             let maybe_set = self.memory.origin != Origin::Written
                 || self.memory.secrets.contains_key(&node.path)
                 || !is_blank(current);
@@ -243,7 +243,7 @@ impl Update<'_> {
 fn is_updatable(node: &Node) -> bool {
     let model = &node.model;
     let is_fixed = model.replace || (model.parameter && model.update_field.is_none());
-    is_sent(node) && node.role == Role::Plain && !is_fixed
+    is_sent(node) && node.form == Form::Plain && !is_fixed
 }
 
 /// Whether `entry` only nulls the fields of a variant that the user has not chosen.
@@ -258,16 +258,18 @@ fn clears_variant(parent: &Node, entry: &Entry, sides: Sides<'_>) -> bool {
 }
 
 fn has_ids(node: &Node) -> bool {
-    node.child("id").is_some_and(Node::is_output)
+    node.with_role(Role::Id).into_iter().any(Node::is_output)
 }
 
 /// Whether `node` is the singular of a list that is changing, as `assignee` is of `assignees`.
 /// Repeating it would bring back an element that was removed.
 fn is_alias(parent: &Node, node: &Node, sides: Sides<'_>) -> bool {
-    parent
-        .child(&format!("{}s", node.name()))
-        .is_some_and(|list| {
-            let former = elements(sides.current.get(list.name()));
-            sides.changes(list) && former.contains(sides.current.get(node.name()))
-        })
+    let is_plural = |list: &&Node| {
+        let singular = list.api_name().and_then(|name| name.strip_suffix('s'));
+        singular.is_some() && singular == node.api_name()
+    };
+    parent.children.iter().find(is_plural).is_some_and(|list| {
+        let former = elements(sides.current.get(list.name()));
+        sides.changes(list) && former.contains(sides.current.get(node.name()))
+    })
 }

@@ -1,41 +1,59 @@
-//! The model's attributes as the engine uses them: secrets expanded, and every default decided.
+//! The model's attributes as a tree: secrets expanded, fields parsed, and every default decided.
 
+use std::collections::HashMap;
 use std::mem;
 
+use serde_json::Value as Json;
+
+use super::call::Call;
 use super::field::Field;
-use super::model::{Attribute, Kind, Presence};
+use super::limits::Limits;
+use crate::rest::model::{Attribute, Kind, Presence, Role};
+use crate::rest::vocabulary::{self, GROUPING_FIELDS, Words};
 
 /// The suffix of a secret's write-only form.
-pub(crate) const WRITE_ONLY: &str = "_wo";
+pub const WRITE_ONLY: &str = "_wo";
 /// The suffix of the attribute whose change sends the write-only form.
-pub(crate) const VERSION: &str = "_wo_version";
+pub const VERSION: &str = "_wo_version";
+/// The attribute that the engine adds to every resource.
+pub const TIMEOUTS: &str = "timeouts";
 
 /// One attribute of a Terraform schema.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
-    /// Its declaration, without the children.
+pub struct Node {
+    /// Its declaration. The attributes have moved to `children`.
     pub model: Attribute,
     /// The names from the root to here, joined by dots.
     pub path: String,
-    pub role: Role,
+    /// Whether the model declares it, or the engine adds it.
+    pub form: Form,
+    /// The attributes of the object that it is, or is a collection of.
     pub children: Vec<Node>,
+    /// Its field in a create's body.
     pub create: Field,
+    /// Its field in an update's body.
     pub update: Field,
-    /// Its place in answers, if they may hold it.
-    pub answer: Option<Field>,
+    /// Its field in the server's object. [`Node::answer`] says whether answers are read for it.
+    pub read: Field,
+    /// Values that are sent with this object.
+    pub constants: Vec<(Field, Json)>,
     /// It is one of the values that address the object.
     pub identity: bool,
-    /// It comes with a write-only form.
-    pub twinned: bool,
+    /// It comes with `x_wo` and `x_wo_version`.
+    pub has_write_only_form: bool,
     /// An import cannot learn it, so if it is required, only a plan that sends it may demand it.
     pub unimportable: bool,
-    /// It lies inside a guarded attribute, at any depth.
+    /// It lies inside a secret, at any depth.
     pub in_secret: bool,
+    in_answers: bool,
+    /// Its field lies in another object that its parent only refers to, as `/owner/name` does.
+    is_borrowed: bool,
 }
 
-/// What an attribute is to the engine.
+/// Where an attribute comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Form {
+    /// The model declares it.
     #[default]
     Plain,
     /// `x_wo`, which is sent and never stored.
@@ -61,6 +79,14 @@ impl Node {
         Self::root_in(attributes, Surroundings::default())
     }
 
+    /// The same for a type that one `call` serves, whose URL and headers make parameters.
+    pub fn of_call(mut attributes: Vec<Attribute>, call: &Call) -> Self {
+        for it in &mut attributes {
+            it.parameter |= it.presence != Presence::Computed && call.uses(&it.name);
+        }
+        Self::root(attributes)
+    }
+
     /// The same for a managed resource, whose secrets also come in write-only form.
     pub fn resource_root(attributes: Vec<Attribute>) -> Self {
         let surroundings = Surroundings {
@@ -74,15 +100,17 @@ impl Node {
         Self {
             model: Attribute::new("", Kind::Object),
             children: build(attributes, "", surroundings),
-            answer: Some(Field::default()),
+            in_answers: true,
             ..Self::default()
         }
     }
 
+    /// Its name in Terraform.
     pub fn name(&self) -> &str {
         &self.model.name
     }
 
+    /// The attribute of this name inside it.
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name() == name)
     }
@@ -98,43 +126,91 @@ impl Node {
     }
 
     fn without_suffix<'a>(&self, text: &'a str) -> &'a str {
-        let suffix = match self.role {
-            Role::WriteOnly => WRITE_ONLY,
-            Role::Version => VERSION,
-            Role::Plain | Role::Local => "",
+        let suffix = match self.form {
+            Form::WriteOnly => WRITE_ONLY,
+            Form::Version => VERSION,
+            Form::Plain | Form::Local => "",
         };
         text.strip_suffix(suffix).unwrap_or(text)
     }
 
+    /// Its field in answers, if they are read for it.
+    pub fn answer(&self) -> Option<&Field> {
+        self.in_answers.then_some(&self.read)
+    }
+
+    /// What the API calls it, unless that is another object's field or is not to be guessed from.
+    pub fn api_name(&self) -> Option<&str> {
+        let is_telling = self.form == Form::Plain && self.model.role != Some(Role::None);
+        let name = self.own_field().keys().last();
+        name.filter(|_| is_telling && !self.is_borrowed)
+            .map(String::as_str)
+    }
+
+    fn own_field(&self) -> &Field {
+        if self.is_output() {
+            &self.read
+        } else {
+            &self.create
+        }
+    }
+
+    /// Whether it has `role`: as the model states, or else by its field's name.
+    pub fn has_role(&self, role: Role) -> bool {
+        match self.model.role {
+            Some(stated) => stated == role && self.form == Form::Plain,
+            None => self.rank(vocabulary::fields_with(role)).is_some(),
+        }
+    }
+
+    /// The attributes inside it that have `role`, the likeliest first.
+    pub fn with_role(&self, role: Role) -> Vec<&Self> {
+        let mut nodes = Vec::from_iter(self.children.iter().filter(|it| it.has_role(role)));
+        nodes.sort_by_key(|it| {
+            (
+                it.model.role.is_none(),
+                it.rank(vocabulary::fields_with(role)),
+            )
+        });
+        nodes
+    }
+
+    /// The attributes inside it whose fields have one of these names, in the order of those.
+    pub fn called(&self, words: Words) -> Vec<&Self> {
+        let mut nodes = Vec::from_iter(self.children.iter().filter(|it| it.rank(words).is_some()));
+        nodes.sort_by_key(|it| it.rank(words));
+        nodes
+    }
+
+    fn rank(&self, words: Words) -> Option<usize> {
+        words.rank(self.api_name()?)
+    }
+
+    /// The limits on its value.
+    pub fn limits(&self) -> Limits<'_> {
+        Limits::of(&self.model)
+    }
+
+    /// Only the server gives it a value.
     pub fn is_output(&self) -> bool {
         self.model.presence == Presence::Computed
     }
 
     /// Every configuration must set it.
     pub fn is_required(&self) -> bool {
-        let is_excused = self.twinned || self.unimportable || self.model.setting.is_some();
+        let is_excused =
+            self.has_write_only_form || self.unimportable || self.model.setting.is_some();
         self.model.presence == Presence::Required && !is_excused
     }
 
-    /// Marks the arguments below that reads do not show, or that show only as secrets.
-    pub fn mark_unimportable(&mut self) {
-        for child in &mut self.children {
-            let is_shown = child.is_readable() && !child.is_guarded();
-            child.unimportable = !is_shown && !child.identity && child.model.setting.is_none();
-            if is_shown {
-                child.mark_unimportable();
-            }
-        }
-    }
-
     /// Its value may not go into private state, and answers are not taken at their word for it.
-    pub fn is_guarded(&self) -> bool {
+    pub fn is_secret(&self) -> bool {
         self.model.sensitive || self.model.write_only
     }
 
     /// A read says what its value is now.
     pub fn is_readable(&self) -> bool {
-        self.answer.is_some() && !self.model.unreturned
+        self.in_answers && !self.model.unreturned
     }
 
     /// The server's value shows in state when the user gives none.
@@ -157,6 +233,7 @@ impl Node {
         below.flatten().collect()
     }
 
+    /// Its value as a whole.
     pub fn shape(&self) -> Shape<'_> {
         Shape {
             node: self,
@@ -167,8 +244,10 @@ impl Node {
 
 /// An attribute, or an element somewhere inside its collections.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape<'a> {
+pub struct Shape<'a> {
+    /// The attribute.
     pub node: &'a Node,
+    /// The type at this depth of it.
     pub kind: &'a Kind,
 }
 
@@ -181,6 +260,7 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The attributes of the objects in it.
     pub fn children(self) -> &'a [Node] {
         &self.node.children
     }
@@ -204,11 +284,12 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         let computed = model.presence == Presence::Computed;
         let in_collection = around.in_collection || model.kind.element().is_some();
         model.write_only &= !computed;
-        let twinned = model.write_only && around.write_only_allowed;
-        // The protocol has no write-only values inside a set, and none of unsettled type inside
+        model.volatile |= computed && model.role == Some(Role::Revision);
+        let has_write_only_form = model.write_only && around.write_only_allowed;
+        // The protocol has no write-only values inside a set, and none of dynamic type inside
         // any collection.
         let in_set = matches!(model.kind, Kind::Set(_));
-        let write_only_allowed = around.write_only_allowed && !in_set && !twinned;
+        let write_only_allowed = around.write_only_allowed && !in_set && !has_write_only_form;
         if in_collection {
             as_json(&mut model.kind);
         }
@@ -230,21 +311,42 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         let node = Node {
             create: field(&None),
             update: field(&model.update_field),
-            answer: in_answers.then(|| field(&model.read_field)),
-            role: Role::Plain,
-            identity: false,
-            twinned,
-            unimportable: false,
+            read: field(&model.read_field),
+            constants: Field::parse_keys(&model.constants),
+            in_answers,
+            has_write_only_form,
             in_secret: around.in_secret,
             model,
             path,
             children,
+            ..Node::default()
         };
-        let twins = twinned.then(|| [write_only_form(&node), version_of(&node)]);
+        let forms = has_write_only_form.then(|| [write_only_form(&node), version_of(&node)]);
         nodes.push(node);
-        nodes.extend(twins.into_iter().flatten());
+        nodes.extend(forms.into_iter().flatten());
     }
+    mark_borrowed(&mut nodes);
     nodes
+}
+
+/// A field below the top is the object's own if what holds it has a name such as `metadata`, or
+/// holds most of the attributes.
+fn mark_borrowed(nodes: &mut [Node]) {
+    let holder = |node: &Node| match node.own_field().keys() {
+        [holder @ .., _] if !holder.is_empty() => Some(holder.to_vec()),
+        _ => None,
+    };
+    let mut held = HashMap::<_, usize>::new();
+    for holder in nodes.iter().filter_map(holder) {
+        *held.entry(holder).or_default() += 1;
+    }
+    let declared = nodes.iter().filter(|node| node.name() != TIMEOUTS).count();
+    for node in nodes {
+        node.is_borrowed = holder(node).is_some_and(|holder| {
+            let only_groups = holder.iter().all(|it| GROUPING_FIELDS.contains(it));
+            !only_groups && held[&holder] * 2 <= declared
+        });
+    }
 }
 
 fn as_json(kind: &mut Kind) {
@@ -257,9 +359,9 @@ fn as_json(kind: &mut Kind) {
 
 fn write_only_form(stored: &Node) -> Node {
     let mut node = Node {
-        role: Role::WriteOnly,
-        answer: None,
-        twinned: false,
+        form: Form::WriteOnly,
+        in_answers: false,
+        has_write_only_form: false,
         ..stored.clone()
     };
     node.model.name.push_str(WRITE_ONLY);
@@ -288,7 +390,7 @@ fn version_of(stored: &Node) -> Node {
     Node {
         model,
         path,
-        role: Role::Version,
+        form: Form::Version,
         ..Node::default()
     }
 }

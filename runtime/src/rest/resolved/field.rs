@@ -1,6 +1,10 @@
 //! Where a value lies in a JSON body: the model's fields, parsed.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value as Json};
+
+use crate::rest::vocabulary::folded;
 
 /// A path through a JSON document, which may first climb out of the payload.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,7 +16,7 @@ pub struct Field {
 }
 
 impl Field {
-    /// Parses any of the forms that [`super::model`] lists. The empty text is the payload itself.
+    /// Parses any of the forms that [the model](crate::rest::model) lists. The empty text is the payload itself.
     pub fn parse(text: &str) -> Self {
         let mut rest = text;
         let mut up = 0;
@@ -39,6 +43,12 @@ impl Field {
                 literal: false,
             }
         }
+    }
+
+    /// Parses the keys of a map of values by field.
+    pub(super) fn parse_keys(values: &BTreeMap<String, Json>) -> Vec<(Self, Json)> {
+        let parse = |(field, json): (&String, &Json)| (Self::parse(field), json.clone());
+        values.iter().map(parse).collect()
     }
 
     /// This field, seen from the root of a document whose payload is at `base`.
@@ -94,13 +104,6 @@ impl Field {
     pub fn set(&self, document: &mut Json, value: Json) {
         place(document, &self.steps, self.literal, value);
     }
-}
-
-/// A name without case or punctuation, under which `displayName` and `display_name` meet.
-pub(crate) fn folded(text: &str) -> impl Iterator<Item = char> + '_ {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
 }
 
 fn walk<'a>(document: &'a Json, steps: &[String]) -> Option<&'a Json> {

@@ -1,0 +1,230 @@
+//! A call, with its templates and fields parsed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde_json::Value as Json;
+
+use super::field::Field;
+use super::template::{Placeholder, Template};
+use crate::rest::model;
+
+/// A [`model::Call`], which says what each key means.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "the model documents each key")]
+pub struct Call {
+    pub model: model::Call,
+    /// Without the fragment, which only tells operations apart.
+    pub path: Template,
+    pub server: Option<Template>,
+    pub query: Vec<(String, Template)>,
+    pub headers: Vec<(String, Template)>,
+    pub wrap: Field,
+    pub constants: Vec<(Field, Json)>,
+    pub always: Vec<Always>,
+    pub mask: Option<Parameter>,
+    pub unwrap: Field,
+    pub items: Option<Field>,
+    pub paging: Option<Paging>,
+    pub gone_when: Vec<(Field, Json)>,
+    pub poll: Option<Box<Poll>>,
+}
+
+impl Call {
+    /// Parses `model`. Whether its names lead anywhere is the generator's to check.
+    pub fn new(model: &model::Call) -> Self {
+        let template = |text: &str| Template::bound(text, &model.params);
+        let templates = |texts: &BTreeMap<String, String>| {
+            Vec::from_iter(texts.iter().map(|(key, it)| (key.clone(), template(it))))
+        };
+        Self {
+            path: template(model.path.split('#').next().unwrap_or_default()),
+            server: model.server.as_deref().map(template),
+            query: templates(&model.query),
+            headers: templates(&model.headers),
+            wrap: Field::parse(&model.wrap),
+            constants: Field::parse_keys(&model.constants),
+            always: model.always.iter().map(|it| Always::parse(it)).collect(),
+            mask: model.mask.as_deref().map(Parameter::parse),
+            unwrap: Field::parse(&model.unwrap),
+            items: model.items.as_deref().map(Field::parse),
+            paging: model.paging.as_ref().map(Paging::new),
+            gone_when: Field::parse_keys(&model.gone_when),
+            poll: model.poll.as_deref().map(|poll| Box::new(Poll::new(poll))),
+            model: model.clone(),
+        }
+    }
+
+    /// The placeholders of its path, query, headers and server.
+    pub fn placeholders(&self) -> impl Iterator<Item = &Placeholder> {
+        let others = self.query.iter().chain(&self.headers).map(|(_, it)| it);
+        let templates = [&self.path].into_iter().chain(others).chain(&self.server);
+        templates.flat_map(Template::placeholders)
+    }
+
+    /// Whether its URL or headers use this attribute or setting.
+    pub fn uses(&self, name: &str) -> bool {
+        self.placeholders().any(|it| it.source == name)
+    }
+
+    /// Whether they do, or its body always holds it.
+    pub fn sends(&self, name: &str) -> bool {
+        self.uses(name) || self.always.iter().any(|it| it.source == name)
+    }
+}
+
+impl fmt::Display for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.model.fmt(f)
+    }
+}
+
+/// An entry of [`model::Call::always`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Always {
+    /// The attribute, or else the setting, whose value is sent.
+    pub source: String,
+    /// Where it goes, if not to its own field.
+    pub field: Option<Field>,
+}
+
+impl Always {
+    /// Parses `source` or `field=source`. Only the field can hold a `=`.
+    pub fn parse(entry: &str) -> Self {
+        let split = entry.rsplit_once('=');
+        Self {
+            source: split.map_or(entry, |(_, source)| source).to_owned(),
+            field: split.map(|(field, _)| Field::parse(field)),
+        }
+    }
+}
+
+/// Where a request takes an update mask, or picks a page.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Parameter {
+    /// A query parameter.
+    Query(String),
+    /// A field of the body.
+    Body(Field),
+}
+
+impl Parameter {
+    fn parse(text: &str) -> Self {
+        if text.starts_with('/') || text.starts_with("../") {
+            Self::Body(Field::parse(text))
+        } else {
+            Self::Query(text.to_owned())
+        }
+    }
+}
+
+/// A [`model::Paging`].
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the model documents each style")]
+pub enum Paging {
+    Page { parameter: Parameter, first: u32 },
+    Offset { parameter: Parameter },
+    Cursor { parameter: Parameter, next: Field },
+    After { parameter: Parameter, key: Field },
+    Link { next: Field },
+}
+
+impl Paging {
+    fn new(model: &model::Paging) -> Self {
+        match model {
+            model::Paging::Page { parameter, first } => Self::Page {
+                parameter: Parameter::parse(parameter),
+                first: *first,
+            },
+            model::Paging::Offset { parameter } => Self::Offset {
+                parameter: Parameter::parse(parameter),
+            },
+            model::Paging::Cursor { parameter, next } => Self::Cursor {
+                parameter: Parameter::parse(parameter),
+                next: Field::parse(next),
+            },
+            model::Paging::After { parameter, key } => Self::After {
+                parameter: Parameter::parse(parameter),
+                key: Field::parse(key),
+            },
+            model::Paging::Link { next } => Self::Link {
+                next: Field::parse(next),
+            },
+        }
+    }
+}
+
+/// A [`model::Poll`]. Its fields start at the top of an answer, and not at the payload.
+#[derive(Clone, Debug)]
+pub struct Poll {
+    /// Reads the operation.
+    pub call: Call,
+    /// The sources of `call` that the answer which started the operation supplies, and from where.
+    pub from: Vec<(String, Field)>,
+    /// The operation's status.
+    pub status: Status,
+    /// The new object's id.
+    pub id: Option<Field>,
+}
+
+impl Poll {
+    fn new(model: &model::Poll) -> Self {
+        let call = Call::new(&model.call);
+        let source = |name| model.call.params.get(name).unwrap_or(name).clone();
+        let from = model.from.iter();
+        let mut status = Status::new(&model.status);
+        status.field = status.field.under(&call.unwrap);
+        Self {
+            from: Vec::from_iter(from.map(|(name, at)| (source(name), Field::parse(at)))),
+            id: (model.id.as_deref()).map(|id| Field::parse(id).under(&call.unwrap)),
+            status,
+            call,
+        }
+    }
+}
+
+/// A [`model::Status`].
+#[derive(Clone, Debug)]
+pub struct Status {
+    /// Its values.
+    pub model: model::Status,
+    /// Where it is.
+    pub field: Field,
+}
+
+/// How far some work has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// It is not over.
+    Pending,
+    /// It ended well.
+    Ready,
+    /// It ended badly.
+    Failed,
+}
+
+impl Status {
+    pub(crate) fn new(model: &model::Status) -> Self {
+        Self {
+            field: Field::parse(&model.field),
+            model: model.clone(),
+        }
+    }
+
+    /// What `value` means. A status that is absent gives nothing to wait for.
+    pub fn phase(&self, value: Option<&str>) -> Phase {
+        let Some(value) = value else {
+            return Phase::Ready;
+        };
+        let status = &self.model;
+        let is_among = |values: &[String]| values.iter().any(|it| it.eq_ignore_ascii_case(value));
+        let lists_only_ready = status.pending.is_empty() && !status.ready.is_empty();
+        if is_among(&status.failed) {
+            Phase::Failed
+        } else if is_among(&status.pending) || (lists_only_ready && !is_among(&status.ready)) {
+            Phase::Pending
+        } else {
+            Phase::Ready
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The [model](super::model), parsed once: its templates, fields and limits as types, and every
+//! default decided.
+//!
+//! The engine runs this form, and the generator checks, compares, mocks and tests by it, so they
+//! cannot disagree about what a model means. Each part keeps its declaration as `model`, for the
+//! keys that need no parsing. This module is no part of the runtime's stable interface.
+
+mod call;
+mod field;
+mod limits;
+mod node;
+mod resource;
+mod template;
+
+pub use call::{Always, Call, Paging, Parameter, Phase, Poll, Status};
+pub use field::Field;
+pub use limits::{Bounds, Limits};
+pub use node::{Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
+pub use resource::{Effect, Resource, Write};
+pub use template::{Part, Placeholder, Template};

@@ -1,0 +1,95 @@
+//! The words that APIs usually choose, for what a model does not say.
+//!
+//! They are matched against the API's own field names and values, and never against an attribute's
+//! name in Terraform, which a provider's author is free to change.
+
+use super::model::Role;
+
+/// Words parted by spaces, the likeliest first.
+#[derive(Clone, Copy, Debug)]
+pub struct Words(pub &'static str);
+
+impl Words {
+    /// Each word, as it is written.
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    /// Where `text` stands among them, whatever its case and punctuation.
+    pub fn rank(self, text: &str) -> Option<usize> {
+        self.iter().position(|word| folded(word).eq(folded(text)))
+    }
+
+    /// Whether `text` is among them, likewise.
+    pub fn contains(self, text: &str) -> bool {
+        self.rank(text).is_some()
+    }
+}
+
+/// A name without case or punctuation, under which `displayName` and `display_name` meet.
+pub fn folded(text: &str) -> impl Iterator<Item = char> + '_ {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+}
+
+/// What the field that has `role` is usually called.
+pub fn fields_with(role: Role) -> Words {
+    Words(match role {
+        Role::Id => "id",
+        Role::Name => "name title display_name label slug",
+        Role::CreatedAt => "created_at created create_time",
+        Role::Status => "status state",
+        Role::Revision | Role::None => "",
+    })
+}
+
+/// Whether a field is called as one that holds an id: `id`, `team_id` or `teamId`.
+pub(crate) fn names_an_id(field: &str) -> bool {
+    let last_word = field.rsplit(|c: char| !c.is_alphanumeric()).next();
+    last_word.is_some_and(|word| word == "id" || word.ends_with("Id") || word.ends_with("ID"))
+}
+
+/// Objects that hold their parent's own fields, as `metadata` holds a name.
+pub(crate) const GROUPING_FIELDS: Words = Words("metadata properties attributes spec status data");
+/// Fields that tell a person which object is which, besides its name.
+pub(crate) const DESCRIBING_FIELDS: Words = Words("username login email key url description");
+/// Fields besides its id that keep an element of a list itself when the rest changes.
+pub(crate) const ELEMENT_KEYS: Words = Words("uuid key name slug");
+/// The keys that stand for an object where a scalar was expected.
+pub const REFERENCE_KEYS: Words = Words("id value gid uuid pk slug key name login");
+/// Keys under which a server wraps an object without saying so.
+pub(crate) const ENVELOPES: Words = Words("data result");
+/// The keys of an error that hold its message.
+pub(crate) const MESSAGE_KEYS: Words =
+    Words("message msg detail error errors error_description title");
+
+/// Where an undescribed operation gives the id of what it made.
+pub(crate) const RESULT_IDS: Words =
+    Words("resource_id target_id object_id result_id /result/id /resource/id /response/id");
+/// Where it gives that object's URL.
+pub(crate) const RESULT_URLS: Words =
+    Words("resource_location resource_url result_url target_link location");
+
+/// The statuses of something that went wrong.
+pub const FAILED: Words = Words("failed failure error errored faulted");
+/// The statuses of work that was stopped before its end.
+pub const STOPPED: Words = Words("canceled cancelled aborted timeout timedout");
+/// The statuses of an undescribed operation that is not over.
+pub(crate) const OPERATION_PENDING: Words = Words(
+    "pending running in_progress queued enqueued accepted processing started not_started \
+     waiting scheduled creating updating deleting",
+);
+/// The statuses that an object leaves by itself after a 202. One that is `running` is ready.
+pub(crate) const OBJECT_PENDING: Words = Words(
+    "pending queued accepted processing in_progress creating provisioning initializing starting \
+     building deploying updating",
+);
+/// The stems of the statuses of an object that is being deleted, or has been.
+pub(crate) const DELETION_STEMS: Words = Words("delet terminat destroy remov");
+
+/// What servers show, in brackets, in place of a secret.
+pub(crate) const MASKS: Words = Words("redacted hidden masked filtered secret sensitive encrypted");
+/// How the hashes of passwords begin.
+pub(crate) const HASH_PREFIXES: Words =
+    Words("$1$ $2a$ $2b$ $2y$ $5$ $6$ $argon2 $scrypt $pbkdf2 pbkdf2 {ssha {sha");
