@@ -28,6 +28,8 @@ pub struct Diagnostic {
     pub detail: String,
     /// The attribute at fault; the root if there is none.
     pub path: AttributePath,
+    /// What kind it is, for code that must tell kinds apart. The client is not sent it.
+    pub code: Option<&'static str>,
 }
 
 /// Whether a [`Diagnostic`] fails the operation.
@@ -47,6 +49,7 @@ impl Diagnostic {
             summary: summary.into(),
             detail: String::new(),
             path: AttributePath::root(),
+            code: None,
         }
     }
 

@@ -24,6 +24,7 @@
 
 mod action;
 mod client;
+pub mod code;
 mod codec;
 mod custom;
 mod data_source;

@@ -22,6 +22,8 @@ pub(crate) struct Failure {
     pub in_doubt: bool,
     /// The server said that the object is not there.
     pub is_absence: bool,
+    /// One of [`crate::rest::code`].
+    pub code: Option<&'static str>,
 }
 
 impl Failure {
@@ -32,6 +34,7 @@ impl Failure {
             status: None,
             in_doubt: false,
             is_absence: false,
+            code: None,
         }
     }
 
@@ -57,6 +60,12 @@ impl Failure {
     pub fn note(mut self, note: &str) -> Self {
         self.detail = format!("{}\n\n{note}", self.detail).trim().to_owned();
         self
+    }
+
+    /// Adds a last paragraph, and the code that says the same.
+    pub fn coded(mut self, code: &'static str, note: &str) -> Self {
+        self.code = Some(code);
+        self.note(note)
     }
 
     /// An answer with an error status: the method, the path, the status and the server's words.

@@ -323,7 +323,11 @@ impl<'a> Session<'a> {
 
     pub fn diagnose(&self, failure: Failure) -> Diagnostic {
         let redactor = self.redactor();
-        Diagnostic::error(redactor.hide(&failure.summary)).detail(redactor.hide(&failure.detail))
+        let error = Diagnostic::error(redactor.hide(&failure.summary));
+        Diagnostic {
+            code: failure.code,
+            ..error.detail(redactor.hide(&failure.detail))
+        }
     }
 
     fn redactor(&self) -> Redactor {

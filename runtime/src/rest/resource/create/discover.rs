@@ -77,7 +77,7 @@ impl Managed {
             };
             let Search::Found(object) = self.look_for_new(session, intent, made).await else {
                 let failure = finished.err().unwrap_or_else(|| self.no_id(response));
-                return Err(failure.note(UNLOCATED));
+                return Err(failure.coded(crate::rest::code::MAY_EXIST, UNLOCATED));
             };
             progress.addresses.push(self.fill_identity(intent, &object));
         }

@@ -79,7 +79,7 @@ impl Managed {
         context.set_created(Some(instance.clone()));
 
         if let Err(failure) = outcome {
-            let error = session.diagnose(failure.note(TAINTED));
+            let error = session.diagnose(failure.coded(crate::rest::code::TAINTED, TAINTED));
             return Err(ApplyError::partial(error, instance));
         }
         for name in &memory.ignored {

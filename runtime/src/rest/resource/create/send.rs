@@ -73,7 +73,9 @@ impl Managed {
                 Search::Found(object) => return self.recover(intent, &object, failure, progress),
                 Search::Absent if may_resend => tries += 1,
                 Search::Absent if failure.status.is_some() => return Err(failure),
-                Search::Absent | Search::Blind => return Err(failure.note(IN_DOUBT)),
+                Search::Absent | Search::Blind => {
+                    return Err(failure.coded(crate::rest::code::MAY_EXIST, IN_DOUBT));
+                }
             }
         };
         let confirmation = Confirmation {

@@ -1,8 +1,12 @@
 //! Holds the source to `docs/architecture.md`: dependencies point one way.
 
+mod graph;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use graph::Graph;
 use regex_lite::Regex;
 
 use crate::support::repository;
@@ -81,4 +85,57 @@ fn stages_and_layers_keep_to_their_own_concerns() {
             assert_never_names(&repository().join(module), stranger);
         }
     }
+}
+
+fn graphs() -> [Graph; 2] {
+    ["src", "runtime/src"].map(|root| {
+        let root = repository().join(root);
+        Graph::new(&root, sources(&root))
+    })
+}
+
+fn short(file: &Path) -> String {
+    let inside = file.strip_prefix(repository()).unwrap();
+    inside.display().to_string()
+}
+
+/// The shortest way from `start` back to itself, through files that sort after it.
+fn cycle<'a>(uses: &BTreeMap<&'a Path, BTreeSet<&'a Path>>, start: &'a Path) -> Option<String> {
+    let mut seen = BTreeSet::new();
+    let mut ways = std::collections::VecDeque::from([vec![start]]);
+    while let Some(way) = ways.pop_front() {
+        for &next in &uses[way[way.len() - 1]] {
+            if next == start {
+                return Some(Vec::from_iter(way.into_iter().map(short)).join(" -> "));
+            } else if next > start && seen.insert(next) {
+                ways.push_back([&way[..], &[next]].concat());
+            }
+        }
+    }
+    None
+}
+
+#[test]
+fn no_files_use_each_other() {
+    let mut cycles = Vec::new();
+    for graph in &graphs() {
+        let uses = graph.uses();
+        cycles.extend(uses.keys().filter_map(|file| cycle(&uses, file)));
+    }
+    assert!(cycles.is_empty(), "cycles:\n{}", cycles.join("\n"));
+}
+
+#[test]
+fn no_type_has_methods_in_more_than_three_files() {
+    let graphs = graphs();
+    let methods = graphs.iter().flat_map(Graph::methods);
+    let spread = methods.filter(|(_, files)| files.len() > 3);
+    let spread = spread.map(|((file, name), files)| {
+        format!(
+            "`{name}` of {} has methods in {} files",
+            short(file),
+            files.len()
+        )
+    });
+    assert_eq!(Vec::from_iter(spread), [""; 0]);
 }

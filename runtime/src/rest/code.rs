@@ -1,0 +1,7 @@
+//! The [codes](crate::Diagnostic::code) of the engine's errors. The last paragraph of such an
+//! error's detail says the same to the user.
+
+/// A create failed, and may have made an object that is not in state.
+pub const MAY_EXIST: &str = "may-exist";
+/// A create failed after it had made its object, which is in state as tainted.
+pub const TAINTED: &str = "tainted";
