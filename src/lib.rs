@@ -3,6 +3,7 @@
 //! [`pipeline`] joins the stages that make a model, and [`project`] those that make a crate of it.
 //! The library serves the `tfgen` command and its tests, and its interface may change.
 
+pub mod acceptance;
 pub mod catalog;
 pub mod config;
 pub mod dev;
@@ -20,6 +21,5 @@ pub mod report;
 pub mod source;
 pub mod spec;
 pub mod text;
-pub mod trial;
 mod values;
 mod words;

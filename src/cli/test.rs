@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use reqwest::Url;
+use tfgen::acceptance::{AcceptanceTest, find_client};
 use tfgen::pipeline;
 use tfgen::source::is_url;
-use tfgen::trial::{Trial, find_client};
 
 use super::dev::warn_of_custom_code;
 use super::{Printer, ProviderArgs};
@@ -44,15 +44,15 @@ impl Test {
         let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
         resolved.require_types()?;
         warn_of_custom_code(&self.target);
-        let trial = Trial::new(&resolved, &self.types, find_client()?)?;
+        let test = AcceptanceTest::new(&resolved, &self.types, find_client()?)?;
         let progress = |line: &str| printer.note(line);
         let results = match &self.endpoint {
-            None => trial.on_mock(&progress)?,
+            None => test.on_mock(&progress)?,
             Some(endpoint) => {
                 Printer::warn(&format!(
                     "this creates, changes and deletes objects at {endpoint}"
                 ));
-                trial.on_endpoint(endpoint, &progress)?
+                test.on_endpoint(endpoint, &progress)?
             }
         };
         if self.json {

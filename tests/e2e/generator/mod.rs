@@ -1,9 +1,9 @@
 //! What the generator writes and serves, under real clients.
 
+mod acceptance;
 mod compiled;
 mod custom;
 #[cfg(unix)]
 mod dev;
 mod mock;
-mod trial;
 mod upgrades;

@@ -6,12 +6,12 @@ use tfgen_runtime::rest::model::{Kind, Resource};
 
 use super::Batch;
 use super::subject::Subject;
+use crate::acceptance::arguments::{Arguments, is_hidden};
+use crate::acceptance::case::Case;
+use crate::acceptance::client::attributes;
+use crate::acceptance::outcome::Step;
+use crate::acceptance::supplied::{as_reference, references};
 use crate::emit::hcl;
-use crate::trial::arguments::{Arguments, is_hidden};
-use crate::trial::case::Case;
-use crate::trial::client::attributes;
-use crate::trial::outcome::Step;
-use crate::trial::supplied::{as_reference, references};
 use crate::values::{folded, text_of};
 
 /// The label of the block of the object under test.

@@ -36,7 +36,7 @@ use witness::Witness;
 const BATCH_ON_MOCK: usize = 80;
 const BATCH_ON_LIVE_API: usize = 20;
 
-pub struct Trial<'a> {
+pub struct AcceptanceTest<'a> {
     resolved: &'a Resolved,
     /// The resources to test, without the provider's prefix.
     names: Vec<&'a str>,
@@ -47,7 +47,7 @@ pub struct Trial<'a> {
 
 /// What all of a trial's batches share.
 struct Surroundings<'a> {
-    trial: &'a Trial<'a>,
+    trial: &'a AcceptanceTest<'a>,
     redirect: Redirect,
     is_live: bool,
     witness: Witness<'a>,
@@ -55,7 +55,7 @@ struct Surroundings<'a> {
     progress: &'a dyn Fn(&str),
 }
 
-impl<'a> Trial<'a> {
+impl<'a> AcceptanceTest<'a> {
     /// With no `types`, every resource is tested.
     pub fn new(resolved: &'a Resolved, types: &[String], client: PathBuf) -> Result<Self> {
         supplied::check(resolved)?;

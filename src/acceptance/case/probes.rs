@@ -5,10 +5,10 @@ use tfgen_runtime::rest::Field;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence, Resource};
 
 use super::{Case, Planner};
+use crate::acceptance::arguments::{Holder, Slot, Sort};
+use crate::acceptance::supplied::references;
 use crate::config::Test;
 use crate::spec::Type;
-use crate::trial::arguments::{Holder, Slot, Sort};
-use crate::trial::supplied::references;
 use crate::values::{demands, read_field};
 
 impl<'a> Planner<'a> {

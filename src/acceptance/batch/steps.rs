@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use super::Batch;
 use super::blocks::IMPORTED;
-use crate::trial::client::attributes;
-use crate::trial::outcome::Step;
+use crate::acceptance::client::attributes;
+use crate::acceptance::outcome::Step;
 
 const APPLY: &[&str] = &["apply", "-auto-approve"];
 const PLAN_FILE: &str = "saved.plan";

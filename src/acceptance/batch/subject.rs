@@ -3,12 +3,12 @@
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Attribute;
 
-use crate::trial::arguments::Arguments;
-use crate::trial::case::Case;
-use crate::trial::compare::{Difference, arrived, differences, is_blank};
-use crate::trial::outcome::{Step, Verdict};
-use crate::trial::witness::{Sighting, Witness};
-use crate::trial::{Surroundings, advice};
+use crate::acceptance::arguments::Arguments;
+use crate::acceptance::case::Case;
+use crate::acceptance::compare::{Difference, arrived, differences, is_blank};
+use crate::acceptance::outcome::{Step, Verdict};
+use crate::acceptance::witness::{Sighting, Witness};
+use crate::acceptance::{Surroundings, advice};
 
 pub(super) struct Subject<'a> {
     pub case: &'a Case<'a>,

@@ -6,12 +6,12 @@ use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Call, Presence, Resource};
 
 use super::{Case, Planner};
+use crate::acceptance::arguments::{Arguments, Holder, Slot, is_id, is_name};
+use crate::acceptance::outcome::Verdict;
+use crate::acceptance::{advice, supplied};
 use crate::catalog::{Definition, Entry, bound, first_write, parameters};
 use crate::dev::setting_variable;
 use crate::text::template_names;
-use crate::trial::arguments::{Arguments, Holder, Slot, is_id, is_name};
-use crate::trial::outcome::Verdict;
-use crate::trial::{advice, supplied};
 use crate::values::View;
 
 impl<'a> Planner<'a> {

@@ -2,10 +2,10 @@
 
 use super::Batch;
 use super::blocks::{IMPORTED, PARENT, TESTED};
-use crate::trial::advice;
-use crate::trial::case::Case;
-use crate::trial::client::Error;
-use crate::trial::outcome::{Step, Verdict};
+use crate::acceptance::advice;
+use crate::acceptance::case::Case;
+use crate::acceptance::client::Error;
+use crate::acceptance::outcome::{Step, Verdict};
 
 impl<'a> Batch<'a> {
     /// Returns whether any resource or parent has left the batch.

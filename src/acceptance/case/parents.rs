@@ -4,10 +4,10 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Call, Kind};
 
 use super::{Case, Planner};
+use crate::acceptance::outcome::Verdict;
+use crate::acceptance::supplied::{self, reference};
 use crate::catalog::{bound, first_write};
 use crate::text::template_names;
-use crate::trial::outcome::Verdict;
-use crate::trial::supplied::{self, reference};
 use crate::words::singular;
 
 /// How the name of an argument that refers to an object may end, after that object's noun.

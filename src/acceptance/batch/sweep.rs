@@ -7,9 +7,9 @@ use serde_json::Value as Json;
 
 use super::Batch;
 use super::blocks::import_id;
-use crate::trial::client::{Error, attributes};
-use crate::trial::outcome::Leftover;
-use crate::trial::witness::Sighting;
+use crate::acceptance::client::{Error, attributes};
+use crate::acceptance::outcome::Leftover;
+use crate::acceptance::witness::Sighting;
 
 const DESTROY: &[&str] = &["destroy", "-auto-approve", "-refresh=false"];
 /// How the engine says that a create may have made an object whose id it did not learn.
