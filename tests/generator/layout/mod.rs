@@ -14,7 +14,7 @@ use crate::support::repository;
 /// The generator's modules. Each may use only those before it.
 const GENERATOR: &str = "text words document source report disk catalog \
     spec infer config lock emit pipeline project \
-    inspect values mock dev trial release cli";
+    inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 
 /// What a module never names, though the order would allow it.
