@@ -1,5 +1,7 @@
 //! What the engine needs to know: paging, waiting, encodings, concurrency and credentials.
 
+use insta::assert_snapshot;
+
 use super::check;
 
 #[test]
@@ -13,18 +15,7 @@ fn paging() {
         GET /links: {out: {value: [Widget], nextLink: string}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "data.pages.read.paging Page { parameter: page, first: 1 }",
-            "data.pages.read.query {per_page: 50, q: {q}}",
-            "data.zeros.read.paging Page { parameter: page[number], first: 0 }",
-            "data.offsets.read.paging Offset { parameter: offset }",
-            "data.cursors.read.paging Cursor { parameter: pageToken, next: /nextPageToken }",
-            "data.afters.read.paging After { parameter: starting_after, key: /id }",
-            "data.links.read.paging Link { next: /nextLink }",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -37,14 +28,7 @@ fn an_operation_to_poll() {
         Operation: {id: string, state: {$: {enum: [pending, success, failure]}}, reference: {id: string}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "disk.create.poll GET /operations/{id} {id: /id} until [success] id /reference/id",
-            "disk.create.unwrap /reference",
-            "disk.delete.poll GET /operations/{id}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -53,14 +37,7 @@ fn a_status_to_wait_on() {
         CRUD /disks/{id}: {create: &new {name: string}, update: *new, read: {id: string, status: {$: {enum: [creating, ready, failed, deleted]}}}}
         CRUD /invites/{id}: {create: *new, update: *new, read: {id: string, status: {$: {enum: [pending, active]}}}}
     ";
-    check(
-        description,
-        &[
-            "disk.wait Status { field: status, pending: [creating], ready: [], failed: [failed] }",
-            "disk.read.gone_when {status: String(deleted)}",
-            "not invite.wait",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -72,14 +49,7 @@ fn a_status_that_says_the_object_was_there() {
         POST /gadgets: {in: Widget, responses: {'200': {description: OK}, '201': {description: Created}}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "widget.create.existed [200]",
-            "gadget.create POST /gadgets",
-            "not gadget.create.existed",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -91,16 +61,7 @@ fn data_beside_one_other_object_is_an_envelope() {
         DELETE /groups/{id}: {}
         Group: {data: {members: [string]}, permissions: {read: [string]}}
     ";
-    check(
-        description,
-        &[
-            "group.create.wrap /data",
-            "group.update PATCH /groups/{id}",
-            "group.update.wrap /data",
-            "group.members: list(string);",
-            "group.permissions: object field=../permissions;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -111,13 +72,7 @@ fn a_serial_that_counts_is_the_servers() {
         Zone: {id: string, name: string, edited_serial: integer}
         Device: {id: string, serial: string}
     ";
-    check(
-        description,
-        &[
-            "zone.edited_serial: integer computed",
-            "device.serial: string;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -128,13 +83,7 @@ fn an_operation_whose_states_are_not_listed() {
         POST /servers/{id}/stop: {out: {job_id: string}}
         GET /jobs/{id}: {out: {id: string, state: string}}
     ";
-    check(
-        description,
-        &[
-            "server_restart.invoke.poll GET /jobs/{id}",
-            "not server_stop.invoke.poll",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -144,13 +93,7 @@ fn a_token_that_is_renewed_and_revoked_by_its_id() {
         POST /tokens/{id}/renew: {out: {expires_in: integer}}
         POST /tokens/{id}/revoke: {}
     ";
-    check(
-        description,
-        &[
-            "token.renew POST /tokens/{id}/renew",
-            "token.close POST /tokens/{id}/revoke",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -162,17 +105,7 @@ fn etags_masks_and_idempotency_keys() {
         DELETE /widgets/{id}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "widget.create.idempotency_header Idempotency-Key",
-            "widget.update.if_match true",
-            "widget.update.mask updateMask",
-            "widget.update.encoding MergePatch",
-            "widget.name: string;",
-            "not widget.if_match",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -184,14 +117,7 @@ fn json_patch_and_nested_forms() {
         DELETE /widgets/{id}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "widget.create.encoding DeepForm",
-            "widget.update.encoding JsonPatch",
-            "widget.name: string;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -202,16 +128,7 @@ fn servers_and_tenants() {
         GET /files: {out: [Widget], servers: [{url: /storage}]}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "endpoint https://{region}.acme.example/v1",
-            "setting region eu",
-            "setting account_id None",
-            "widget.account_id: string setting=account_id replace;",
-            "data.files.read.server ../storage",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -221,7 +138,7 @@ fn a_parent_that_can_be_deleted_is_no_tenant_whatever_its_parameter_is_called() 
         CRUD /teams/{team_id}/notes/{id}: {read: Widget}
         Widget: {id: string, name: string}
     ";
-    check(description, &["note.team_id: string required replace;"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -234,16 +151,7 @@ fn credentials() {
           Old: {type: apiKey, in: query, name: key, description: This is deprecated.}
           Sudo: {type: apiKey, in: header, name: Sudo}
     "#;
-    check(
-        description,
-        &[
-            "key token Header Authorization: Token …",
-            "key api_key Header X-Api-Key: …",
-            "key app_key Query application_key: …",
-            "not Query key",
-            "not Sudo",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -251,8 +159,5 @@ fn a_default_that_is_a_blank_to_fill_in_makes_no_setting() {
     let description = "
         GET /apps/{app}/logs: {out: [string], path: {app!: {$: {type: string, default: '{{app}}'}}}}
     ";
-    check(
-        description,
-        &["data.app_logs.app: string required", "not setting"],
-    );
+    assert_snapshot!(check(description));
 }

@@ -1,5 +1,7 @@
 //! What addresses a resource.
 
+use insta::assert_snapshot;
+
 use super::check;
 
 #[test]
@@ -11,17 +13,7 @@ fn keys_by_other_names() {
         CRUD /guards/{name}: {read: {rule_name: string}}
         CRUD /orgs/{org}: {create: {username!: string}, read: {id: integer, name: string, username: string}}
     ";
-    check(
-        description,
-        &[
-            "resource team [slug]",
-            "team.mutable_identity true",
-            "resource app [uid]",
-            "resource issue [number]",
-            "resource guard [rule_name]",
-            "resource organization [username]",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -29,15 +21,7 @@ fn a_key_inside_metadata() {
     let description = "
         CRUD /things/{name}: {read: {metadata: {name: string, labels: {$: {additionalProperties: {type: string}}}}, spec: {size: integer}}}
     ";
-    check(
-        description,
-        &[
-            "resource thing [name]",
-            "thing.name: string required field=/metadata/name replace;",
-            "thing.update.always [/metadata/name=name]",
-            "not \nthing.metadata.name",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -47,16 +31,7 @@ fn an_update_that_wants_the_key_again() {
         CRUD /links/{link_id}: {read: {link_id!: string, host: string}}
         CRUD /labels/{name}: {create: {name!: string}, update: {new_name: string}, read: {name: string}}
     ";
-    check(
-        description,
-        &[
-            "pool.update.always [pool=name]",
-            "not pool.pool",
-            "link.link_id: string required replace;",
-            "link.update.always [link_id]",
-            "label.name: string required update_field=new_name;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -67,16 +42,7 @@ fn required_query_and_header_parameters() {
         DELETE /disks/{id}: {query: {zone!: string}, header: {X-Reason!: string}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "resource disk [zone, id]",
-            "disk.create.headers {X-Version: 2}",
-            "disk.read.query {zone: {zone}}",
-            "disk.delete.headers {X-Reason: {reason}}",
-            "disk.reason: string required parameter;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -87,14 +53,7 @@ fn suffixes_slashes_and_fragments() {
         DELETE /Queues/{Sid}.json: {}
         Queue: {sid: string, friendly_name: string}
     ";
-    check(
-        description,
-        &[
-            "queue.create POST /Queues.json#make",
-            "queue.create.encoding Form",
-            "queue.friendly_name: string field=FriendlyName replace;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -104,13 +63,7 @@ fn create_returns_the_id_under_another_name() {
         GET /silence/{silenceID}: {out: {id: string, note: string}}
         DELETE /silence/{silenceID}: {}
     ";
-    check(
-        description,
-        &[
-            "resource silence [silence_id]",
-            "silence.silence_id: string computed field=silenceID;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -118,14 +71,7 @@ fn an_id_beside_the_payload() {
     let description = "
         CRUD /charts/{pk}: {create: &new {title: string}, update: *new, read: {id: integer, result: *new}}
     ";
-    check(
-        description,
-        &[
-            "chart.read.unwrap /result",
-            "chart.id: integer computed field=../id;",
-            "chart.title: string;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -137,10 +83,7 @@ fn one_path_with_two_names_for_its_parameter() {
         PATCH /books/{book.id}: {in: Book}
         Book: {id: string, title: string}
     ";
-    check(
-        description,
-        &["book.update.params {book.id: id}", "book.title: string;"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -151,15 +94,7 @@ fn an_id_in_the_path_of_an_object_that_has_none() {
         CRUD /shells/{shell_id}: {read: {name: string, cwd: string}}
         CRUD /notes/{id}: {read: {owner_id: string, note: string}}
     ";
-    check(
-        description,
-        &[
-            "resource table [table]",
-            "resource key [kid]",
-            "not resource shell",
-            "not resource note",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -167,10 +102,7 @@ fn an_optional_header_that_names_the_version_described() {
     let description = "
         GET /me: {out: {id: string}, header: {Acme-Version: {$: {type: string, default: '2025-01'}}}}
     ";
-    check(
-        description,
-        &["data.me.read.headers {Acme-Version: 2025-01}"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -183,17 +115,7 @@ fn a_name_that_is_the_whole_path() {
         CRUD /v1/notes/{note}: {read: {name: {$: {type: string, description: 'As in notes/*'}}}}
         Book: {name: string, title: string}
     ";
-    check(
-        description,
-        &[
-            "resource book [shelf, book_id]",
-            "book.create.query {bookId: {book_id}}",
-            "book.update PATCH /v1/shelves/{shelf}/books/{book}",
-            "book.book_id: string required replace;",
-            "book.name: string computed;",
-            "not resource note",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -205,15 +127,7 @@ fn a_key_in_the_query() {
         DELETE /widget: {query: {id!: string}}
         Widget: {id: string, title: string}
     ";
-    check(
-        description,
-        &[
-            "resource widget [id]",
-            "widget.create POST /widget",
-            "widget.delete.query {id: {id}}",
-            "widget.id: string computed;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -225,15 +139,7 @@ fn paths_that_repeat_their_methods() {
         DELETE /widget/delete/{id}: {}
         Widget: {id: string, title: string}
     ";
-    check(
-        description,
-        &[
-            "resource widget [id]",
-            "widget.read GET /widget/get/{id}",
-            "widget.update PUT /widget/{id}/update",
-            "widget.delete DELETE /widget/delete/{id}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -241,8 +147,5 @@ fn an_optional_id_that_is_only_written_addresses_nothing() {
     let description = "
         CRUD /comments/{comment_id}: {create: {text!: string, comment_id: string}, read: {id: string, text: string}}
     ";
-    check(
-        description,
-        &["resource comment [id]", "comment.id: string computed;"],
-    );
+    assert_snapshot!(check(description));
 }

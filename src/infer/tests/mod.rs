@@ -1,4 +1,6 @@
-//! Small descriptions, one for each oddity, all through [`check`].
+//! Small descriptions, one for each oddity, each with a snapshot of all that is inferred.
+//!
+//! `INSTA_UPDATE=always` rewrites the snapshots.
 
 mod attributes;
 mod behaviour;
@@ -9,7 +11,7 @@ mod others;
 mod requests;
 mod resources;
 pub(crate) mod shorthand;
-mod summary;
+mod snapshot;
 
 use serde_json::Value;
 use tfgen_runtime::rest::RestProvider;
@@ -19,36 +21,18 @@ use crate::report::Report;
 use crate::source::Source;
 use crate::spec::{self, LoadOptions};
 
-/// Checks a description written in [`shorthand`].
+/// [`check_document`] for a description written in [`shorthand`].
 #[track_caller]
-fn check(description: &str, expected: &[&str]) {
-    check_document(&shorthand::expand(description).to_string(), expected);
+fn check(description: &str) -> String {
+    check_document(&shorthand::expand(description).to_string())
 }
 
-/// Checks that each expected text is in the [`summary`] as whole words, and that one after `not `
-/// is not.
-///
-/// The runtime must accept the model, and the models of seeded mutations of the description.
+/// The [`snapshot`] of a description. The runtime must accept its model, and the models of seeded
+/// mutations of it.
 #[track_caller]
-pub(crate) fn check_document(document: &str, expected: &[&str]) {
+pub(crate) fn check_document(document: &str) -> String {
     let (inferred, report) = infer(document.as_bytes(), &Options::default()).unwrap();
-    let summary = format!("\n{}{}", summary::of(&inferred), report.in_full());
-    for text in expected {
-        let (wanted, text) = text
-            .strip_prefix("not ")
-            .map_or((true, *text), |text| (false, text));
-        let is_edge = |edge: Option<char>| edge.is_none_or(char::is_whitespace);
-        let is_whole = |(at, _): (usize, _)| {
-            is_edge(summary[..at].chars().next_back())
-                && is_edge(summary[at + text.len()..].chars().next())
-        };
-        let found = if wanted {
-            summary.match_indices(text).any(is_whole)
-        } else {
-            summary.contains(text)
-        };
-        assert_eq!(found, wanted, "`{text}` in:{summary}");
-    }
+    let snapshot = snapshot::of(&inferred, &report);
     assert_valid(inferred, document);
     let tree: Value = crate::document::parse(document.as_bytes()).unwrap().tree;
     for mutant in mutation::mutants(&tree) {
@@ -61,6 +45,7 @@ pub(crate) fn check_document(document: &str, expected: &[&str]) {
             assert_valid(inferred, &mutant);
         }
     }
+    snapshot
 }
 
 pub(crate) fn infer(bytes: &[u8], options: &Options) -> anyhow::Result<(Inferred, Report)> {

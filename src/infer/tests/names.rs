@@ -1,7 +1,9 @@
 //! Names of types and attributes.
 
+use insta::assert_snapshot;
+
 use super::shorthand::expand;
-use super::{check, infer};
+use super::{check, infer, snapshot};
 use crate::infer::{Inferred, Options};
 use crate::report::Report;
 
@@ -18,20 +20,7 @@ fn types() {
         GET /api/v1/policies: {out: [Widget]}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "provider acme",
-            "resource team",
-            "resource organization_label",
-            "resource repository_label",
-            "resource provider_oauth2",
-            "resource zone_rule",
-            "resource ip_address",
-            "resource policy",
-            "data policies",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -44,15 +33,7 @@ fn rivals_are_told_apart_without_numbers() {
         GET /deploys/{deploy_id}: {out: Widget}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "data hosts",
-            "data host_by_version",
-            "data deploy_by_id",
-            "not _2",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -61,21 +42,7 @@ fn attributes() {
         CRUD /widgets/{id}:
           read: {id: string, count: integer, '+1': integer, '-1': integer, 2fa: boolean, fooBar: string, foo_bar: string, allowedIPs: string, größe: string, /a: string, inner: {count: integer}}
     ";
-    check(
-        description,
-        &[
-            "widget.count_value: integer field=count;",
-            "widget.plus_1: integer field=+1;",
-            "widget.minus_1: integer field=-1;",
-            "widget._2fa: bool field=2fa;",
-            "widget.foo_bar: string;",
-            "widget.foo_bar_2: string field=fooBar;",
-            "widget.allowed_ips: string field=allowedIPs;",
-            "widget.grosse: string field=größe;",
-            "widget.a: string field=/~1a;",
-            "widget.inner.count: integer;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -84,13 +51,7 @@ fn a_parent_that_is_also_called_id() {
         CRUD /boards/{id}/cards/{card_id}: {read: Widget}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "resource card [board_id, id]",
-            "card.read.params {card_id: id, id: board_id}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 const ONE: &str = "CRUD /orgs/{org}/labels/{id}: {read: {id: string, name: string}}\n";
@@ -100,8 +61,8 @@ fn inferred(description: &str, options: &Options) -> (Inferred, Report) {
     infer(expand(description).to_string().as_bytes(), options).unwrap()
 }
 
-/// Infers from `later` with the names that `earlier` was given.
-fn regenerated(earlier: &str, later: &str) -> Inferred {
+/// The snapshot of `later`, inferred with the names that `earlier` was given.
+fn regenerated(earlier: &str, later: &str) -> String {
     let (before, _) = inferred(earlier, &Options::default());
     let pinned = before
         .explanations
@@ -112,53 +73,38 @@ fn regenerated(earlier: &str, later: &str) -> Inferred {
         pinned,
         ..Options::default()
     };
-    inferred(later, &options).0
+    let (after, report) = inferred(later, &options);
+    snapshot::of(&after, &report)
+}
+
+fn version(number: u8) -> String {
+    format!(
+        "CRUD /v{number}/shelves/{{id}}: {{read: {{id: string, name: string}}}}\nGET /v{number}/shelves: {{out: [string]}}\n"
+    )
 }
 
 #[test]
-fn a_name_follows_its_operation_into_the_next_version_unless_both_are_served() {
-    let version = |number: u8| {
-        format!(
-            "CRUD /v{number}/shelves/{{id}}: {{read: {{id: string, name: string}}}}\nGET /v{number}/shelves: {{out: [string]}}\n"
-        )
-    };
-    let moved = regenerated(&version(1), &version(2)).model;
-    assert_eq!(moved.resources["shelf"].read.path, "/v2/shelves/{id}");
-    assert_eq!(moved.data_sources["shelves"].read.path, "/v2/shelves");
-    let both = regenerated(&version(1), &(version(2) + &version(1))).model;
-    assert_eq!(both.resources["shelf"].read.path, "/v1/shelves/{id}");
-    assert_eq!(both.data_sources["shelves_v2"].read.path, "/v2/shelves");
+fn a_name_follows_its_operation_into_the_next_version() {
+    assert_snapshot!(regenerated(&version(1), &version(2)));
+}
+
+#[test]
+fn a_name_stays_with_its_version_while_both_are_served() {
+    assert_snapshot!(regenerated(&version(1), &(version(2) + &version(1))));
 }
 
 #[test]
 fn pinned_names_survive_a_new_rival_and_a_renamed_parameter() {
     let later = format!("{OTHER}{}", ONE.replace("{org}", "{org_id}"));
-    let after = regenerated(ONE, &later);
-    assert_eq!(
-        after.model.resources["label"].read.path,
-        "/orgs/{org_id}/labels/{id}"
-    );
-    assert_eq!(
-        after.model.data_sources["label"].read.path,
-        "/orgs/{org_id}/labels/{id}"
-    );
-    assert!(after.model.resources.contains_key("repository_label"));
+    assert_snapshot!(regenerated(ONE, &later));
 }
 
 #[test]
-fn include_narrows_without_renaming() {
-    let include = vec!["/orgs/*".into(), "nothing".into()];
-    let (narrow, report) = inferred(
-        &format!("{ONE}{OTHER}"),
-        &Options {
-            include,
-            ..Options::default()
-        },
-    );
-    assert_eq!(
-        narrow.model.resources.keys().collect::<Vec<_>>(),
-        ["organization_label"]
-    );
-    assert_eq!(narrow.skipped.len(), 4);
-    assert!(report.to_string().contains("`nothing` matches no type"));
+fn include_narrows_without_renaming_and_warns_of_a_glob_that_matches_nothing() {
+    let options = Options {
+        include: vec!["/orgs/*".into(), "nothing".into()],
+        ..Options::default()
+    };
+    let (narrow, report) = inferred(&format!("{ONE}{OTHER}"), &options);
+    assert_snapshot!(snapshot::of(&narrow, &report));
 }

@@ -1,5 +1,7 @@
 //! Data sources, ephemeral resources and actions.
 
+use insta::assert_snapshot;
+
 use super::check;
 
 #[test]
@@ -8,16 +10,7 @@ fn listing_by_post() {
         POST /widgets/search: {in: {text!: string, cursor: string}, out: {results: [Widget], next_cursor: string}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "data.widget_search.read POST /widgets/search",
-            "data.widget_search.read.paging Cursor { parameter: /cursor, next: /next_cursor }",
-            "data.widget_search.text: string required;",
-            "data.widget_search.items.name: string computed;",
-            "not widget_search.cursor",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -25,10 +18,7 @@ fn an_object_with_a_list_in_it_is_not_a_list() {
     let description = "
         GET /health: {out: {version: string, uptime: integer, checks: [string]}}
     ";
-    check(
-        description,
-        &["data.health.checks: list(string) computed;", "not items"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -38,16 +28,7 @@ fn a_token_with_renew_and_revoke() {
         POST /tokens/renew: {in: {token!: string}, out: {expires_in: integer}}
         POST /tokens/revoke: {}
     ";
-    check(
-        description,
-        &[
-            "ephemeral token expires expires_in",
-            "token.token: string computed sensitive;",
-            "token.renew.always [token]",
-            "token.close.headers {Authorization: Bearer {token}}",
-            "token.close.anonymous true",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -55,14 +36,7 @@ fn a_login_with_an_undescribed_answer() {
     let description = "
         POST /login/{username}: {in: {password: string}, status: 200}
     ";
-    check(
-        description,
-        &[
-            "login.open.anonymous true",
-            "login.password: string sensitive;",
-            "login.result: any computed field= sensitive;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -71,16 +45,7 @@ fn an_oauth2_token_url() {
         servers: [{url: 'https://acme.example/api'}]
         security: {OAuth: {type: oauth2, flows: {clientCredentials: {tokenUrl: 'https://acme.example/oauth/token'}}}}
     ";
-    check(
-        description,
-        &[
-            "oauth2 OAuth2 { grant: ClientCredentials, \
-             token_url: https://acme.example/oauth/token, scopes: [] }",
-            "token.open POST /oauth/token",
-            "token.open.server ../",
-            "token.client_secret: string required sensitive;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -93,18 +58,7 @@ fn verbs_are_actions() {
         POST /servers/{server_id}/validate: {out: {valid: boolean}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "action server_reboot",
-            "server_reboot.id: string required;",
-            "server_reboot.hard: bool;",
-            "action server_snooze",
-            "action server_rotate_token",
-            "not ephemeral",
-            "skipped POST /servers/{server_id}/validate:",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -113,7 +67,7 @@ fn a_verb_that_answers_with_a_token_does_not_run_on_every_plan() {
         POST /users/{id}/activate: {out: {activation_token: string}}
         POST /users/{id}/reactivate: {out: {activation_token: string}}
     ";
-    check(description, &["action user_activate", "not ephemeral"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -122,10 +76,7 @@ fn closing_uses_the_name_that_an_output_was_given() {
         POST /sessions: {out: {token: string, connection: string}}
         DELETE /sessions/{connection}: {}
     ";
-    check(
-        description,
-        &["session.close.params {connection: connection_value}"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -133,8 +84,5 @@ fn an_undescribed_login_does_not_ask_again_for_a_parameter() {
     let description = "
         POST /login/{username}: {requestBody: {required: true, content: {application/json: {schema: {type: object}}}}, out: {token: string}}
     ";
-    check(
-        description,
-        &["login.password: string sensitive;", "not username_2"],
-    );
+    assert_snapshot!(check(description));
 }

@@ -1,5 +1,7 @@
 //! What each call must send, and what a read cannot show.
 
+use insta::assert_snapshot;
+
 use super::check;
 
 #[test]
@@ -7,7 +9,7 @@ fn a_secret_that_a_patch_requires_is_always_sent() {
     let description = "
         CRUD /accounts/{id}: {create: &new {name: string, api_key!: string}, update: *new, read: {id: string, name: string}}
     ";
-    check(description, &["account.update.always [api_key]"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -17,7 +19,7 @@ fn a_delete_that_requires_a_body_has_one() {
         GET /bans/{user}: {out: {reason: string}}
         DELETE /bans/{user}: {requestBody: {required: true, content: {application/json: {schema: {type: object}}}}}
     ";
-    check(description, &["ban.delete.constants {: Object {}}"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -27,7 +29,7 @@ fn what_the_only_list_requires_is_part_of_the_identity() {
         GET /secrets: {query: {receiver!: string}, out: [{id: string}]}
         DELETE /secrets/{id}: {}
     ";
-    check(description, &["resource secret [receiver, id]"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -38,13 +40,7 @@ fn a_value_that_no_read_can_show_is_unreturned() {
         DELETE /members/{user}: {}
         CRUD /tasks/{id}: {create: &new {fields: {$: {additionalProperties: {type: string}}}}, update: *new, read: {id: string, fields: [{id: string}]}}
     ";
-    check(
-        description,
-        &[
-            "member.role: string unreturned;",
-            "task.fields: map(string) unreturned;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -52,7 +48,7 @@ fn the_objects_own_id_is_no_echo_of_an_argument() {
     let description = "
         CRUD /sounds/{sound_id}: {create: {sound!: string, name: string}, update: {name: string}, read: {sound_id: string, name: string}}
     ";
-    check(description, &["resource sound [sound_id]"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -64,7 +60,7 @@ fn a_delete_whose_optional_body_cannot_be_filled_is_still_polled() {
         GET /jobs/{id}: {out: Job}
         Job: {id: string, done: boolean}
     ";
-    check(description, &["disk.delete.poll GET /jobs/{id}"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -74,7 +70,7 @@ fn a_delete_sends_the_objects_value_rather_than_a_default() {
         GET /disks/{id}: {out: {id: string, zone: string}}
         DELETE /disks/{id}: {in: {zone!: {$: {type: string, default: west}}}}
     ";
-    check(description, &["disk.delete.always [zone=zone]"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -88,11 +84,5 @@ fn the_object_may_turn_a_deletes_switch_off_but_not_on() {
             deep!: {$: {type: boolean, default: false}}
             wipe!: {$: {type: boolean, default: true}}
     ";
-    check(
-        description,
-        &[
-            "snap.delete.constants {deep: Bool(false), force: Bool(false), wipe: Bool(true)}",
-            "snap.delete.always [wipe=wipe]",
-        ],
-    );
+    assert_snapshot!(check(description));
 }

@@ -1,5 +1,7 @@
 //! Which operations make a resource, and what they send and return.
 
+use insta::assert_snapshot;
+
 use super::check;
 
 #[test]
@@ -10,18 +12,7 @@ fn post_on_a_collection() {
         DELETE /shops/{shop}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "resource widget [shop, id]",
-            "widget.create POST /shops/{shop}/widgets",
-            "widget.read.params {widget_id: id}",
-            "widget.shop: string required replace;",
-            "widget.list.query {name: {filter_name}}",
-            "data widget",
-            "data widgets",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -33,13 +24,7 @@ fn post_is_preferred_to_put() {
         DELETE /widgets/{id}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "widget.create POST /widgets",
-            "widget.update PUT /widgets/{id}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -49,15 +34,7 @@ fn put_on_the_item() {
         GET /buckets/{bucket_name}: {out: {name: string, size: integer}}
         DELETE /buckets/{bucket_name}: {}
     ";
-    check(
-        description,
-        &[
-            "resource bucket [name]",
-            "bucket.create PUT /buckets/{bucket_name}",
-            "bucket.update PUT /buckets/{bucket_name}",
-            "bucket.name: string required read_field=name replace;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -68,17 +45,7 @@ fn post_on_the_item_with_an_undescribed_read() {
         DELETE /roles/{role}: {}
         GET /roles/: {query: {list!: {$: {enum: ['true']}}}, out: {keys: [string]}}
     ";
-    check(
-        description,
-        &[
-            "role.update POST /roles/{role}",
-            "role.ttl: string;",
-            "role.list.query {list: true}",
-            "role.list.items /keys",
-            "data.roles.read.gone [404]",
-            "data.role.ttl: string computed;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -88,15 +55,7 @@ fn a_put_that_only_updates_creates_nothing() {
         GET /images/{id}: {out: {id: integer, label: string}}
         DELETE /images/{id}: {}
     ";
-    check(
-        description,
-        &[
-            "resource image_settings [id]",
-            "not image_settings.create",
-            "not image_settings.delete",
-            "data image",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -109,14 +68,7 @@ fn created_at_one_path_and_read_at_another() {
         DELETE /orgs/{org}: {}
         Repo: {id: integer, name: string}
     ";
-    check(
-        description,
-        &[
-            "resource repository [org, name]",
-            "repository.read.params {owner: org, repo: name}",
-            "repository.name: string required;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -127,7 +79,7 @@ fn a_post_that_attaches_is_no_create() {
         DELETE /teams/{id}: {}
         Team: {id: integer, name: string}
     ";
-    check(description, &["not team.create"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -138,13 +90,7 @@ fn a_post_that_answers_with_the_whole_list_is_no_create() {
         DELETE /rules/{id}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "not resource",
-            "its POST answers with a list, so the new object cannot be told from the others",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -155,14 +101,7 @@ fn written_under_one_prefix_and_read_under_another() {
         GET /users/{username}: {out: User}
         User: {id: integer, login: string}
     ";
-    check(
-        description,
-        &[
-            "resource user [username]",
-            "user.read GET /users/{username}",
-            "user.username: string required read_field=login replace;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -173,15 +112,7 @@ fn readable_only_through_a_list_by_two_values() {
         DELETE /peers/{ip}/{host}: {}
         Peer: {ip: string, host: string, note: string}
     ";
-    check(
-        description,
-        &[
-            "resource peer [ip, host]",
-            "peer.read GET /peers",
-            "peer.note: string replace;",
-            "not peer.update",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -190,13 +121,7 @@ fn nothing_to_read_is_skipped() {
         POST /peers: {in: {ip: string}}
         DELETE /peers/{ip}: {}
     ";
-    check(
-        description,
-        &[
-            "not resource",
-            "nothing reads the object back: there is no GET for it and no list",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -204,10 +129,7 @@ fn no_way_to_learn_the_key_is_skipped() {
     let description = "
         CRUD /widgets/{serial}: {read: {colour: string}}
     ";
-    check(
-        description,
-        &["not resource", "no field of the object gives `{serial}`"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -218,10 +140,7 @@ fn an_upload_is_skipped() {
         DELETE /files/{id}: {}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &["not resource", "`POST /files` uploads a file", "data file"],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -230,15 +149,7 @@ fn singleton() {
         GET /settings: {out: {theme: string, seats: integer}}
         PUT /settings: {in: {theme: string}}
     ";
-    check(
-        description,
-        &[
-            "resource settings []",
-            "settings.update PUT /settings",
-            "not settings.create",
-            "settings.seats: integer computed;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -248,7 +159,7 @@ fn a_singleton_never_deletes_what_it_did_not_make() {
         PATCH /account: {in: {email: string}}
         DELETE /account: {}
     ";
-    check(description, &["resource account []", "not account.delete"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -258,7 +169,7 @@ fn a_path_for_one_argument_is_no_second_resource() {
         GET /widgets/{id}/colour: {out: {colour: string}}
         PUT /widgets/{id}/colour: {in: {colour: string}}
     ";
-    check(description, &["not resource widget_colour"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -268,14 +179,7 @@ fn association() {
         GET /teams/{id}/members: {out: [{id: integer, login: string}]}
         DELETE /teams/{id}/members/{username}: {}
     ";
-    check(
-        description,
-        &[
-            "resource team_member [team_id, username]",
-            "team_member.create.encoding Empty",
-            "team_member.username: string required read_field=login replace;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -288,14 +192,7 @@ fn the_update_that_says_what_it_changes() {
         DELETE /zones/{id}: {}
         Zone: {id: string, name: string, kind: string, owner: string, records: [{text: string}]}
     ";
-    check(
-        description,
-        &[
-            "zone.update PUT /zones/{id}",
-            "zone.name: string replace;",
-            "zone.kind: string;",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -306,17 +203,7 @@ fn envelopes() {
         Reply: {success: boolean, errors: [string], result: {$: {anyOf: [object, string]}}}
         Widget: {id: string, name: string}
     ";
-    check(
-        description,
-        &[
-            "widget.create.wrap /widget",
-            "widget.read.unwrap /widget",
-            "widget.notify: bool field=../notify replace unreturned;",
-            "gadget.read.unwrap /result",
-            "not gadget.create.wrap",
-            "not gadget.success",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -324,7 +211,7 @@ fn a_field_called_data_is_no_envelope() {
     let description = "
         CRUD /notes/{id}: {create: {data: {text: string}}, read: {id: string, data: {text: string}}}
     ";
-    check(description, &["not unwrap", "note.data.text: string;"]);
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -335,17 +222,7 @@ fn json_api() {
         Kind: {$: {enum: [keys]}}
         Links: {owner: {data: {id!: string, type: {$: {enum: [users]}}}}}
     ";
-    check(
-        description,
-        &[
-            "key.create.wrap /data",
-            "key.create.constants {type: String(keys)}",
-            "key.update.always [id]",
-            "key.name: string required field=/attributes/name;",
-            "key.owner: object field=/relationships/owner/data constants={type: String(users)};",
-            "not resource_type",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -357,14 +234,7 @@ fn written_at_the_top_and_read_inside_spec() {
         DELETE /configs/{id}: {}
         Spec: {Name: string}
     ";
-    check(
-        description,
-        &[
-            "config.name: string field=Name read_field=/Spec/Name;",
-            "config.version: integer computed field=/Version/Index volatile;",
-            "config.update.query {version: {version}}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -376,17 +246,7 @@ fn a_collection_whose_path_ends_in_a_parameter() {
         DELETE /rows/{table}: {summary: Delete many}
         Row: {id: string, text: string}
     ";
-    check(
-        description,
-        &[
-            "resource row [table, id]",
-            "row.create POST /rows/{table}",
-            "row.delete DELETE /rows/{table}/{id}",
-            "row.table: string required replace;",
-            "data rows",
-            "not [table]",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -398,14 +258,7 @@ fn appending_and_bulk_writes_are_no_singletons() {
         GET /option: {status: 200}
         PUT /option: {in: {options: string}}
     ";
-    check(
-        description,
-        &[
-            "resource option [name]",
-            "not resource block",
-            "not update PUT",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -414,5 +267,5 @@ fn settings_whose_update_is_not_described() {
         GET /settings: {out: {colour: string}}
         PATCH /settings: {in: {}}
     ";
-    check(description, &["settings.colour: string;"]);
+    assert_snapshot!(check(description));
 }

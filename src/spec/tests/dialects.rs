@@ -1,5 +1,7 @@
 //! Each version's own ways of saying things, and flaws that cost only their own part.
 
+use insta::assert_snapshot;
+
 use crate::infer::tests::check_document as check;
 
 /// A resource whose one schema has these properties, beside `id`.
@@ -46,18 +48,7 @@ paths:
     delete: {}
 responses: {Widget: {schema: {$ref: '#/definitions/Widget'}}}
 definitions: {Widget: {properties: {id: {type: integer}, name: {type: string}}}}";
-    check(
-        description,
-        &[
-            "endpoint https://acme.example/v1",
-            "grant: ClientCredentials,",
-            "widget.create.encoding Form",
-            "widget.update PUT /widgets/{id}",
-            "widget.name: string required;",
-            "data.widgets.read.query {ids: {ids*}, tags: {tags}}",
-            "not warning",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]
@@ -67,15 +58,10 @@ fn four_spellings_of_nullable() {
         b: {type: string, x-nullable: true}
         c: {type: [string, 'null']}
         d: {anyOf: [{type: string}, {type: 'null'}]}";
-    let expected = [
-        "widget.a: string nullable;",
-        "widget.b: string nullable;",
-        "widget.c: string nullable;",
-        "widget.d: string nullable;",
-    ];
-    for version in ["3.0", "3.1.0", "'3.2.0'"] {
-        check(&with_properties(version, properties), &expected);
-    }
+    let [first, later @ ..] =
+        ["3.0", "3.1.0", "'3.2.0'"].map(|version| check(&with_properties(version, properties)));
+    assert_snapshot!(first);
+    assert_eq!(later, [first.as_str(); 2]);
 }
 
 #[test]
@@ -88,19 +74,7 @@ fn json_schema_keywords() {
         e: true
         f: {type: [string, integer]}
         g: {type: string, enum: [yes, 1.10, 2024-01-01], required: true}";
-    check(
-        &with_properties("3.1.0", properties),
-        &[
-            "widget.a: string computed;",
-            "widget.b: string;",
-            "widget.c: integer maximum=9.0;",
-            "widget.d: string values=[fixed];",
-            "widget.e: any;",
-            "widget.f: any;",
-            "widget.g: string required values=[yes, 1.10, 2024-01-01];",
-            "not warning",
-        ],
-    );
+    assert_snapshot!(check(&with_properties("3.1.0", properties)));
 }
 
 #[test]
@@ -109,16 +83,7 @@ fn a_flaw_costs_only_its_attribute() {
         b: {type: strnig}
         c: {$ref: '#/components/schemas/Widget/properties/c'}
         d: {type: string}";
-    check(
-        &with_properties("3.0.3", properties),
-        &[
-            "widget.a: any;",
-            "widget.d: string;",
-            "warning: api.yaml:15:13: `#/nowhere` does not exist, so any value is allowed there",
-            "warning: api.yaml:16:13: `strnig` is not a type,",
-            "warning: api.yaml:17:9: `$ref` leads round in a loop,",
-        ],
-    );
+    assert_snapshot!(check(&with_properties("3.0.3", properties)));
 }
 
 #[test]
@@ -126,14 +91,7 @@ fn a_flaw_costs_only_its_operation() {
     let description = r##"{"openapi": "3.0.0", "paths": {
   "/bad": {"get": {"parameters": [{"$ref": "#/gone"}]}},
   "/good?view=all": {"get": {"responses": {"200": {}}}}}}"##;
-    check(
-        description,
-        &[
-            "warning: api.yaml:2:36: `#/gone` does not exist, so `GET /bad` is skipped",
-            "skipped GET /bad: `#/gone` does not exist",
-            "data.good.read.query {view: all}",
-        ],
-    );
+    assert_snapshot!(check(description));
 }
 
 #[test]

@@ -2,16 +2,18 @@
 //!
 //! ```text
 //! cargo build --bin tfgen --example corpus
-//! target/debug/examples/corpus [--test] SPECS [NAME=FILE]…
+//! target/debug/examples/corpus [--test|--digests] SPECS [NAME=FILE]…
 //! ```
 //!
 //! `SPECS/manifest.json` lists each description's `name`, `entry` file and `crud_paths`.
 //! `NAME=FILE` supplies one that is not stored there. Other folders hold small example documents.
 //!
-//! The check fails unless every description generates, the client (`TFGEN_CLIENT`, else
-//! `terraform`) loads every schema, and 90% of the paths are resources that can address their
-//! object. With `--test` it also runs `tfgen test` on the mock, which 85% of all resources must
-//! pass.
+//! The check fails unless every type has its digest in `digests.txt`, every description generates,
+//! the client (`TFGEN_CLIENT`, else `terraform`) loads every schema, and 90% of the paths are
+//! resources that can address their object. With `--test` it also runs `tfgen test` on the mock,
+//! which 85% of all resources must pass. With `--digests` it checks only the digests.
+
+mod digests;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -19,10 +21,13 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
+use tfgen::infer::{self, Inferred};
 use tfgen::report::Report;
+use tfgen::spec;
 use tfgen::text::template_names;
-use tfgen::{infer, spec};
 use tfgen_runtime::rest::model::{Attribute, Call, Model, Presence, Resource};
+
+use digests::Digests;
 
 const MANAGED_PERCENT: usize = 90;
 const PASSED_PERCENT: usize = 85;
@@ -56,15 +61,29 @@ struct Documents {
 }
 
 fn main() -> Result<()> {
-    let (flags, arguments): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|it| it == "--test");
-    let runs_tests = !flags.is_empty();
+    let (flags, arguments): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|it| it == "--test" || it == "--digests");
+    let has_flag = |flag| flags.iter().any(|it| it == flag);
+    let runs_tests = has_flag("--test");
     let (folder, supplied) = arguments
         .split_first()
-        .context("usage: corpus [--test] SPECS [NAME=FILE]…")?;
+        .context("usage: corpus [--test|--digests] SPECS [NAME=FILE]…")?;
     let folder = Path::new(folder);
     let manifest: Vec<Entry> =
         serde_json::from_slice(&std::fs::read(folder.join("manifest.json"))?)?;
+    let mut digests = Digests::default();
+    let mut corpus = Vec::new();
+    for entry in &manifest {
+        let file = locate(entry, folder, supplied)?;
+        let (operations, inferred) = infer_from(&file).context(entry.name.clone())?;
+        digests.add(&entry.name, &inferred.model);
+        corpus.push((entry, file, operations, inferred));
+    }
+    digests.check()?;
+    if has_flag("--digests") {
+        return Ok(());
+    }
 
     let width = if runs_tests {
         COLUMNS.len()
@@ -74,9 +93,9 @@ fn main() -> Result<()> {
     print_row("Description", &COLUMNS[..width]);
     println!("|---|{}", "--:|".repeat(width));
     let mut totals = [0; COLUMNS.len()];
-    for entry in &manifest {
-        let file = locate(entry, folder, supplied)?;
-        let mut row = measure(entry, &file).context(entry.name.clone())?.to_vec();
+    for (entry, file, operations, inferred) in corpus {
+        let mut row = vec![operations];
+        row.extend(measure(entry, &file, &inferred).context(entry.name.clone())?);
         if runs_tests {
             row.extend(test(&file).context(entry.name.clone())?);
         }
@@ -160,8 +179,8 @@ fn test(file: &Path) -> Result<[usize; 2]> {
     Ok([passed.len(), updated.count()])
 }
 
-/// The columns that need no `--test`. It says why each path that is not managed is not.
-fn measure(entry: &Entry, file: &Path) -> Result<[usize; QUICK_COLUMNS]> {
+/// How many operations a description has, and what is inferred from them.
+fn infer_from(file: &Path) -> Result<(usize, Inferred)> {
     let mut report = Report::default();
     let description = spec::load(
         &file.to_string_lossy(),
@@ -169,6 +188,12 @@ fn measure(entry: &Entry, file: &Path) -> Result<[usize; QUICK_COLUMNS]> {
         &mut report,
     )?;
     let inferred = infer::provider(&[&description.api], &infer::Options::default(), &mut report)?;
+    Ok((description.api.operations.len(), inferred))
+}
+
+/// The columns after the first that need no `--test`. It says why each path that is not managed
+/// is not.
+fn measure(entry: &Entry, file: &Path, inferred: &Inferred) -> Result<[usize; QUICK_COLUMNS - 1]> {
     let model = &inferred.model;
     let scratch = tempfile::tempdir()?;
     succeeded(tfgen(scratch.path())?.arg("new").arg(file).output()?)?;
@@ -184,9 +209,7 @@ fn measure(entry: &Entry, file: &Path) -> Result<[usize; QUICK_COLUMNS]> {
         let reason = skipped.map_or("its resource cannot address it", |it| &it.reason);
         eprintln!("{}: {path}: {reason}", entry.name);
     }
-    let operations = description.api.operations.len();
     Ok([
-        operations,
         model.resources.len(),
         model.data_sources.len(),
         model.ephemeral_resources.len(),
