@@ -6,17 +6,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use reqwest::Url;
 use reqwest::blocking::Client;
 use reqwest::header::ACCEPT;
 
-use crate::document::{self, Document, MAX_BYTES};
+use crate::document::{self, MAX_BYTES};
 
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(120);
 const ACCEPTED_TYPES: &str = "application/json, application/yaml;q=0.9, */*;q=0.5";
 
-/// A JSON or YAML file that warnings can point into.
+/// A JSON or YAML file that diagnostics can point into.
 #[derive(PartialEq, Eq)]
 pub struct Source {
     /// The path or URL, as it is shown to the user.
@@ -51,11 +51,6 @@ impl Source {
         let name = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let bytes = url_bytes(url).with_context(|| format!("cannot fetch `{name}`"))?;
         Ok(Self::new(name, bytes))
-    }
-
-    /// Parses the file, naming it in the error.
-    pub fn parse(&self) -> Result<Document> {
-        document::parse(&self.bytes).map_err(|error| anyhow!("{}:{error}", self.name))
     }
 }
 

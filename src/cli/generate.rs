@@ -10,6 +10,7 @@ use tfgen::disk::{self, Updater};
 use tfgen::lock::Impact;
 use tfgen::pipeline::{self, Resolved};
 use tfgen::project::{self, Regeneration};
+use tfgen::report::Diagnostic;
 use tfgen::text::count;
 
 use super::{CHECK_FAILED, Printer, ReferenceArgs};
@@ -77,10 +78,12 @@ impl Generate {
         let breaking = resolved.diff.count(Impact::Breaking);
         if breaking > 0 && !self.allow_breaking {
             printer.note(&resolved.diff.to_text());
-            Printer::error(&format!(
-                "{}, so nothing was written\n  hint: `--allow-breaking` goes ahead",
-                count(breaking, "breaking change")
-            ));
+            let changes = count(breaking, "breaking change");
+            let error = Diagnostic::new(
+                "breaking-change",
+                format!("{changes}, so nothing was written"),
+            );
+            Printer::error(&error.hint("`--allow-breaking` goes ahead"));
             return Ok(CHECK_FAILED.into());
         }
         if !edited.is_empty() && !self.force {
@@ -89,11 +92,9 @@ impl Generate {
             } else {
                 "move the edits to tfgen.yaml or src/custom/"
             };
-            bail!(
-                "regenerating would lose edits, so nothing was written:{}\n  hint: {remedy}; \
-                 `--force` discards them",
-                list(edited.iter())
-            );
+            let message = "regenerating would lose edits, so nothing was written";
+            let error = Diagnostic::new("edited-files", message).details(list(edited.iter()));
+            bail!(error.hint(format!("{remedy}; `--force` discards them")));
         }
         if update.is_empty() {
             printer.note("Everything is up to date.");
@@ -114,7 +115,7 @@ impl Generate {
 
     fn check(&self, printer: &Printer) -> Result<ExitCode> {
         let problem = if disk::is_interrupted(&self.target.folder) {
-            "an update was cut short".to_owned()
+            Diagnostic::new("interrupted", "an update was cut short")
         } else {
             let resolved = self.target.resolve(printer)?;
             let update = self.target.regenerate(&resolved)?.update;
@@ -123,12 +124,10 @@ impl Generate {
                 return Ok(ExitCode::SUCCESS);
             }
             printer.note(&resolved.diff.to_text());
-            format!(
-                "the crate is stale:{}",
-                list(update.write.keys().chain(&update.remove))
-            )
+            let files = list(update.write.keys().chain(&update.remove));
+            Diagnostic::new("stale", "the crate is stale").details(files)
         };
-        Printer::error(&format!("{problem}\n  hint: run `tfgen generate`"));
+        Printer::error(&problem.hint("run `tfgen generate`"));
         Ok(CHECK_FAILED.into())
     }
 }
@@ -137,10 +136,10 @@ fn list<'a>(mut paths: impl Iterator<Item = &'a String>) -> String {
     let shown: String = paths
         .by_ref()
         .take(LISTED_FILES)
-        .map(|path| format!("\n  {path}"))
+        .map(|path| format!("  {path}\n"))
         .collect();
     match paths.count() {
         0 => shown,
-        rest => format!("{shown}\n  and {rest} more"),
+        rest => format!("{shown}  and {rest} more"),
     }
 }

@@ -70,7 +70,7 @@ pub fn run() -> ExitCode {
         dispatch(cli.command, &Printer::new(cli.quiet, cli.verbose))
     });
     result.unwrap_or_else(|error| {
-        Printer::error(&format!("{error:#}"));
+        Printer::error(&error.into());
         ExitCode::FAILURE
     })
 }

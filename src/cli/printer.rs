@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
-use tfgen::report::Report;
+use tfgen::report::{Diagnostic, Report};
 
 /// The words that start a line in colour, and their styles.
 const LABELS: [(&str, &str); 7] = [
@@ -66,8 +66,8 @@ impl Printer {
         comment(&format!("warning: {text}"));
     }
 
-    pub fn error(text: &str) {
-        comment(&format!("error: {text}"));
+    pub fn error(error: &Diagnostic) {
+        comment(&error.render("error"));
     }
 
     /// Runs `work` and shows its warnings, whether or not it succeeds.

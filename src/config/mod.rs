@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow, bail};
+use anyhow::{Error, Result, bail};
 use globset::Glob;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Model;
@@ -21,15 +21,14 @@ pub use check::{check, check_provider_name};
 pub use hint::{did_you_mean, suggest};
 
 use crate::document::Document;
-use crate::report::{Place, locate};
+use crate::report::{Diagnostic, Place};
 use crate::source::Source;
-use crate::text::{count, printable};
+use crate::text::printable;
 use format::{Definitions, Format, Reader};
 use record::read_field;
 
 pub const FILE_NAME: &str = "tfgen.yaml";
 const FORMAT_VERSION: u64 = 1;
-const SHOWN_PROBLEMS: usize = 20;
 
 /// A `tfgen.yaml`, with the keys read that inference needs.
 #[derive(Clone)]
@@ -177,33 +176,21 @@ impl Config {
     /// Puts a place in this file before an error, if the file has the key at `pointer`.
     pub fn blame(&self, pointer: &str, error: Error) -> Error {
         match self.tree.pointer(pointer) {
-            Some(_) => error.context(Place::new(&self.source, pointer).to_string()),
+            Some(_) => Diagnostic::from(error)
+                .at(&Place::new(&self.source, pointer))
+                .into(),
             None => error,
         }
     }
 
     /// Fails if there are problems, placing each in this file.
     pub fn refuse(&self, problems: &[Problem]) -> Result<()> {
-        if problems.is_empty() {
-            return Ok(());
-        }
-        let shown = &problems[..problems.len().min(SHOWN_PROBLEMS)];
-        let places: Vec<_> = shown
-            .iter()
-            .map(|it| Place::new(&self.source, &it.pointer))
-            .collect();
-        let places = locate(&places.iter().collect::<Vec<_>>());
-        let describe = |(problem, place): (&Problem, String)| format!("{place}: {problem}");
-        let mut lines: Vec<_> = shown.iter().zip(places).map(describe).collect();
-        // Each call of a type may have the same complaint.
-        lines.dedup();
-        if problems.len() > shown.len() {
-            lines.push(format!(
-                "and {}",
-                count(problems.len() - shown.len(), "more error")
-            ));
-        }
-        Err(anyhow!(lines.join("\nerror: ")))
+        Ok(Diagnostic::refuse(problems.iter().map(|it| {
+            let place = Place::new(&self.source, &it.pointer);
+            Diagnostic::new("config", &it.message)
+                .at(&place)
+                .hint(&it.hint)
+        }))?)
     }
 
     /// The file's tree, with its inputs, globs, name and address as they now stand here.

@@ -1,13 +1,12 @@
 //! Bytes to a JSON tree, for JSON and YAML as people save them, and JSON pointers back to lines and
 //! columns.
 
-mod encoding;
 mod json;
 mod pointer;
 mod position;
 mod yaml;
 
-use std::fmt;
+use std::borrow::Cow;
 
 use serde_json::Value;
 
@@ -27,7 +26,7 @@ pub struct Document {
     pub duplicates: Vec<String>,
 }
 
-/// Why a file is neither JSON nor YAML. It displays as `LINE:COLUMN: message`.
+/// Why a file is neither JSON nor YAML.
 #[derive(Debug)]
 pub struct SyntaxError {
     pub position: Position,
@@ -43,21 +42,32 @@ impl SyntaxError {
     }
 }
 
-impl fmt::Display for SyntaxError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Position { line, column } = self.position;
-        write!(f, "{line}:{column}: {}", self.message)
-    }
+/// UTF-8, or UTF-16 after a byte order mark, and whether any bytes were malformed.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, is_malformed)
 }
-
-impl std::error::Error for SyntaxError {}
 
 /// Parses JSON or YAML, told apart by content. Numbers keep their digits, and keys their order.
 pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(SyntaxError::at_start(too_large()));
     }
-    let text = encoding::decode(bytes)?;
+    let (text, is_malformed) = decode(bytes);
+    let malformed = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER));
+    // Neither JSON nor YAML allows a zero, which is what other wide encodings are full of.
+    if let Some(at) = malformed.flatten().or_else(|| text.find('\0')) {
+        let message = match bytes {
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
+                "this is a compressed archive; unpack it first"
+            }
+            _ => "the file is not valid UTF-8; save it as UTF-8",
+        };
+        return Err(SyntaxError {
+            position: Position::START.after(&text.as_bytes()[..at]),
+            message: message.into(),
+        });
+    }
     parse_text(&text).map_err(|error| foreign_line(&text).unwrap_or(error))
 }
 

@@ -1,13 +1,13 @@
 //! Finds the line and column of JSON pointers by scanning a file's events, with no tree.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use saphyr_parser::{Event, Marker, Parser};
 use serde::de::IgnoredAny;
 
-use super::encoding::decode;
 use super::yaml::indent_continuations;
-use super::{json, push_key};
+use super::{decode, json, push_key};
 
 /// A line and a column in characters, both counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) const START: Self = Self { line: 1, column: 1 };
+    pub const START: Self = Self { line: 1, column: 1 };
 
     /// Where one is after reading this UTF-8 text.
     pub(super) fn after(mut self, text: &[u8]) -> Self {
@@ -43,6 +43,12 @@ impl Position {
     }
 }
 
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
+}
+
 /// Where each pointer's key (or array element) is written. A pointer that is not in the file gets
 /// its nearest ancestor.
 pub fn locate(bytes: &[u8], pointers: &[&str]) -> Vec<Position> {
@@ -56,7 +62,7 @@ pub fn locate(bytes: &[u8], pointers: &[&str]) -> Vec<Position> {
         pointer: String::new(),
         open: Vec::new(),
     };
-    if let Ok(text) = decode(bytes) {
+    if let (text, false) = decode(bytes) {
         let strict = json::looks_like(&text).then(|| json::strict(&text));
         if let Some(json) = strict.filter(|it| serde_json::from_str::<IgnoredAny>(it).is_ok()) {
             scan_json(&json, &mut tracker);

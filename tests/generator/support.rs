@@ -26,9 +26,11 @@ pub fn parse(yaml: &str) -> Json {
     tfgen::document::parse(yaml.as_bytes()).unwrap().tree
 }
 
+/// Other text, such as a diagnostic's code and source line, may lie between the lines of `phrase`.
 #[track_caller]
 pub fn assert_holds(text: &str, phrase: &str) {
-    assert!(text.contains(phrase), "expected `{phrase}` in:\n{text}");
+    let found = (phrase.lines()).try_fold(text, |rest, line| Some(rest.split_once(line)?.1));
+    assert!(found.is_some(), "expected `{phrase}` in:\n{text}");
 }
 
 impl Folder {
@@ -57,7 +59,7 @@ impl Folder {
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) {
         let text = self.read(name);
-        assert_holds(&text, old);
+        assert!(text.contains(old), "expected `{old}` in:\n{text}");
         self.write(name, &text.replace(old, new));
     }
 

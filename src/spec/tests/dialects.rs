@@ -105,7 +105,7 @@ fn many_warnings_fit_a_screen() {
     )
     .unwrap();
     assert_eq!(report.warnings().len(), 500);
-    assert_eq!(report.to_string().lines().count(), 4);
+    assert_eq!(report.to_string().lines().count(), 6);
     assert!(report.to_string().contains("and 498 more like it"));
 }
 

@@ -21,11 +21,6 @@ fn encodings_give_the_same_tree_and_positions() {
             text.replace('\n', "\r\n").into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
-            marked
-                .chars()
-                .flat_map(|letter| u32::from(letter).to_le_bytes())
-                .collect(),
         ];
         for file in files {
             assert_eq!(parse(&file).unwrap().tree, json!({"a": {"é": [1, "x"]}}));
@@ -34,6 +29,21 @@ fn encodings_give_the_same_tree_and_positions() {
                 [Position { line: 2, column: 3 }; 2]
             );
         }
+    }
+}
+
+#[test]
+fn other_encodings_are_refused_where_they_go_wrong() {
+    let files: [(&[u8], &str); 4] = [
+        (b"a:\n  b: caf\xe9\n", "2:9"),
+        (b"a\0:\0 \x001\0", "1:2"),
+        (b"\xff\xfe\0\0a\0\0\0", "1:1"),
+        (b"\xff\xfea\0\0\xd8:\0", "1:2"),
+    ];
+    for (file, position) in files {
+        let error = parse(file).unwrap_err();
+        assert_eq!(error.position.to_string(), position);
+        assert!(error.message.ends_with("save it as UTF-8"));
     }
 }
 

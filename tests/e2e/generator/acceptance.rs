@@ -291,7 +291,8 @@ fn mistakes_are_named_before_anything_is_made() {
     let api = Api::plain();
     let outcome = run(&workspace, &["--endpoint", &api.url]);
     outcome
-        .assert_says("tfgen.yaml:29:26: there is no argument `lable` hint: did you mean `label`?");
+        .assert_says("tfgen.yaml:29:26: there is no argument `lable`")
+        .assert_says("hint: did you mean `label`?");
     assert_eq!(
         outcome.assert_says("`book` has no attribute `name`").code,
         Some(1)

@@ -1,0 +1,12 @@
+//! What tfgen says about its input: one [`Diagnostic`] for each error and each warning.
+
+mod diagnostic;
+mod excerpt;
+mod place;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+pub use diagnostic::Diagnostic;
+pub use place::Place;
+pub use warnings::Report;
