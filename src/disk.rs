@@ -12,6 +12,8 @@ use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::fail;
+
 /// Contents, by path under the crate, with `/` between its parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -20,15 +22,16 @@ const JOURNAL: &str = "journal.json";
 
 /// Fails unless `folder` is absent or empty.
 pub fn require_vacant(folder: &Path) -> Result<()> {
+    let name = folder.display();
     match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
         Ok(true) => Ok(()),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Ok(false) => bail!(
-            "`{}` is not empty\n  hint: choose another folder with `--out`, or update a crate \
-             with `tfgen generate`",
-            folder.display()
+        Ok(false) => fail!(
+            "not-empty",
+            "`{name}` is not empty",
+            "choose another folder with `--out`, or update a crate with `tfgen generate`"
         ),
-        Err(error) => Err(error).context(format!("cannot write to `{}`", folder.display())),
+        Err(error) => Err(error).context(format!("cannot write to `{name}`")),
     }
 }
 

@@ -1,13 +1,14 @@
 //! What `tfgen inspect` shows: the provider, and the reasons for it, as text, JSON or YAML.
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Model, Presence, Provider};
 
 use crate::catalog::{self, Entry, TypeKind, entries};
 use crate::config::{self, yaml};
 use crate::infer::{Explanation, Skipped};
-use crate::pipeline::{Resolved, Spellings};
+use crate::pipeline::{OperationIndex, Resolved};
+use crate::report::Diagnostic;
 use crate::text::{count, printable};
 
 /// The whole provider, or its types of one name.
@@ -15,7 +16,7 @@ pub struct Inspection<'a> {
     resolved: &'a Resolved,
     entries: Vec<Entry<'a>>,
     is_whole: bool,
-    spellings: Spellings<'a>,
+    index: OperationIndex<'a>,
 }
 
 impl<'a> Inspection<'a> {
@@ -26,14 +27,14 @@ impl<'a> Inspection<'a> {
         if let Some(name) = only {
             entries.retain(|it| it.name == name || it.full_name(model) == name);
             if entries.is_empty() {
-                return Err(no_such_type(model, name));
+                return Err(no_such_type(model, name).into());
             }
         }
         Ok(Self {
             resolved,
             entries,
             is_whole: only.is_none(),
-            spellings: Spellings::new(&resolved.descriptions),
+            index: OperationIndex::new(&resolved.descriptions),
         })
     }
 
@@ -64,7 +65,7 @@ impl<'a> Inspection<'a> {
             tree[kind.section()] = entries.map(|&entry| self.entry_json(entry)).collect();
         }
         let list_json = |entry: &Entry| {
-            let list = self.spellings.of(entry.resource()?.list.as_ref()?);
+            let list = self.index.of(entry.resource()?.list.as_ref()?);
             Some(json!({"name": entry.full_name(model), "operations": {"list": list}}))
         };
         tree["list_resources"] = self.entries.iter().filter_map(list_json).collect();
@@ -80,7 +81,7 @@ impl<'a> Inspection<'a> {
         if let Some(resource) = entry.resource() {
             json["identity"] = json!(resource.identity);
         }
-        json["operations"] = self.spellings.of_type(entry).into_iter().collect();
+        json["operations"] = self.index.of_type(entry).into_iter().collect();
         json["reasons"] = json!(self.reasons(entry));
         json
     }
@@ -133,8 +134,8 @@ impl<'a> Inspection<'a> {
     fn entry_text(&self, entry: Entry<'_>, lines: &mut Vec<String>) {
         let name = entry.full_name(&self.resolved.model);
         lines.push(format!("{} {name}", entry.kind().noun()));
-        for (role, call) in self.spellings.of_type(entry) {
-            lines.push(format!("  {role:<9} {call}"));
+        for (step, call) in self.index.of_type(entry) {
+            lines.push(format!("  {step:<9} {call}"));
         }
         if let Some(resource) = entry.resource().filter(|it| !it.identity.is_empty()) {
             lines.push(format!("  identity  {}", resource.identity.join("/")));
@@ -147,17 +148,14 @@ impl<'a> Inspection<'a> {
     }
 }
 
-fn no_such_type(model: &Model, name: &str) -> Error {
+fn no_such_type(model: &Model, name: &str) -> Diagnostic {
     let short = name.strip_prefix(&format!("{}_", model.provider.name));
     let known = entries(model).into_iter().map(|it| it.name);
     let hint = match config::suggest(short.unwrap_or(name), known) {
         hint if hint.is_empty() => "leave the name out to list them all".to_owned(),
         hint => hint,
     };
-    anyhow!(
-        "the provider has no type `{}`\n  hint: {hint}",
-        printable(name)
-    )
+    Diagnostic::new("unknown-name", format!("the provider has no type `{name}`")).hint(hint)
 }
 
 /// Adds a line for each attribute, at any depth, with the reasons for it.

@@ -11,7 +11,7 @@ use reqwest::Url;
 use reqwest::blocking::Client;
 use reqwest::header::ACCEPT;
 
-use crate::document::{self, MAX_BYTES};
+use crate::document::{MAX_BYTES, SyntaxError};
 
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(120);
 const ACCEPTED_TYPES: &str = "application/json, application/yaml;q=0.9, */*;q=0.5";
@@ -99,5 +99,5 @@ fn read_bounded(reader: impl Read, size: u64) -> Result<Vec<u8>> {
             return Ok(bytes);
         }
     }
-    bail!(document::too_large())
+    bail!(SyntaxError::too_large().message)
 }

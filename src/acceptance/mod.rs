@@ -113,7 +113,7 @@ impl<'a> AcceptanceTest<'a> {
                 }
             }
         }
-        let mut redirect = redirect.signing_errors();
+        let mut redirect = redirect.labelling_errors();
         for (setting, value) in planner.settings() {
             redirect = redirect.force(setting, &value);
         }

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Cli, Printer};
+use super::Printer;
 
 /// Print a script that completes tfgen's commands and flags
 #[derive(Args)]
@@ -21,9 +21,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, mut tfgen: Command, printer: &Printer) -> Result<ExitCode> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "tfgen", &mut script);
+        clap_complete::generate(self.shell, &mut tfgen, "tfgen", &mut script);
         printer.data(&String::from_utf8_lossy(&script))?;
         Ok(ExitCode::SUCCESS)
     }

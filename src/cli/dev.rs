@@ -8,7 +8,8 @@ use anyhow::Result;
 use clap::Args;
 use tfgen::dev::{Redirect, Session, setting_variable};
 use tfgen::lock::Impact;
-use tfgen::{mock, pipeline, project};
+use tfgen::report::Diagnostic;
+use tfgen::{mock, project};
 
 use super::{Printer, ProviderArgs};
 
@@ -35,14 +36,13 @@ pub struct Dev {
 
 impl Dev {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let options = self.provider.options();
-        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        let resolved = self.provider.resolve(&self.target, printer)?;
         warn_of_custom_code(&self.target);
         if resolved.diff.count(Impact::Breaking) > 0 {
-            Printer::warn(
-                "the crate has breaking changes that are not generated yet, so state \
-                 written now may fit no release\n  hint: run `tfgen generate` first",
-            );
+            let message = "the crate has breaking changes that are not generated yet, so state \
+                written now may fit no release";
+            let warning = Diagnostic::new("breaking-change", message);
+            Printer::warn(warning.hint("run `tfgen generate` first"));
         }
         resolved.require_types()?;
         if self.command.is_empty() {
@@ -71,9 +71,7 @@ impl Dev {
 
 pub fn warn_of_custom_code(target: &str) {
     if project::has_custom_code(Path::new(target)) {
-        Printer::warn(
-            "the custom code in src/custom/ is left out, since nothing is compiled\n  \
-             hint: build the crate to run it",
-        );
+        let message = "the custom code in src/custom/ is left out, since nothing is compiled";
+        Printer::warn(Diagnostic::new("custom-code", message).hint("build the crate to run it"));
     }
 }

@@ -5,8 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 
-use super::Printer;
-use super::generate::CrateArgs;
+use super::{CrateArgs, Printer};
 
 /// Show what regenerating would change for the provider's users
 #[derive(Args)]

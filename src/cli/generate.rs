@@ -1,6 +1,5 @@
 //! `tfgen generate`.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -8,13 +7,14 @@ use clap::Args;
 use tfgen::config;
 use tfgen::disk::{self, Updater};
 use tfgen::lock::Impact;
-use tfgen::pipeline::{self, Resolved};
-use tfgen::project::{self, Regeneration};
+use tfgen::project::Regeneration;
 use tfgen::report::Diagnostic;
 use tfgen::text::count;
 
-use super::{CHECK_FAILED, Printer, ReferenceArgs};
+use super::{CrateArgs, Printer};
 
+/// The exit status of a check that found stale files or a breaking change.
+const CHECK_FAILED: u8 = 3;
 const LISTED_FILES: usize = 10;
 
 /// Regenerate a crate, after its description or tfgen.yaml has changed
@@ -36,35 +36,6 @@ pub struct Generate {
     /// Overwrite generated files that were edited
     #[arg(long, conflicts_with = "check")]
     force: bool,
-}
-
-/// A generated crate, and what to take into it.
-#[derive(Args)]
-pub struct CrateArgs {
-    /// The generated crate
-    #[arg(value_name = "DIR", default_value = ".")]
-    folder: PathBuf,
-    /// A new version of the description: a file or an http(s) URL
-    #[arg(long)]
-    spec: Option<String>,
-    #[command(flatten)]
-    references: ReferenceArgs,
-}
-
-impl CrateArgs {
-    pub fn resolve(&self, printer: &Printer) -> Result<Resolved> {
-        let (spec, options) = (self.spec.as_deref(), self.references.options());
-        printer.reporting(|report| {
-            let loaded = pipeline::load_crate(&self.folder, spec, &options, report)?;
-            let resolved = pipeline::resolve(loaded, report)?;
-            resolved.require_lock()?;
-            Ok(resolved)
-        })
-    }
-
-    fn regenerate(&self, resolved: &Resolved) -> Result<Regeneration> {
-        project::regenerate(&self.folder, resolved, self.spec.as_deref())
-    }
 }
 
 impl Generate {
@@ -106,9 +77,8 @@ impl Generate {
         printer.note(&format!("Wrote {written} and removed {removed}."));
         for change in resolved.diff.changes.iter().filter(|it| it.needs_hook) {
             let change = change.sentence();
-            Printer::warn(&format!(
-                "stored state will not load without an `upgrade` hook: {change}"
-            ));
+            let message = format!("stored state will not load without an `upgrade` hook: {change}");
+            Printer::warn(Diagnostic::new("needs-hook", message));
         }
         Ok(ExitCode::SUCCESS)
     }

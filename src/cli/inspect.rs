@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use tfgen::inspect::{Inspection, summary};
-use tfgen::pipeline;
 use tfgen::text::count;
 
 use super::{Printer, ProviderArgs};
@@ -36,8 +35,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let options = self.provider.options();
-        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        let resolved = self.provider.resolve(&self.target, printer)?;
         let inspection = Inspection::new(&resolved, self.only.as_deref())?;
         if self.json {
             printer.json(&inspection.to_json())?;

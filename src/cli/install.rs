@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use tfgen::release::{self, Installed, Package};
+use tfgen::report::Diagnostic;
 
 use super::Printer;
 use super::release::open_crate;
@@ -28,7 +29,7 @@ pub struct Install {
 
 impl Install {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let (package, _sole_right) = open_crate(&self.folder)?;
+        let (package, _updater) = open_crate(&self.folder)?;
         let installed = release::install(&package, self.debug, printer.is_quiet())?;
         let Package {
             provider,
@@ -61,17 +62,16 @@ impl Install {
 fn explain(package: &Package, installed: &Installed, printer: &Printer) {
     let address = &package.address;
     let quoted = |path: &Path| json!(path.to_string_lossy());
-    let refusal = "`init` will refuse its checksum.\n\
-        Then delete the provider's block from the module's .terraform.lock.hcl, \
-        and run `init` again.";
+    let refusal = "`init` will refuse its checksum";
+    let remedy = "delete the provider's block from the module's .terraform.lock.hcl, \
+        and run `init` again";
     printer.note("\n");
     if installed.replaced {
-        Printer::warn(&format!(
-            "this replaced another build of the same version, so {refusal}"
-        ));
+        let message = format!("this replaced another build of the same version, so {refusal}");
+        Printer::warn(Diagnostic::new("replaced-build", message).hint(remedy));
     } else {
         printer.note(&format!(
-            "If you install another build of this version, {refusal}"
+            "If you install another build of this version, {refusal}.\nThen {remedy}."
         ));
     }
     printer.note(&format!(
@@ -86,19 +86,19 @@ fn explain(package: &Package, installed: &Installed, printer: &Printer) {
         quoted(&installed.folder)
     ));
     if package.is_public() {
-        Printer::warn(&format!(
-            "clients no longer ask the registry for {address}\n  \
-             hint: remove it from {} to use published versions again",
+        let message = format!("clients no longer ask the registry for {address}");
+        Printer::warn(Diagnostic::new("hides-registry", message).hint(format!(
+            "remove it from {} to use published versions again",
             installed.plugins.display()
-        ));
+        )));
     }
-    if let Some(file) = &installed.hidden_by {
-        Printer::warn(&format!(
-            "the `provider_installation` block in {} stops clients from looking there\n  \
-             hint: add `filesystem_mirror {{ path = {} }}` to it, and \
-             `exclude = [\"{address}\"]` to its `direct` block",
-            file.display(),
+    if let Some(file) = installed.hidden_by.as_deref().map(Path::display) {
+        let message =
+            format!("the `provider_installation` block in {file} stops clients from looking there");
+        Printer::warn(Diagnostic::new("hidden-install", message).hint(format!(
+            "add `filesystem_mirror {{ path = {} }}` to it, and `exclude = [\"{address}\"]` to \
+             its `direct` block",
             quoted(&installed.plugins)
-        ));
+        )));
     }
 }

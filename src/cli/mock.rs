@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
+use tfgen::mock;
 use tfgen::text::printable;
-use tfgen::{mock, pipeline};
 
 use super::{Printer, ProviderArgs};
 
@@ -28,8 +28,7 @@ pub struct Mock {
 
 impl Mock {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let options = self.provider.options();
-        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        let resolved = self.provider.resolve(&self.target, printer)?;
         let log = |line: &str| printer.note(&printable(line));
         mock::serve(&resolved, self.port.unwrap_or(0), &log, |running| {
             printer.data(&format!("{}\n", running.endpoint))?;

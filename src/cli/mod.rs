@@ -1,5 +1,6 @@
 //! The command line. Each command's file holds its arguments and what it prints.
 
+mod arguments;
 mod completions;
 mod dev;
 mod diff;
@@ -12,17 +13,13 @@ mod printer;
 mod release;
 mod test;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
-use tfgen::pipeline::Options;
+use clap::{CommandFactory, Parser, Subcommand};
 
+use arguments::{CrateArgs, ProviderArgs};
 use printer::Printer;
-
-/// The exit status of a check that found stale files or a breaking change.
-const CHECK_FAILED: u8 = 3;
 
 /// Generates Terraform and OpenTofu providers from OpenAPI descriptions.
 #[derive(Parser)]
@@ -65,7 +62,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let result = tfgen::dev::play_role().unwrap_or_else(|| {
+    let result = tfgen::dev::run_by_name().unwrap_or_else(|| {
         let cli = Cli::parse();
         dispatch(cli.command, &Printer::new(cli.quiet, cli.verbose))
     });
@@ -86,59 +83,6 @@ fn dispatch(command: Command, printer: &Printer) -> Result<ExitCode> {
         Command::Dev(command) => command.run(printer),
         Command::Mock(command) => command.run(printer),
         Command::Test(command) => command.run(printer),
-        Command::Completions(command) => command.run(printer),
-    }
-}
-
-/// The arguments that shape a provider.
-#[derive(Args)]
-struct ProviderArgs {
-    /// The provider's name [default: made from the description's title]
-    #[arg(long)]
-    name: Option<String>,
-    /// The provider's address [default: terraform.local/local/NAME]
-    #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
-    source: Option<String>,
-    /// Apply an OpenAPI Overlay first; may be repeated
-    #[arg(long, value_name = "FILE")]
-    overlay: Vec<PathBuf>,
-    /// Keep only types whose name, path or tag matches; may be repeated
-    #[arg(long, value_name = "GLOB")]
-    include: Vec<String>,
-    #[command(flatten)]
-    references: ReferenceArgs,
-}
-
-/// How far a `$ref` may reach.
-#[derive(Args)]
-struct ReferenceArgs {
-    /// Follow a $ref to the network
-    #[arg(long)]
-    allow_remote_refs: bool,
-    /// Follow a $ref out of the description's folder
-    #[arg(long)]
-    allow_outside_refs: bool,
-}
-
-impl ProviderArgs {
-    fn options(self) -> Options {
-        let named_by_source = self.source.as_ref().and_then(|it| it.splitn(3, '/').nth(2));
-        Options {
-            name: self.name.or(named_by_source.map(str::to_ascii_lowercase)),
-            address: self.source,
-            overlays: self.overlay,
-            include: self.include,
-            ..self.references.options()
-        }
-    }
-}
-
-impl ReferenceArgs {
-    fn options(&self) -> Options {
-        Options {
-            allow_remote_refs: self.allow_remote_refs,
-            allow_outside_refs: self.allow_outside_refs,
-            ..Options::default()
-        }
+        Command::Completions(command) => command.run(Cli::command(), printer),
     }
 }

@@ -62,8 +62,12 @@ impl Printer {
     }
 
     /// A warning that `--quiet` does not hide.
-    pub fn warn(text: &str) {
-        comment(&format!("warning: {text}"));
+    pub fn warn(warning: Diagnostic) {
+        comment(&warning.render("warning"));
+    }
+
+    pub fn hint(&self, text: &str) {
+        self.note(&Diagnostic::default().hint(text).hint_line());
     }
 
     pub fn error(error: &Diagnostic) {
@@ -79,7 +83,7 @@ impl Printer {
         } else if !self.quiet {
             comment(&report.to_string());
             if report.is_abridged() {
-                comment("  hint: `--verbose` shows every warning");
+                self.hint("`--verbose` shows every warning");
             }
         }
         result

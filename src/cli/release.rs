@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use tfgen::disk::Updater;
 use tfgen::release::{self, Options, Package, Platform};
+use tfgen::report::Diagnostic;
 use tfgen::text::count;
 use tfgen::{pipeline, project};
 
@@ -36,7 +37,7 @@ pub struct Release {
 
 impl Release {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let (package, _sole_right) = open_crate(&self.folder)?;
+        let (package, _updater) = open_crate(&self.folder)?;
         let mut platforms = self.target;
         platforms.sort_by_key(Platform::to_string);
         platforms.dedup();
@@ -49,8 +50,8 @@ impl Release {
             mirror: self.mirror,
             quiet: printer.is_quiet(),
         };
-        let tell = |text: &str| printer.note(text);
-        let released = release::release(&package, &options, &tell, &Printer::warn)?;
+        let progress = |text: &str| printer.note(text);
+        let released = release::release(&package, &options, &progress, &Printer::warn)?;
 
         for archive in &released.archives {
             printer.data(&format!("{}  {}\n", archive.hash, archive.name))?;
@@ -65,7 +66,7 @@ impl Release {
         if let Some(mirror) = &options.mirror {
             printer.note(&format!("Added it to the mirror {}.", mirror.display()));
         } else if options.key.is_none() {
-            printer.note("  hint: registries take only a signed release: add `--sign KEY`");
+            printer.hint("registries take only a signed release: add `--sign KEY`");
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -81,10 +82,8 @@ pub fn open_crate(folder: &Path) -> Result<(Package, Updater<'_>)> {
         .and_then(|loaded| pipeline::resolve(loaded, report))
         .and_then(|resolved| project::regenerate(folder, &resolved, None));
     if regeneration.is_ok_and(|it| !it.update.is_empty()) {
-        Printer::warn(
-            "the generated files are stale, and are built as they are\n  \
-             hint: run `tfgen generate` first",
-        );
+        let message = "the generated files are stale, and are built as they are";
+        Printer::warn(Diagnostic::new("stale", message).hint("run `tfgen generate` first"));
     }
     Ok((package, updater))
 }

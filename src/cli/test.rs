@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use reqwest::Url;
 use tfgen::acceptance::{AcceptanceTest, find_client};
-use tfgen::pipeline;
+use tfgen::report::Diagnostic;
 use tfgen::source::is_url;
 
 use super::dev::warn_of_custom_code;
@@ -40,8 +40,7 @@ pub struct Test {
 
 impl Test {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
-        let options = self.provider.options();
-        let resolved = printer.reporting(|report| pipeline::run(&self.target, &options, report))?;
+        let resolved = self.provider.resolve(&self.target, printer)?;
         resolved.require_types()?;
         warn_of_custom_code(&self.target);
         let test = AcceptanceTest::new(&resolved, &self.types, find_client()?)?;
@@ -49,9 +48,8 @@ impl Test {
         let results = match &self.endpoint {
             None => test.on_mock(&progress)?,
             Some(endpoint) => {
-                Printer::warn(&format!(
-                    "this creates, changes and deletes objects at {endpoint}"
-                ));
+                let message = format!("this creates, changes and deletes objects at {endpoint}");
+                Printer::warn(Diagnostic::new("live-api", message));
                 test.on_endpoint(endpoint, &progress)?
             }
         };

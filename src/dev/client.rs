@@ -7,8 +7,9 @@ use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
-use super::{CLIENTS, MODEL_FILE, search_path};
-
+pub const CLIENTS: [&str; 2] = ["terraform", "tofu"];
+/// A session's folder holds it, and no other.
+pub(super) const MODEL_FILE: &str = "tfgen-model.json";
 const REATTACH_VARIABLE: &str = "TF_REATTACH_PROVIDERS";
 
 /// The real client of this name, passing over the folders of sessions.
@@ -20,6 +21,10 @@ pub fn find_client(name: &str) -> Option<PathBuf> {
     folders
         .map(|folder| folder.join(&file))
         .find(|path| path.is_file())
+}
+
+pub(super) fn search_path() -> Vec<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
 }
 
 /// Most clients' `init` looks in a registry even for an overridden provider, and fails. It skips

@@ -10,6 +10,7 @@ use std::process::Command;
 use anyhow::{Result, bail};
 
 use super::client::{is_client, is_option, subcommand};
+use crate::report::Diagnostic;
 use crate::words::among;
 
 /// The addresses that the mocks of enclosing sessions stand in for, with spaces between.
@@ -34,12 +35,15 @@ pub(super) fn require_mock(command: &Command, mocked: &str) -> Result<()> {
     let Some(first) = real.first() else {
         return Ok(());
     };
+    let (mock, real) = (mocked[0], real.join(", "));
+    let message = format!("the mock stands in only for `{mock}`, so nothing was run");
+    let why =
+        format!("  The configuration or its state uses {real}, which would work on real objects.");
+    let hint = format!("to mock that provider, give `tfgen dev` the flag `--source {first}`");
     bail!(
-        "the mock stands in only for `{}`, so nothing was run\n  \
-         The configuration or its state uses {}, which would work on real objects.\n  \
-         hint: to mock that provider, give `tfgen dev` the flag `--source {first}`",
-        mocked[0],
-        real.join(", ")
+        Diagnostic::new("not-mocked", message)
+            .details(why)
+            .hint(hint)
     )
 }
 

@@ -6,20 +6,20 @@ use tfgen_runtime::{
 };
 
 /// Stands between an error and the name of the resource that it is from.
-pub const SIGNATURE: &str = "\n\nFrom the resource: ";
+pub const RESOURCE_LABEL: &str = "\n\nFrom the resource: ";
 
 /// Names the resource in the errors for which a client gives no address.
-pub(super) struct Signing(pub String);
+pub(super) struct Labelling(pub String);
 
-impl Signing {
-    fn sign(&self, mut error: Diagnostic) -> Diagnostic {
-        error.detail += &format!("{SIGNATURE}{}", self.0);
+impl Labelling {
+    fn label(&self, mut error: Diagnostic) -> Diagnostic {
+        error.detail += &format!("{RESOURCE_LABEL}{}", self.0);
         error
     }
 }
 
 #[async_trait]
-impl Hooks for Signing {
+impl Hooks for Labelling {
     async fn read(
         &self,
         generated: Generated<'_>,
@@ -29,7 +29,7 @@ impl Hooks for Signing {
         generated
             .read(context, current)
             .await
-            .map_err(|it| self.sign(it))
+            .map_err(|it| self.label(it))
     }
 
     async fn delete(
@@ -39,7 +39,7 @@ impl Hooks for Signing {
         prior: Instance,
     ) -> Result<(), ApplyError> {
         generated.delete(context, prior).await.map_err(|mut error| {
-            error.diagnostic = self.sign(error.diagnostic);
+            error.diagnostic = self.label(error.diagnostic);
             error
         })
     }
@@ -53,6 +53,6 @@ impl Hooks for Signing {
         generated
             .import(context, request)
             .await
-            .map_err(|it| self.sign(it))
+            .map_err(|it| self.label(it))
     }
 }

@@ -72,27 +72,27 @@ mod unix {
         hang_up: Option<Signal>,
         /// Where there is no terminal to share, the command has a process group of its own, so
         /// nothing that is sent to ours reaches it directly.
-        is_apart: bool,
+        has_own_group: bool,
     }
 
     impl Signals {
         pub fn catch(command: &mut Command) -> io::Result<Self> {
-            let is_apart = File::open("/dev/tty").is_err();
-            if is_apart {
-                set_apart(command);
+            let has_own_group = File::open("/dev/tty").is_err();
+            if has_own_group {
+                give_own_group(command);
             }
             let catch = |number| signal(SignalKind::from_raw(number));
             Ok(Self {
                 caught: [catch(SIGINT)?, catch(SIGQUIT)?, catch(SIGTERM)?],
                 hang_up: (!is_ignored(SIGHUP)).then(|| catch(SIGHUP)).transpose()?,
-                is_apart,
+                has_own_group,
             })
         }
 
         pub async fn forward(&mut self, child: u32) -> Infallible {
             let [interrupt, quit, terminate] = &mut self.caught;
             let child = child.cast_signed();
-            let target = if self.is_apart { -child } else { child };
+            let target = if self.has_own_group { -child } else { child };
             loop {
                 let hang_up = async {
                     match &mut self.hang_up {
@@ -102,8 +102,8 @@ mod unix {
                 };
                 // A terminal sends its keys to the command itself.
                 let number = tokio::select! {
-                    _ = interrupt.recv(), if self.is_apart => SIGINT,
-                    _ = quit.recv(), if self.is_apart => SIGQUIT,
+                    _ = interrupt.recv(), if self.has_own_group => SIGINT,
+                    _ = quit.recv(), if self.has_own_group => SIGQUIT,
                     _ = terminate.recv() => SIGTERM,
                     _ = hang_up => SIGHUP,
                 };
@@ -113,7 +113,7 @@ mod unix {
         }
     }
 
-    fn set_apart(command: &mut Command) {
+    fn give_own_group(command: &mut Command) {
         command.process_group(0);
         // SIGKILL cannot be passed on, so the command is told to stop if that ends tfgen.
         #[cfg(target_os = "linux")]

@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::{Client, RestProvider};
 use tfgen_runtime::{Context, Provider, Registry, Result, Schema, Value, async_trait};
 
-use super::hooks::Signing;
+use super::hooks::Labelling;
 use crate::mock::{Running, TOKEN_PATH};
 
 /// Settings that take the place of the user's.
@@ -14,16 +14,16 @@ pub struct Redirect {
     forced: Vec<(String, String)>,
     /// Each applies only where the provider block has no value.
     fallbacks: Vec<(String, String)>,
-    watch: Watch,
+    extra: Extra,
 }
 
-/// What the provider does around its resources' steps.
+/// What the provider also does around its resources' steps.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
-enum Watch {
+enum Extra {
     #[default]
     Nothing,
-    ForRealObjects,
-    ToSignErrors,
+    RefuseRealObjects,
+    LabelErrors,
 }
 
 impl Redirect {
@@ -45,7 +45,7 @@ impl Redirect {
             fallbacks: keys
                 .map(|name| (name.to_owned(), "mock-credential".into()))
                 .collect(),
-            watch: Watch::ForRealObjects,
+            extra: Extra::RefuseRealObjects,
         }
     }
 
@@ -58,19 +58,19 @@ impl Redirect {
 
     /// For a test, whose state holds nothing but what it made.
     #[must_use]
-    pub fn signing_errors(mut self) -> Self {
-        self.watch = Watch::ToSignErrors;
+    pub fn labelling_errors(mut self) -> Self {
+        self.extra = Extra::LabelErrors;
         self
     }
 
     pub fn provider(self, model: Model) -> Redirected {
         let names: Vec<_> = model.resources.keys().cloned().collect();
         let inner = RestProvider::from_model(model, env!("CARGO_PKG_VERSION"));
-        let inner = match self.watch {
-            Watch::Nothing => inner,
-            Watch::ForRealObjects => inner.on_mock(),
-            Watch::ToSignErrors => names.iter().fold(inner, |inner, name| {
-                inner.hooks(name, Signing(name.clone()))
+        let inner = match self.extra {
+            Extra::Nothing => inner,
+            Extra::RefuseRealObjects => inner.on_mock(),
+            Extra::LabelErrors => names.iter().fold(inner, |inner, name| {
+                inner.hooks(name, Labelling(name.clone()))
             }),
         };
         Redirected {

@@ -1,29 +1,52 @@
 //! JSON, with the comments and trailing commas that editors allow.
 
-use super::{Document, Position, SyntaxError, too_deep, yaml};
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+use serde_json::Value;
+
+use super::outcome::{Document, MAX_DEPTH, SyntaxError};
+use super::{Position, yaml};
+
+/// The rest of JSON5 is left to YAML, or is more likely a slip than meant.
+const JSONC: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
-    let error = match serde_json::from_str(text).or_else(|_| serde_json::from_str(&strict(text))) {
-        Ok(tree) => {
-            let duplicates = Vec::new();
-            return Ok(Document { tree, duplicates });
-        }
+    let duplicates = Vec::new();
+    // Nearly every file is strict, and then needs no syntax tree.
+    let is_cut_off = match serde_json::from_str(text) {
+        Ok(tree) => return Ok(Document { tree, duplicates }),
+        Err(error) => error.is_eof(),
+    };
+    let error = match syntax_tree(text).map(|it| it.map(Value::from)) {
+        Ok(Some(tree)) if depth(&tree) > MAX_DEPTH => return Err(SyntaxError::too_deep()),
+        Ok(Some(tree)) => return Ok(Document { tree, duplicates }),
+        Ok(None) => return Err(SyntaxError::new("wrong-file", "the file is empty")),
         Err(error) => error,
     };
-    let reason = error.to_string();
-    let reason = reason.split(" at line ").next().unwrap_or_default();
-    let position = Position {
-        line: error.line().max(1),
-        column: error.column().max(1),
-    };
-    let fail = |message| SyntaxError { position, message };
-    if error.is_eof() {
-        Err(fail(format!("the file is cut off: {reason}")))
-    } else if reason.contains("recursion limit") {
-        Err(fail(too_deep()))
+    let at = |offset| Position::START.after(&text.as_bytes()[..offset]);
+    let (kind, start) = (error.kind(), at(error.range().start));
+    let reason = kind.to_string().to_lowercase();
+    use ParseErrorKind::{NestingDepthExceeded, UnterminatedArray, UnterminatedObject};
+    if matches!(kind, NestingDepthExceeded) {
+        Err(SyntaxError::too_deep().at(start))
+    } else if is_cut_off || matches!(kind, UnterminatedArray | UnterminatedObject) {
+        let end = at(text.trim_end().len() - 1);
+        Err(SyntaxError::new("cut-off", format!("the file is cut off: {reason}")).at(end))
     } else {
         // YAML's flow style also starts with a brace.
-        yaml::parse(text).map_err(|_| fail(format!("invalid JSON: {reason}")))
+        let invalid = SyntaxError::new("syntax", format!("invalid JSON: {reason}"));
+        yaml::parse(text).map_err(|_| invalid.at(start))
     }
 }
 
@@ -32,40 +55,16 @@ pub(super) fn looks_like(text: &str) -> bool {
     start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*")
 }
 
-/// Blanks the comments and trailing commas that editors allow, leaving all else where it was.
-pub(super) fn strict(text: &str) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    let (mut at, mut comma) = (0, None);
-    while at < bytes.len() {
-        let comment_end = match &bytes[at..] {
-            [b'/', b'/', ..] => Some(text[at..].find('\n').map_or(text.len(), |n| at + n)),
-            [b'/', b'*', ..] => Some(text[at + 2..].find("*/").map_or(text.len(), |n| at + n + 4)),
-            _ => None,
-        };
-        if let Some(end) = comment_end {
-            for byte in bytes[at..end].iter_mut().filter(|byte| **byte != b'\n') {
-                *byte = b' ';
-            }
-            at = end;
-            continue;
-        }
-        match (bytes[at], comma) {
-            (b' ' | b'\t' | b'\r' | b'\n', _) => {}
-            (b',', _) => comma = Some(at),
-            (b'}' | b']', Some(trailing)) => (bytes[trailing], comma) = (b' ', None),
-            (b'"', _) => (at, comma) = (string_end(&bytes, at) - 1, None),
-            _ => comma = None,
-        }
-        at += 1;
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+/// The library's other readers round numbers, and this one keeps their digits.
+pub(super) fn syntax_tree(text: &str) -> Result<Option<ast::Value<'_>>, ParseError> {
+    Ok(parse_to_ast(text, &CollectOptions::default(), &JSONC)?.value)
 }
 
-/// The offset just past the JSON string that opens at `start`.
-pub(super) fn string_end(bytes: &[u8], start: usize) -> usize {
-    let mut at = start + 1;
-    while at < bytes.len() && bytes[at] != b'"' {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
-    }
-    (at + 1).min(bytes.len())
+fn depth(value: &Value) -> usize {
+    let deepest = match value {
+        Value::Array(items) => items.iter().map(depth).max(),
+        Value::Object(entries) => entries.values().map(depth).max(),
+        _ => return 0,
+    };
+    1 + deepest.unwrap_or(0)
 }

@@ -1,9 +1,9 @@
 //! A provider's source address.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::config::Config;
-use crate::text::printable;
+use crate::fail;
 
 /// [`address`] as a configuration has it, from its file or from the command line.
 pub(super) fn of(name: &str, config: &Config) -> Result<String> {
@@ -27,9 +27,10 @@ pub(crate) fn address(name: &str, given: Option<&str>) -> Result<String> {
     {
         return Ok(address);
     }
-    bail!(
-        "`{}` is not this provider's source address\n  hint: write it as `HOST/NAMESPACE/{name}`",
-        printable(&address)
+    fail!(
+        "source-address",
+        "`{address}` is not this provider's source address",
+        "write it as `HOST/NAMESPACE/{name}`"
     )
 }
 

@@ -7,8 +7,9 @@ use reqwest::Url;
 use serde_json::json;
 
 use crate::config::{self, Config, Input};
+use crate::fail;
 use crate::lock::Lock;
-use crate::report::Report;
+use crate::report::{Diagnostic, Report};
 use crate::source::{Source, is_url};
 use crate::spec::{self, Description, LoadOptions};
 
@@ -62,11 +63,7 @@ pub fn load_crate(
 ) -> Result<Loaded> {
     let path = folder.join(config::FILE_NAME);
     if !path.is_file() {
-        bail!(
-            "`{}` is not a provider crate: it has no {}\n  hint: make one with `tfgen new`",
-            folder.display(),
-            config::FILE_NAME
-        );
+        bail!(not_a_crate(folder, config::FILE_NAME));
     }
     let lock = Lock::read(folder)?;
     let location = path.strip_prefix(".").unwrap_or(&path).to_string_lossy();
@@ -80,6 +77,12 @@ pub fn load_crate(
         _ => load_inputs(config, &location, spec, options, report)?,
     };
     Ok(Loaded { lock, ..loaded })
+}
+
+pub(crate) fn not_a_crate(folder: &Path, missing: &str) -> Diagnostic {
+    let folder = folder.display();
+    let message = format!("`{folder}` is not a provider crate: it has no {missing}");
+    Diagnostic::new("not-a-crate", message).hint("make one with `tfgen new`")
 }
 
 /// Loads `spec` as a new version of a `tfgen.yaml` that describes the whole API.
@@ -97,9 +100,10 @@ fn load_in_place_of(
     };
     let loaded = load(spec, &options, report)?;
     if !loaded.descriptions.is_empty() {
-        bail!(
-            "{location} describes the whole API, so `--spec` takes another such file\n  \
-             hint: to infer from an OpenAPI description, name it under `openapi` there"
+        fail!(
+            "new-spec",
+            "{location} describes the whole API, so `--spec` takes another such file",
+            "to infer from an OpenAPI description, name it under `openapi` there"
         );
     }
     Ok(loaded)
@@ -133,9 +137,10 @@ pub fn replaced_input(config: &Config, spec: &str) -> Result<usize> {
     match (config.inputs.len(), &named[..]) {
         (1, _) => Ok(0),
         (_, &[index]) => Ok(index),
-        _ => bail!(
-            "this provider has several descriptions, and the name of `{spec}` does not pick one\n  \
-             hint: give the file the same name as the one it replaces, or copy it into `spec/`"
+        _ => fail!(
+            "new-spec",
+            "this provider has several descriptions, and the name of `{spec}` does not pick one",
+            "give the file the same name as the one it replaces, or copy it into `spec/`"
         ),
     }
 }
@@ -149,10 +154,16 @@ fn load_inputs(
     report: &mut Report,
 ) -> Result<Loaded> {
     if config.inputs.len() != 1 && !options.overlays.is_empty() {
-        bail!("`--overlay` needs exactly one OpenAPI description; list `overlays` in {location}");
+        fail!(
+            "flag",
+            "`--overlay` needs exactly one OpenAPI description; list `overlays` in {location}"
+        );
     }
     if config.inputs.is_empty() && !options.include.is_empty() {
-        bail!("`--include` narrows what is inferred, and {location} names no OpenAPI description");
+        fail!(
+            "flag",
+            "`--include` narrows what is inferred, and {location} names no OpenAPI description"
+        );
     }
     let replaced = replacement
         .map(|it| replaced_input(&config, it))

@@ -2,21 +2,23 @@
 
 mod address;
 mod load;
+mod operations;
 mod review;
-mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use tfgen_runtime::rest::model::Model;
 
 pub(crate) use address::address;
+pub(crate) use load::not_a_crate;
 pub use load::{Loaded, Options, load, load_crate, replaced_input};
-pub use spelling::Spellings;
+pub use operations::OperationIndex;
 
 use crate::catalog::{TypeKind, entries};
 use crate::config::{Config, Origins};
+use crate::fail;
 use crate::infer::{self, Explanation, Inferred, Skipped};
 use crate::lock::{self, Diff, Lock};
 use crate::report::Report;
@@ -62,21 +64,21 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     if let Some(lock) = &lock {
         lock::keep_attribute_names(&mut model, &lock.model, &config);
     }
-    let spellings = Spellings::new(&descriptions);
-    let inferred_operations = operations(&model, &spellings);
+    let index = OperationIndex::new(&descriptions);
+    let inferred_operations = operations(&model, &index);
 
     let origins = config.apply(&mut model)?;
     if let Some(name) = &config.name {
         model.provider.name.clone_from(name);
     }
     config.name = Some(model.provider.name.clone());
-    let unusable = review::check(&mut model, &config, &descriptions, &spellings, report)?;
+    let unusable = review::check(&mut model, &config, &descriptions, &index, report)?;
     let address = address::of(&model.provider.name, &config)?;
     review::warn_of_unknown_operations(&model, &config, &descriptions, report);
 
     let mut skipped = inferred.skipped;
     skipped.extend(left_out(inferred_operations, unusable));
-    let used = operations(&model, &spellings);
+    let used = operations(&model, &index);
     skipped.retain(|it| !used.contains(&it.operation));
 
     let diff = match &lock {
@@ -117,10 +119,10 @@ fn infer(
 }
 
 /// Every operation that the model calls, as `METHOD /path`.
-fn operations(model: &Model, spellings: &Spellings) -> BTreeSet<String> {
+fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
     let all = entries(model)
         .into_iter()
-        .flat_map(|entry| spellings.of_type(entry));
+        .flat_map(|entry| index.of_type(entry));
     all.map(|(_, operation)| operation).collect()
 }
 
@@ -156,10 +158,14 @@ fn by_final_name(model: &Model, mut explanations: Explanations, origins: &Origin
 impl Resolved {
     /// The lock, without which a crate's history would silently start again.
     pub fn require_lock(&self) -> Result<&Lock> {
-        self.lock.as_ref().context(
-            "the crate has no tfgen.lock, so its users' state could not be upgraded\n  \
-             hint: restore it from version control",
-        )
+        match &self.lock {
+            Some(lock) => Ok(lock),
+            None => fail!(
+                "no-lock",
+                "the crate has no tfgen.lock, so its users' state could not be upgraded",
+                "restore it from version control"
+            ),
+        }
     }
 
     /// Fails if there is no type to generate or serve.
@@ -172,6 +178,10 @@ impl Resolved {
             (_, true) => "`tfgen inspect` gives the reason for each operation",
             (_, false) => "no type matches the globs to include; `tfgen inspect` lists them all",
         };
-        bail!("the description holds nothing to generate\n  hint: {hint}")
+        fail!(
+            "no-types",
+            "the description holds nothing to generate",
+            "{hint}"
+        )
     }
 }

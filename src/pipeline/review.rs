@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use tfgen_runtime::rest::model::{Model, Provider};
 
-use super::Spellings;
+use super::OperationIndex;
 use crate::catalog::{self, Entry, entries, outline_of};
 use crate::config::{self, Config, Problem};
 use crate::document::child;
+use crate::fail;
 use crate::report::{Place, Report};
 use crate::spec::Description;
 
@@ -18,7 +19,7 @@ pub fn check(
     model: &mut Model,
     config: &Config,
     descriptions: &[Description],
-    spellings: &Spellings,
+    index: &OperationIndex,
     report: &mut Report,
 ) -> Result<BTreeMap<String, String>> {
     check_name(&model.provider.name, config)?;
@@ -39,7 +40,7 @@ pub fn check(
         let reason = format!("the {noun} `{name}` cannot work: {}", problem.message);
         report.warn("unusable-type", place, &reason, "describe it in tfgen.yaml");
         for (_, call) in entry.calls() {
-            reasons.insert(spellings.of(call), reason.clone());
+            reasons.insert(index.of(call), reason.clone());
         }
         broken.insert((entry.kind(), name.to_owned()));
     }
@@ -53,16 +54,17 @@ pub fn check(
 /// A bad name that `tfgen.yaml` gives is left to the check, which can say where it is.
 fn check_name(name: &str, config: &Config) -> Result<()> {
     if name.is_empty() {
-        bail!(
-            "{}: the provider has no name\n  hint: set `provider.name`, or pass `--name`",
-            config.source.name
+        let file = &config.source.name;
+        fail!(
+            "provider-name",
+            "{file}: the provider has no name",
+            "set `provider.name`, or pass `--name`"
         );
     }
     if config.tree["provider"]["name"] == name {
         return Ok(());
     }
-    config::check_provider_name(name)
-        .map_err(|why| anyhow!("{why}\n  hint: choose one with `--name`"))
+    Ok(config::check_provider_name(name).map_err(|it| it.hint("choose one with `--name`"))?)
 }
 
 fn owns(entry: &Entry, problem: &Problem) -> bool {
@@ -86,8 +88,8 @@ pub fn warn_of_unknown_operations(
         .collect();
     let outlines: BTreeSet<_> = known.iter().map(outline_of).collect();
     for entry in entries(model) {
-        for (role, call) in entry.calls() {
-            let pointer = child(&entry.pointer(), role);
+        for (step, call) in entry.calls() {
+            let pointer = child(&entry.pointer(), step);
             let operation = call.to_string();
             let operation = operation.split('#').next().unwrap_or_default();
             if config.tree.pointer(&pointer).is_none() || outlines.contains(&outline_of(&operation))

@@ -1,11 +1,12 @@
 //! What a crate keeps of its inputs, so that regenerating needs no network: `tfgen.yaml`, and the
 //! descriptions and overlays under `spec/`.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::config::{self, Config, Input, yaml};
 use crate::disk::{self, Files};
 use crate::document;
+use crate::fail;
 use crate::lock::Lock;
 use crate::pipeline::{Resolved, replaced_input};
 use crate::spec::Description;
@@ -68,9 +69,10 @@ pub(super) fn replace(resolved: &Resolved, lock: &Lock, spec: &str) -> Result<Re
     let index = replaced_input(config, spec)?;
     let entry = &config.inputs[index].file;
     if !is_kept(entry) {
-        bail!(
-            "`--spec` replaces a description under `spec/`, and tfgen.yaml names `{entry}`\n  \
-             hint: change that file, or the name, and run `tfgen generate`"
+        fail!(
+            "new-spec",
+            "`--spec` replaces a description under `spec/`, and tfgen.yaml names `{entry}`",
+            "change that file, or the name, and run `tfgen generate`"
         );
     }
     let mut in_use = Vec::new();
@@ -101,18 +103,19 @@ fn copies(description: &Description, entry: &str) -> Result<Files> {
     }
     // The others may refer to the entry file by its own name, so it is kept under that too.
     for file in &description.files {
-        let Some(path) = relocate(&file.path, &first.path, entry) else {
-            bail!(
-                "`{}` would lie outside `spec/`\n  \
-                 hint: copy the description into `spec/`, and name it in tfgen.yaml",
-                file.path
+        let name = &file.path;
+        let Some(path) = relocate(name, &first.path, entry) else {
+            fail!(
+                "new-spec",
+                "`{name}` would lie outside `spec/`",
+                "copy the description into `spec/`, and name it in tfgen.yaml"
             );
         };
-        if path == entry && file.path != first.path {
-            bail!(
-                "the new description refers to `{}`, and would itself be kept under that name\n  \
-                 hint: copy its files into `spec/`, and name it in tfgen.yaml",
-                file.path
+        if path == entry && *name != first.path {
+            fail!(
+                "new-spec",
+                "the new description refers to `{name}`, and would itself be kept under that name",
+                "copy its files into `spec/`, and name it in tfgen.yaml"
             );
         }
         files.insert(path, file.source.bytes.clone());

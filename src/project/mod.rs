@@ -11,9 +11,10 @@ use anyhow::Result;
 pub use regenerate::{Regeneration, regenerate};
 
 use crate::disk::Files;
-use crate::emit::{self, scaffold};
-use crate::lock::{self, Draft, digest, digests};
+use crate::emit::scaffold;
+use crate::lock::{self, digest, digests};
 use crate::pipeline::Resolved;
+use regenerate::generated;
 
 /// Every file of a new crate.
 pub fn new_crate(resolved: &Resolved) -> Result<Files> {
@@ -32,23 +33,4 @@ pub fn new_crate(resolved: &Resolved) -> Result<Files> {
 pub fn has_custom_code(folder: &Path) -> bool {
     let code = fs::read(folder.join("src/custom/mod.rs"));
     code.is_ok_and(|code| digest(&code) != digest(scaffold::BLANK_CUSTOM_CODE.as_bytes()))
-}
-
-/// The files that follow from the model, and the lock that is to list them.
-fn generated(resolved: &Resolved) -> Result<(Files, Draft)> {
-    resolved.require_types()?;
-    let (model, address) = (&resolved.model, &resolved.address);
-    let retired = resolved.lock.as_ref().map(|lock| lock.retire(model));
-    let (draft, files) = rayon::join(
-        || {
-            Draft::new(
-                model,
-                &retired.unwrap_or_default(),
-                address,
-                &resolved.names,
-            )
-        },
-        || emit::generated(model, address),
-    );
-    Ok((files?, draft))
 }

@@ -6,12 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::generated;
 use super::inputs::{self, Replacement};
 use crate::disk::{self, Files, Update};
-use crate::emit::scaffold;
-use crate::lock::{self, Lock, digest, digests};
+use crate::document::{Position, decode};
+use crate::emit::{self, scaffold};
+use crate::fail;
+use crate::lock::{self, Draft, Lock, digest, digests};
 use crate::pipeline::Resolved;
+use crate::report::Place;
+use crate::source::Source;
 
 /// The only folders in which a lock can claim a file for tfgen.
 const OWNED_FOLDERS: [&str; 4] = ["src/generated/", "docs/", "examples/", "vendor/"];
@@ -48,6 +51,25 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
         .filter(|it| !wanted.contains_key(it))
         .collect();
     compare(folder, lock, wanted, obsolete)
+}
+
+/// The files that follow from the model, and the lock that is to list them.
+pub(super) fn generated(resolved: &Resolved) -> Result<(Files, Draft)> {
+    resolved.require_types()?;
+    let (model, address) = (&resolved.model, &resolved.address);
+    let retired = resolved.lock.as_ref().map(|lock| lock.retire(model));
+    let (draft, files) = rayon::join(
+        || {
+            Draft::new(
+                model,
+                &retired.unwrap_or_default(),
+                address,
+                &resolved.names,
+            )
+        },
+        || emit::generated(model, address),
+    );
+    Ok((files?, draft))
 }
 
 fn compare(
@@ -87,10 +109,31 @@ fn can_be_owned(path: &str) -> bool {
 
 /// The user may have made the runtime a path, git or registry dependency instead.
 fn vendors_runtime(folder: &Path) -> Result<bool> {
-    let manifest = read(folder, "Cargo.toml")?.unwrap_or_default();
-    let names_it =
-        |line: &str| line.contains(scaffold::RUNTIME_FOLDER) && !line.trim_start().starts_with('#');
-    Ok(String::from_utf8_lossy(&manifest).lines().any(names_it))
+    let manifest = Source::new(
+        "Cargo.toml",
+        read(folder, "Cargo.toml")?.unwrap_or_default(),
+    );
+    let (text, _) = decode(&manifest.bytes);
+    match text.parse::<toml::Table>() {
+        Ok(table) => Ok(has_vendored_path(&table)),
+        Err(error) => {
+            let (offset, why) = (error.span().unwrap_or_default().start, error.message());
+            let position = Position::START.after(&text.as_bytes()[..offset]);
+            fail!(
+                at & Place::of_syntax_error(&manifest, position),
+                "syntax",
+                "invalid TOML: {why}"
+            )
+        }
+    }
+}
+
+/// A dependency may be the crate's, a target's, the workspace's or a patch, so any table counts.
+fn has_vendored_path(table: &toml::Table) -> bool {
+    let path = table.get("path").and_then(toml::Value::as_str);
+    let mut tables = table.values().filter_map(toml::Value::as_table);
+    path.is_some_and(|it| Path::new(it).ends_with(scaffold::RUNTIME_FOLDER))
+        || tables.any(has_vendored_path)
 }
 
 fn read(folder: &Path, path: &str) -> Result<Option<Vec<u8>>> {

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 
 use super::frameworks;
 use super::package::{Package, program};
 use super::toolchain::{Linker, Recipe};
+use crate::fail;
 
 /// Builds the executable for this machine, just as `cargo build` does.
 pub fn for_host(package: &Package, debug: bool, quiet: bool) -> Result<Vec<u8>> {
@@ -103,7 +104,7 @@ fn run(mut cargo: Command, package: &Package, quiet: bool) -> Result<Vec<u8>> {
         .stderr(Stdio::inherit());
     let output = cargo.output().context("cannot run `cargo`")?;
     if !output.status.success() {
-        bail!("Cargo failed, for the reason above");
+        fail!("cargo", "Cargo failed, for the reason above");
     }
     let messages = String::from_utf8_lossy(&output.stdout);
     let executable = messages

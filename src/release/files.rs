@@ -4,9 +4,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use crate::disk::Files;
+use crate::fail;
 
 /// Writes a file that everyone may read, and any folders above it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -50,7 +51,8 @@ impl Dist {
                 .context("cannot follow the link `dist`")?;
         }
         if path.exists() && !path.is_dir() {
-            bail!("`{}` is not a folder\n  hint: move it away", path.display());
+            let path = path.display();
+            fail!("dist", "`{path}` is not a folder", "move it away");
         }
         let dist = Self {
             staging: path.with_file_name(".tfgen-dist"),

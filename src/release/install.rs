@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Package, Platform, compile, files};
 use crate::dev::cli_config;
+use crate::fail;
 
 #[derive(Debug)]
 pub struct Installed {
@@ -22,7 +23,9 @@ pub struct Installed {
 
 /// Builds the provider for this machine, and installs it.
 pub fn install(package: &Package, debug: bool, quiet: bool) -> Result<Installed> {
-    let plugins = plugins_folder().context("cannot find your home folder\n  hint: set HOME")?;
+    let Some(plugins) = plugins_folder() else {
+        fail!("no-home", "cannot find your home folder", "set HOME");
+    };
     let executable = compile::for_host(package, debug, quiet)
         .context("cannot build the provider, so nothing was installed")?;
     let folder_of = |address: &str| {

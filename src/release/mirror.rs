@@ -5,10 +5,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 
 use super::{Archive, Package, files};
+use crate::document::decode;
+use crate::fail;
 
 /// The files that add the archives to the mirror in `root`, each before any that refers to it.
 pub fn additions(
@@ -26,12 +28,13 @@ pub fn additions(
             let entry = &mut listing["archives"][archive.platform.to_string()];
             let hashes = entry["hashes"].as_array();
             if hashes.is_some_and(|it| !it.contains(&json!(archive.hash))) {
-                bail!(
-                    "the mirror has a different {version} for {}, and replacing it would break \
-                     its users' lock files\n  hint: raise `version` in `Cargo.toml`, or remove \
-                     `{}` if nobody uses that release",
-                    archive.platform,
-                    listing_path.display()
+                let (platform, listing) = (archive.platform, listing_path.display());
+                fail!(
+                    "mirror",
+                    "the mirror has a different {version} for {platform}, and replacing it would \
+                     break its users' lock files",
+                    "raise `version` in `Cargo.toml`, or remove `{listing}` if nobody uses that \
+                     release"
                 );
             }
             *entry = json!({"url": archive.name, "hashes": [archive.hash]});
@@ -56,16 +59,17 @@ pub fn write(additions: &[(PathBuf, Vec<u8>)]) -> Result<()> {
 
 /// A document of the mirror, which has an object under `key`.
 fn read(path: &Path, key: &str) -> Result<Json> {
+    let name = path.display();
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(json!({key: {}})),
-        result => result.with_context(|| format!("cannot read `{}`", path.display()))?,
+        result => result.with_context(|| format!("cannot read `{name}`"))?,
     };
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let json = serde_json::from_slice::<Json>(text).ok();
-    json.filter(|it| it[key].is_object()).with_context(|| {
-        format!(
-            "`{}` is not a mirror's list of {key}\n  hint: mend it or remove it",
-            path.display()
-        )
-    })
+    match decode(&bytes).0.parse::<Json>() {
+        Ok(json) if json[key].is_object() => Ok(json),
+        _ => fail!(
+            "mirror",
+            "`{name}` is not a mirror's list of {key}",
+            "mend it or remove it"
+        ),
+    }
 }

@@ -25,6 +25,7 @@ pub use platform::Platform;
 pub use toolchain::ZIG_PACKAGES;
 
 use crate::disk::Files;
+use crate::report::Diagnostic;
 use files::Dist;
 use toolchain::{Linker, Recipe, Toolchain};
 
@@ -45,15 +46,15 @@ pub struct Released {
     pub archives: Vec<Archive>,
 }
 
-/// Builds every platform and replaces the crate's `dist/`. `tell` gets its progress.
+/// Builds every platform and replaces the crate's `dist/`.
 pub fn release(
     package: &Package,
     options: &Options,
-    tell: &dyn Fn(&str),
-    warn: &dyn Fn(&str),
+    progress: &dyn Fn(&str),
+    warn: &dyn Fn(Diagnostic),
 ) -> Result<Released> {
     let toolchain = Toolchain::probe(&package.folder)?;
-    let recipes = toolchain.plan(&options.platforms, options.key.is_some())?;
+    let recipes = toolchain.recipes(&options.platforms, options.key.is_some())?;
     let dist = Dist::open(&package.folder, &package.name)?;
     let licences = archive::licences(package)?;
     let mirrored = |archives: &[Archive]| match &options.mirror {
@@ -65,7 +66,8 @@ pub fn release(
     if let Some(key) = &options.key
         && !sign::sign(key, b"")?.suits_registry
     {
-        warn("the Terraform Registry takes only RSA and DSA keys, and this is neither");
+        let message = "the Terraform Registry takes only RSA and DSA keys, and this is neither";
+        warn(Diagnostic::new("signing", message));
     }
 
     let mut archives = Vec::new();
@@ -74,7 +76,7 @@ pub fn release(
         announce(
             recipe,
             &format!("[{}/{}]", index + 1, recipes.len()),
-            tell,
+            progress,
             warn,
         );
         let executable =
@@ -94,22 +96,24 @@ pub fn release(
 }
 
 /// Says what is about to be built, and what is unusual in how.
-fn announce(recipe: &Recipe, step: &str, tell: &dyn Fn(&str), warn: &dyn Fn(&str)) {
+fn announce(recipe: &Recipe, step: &str, progress: &dyn Fn(&str), warn: &dyn Fn(Diagnostic)) {
     let platform = recipe.platform;
-    tell(&format!("{step} Building {platform} ({})", recipe.triple));
+    progress(&format!("{step} Building {platform} ({})", recipe.triple));
     if recipe.std_from_source {
-        tell("  Its standard library is not installed, so that is built from source too.");
+        progress("  Its standard library is not installed, so that is built from source too.");
     }
     match recipe.linker {
         Linker::ZigWithStubs => {
-            tell("  It needs no Apple SDK, so rustc's warning about `xcrun` does not matter.");
+            progress("  It needs no Apple SDK, so rustc's warning about `xcrun` does not matter.");
         }
-        Linker::StaticGlibc => warn(&format!(
-            "linking this machine's glibc, which may fail to look up host names on \
-             other distributions\n  hint: to publish, link musl: `pip install {ZIG_PACKAGES}` \
-             and `rustup target add {}`",
-            platform.triple
-        )),
+        Linker::StaticGlibc => {
+            let message = "linking this machine's glibc, which may fail to look up host names on \
+                other distributions";
+            warn(Diagnostic::new("static-glibc", message).hint(format!(
+                "to publish, link musl: `pip install {ZIG_PACKAGES}` and `rustup target add {}`",
+                platform.triple
+            )));
+        }
         Linker::Zig | Linker::Apple => {}
     }
 }

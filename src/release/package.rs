@@ -11,7 +11,8 @@ use serde::Deserialize;
 use super::sign::PASSPHRASE_VARIABLE;
 use crate::emit::scaffold;
 use crate::lock::{self, Lock};
-use crate::pipeline;
+use crate::report::Diagnostic;
+use crate::{fail, pipeline};
 
 /// A module that names no host gets the first from Terraform, and the second from OpenTofu.
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
@@ -47,11 +48,7 @@ pub(super) struct CargoPackage {
 impl Package {
     pub fn read(folder: &Path) -> Result<Self> {
         let Some(lock) = Lock::read(folder)? else {
-            bail!(
-                "`{}` is not a provider crate: it has no {}\n  hint: make one with `tfgen new`",
-                folder.display(),
-                lock::FILE_NAME
-            );
+            bail!(pipeline::not_a_crate(folder, lock::FILE_NAME));
         };
         let provider = lock.model.provider.name;
         // The address becomes a path, so one that was edited in the lock must not lead elsewhere.
@@ -64,9 +61,10 @@ impl Package {
             .find(|it| it.manifest_path.canonicalize().ok() == manifest)
             .context("`Cargo.toml` has no `[package]`")?;
         if own.version == "0.0.0" {
-            bail!(
-                "no client installs a provider whose version is 0.0.0\n  \
-                 hint: set `version` in `Cargo.toml`"
+            fail!(
+                "crate-version",
+                "no client installs a provider whose version is 0.0.0",
+                "set `version` in `Cargo.toml`"
             );
         }
         Ok(Self {
@@ -115,15 +113,21 @@ pub(super) fn metadata(folder: &Path, arguments: &[&str]) -> Result<Metadata> {
         "--manifest-path=Cargo.toml",
     ]);
     let output = match cargo.args(arguments).output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => bail!(
-            "`cargo` is not on PATH\n  hint: install Rust {} or later with rustup",
-            env!("CARGO_PKG_RUST_VERSION")
-        ),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let version = env!("CARGO_PKG_RUST_VERSION");
+            fail!(
+                "missing-tool",
+                "`cargo` is not on PATH",
+                "install Rust {version} or later with rustup"
+            )
+        }
         result => result.context("cannot run `cargo`")?,
     };
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
-        bail!("Cargo cannot read the crate:\n{}", complaint.trim_end());
+        bail!(
+            Diagnostic::new("cargo", "Cargo cannot read the crate").details(complaint.trim_end())
+        );
     }
     serde_json::from_slice(&output.stdout).context("cannot understand `cargo metadata`")
 }

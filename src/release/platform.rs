@@ -4,6 +4,8 @@ use std::env::consts;
 use std::fmt;
 use std::str::FromStr;
 
+use crate::report::Diagnostic;
+
 /// An operating system and a processor, written `linux_amd64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Platform {
@@ -59,13 +61,13 @@ impl fmt::Display for Platform {
 }
 
 impl FromStr for Platform {
-    type Err = String;
+    type Err = Diagnostic;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Diagnostic> {
         let all = || Self::DEFAULT.into_iter().chain(Self::ON_REQUEST);
         all().find(|it| it.to_string() == name).ok_or_else(|| {
             let names: Vec<_> = all().map(|it| it.to_string()).collect();
-            format!("the platforms are {}", names.join(", "))
+            Diagnostic::new("flag", format!("the platforms are {}", names.join(", ")))
         })
     }
 }

@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use crate::report::Diagnostic;
+
 /// Holds the key's passphrase, where nobody can type it.
 pub const PASSPHRASE_VARIABLE: &str = "TFGEN_GPG_PASSPHRASE";
 /// OpenPGP's numbers for RSA, RSA that only signs, and DSA.
@@ -41,11 +43,12 @@ pub fn sign(key: &str, message: &[u8]) -> Result<Signature> {
     }
     let finished = child.wait_with_output()?;
     if !finished.status.success() {
-        bail!(
-            "gpg cannot sign with `{key}`:\n{}\n  hint: `gpg --list-secret-keys` shows your keys, \
-             and {PASSPHRASE_VARIABLE} can hold the passphrase",
-            String::from_utf8_lossy(&finished.stderr).trim_end()
-        );
+        let error = Diagnostic::new("signing", format!("gpg cannot sign with `{key}`"));
+        let error = error.details(String::from_utf8_lossy(&finished.stderr).trim_end());
+        bail!(error.hint(format!(
+            "`gpg --list-secret-keys` shows your keys, and {PASSPHRASE_VARIABLE} can hold the \
+             passphrase"
+        )));
     }
     let status = String::from_utf8_lossy(&finished.stdout);
     let mut words = status.split(' ').skip_while(|&it| it != "SIG_CREATED");

@@ -3,15 +3,16 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use semver::Version;
 
 use super::Platform;
 use super::package::program;
+use crate::report::Diagnostic;
 
 /// The versions that every platform is known to link with, as pip names them.
 pub const ZIG_PACKAGES: &str = "cargo-zigbuild==0.24.1 ziglang==0.17.1";
 /// Earlier releases of zig fail on framework stubs, and give no reason.
-const ZIG_FOR_STUBS: (u32, u32) = (0, 17);
+const ZIG_FOR_STUBS: (u64, u64) = (0, 17);
 
 /// The tools that this machine has.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +29,7 @@ pub struct Toolchain {
     apple_sdk: bool,
     gpg: bool,
     zigbuild: bool,
-    zig: Option<(u32, u32)>,
+    zig: Option<(u64, u64)>,
 }
 
 /// How one platform is built.
@@ -53,7 +54,7 @@ pub enum Linker {
 
 impl Toolchain {
     /// Looks for the tools as they would be found from the crate in `folder`.
-    pub fn probe(folder: &Path) -> Result<Self> {
+    pub fn probe(folder: &Path) -> Result<Self, Diagnostic> {
         let ask = |name: &str, arguments: &[&str]| {
             let output = program(folder, name).args(arguments).output().ok()?;
             let answer = String::from_utf8_lossy(&output.stdout).trim().to_owned();
@@ -61,8 +62,9 @@ impl Toolchain {
         };
         let named = |variable, default: &str| env::var(variable).unwrap_or(default.to_owned());
         let rustc = |what| {
+            let error = Diagnostic::new("missing-tool", "cannot run `rustc`");
             ask(&named("RUSTC", "rustc"), &["--print", what])
-                .context("cannot run `rustc`\n  hint: install Rust with rustup")
+                .ok_or(error.hint("install Rust with rustup"))
         };
         let sysroot = PathBuf::from(rustc("sysroot")?);
         let rustlib = sysroot.join("lib/rustlib");
@@ -87,13 +89,15 @@ impl Toolchain {
             apple_sdk: env::var_os("SDKROOT").is_some_and(|it| Path::new(&it).is_dir()),
             gpg: ask("gpg", &["--version"]).is_some(),
             zigbuild: ask("cargo", &["zigbuild", "--help"]).is_some(),
-            zig: zig.as_deref().and_then(major_and_minor),
+            zig: zig
+                .and_then(|it| Version::parse(&it).ok())
+                .map(|it| (it.major, it.minor)),
             sysroot,
         })
     }
 
     /// A recipe for each platform, or one error that lists what they lack and how to get it.
-    pub fn plan(&self, platforms: &[Platform], signs: bool) -> Result<Vec<Recipe>> {
+    pub fn recipes(&self, platforms: &[Platform], signs: bool) -> Result<Vec<Recipe>, Diagnostic> {
         let mut recipes: Vec<_> = platforms.iter().map(|&it| self.recipe(it)).collect();
         let mut missing = self.missing(&recipes);
         // A release for this Linux machine alone can do without the tools for cross-compiling.
@@ -116,11 +120,9 @@ impl Toolchain {
         if missing.is_empty() {
             return Ok(recipes);
         }
-        bail!(
-            "this machine lacks tools for the release, so nothing was built\n{}\n  \
-             hint: `--target` releases fewer platforms",
-            missing.join("\n")
-        )
+        let message = "this machine lacks tools for the release, so nothing was built";
+        let error = Diagnostic::new("missing-tool", message).details(missing.join("\n"));
+        Err(error.hint("`--target` releases fewer platforms"))
     }
 
     fn recipe(&self, platform: Platform) -> Recipe {
@@ -191,11 +193,6 @@ impl Toolchain {
     }
 }
 
-fn major_and_minor(version: &str) -> Option<(u32, u32)> {
-    let mut numbers = version.split('.').map(|it| it.parse().ok());
-    numbers.next()?.zip(numbers.next()?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -220,22 +217,17 @@ mod tests {
         }
     }
 
-    fn plan(toolchain: &Toolchain, names: &str) -> Result<Vec<(Linker, bool)>, String> {
+    fn linkers(toolchain: &Toolchain, names: &str) -> Result<Vec<(Linker, bool)>, Diagnostic> {
         let platforms: Vec<_> = names.split(' ').map(|it| it.parse().unwrap()).collect();
-        let recipes = toolchain
-            .plan(&platforms, false)
-            .map_err(|it| it.to_string())?;
-        Ok(recipes
-            .iter()
-            .map(|it| (it.linker, it.std_from_source))
-            .collect())
+        let recipes = toolchain.recipes(&platforms, false)?.into_iter();
+        Ok(recipes.map(|it| (it.linker, it.std_from_source)).collect())
     }
 
     #[test]
     fn one_message_lists_all_that_is_missing() {
-        let error = plan(&plain_linux(), "linux_amd64 darwin_arm64 windows_amd64").unwrap_err();
+        let error = linkers(&plain_linux(), "linux_amd64 darwin_arm64 windows_amd64").unwrap_err();
         insta::assert_snapshot!(error, @r"
-        this machine lacks tools for the release, so nothing was built
+        this machine lacks tools for the release, so nothing was built:
           cargo-zigbuild and zig, for linux_amd64, darwin_arm64, windows_amd64:
             pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
           Rust's standard library, for linux_amd64, windows_amd64:
@@ -246,7 +238,7 @@ mod tests {
 
     #[test]
     fn gpg_is_listed_with_the_rest() {
-        let error = plain_linux().plan(&Platform::DEFAULT, true).unwrap_err();
+        let error = plain_linux().recipes(&Platform::DEFAULT, true).unwrap_err();
         let error = error.to_string();
         assert!(error.contains("pip install") && error.contains("apt-get install gnupg"));
     }
@@ -254,8 +246,8 @@ mod tests {
     #[test]
     fn an_installed_standard_library_is_preferred_to_its_source() {
         assert_eq!(
-            plan(&equipped(), "darwin_arm64 linux_amd64"),
-            Ok(vec![(Linker::ZigWithStubs, false), (Linker::Zig, true)])
+            linkers(&equipped(), "darwin_arm64 linux_amd64").unwrap(),
+            [(Linker::ZigWithStubs, false), (Linker::Zig, true)]
         );
     }
 
@@ -263,21 +255,28 @@ mod tests {
     fn an_old_zig_is_refused_only_for_stubs() {
         let mut old = equipped();
         old.zig = Some((0, 15));
-        let error = plan(&old, "linux_arm64 darwin_arm64").unwrap_err();
-        assert!(error.contains("a newer zig than 0.15, for darwin_arm64:"));
+        let error = linkers(&old, "linux_arm64 darwin_arm64").unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .contains("a newer zig than 0.15, for darwin_arm64:")
+        );
         old.apple_sdk = true;
-        assert_eq!(plan(&old, "darwin_arm64"), Ok(vec![(Linker::Zig, false)]));
+        assert_eq!(
+            linkers(&old, "darwin_arm64").unwrap(),
+            [(Linker::Zig, false)]
+        );
     }
 
     #[test]
     fn a_machine_needs_no_zig_for_its_own_platform() {
         let mut machine = plain_linux();
-        let own = plan(&machine, "linux_amd64");
-        assert_eq!(own, Ok(vec![(Linker::StaticGlibc, false)]));
-        assert!(plan(&machine, "linux_arm64").is_err());
+        let own = linkers(&machine, "linux_amd64");
+        assert_eq!(own.unwrap(), [(Linker::StaticGlibc, false)]);
+        assert!(linkers(&machine, "linux_arm64").is_err());
         machine.host = "aarch64-apple-darwin".into();
-        let own = plan(&machine, "darwin_arm64");
-        assert_eq!(own, Ok(vec![(Linker::Apple, false)]));
+        let own = linkers(&machine, "darwin_arm64");
+        assert_eq!(own.unwrap(), [(Linker::Apple, false)]);
     }
 
     #[test]

@@ -115,7 +115,7 @@ impl Diagnostic {
         String::from(if is_introduced { "\n" } else { ":\n" }) + &String::from_iter(lines)
     }
 
-    pub(super) fn hint_line(&self) -> String {
+    pub fn hint_line(&self) -> String {
         match self.hint.as_str() {
             "" => String::new(),
             hint => format!("  hint: {}\n", printable(hint)),
@@ -162,9 +162,8 @@ impl Source {
     /// Parses the file, with an error that points into it.
     pub fn parse(self: &Arc<Self>) -> Result<Document, Diagnostic> {
         document::parse(&self.bytes).map_err(|error| {
-            let mut place = Place::new(self, "");
-            place.syntax_error = Some(error.position);
-            Diagnostic::new("syntax", error.message).at(&place)
+            let place = Place::of_syntax_error(self, error.position);
+            Diagnostic::new(error.code, error.message).at(&place)
         })
     }
 }

@@ -47,7 +47,9 @@ pub(super) fn excerpt(place: &Place, position: Position) -> Option<String> {
 /// A file that nothing was read from may be any file, named by mistake.
 fn is_input(place: &Place, text: &str) -> bool {
     match place.syntax_error {
-        Some(_) => ["openapi", "swagger", "tfgen"].iter().any(|it| has_key(text, it)),
+        Some(_) => ["openapi", "swagger", "tfgen"]
+            .iter()
+            .any(|it| has_key(text, it)),
         None => !place.pointer.is_empty(),
     }
 }

@@ -27,6 +27,13 @@ impl Place {
         }
     }
 
+    pub fn of_syntax_error(source: &Arc<Source>, position: Position) -> Self {
+        Self {
+            syntax_error: Some(position),
+            ..Self::new(source, "")
+        }
+    }
+
     /// The place of a key or index below this one.
     pub fn child(&self, key: &str) -> Self {
         Self::new(&self.source, document::child(&self.pointer, key))

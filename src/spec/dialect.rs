@@ -1,10 +1,10 @@
 //! Tells which version of OpenAPI a file is in, or else what it is instead.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::node::text;
-use crate::text::printable;
+use crate::fail;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -16,19 +16,23 @@ impl Dialect {
     /// The dialect of the file called `name`.
     pub fn of(name: &str, tree: &Value) -> Result<Self> {
         if tree.get("tfgen").is_some() {
-            bail!("{name}: this is a tfgen.yaml, where an OpenAPI description is wanted");
+            fail!(
+                "wrong-file",
+                "{name}: this is a tfgen.yaml, where an OpenAPI description is wanted"
+            );
         }
         let keys = ["openapi", "swagger", "swaggerVersion"];
         let Some(version) = keys.iter().find_map(|key| text(tree.get(key)?)) else {
-            bail!("{name}: this is {}", identify(tree));
+            let what = identify(tree);
+            fail!("wrong-file", "{name}: this is {what}");
         };
         match version.trim().split('.').next() {
             Some("2") => Ok(Self::Swagger2),
             Some("3") => Ok(Self::OpenApi3),
-            _ => bail!(
-                "{name}: version `{}` is not supported; tfgen reads Swagger 2.0 and OpenAPI 3.0 \
-                 to 3.2",
-                printable(&version)
+            _ => fail!(
+                "unsupported-version",
+                "{name}: version `{version}` is not supported; tfgen reads Swagger 2.0 and \
+                 OpenAPI 3.0 to 3.2"
             ),
         }
     }

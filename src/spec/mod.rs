@@ -17,13 +17,12 @@ mod template;
 mod tests;
 mod truncation;
 
-use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 pub use api::*;
+pub use files::{File, LoadOptions};
 pub use schema::*;
 
 use crate::document::Document;
@@ -31,19 +30,6 @@ use crate::report::Report;
 use crate::source::Source;
 use dialect::Dialect;
 use files::Files;
-
-#[derive(Clone, Debug, Default)]
-pub struct LoadOptions {
-    /// OpenAPI Overlay files, applied in order.
-    pub overlays: Vec<PathBuf>,
-    /// Follow a `$ref` to the network (`--allow-remote-refs`).
-    pub allow_remote_refs: bool,
-    /// Follow a `$ref` out of the folder tree (`--allow-outside-refs`).
-    pub allow_outside_refs: bool,
-    /// The folder tree that a `$ref` may reach, if it is wider than the description's own folder:
-    /// a crate's `spec/`.
-    pub root: Option<PathBuf>,
-}
 
 #[derive(Debug)]
 pub struct Description {
@@ -53,19 +39,6 @@ pub struct Description {
     pub files: Vec<File>,
     /// The overlays, in order, each under its file name.
     pub overlays: Vec<File>,
-}
-
-#[derive(Clone)]
-pub struct File {
-    /// Relative, with `/` between its parts, and never `..`.
-    pub path: String,
-    pub source: Arc<Source>,
-}
-
-impl fmt::Debug for File {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.path)
-    }
 }
 
 /// Reads the description at a path or an http(s) URL.

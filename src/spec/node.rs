@@ -219,3 +219,7 @@ pub(super) fn texts(value: &Value) -> Vec<String> {
         _ => Vec::new(),
     }
 }
+
+pub(super) fn has_one_key(value: &Value) -> bool {
+    value.as_object().is_some_and(|entries| entries.len() == 1)
+}

@@ -3,21 +3,24 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
 use super::node::is_true;
 use crate::document::unescape_key;
+use crate::fail;
 use crate::report::{Place, Report};
 use crate::source::Source;
 
 pub(super) fn apply(source: &Arc<Source>, tree: &mut Value, report: &mut Report) -> Result<()> {
     let overlay = source.parse()?.tree;
     let (Some(_), Some(actions)) = (overlay.get("overlay"), overlay["actions"].as_array()) else {
-        bail!(
-            "{}: this is not an OpenAPI Overlay: it needs `overlay: 1.0.0` and a list of `actions`",
-            source.name
+        let name = &source.name;
+        fail!(
+            "wrong-file",
+            "{name}: this is not an OpenAPI Overlay: it needs `overlay: 1.0.0` and a list of \
+             `actions`"
         );
     };
     for (index, action) in actions.iter().enumerate() {
@@ -28,7 +31,11 @@ pub(super) fn apply(source: &Arc<Source>, tree: &mut Value, report: &mut Report)
         } else if let Some(change) = action.get("update") {
             update(tree, &pointers, change);
         } else {
-            bail!("{place}: the action has neither `update` nor `remove: true`");
+            fail!(
+                at & place,
+                "overlay",
+                "the action has neither `update` nor `remove: true`"
+            );
         }
     }
     Ok(())
@@ -42,14 +49,16 @@ fn targets(
     report: &mut Report,
 ) -> Result<Vec<String>> {
     let Some(target) = action["target"].as_str() else {
-        bail!("{place}: the action has no `target`");
+        fail!(at place, "overlay", "the action has no `target`");
     };
-    let path = JsonPath::parse(target).map_err(|error| {
-        anyhow!(
-            "{place}: the target is not a JSONPath ({error}); write unusual keys as \
-             `$.paths['/pets']`"
-        )
-    })?;
+    let path = match JsonPath::parse(target) {
+        Ok(path) => path,
+        Err(error) => fail!(
+            at place,
+            "overlay",
+            "the target is not a JSONPath ({error}); write unusual keys as `$.paths['/pets']`"
+        ),
+    };
     let found = path.query_located(tree).dedup();
     if found.is_empty() {
         let message = format!("`{target}` matches nothing in the description");

@@ -3,24 +3,24 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::files::percent_decode;
-use crate::document::push_key;
+use crate::document::{decode, push_key};
+use crate::fail;
 use crate::report::Place;
 use crate::source::Source;
-use crate::text::printable;
 
 /// Fewer missing components than this may be slips, which cost only the parts that use them.
 const MANY: usize = 3;
 
 pub(super) fn refuse(source: &Arc<Source>, tree: &Value) -> Result<()> {
     let has_components = tree.get("components").or(tree.get("definitions")).is_some();
-    let last_line = source.bytes.rsplit(|&byte| byte == b'\n').next();
-    let ends_mid_line = last_line.is_some_and(|line| line.iter().any(|&byte| byte != 0));
-    if source.bytes.trim_ascii_end().ends_with(b"}") || has_components && !ends_mid_line {
+    let (text, _) = decode(&source.bytes);
+    let ends_mid_line = !text.ends_with('\n');
+    if text.trim_end().ends_with('}') || has_components && !ends_mid_line {
         return Ok(());
     }
     let mut targets = IndexSet::new();
@@ -33,13 +33,13 @@ pub(super) fn refuse(source: &Arc<Source>, tree: &Value) -> Result<()> {
         missing.len() >= if ends_mid_line { 1 } else { MANY }
     };
     if is_cut {
-        bail!(
-            "{}: the file seems to be cut off here: it lacks {} of the {} components that it \
-             refers to, such as `{}`\n  hint: fetch or save it again",
-            Place::new(source, last_pointer(tree)),
-            missing.len(),
-            targets.len(),
-            printable(missing[0])
+        let (lacked, all, example) = (missing.len(), targets.len(), missing[0]);
+        fail!(
+            at & Place::new(source, last_pointer(tree)),
+            "cut-off",
+            "the file seems to be cut off here: it lacks {lacked} of the {all} components that it \
+             refers to, such as `{example}`",
+            "fetch or save it again"
         );
     }
     Ok(())

@@ -402,7 +402,17 @@ fn the_vendored_runtime_follows_tfgen_and_the_manifest() {
     folder.run("generate out");
     assert!(folder.files("out") == current);
 
-    folder.edit("out/Cargo.toml", "vendor/tfgen-runtime", "../runtime");
+    let patched = "[patch.crates-io.tfgen-runtime]\npath = './vendor/tfgen-runtime/'\n";
+    folder.write("out/Cargo.toml", patched);
+    folder.run("generate out --check");
+    folder.edit("out/Cargo.toml", "path =", "path");
+    assert_holds(
+        &folder.exits(1, "generate out").stderr,
+        "Cargo.toml:2:6: invalid TOML",
+    );
+    assert!(folder.path("out/vendor").exists());
+
+    folder.edit("out/Cargo.toml", "path ", "path = '../runtime' # was ");
     folder.run("generate out");
     assert!(!folder.path("out/vendor").exists());
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use crate::dev::SIGNATURE;
+use crate::dev::RESOURCE_LABEL;
 
 /// Marks the engine's advice on an object that a failed create leaves in state. It is of no use
 /// here: the test removes the object or lists it as a leftover, and then drops the state.
@@ -57,7 +57,7 @@ impl Error {
         // Each block's file is named after its address.
         let file = at("/range/filename").strip_suffix(".tf");
         let stated = Some(at("/address")).filter(|it| !it.is_empty());
-        let (detail, resource) = match at("/detail").rsplit_once(SIGNATURE) {
+        let (detail, resource) = match at("/detail").rsplit_once(RESOURCE_LABEL) {
             Some((detail, resource)) => (detail, Some(resource.to_owned())),
             None => (at("/detail"), None),
         };

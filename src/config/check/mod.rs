@@ -14,6 +14,7 @@ pub use names::check_provider_name;
 use super::{Problem, suggest};
 use crate::catalog::{Definition, Entry, entries, path_parameters, placeholders};
 use crate::document::child;
+use crate::report::Diagnostic;
 use attributes::Owner;
 
 /// Everything that is wrong with a model, each at its place in the model's YAML form.
@@ -43,7 +44,7 @@ impl Checker<'_> {
     }
 
     fn provider(&mut self, provider: &Provider) {
-        if let Err(message) = check_provider_name(&provider.name) {
+        if let Err(Diagnostic { message, .. }) = check_provider_name(&provider.name) {
             self.complain("/provider/name", message, "");
         }
         let is_built_in = |name: &str| Provider::BUILT_IN_SETTINGS.contains(&name);

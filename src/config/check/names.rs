@@ -1,27 +1,31 @@
 //! Which names a provider, a type and an attribute can have.
 
 use super::Checker;
+use crate::fail;
+use crate::report::Diagnostic;
 
 /// A type's name is also a file's name, and a Rust module's.
 const LONGEST_TYPE_NAME: usize = 200;
 
 /// Why `name` cannot be a provider's, if it cannot.
-pub fn check_provider_name(name: &str) -> Result<(), String> {
+pub fn check_provider_name(name: &str) -> Result<(), Diagnostic> {
     let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_lowercase())
         || !name.chars().all(allowed)
         || name.split('-').any(str::is_empty)
         || name.len() > 40
     {
-        return Err(format!(
+        fail!(
+            "provider-name",
             "`{name}` cannot name a provider: use up to 40 lower-case letters and digits, \
              starting with a letter, with single dashes between them"
-        ));
+        );
     }
     if name == "terraform" || name.starts_with("terraform-") {
-        return Err(format!(
+        fail!(
+            "provider-name",
             "`{name}` cannot name a provider: Terraform reserves it"
-        ));
+        );
     }
     Ok(())
 }

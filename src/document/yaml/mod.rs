@@ -7,12 +7,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::mem;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Number, Value};
 
 pub(super) use indent::indent_continuations;
 
-use super::{Document, MAX_DEPTH, Position, SyntaxError, push_key, too_deep};
+use super::outcome::{Document, MAX_DEPTH, SyntaxError};
+use super::{Position, push_key};
 
 /// How much anchors and aliases may copy in all. A node counts as `NODE_WEIGHT` bytes and its text.
 const MAX_COPIED: usize = 128 << 20;
@@ -26,9 +27,7 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     match indent_continuations(text).map(|mended| parse_strictly(&mended)) {
         Some(Ok(document)) => Ok(document),
         // Mending got past the first error, so the next is the one to show.
-        Some(Err(next))
-            if next.position.line > error.position.line && !next.message.contains("cut off") =>
-        {
+        Some(Err(next)) if next.position.line > error.position.line && next.code != "cut-off" => {
             Err(next)
         }
         _ => Err(error),
@@ -38,29 +37,31 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
 fn parse_strictly(text: &str) -> Result<Document, SyntaxError> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| {
-            let position = Position::of(error.marker());
-            let message = match error.info() {
-                info if info.contains("recursion limit") => too_deep(),
-                info if position.line >= text.trim_end().lines().count() => {
-                    format!("invalid YAML on the last line, so the file may be cut off: {info}")
-                }
-                info => format!("invalid YAML: {info}"),
-            };
-            SyntaxError { position, message }
-        })?;
-        builder.take(event).map_err(|message| SyntaxError {
-            position: Position::of(&span.start),
-            message,
-        })?;
+        let (event, span) = event.map_err(|error| explain(&error, text))?;
+        (builder.take(event)).map_err(|error| error.at(Position::of(&span.start)))?;
     }
     let tree = builder
         .root
-        .ok_or_else(|| SyntaxError::at_start("the file is empty"))?;
+        .ok_or_else(|| SyntaxError::new("wrong-file", "the file is empty"))?;
     Ok(Document {
         tree,
         duplicates: builder.duplicates,
     })
+}
+
+fn explain(error: &ScanError, text: &str) -> SyntaxError {
+    let (position, info) = (Position::of(error.marker()), error.info());
+    // The scanner reads ahead, so it meets its own limit before the builder meets ours. Its errors
+    // have no kinds.
+    let error = if info == "recursion limit exceeded" {
+        SyntaxError::too_deep()
+    } else if position.line >= text.trim_end().lines().count() {
+        let message = format!("invalid YAML on the last line, so the file may be cut off: {info}");
+        SyntaxError::new("cut-off", message)
+    } else {
+        SyntaxError::new("syntax", format!("invalid YAML: {info}"))
+    };
+    error.at(position)
 }
 
 /// A value, with what it would cost to copy and how deep it nests.
@@ -105,7 +106,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event) -> Result<(), String> {
+    fn take(&mut self, event: Event) -> Result<(), SyntaxError> {
         match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let is_tagged = tag.is_some_and(|tag| tag.suffix == "str");
@@ -130,17 +131,18 @@ impl Builder {
         open.is_some_and(|open| open.node.value.is_object() && open.key.is_none())
     }
 
-    fn copy(&mut self, anchor: usize) -> Result<(), String> {
+    fn copy(&mut self, anchor: usize) -> Result<(), SyntaxError> {
         let Some(node) = self.anchors.get(&anchor) else {
-            return Err("an alias refers to the value that holds it; use `$ref`".into());
+            let message = "an alias refers to the value that holds it; use `$ref`";
+            return Err(SyntaxError::new("syntax", message));
         };
-        self.spend(node.weight)?;
+        self.count_copy(node.weight)?;
         self.add(self.anchors[&anchor].clone(), 0)
     }
 
-    fn start(&mut self, value: Value, anchor: usize) -> Result<(), String> {
+    fn start(&mut self, value: Value, anchor: usize) -> Result<(), SyntaxError> {
         if self.open.len() >= MAX_DEPTH {
-            return Err(too_deep());
+            return Err(SyntaxError::too_deep());
         }
         let node = Node {
             value,
@@ -157,13 +159,14 @@ impl Builder {
         Ok(())
     }
 
-    fn end(&mut self) -> Result<(), String> {
+    fn end(&mut self) -> Result<(), SyntaxError> {
         let Some(mut open) = self.open.pop() else {
             return Ok(());
         };
         for source in open.merged {
             let (Value::Object(own), Value::Object(source)) = (&mut open.node.value, source) else {
-                return Err("a merge key `<<` takes a mapping or a list of mappings".into());
+                let message = "a merge key `<<` takes a mapping or a list of mappings";
+                return Err(SyntaxError::new("syntax", message));
             };
             for (key, value) in source {
                 own.entry(key).or_insert(value);
@@ -172,29 +175,30 @@ impl Builder {
         self.add(open.node, open.anchor)
     }
 
-    fn spend(&mut self, weight: usize) -> Result<(), String> {
+    fn count_copy(&mut self, weight: usize) -> Result<(), SyntaxError> {
         self.copied += weight;
         if self.copied > MAX_COPIED {
-            return Err(format!(
-                "aliases expand past the limit of {} MiB; use `$ref` instead",
-                MAX_COPIED >> 20
-            ));
+            let limit = MAX_COPIED >> 20;
+            let message =
+                format!("aliases expand past the limit of {limit} MiB; use `$ref` instead");
+            return Err(SyntaxError::new("limit", message));
         }
         Ok(())
     }
 
-    fn add(&mut self, node: Node, anchor: usize) -> Result<(), String> {
+    fn add(&mut self, node: Node, anchor: usize) -> Result<(), SyntaxError> {
         if self.open.len() + node.depth > MAX_DEPTH {
-            return Err(too_deep());
+            return Err(SyntaxError::too_deep());
         }
         if anchor != 0 {
-            self.spend(node.weight)?;
+            self.count_copy(node.weight)?;
             self.anchors.insert(anchor, node.clone());
         }
         let Some(parent) = self.open.last_mut() else {
             // A stray `---` makes an empty document, which is harmless.
             if !node.value.is_null() && self.root.replace(node.value).is_some() {
-                return Err("the file holds more than one YAML document; keep one".into());
+                let message = "the file holds more than one YAML document; keep one";
+                return Err(SyntaxError::new("syntax", message));
             }
             return Ok(());
         };

@@ -37,7 +37,8 @@ pub fn of(inferred: &Inferred, report: &Report) -> String {
         lines.push(format!("skipped {}: {}", it.operation, it.reason));
     }
     for it in report.warnings() {
-        lines.push(format!("warning {}: {}", it.place, it.message));
+        let place = it.place.as_ref().unwrap();
+        lines.push(format!("warning {place}: {}", it.message));
     }
     lines.join("\n")
 }

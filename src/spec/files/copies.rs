@@ -1,15 +1,29 @@
 //! Where each file's copy goes in a crate's `spec/`, so that references still lead to it.
 
+use std::fmt;
 use std::iter::repeat;
 use std::sync::Arc;
 
 use reqwest::Url;
 
 use super::{Files, Parsed, percent_decode};
-use crate::spec::File;
+use crate::source::Source;
 
 /// The folder, beside the entry file, that holds copies of files named by an absolute address.
 const EXTERNAL: &str = "external";
+
+#[derive(Clone)]
+pub struct File {
+    /// Relative, with `/` between its parts, and never `..`.
+    pub path: String,
+    pub source: Arc<Source>,
+}
+
+impl fmt::Debug for File {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path)
+    }
+}
 
 impl Files {
     /// The files with paths that keep their relative positions and stay below one folder.

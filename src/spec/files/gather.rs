@@ -5,19 +5,32 @@ use std::mem;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use indexmap::IndexSet;
 use reqwest::Url;
 use serde_json::Value;
 
 use super::{Failure, Files, Parsed, copies};
 use crate::document::{Document, MAX_BYTES};
+use crate::fail;
 use crate::report::{Place, Report};
 use crate::source::{Source, is_url};
-use crate::spec::LoadOptions;
 
 const MAX_FILES: usize = 20_000;
 const STAND_IN: &str = "# tfgen could not read the file that this stands for.\n";
+
+#[derive(Clone, Debug, Default)]
+pub struct LoadOptions {
+    /// OpenAPI Overlay files, applied in order.
+    pub overlays: Vec<PathBuf>,
+    /// Follow a `$ref` to the network (`--allow-remote-refs`).
+    pub allow_remote_refs: bool,
+    /// Follow a `$ref` out of the folder tree (`--allow-outside-refs`).
+    pub allow_outside_refs: bool,
+    /// The folder tree that a `$ref` may reach, if it is wider than the description's own folder:
+    /// a crate's `spec/`.
+    pub root: Option<PathBuf>,
+}
 
 impl Files {
     /// The entry file, which was read from `location`, and everything that it leads to.
@@ -92,9 +105,10 @@ impl Gatherer<'_> {
                 let target = self.follow(next, &reference.replace('\\', "/"));
                 self.files[next].targets.insert(reference, target);
                 if self.bytes > MAX_BYTES || self.files.len() > MAX_FILES {
-                    bail!(
-                        "the description's files pass the limit of {} MiB or {MAX_FILES} files",
-                        MAX_BYTES >> 20
+                    let size = MAX_BYTES >> 20;
+                    fail!(
+                        "limit",
+                        "the description's files pass the limit of {size} MiB or {MAX_FILES} files"
                     );
                 }
             }
@@ -155,11 +169,7 @@ impl Gatherer<'_> {
                 continue;
             }
             let source = Source::new(copy.join("/"), STAND_IN.into());
-            let document = Document {
-                tree: Value::Null,
-                duplicates: Vec::new(),
-            };
-            self.add(source, document, url, copy);
+            self.add(source, Document::default(), url, copy);
         }
     }
 

@@ -10,6 +10,9 @@ use percent_encoding::percent_decode_str;
 use reqwest::Url;
 use serde_json::Value;
 
+pub use copies::File;
+pub use gather::LoadOptions;
+
 use crate::source::Source;
 
 /// The entry file first.

@@ -2,18 +2,18 @@
 
 mod operation;
 mod parameter;
+mod parts;
 mod security;
 
 use anyhow::Result;
-use openapiv3 as v3;
-use serde_json::Value;
 
 use super::dialect::Dialect;
 use super::files::Files;
 use super::node::Node;
-use super::normalise::Normaliser;
-use super::{Api, Method, Operation, SchemaId, Server, ServerVariable};
+use super::normalise::{Normaliser, root_servers};
+use super::{Api, Method, Operation};
 use crate::report::Report;
+use parts::{section, servers};
 
 pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Result<Api> {
     let root = Node::root(files);
@@ -34,7 +34,7 @@ pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Resul
         title: about("title"),
         version: about("version"),
         description: about("description"),
-        servers: servers(serde_json::from_value(normaliser.root_servers())?),
+        servers: servers(serde_json::from_value(root_servers(&root, dialect))?),
         security_schemes: security::schemes(&mut normaliser),
         operations: paths.operations,
         unreadable: paths.unreadable,
@@ -75,52 +75,5 @@ impl Paths {
             let reason = "the method is not a standard one".into();
             self.unreadable.push((format!("{method} {key}"), reason));
         }
-    }
-}
-
-/// The entries of a part of the description, which may be a `$ref` as a whole.
-fn section<'a>(normaliser: &mut Normaliser, node: Option<Node<'a>>) -> Vec<(&'a str, Node<'a>)> {
-    let flaw = match node.map(|node| node.resolve()) {
-        None => return Vec::new(),
-        Some(Ok(node)) if node.value.is_object() => return node.entries().collect(),
-        Some(Ok(node)) => node.flaw("this must be an object"),
-        Some(Err(flaw)) => flaw,
-    };
-    normaliser.complain("invalid-section", flaw, "it is skipped");
-    Vec::new()
-}
-
-fn servers(servers: Vec<v3::Server>) -> Vec<Server> {
-    let variable = |(name, variable): (String, v3::ServerVariable)| ServerVariable {
-        name,
-        default: variable.default,
-        values: variable.enumeration,
-        description: variable.description.unwrap_or_default(),
-    };
-    let server = |server: v3::Server| Server {
-        url: server.url.trim().trim_end_matches('/').into(),
-        variables: server
-            .variables
-            .into_iter()
-            .flatten()
-            .map(variable)
-            .collect(),
-    };
-    servers.into_iter().map(server).collect()
-}
-
-/// The schema that the normaliser left a reference to.
-fn schema_id(schema: v3::ReferenceOr<v3::Schema>) -> Option<SchemaId> {
-    match schema {
-        v3::ReferenceOr::Reference { reference } => reference.parse().ok().map(SchemaId),
-        v3::ReferenceOr::Item(_) => None,
-    }
-}
-
-/// The JSON text that the normaliser left in an example's place.
-fn example_text(example: Option<Value>) -> Option<String> {
-    match example? {
-        Value::String(text) => Some(text),
-        _ => None,
     }
 }

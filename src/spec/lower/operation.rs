@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use openapiv3 as v3;
 
-use super::{example_text, parameter, schema_id, servers};
+use super::parameter;
+use super::parts::{example_text, schema_id, servers};
 use crate::spec::node::{Flaw, Node};
 use crate::spec::normalise::Normaliser;
 use crate::spec::{Body, Content, Method, Operation, Response, Status, template};

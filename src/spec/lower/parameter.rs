@@ -3,7 +3,7 @@
 use openapiv3 as v3;
 use serde_json::Value;
 
-use super::{example_text, schema_id};
+use super::parts::{example_text, schema_id};
 use crate::spec::normalise::Normaliser;
 use crate::spec::template::query_of_key;
 use crate::spec::{Location, Parameter, Schema, Type};

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use openapiv3 as v3;
 
-use super::section;
+use super::parts::section;
 use crate::spec::node::{Flaw, Node};
 use crate::spec::normalise::{self, Normaliser};
 use crate::spec::{Grant, Location, OAuth2Flow, SecurityKind, SecurityScheme};

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Normaliser, example_of, object, root};
+use super::tree::{declared_schema, example_of, object, request_body};
+use super::{Normaliser, parameter, root, swagger};
 use crate::spec::files::Failure;
 use crate::spec::node::{Flaw, Node, texts};
 
@@ -12,18 +13,18 @@ impl<'a> Normaliser<'a> {
             return Err(operation.flaw("an operation must be an object"));
         }
         let (mut parameters, mut form, mut body) = (Vec::new(), Vec::new(), Value::Null);
-        for ((location, name), parameter) in self.parameters(path_item, operation)? {
+        for ((location, name), parameter) in parameter::declared(self, path_item, operation)? {
             match location.as_str() {
-                "body" => body = self.swagger_body(operation, &parameter),
+                "body" => body = swagger::body(self, operation, &parameter),
                 "formdata" => form.push((name, parameter)),
-                _ => parameters.push(self.parameter(&location, &name, &parameter)),
+                _ => parameters.push(parameter::tree(self, &location, &name, &parameter)),
             }
         }
         if let Some(request) = operation.get("requestBody") {
             let request = request.resolve()?;
             body = request_body(request.flag("required"), self.content(&request));
         } else if body.is_null() && !form.is_empty() {
-            body = self.swagger_form(operation, form);
+            body = swagger::form(self, operation, form);
         }
         let prose = |key| operation.text(key).or_else(|| path_item.text(key)).into();
         Ok(object([
@@ -93,7 +94,7 @@ impl<'a> Normaliser<'a> {
             response
         });
         let content = match response.get("schema") {
-            Some(_) => self.swagger_content(operation, "produces", &response),
+            Some(_) => swagger::content(self, operation, "produces", &response),
             None => self.content(&response),
         };
         let headers = response
@@ -108,10 +109,6 @@ impl<'a> Normaliser<'a> {
             ("content", content),
         ])
     }
-}
-
-pub(super) fn request_body(required: bool, content: Value) -> Value {
-    object([("required", required.into()), ("content", content)])
 }
 
 /// The operation if it has the key, or else what it inherits the key from.
@@ -146,15 +143,4 @@ fn refusal(response: &Node) -> Option<Flaw> {
     let of_schema = || declared_schema(response)?.resolve().err();
     let flaw = response.resolve().err().or_else(of_schema)?;
     matches!(flaw.failure, Failure::Refused(_)).then_some(flaw)
-}
-
-/// The schema of a parameter or response: its own, or that of its first media type with one.
-pub(super) fn declared_schema<'a>(owner: &Node<'a>) -> Option<Node<'a>> {
-    let in_content = || {
-        owner
-            .get("content")?
-            .entries()
-            .find_map(|(_, it)| it.get("schema"))
-    };
-    owner.get("schema").or_else(in_content)
 }

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::operation::declared_schema;
-use super::{Normaliser, example_of, object, schema_reference};
+use super::Normaliser;
+use super::tree::{declared_schema, example_of, object, schema_reference};
 use crate::spec::dialect::Dialect;
 use crate::spec::node::{Flaw, Node};
 use crate::spec::{Schema, Type};
@@ -12,71 +12,76 @@ use crate::spec::{Schema, Type};
 /// A parameter's `in`, in lower case, and its name.
 type Key = (String, String);
 
-impl<'a> Normaliser<'a> {
-    /// The path's parameters and then the operation's, which replace them.
-    pub(super) fn parameters(
-        &mut self,
-        path_item: &Node<'a>,
-        operation: &Node<'a>,
-    ) -> Result<IndexMap<Key, Node<'a>>, Flaw> {
-        let mut all = IndexMap::new();
-        let declared = [path_item, operation].map(|owner| owner.elements_of("parameters"));
-        for parameter in declared.into_iter().flatten() {
-            // What cannot be found may be required, so the operation cannot be trusted without it.
-            let parameter = parameter.resolve()?;
-            match key(&parameter) {
-                Ok(key) => {
-                    all.insert(key, parameter);
-                }
-                Err(flaw) if parameter.flag("required") => return Err(flaw),
-                Err(flaw) => self.complain("invalid-parameter", flaw, "the parameter is left out"),
+/// The path's parameters and then the operation's, which replace them.
+pub(super) fn declared<'a>(
+    normaliser: &mut Normaliser<'a>,
+    path_item: &Node<'a>,
+    operation: &Node<'a>,
+) -> Result<IndexMap<Key, Node<'a>>, Flaw> {
+    let mut all = IndexMap::new();
+    let declared = [path_item, operation].map(|owner| owner.elements_of("parameters"));
+    for parameter in declared.into_iter().flatten() {
+        // What cannot be found may be required, so the operation cannot be trusted without it.
+        let parameter = parameter.resolve()?;
+        match key(&parameter) {
+            Ok(key) => {
+                all.insert(key, parameter);
+            }
+            Err(flaw) if parameter.flag("required") => return Err(flaw),
+            Err(flaw) => {
+                normaliser.complain("invalid-parameter", flaw, "the parameter is left out")
             }
         }
-        Ok(all)
     }
+    Ok(all)
+}
 
-    pub(super) fn parameter(&mut self, location: &str, name: &str, parameter: &Node<'a>) -> Value {
-        let schema = match declared_schema(parameter) {
-            Some(schema) => self.schema(&schema),
-            // In Swagger the parameter is its own schema.
-            None if parameter.get("type").is_some() => self.schema(parameter),
-            None => self.add_schema(Schema::of_type(Type::String)),
-        };
-        let (style, explode) = (location == "query")
-            .then(|| self.query_style(parameter))
-            .unzip();
-        object([
-            ("in", location.into()),
-            ("name", name.into()),
-            ("description", parameter.text("description").into()),
-            (
-                "required",
-                (location == "path" || parameter.flag("required")).into(),
-            ),
-            ("deprecated", parameter.flag("deprecated").into()),
-            ("schema", schema_reference(schema)),
-            ("example", example_of(parameter)),
-            ("style", style.into()),
-            ("explode", explode.into()),
-        ])
-    }
+pub(super) fn tree<'a>(
+    normaliser: &mut Normaliser<'a>,
+    location: &str,
+    name: &str,
+    parameter: &Node<'a>,
+) -> Value {
+    let schema = match declared_schema(parameter) {
+        Some(schema) => normaliser.schema(&schema),
+        // In Swagger the parameter is its own schema.
+        None if parameter.get("type").is_some() => normaliser.schema(parameter),
+        None => normaliser.add_schema(Schema::of_type(Type::String)),
+    };
+    let (style, explode) = (location == "query")
+        .then(|| query_style(normaliser.dialect, parameter))
+        .unzip();
+    object([
+        ("in", location.into()),
+        ("name", name.into()),
+        ("description", parameter.text("description").into()),
+        (
+            "required",
+            (location == "path" || parameter.flag("required")).into(),
+        ),
+        ("deprecated", parameter.flag("deprecated").into()),
+        ("schema", schema_reference(schema)),
+        ("example", example_of(parameter)),
+        ("style", style.into()),
+        ("explode", explode.into()),
+    ])
+}
 
-    /// A query parameter's `style` and `explode`.
-    fn query_style(&self, parameter: &Node) -> (&'static str, bool) {
-        let stated = parameter
-            .text("style")
-            .or_else(|| parameter.text("collectionFormat"));
-        let (style, explodes_by_default) = match stated.as_deref() {
-            Some("spaceDelimited" | "ssv") => ("spaceDelimited", false),
-            Some("pipeDelimited" | "pipes") => ("pipeDelimited", false),
-            Some("deepObject") => ("deepObject", true),
-            Some("multi") => ("form", true),
-            _ => ("form", self.dialect == Dialect::OpenApi3),
-        };
-        match parameter.get("explode") {
-            Some(_) => (style, parameter.flag("explode")),
-            None => (style, explodes_by_default),
-        }
+/// A query parameter's `style` and `explode`.
+fn query_style(dialect: Dialect, parameter: &Node) -> (&'static str, bool) {
+    let stated = parameter
+        .text("style")
+        .or_else(|| parameter.text("collectionFormat"));
+    let (style, explodes_by_default) = match stated.as_deref() {
+        Some("spaceDelimited" | "ssv") => ("spaceDelimited", false),
+        Some("pipeDelimited" | "pipes") => ("pipeDelimited", false),
+        Some("deepObject") => ("deepObject", true),
+        Some("multi") => ("form", true),
+        _ => ("form", dialect == Dialect::OpenApi3),
+    };
+    match parameter.get("explode") {
+        Some(_) => (style, parameter.flag("explode")),
+        None => (style, explodes_by_default),
     }
 }
 

@@ -2,17 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::Normaliser;
 use crate::spec::dialect::Dialect;
 use crate::spec::node::{Node, texts};
 
-impl Normaliser<'_> {
-    /// The description's own servers.
-    pub fn root_servers(&self) -> Value {
-        match self.dialect {
-            Dialect::OpenApi3 => servers(&self.root),
-            Dialect::Swagger2 => json!([{"url": swagger_url(&self.root)}]),
-        }
+/// The description's own servers.
+pub fn root_servers(root: &Node, dialect: Dialect) -> Value {
+    match dialect {
+        Dialect::OpenApi3 => servers(root),
+        Dialect::Swagger2 => json!([{"url": swagger_url(root)}]),
     }
 }
 

@@ -4,48 +4,23 @@ use std::path::Path;
 
 use serde_json::{Number, Value};
 
-use super::Normaliser;
+use super::normaliser::{ANY_VALUE, Normaliser};
+use super::types::decide_type;
 use crate::document::unescape_key;
-use crate::spec::node::{Flaw, MAX_HOPS, Node, is_true, text, texts};
-use crate::spec::{Additional, Discriminator, Limits, Schema, SchemaId};
-
-/// What a flaw in a schema costs.
-pub(super) const ANY_VALUE: &str = "any value is allowed there";
+use crate::report::Diagnostic;
+use crate::spec::node::{Node, has_one_key, is_true, text, texts};
+use crate::spec::{Additional, Discriminator, Limits, Schema, SchemaId, Schemas};
 
 impl<'a> Normaliser<'a> {
-    /// The index of the schema at a node. A flawed schema allows any value.
-    pub(super) fn schema(&mut self, start: &Node<'a>) -> SchemaId {
-        let mut node = start.clone();
-        for _ in 0..MAX_HOPS {
-            match node.reference() {
-                Some(reference) if has_one_key(node.value) => match node.follow(reference) {
-                    Ok(target) => node = target,
-                    Err(flaw) => return self.broken_reference(flaw),
-                },
-                _ => return self.index_of(node),
-            }
+    /// Reads every schema that has been referred to.
+    pub fn finish(mut self) -> Result<Schemas, Diagnostic> {
+        while let Some((id, node)) = self.pending.pop() {
+            self.schemas[id.0] = self.read_schema(&node);
         }
-        self.broken_reference(start.flaw("`$ref` leads round in a loop"))
+        self.refused.map_or(Ok(Schemas(self.schemas)), Err)
     }
 
-    /// A schema that is met for the first time gets an index now, and is read later.
-    fn index_of(&mut self, node: Node<'a>) -> SchemaId {
-        let address = std::ptr::from_ref(node.value);
-        if let Some(&id) = self.seen.get(&address) {
-            return id;
-        }
-        let id = self.add_schema(Schema::default());
-        self.seen.insert(address, id);
-        self.pending.push((id, node));
-        id
-    }
-
-    fn broken_reference(&mut self, flaw: Flaw) -> SchemaId {
-        self.complain("broken-ref", flaw, ANY_VALUE);
-        self.add_schema(Schema::default())
-    }
-
-    pub(super) fn read_schema(&mut self, node: &Node<'a>) -> Schema {
+    fn read_schema(&mut self, node: &Node<'a>) -> Schema {
         let mut schema = Schema {
             name: component_name(node),
             place: Some(node.place.clone()),
@@ -68,7 +43,7 @@ impl<'a> Normaliser<'a> {
         }
         schema.nullable |= schema.values.contains(&Value::Null);
         schema.values.retain(|value| !value.is_null());
-        self.settle_type(node, &mut schema);
+        decide_type(self, node, &mut schema);
         schema
     }
 
@@ -222,10 +197,6 @@ fn allows_only_null(variant: &Node) -> bool {
             .as_array()
             .is_some_and(|values| *values == [Value::Null])
         || (has_one_key(schema) && is_true(&schema["nullable"]))
-}
-
-fn has_one_key(value: &Value) -> bool {
-    value.as_object().is_some_and(|entries| entries.len() == 1)
 }
 
 /// The name of a component, of a whole file, or of a key at the top of a file of definitions.

@@ -92,6 +92,12 @@ fn json_with_comments_and_trailing_commas() {
         tree("// note\n{\"a\": [1, /* two */ \"//,]\",],}"),
         json!({"a": [1, "//,]"]})
     );
+    let exact = "[0.1000000000000000000001,18446744073709551617]";
+    assert_eq!(tree(&format!("/**/{exact}")).to_string(), exact);
+    let text = "/* é */ {\"a\": 0,\n\"a\": [1, {\"b/\": 2},]}";
+    let found = locate(text.as_bytes(), &["/a/1/b~1", "/a/7", "/b"]);
+    let found = Vec::from_iter(found.iter().map(Position::to_string));
+    assert_eq!(found, ["2:11", "2:1", "1:1"]);
 }
 
 #[test]
@@ -139,6 +145,12 @@ fn what_is_no_description_is_named() {
             "aliases expand past the limit",
         ),
         ("[".repeat(100_000), "deeper than the limit"),
+        ("[".repeat(200) + &"]".repeat(200), "deeper than the limit"),
+        ("// a\n{\"a\": [1".into(), "2:8: the file is cut off"),
+        (
+            "{\"a\": 1\n \"b\": [2]}".into(),
+            "invalid JSON: expected comma",
+        ),
         (
             format!("a: {}", "[".repeat(100_000)),
             "deeper than the limit",

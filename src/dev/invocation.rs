@@ -8,11 +8,10 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use super::client::{client_command, find_client};
+use super::client::{CLIENTS, MODEL_FILE, client_command, find_client};
 use super::guard::{MOCKED_VARIABLE, require_mock};
-use super::{
-    ADDRESSES_VARIABLE, CLIENTS, MODEL_FILE, REDIRECT_FILE, Redirect, STARTED_FILE, process,
-};
+use super::session::{ADDRESSES_VARIABLE, REDIRECT_FILE, STARTED_FILE};
+use super::{Redirect, process};
 use crate::config::{self, Config};
 use crate::pipeline::{self, Options};
 use crate::report::Report;
@@ -21,8 +20,8 @@ use crate::source::Source;
 /// Names the `SPEC` or `DIR` to serve when tfgen is linked as `terraform-provider-NAME` by hand.
 pub const SPEC_VARIABLE: &str = "TFGEN_SPEC";
 
-/// Plays the role that the executable's name calls for, if it calls for one.
-pub fn play_role() -> Option<Result<ExitCode>> {
+/// Acts as a provider or a client, if the executable has the name of one.
+pub fn run_by_name() -> Option<Result<ExitCode>> {
     let mut arguments = env::args_os();
     let path = PathBuf::from(arguments.next()?);
     let name = path.file_stem()?.to_str()?;

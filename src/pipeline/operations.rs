@@ -9,9 +9,9 @@ use crate::catalog::Entry;
 use crate::spec::{Description, Operation};
 
 /// The descriptions' operations, by method and standard path.
-pub struct Spellings<'a>(HashMap<(&'a str, &'a str), Vec<&'a Operation>>);
+pub struct OperationIndex<'a>(HashMap<(&'a str, &'a str), Vec<&'a Operation>>);
 
-impl<'a> Spellings<'a> {
+impl<'a> OperationIndex<'a> {
     pub fn new(descriptions: &'a [Description]) -> Self {
         let mut all: HashMap<_, Vec<_>> = HashMap::new();
         for operation in descriptions.iter().flat_map(|it| &it.api.operations) {
@@ -21,13 +21,13 @@ impl<'a> Spellings<'a> {
         Self(all)
     }
 
-    /// Each call of a type, and each that it polls, by role.
+    /// Each call of a type, and each that it polls, by step.
     pub fn of_type(&self, entry: Entry<'_>) -> Vec<(String, String)> {
         let mut operations = Vec::new();
-        for (role, call) in entry.calls() {
-            operations.push((role.to_owned(), self.of(call)));
+        for (step, call) in entry.calls() {
+            operations.push((step.to_owned(), self.of(call)));
             if let Some(poll) = &call.poll {
-                operations.push((format!("{role}_poll"), self.of(&poll.call)));
+                operations.push((format!("{step}_poll"), self.of(&poll.call)));
             }
         }
         operations

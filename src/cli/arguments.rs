@@ -1,0 +1,97 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use tfgen::pipeline::{self, Options, Resolved};
+use tfgen::project::{self, Regeneration};
+
+use super::Printer;
+
+/// The arguments that shape a provider.
+#[derive(Args)]
+pub struct ProviderArgs {
+    /// The provider's name [default: made from the description's title]
+    #[arg(long)]
+    name: Option<String>,
+    /// The provider's address [default: terraform.local/local/NAME]
+    #[arg(long, value_name = "HOST/NAMESPACE/NAME")]
+    source: Option<String>,
+    /// Apply an OpenAPI Overlay first; may be repeated
+    #[arg(long, value_name = "FILE")]
+    overlay: Vec<PathBuf>,
+    /// Keep only types whose name, path or tag matches; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    #[command(flatten)]
+    references: ReferenceArgs,
+}
+
+/// How far a `$ref` may reach.
+#[derive(Args)]
+pub struct ReferenceArgs {
+    /// Follow a $ref to the network
+    #[arg(long)]
+    allow_remote_refs: bool,
+    /// Follow a $ref out of the description's folder
+    #[arg(long)]
+    allow_outside_refs: bool,
+}
+
+impl ProviderArgs {
+    /// The provider that `target` describes. Its warnings are shown.
+    pub fn resolve(self, target: &str, printer: &Printer) -> Result<Resolved> {
+        printer.reporting(|report| pipeline::run(target, &self.options(), report))
+    }
+
+    pub fn options(self) -> Options {
+        let named_by_source = self.source.as_ref().and_then(|it| it.splitn(3, '/').nth(2));
+        Options {
+            name: self.name.or(named_by_source.map(str::to_ascii_lowercase)),
+            address: self.source,
+            overlays: self.overlay,
+            include: self.include,
+            ..self.references.options()
+        }
+    }
+}
+
+impl ReferenceArgs {
+    fn options(&self) -> Options {
+        Options {
+            allow_remote_refs: self.allow_remote_refs,
+            allow_outside_refs: self.allow_outside_refs,
+            ..Options::default()
+        }
+    }
+}
+
+/// A generated crate, and what to take into it.
+#[derive(Args)]
+pub struct CrateArgs {
+    /// The generated crate
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+    /// A new version of the description: a file or an http(s) URL
+    #[arg(long)]
+    spec: Option<String>,
+    #[command(flatten)]
+    references: ReferenceArgs,
+}
+
+impl CrateArgs {
+    pub fn resolve(&self, printer: &Printer) -> Result<Resolved> {
+        let (spec, options) = (self.spec.as_deref(), self.references.options());
+        printer.reporting(|report| {
+            let loaded = pipeline::load_crate(&self.folder, spec, &options, report)?;
+            let resolved = pipeline::resolve(loaded, report)?;
+            resolved.require_lock()?;
+            Ok(resolved)
+        })
+    }
+
+    pub fn regenerate(&self, resolved: &Resolved) -> Result<Regeneration> {
+        project::regenerate(&self.folder, resolved, self.spec.as_deref())
+    }
+}

@@ -1,0 +1,58 @@
+//! What the description's root, operations and parameters have in common.
+
+use openapiv3 as v3;
+use serde_json::Value;
+
+use crate::spec::node::Node;
+use crate::spec::normalise::Normaliser;
+use crate::spec::{SchemaId, Server, ServerVariable};
+
+/// The entries of a part of the description, which may be a `$ref` as a whole.
+pub(super) fn section<'a>(
+    normaliser: &mut Normaliser,
+    node: Option<Node<'a>>,
+) -> Vec<(&'a str, Node<'a>)> {
+    let flaw = match node.map(|node| node.resolve()) {
+        None => return Vec::new(),
+        Some(Ok(node)) if node.value.is_object() => return node.entries().collect(),
+        Some(Ok(node)) => node.flaw("this must be an object"),
+        Some(Err(flaw)) => flaw,
+    };
+    normaliser.complain("invalid-section", flaw, "it is skipped");
+    Vec::new()
+}
+
+pub(super) fn servers(servers: Vec<v3::Server>) -> Vec<Server> {
+    let variable = |(name, variable): (String, v3::ServerVariable)| ServerVariable {
+        name,
+        default: variable.default,
+        values: variable.enumeration,
+        description: variable.description.unwrap_or_default(),
+    };
+    let server = |server: v3::Server| Server {
+        url: server.url.trim().trim_end_matches('/').into(),
+        variables: server
+            .variables
+            .into_iter()
+            .flatten()
+            .map(variable)
+            .collect(),
+    };
+    servers.into_iter().map(server).collect()
+}
+
+/// The schema that the normaliser left a reference to.
+pub(super) fn schema_id(schema: v3::ReferenceOr<v3::Schema>) -> Option<SchemaId> {
+    match schema {
+        v3::ReferenceOr::Reference { reference } => reference.parse().ok().map(SchemaId),
+        v3::ReferenceOr::Item(_) => None,
+    }
+}
+
+/// The JSON text that the normaliser left in an example's place.
+pub(super) fn example_text(example: Option<Value>) -> Option<String> {
+    match example? {
+        Value::String(text) => Some(text),
+        _ => None,
+    }
+}
