@@ -115,6 +115,16 @@ impl Node {
         self.children.iter().find(|child| child.name() == name)
     }
 
+    /// The attributes inside it that the model declares, without those that the engine adds.
+    pub fn declared(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.children.iter().filter(|it| it.form == Form::Plain)
+    }
+
+    /// Those of them that a configuration may set.
+    pub fn arguments(&self) -> impl Iterator<Item = &Self> + Clone {
+        self.declared().filter(|it| !it.is_output())
+    }
+
     /// The name of `x`, for any of `x`, `x_wo` and `x_wo_version`.
     pub fn stem(&self) -> &str {
         self.without_suffix(self.name())
