@@ -11,6 +11,8 @@ use super::naming::Proposal;
 use super::operation::{VERBS, describe, is_query};
 use super::resource::Managed;
 use super::route::{Route, Segment, outline};
+use super::{call, waiting};
+use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::{first_word, has_word, is_plural};
 
@@ -49,7 +51,7 @@ pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut F
         } else if is_action(route, operation, owner) {
             match build(context, route, operation, owner) {
                 Ok(draft) => findings.add(draft),
-                Err(reason) => findings.refuse(operation, reason),
+                Err(error) => findings.refuse(operation, error.message),
             }
         }
     }
@@ -91,10 +93,10 @@ fn build<'a>(
     route: &Route<'a>,
     operation: &'a Operation,
     owner: Option<Owner<'a, '_>>,
-) -> Result<Draft<'a>, String> {
-    let mut call = context.call(operation);
-    let mut slots = context.body_slots(operation, &mut call)?;
-    let mut inputs = context.inputs(operation, &call);
+) -> Result<Draft<'a>, Diagnostic> {
+    let mut call = call::of(context, operation);
+    let mut slots = call::body_slots(context, operation, &mut call)?;
+    let mut inputs = call::inputs(context, operation, &call);
     let mut explanation = context.explanation("action", operation);
     if let Some(owner) = owner {
         inputs.known = owner.resource.names_in(operation);
@@ -103,7 +105,7 @@ fn build<'a>(
         explanation.because("its path ends in a verb");
     }
     let mut tree = Tree::new(&context.shapes, "");
-    context.add_inputs(&mut tree, &mut call, &inputs, &mut slots);
+    call::add_inputs(context, &mut tree, &mut call, &inputs, &mut slots);
     tree.add_all(&mut slots);
     let attribute = |placeholder: &str| match call.params.get(placeholder) {
         Some(name) => Some(name.clone()),
@@ -112,9 +114,7 @@ fn build<'a>(
             .contains(&placeholder)
             .then(|| placeholder.into()),
     };
-    call.poll = context
-        .started(operation, &attribute)
-        .map(|it| Box::new(it.poll));
+    call.poll = waiting::started(context, operation, &attribute).map(|it| Box::new(it.poll));
     call.if_match = false;
 
     let mut action = Action::new(call);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tfgen_runtime::rest::model::Setting;
 
 use super::route::{Routes, Segment, outline};
-use super::shape::Shapes;
+use super::shape::{Shapes, shapes_of};
 use super::waiting::{self, Job};
 use super::{Explanation, settings};
 use crate::spec::{Api, Operation};
@@ -26,19 +26,17 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(api: &'a Api, endpoint: &'a str) -> Self {
-        let shapes = Shapes::new(&api.schemas);
+        let shapes = shapes_of(&api.schemas);
         let routes = Routes::new(api);
-        let mut context = Self {
+        Self {
             api,
             endpoint,
-            jobs: Vec::new(),
+            jobs: waiting::jobs(&shapes, &routes),
             prefix: routes.common_prefix(),
             tenants: settings::tenants(&routes, &shapes),
             shapes,
             routes,
-        };
-        context.jobs = waiting::jobs(&context);
-        context
+        }
     }
 
     /// An explanation that so far has only its key.

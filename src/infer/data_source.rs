@@ -10,14 +10,16 @@ use super::Explanation;
 use super::attribute::{Slot, Tree};
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
-use super::key;
 use super::naming::Proposal;
 use super::operation::{describe, has_status, is_query, path_parameters};
-use super::paging::pages_by;
-use super::payload::{Listing, Payload};
+use super::paging::{self, pages_by};
+use super::payload::{self, Listing, Payload};
 use super::resource::Managed;
 use super::route::{Route, outline};
 use super::secrets::is_secret_name;
+use super::{call, key};
+use crate::fail;
+use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::{among, singular};
 
@@ -64,7 +66,7 @@ impl<'a> Candidate<'a, '_> {
         }
         let listing = match self.resource_read() {
             Some(_) => None,
-            None => self.context.listing(operation),
+            None => payload::listing(self.context, operation),
         };
         let built = match &listing {
             Some(listing) => self.list(listing),
@@ -73,7 +75,7 @@ impl<'a> Candidate<'a, '_> {
         };
         let mut draft = match built {
             Ok(draft) => draft,
-            Err(reason) => return findings.refuse(operation, reason),
+            Err(error) => return findings.refuse(operation, error.message),
         };
         let collection = outline(self.route.stem());
         let item = if self.route.is_item() {
@@ -114,37 +116,40 @@ impl<'a> Candidate<'a, '_> {
     fn object(&self) -> Payload<'a> {
         match self.resource_read() {
             Some(resource) => resource.object.clone(),
-            None => self.context.response(self.operation, &self.route.noun, &[]),
+            None => payload::response(&self.context.shapes, self.operation, &self.route.noun, &[]),
         }
     }
 
     /// The data source for one object.
-    fn one(&self) -> Result<Draft<'a>, String> {
+    fn one(&self) -> Result<Draft<'a>, Diagnostic> {
         let &Self {
             context,
             operation,
             route,
             ..
         } = self;
-        if let Some(media_type) = context.foreign_answer(operation) {
-            return Err(format!("it answers with `{media_type}`, not JSON"));
+        if let Some(media_type) = payload::foreign_answer(&context.shapes, operation) {
+            fail!("response-body", "it answers with `{media_type}`, not JSON");
         }
         let object = self.object();
         if object.fields.is_empty()
-            && context.answer(operation).is_none()
+            && payload::answer(&context.shapes, operation).is_none()
             && !has_status(operation, 200)
         {
-            return Err("it answers with no body, so there is nothing to read".into());
+            fail!(
+                "response-body",
+                "it answers with no body, so there is nothing to read"
+            );
         }
         let mut slots = self.outputs(&object);
-        let mut source = DataSource::new(context.call(operation).unwrap(&object.pointer));
+        let mut source = DataSource::new(call::of(context, operation).unwrap(&object.pointer));
         let mut tree = Tree::new(&context.shapes, &route.subject());
-        let mut inputs = context.inputs(operation, &source.read);
+        let mut inputs = call::inputs(context, operation, &source.read);
         inputs.known = match self.resource_read() {
             Some(resource) => resource.names_in(operation),
             None => Vec::from_iter(self.key_name(&slots)),
         };
-        context.add_inputs(&mut tree, &mut source.read, &inputs, &mut slots);
+        call::add_inputs(context, &mut tree, &mut source.read, &inputs, &mut slots);
         let mut explanation = context.explanation("data", operation);
         if object.fields.is_empty() {
             let name = tree.names.claim("result");
@@ -185,18 +190,18 @@ impl<'a> Candidate<'a, '_> {
     }
 
     /// The data source for a list, whose elements are in `items`.
-    fn list(&self, listing: &Listing<'a>) -> Result<Draft<'a>, String> {
+    fn list(&self, listing: &Listing<'a>) -> Result<Draft<'a>, Diagnostic> {
         let &Self {
             context,
             operation,
             route,
             ..
         } = self;
-        let mut call = context.list_call(operation, listing);
+        let mut call = paging::list_call(context, operation, listing);
         let mut explanation = context.explanation("data", operation);
         let mut slots = Vec::new();
         if operation.method == Method::Post {
-            slots = context.body_slots(operation, &mut call)?;
+            slots = call::body_slots(context, operation, &mut call)?;
             explanation.because("it is a POST that only lists");
         } else {
             explanation.because("it answers with a list");
@@ -209,8 +214,8 @@ impl<'a> Candidate<'a, '_> {
         }
         let mut tree = Tree::new(&context.shapes, &route.noun);
         let results = tree.names.claim("items");
-        let inputs = context.inputs(operation, &call);
-        context.add_inputs(&mut tree, &mut call, &inputs, &mut slots);
+        let inputs = call::inputs(context, operation, &call);
+        call::add_inputs(context, &mut tree, &mut call, &inputs, &mut slots);
         tree.add_all(&mut slots);
         tree.add_results(&results, &listing.element);
         let mut source = DataSource::new(call);

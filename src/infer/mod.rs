@@ -40,9 +40,10 @@ use anyhow::Result;
 use tfgen_runtime::rest::model::{Model, Setting};
 
 pub use explanation::Explanation;
+pub use resource::{StatedOperation, StatedResource, Step};
 
 use crate::catalog::TypeKind;
-use crate::report::Report;
+use crate::report::{Diagnostic, Report};
 use crate::spec::Api;
 use context::Context;
 use findings::{Definition, Draft, Findings};
@@ -57,6 +58,8 @@ pub struct Options {
     pub include: Vec<String>,
     /// Names to keep from an earlier run, by [`Explanation::key`]. No other type takes one of them.
     pub pinned: BTreeMap<String, String>,
+    /// Resources whose operations are known. No other resource is inferred for their paths.
+    pub resources: Vec<StatedResource>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,7 +80,8 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// Infers one provider from one or more descriptions. It fails only on an invalid glob.
+/// Infers one provider from one or more descriptions. It fails only on an invalid glob, or a
+/// stated resource that cannot be made.
 pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result<Inferred> {
     let mut include = Include::new(&options.include)?;
     let title = apis.first().map_or("", |api| &api.title);
@@ -88,7 +92,7 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
     let mut inferred = Inferred::default();
     inferred.model.provider = settings::provider(&provider, apis, &mut inferred.provider_reasons);
 
-    let (mut findings, tenants) = find_types(apis);
+    let (mut findings, tenants) = find_types(apis, &options.resources)?;
     let names = naming::assign(&findings.drafts, &options.pinned);
     let mut kept = OperationSet::default();
     for (draft, name) in mem::take(&mut findings.drafts).into_iter().zip(names) {
@@ -107,20 +111,34 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
 }
 
 /// The types of all the descriptions, and the provider settings that their arguments may use.
-fn find_types<'a>(apis: &[&'a Api]) -> (Findings<'a>, BTreeMap<String, Setting>) {
+fn find_types<'a>(
+    apis: &[&'a Api],
+    stated: &[StatedResource],
+) -> Result<(Findings<'a>, BTreeMap<String, Setting>), Diagnostic> {
     let server = apis.first().and_then(|api| settings::main_server(api));
     let endpoint = server.map_or("", |server| &server.url);
     let mut findings = Findings::default();
     let mut tenants = BTreeMap::new();
-    for api in apis {
+    // A resource that no description knows goes to the first, which reports it.
+    let home = |resource: &StatedResource| {
+        let has_one = |api: &&Api| {
+            resource
+                .operations
+                .iter()
+                .any(|it| it.find_in(api).is_some())
+        };
+        apis.iter().position(has_one).unwrap_or(0)
+    };
+    for (at, api) in apis.iter().enumerate() {
         let context = Context::new(api, endpoint);
-        let managed = resource::find(&context, &mut findings);
+        let stated = Vec::from_iter(stated.iter().filter(|it| home(it) == at));
+        let managed = resource::find(&context, &stated, &mut findings)?;
         ephemeral::find(&context, &mut findings);
         data_source::find(&context, &managed, &mut findings);
         action::find(&context, &managed, &mut findings);
         tenants.extend(context.tenants);
     }
-    (findings, tenants)
+    Ok((findings, tenants))
 }
 
 impl Inferred {

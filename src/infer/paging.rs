@@ -3,9 +3,10 @@
 use serde_json::{Number, Value};
 use tfgen_runtime::rest::model::{Call, Paging};
 
+use super::call;
 use super::context::Context;
 use super::operation::parameter_name;
-use super::payload::Listing;
+use super::payload::{self, Listing};
 use super::shape::{Field, Form, Shape, Shapes, Source};
 use crate::spec::{Location, Method, Operation, Parameter};
 use crate::words::{Prose, among, has_word, last_word};
@@ -24,49 +25,51 @@ const BACKWARDS: &str = "ending_before before page_before";
 /// Larger pages are rarely allowed where no maximum is stated.
 const PAGE_SIZE: u64 = 100;
 
-impl<'a> Context<'a> {
-    /// The call that reads a whole list.
-    pub fn list_call(&self, operation: &'a Operation, listing: &Listing<'a>) -> Call {
-        let mut call = self.call(operation);
-        call.items = Some(listing.items.clone());
-        call.unwrap.clone_from(&listing.element.pointer);
-        let mut list = List {
-            shapes: &self.shapes,
-            listing,
-            inputs: self.paging_inputs(operation),
-            next: Vec::new(),
-        };
-        list.find_next(&listing.whole, "", 3);
-        call.paging = list.paging();
-        // A path that lists names only when asked to is a directory, and an empty directory does
-        // not exist.
-        if listing.element.shape.form == Form::String && call.query.contains_key("list") {
-            call.gone = vec![404];
-        }
-        list.ask_for_size(&mut call);
-        call
+/// The call that reads a whole list.
+pub fn list_call<'a>(
+    context: &Context<'a>,
+    operation: &'a Operation,
+    listing: &Listing<'a>,
+) -> Call {
+    let mut call = call::of(context, operation);
+    call.items = Some(listing.items.clone());
+    call.unwrap.clone_from(&listing.element.pointer);
+    let mut list = List {
+        shapes: &context.shapes,
+        listing,
+        inputs: paging_inputs(context, operation),
+        next: Vec::new(),
+    };
+    list.find_next(&listing.whole, "", 3);
+    call.paging = list.paging();
+    // A path that lists names only when asked to is a directory, and an empty directory does
+    // not exist.
+    if listing.element.shape.form == Form::String && call.query.contains_key("list") {
+        call.gone = vec![404];
     }
+    list.ask_for_size(&mut call);
+    call
+}
 
-    /// The query's parameters by name, and the fields of a POST's body by pointer.
-    fn paging_inputs(&self, operation: &Operation) -> Vec<Field> {
-        let in_query = operation
-            .parameters
-            .iter()
-            .filter(|it| it.location == Location::Query);
-        let as_field = |parameter: &Parameter| Field {
-            name: parameter_name(parameter).into(),
-            field: parameter.name.as_str().into(),
-            source: Source::Schema(parameter.schema),
-            required: parameter.required,
-        };
-        let mut inputs: Vec<_> = in_query.map(as_field).collect();
-        if operation.method == Method::Post
-            && let Ok(request) = self.request(operation)
-        {
-            inputs.extend(request.payload.fields.iter().map(|it| it.under("")));
-        }
-        inputs
+/// The query's parameters by name, and the fields of a POST's body by pointer.
+fn paging_inputs(context: &Context, operation: &Operation) -> Vec<Field> {
+    let in_query = operation
+        .parameters
+        .iter()
+        .filter(|it| it.location == Location::Query);
+    let as_field = |parameter: &Parameter| Field {
+        name: parameter_name(parameter).into(),
+        field: parameter.name.as_str().into(),
+        source: Source::Schema(parameter.schema),
+        required: parameter.required,
+    };
+    let mut inputs: Vec<_> = in_query.map(as_field).collect();
+    if operation.method == Method::Post
+        && let Ok(request) = payload::request(&context.shapes, operation)
+    {
+        inputs.extend(request.payload.fields.iter().map(|it| it.under("")));
     }
+    inputs
 }
 
 /// Whether the engine turns the pages with this parameter.

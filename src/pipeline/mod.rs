@@ -113,6 +113,7 @@ fn infer(
         name: config.name.as_ref().or(locked_name).cloned(),
         include: config.include.clone(),
         pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
+        ..infer::Options::default()
     };
     let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
     infer::provider(&apis, &options, report)

@@ -6,53 +6,71 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::{allow_more, constrain};
 use super::kind::{Sides, kind};
-use super::{Scope, Slot, Tree, traits};
+use super::{Slot, traits};
 use crate::infer::secrets::secret;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::words::{abridge, fold, singular, snake};
+use crate::words::{abridge, fold, snake};
 
-impl Tree<'_, '_> {
-    /// Adds the attribute for a slot, and returns its node.
-    pub(super) fn add_under(&mut self, parent: Option<usize>, slot: &Slot, scope: Scope) -> usize {
-        let Some(view) = View::new(self.shapes, slot, scope, parent.is_none()) else {
-            let attribute = Attribute::new(&slot.name, Kind::Any);
-            return self.push_node(parent, attribute, Sides::default(), Vec::new());
-        };
-        let (kind, inner) = view.kind(self.shapes);
-        let mut attribute = Attribute::new(&slot.name, kind);
-        let mut reasons = Vec::new();
-        view.locate(&mut attribute);
-        attribute.description = view.description();
-        if view.is_output()
-            && let Some(why) = view.server_owned
-        {
-            reasons.push(format!("computed: {why}"));
-        }
-        let owner = self.owner(parent);
-        let why_secret = |shape: &Rc<Shape>| secret(self.shapes, &view.field.name, shape, &owner);
-        if let Some(why) = view.sides.iter().find_map(why_secret) {
-            attribute.sensitive = true;
-            reasons.push(format!("sensitive: {why}"));
-        }
-        if view.is_output() {
-            view.make_output(&mut attribute, &mut reasons);
-        } else {
-            let in_update_only = parent.is_some_and(|at| self.nodes[at].sides.create.is_none());
-            if view.is_required(in_update_only) {
-                attribute.presence = Presence::Required;
-            }
-            view.make_argument(&mut attribute, &inner, &mut reasons);
-        }
-        self.push_node(parent, attribute, inner, reasons)
-    }
+/// What is known about the object that some slots belong to.
+#[derive(Clone, Copy, Default)]
+pub struct Scope {
+    /// It belongs to a managed resource.
+    pub managed: bool,
+    /// An argument that update does not take forces replacement.
+    pub replaces: bool,
+    /// The read's fields are known, so one that is missing is not returned.
+    pub read_known: bool,
+    /// Create's schema is also the answers'.
+    pub create_is_shared: bool,
+    pub update_is_shared: bool,
+}
 
-    /// The noun of the object that has a parent's children.
-    fn owner(&self, parent: Option<usize>) -> String {
-        match parent.map(|at| self.nodes[at].attribute.name.as_str()) {
-            None | Some("items") => self.noun.clone(),
-            Some(name) => singular(name),
-        }
+/// The object that has an attribute.
+pub(super) struct Owner {
+    pub noun: String,
+    pub is_top: bool,
+    /// Create does not take it.
+    pub is_update_only: bool,
+}
+
+/// A slot's attribute, the shapes inside its collections, and the reasons for it.
+pub(super) fn attribute<'a>(
+    shapes: &Shapes<'a>,
+    slot: &Slot,
+    scope: Scope,
+    owner: &Owner,
+) -> (Attribute, Sides<'a>, Vec<String>) {
+    let mut reasons = Vec::new();
+    let Some(view) = View::new(shapes, slot, scope, owner.is_top) else {
+        return (
+            Attribute::new(&slot.name, Kind::Any),
+            Sides::default(),
+            reasons,
+        );
+    };
+    let (kind, inner) = view.kind(shapes);
+    let mut attribute = Attribute::new(&slot.name, kind);
+    view.locate(&mut attribute);
+    attribute.description = view.description();
+    if view.is_output()
+        && let Some(why) = view.server_owned
+    {
+        reasons.push(format!("computed: {why}"));
     }
+    let why_secret = |shape: &Rc<Shape>| secret(shapes, &view.field.name, shape, &owner.noun);
+    if let Some(why) = view.sides.iter().find_map(why_secret) {
+        attribute.sensitive = true;
+        reasons.push(format!("sensitive: {why}"));
+    }
+    if view.is_output() {
+        view.make_output(&mut attribute, &mut reasons);
+    } else {
+        if view.is_required(owner.is_update_only) {
+            attribute.presence = Presence::Required;
+        }
+        view.make_argument(&mut attribute, &inner, &mut reasons);
+    }
+    (attribute, inner, reasons)
 }
 
 /// A slot with its shapes, and without the writes that are really the server's.

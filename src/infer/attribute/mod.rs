@@ -19,6 +19,7 @@ use std::rc::Rc;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 pub use constants::{constant, slot_constant, take_constants};
+pub use field::Scope;
 pub use pairing::{pair, reference};
 pub use slot::Slot;
 
@@ -26,23 +27,10 @@ use super::payload::Payload;
 use super::secrets::secret;
 use super::shape::{Field, Shapes, Source};
 use crate::spec::{Location, Parameter, SchemaId};
-use crate::words::abridge;
+use crate::words::{abridge, singular};
+use field::Owner;
 use kind::{Sides, kind};
 use names::Names;
-
-/// What is known about the object that some slots belong to.
-#[derive(Clone, Copy, Default)]
-pub struct Scope {
-    /// It belongs to a managed resource.
-    pub managed: bool,
-    /// An argument that update does not take forces replacement.
-    pub replaces: bool,
-    /// The read's fields are known, so one that is missing is not returned.
-    pub read_known: bool,
-    /// Create's schema is also the answers'.
-    pub create_is_shared: bool,
-    pub update_is_shared: bool,
-}
 
 /// A type's attributes while they are built. Nodes refer to one another by index.
 pub struct Tree<'a, 'c> {
@@ -164,6 +152,11 @@ impl<'a, 'c> Tree<'a, 'c> {
             .find(|attribute| attribute.name == name)
     }
 
+    pub fn is_output(&self, name: &str) -> bool {
+        let mut top = self.nodes.iter().filter(|node| node.parent.is_none());
+        top.any(|it| it.attribute.name == name && it.attribute.presence == Presence::Computed)
+    }
+
     /// Leaves a field out of a top-level object.
     pub fn omit(&mut self, object: &str, field: &str) {
         self.omitted.push((object.into(), field.into()));
@@ -174,6 +167,21 @@ impl<'a, 'c> Tree<'a, 'c> {
         if let Some(attribute) = self.get(name) {
             *attribute = Attribute::default();
         }
+    }
+
+    /// Adds the attribute for a slot, and returns its node.
+    fn add_under(&mut self, parent: Option<usize>, slot: &Slot, scope: Scope) -> usize {
+        let above = parent.map(|at| &self.nodes[at]);
+        let owner = Owner {
+            noun: match above.map(|it| it.attribute.name.as_str()) {
+                None | Some("items") => self.noun.clone(),
+                Some(name) => singular(name),
+            },
+            is_top: above.is_none(),
+            is_update_only: above.is_some_and(|it| it.sides.create.is_none()),
+        };
+        let (attribute, sides, reasons) = field::attribute(self.shapes, slot, scope, &owner);
+        self.push_node(parent, attribute, sides, reasons)
     }
 
     fn push_node(

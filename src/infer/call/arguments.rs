@@ -2,13 +2,21 @@
 
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Presence};
 
-use super::always;
+use super::{always, bind, open_parameters};
 use crate::infer::attribute::{Slot, Tree, take_constants};
 use crate::infer::context::Context;
 use crate::infer::operation::{is_generic, parameter_name, path_parameters, requires_body};
-use crate::infer::payload::Payload;
+use crate::infer::paging::is_paging;
+use crate::infer::payload::{self, Payload};
 use crate::infer::shape::Form;
+use crate::report::Diagnostic;
 use crate::spec::{Location, Operation, Parameter};
+use crate::words::among;
+
+/// The most optional query parameters that become arguments of one type.
+const MAX_FILTERS: usize = 40;
+/// The filters to keep first where there are too many.
+const MAIN_FILTERS: &str = "id name slug q search status tag type";
 
 /// The parameters of a type that has one call.
 pub struct Inputs<'a> {
@@ -19,102 +27,128 @@ pub struct Inputs<'a> {
     pub known: Vec<(&'a str, String)>,
 }
 
-impl<'a> Context<'a> {
-    /// Adds the argument for a parameter. A tenant's falls back on the provider's setting.
-    pub fn argument<'t>(
-        &self,
-        tree: &'t mut Tree<'a, '_>,
-        name: &str,
-        parameter: &Parameter,
-    ) -> &'t mut Attribute {
-        let attribute = tree.add_parameter(name, parameter);
-        let own = parameter_name(parameter);
-        if parameter.required && self.tenants.contains_key(&own) {
-            attribute.presence = Presence::Optional;
-            attribute.setting = Some(own);
-        }
-        attribute
+/// Adds the argument for a parameter. A tenant's falls back on the provider's setting.
+pub fn argument<'a, 't>(
+    context: &Context<'a>,
+    tree: &'t mut Tree<'a, '_>,
+    name: &str,
+    parameter: &Parameter,
+) -> &'t mut Attribute {
+    let attribute = tree.add_parameter(name, parameter);
+    let own = parameter_name(parameter);
+    if parameter.required && context.tenants.contains_key(&own) {
+        attribute.presence = Presence::Optional;
+        attribute.setting = Some(own);
     }
+    attribute
+}
 
-    /// An operation's path parameters and filters.
-    pub fn inputs(&self, operation: &'a Operation, call: &Call) -> Inputs<'a> {
-        Inputs {
-            operation,
-            others: self.filters(operation, call),
-            known: Vec::new(),
-        }
+/// The open parameters that do not page a list. Past the limit, plain filters go before
+/// `name__contains`.
+pub fn filters<'a>(
+    context: &Context<'a>,
+    operation: &'a Operation,
+    call: &Call,
+) -> Vec<&'a Parameter> {
+    let mut filters: Vec<_> = open_parameters(context, operation).collect();
+    if call.items.is_some() {
+        filters.retain(|it| !is_paging(it, call));
     }
+    if filters.len() > MAX_FILTERS {
+        let required = filters.iter().filter(|it| it.required).count();
+        filters.retain(|it| it.required || !it.name.contains("__"));
+        filters.sort_by_key(|it| (!it.required, !among(&it.name, MAIN_FILTERS)));
+        filters.truncate(MAX_FILTERS.max(required));
+    }
+    filters
+}
 
-    /// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
-    pub fn add_inputs(
-        &self,
-        tree: &mut Tree<'a, '_>,
-        call: &mut Call,
-        inputs: &Inputs<'a>,
-        slots: &mut Vec<Slot>,
-    ) {
-        for parameter in path_parameters(inputs.operation)
-            .iter()
-            .chain(&inputs.others)
-        {
-            let wanted = match parameter.location {
-                Location::Path => self.path_argument_name(parameter, inputs, slots),
-                _ => filter_name(parameter, tree, slots),
-            };
-            let name = tree.names.claim(&wanted);
-            for slot in slots.extract_if(.., |slot| slot.name == name) {
-                if let Some(field) = slot.create.filter(|field| field.required) {
-                    call.always.push(always(&field.field, &name));
-                }
+/// An operation's path parameters and filters.
+pub fn inputs<'a>(context: &Context<'a>, operation: &'a Operation, call: &Call) -> Inputs<'a> {
+    Inputs {
+        operation,
+        others: filters(context, operation, call),
+        known: Vec::new(),
+    }
+}
+
+/// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
+pub fn add_inputs<'a>(
+    context: &Context<'a>,
+    tree: &mut Tree<'a, '_>,
+    call: &mut Call,
+    inputs: &Inputs<'a>,
+    slots: &mut Vec<Slot>,
+) {
+    for parameter in path_parameters(inputs.operation)
+        .iter()
+        .chain(&inputs.others)
+    {
+        let wanted = match parameter.location {
+            Location::Path => path_argument_name(context, parameter, inputs, slots),
+            _ => filter_name(parameter, tree, slots),
+        };
+        let name = tree.names.claim(&wanted);
+        for slot in slots.extract_if(.., |slot| slot.name == name) {
+            if let Some(field) = slot.create.filter(|field| field.required) {
+                call.always.push(always(&field.field, &name));
             }
-            self.argument(tree, &name, parameter);
-            self.bind(call, parameter, &name);
         }
+        argument(context, tree, &name, parameter);
+        bind(context, call, parameter, &name);
     }
+}
 
-    /// A parent's generic name gains the parent's noun where something else has that name.
-    fn path_argument_name(
-        &self,
-        parameter: &Parameter,
-        inputs: &Inputs<'a>,
-        slots: &[Slot],
-    ) -> String {
-        let route = self.routes.of(inputs.operation);
-        let known = inputs.known.iter().find(|(it, _)| *it == parameter.name);
-        let name = known.map_or_else(|| parameter_name(parameter), |(_, name)| name.clone());
-        let is_anothers = |(it, other): &(&str, String)| *other == name && *it != parameter.name;
-        let clashes =
-            || slots.iter().any(|slot| slot.name == name) || inputs.known.iter().any(is_anothers);
-        if !route.ends_in(&parameter.name) && is_generic(&name) && clashes() {
-            return format!("{}_{name}", route.noun_before(&parameter.name));
-        }
-        name
+/// A parent's generic name gains the parent's noun where something else has that name.
+fn path_argument_name<'a>(
+    context: &Context<'a>,
+    parameter: &Parameter,
+    inputs: &Inputs<'a>,
+    slots: &[Slot],
+) -> String {
+    let route = context.routes.of(inputs.operation);
+    let known = inputs.known.iter().find(|(it, _)| *it == parameter.name);
+    let name = known.map_or_else(|| parameter_name(parameter), |(_, name)| name.clone());
+    let is_anothers = |(it, other): &(&str, String)| *other == name && *it != parameter.name;
+    let clashes =
+        || slots.iter().any(|slot| slot.name == name) || inputs.known.iter().any(is_anothers);
+    if !route.ends_in(&parameter.name) && is_generic(&name) && clashes() {
+        return format!("{}_{name}", route.noun_before(&parameter.name));
     }
+    name
+}
 
-    /// The arguments in the body of a type's one call.
-    pub fn body_slots(
-        &self,
-        operation: &'a Operation,
-        call: &mut Call,
-    ) -> Result<Vec<Slot>, String> {
-        let noun = &self.routes.of(operation).noun;
-        let request = self.unwrapped(self.request(operation)?, noun, &Payload::default());
-        request.apply(call);
-        let shape = &request.payload.shape;
-        let is_one_value =
-            shape.element.is_some() || (requires_body(operation) && shape.form != Form::Object);
-        if request.is_opaque()
-            && is_one_value
-            && let Some(whole) = &request.whole
-        {
-            call.encoding = Encoding::Bare;
-            return Ok(vec![Slot::input(whole)]);
-        }
-        let mut slots: Vec<_> = request.fields().iter().map(Slot::input).collect();
-        slots.retain(|slot| slot.any().is_some_and(|it| !self.shapes.of(it).read_only));
-        call.constants = take_constants(&self.shapes, &mut slots);
-        Ok(slots)
+/// The arguments in the body of a type's one call.
+pub fn body_slots<'a>(
+    context: &Context<'a>,
+    operation: &'a Operation,
+    call: &mut Call,
+) -> Result<Vec<Slot>, Diagnostic> {
+    let noun = &context.routes.of(operation).noun;
+    let request = payload::unwrapped(
+        &context.shapes,
+        payload::request(&context.shapes, operation)?,
+        noun,
+        &Payload::default(),
+    );
+    request.apply(call);
+    let shape = &request.payload.shape;
+    let is_one_value =
+        shape.element.is_some() || (requires_body(operation) && shape.form != Form::Object);
+    if request.is_opaque()
+        && is_one_value
+        && let Some(whole) = &request.whole
+    {
+        call.encoding = Encoding::Bare;
+        return Ok(vec![Slot::input(whole)]);
     }
+    let mut slots: Vec<_> = request.fields().iter().map(Slot::input).collect();
+    slots.retain(|slot| {
+        slot.any()
+            .is_some_and(|it| !context.shapes.of(it).read_only)
+    });
+    call.constants = take_constants(&context.shapes, &mut slots);
+    Ok(slots)
 }
 
 /// An optional parameter gains `filter_` where something else has its name.

@@ -6,77 +6,70 @@ mod parameters;
 
 use tfgen_runtime::rest::model::{self, Call};
 
-pub use arguments::Inputs;
-pub use parameters::is_mask_field;
+pub use arguments::{Inputs, add_inputs, argument, body_slots, filters, inputs};
+pub use parameters::{is_mask_field, open_parameters};
 
 use super::context::Context;
 use super::settings::server_from;
-use super::shape::Form;
+
 use crate::spec::{Location, Method, Operation, Parameter};
-use parameters::Role;
+use parameters::{Usage, repeats, usage};
 
-impl Context<'_> {
-    /// The call with everything that needs no attribute.
-    pub fn call(&self, operation: &Operation) -> Call {
-        let method = match operation.method {
-            Method::Post => model::Method::Post,
-            Method::Put => model::Method::Put,
-            Method::Patch => model::Method::Patch,
-            Method::Delete => model::Method::Delete,
-            Method::Head => model::Method::Head,
-            _ => model::Method::Get,
-        };
-        let is_plain = operation.key.split('#').next() == Some(&operation.path);
-        let path = if is_plain {
-            &operation.key
-        } else {
-            &operation.path
-        };
-        let mut call = Call::new(method, path);
-        let server = operation.servers.first().or(self.api.servers.first());
-        call.server = server.and_then(|server| server_from(self.endpoint, server));
-        for parameter in &operation.parameters {
-            let name = || parameter.name.clone();
-            match self.role(parameter) {
-                Role::Idempotency => call.idempotency_header = Some(name()),
-                Role::IfMatch => call.if_match = operation.method != Method::Get,
-                Role::Mask => call.mask = Some(name()),
-                Role::Fixed(value) if parameter.location == Location::Header => {
-                    call.headers.insert(name(), value);
-                }
-                Role::Fixed(value) => {
-                    call.query.insert(name(), value);
-                }
-                Role::Open | Role::Ignored => {}
+/// The call with everything that needs no attribute.
+pub fn of(context: &Context, operation: &Operation) -> Call {
+    let method = match operation.method {
+        Method::Post => model::Method::Post,
+        Method::Put => model::Method::Put,
+        Method::Patch => model::Method::Patch,
+        Method::Delete => model::Method::Delete,
+        Method::Head => model::Method::Head,
+        _ => model::Method::Get,
+    };
+    let is_plain = operation.key.split('#').next() == Some(&operation.path);
+    let path = if is_plain {
+        &operation.key
+    } else {
+        &operation.path
+    };
+    let mut call = Call::new(method, path);
+    let server = operation.servers.first().or(context.api.servers.first());
+    call.server = server.and_then(|server| server_from(context.endpoint, server));
+    for parameter in &operation.parameters {
+        let name = || parameter.name.clone();
+        match usage(context, parameter) {
+            Usage::Idempotency => call.idempotency_header = Some(name()),
+            Usage::IfMatch => call.if_match = operation.method != Method::Get,
+            Usage::Mask => call.mask = Some(name()),
+            Usage::Fixed(value) if parameter.location == Location::Header => {
+                call.headers.insert(name(), value);
             }
-        }
-        call
-    }
-
-    /// Makes the call take a parameter from an attribute.
-    pub fn bind(&self, call: &mut Call, parameter: &Parameter, attribute: &str) {
-        let name = &parameter.name;
-        match parameter.location {
-            Location::Path if name == attribute => {}
-            Location::Path => {
-                call.params
-                    .insert(name.trim_end_matches('*').into(), attribute.into());
+            Usage::Fixed(value) => {
+                call.query.insert(name(), value);
             }
-            Location::Header => {
-                call.headers
-                    .insert(name.clone(), format!("{{{attribute}}}"));
-            }
-            Location::Query | Location::Cookie => {
-                let mark = if self.repeats(parameter) { "*" } else { "" };
-                call.query
-                    .insert(name.clone(), format!("{{{attribute}{mark}}}"));
-            }
+            Usage::Open | Usage::Ignored => {}
         }
     }
+    call
+}
 
-    /// Whether a parameter is a list that is sent as `a=1&a=2`.
-    fn repeats(&self, parameter: &Parameter) -> bool {
-        parameter.separator.is_none() && self.shapes.schema(parameter.schema).form == Form::Array
+/// Makes the call take a parameter from an attribute.
+pub fn bind(context: &Context, call: &mut Call, parameter: &Parameter, attribute: &str) {
+    let name = &parameter.name;
+    match parameter.location {
+        Location::Path if name == attribute => {}
+        Location::Path => {
+            call.params
+                .insert(name.trim_end_matches('*').into(), attribute.into());
+        }
+        Location::Header => {
+            call.headers
+                .insert(name.clone(), format!("{{{attribute}}}"));
+        }
+        Location::Query | Location::Cookie => {
+            let mark = if repeats(context, parameter) { "*" } else { "" };
+            call.query
+                .insert(name.clone(), format!("{{{attribute}{mark}}}"));
+        }
     }
 }
 

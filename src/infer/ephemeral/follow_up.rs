@@ -3,12 +3,12 @@
 use tfgen_runtime::rest::model::Call;
 
 use crate::infer::attribute::{Slot, constant};
-use crate::infer::call::always;
+use crate::infer::call::{self, always};
 use crate::infer::context::Context;
-use crate::infer::key;
 use crate::infer::operation::{path_parameters, requires_body};
 use crate::infer::route::{Route, Segment};
 use crate::infer::secrets::is_secret_name;
+use crate::infer::{key, payload};
 use crate::spec::{Method, Operation, Parameter};
 use crate::words::among;
 
@@ -64,11 +64,11 @@ impl<'a> Issued<'a, '_> {
     /// The call of an operation, if it needs only what was issued.
     fn call_with_issued(&self, operation: &'a Operation) -> Option<Call> {
         let context = self.context;
-        let mut call = context.call(operation);
-        let request = context.request(operation).ok()?;
+        let mut call = call::of(context, operation);
+        let request = payload::request(&context.shapes, operation).ok()?;
         request.apply(&mut call);
         let unbound = self.bind_shared(operation, &mut call);
-        if !unbound.is_empty() || context.open_parameters(operation).any(|it| it.required) {
+        if !unbound.is_empty() || call::open_parameters(context, operation).any(|it| it.required) {
             return None;
         }
         for field in &request.payload.fields {
@@ -108,13 +108,13 @@ impl<'a> Issued<'a, '_> {
     /// The call of an operation on the item that was issued.
     fn on_item(&self, operation: &'a Operation) -> Option<FollowUp<'a>> {
         let context = self.context;
-        let mut call = context.call(operation);
+        let mut call = call::of(context, operation);
         let [parameter] = self.bind_shared(operation, &mut call)[..] else {
             return None;
         };
         let found =
             key::Search::new(&context.shapes, self.slots, parameter, &self.route.noun).best()?;
-        context.bind(&mut call, parameter, &self.slots[found.slot].name);
+        call::bind(context, &mut call, parameter, &self.slots[found.slot].name);
         Some(FollowUp { operation, call })
     }
 
@@ -130,7 +130,7 @@ impl<'a> Issued<'a, '_> {
                         .params
                         .get(issuers)
                         .map_or(issuers, String::as_str);
-                    self.context.bind(call, parameter, attribute);
+                    call::bind(self.context, call, parameter, attribute);
                 }
                 None => rest.push(parameter),
             }

@@ -2,7 +2,7 @@
 
 use crate::infer::context::Context;
 use crate::infer::operation::{has_status, is_verb, purpose};
-use crate::infer::payload::Payload;
+use crate::infer::payload::{self, Payload};
 use crate::infer::route::Route;
 use crate::infer::secrets::{holds_secret, is_secret};
 use crate::infer::shape::Field;
@@ -44,7 +44,7 @@ impl<'a, 'c> Issuer<'a, 'c> {
             return None;
         }
         let noun = singular(subject);
-        let answer = context.response(operation, &noun, &[]);
+        let answer = payload::response(&context.shapes, operation, &noun, &[]);
         let issuer = Self {
             context,
             route,

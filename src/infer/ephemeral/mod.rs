@@ -9,11 +9,13 @@ use tfgen_runtime::rest::model::{Attribute, Call, EphemeralResource, Kind, Prese
 
 use super::Explanation;
 use super::attribute::{Slot, Tree};
-use super::call::Inputs;
+use super::call::{self, Inputs};
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
 use super::operation::{describe, requires_body};
+use super::payload;
+use crate::report::Diagnostic;
 use crate::spec::Method;
 use crate::words::{among, has_word};
 use follow_up::Issued;
@@ -28,13 +30,13 @@ pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) {
         {
             match build(&issuer) {
                 Ok(draft) => findings.add(draft),
-                Err(reason) => findings.refuse(post, reason),
+                Err(error) => findings.refuse(post, error.message),
             }
         }
     }
 }
 
-fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, String> {
+fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
     let &Issuer {
         context,
         route,
@@ -44,7 +46,7 @@ fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, String> {
     let mut explanation = context.explanation("ephemeral", operation);
     explanation.because("it issues a credential that cannot be read back");
     let mut ephemeral =
-        EphemeralResource::new(context.call(operation).unwrap(&issuer.answer.pointer));
+        EphemeralResource::new(call::of(context, operation).unwrap(&issuer.answer.pointer));
     let mut tree = Tree::new(&context.shapes, &issuer.noun);
     let slots = add_attributes(issuer, &mut tree, &mut ephemeral.open, &mut explanation)?;
     ephemeral.attributes = tree.finish(&mut explanation);
@@ -87,25 +89,26 @@ fn add_attributes<'a>(
     tree: &mut Tree<'a, '_>,
     open: &mut Call,
     explanation: &mut Explanation,
-) -> Result<Vec<Slot>, String> {
+) -> Result<Vec<Slot>, Diagnostic> {
     let &Issuer {
         context, operation, ..
     } = issuer;
-    let mut slots = context.body_slots(operation, open)?;
+    let mut slots = call::body_slots(context, operation, open)?;
     let takes_secret = slots
         .iter()
         .filter_map(Slot::any)
         .any(|it| issuer.is_secret(it));
-    let is_undescribed =
-        slots.is_empty() && requires_body(operation) && context.request(operation)?.is_opaque();
+    let is_undescribed = slots.is_empty()
+        && requires_body(operation)
+        && payload::request(&context.shapes, operation)?.is_opaque();
     open.anonymous = is_login(issuer) && (takes_secret || is_undescribed);
     slots.extend(outputs(issuer, &slots));
     let inputs = Inputs {
         operation,
-        others: context.open_parameters(operation).collect(),
+        others: call::open_parameters(context, operation).collect(),
         known: Vec::new(),
     };
-    context.add_inputs(tree, open, &inputs, &mut slots);
+    call::add_inputs(context, tree, open, &inputs, &mut slots);
     if is_undescribed {
         for name in ["username", "password"] {
             if !tree.names.has(name) {

@@ -4,13 +4,13 @@
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, EphemeralResource, Kind, Presence};
 
 use super::follow_up::{FollowUp, Issued};
-use crate::infer::Explanation;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
 use crate::infer::findings::{Definition, Draft, Findings};
 use crate::infer::naming::Proposal;
 use crate::infer::secrets::is_secret_name;
 use crate::infer::settings::split_url;
+use crate::infer::{Explanation, call, payload};
 use crate::spec::{Grant, Method, OAuth2Flow, Operation, SecurityKind};
 
 const CLIENT: [&str; 2] = ["client_id", "client_secret"];
@@ -48,14 +48,11 @@ fn token_endpoint<'a>(context: &Context<'a>, flow: &OAuth2Flow) -> Draft<'a> {
         .constants("grant_type", grant.into());
     open.server = server;
     let is_endpoint = |it: &&Operation| {
-        it.method == Method::Post && it.path == path && context.call(it).server == open.server
+        it.method == Method::Post && it.path == path && call::of(context, it).server == open.server
     };
     let declared = context.api.operations.iter().find(is_endpoint);
-    let takes_json = |it| {
-        context
-            .request(it)
-            .is_ok_and(|it| it.encoding == Encoding::Json)
-    };
+    let takes_json =
+        |it| payload::request(&context.shapes, it).is_ok_and(|it| it.encoding == Encoding::Json);
     if declared.is_some_and(takes_json) {
         open.encoding = Encoding::Json;
     }

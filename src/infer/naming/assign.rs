@@ -1,4 +1,4 @@
-//! Settles the proposals: a name that the lock has stays, and the others grow until they differ.
+//! Gives each proposal its name: one that the lock has stays, and the others grow until they differ.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

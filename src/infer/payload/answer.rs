@@ -2,74 +2,79 @@
 
 use std::rc::Rc;
 
+use super::envelope::{answer_envelope, enter};
 use super::{Payload, is_json};
-use crate::infer::context::Context;
 use crate::infer::operation::successes;
-use crate::infer::shape::{Field, Form, Shape, Source};
+use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
 use crate::spec::{Content, Operation, Response, Status};
 
-impl<'a> Context<'a> {
-    /// The whole JSON answer, if it is described.
-    pub fn answer(&self, operation: &Operation) -> Option<Rc<Shape<'a>>> {
-        let mut json = bodies(operation).filter(|content| is_json(&content.media_type));
-        let shape = self
-            .shapes
-            .flat(&Source::Schema(json.find_map(|content| content.schema)?));
-        let only_default = successes(operation).next().is_none();
-        let is_error = only_default && shape.name.to_ascii_lowercase().contains("error");
-        (!is_error && shape.format != "binary").then_some(shape)
-    }
+/// The whole JSON answer, if it is described.
+pub fn answer<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Option<Rc<Shape<'a>>> {
+    let mut json = bodies(operation).filter(|content| is_json(&content.media_type));
+    let shape = shapes.flat(&Source::Schema(json.find_map(|content| content.schema)?));
+    let only_default = successes(operation).next().is_none();
+    let is_error = only_default && shape.name.to_ascii_lowercase().contains("error");
+    (!is_error && shape.format != "binary").then_some(shape)
+}
 
-    /// The media type of an answer that is declared, and never JSON.
-    pub fn foreign_answer(&self, operation: &'a Operation) -> Option<&'a str> {
-        let is_file = |id| self.shapes.schema(id).format == "binary";
-        if bodies(operation).any(|it| is_json(&it.media_type) && !it.schema.is_some_and(is_file)) {
-            return None;
-        }
-        Some(&bodies(operation).next()?.media_type)
+/// The media type of an answer that is declared, and never JSON.
+pub fn foreign_answer<'a>(shapes: &Shapes, operation: &'a Operation) -> Option<&'a str> {
+    let is_file = |id| shapes.schema(id).format == "binary";
+    if bodies(operation).any(|it| is_json(&it.media_type) && !it.schema.is_some_and(is_file)) {
+        return None;
     }
+    Some(&bodies(operation).next()?.media_type)
+}
 
-    /// The object in an answer. `written` are the top-level fields of the request that makes it, if
-    /// any.
-    pub fn response(&self, operation: &Operation, noun: &str, written: &[Field]) -> Payload<'a> {
-        let mut payload = self.whole_answer(operation);
-        // Two levels allow for `{"data": {"widget": …}}`.
-        for _ in 0..2 {
-            let Some(envelope) = self.answer_envelope(&payload, noun, written) else {
-                break;
-            };
-            payload = self.enter(&payload, envelope);
-        }
-        payload
-    }
-
-    /// The object in the answer to a write, which may lie where a read has it.
-    pub fn response_like(
-        &self,
-        operation: &Operation,
-        noun: &str,
-        read: &Payload<'a>,
-    ) -> Payload<'a> {
-        let outer = self.whole_answer(operation);
-        let holds_object = |field: &&Field| {
-            field.pointer() == read.pointer || self.shapes.flat_of(field).has_origin_of(&read.shape)
+/// The object in an answer. `written` are the top-level fields of the request that makes it, if
+/// any.
+pub fn response<'a>(
+    shapes: &Shapes<'a>,
+    operation: &Operation,
+    noun: &str,
+    written: &[Field],
+) -> Payload<'a> {
+    let mut payload = whole_answer(shapes, operation);
+    // Two levels allow for `{"data": {"widget": …}}`.
+    for _ in 0..2 {
+        let Some(envelope) = answer_envelope(shapes, &payload, noun, written) else {
+            break;
         };
-        let payload = if outer.is_like(read) {
-            outer
-        } else if let Some(envelope) = outer.fields.iter().find(holds_object) {
-            self.enter(&outer, envelope)
-        } else {
-            self.response(operation, noun, &[])
-        };
-        if payload.shape.form == Form::Array && self.shapes.element(&payload.shape).is_record() {
-            return self.first_element(&payload);
-        }
-        payload
+        payload = enter(shapes, &payload, envelope);
     }
+    payload
+}
 
-    fn whole_answer(&self, operation: &Operation) -> Payload<'a> {
-        self.payload(String::new(), self.answer(operation).unwrap_or_default())
+/// The object in the answer to a write, which may lie where a read has it.
+pub fn response_like<'a>(
+    shapes: &Shapes<'a>,
+    operation: &Operation,
+    noun: &str,
+    read: &Payload<'a>,
+) -> Payload<'a> {
+    let outer = whole_answer(shapes, operation);
+    let holds_object = |field: &&Field| {
+        field.pointer() == read.pointer || shapes.flat_of(field).has_origin_of(&read.shape)
+    };
+    let payload = if outer.is_like(read) {
+        outer
+    } else if let Some(envelope) = outer.fields.iter().find(holds_object) {
+        enter(shapes, &outer, envelope)
+    } else {
+        response(shapes, operation, noun, &[])
+    };
+    if payload.shape.form == Form::Array && shapes.element(&payload.shape).is_record() {
+        return payload.first_element(shapes);
     }
+    payload
+}
+
+fn whole_answer<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Payload<'a> {
+    Payload::new(
+        shapes,
+        String::new(),
+        answer(shapes, operation).unwrap_or_default(),
+    )
 }
 
 /// The bodies of the successful answers, or of the default one where no success is declared.

@@ -1,110 +1,107 @@
 //! Which field of a body, if any, only wraps the object.
 
 use super::{ENVELOPES, Payload, Request, TRIMMINGS};
-use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Shapes, shared};
 use crate::words::{among, fold, singular};
 
-impl<'a> Context<'a> {
-    /// The field of an answer that holds the object. `written` is what a request gave it.
-    pub(super) fn answer_envelope<'p>(
-        &self,
-        outer: &'p Payload<'a>,
-        noun: &str,
-        written: &[Field],
-    ) -> Option<&'p Field> {
-        if outer.json_api {
-            return None;
-        }
-        let answer = Answer {
-            shapes: &self.shapes,
-            outer,
-            substance: outer
-                .fields
-                .iter()
-                .filter(|it| !among(&it.name, TRIMMINGS))
-                .collect(),
-            noun: fold(noun),
-            written,
-        };
-        // With a key of its own it is the object, unless all that was written lies inside.
-        if outer
+/// The field of an answer that holds the object. `written` is what a request gave it.
+pub(super) fn answer_envelope<'a, 'p>(
+    shapes: &Shapes<'a>,
+    outer: &'p Payload<'a>,
+    noun: &str,
+    written: &[Field],
+) -> Option<&'p Field> {
+    if outer.json_api {
+        return None;
+    }
+    let answer = Answer {
+        shapes,
+        outer,
+        substance: outer
             .fields
             .iter()
-            .any(|it| among(&it.name, "id uuid name"))
-        {
-            return outer.fields.iter().find(|it| answer.holds_all_written(it));
-        }
-        answer
-            .substance
-            .iter()
-            .copied()
-            .find(|it| answer.is_envelope(it))
+            .filter(|it| !among(&it.name, TRIMMINGS))
+            .collect(),
+        noun: fold(noun),
+        written,
+    };
+    // With a key of its own it is the object, unless all that was written lies inside.
+    if outer
+        .fields
+        .iter()
+        .any(|it| among(&it.name, "id uuid name"))
+    {
+        return outer.fields.iter().find(|it| answer.holds_all_written(it));
     }
+    answer
+        .substance
+        .iter()
+        .copied()
+        .find(|it| answer.is_envelope(it))
+}
 
-    /// The request with its envelope taken off. `read` is the object that it writes, where that is
-    /// known.
-    pub fn unwrapped(
-        &self,
-        mut request: Request<'a>,
-        noun: &str,
-        read: &Payload<'a>,
-    ) -> Request<'a> {
-        let outer = &request.payload;
-        let element = self.shapes.element(&outer.shape);
-        let is_batch = outer.shape.form == Form::Array
-            && read.shape.is_record()
-            && shared(&element.fields, &read.fields) > 0;
-        let is_envelope = |field: &&Field| self.is_request_envelope(field, outer, noun, read);
-        if is_batch {
-            request.payload = self.payload("/0".into(), element);
-        } else if !outer.json_api
-            && let Some(envelope) = outer.fields.iter().find(is_envelope)
-        {
-            request.payload = self.enter(outer, envelope);
-        }
-        request
+/// The request with its envelope taken off. `read` is the object that it writes, where that is
+/// known.
+pub fn unwrapped<'a>(
+    shapes: &Shapes<'a>,
+    mut request: Request<'a>,
+    noun: &str,
+    read: &Payload<'a>,
+) -> Request<'a> {
+    let outer = &request.payload;
+    let element = shapes.element(&outer.shape);
+    let is_batch = outer.shape.form == Form::Array
+        && read.shape.is_record()
+        && shared(&element.fields, &read.fields) > 0;
+    let is_envelope = |field: &&Field| is_request_envelope(shapes, field, outer, noun, read);
+    if is_batch {
+        request.payload = Payload::new(shapes, "/0".into(), element);
+    } else if !outer.json_api
+        && let Some(envelope) = outer.fields.iter().find(is_envelope)
+    {
+        request.payload = enter(shapes, outer, envelope);
     }
+    request
+}
 
-    fn is_request_envelope(
-        &self,
-        field: &Field,
-        outer: &Payload,
-        noun: &str,
-        read: &Payload,
-    ) -> bool {
-        let inner = self.shapes.flat_of(field);
-        if !inner.is_record() || read.field(&field.name).is_some() {
-            return false;
-        }
-        let is_usual = among(&field.name, ENVELOPES) || fold(&field.name) == fold(noun);
-        let holds_more = || shared(&inner.fields, &read.fields) > outer.shared(read);
-        field.pointer() == read.pointer
-            || (is_usual && (outer.fields.len() == 1 || holds_more()))
-            || (inner.has_origin_of(&read.shape) && outer.shared(read) == 0)
+fn is_request_envelope(
+    shapes: &Shapes,
+    field: &Field,
+    outer: &Payload,
+    noun: &str,
+    read: &Payload,
+) -> bool {
+    let inner = shapes.flat_of(field);
+    if !inner.is_record() || read.field(&field.name).is_some() {
+        return false;
     }
+    let is_usual = among(&field.name, ENVELOPES) || fold(&field.name) == fold(noun);
+    let holds_more = || shared(&inner.fields, &read.fields) > outer.shared(read);
+    field.pointer() == read.pointer
+        || (is_usual && (outer.fields.len() == 1 || holds_more()))
+        || (inner.has_origin_of(&read.shape) && outer.shared(read) == 0)
+}
 
-    /// The payload inside an envelope, whose other fields become its siblings.
-    pub(super) fn enter(&self, outer: &Payload<'a>, envelope: &Field) -> Payload<'a> {
-        let pointer = format!("{}{}", outer.pointer, envelope.pointer());
-        let mut inner = self.payload(pointer, self.shapes.flat_of(envelope));
-        for field in &outer.fields {
-            if field.field == envelope.field || field.field.starts_with(['/', '.']) {
-                continue;
-            }
-            let sibling = Field {
-                field: format!("../{}", field.field).into(),
-                ..field.clone()
-            };
-            // An id beside an object that has none is that object's.
-            if &*field.name == "id" && inner.shape.is_record() && inner.field("id").is_none() {
-                inner.fields.push(sibling);
-            } else {
-                inner.siblings.push(sibling);
-            }
+/// The payload inside an envelope, whose other fields become its siblings.
+pub(super) fn enter<'a>(shapes: &Shapes<'a>, outer: &Payload<'a>, envelope: &Field) -> Payload<'a> {
+    let pointer = format!("{}{}", outer.pointer, envelope.pointer());
+    let mut inner = Payload::new(shapes, pointer, shapes.flat_of(envelope));
+    for field in &outer.fields {
+        if field.field == envelope.field || field.field.starts_with(['/', '.']) {
+            continue;
         }
-        inner
+        let sibling = Field {
+            field: format!("../{}", field.field).into(),
+            ..field.clone()
+        };
+        // An id beside an object that has none is that object's.
+        if &*field.name == "id" && inner.shape.is_record() && inner.field("id").is_none() {
+            inner.fields.push(sibling);
+        } else {
+            inner.siblings.push(sibling);
+        }
     }
+    inner
 }
 
 /// An answer that may be an envelope.

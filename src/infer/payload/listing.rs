@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use super::answer::answer;
+use super::envelope::enter;
 use super::{ENVELOPES, Payload, TRIMMINGS};
 use crate::infer::context::Context;
-use crate::infer::shape::{Field, Form, Shape};
+use crate::infer::shape::{Field, Form, Shape, Shapes};
 use crate::spec::{Method, Operation};
 use crate::words::{among, fold, has_word, singular};
 
@@ -27,88 +29,87 @@ pub struct Listing<'a> {
     pub whole: Rc<Shape<'a>>,
 }
 
-impl<'a> Context<'a> {
-    /// The list in an operation's answer, if that is what the answer is.
-    pub fn listing(&self, operation: &'a Operation) -> Option<Listing<'a>> {
-        let whole = self.answer(operation)?;
-        let route = self.routes.of(operation);
-        let expects_list = self.routes.is_collection(route)
-            || (operation.method == Method::Post && !route.is_item());
-        let mut items = String::new();
-        let mut array = Rc::clone(&whole);
-        // Two levels allow for `{"data": {"widgets": […]}}`.
-        for _ in 0..2 {
-            if array.form != Form::Array {
-                let holder = self.page_holder(&array, &route.noun, expects_list)?;
-                items += &holder.pointer();
-                array = self.shapes.flat_of(holder);
-            }
-        }
+/// The list in an operation's answer, if that is what the answer is.
+pub fn listing<'a>(context: &Context<'a>, operation: &Operation) -> Option<Listing<'a>> {
+    let shapes = &context.shapes;
+    let whole = answer(shapes, operation)?;
+    let route = context.routes.of(operation);
+    let expects_list = context.routes.is_collection(route)
+        || (operation.method == Method::Post && !route.is_item());
+    let mut items = String::new();
+    let mut array = Rc::clone(&whole);
+    // Two levels allow for `{"data": {"widgets": […]}}`.
+    for _ in 0..2 {
         if array.form != Form::Array {
-            return None;
+            let holder = page_holder(shapes, &array, &route.noun, expects_list)?;
+            items += &holder.pointer();
+            array = shapes.flat_of(holder);
         }
-        let element = self.list_element(&array, &route.noun);
-        Some(Listing {
-            items,
-            element,
-            whole,
-        })
     }
+    if array.form != Form::Array {
+        return None;
+    }
+    let element = list_element(shapes, &array, &route.noun);
+    Some(Listing {
+        items,
+        element,
+        whole,
+    })
+}
 
-    /// An array's element, without an envelope of its own such as `{"node": …}`.
-    fn list_element(&self, array: &Shape<'a>, noun: &str) -> Payload<'a> {
-        let element = self.payload(String::new(), self.shapes.element(array));
-        if let [only] = &element.fields[..]
-            && (fold(&only.name) == fold(noun) || among(&only.name, "data node"))
-            && self.shapes.flat_of(only).is_record()
-        {
-            return self.enter(&element, only);
-        }
-        element
+/// An array's element, without an envelope of its own such as `{"node": …}`.
+fn list_element<'a>(shapes: &Shapes<'a>, array: &Shape<'a>, noun: &str) -> Payload<'a> {
+    let element = Payload::new(shapes, String::new(), shapes.element(array));
+    if let [only] = &element.fields[..]
+        && (fold(&only.name) == fold(noun) || among(&only.name, "data node"))
+        && shapes.flat_of(only).is_record()
+    {
+        return enter(shapes, &element, only);
     }
+    element
+}
 
-    /// The field that holds the page, or an envelope around it. An object with an id is no page.
-    fn page_holder<'s>(
-        &self,
-        shape: &'s Shape<'a>,
-        noun: &str,
-        expects_list: bool,
-    ) -> Option<&'s Field> {
-        if shape.field("id").is_some() {
-            return None;
-        }
-        let is_array = |field: &Field| self.shapes.flat_of(field).form == Form::Array;
-        let is_substance = |field: &&Field| {
-            let is_trimming = among(&field.name, TRIMMINGS);
-            if is_array(field) {
-                !is_trimming || is_named_by(field, noun)
-            } else {
-                !is_trimming && !has_word(&field.name, PAGE_WORDS)
-            }
-        };
-        let substance: Vec<_> = shape.fields.iter().filter(is_substance).collect();
-        if let [only] = substance[..]
-            && (is_array(only) || among(&only.name, ENVELOPES) || &*only.name == "embedded")
-        {
-            return Some(only);
-        }
-        let looks_like_page = substance.len() <= 2 && shape.fields.len() > substance.len();
-        if !expects_list && !looks_like_page {
-            return None;
-        }
-        let arrays: Vec<_> = substance
-            .iter()
-            .copied()
-            .filter(|it| is_array(it))
-            .collect();
-        if expects_list && arrays.len() == 1 && substance.len() <= 3 {
-            return Some(arrays[0]);
-        }
-        let usual = arrays.iter().find(|it| among(&it.name, PAGES));
-        usual
-            .or_else(|| arrays.iter().find(|it| is_named_by(it, noun)))
-            .copied()
+/// The field that holds the page, or an envelope around it. An object with an id is no page.
+fn page_holder<'a, 's>(
+    shapes: &Shapes<'a>,
+    shape: &'s Shape<'a>,
+    noun: &str,
+    expects_list: bool,
+) -> Option<&'s Field> {
+    if shape.field("id").is_some() {
+        return None;
     }
+    let is_array = |field: &Field| shapes.flat_of(field).form == Form::Array;
+    let is_substance = |field: &&Field| {
+        let is_trimming = among(&field.name, TRIMMINGS);
+        if is_array(field) {
+            !is_trimming || is_named_by(field, noun)
+        } else {
+            !is_trimming && !has_word(&field.name, PAGE_WORDS)
+        }
+    };
+    let substance: Vec<_> = shape.fields.iter().filter(is_substance).collect();
+    if let [only] = substance[..]
+        && (is_array(only) || among(&only.name, ENVELOPES) || &*only.name == "embedded")
+    {
+        return Some(only);
+    }
+    let looks_like_page = substance.len() <= 2 && shape.fields.len() > substance.len();
+    if !expects_list && !looks_like_page {
+        return None;
+    }
+    let arrays: Vec<_> = substance
+        .iter()
+        .copied()
+        .filter(|it| is_array(it))
+        .collect();
+    if expects_list && arrays.len() == 1 && substance.len() <= 3 {
+        return Some(arrays[0]);
+    }
+    let usual = arrays.iter().find(|it| among(&it.name, PAGES));
+    usual
+        .or_else(|| arrays.iter().find(|it| is_named_by(it, noun)))
+        .copied()
 }
 
 fn is_named_by(field: &Field, noun: &str) -> bool {

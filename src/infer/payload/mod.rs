@@ -8,11 +8,12 @@ mod request;
 
 use std::rc::Rc;
 
-pub use listing::Listing;
-pub use request::Request;
+pub use answer::{answer, foreign_answer, response, response_like};
+pub use envelope::unwrapped;
+pub use listing::{Listing, listing};
+pub use request::{Request, request};
 
-use super::context::Context;
-use super::shape::{Field, Form, Shape, shared};
+use super::shape::{Field, Form, Shape, Shapes, shared};
 
 /// Keys that commonly hold an envelope's payload.
 const ENVELOPES: &str =
@@ -35,7 +36,35 @@ pub struct Payload<'a> {
     pub json_api: bool,
 }
 
-impl Payload<'_> {
+impl<'a> Payload<'a> {
+    /// The object of this shape at `pointer`.
+    pub fn new(shapes: &Shapes<'a>, pointer: String, shape: Rc<Shape<'a>>) -> Self {
+        let json_api = json_api::is_resource_object(shapes, &shape, &pointer);
+        let fields = if json_api {
+            json_api::fields(shapes, &shape)
+        } else if shape.form == Form::Object {
+            shape.fields.to_vec()
+        } else {
+            Vec::new()
+        };
+        Self {
+            pointer,
+            shape,
+            fields,
+            siblings: Vec::new(),
+            json_api,
+        }
+    }
+
+    /// The first element of a payload that is an self.
+    pub fn first_element(&self, shapes: &Shapes<'a>) -> Self {
+        Self::new(
+            shapes,
+            format!("{}/0", self.pointer),
+            shapes.element(&self.shape),
+        )
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| &*field.name == name)
     }
@@ -60,35 +89,6 @@ impl Payload<'_> {
     /// Whether the body is an array of such objects.
     pub fn is_batch(&self) -> bool {
         self.pointer == "/0"
-    }
-}
-
-impl<'a> Context<'a> {
-    /// The object of this shape at `pointer`.
-    pub fn payload(&self, pointer: String, shape: Rc<Shape<'a>>) -> Payload<'a> {
-        let json_api = json_api::is_resource_object(&self.shapes, &shape, &pointer);
-        let fields = if json_api {
-            json_api::fields(&self.shapes, &shape)
-        } else if shape.form == Form::Object {
-            shape.fields.to_vec()
-        } else {
-            Vec::new()
-        };
-        Payload {
-            pointer,
-            shape,
-            fields,
-            siblings: Vec::new(),
-            json_api,
-        }
-    }
-
-    /// The first element of a payload that is an array.
-    pub fn first_element(&self, array: &Payload<'a>) -> Payload<'a> {
-        self.payload(
-            format!("{}/0", array.pointer),
-            self.shapes.element(&array.shape),
-        )
     }
 }
 

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use tfgen_runtime::rest::model::{Call, Encoding, Method};
 
 use super::{Payload, is_json};
-use crate::infer::context::Context;
-use crate::infer::shape::{Field, Form, Shape, Source};
+use crate::fail;
+use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
+use crate::report::Diagnostic;
 use crate::spec::{Content, Operation};
 use crate::words::{among, fold, has_word};
 
@@ -54,89 +55,86 @@ impl Request<'_> {
     }
 }
 
-impl<'a> Context<'a> {
-    /// A request's whole body, or why it cannot be sent.
-    pub fn request(&self, operation: &Operation) -> Result<Request<'a>, String> {
-        let Some(body) = &operation.body else {
-            return Ok(Request::empty());
-        };
-        let usable = body
-            .content
-            .iter()
-            .filter_map(|it| Some((self.encoding(it)?, it)));
-        let Some(((_, mut encoding), content)) = usable.min_by_key(|((rank, _), _)| *rank) else {
-            let media_type = &body.content[0].media_type;
-            return Err(format!(
-                "`{operation}` takes `{media_type}`, which tfgen cannot write"
-            ));
-        };
-        let source = content.schema.map(Source::Schema);
-        let shape = source
-            .as_ref()
-            .map_or_else(Rc::default, |it| self.shapes.flat(it));
-        let mut payload = match encoding {
-            Encoding::JsonPatch => Payload::default(),
-            _ => self.payload(String::new(), shape),
-        };
-        if encoding == Encoding::Multipart {
-            let files: Vec<_> = payload
-                .fields
-                .extract_if(.., |it| self.is_file(it))
-                .collect();
-            let has_only_files = !files.is_empty() && payload.fields.is_empty();
-            if has_only_files || files.iter().any(|file| file.required) {
-                return Err(format!("`{operation}` uploads a file"));
-            }
+/// A request's whole body, or why it cannot be sent.
+pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request<'a>, Diagnostic> {
+    let Some(body) = &operation.body else {
+        return Ok(Request::empty());
+    };
+    let usable = body
+        .content
+        .iter()
+        .filter_map(|it| Some((encoding(shapes, it)?, it)));
+    let Some(((_, mut encoding), content)) = usable.min_by_key(|((rank, _), _)| *rank) else {
+        let media_type = &body.content[0].media_type;
+        fail!(
+            "request-body",
+            "`{operation}` takes `{media_type}`, which tfgen cannot write"
+        );
+    };
+    let source = content.schema.map(Source::Schema);
+    let shape = source
+        .as_ref()
+        .map_or_else(Rc::default, |it| shapes.flat(it));
+    let mut payload = match encoding {
+        Encoding::JsonPatch => Payload::default(),
+        _ => Payload::new(shapes, String::new(), shape),
+    };
+    if encoding == Encoding::Multipart {
+        let files: Vec<_> = payload
+            .fields
+            .extract_if(.., |it| is_file(shapes, it))
+            .collect();
+        let has_only_files = !files.is_empty() && payload.fields.is_empty();
+        if has_only_files || files.iter().any(|file| file.required) {
+            fail!("request-body", "`{operation}` uploads a file");
         }
-        if matches!(encoding, Encoding::Form | Encoding::Multipart) && payload.fields.is_empty() {
-            return Ok(Request::empty());
-        }
-        let is_object = |field| self.shapes.of(field).form == Form::Object;
-        if encoding == Encoding::Form && payload.fields.iter().any(is_object) {
-            encoding = Encoding::DeepForm;
-        }
-        let is_implied = !matches!(encoding, Encoding::Json | Encoding::Bare)
-            || among(&content.media_type, "application/json */*");
-        Ok(Request {
-            payload,
-            encoding,
-            content_type: (!is_implied).then(|| content.media_type.clone()),
-            whole: source.map(|source| Field::named("body", source, true)),
-        })
     }
+    if matches!(encoding, Encoding::Form | Encoding::Multipart) && payload.fields.is_empty() {
+        return Ok(Request::empty());
+    }
+    let is_object = |field| shapes.of(field).form == Form::Object;
+    if encoding == Encoding::Form && payload.fields.iter().any(is_object) {
+        encoding = Encoding::DeepForm;
+    }
+    let is_implied = !matches!(encoding, Encoding::Json | Encoding::Bare)
+        || among(&content.media_type, "application/json */*");
+    Ok(Request {
+        payload,
+        encoding,
+        content_type: (!is_implied).then(|| content.media_type.clone()),
+        whole: source.map(|source| Field::named("body", source, true)),
+    })
+}
 
-    /// A media type's rank among those that could be chosen, and how to write it.
-    fn encoding(&self, content: &Content) -> Option<(u8, Encoding)> {
-        let shape = content
-            .schema
-            .map_or_else(Rc::default, |id| self.shapes.schema(id));
-        let is_text = shape.form == Form::String && shape.format != "binary";
-        let (rank, encoding) = match content.media_type.as_str() {
-            "application/json" | "application/vnd.api+json" => (0, Encoding::Json),
-            "application/merge-patch+json" => (1, Encoding::MergePatch),
-            "application/json-patch+json" if shape.is_record() => (2, Encoding::Json),
-            "application/json-patch+json" => (3, Encoding::JsonPatch),
-            other if is_json(other) => (2, Encoding::Json),
-            "application/x-www-form-urlencoded" => (4, Encoding::Form),
-            "multipart/form-data" => (5, Encoding::Multipart),
-            other if other.starts_with("text/") && is_text => (6, Encoding::Bare),
-            _ => return None,
-        };
-        if self.is_json_patch(&shape) {
-            return Some((rank, Encoding::JsonPatch));
-        }
-        Some((rank, encoding))
+/// A media type's rank among those that could be chosen, and how to write it.
+fn encoding(shapes: &Shapes, content: &Content) -> Option<(u8, Encoding)> {
+    let shape = content
+        .schema
+        .map_or_else(Rc::default, |id| shapes.schema(id));
+    let is_text = shape.form == Form::String && shape.format != "binary";
+    let (rank, encoding) = match content.media_type.as_str() {
+        "application/json" | "application/vnd.api+json" => (0, Encoding::Json),
+        "application/merge-patch+json" => (1, Encoding::MergePatch),
+        "application/json-patch+json" if shape.is_record() => (2, Encoding::Json),
+        "application/json-patch+json" => (3, Encoding::JsonPatch),
+        other if is_json(other) => (2, Encoding::Json),
+        "application/x-www-form-urlencoded" => (4, Encoding::Form),
+        "multipart/form-data" => (5, Encoding::Multipart),
+        other if other.starts_with("text/") && is_text => (6, Encoding::Bare),
+        _ => return None,
+    };
+    if is_json_patch(shapes, &shape) {
+        return Some((rank, Encoding::JsonPatch));
     }
+    Some((rank, encoding))
+}
 
-    fn is_json_patch(&self, shape: &Shape) -> bool {
-        let element = self.shapes.element(shape);
-        shape.form == Form::Array
-            && element.field("op").is_some()
-            && element.field("path").is_some()
-    }
+fn is_json_patch(shapes: &Shapes, shape: &Shape) -> bool {
+    let element = shapes.element(shape);
+    shape.form == Form::Array && element.field("op").is_some() && element.field("path").is_some()
+}
 
-    fn is_file(&self, field: &Field) -> bool {
-        let shape = self.shapes.of(field);
-        shape.format == "binary" || self.shapes.element(&shape).format == "binary"
-    }
+fn is_file(shapes: &Shapes, field: &Field) -> bool {
+    let shape = shapes.of(field);
+    shape.format == "binary" || shapes.element(&shape).format == "binary"
 }

@@ -1,151 +1,179 @@
 //! A resource's attributes that come from its bodies, and those that an update must send back.
 
+use std::collections::HashSet;
 use std::mem;
 use std::rc::Rc;
 
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
-use super::Builder;
-use crate::infer::attribute::{Scope, Slot, traits};
+use super::facts::Facts;
+use super::fields::{Always, Fields};
+use super::identity::Keys;
+use crate::infer::attribute::{Scope, Slot, Tree, slot_constant, traits};
 use crate::infer::call::always;
 use crate::infer::operation::successes;
-use crate::infer::payload::Payload;
+use crate::infer::payload::{self, Payload};
 use crate::infer::secrets::is_secret;
 use crate::infer::shape::{Field, Form};
-use crate::spec::{Method, Operation, Status};
+use crate::spec::{Operation, Status};
 use crate::words::{among, last_word};
 
-impl Builder<'_, '_> {
-    pub(super) fn add_attributes(&mut self) {
-        let first_shown_once = self.slots.len();
-        self.slots.extend(self.shown_once());
-        let mut slots = mem::take(&mut self.slots);
-        self.tree.names.assign(&mut slots);
-        let scope = self.scope();
-        let noun = &self.life.item.noun;
-        let updated = match self.bodies.update_operation() {
-            Some(update) => self.context.response_like(update, noun, &self.bodies.read),
-            None => Payload::default(),
-        };
-        let is_credential = among(last_word(noun), "key token credential secret");
-        for (at, slot) in slots.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-            let attribute = self.add_attribute(slot, scope);
-            if at >= first_shown_once {
-                attribute.unreturned = true;
-                attribute.sensitive |= is_credential && attribute.kind == Kind::String;
-            }
-            // An update that answers with a secret may have issued it anew.
-            let is_issued = attribute.presence == Presence::Computed && attribute.sensitive;
-            attribute.volatile |= is_issued && updated.field(&slot.name).is_some();
-        }
-        self.slots = slots;
-    }
+/// All the top-level attributes, and what the writes send unasked.
+pub struct Attributes<'a, 'c> {
+    /// Each has its attribute's name.
+    pub slots: Vec<Slot>,
+    pub tree: Tree<'a, 'c>,
+    pub always: Always,
+    /// The fields that are sent with their one allowed value.
+    pub constants: HashSet<Rc<str>>,
+    /// The fields that are sent as null when they are not set.
+    pub nulls: HashSet<Rc<str>>,
+}
 
-    /// What only create's answer has is kept from then on: most often a secret that is shown once.
-    fn shown_once(&self) -> Vec<Slot> {
-        let shapes = &self.context.shapes;
-        let (created, read) = (&self.bodies.created, &self.bodies.read);
-        let has_all_of_read =
-            || self.bodies.read_known && read.shared(created) == read.fields.len();
-        let is_object = self.started.is_none() && (created.is_like(read) || has_all_of_read());
-        let is_new = |field: &&Field| {
-            !self.slots.iter().any(|slot| slot.name == *field.name)
-                && !self.tree.names.has(&field.name)
-                && read.field(&field.name).is_none()
-        };
-        let is_kept = |field: &&Field| {
-            let is_objects = is_object && !field.field.starts_with("../");
-            (is_objects && shapes.of(field).form.is_scalar())
-                || is_secret(shapes, field, &self.life.item.noun)
-        };
-        let fields = created.fields.iter().chain(&created.siblings);
-        fields
-            .filter(is_new)
-            .filter(is_kept)
-            .map(Slot::output)
-            .collect()
-    }
-
-    fn scope(&self) -> Scope {
-        let bodies = &self.bodies;
-        Scope {
-            managed: true,
-            replaces: true,
-            read_known: bodies.read_known || self.life.read.is_some_and(has_no_content),
-            create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
-            update_is_shared: bodies
-                .update
-                .as_ref()
-                .is_some_and(|it| is_shared(&it.request.payload, &bodies.read)),
-        }
-    }
-
-    /// Adds a slot's attribute, and records whether the calls must send it unasked.
-    fn add_attribute(&mut self, slot: &Slot, scope: Scope) -> &mut Attribute {
-        let shapes = &self.context.shapes;
-        let is_stamp = self.is_stamp(slot);
-        let is_revision = is_stamp && slot.name != "id";
-        let attribute = if is_stamp {
-            let output = Slot {
-                read: slot.read.clone(),
-                ..Slot::named(&slot.name)
-            };
-            self.tree.add(&output, scope)
-        } else {
-            self.tree.add(slot, scope)
-        };
-        attribute.volatile |= is_revision;
+pub fn of<'a, 'c>(
+    facts: &Facts<'a, 'c>,
+    mut fields: Fields<'a, 'c>,
+    keys: &Keys,
+) -> Attributes<'a, 'c> {
+    let constants = take_constants(facts, &mut fields.slots, keys);
+    let first_shown_once = fields.slots.len();
+    fields.slots.extend(shown_once(facts, &fields));
+    let Fields {
+        mut slots,
+        mut tree,
+        mut always,
+    } = fields;
+    tree.names.assign(&mut slots);
+    let Facts { noun, bodies, .. } = facts;
+    let scope = scope(facts);
+    let answer = |it| payload::response_like(facts.shapes, it, noun, &bodies.read);
+    let updated = bodies.update_operation().map(answer).unwrap_or_default();
+    let is_credential = among(last_word(noun), "key token credential secret");
+    let mut nulls = HashSet::new();
+    for (at, slot) in slots.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+        let is_stamp = is_stamp(facts, slot);
+        let output = is_stamp.then(|| Slot {
+            read: slot.read.clone(),
+            ..Slot::named(&slot.name)
+        });
+        let attribute = tree.add(output.as_ref().unwrap_or(slot), scope);
         // A field that must be present and may be null is optional to users, and null when they
         // leave it out.
         if attribute.presence == Presence::Required
             && let Some(field) = slot.create.as_ref().filter(|it| it.required)
-            && shapes.of(field).nullable
+            && facts.shapes.of(field).nullable
         {
             attribute.presence = Presence::Optional;
-            self.nulls.insert(Rc::clone(&field.name));
+            nulls.insert(Rc::clone(&field.name));
         }
-        let Some(field) = &slot.update else {
-            return attribute;
-        };
-        let shape = shapes.of(field);
-        let is_output = attribute.presence == Presence::Computed;
-        let guards = is_output && (is_revision || traits::is_revision(&field.name, &shape));
-        // A PUT carries the configured secrets in any case.
-        let is_put = self
-            .bodies
-            .update_operation()
-            .is_some_and(|it| it.method == Method::Put);
-        let is_carried = is_put && !is_output && attribute.write_only;
-        if guards || (field.required && !shape.read_only && !is_carried) {
-            self.always_update.push(always(&field.field, &slot.name));
+        if let Some(field) = &slot.update {
+            let is_revision = is_stamp && slot.name != "id";
+            always
+                .update
+                .extend(fit_to_update(facts, attribute, field, is_revision));
         }
-        // Update needs it, and only the user can know it.
-        if field.required
-            && attribute.update_only
-            && attribute.unreturned
-            && attribute.default.is_none()
-        {
-            attribute.presence = Presence::Required;
+        if at >= first_shown_once {
+            attribute.unreturned = true;
+            attribute.sensitive |= is_credential && attribute.kind == Kind::String;
         }
-        attribute
+        // An update that answers with a secret may have issued it anew.
+        let is_issued = attribute.presence == Presence::Computed && attribute.sensitive;
+        attribute.volatile |= is_issued && updated.field(&slot.name).is_some();
     }
+    Attributes {
+        slots,
+        tree,
+        always,
+        constants,
+        nulls,
+    }
+}
 
-    /// A field that only update takes, and that the server stamps, is sent back rather than
-    /// configured.
-    fn is_stamp(&self, slot: &Slot) -> bool {
-        let (Some(field), Some(_)) = (&slot.update, &slot.read) else {
-            return false;
-        };
-        if slot.create.is_some() && self.life.create.is_some() {
-            return false;
+/// Empties the slots that leave no choice, and a JSON:API `type` that is only read.
+fn take_constants(facts: &Facts, slots: &mut [Slot], keys: &Keys) -> HashSet<Rc<str>> {
+    let mut constants = HashSet::new();
+    for (at, slot) in slots.iter_mut().enumerate() {
+        let is_fixed = slot_constant(facts.shapes, slot).is_some();
+        let is_type =
+            facts.bodies.read.json_api && slot.name == "resource_type" && !slot.is_written();
+        if (is_fixed || is_type) && !keys.has(at) {
+            constants.extend(mem::take(slot).written().map(|it| Rc::clone(&it.name)));
         }
-        let shape = self.context.shapes.of(field);
-        match &*field.name {
-            "id" => true,
-            "sha" => field.required,
-            "version" | "revision" if shape.form == Form::Integer => true,
-            name => traits::is_revision(name, &shape),
-        }
+    }
+    constants
+}
+
+/// What only create's answer has is kept from then on: most often a secret that is shown once.
+fn shown_once(facts: &Facts, fields: &Fields) -> Vec<Slot> {
+    let (created, read) = (&facts.bodies.created, &facts.bodies.read);
+    let has_all_of_read = || facts.bodies.read_known && read.shared(created) == read.fields.len();
+    let is_object = facts.started.is_none() && (created.is_like(read) || has_all_of_read());
+    let is_new = |field: &&Field| {
+        !fields.slots.iter().any(|slot| slot.name == *field.name)
+            && !fields.tree.names.has(&field.name)
+            && read.field(&field.name).is_none()
+    };
+    let is_kept = |field: &&Field| {
+        let is_objects = is_object && !field.field.starts_with("../");
+        (is_objects && facts.shapes.of(field).form.is_scalar())
+            || is_secret(facts.shapes, field, facts.noun)
+    };
+    let new = created
+        .fields
+        .iter()
+        .chain(&created.siblings)
+        .filter(is_new);
+    new.filter(is_kept).map(Slot::output).collect()
+}
+
+fn scope(Facts { life, bodies, .. }: &Facts) -> Scope {
+    let update = bodies.update.as_ref().map(|it| &it.request.payload);
+    Scope {
+        managed: true,
+        replaces: true,
+        read_known: bodies.read_known || life.read.is_some_and(has_no_content),
+        create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
+        update_is_shared: update.is_some_and(|it| is_shared(it, &bodies.read)),
+    }
+}
+
+/// Fits an attribute to its field in the update. Returns its entry of `always`, if every update
+/// must send it.
+fn fit_to_update(
+    facts: &Facts,
+    attribute: &mut Attribute,
+    field: &Field,
+    is_revision: bool,
+) -> Option<String> {
+    let shape = facts.shapes.of(field);
+    let is_output = attribute.presence == Presence::Computed;
+    attribute.volatile |= is_revision;
+    let guards = is_output && (is_revision || traits::is_revision(&field.name, &shape));
+    // A PUT carries the configured secrets in any case.
+    let is_carried = facts.is_updated_by_put() && !is_output && attribute.write_only;
+    // Update needs it, and only the user can know it.
+    let is_unknowable = attribute.update_only && attribute.unreturned;
+    if field.required && is_unknowable && attribute.default.is_none() {
+        attribute.presence = Presence::Required;
+    }
+    let is_sent = guards || (field.required && !shape.read_only && !is_carried);
+    is_sent.then(|| always(&field.field, &attribute.name))
+}
+
+/// A field that only update takes, and that the server stamps, is sent back rather than configured.
+fn is_stamp(facts: &Facts, slot: &Slot) -> bool {
+    let (Some(field), Some(_)) = (&slot.update, &slot.read) else {
+        return false;
+    };
+    if slot.create.is_some() && facts.life.create.is_some() {
+        return false;
+    }
+    let shape = facts.shapes.of(field);
+    match &*field.name {
+        "id" => true,
+        "sha" => field.required,
+        "version" | "revision" if shape.form == Form::Integer => true,
+        name => traits::is_revision(name, &shape),
     }
 }
 

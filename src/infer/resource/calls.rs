@@ -4,19 +4,25 @@ use std::ptr;
 
 use indexmap::IndexSet;
 use serde_json::{Value, json};
-use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Presence, Resource};
+use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Resource};
 
-use super::Builder;
+use super::attributes::Attributes;
 use super::bodies::{List, Update};
+use super::facts::Facts;
+use super::fields::slot_named;
+use super::identity::Address;
+use crate::fail;
 use crate::infer::Explanation;
 use crate::infer::attribute::{Tree, constant};
-use crate::infer::call::is_mask_field;
+use crate::infer::call::{self, is_mask_field};
 use crate::infer::operation::{
     has_status, parameter_name, path_parameters, requires_body, response,
 };
-use crate::infer::payload::{Payload, Request};
+use crate::infer::paging;
+use crate::infer::payload::{self, Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes};
-use crate::infer::waiting::Started;
+use crate::infer::waiting::{self, Started};
+use crate::report::Diagnostic;
 use crate::spec::{Method, Operation, Parameter};
 use crate::words::Prose;
 
@@ -30,71 +36,75 @@ const PARTIAL: [&str; 6] = [
     "only the fields provided",
 ];
 
-impl<'a> Builder<'a, '_> {
-    /// A resource that so far has only its calls.
-    pub(super) fn calls(&mut self) -> Result<Resource, String> {
-        let mut resource = Resource::new(self.read_call()?);
-        if self.life.create.is_some() && self.life.delete.is_some() {
-            self.mark_soft_deletion(&mut resource.read);
-        }
-        if let Some(create) = self.life.create {
-            resource.create = Some(self.create_call(create)?);
-        }
-        if let Some(update) = &self.bodies.update {
-            resource.update = Some(self.update_call(update)?);
-        }
-        if let Some(delete) = self.life.delete {
-            resource.delete = Some(self.delete_call(delete)?);
-        }
-        if let Some(list) = &self.bodies.list
-            && self.is_identified_by(&list.listing.element)
-            && let Ok(mut call) = self.list_call(list)
-        {
-            resource.filters = self.add_filters(list.operation, &mut call);
-            resource.list = Some(call);
-        }
-        Ok(resource)
+/// A resource that so far has only its calls, and its list's filters.
+pub fn all<'a, 'c>(
+    facts: &Facts<'a, 'c>,
+    attributes: &Attributes<'a, 'c>,
+    address: &Address<'a, 'c>,
+) -> Result<Resource, Diagnostic> {
+    let calls = Calls {
+        facts,
+        attributes,
+        address,
+    };
+    let Facts { life, bodies, .. } = facts;
+    let mut resource = Resource::new(calls.read_call()?);
+    if life.create.is_some() && life.delete.is_some() {
+        mark_soft_deletion(facts.shapes, attributes, &mut resource.read);
     }
+    if let Some(create) = life.create {
+        resource.create = Some(calls.create_call(create)?);
+    }
+    if let Some(update) = &bodies.update {
+        resource.update = Some(calls.update_call(update)?);
+    }
+    if let Some(delete) = life.delete {
+        resource.delete = Some(calls.delete_call(delete)?);
+    }
+    if let Some(list) = &bodies.list
+        && calls.is_identified_by(&list.listing.element)
+        && let Ok(mut call) = calls.list_call(list)
+    {
+        resource.filters = calls.add_filters(list.operation, &mut call);
+        resource.list = Some(call);
+    }
+    Ok(resource)
+}
 
-    fn read_call(&self) -> Result<Call, String> {
-        let mut call = match (self.life.read, &self.bodies.list) {
-            (Some(get), _) => self.call(get)?.unwrap(&self.bodies.read.pointer),
+/// What the calls are made from. Each is made by itself, so their order does not matter.
+struct Calls<'a, 'c, 's> {
+    facts: &'s Facts<'a, 'c>,
+    attributes: &'s Attributes<'a, 'c>,
+    address: &'s Address<'a, 'c>,
+}
+
+impl<'a> Calls<'a, '_, '_> {
+    fn read_call(&self) -> Result<Call, Diagnostic> {
+        let Facts { life, bodies, .. } = self.facts;
+        let mut call = match (life.read, &bodies.list) {
+            (Some(get), _) => self.call(get)?.unwrap(&bodies.read.pointer),
             (None, Some(list)) => {
                 let call = self.list_call(list)?;
                 let filters = self.unbound_filters(list.operation, &call);
-                if let Some(missing) = filters.iter().find(|filter| filter.required) {
-                    return Err(format!(
-                        "only a list shows the object, and nothing gives its `{}`",
-                        missing.name
-                    ));
+                if let Some(Parameter { name, .. }) = filters.iter().find(|it| it.required) {
+                    fail!(
+                        "identity",
+                        "only a list shows the object, and nothing gives its `{name}`"
+                    );
                 }
                 call
             }
-            (None, None) => return Err("nothing reads the object back".into()),
+            (None, None) => fail!("missing-operation", "nothing reads the object back"),
         };
-        if self.bodies.is_bare {
+        if bodies.is_bare {
             call.encoding = Encoding::Bare;
         }
         Ok(call)
     }
 
-    /// Only an output can mark a deleted object: an argument could be set to the same value on
-    /// purpose.
-    fn mark_soft_deletion(&mut self, read: &mut Call) {
-        for slot in &self.slots {
-            if let Some(field) = &slot.read
-                && let Some(mark) = deletion_mark(&self.context.shapes, field)
-                && let Some(attribute) = self.tree.get(&slot.name)
-                && attribute.presence == Presence::Computed
-            {
-                read.gone_when.insert(field.field.to_string(), mark);
-            }
-        }
-    }
-
-    fn create_call(&self, operation: &'a Operation) -> Result<Call, String> {
-        let mut call = self.write_call(operation, &self.bodies.create)?;
-        call.always.clone_from(&self.always_create);
+    fn create_call(&self, operation: &'a Operation) -> Result<Call, Diagnostic> {
+        let mut call = self.write_call(operation, &self.facts.bodies.create)?;
+        call.always.clone_from(&self.attributes.always.create);
         call.if_match = false;
         call.mask = None;
         // Some generators list both statuses for every write, so the words have to say it.
@@ -108,10 +118,10 @@ impl<'a> Builder<'a, '_> {
         Ok(call)
     }
 
-    fn update_call(&self, update: &Update<'a>) -> Result<Call, String> {
+    fn update_call(&self, update: &Update<'a>) -> Result<Call, Diagnostic> {
         let operation = update.operation;
         let mut call = self.write_call(operation, &update.request)?;
-        let distinct: IndexSet<_> = self.always_update.iter().collect();
+        let distinct: IndexSet<_> = self.attributes.always.update.iter().collect();
         call.always = distinct.into_iter().cloned().collect();
         if call.mask.is_none() {
             let fields = update.request.fields();
@@ -128,11 +138,20 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// What a create and an update have in common.
-    fn write_call(&self, operation: &'a Operation, request: &Request<'a>) -> Result<Call, String> {
-        let (context, noun) = (self.context, &self.life.item.noun);
+    fn write_call(
+        &self,
+        operation: &'a Operation,
+        request: &Request<'a>,
+    ) -> Result<Call, Diagnostic> {
+        let Facts {
+            shapes,
+            noun,
+            bodies,
+            ..
+        } = self.facts;
         let mut call = self.call(operation)?;
         request.apply(&mut call);
-        if self.bodies.is_bare {
+        if bodies.is_bare {
             call.encoding = Encoding::Bare;
         }
         for field in request.fields() {
@@ -140,9 +159,7 @@ impl<'a> Builder<'a, '_> {
                 call.constants.insert(field.field.to_string(), value);
             }
         }
-        call.unwrap = context
-            .response_like(operation, noun, &self.bodies.read)
-            .pointer;
+        call.unwrap = payload::response_like(shapes, operation, noun, &bodies.read).pointer;
         if let Some(started) = self.started_by(operation) {
             if started.is_whole_answer {
                 // The operation's own `id` and `status` must not be taken for the object's.
@@ -155,27 +172,28 @@ impl<'a> Builder<'a, '_> {
 
     /// What a write sends in a field that users do not set.
     fn unasked_value(&self, field: &Field) -> Option<Value> {
-        let shapes = &self.context.shapes;
-        if field.required && self.nulls.contains(&field.name) {
+        let shapes = self.facts.shapes;
+        if field.required && self.attributes.nulls.contains(&field.name) {
             Some(Value::Null)
-        } else if self.constants.contains(&field.name) {
+        } else if self.attributes.constants.contains(&field.name) {
             constant(shapes, field).or_else(|| shapes.of(field).values.first().copied().cloned())
         } else {
             None
         }
     }
 
-    fn delete_call(&self, operation: &'a Operation) -> Result<Call, String> {
+    fn delete_call(&self, operation: &'a Operation) -> Result<Call, Diagnostic> {
         let mut plain = self.call(operation)?;
         plain.poll = self.started_by(operation).map(|it| Box::new(it.poll));
-        let request = self.context.request(operation).unwrap_or_default();
+        let request = payload::request(self.facts.shapes, operation).unwrap_or_default();
         let mut call = match self.with_required_fields(plain.clone(), &request) {
             Ok(call) => call,
             Err(_) if !requires_body(operation) => return Ok(plain),
             Err(Field { field, .. }) => {
-                return Err(format!(
+                fail!(
+                    "request-body",
                     "`{operation}` needs `{field}`, which the object does not have"
-                ));
+                );
             }
         };
         // The engine leaves out the body of a DELETE that has nothing to say.
@@ -195,16 +213,17 @@ impl<'a> Builder<'a, '_> {
         mut call: Call,
         request: &'r Request,
     ) -> Result<Call, &'r Field> {
-        let shapes = &self.context.shapes;
+        let shapes = self.facts.shapes;
         for field in request.payload.fields.iter().filter(|it| it.required) {
             request.apply(&mut call);
             if let Some(value) = constant(shapes, field) {
                 call.constants.insert(field.field.to_string(), value);
                 continue;
             }
-            let attribute = match self.slot_named(&field.name) {
-                Some(at) => Some(self.slots[at].name.as_str()),
-                None => self.tree.names.has(&field.name).then_some(&*field.name),
+            let Attributes { slots, tree, .. } = self.attributes;
+            let attribute = match slot_named(slots, &field.name) {
+                Some(at) => Some(slots[at].name.as_str()),
+                None => tree.names.has(&field.name).then_some(&*field.name),
             };
             let shape = shapes.of(field);
             let default = shape.default;
@@ -226,18 +245,16 @@ impl<'a> Builder<'a, '_> {
         Ok(call)
     }
 
-    fn list_call(&self, list: &List<'a>) -> Result<Call, String> {
-        self.bind(
-            list.operation,
-            self.context.list_call(list.operation, &list.listing),
-        )
+    fn list_call(&self, list: &List<'a>) -> Result<Call, Diagnostic> {
+        let call = paging::list_call(self.facts.context, list.operation, &list.listing);
+        self.bind(list.operation, call)
     }
 
     /// Whether a list's element says which object it is, or is not described and so may.
     fn is_identified_by(&self, element: &Payload) -> bool {
-        let keys = &self.listed_keys;
+        let keys = &self.address.paths.listed_keys;
         keys.iter().all(|key| element.field(key).is_some())
-            || (element.field("metadata").is_some() && element.is_like(&self.bodies.read))
+            || (element.field("metadata").is_some() && element.is_like(&self.facts.bodies.read))
             || (element.shape.form.is_scalar() && keys.len() == 1)
             || element.shape.is_vague()
     }
@@ -245,16 +262,16 @@ impl<'a> Builder<'a, '_> {
     /// Binds the list's filters, and returns them. One that has an attribute's name gains
     /// `filter_`.
     fn add_filters(&self, list: &'a Operation, call: &mut Call) -> Vec<Attribute> {
-        let mut filters = Tree::new(&self.context.shapes, "");
+        let mut filters = Tree::new(self.facts.shapes, "");
         for parameter in self.unbound_filters(list, call) {
             let mut name = parameter_name(parameter);
-            if self.tree.names.has(&name) {
+            if self.attributes.tree.names.has(&name) {
                 name = format!("filter_{name}");
             }
             let name = filters.names.claim(&name);
-            if !self.tree.names.has(&name) {
+            if !self.attributes.tree.names.has(&name) {
                 filters.add_parameter(&name, parameter);
-                self.context.bind(call, parameter, &name);
+                call::bind(self.facts.context, call, parameter, &name);
             }
         }
         filters.finish(&mut Explanation::default())
@@ -262,39 +279,51 @@ impl<'a> Builder<'a, '_> {
 
     /// The filters of a list that no attribute of the resource fills.
     fn unbound_filters(&self, list: &'a Operation, call: &Call) -> Vec<&'a Parameter> {
-        let mut filters = self.context.filters(list, call);
+        let mut filters = call::filters(self.facts.context, list, call);
         filters.retain(|filter| !call.headers.contains_key(&filter.name));
         filters
     }
 
     /// An operation's call, with its parameters bound.
-    fn call(&self, operation: &'a Operation) -> Result<Call, String> {
-        self.bind(operation, self.context.call(operation))
+    fn call(&self, operation: &'a Operation) -> Result<Call, Diagnostic> {
+        self.bind(operation, call::of(self.facts.context, operation))
     }
 
-    fn bind(&self, operation: &'a Operation, mut call: Call) -> Result<Call, String> {
-        let context = self.context;
+    fn bind(&self, operation: &'a Operation, mut call: Call) -> Result<Call, Diagnostic> {
+        let &Facts { context, first, .. } = self.facts;
         for parameter in path_parameters(operation) {
             let name = &parameter.name;
-            let Some(attribute) = self.attribute_for(operation, name) else {
-                return Err(format!("nothing gives `{{{name}}}` in `{operation}`"));
+            let Some(attribute) = self.address.attribute(self.facts, operation, name) else {
+                fail!("identity", "nothing gives `{{{name}}}` in `{operation}`");
             };
-            context.bind(&mut call, parameter, &attribute);
+            call::bind(context, &mut call, parameter, &attribute);
         }
-        let is_on_item = context.routes.of(operation).is_item() && !ptr::eq(operation, self.first);
-        for parameter in context.open_parameters(operation) {
-            if let Some(bound) = self.bound(&parameter_name(parameter))
+        let is_on_item = context.routes.of(operation).is_item() && !ptr::eq(operation, first);
+        for parameter in call::open_parameters(context, operation) {
+            if let Some(bound) = self.address.bound(parameter)
                 && (parameter.required || !(bound.only_where_required && is_on_item))
             {
-                context.bind(&mut call, parameter, &bound.attribute);
+                call::bind(context, &mut call, parameter, &bound.attribute);
             }
         }
         Ok(call)
     }
 
     fn started_by(&self, write: &'a Operation) -> Option<Started> {
-        self.context
-            .started(write, &|name| self.attribute_for(write, name))
+        let attribute = |name: &str| self.address.attribute(self.facts, write, name);
+        waiting::started(self.facts.context, write, &attribute)
+    }
+}
+
+/// Only an output can mark a deleted object: an argument could be set to the same value on purpose.
+fn mark_soft_deletion(shapes: &Shapes, attributes: &Attributes, read: &mut Call) {
+    for slot in &attributes.slots {
+        if let Some(field) = &slot.read
+            && let Some(mark) = deletion_mark(shapes, field)
+            && attributes.tree.is_output(&slot.name)
+        {
+            read.gone_when.insert(field.field.to_string(), mark);
+        }
     }
 }
 

@@ -2,69 +2,54 @@
 //! calls.
 //!
 //! `lifecycle` proposes sets of operations, `bodies` works out what they send and return, and
-//! `builder` makes a resource of them or says why there can be none.
+//! `build` makes a resource of them or says why there can be none.
 
 mod attributes;
 mod bodies;
-mod builder;
+mod build;
 mod calls;
 mod draft;
+mod facts;
+mod fields;
 mod identity;
 mod lifecycle;
 mod parameters;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+
+pub use draft::Managed;
+pub use lifecycle::{StatedOperation, StatedResource, Step};
 
 use super::context::Context;
 use super::findings::Findings;
-use super::operation::path_parameters;
-use super::payload::Payload;
+use super::payload;
 use super::route::{Route, Segment, outline};
 use super::shape::Field;
+use crate::fail;
+use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::among;
-use builder::Builder;
+use build::build;
 use lifecycle::Lifecycle;
 
-/// What the other kinds of type take from a resource, so that they agree with it.
-pub struct Managed<'a> {
-    /// Its place among the drafts.
-    pub draft: usize,
-    /// Its name is the object's, so the object's other types take it.
-    pub lends_name: bool,
-    /// The outline of its own path.
-    pub item: String,
-    pub read: Option<&'a Operation>,
-    pub list: Option<&'a Operation>,
-    /// The attribute for each parameter of its own path, in order.
-    pub path: Vec<String>,
-    /// What a read returns, from the requests where the answer is not described.
-    pub object: Payload<'a>,
-    /// The names of the arguments that its update takes.
-    arguments: HashSet<String>,
-}
-
-impl Managed<'_> {
-    /// The resource's attribute for each placeholder of an operation at or under its path.
-    pub fn names_in<'a>(&self, operation: &'a Operation) -> Vec<(&'a str, String)> {
-        let parameters = path_parameters(operation).into_iter();
-        parameters
-            .map(|it| it.name.as_str())
-            .zip(self.path.iter().cloned())
-            .collect()
-    }
-}
-
-/// Finds the resources that are created, and then the singletons, which may lie under them.
-pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) -> Vec<Managed<'a>> {
+/// Makes the stated resources, then finds those that are created, and then the singletons, which
+/// may lie under them.
+pub fn find<'a>(
+    context: &Context<'a>,
+    stated: &[&StatedResource],
+    findings: &mut Findings<'a>,
+) -> Result<Vec<Managed<'a>>, Diagnostic> {
     let mut finder = Finder {
         context,
         findings,
         found: Vec::new(),
         by_path: HashMap::new(),
     };
-    let (mut items, mut rest): (Vec<_>, Vec<_>) =
-        context.routes.iter().partition(|it| it.is_item());
+    Diagnostic::refuse(stated.iter().filter_map(|it| finder.add_stated(it).err()))?;
+    let is_free =
+        |it: &&Route| stated.is_empty() || !finder.by_path.contains_key(&outline(&it.segments));
+    let routes = context.routes.iter().filter(is_free);
+    let (mut items, mut rest): (Vec<_>, Vec<_>) = routes.partition(|it| it.is_item());
     // Where two paths address one object, the one that is current and can be read has the first
     // claim to its create.
     items.sort_by_key(|item| {
@@ -84,7 +69,7 @@ pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) -> Vec<Manag
             finder.add_singleton(life);
         }
     }
-    finder.found
+    Ok(finder.found)
 }
 
 struct Finder<'a, 'c> {
@@ -157,36 +142,59 @@ impl<'a> Finder<'a, '_> {
             arguments.contains(&*field.name)
                 && !among(&field.name, "enabled name description value")
         };
-        let fields = self
-            .context
-            .request(write)
-            .unwrap_or_default()
-            .payload
-            .fields;
+        let request = payload::request(&self.context.shapes, write);
+        let fields = request.unwrap_or_default().payload.fields;
         arguments.contains(word) || (!fields.is_empty() && fields.iter().all(is_owners))
+    }
+
+    /// Unlike a guess, a statement that does not work is an error.
+    fn add_stated(&mut self, stated: &StatedResource) -> Result<(), Diagnostic> {
+        let life = lifecycle::of_stated(self.context, stated)?;
+        if let Some(write) = life.first_write().filter(|it| self.findings.is_used(it)) {
+            fail!(
+                at & stated.place,
+                "wrong-operation",
+                "another resource has `{write}`"
+            );
+        }
+        let at = self.add(&life).map_err(|error| error.at(&stated.place))?;
+        self.by_path.insert(self.found[at].item.clone(), at);
+        for other in &life.item.operations {
+            self.findings.refuse(
+                other,
+                "the resource at its path is stated to use other operations",
+            );
+        }
+        let used = &self.findings.drafts[self.found[at].draft].operations;
+        for StatedOperation { name, place, .. } in &stated.operations {
+            if !used.iter().any(|it| it.to_string() == *name) {
+                fail!(at place, "wrong-operation", "`{name}` is not about the object that the other operations are");
+            }
+        }
+        Ok(())
     }
 
     /// Builds a resource and returns its place, or records why its writes are not used.
     fn attempt(&mut self, life: &Lifecycle<'a, '_>) -> Option<usize> {
-        let index = self.findings.drafts.len();
-        match Builder::new(self.context, life).and_then(|builder| builder.build(index)) {
-            Ok((draft, managed)) => {
-                self.findings.add(draft);
-                self.found.push(managed);
-                for update in &life.updates {
-                    self.findings
-                        .refuse(update, "another operation is this resource's update");
-                }
-                Some(self.found.len() - 1)
-            }
-            Err(reason) => {
-                let item = &life.item.operations[0].key;
-                for write in life.create.iter().chain(&life.updates).chain(&life.delete) {
-                    self.findings
-                        .refuse(write, format!("`{item}` cannot be managed: {reason}"));
-                }
-                None
+        let added = self.add(life);
+        if let Err(Diagnostic { message, .. }) = &added {
+            let item = &life.item.operations[0].key;
+            for write in life.create.iter().chain(&life.updates).chain(&life.delete) {
+                self.findings
+                    .refuse(write, format!("`{item}` cannot be managed: {message}"));
             }
         }
+        added.ok()
+    }
+
+    fn add(&mut self, life: &Lifecycle<'a, '_>) -> Result<usize, Diagnostic> {
+        let (draft, managed) = build(self.context, life, self.findings.drafts.len())?;
+        self.findings.add(draft);
+        self.found.push(managed);
+        for update in &life.updates {
+            self.findings
+                .refuse(update, "another operation is this resource's update");
+        }
+        Ok(self.found.len() - 1)
     }
 }

@@ -1,11 +1,14 @@
 //! The query parameters and headers that become a resource's arguments.
 
-use std::{mem, ptr};
+use std::ptr;
 
-use super::Builder;
-use super::identity::Key;
+use super::facts::Facts;
+use super::fields::{Fields, slot_named};
+use super::identity::{Bound, Keys};
+use crate::infer::attribute::Slot;
+use crate::infer::call;
 use crate::infer::operation::parameter_name;
-use crate::infer::shape::Field;
+use crate::infer::shape::{Field, Shapes};
 use crate::spec::{Operation, Parameter};
 use crate::words::among;
 
@@ -13,122 +16,91 @@ use crate::words::among;
 const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager \
     field_validation validate_only request_id";
 
-/// A query parameter or header that an attribute fills.
-pub struct Bound {
-    pub name: String,
-    pub attribute: String,
-    /// On an item's path it is sent only if required.
-    pub only_where_required: bool,
+/// Makes arguments of the query parameters and headers that the operations need.
+pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys) -> Vec<Bound> {
+    let mut all = Vec::from_iter(keys.in_query.iter().map(|(_, bound)| bound.clone()));
+    let is_by_id = (keys.fields.iter()).any(|key| fields.slots[key.slot].create.is_none());
+    let Facts { life, bodies, .. } = facts;
+    let later = [life.read, bodies.update_operation(), life.delete];
+    for operation in [facts.first].into_iter().chain(later.into_iter().flatten()) {
+        let is_first = ptr::eq(operation, facts.first);
+        for parameter in call::open_parameters(facts.context, operation) {
+            let name = parameter_name(parameter);
+            // An optional parameter counts only on the first write.
+            let is_wanted = parameter.required || (is_first && is_telling(facts, parameter, &name));
+            if is_wanted && all.iter().all(|it| it.name != name) {
+                all.push(Bound {
+                    name,
+                    attribute: attribute_for(facts, fields, keys, parameter, is_first),
+                    // An id is complete in itself, and some APIs refuse a scope beside it.
+                    only_where_required: is_by_id && is_scope(facts, parameter),
+                });
+            }
+        }
+    }
+    all
 }
 
-impl<'a> Builder<'a, '_> {
-    /// Makes arguments of the query parameters and headers that the operations need.
-    pub(super) fn bind_parameters(&mut self, keys: &[Key]) {
-        let context = self.context;
-        let is_by_id = keys.iter().any(|key| self.slots[key.slot].create.is_none());
-        let later = [
-            self.life.read,
-            self.bodies.update_operation(),
-            self.life.delete,
-        ];
-        for operation in [self.first].into_iter().chain(later.into_iter().flatten()) {
-            for parameter in context.open_parameters(operation) {
-                let name = parameter_name(parameter);
-                if self.is_wanted(operation, parameter, &name) && self.bound(&name).is_none() {
-                    let attribute = self.attribute_to_fill(operation, parameter, keys);
-                    // An id is complete in itself, and some APIs refuse a scope beside it.
-                    let only_where_required = is_by_id && self.is_scope(parameter);
-                    self.parameters.push(Bound {
-                        name,
-                        attribute,
-                        only_where_required,
-                    });
-                }
-            }
+/// It is a scope, or stands in place of a body.
+fn is_telling(facts: &Facts, parameter: &Parameter, name: &str) -> bool {
+    let is_bodiless = facts.bodies.create.payload.fields.is_empty() && !facts.bodies.is_bare;
+    (is_bodiless || is_scope(facts, parameter)) && !among(name, INCIDENTAL)
+}
+
+/// It says where the object is, since the read, the delete and the list all take it.
+fn is_scope(Facts { life, bodies, .. }: &Facts, parameter: &Parameter) -> bool {
+    let operations = [life.read, life.delete, bodies.list_operation()];
+    operations.into_iter().all(|it| takes(it, parameter))
+}
+
+/// The attribute that has the parameter's name, which is added if there is none.
+fn attribute_for<'a>(
+    facts: &Facts<'a, '_>,
+    fields: &mut Fields<'a, '_>,
+    keys: &Keys,
+    parameter: &Parameter,
+    in_first_write: bool,
+) -> String {
+    let own = parameter_name(parameter);
+    let same = slot_named(&fields.slots, &own);
+    if let Some(at) = same {
+        narrow_to_value(facts.shapes, &mut fields.slots[at]);
+        // A later call that wants a field of the object takes it from state.
+        if !in_first_write || keys.has(at) {
+            return fields.slots[at].name.clone();
         }
     }
-
-    pub(super) fn bound(&self, name: &str) -> Option<&Bound> {
-        self.parameters.iter().find(|bound| bound.name == name)
+    if fields.tree.names.has(&own) {
+        return own;
     }
-
-    /// An optional parameter counts only on the first write: as a scope, or in place of a body.
-    fn is_wanted(&self, operation: &Operation, parameter: &Parameter, name: &str) -> bool {
-        let is_bodiless = self.bodies.create.payload.fields.is_empty() && !self.bodies.is_bare;
-        parameter.required
-            || (ptr::eq(operation, self.first)
-                && (is_bodiless || self.is_scope(parameter))
-                && !among(name, INCIDENTAL))
+    let name = fields.tree.names.claim(&own);
+    let read = same.and_then(|at| fields.take_for(facts.shapes, at, &name).read);
+    let can_change =
+        takes(facts.bodies.update_operation(), parameter) && !takes(facts.life.read, parameter);
+    let attribute = call::argument(facts.context, &mut fields.tree, &name, parameter);
+    attribute.parameter = !in_first_write;
+    attribute.replace = in_first_write && !can_change;
+    if let Some(read) = read.filter(|it| facts.shapes.of(it).form.is_scalar()) {
+        attribute.read_field = Some(read.field.to_string());
     }
+    name
+}
 
-    /// It says where the object is, since the read, the delete and the list all take it.
-    fn is_scope(&self, parameter: &Parameter) -> bool {
-        let operations = [
-            self.life.read,
-            self.life.delete,
-            self.bodies.list_operation(),
-        ];
-        operations.into_iter().all(|it| takes(it, parameter))
-    }
-
-    /// The attribute that has the parameter's name, which is added if there is none.
-    fn attribute_to_fill(
-        &mut self,
-        operation: &Operation,
-        parameter: &Parameter,
-        keys: &[Key],
-    ) -> String {
-        let own = parameter_name(parameter);
-        let is_first = ptr::eq(operation, self.first);
-        let same = self.slot_named(&own);
-        if let Some(at) = same {
-            self.narrow_to_value(at);
-            // A later call that wants a field of the object takes it from state.
-            if !is_first || Key::is_among(keys, at) {
-                return self.slots[at].name.clone();
-            }
-        }
-        if self.tree.names.has(&own) {
-            return own;
-        }
-        let name = self.tree.names.claim(&own);
-        let slot = same
-            .map(|at| mem::take(&mut self.slots[at]))
-            .unwrap_or_default();
-        self.echo(&slot, &name);
-        let can_change =
-            takes(self.bodies.update_operation(), parameter) && !takes(self.life.read, parameter);
-        let attribute = self.context.argument(&mut self.tree, &name, parameter);
-        attribute.parameter = !is_first;
-        attribute.replace = is_first && !can_change;
-        if let Some(read) = slot.read
-            && self.context.shapes.of(&read).form.is_scalar()
-        {
-            attribute.read_field = Some(read.field.to_string());
-        }
-        name
-    }
-
-    /// An output that is an object around one value, such as `{"version": {"index": 3}}`, stands
-    /// for that value.
-    fn narrow_to_value(&mut self, at: usize) {
-        let slot = &mut self.slots[at];
-        if !slot.is_written()
-            && let Some(outer) = &mut slot.read
-            && let [inner] = &self.context.shapes.flat_of(outer).fields[..]
-        {
-            *outer = Field {
-                name: outer.name.clone(),
-                ..inner.under(&outer.pointer())
-            };
-        }
+/// An output that is an object around one value, such as `{"version": {"index": 3}}`, stands for
+/// that value.
+fn narrow_to_value(shapes: &Shapes, slot: &mut Slot) {
+    if !slot.is_written()
+        && let Some(outer) = &mut slot.read
+        && let [inner] = &shapes.flat_of(outer).fields[..]
+    {
+        *outer = Field {
+            name: outer.name.clone(),
+            ..inner.under(&outer.pointer())
+        };
     }
 }
 
 fn takes(operation: Option<&Operation>, parameter: &Parameter) -> bool {
-    operation.is_some_and(|it| {
-        it.parameters
-            .iter()
-            .any(|other| other.name == parameter.name)
-    })
+    let mut parameters = operation.into_iter().flat_map(|it| &it.parameters);
+    parameters.any(|other| other.name == parameter.name)
 }

@@ -2,7 +2,7 @@
 
 use tfgen_runtime::rest::model::{self, ApiKey, KeyPlace, OAuth2, Provider};
 
-use super::free_name;
+use super::names::free_name;
 use crate::spec::{Api, Grant, Location, OAuth2Flow, SecurityKind, SecurityScheme};
 use crate::words::{Prose, among, has_word, snake};
 

@@ -1,6 +1,7 @@
 //! The provider block: its name, endpoint, server variables, tenant defaults and credentials.
 
 mod credentials;
+mod names;
 mod server;
 mod tenants;
 
@@ -16,8 +17,6 @@ use crate::words::{Prose, abridge, among};
 /// Words of a title that are not part of the product's name.
 const BOILERPLATE: &str = "api apis rest restful http openapi open swagger spec specification the \
     public reference documentation docs service services server web official for of collection";
-/// Names that Terraform keeps for itself in a provider block.
-const RESERVED: &str = "alias version source count for_each depends_on lifecycle locals";
 
 /// The provider block. The first description gives its endpoint, and all give credentials.
 pub fn provider(name: &str, apis: &[&Api], reasons: &mut Vec<String>) -> Provider {
@@ -49,21 +48,4 @@ fn introduction(api: &Api) -> &str {
         Some(text) if !text.is_empty() && !text.starts_with('#') => text,
         _ => &api.title,
     }
-}
-
-/// The first wanted name that no setting has, or else the last with a number.
-fn free_name(provider: &Provider, wanted: &[&str]) -> String {
-    let last = wanted.last().copied().unwrap_or_default();
-    let numbered = (2..).map(|number| format!("{last}_{number}"));
-    let mut names = wanted.iter().map(|&name| name.to_owned()).chain(numbered);
-    names
-        .find(|name| is_free(provider, name))
-        .unwrap_or_default()
-}
-
-fn is_free(provider: &Provider, name: &str) -> bool {
-    !Provider::BUILT_IN_SETTINGS.contains(&name)
-        && !among(name, RESERVED)
-        && !provider.settings.contains_key(name)
-        && !provider.api_keys.contains_key(name)
 }

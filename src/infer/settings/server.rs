@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use tfgen_runtime::rest::model::{Provider, Setting};
 
-use super::free_name;
+use super::names::free_name;
 use crate::spec::{Api, Server};
 use crate::text::template_names;
 use crate::words::{abridge, snake};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use tfgen_runtime::rest::model::{Provider, Setting};
 
-use super::is_free;
+use super::names::is_free;
 use crate::infer::operation::{is_generic, path_parameters};
 use crate::infer::route::{Routes, Segment};
 use crate::infer::shape::{Shapes, text};

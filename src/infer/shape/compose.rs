@@ -6,65 +6,80 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::join::join;
+use super::union::union;
 use super::{Field, Form, Shape, Shapes, Source};
-use crate::spec::{Additional, Discriminator, Schema, SchemaId, Type};
+use crate::spec::{Additional, Discriminator, Schema, SchemaId, Schemas, Type};
 
-impl<'a> Shapes<'a> {
-    pub(super) fn compose(&self, id: SchemaId) -> Shape<'a> {
-        let schema = &self.schemas[id];
-        let own = own(id, schema);
-        let variants = variants_of(schema);
-        if schema.all_of.is_empty() && variants.is_empty() {
-            return own;
-        }
-        let inherited = self.all_of(id);
-        let variants = variants.into_iter().filter(|&variant| variant != id);
-        let variants = variants.map(|variant| match &schema.discriminator {
-            Some(discriminator) => self.tagged(variant, discriminator),
-            None => self.schema(variant),
-        });
-        join(join(inherited, &self.union(variants.collect())), &own)
-    }
-
-    fn all_of(&self, id: SchemaId) -> Shape<'a> {
-        let parts = &self.schemas[id].all_of;
-        let mut shape = Shape::default();
-        for &part in parts {
-            // A base that lists this schema among its variants gives it only the common fields.
-            shape = if variants_of(&self.schemas[part]).contains(&id) {
-                join(shape, &own(part, &self.schemas[part]))
-            } else {
-                join(shape, &self.schema(part))
-            };
-        }
-        // With more fields than any of its parts, it is a new kind of object.
-        let is_outgrown = |&part| shape.fields.len() > self.schemas[part].properties.len();
-        if parts.len() > 1 && parts.iter().all(is_outgrown) {
-            shape.origin = Some(id);
-        }
-        shape
-    }
-
-    /// A variant with its discriminator's value: the one that maps to it, or else its schema's
-    /// name.
-    fn tagged(&self, variant: SchemaId, discriminator: &Discriminator) -> Rc<Shape<'a>> {
-        let shape = self.schema(variant);
-        let mut mapped = discriminator
-            .mapping
+pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
+    Shapes::new(schemas, |shapes, source| match source {
+        Source::Schema(id) => compose(shapes, *id),
+        Source::All(parts) => parts
             .iter()
-            .filter(|(_, to)| *to == variant);
-        let field = shape.field_at(&discriminator.property);
-        let has_enum = field.is_some_and(|field| !self.of(field).values.is_empty());
-        let tag = match (mapped.next(), mapped.next()) {
-            (Some((tag, _)), None) => tag.as_str(),
-            (None, _) if !has_enum && !shape.name.is_empty() => shape.name,
-            _ => return shape,
-        };
-        Rc::new(Shape {
-            tag: Some((discriminator.property.as_str().into(), tag.into())),
-            ..(*shape).clone()
-        })
+            .fold(Shape::default(), |all, part| join(all, &shapes.get(part))),
+        Source::Merged(parts) => {
+            shapes.merge(&Vec::from_iter(parts.iter().map(|part| shapes.get(part))))
+        }
+    })
+}
+
+fn compose<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
+    let schema = &shapes.schemas[id];
+    let own = own(id, schema);
+    let variants = variants_of(schema);
+    if schema.all_of.is_empty() && variants.is_empty() {
+        return own;
     }
+    let inherited = all_of(shapes, id);
+    let variants = variants.into_iter().filter(|&variant| variant != id);
+    let variants = variants.map(|variant| match &schema.discriminator {
+        Some(discriminator) => tagged(shapes, variant, discriminator),
+        None => shapes.schema(variant),
+    });
+    join(join(inherited, &union(shapes, variants.collect())), &own)
+}
+
+fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
+    let parts = &shapes.schemas[id].all_of;
+    let mut shape = Shape::default();
+    for &part in parts {
+        // A base that lists this schema among its variants gives it only the common fields.
+        shape = if variants_of(&shapes.schemas[part]).contains(&id) {
+            join(shape, &own(part, &shapes.schemas[part]))
+        } else {
+            join(shape, &shapes.schema(part))
+        };
+    }
+    // With more fields than any of its parts, it is a new kind of object.
+    let is_outgrown = |&part| shape.fields.len() > shapes.schemas[part].properties.len();
+    if parts.len() > 1 && parts.iter().all(is_outgrown) {
+        shape.origin = Some(id);
+    }
+    shape
+}
+
+/// A variant with its discriminator's value: the one that maps to it, or else its schema's
+/// name.
+fn tagged<'a>(
+    shapes: &Shapes<'a>,
+    variant: SchemaId,
+    discriminator: &Discriminator,
+) -> Rc<Shape<'a>> {
+    let shape = shapes.schema(variant);
+    let mut mapped = discriminator
+        .mapping
+        .iter()
+        .filter(|(_, to)| *to == variant);
+    let field = shape.field_at(&discriminator.property);
+    let has_enum = field.is_some_and(|field| !shapes.of(field).values.is_empty());
+    let tag = match (mapped.next(), mapped.next()) {
+        (Some((tag, _)), None) => tag.as_str(),
+        (None, _) if !has_enum && !shape.name.is_empty() => shape.name,
+        _ => return shape,
+    };
+    Rc::new(Shape {
+        tag: Some((discriminator.property.as_str().into(), tag.into())),
+        ..(*shape).clone()
+    })
 }
 
 /// `oneOf`, `anyOf`, or the subclasses that a discriminator names.

@@ -3,9 +3,36 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::Source;
+use indexmap::IndexSet;
+
 use crate::document::push_key;
+use crate::spec::SchemaId;
 use crate::words::{fold, snake};
+
+/// A schema, or a combination of schemas.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Schema(SchemaId),
+    /// All hold; where they disagree, the later wins.
+    All(Rc<[Source]>),
+    /// One holds, and objects are merged by field name.
+    Merged(Rc<[Source]>),
+}
+
+impl Source {
+    /// The distinct sources, combined only if there are several.
+    pub(super) fn combine(
+        how: fn(Rc<[Self]>) -> Self,
+        sources: impl Iterator<Item = Self>,
+    ) -> Option<Self> {
+        let mut sources: IndexSet<_> = sources.collect();
+        if sources.len() > 1 {
+            Some(how(sources.into_iter().collect()))
+        } else {
+            sources.pop()
+        }
+    }
+}
 
 /// A property of an object.
 #[derive(Clone, Debug)]

@@ -1,16 +1,29 @@
 //! One shape that holds the values of several.
 
 use std::rc::Rc;
+use std::slice;
 
 use indexmap::IndexMap;
 
 use super::join::join;
-use super::union::MAX_VARIANTS;
+
 use super::{Field, Form, Shape, Shapes, Source};
 
+/// A union with more variants is merged into one object.
+pub(super) const MAX_VARIANTS: usize = 64;
+
 impl<'a> Shapes<'a> {
+    /// Like [`Self::flat`], for a shape that has no source.
+    pub fn flatten(&self, shape: &Rc<Shape<'a>>) -> Rc<Shape<'a>> {
+        if shape.variants.is_empty() {
+            Rc::clone(shape)
+        } else {
+            Rc::new(self.merge(slice::from_ref(shape)))
+        }
+    }
+
     /// One shape that holds the values of all of these, and of their variants.
-    pub fn merge(&self, shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
+    pub(super) fn merge(&self, shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
         let shapes: Vec<_> = shapes.iter().map(|it| self.merge_variants(it)).collect();
         if let Some(list) = self.one_or_many(&shapes) {
             return list.clone();

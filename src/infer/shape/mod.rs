@@ -1,49 +1,22 @@
 //! Schemas as inference sees them: `allOf` joined, and each union reduced to the simplest form that
 //! holds its values.
 
+mod cache;
 mod compose;
 mod field;
 mod join;
 mod merge;
 mod union;
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
-use std::slice;
 
-use indexmap::IndexSet;
 use serde_json::Value;
 
-pub use field::{Field, shared};
+pub use cache::Shapes;
+pub use compose::shapes_of;
+pub use field::{Field, Source, shared};
 
-use crate::spec::{Limits, SchemaId, Schemas};
-use join::join;
-
-/// How deep `allOf` and unions may nest before the rest is taken as any value.
-const MAX_COMPOSITION: usize = 48;
-
-/// A schema, or a combination of schemas.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
-    Schema(SchemaId),
-    /// All hold; where they disagree, the later wins.
-    All(Rc<[Source]>),
-    /// One holds, and objects are merged by field name.
-    Merged(Rc<[Source]>),
-}
-
-impl Source {
-    /// The distinct sources, combined only if there are several.
-    fn combine(how: fn(Rc<[Self]>) -> Self, sources: impl Iterator<Item = Self>) -> Option<Self> {
-        let mut sources: IndexSet<_> = sources.collect();
-        if sources.len() > 1 {
-            Some(how(sources.into_iter().collect()))
-        } else {
-            sources.pop()
-        }
-    }
-}
+use crate::spec::{Limits, SchemaId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -144,100 +117,6 @@ impl<'a> Shape<'a> {
             Form::Object => !self.is_record() && self.element.is_none(),
             _ => false,
         }
-    }
-}
-
-/// The shapes of one description's schemas, each worked out once.
-pub struct Shapes<'a> {
-    schemas: &'a Schemas,
-    /// `None` while a shape is being worked out.
-    cache: RefCell<HashMap<Source, Option<Rc<Shape<'a>>>>>,
-    depth: Cell<usize>,
-}
-
-impl<'a> Shapes<'a> {
-    pub fn new(schemas: &'a Schemas) -> Self {
-        Self {
-            schemas,
-            cache: RefCell::default(),
-            depth: Cell::new(0),
-        }
-    }
-
-    pub fn schema(&self, id: SchemaId) -> Rc<Shape<'a>> {
-        self.get(&Source::Schema(id))
-    }
-
-    pub fn of(&self, field: &Field) -> Rc<Shape<'a>> {
-        self.get(&field.source)
-    }
-
-    /// The shape with its variants' fields merged by name.
-    pub fn flat(&self, source: &Source) -> Rc<Shape<'a>> {
-        let shape = self.get(source);
-        if shape.variants.is_empty() {
-            shape
-        } else {
-            self.get(&Source::Merged([source.clone()].into()))
-        }
-    }
-
-    pub fn flat_of(&self, field: &Field) -> Rc<Shape<'a>> {
-        self.flat(&field.source)
-    }
-
-    /// Like [`Self::flat`], for a shape that has no source.
-    pub fn flatten(&self, shape: &Rc<Shape<'a>>) -> Rc<Shape<'a>> {
-        if shape.variants.is_empty() {
-            Rc::clone(shape)
-        } else {
-            Rc::new(self.merge(slice::from_ref(shape)))
-        }
-    }
-
-    /// A field of the object in `outer`, seen from outside it.
-    pub fn inside(&self, outer: &Field, name: &str) -> Option<Field> {
-        Some(self.flat_of(outer).field(name)?.under(&outer.pointer()))
-    }
-
-    /// All the fields of the object in `outer`, seen from outside it.
-    pub fn all_inside(&self, outer: &Field) -> Vec<Field> {
-        let pointer = outer.pointer();
-        let inner = self.flat_of(outer);
-        inner.fields.iter().map(|it| it.under(&pointer)).collect()
-    }
-
-    /// The flat shape of an array's elements.
-    pub fn element(&self, shape: &Shape) -> Rc<Shape<'a>> {
-        shape
-            .element
-            .as_ref()
-            .map_or_else(Rc::default, |element| self.flat(element))
-    }
-
-    pub fn get(&self, source: &Source) -> Rc<Shape<'a>> {
-        if let Some(known) = self.cache.borrow().get(source) {
-            return known.clone().unwrap_or_default();
-        }
-        if self.depth.get() >= MAX_COMPOSITION {
-            return Rc::default();
-        }
-        self.cache.borrow_mut().insert(source.clone(), None);
-        self.depth.set(self.depth.get() + 1);
-        let shape = Rc::new(match source {
-            Source::Schema(id) => self.compose(*id),
-            Source::All(parts) => parts
-                .iter()
-                .fold(Shape::default(), |all, part| join(all, &self.get(part))),
-            Source::Merged(parts) => {
-                self.merge(&parts.iter().map(|part| self.get(part)).collect::<Vec<_>>())
-            }
-        });
-        self.depth.set(self.depth.get() - 1);
-        self.cache
-            .borrow_mut()
-            .insert(source.clone(), Some(Rc::clone(&shape)));
-        shape
     }
 }
 

@@ -2,57 +2,53 @@
 
 use std::rc::Rc;
 
+use super::merge::MAX_VARIANTS;
 use super::{Field, Form, Shape, Shapes};
 
-/// A union with more variants is merged into one object.
-pub(super) const MAX_VARIANTS: usize = 64;
-
-impl<'a> Shapes<'a> {
-    pub(super) fn union(&self, listed: Vec<Rc<Shape<'a>>>) -> Shape<'a> {
-        let nullable = listed.iter().any(|variant| variant.nullable);
-        let has_several = listed.len() > 1;
-        let mut variants = meaningful(listed);
-        let clears_empty = has_several
-            && variants.iter().any(|it| is_empty_text(it))
-            && variants.iter().any(|it| it.values.is_empty());
-        if clears_empty {
-            variants.retain(|variant| !is_empty_text(variant));
-        }
-        if variants.iter().any(|variant| variant.is_record()) {
-            variants.retain(|variant| !variant.is_vague());
-        }
-        let mut shape = if self.is_choice(&variants) {
-            choice(variants)
-        } else {
-            self.merge(&variants)
-        };
-        shape.nullable |= nullable;
-        shape.clears_empty |= clears_empty;
-        shape
+pub(super) fn union<'a>(shapes: &Shapes<'a>, listed: Vec<Rc<Shape<'a>>>) -> Shape<'a> {
+    let nullable = listed.iter().any(|variant| variant.nullable);
+    let has_several = listed.len() > 1;
+    let mut variants = meaningful(listed);
+    let clears_empty = has_several
+        && variants.iter().any(|it| is_empty_text(it))
+        && variants.iter().any(|it| it.values.is_empty());
+    if clears_empty {
+        variants.retain(|variant| !is_empty_text(variant));
     }
-
-    /// Whether users have to pick a variant, since there are objects and their fields differ.
-    fn is_choice(&self, variants: &[Rc<Shape<'a>>]) -> bool {
-        variants.len() <= MAX_VARIANTS
-            && variants.iter().any(|variant| variant.is_record())
-            && variants
-                .windows(2)
-                .any(|pair| !self.have_same_fields(&pair[0], &pair[1]))
-            && self.one_or_many(variants).is_none()
+    if variants.iter().any(|variant| variant.is_record()) {
+        variants.retain(|variant| !variant.is_vague());
     }
+    let mut shape = if is_choice(shapes, &variants) {
+        choice(variants)
+    } else {
+        shapes.merge(&variants)
+    };
+    shape.nullable |= nullable;
+    shape.clears_empty |= clears_empty;
+    shape
+}
 
-    fn have_same_fields(&self, a: &Shape, b: &Shape) -> bool {
-        let is_same_scalar = |a: &Field, b: &Field| {
-            let form = self.of(a).form;
-            form.is_scalar() && form == self.of(b).form
-        };
-        let is_same = |(a, b): (&Field, &Field)| {
-            a.field == b.field && (a.source == b.source || is_same_scalar(a, b))
-        };
-        a.form == b.form
-            && a.fields.len() == b.fields.len()
-            && a.fields.iter().zip(&*b.fields).all(is_same)
-    }
+/// Whether users have to pick a variant, since there are objects and their fields differ.
+fn is_choice<'a>(shapes: &Shapes<'a>, variants: &[Rc<Shape<'a>>]) -> bool {
+    variants.len() <= MAX_VARIANTS
+        && variants.iter().any(|variant| variant.is_record())
+        && variants
+            .windows(2)
+            .any(|pair| !have_same_fields(shapes, &pair[0], &pair[1]))
+        && shapes.one_or_many(variants).is_none()
+}
+
+fn have_same_fields(shapes: &Shapes, a: &Shape, b: &Shape) -> bool {
+    let is_same_scalar = |a: &Field, b: &Field| {
+        let form = shapes.of(a).form;
+        form.is_scalar() && form == shapes.of(b).form
+    };
+    let is_same = |(a, b): (&Field, &Field)| {
+        a.field == b.field && (a.source == b.source || is_same_scalar(a, b))
+    };
+    a.form == b.form
+        && a.fields.len() == b.fields.len()
+        && a.fields.iter().zip(&*b.fields).all(is_same)
 }
 
 /// The variants with plain unions among them spread out, less those that describe no value.

@@ -12,6 +12,7 @@ mod requests;
 mod resources;
 pub(crate) mod shorthand;
 mod snapshot;
+mod stated;
 
 use serde_json::Value;
 use tfgen_runtime::rest::RestProvider;

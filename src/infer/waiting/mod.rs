@@ -1,9 +1,12 @@
 //! Slow work: an operation to poll, or a status field on the object itself.
 
 mod job;
+mod started;
 mod status;
 
-pub use job::{Job, Started, jobs};
+pub use job::{Job, jobs};
+pub use started::{Started, started};
+pub use status::status;
 
 use super::shape::{Field, Shapes, text};
 use crate::words::{has_word, snake};

@@ -3,9 +3,9 @@
 use tfgen_runtime::rest::model::Status;
 
 use super::{STATUS_NAMES, States};
-use crate::infer::context::Context;
+
 use crate::infer::payload::Payload;
-use crate::infer::shape::Field;
+use crate::infer::shape::{Field, Shapes};
 use crate::words::{among, snake};
 
 /// States that an object leaves by itself.
@@ -20,49 +20,51 @@ const FAILED: &str = "failed failure error errored faulted";
 /// The states of something that has been set up.
 const IN_SERVICE: &str = "ready available provisioned running active";
 
-impl<'a> Context<'a> {
-    /// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
-    /// poll.
-    pub fn status(&self, read: &Payload<'a>, written: &[&Field], is_slow: bool) -> Option<Status> {
-        let holders = read
-            .fields
-            .iter()
-            .filter(|it| among(&it.name, "status properties"));
-        let nested = holders.flat_map(|holder| self.shapes.all_inside(holder));
-        let fields = read.fields.iter().cloned().chain(nested);
-        fields
-            .filter(|field| among(&field.name, STATUS_NAMES) || field.name.ends_with("_state"))
-            .find_map(|field| self.status_in(&field, written, is_slow))
-    }
+/// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
+/// poll.
+pub fn status<'a>(
+    shapes: &Shapes<'a>,
+    read: &Payload<'a>,
+    written: &[&Field],
+    is_slow: bool,
+) -> Option<Status> {
+    let holders = read
+        .fields
+        .iter()
+        .filter(|it| among(&it.name, "status properties"));
+    let nested = holders.flat_map(|holder| shapes.all_inside(holder));
+    let fields = read.fields.iter().cloned().chain(nested);
+    fields
+        .filter(|field| among(&field.name, STATUS_NAMES) || field.name.ends_with("_state"))
+        .find_map(|field| status_in(shapes, &field, written, is_slow))
+}
 
-    fn status_in(&self, field: &Field, written: &[&Field], is_slow: bool) -> Option<Status> {
-        let states = States::of(&self.shapes, field);
-        let is_transitional = states.has(TRANSITIONAL);
-        // A status that users write is theirs, unless it only shares a schema and shows work.
-        let makes_it_chosen = |other: &&Field| {
-            other.name == field.name
-                && !self.shapes.of(other).read_only
-                && (other.source != field.source || !is_transitional)
-        };
-        if !states.has(READY) || written.iter().any(makes_it_chosen) {
-            return None;
-        }
-        let mut status = Status::new(&field.field);
-        status.failed = states.with(FAILED);
-        status.pending = states.with(TRANSITIONAL);
-        // `pending` beside `initializing` may well be a wait for the user, unless the work can also
-        // fail.
-        let is_work = is_transitional || (states.0.len() <= 5 && states.has(IN_SERVICE));
-        if is_slow || (is_work && !status.failed.is_empty()) {
-            let is_waiting =
-                |state: &String| among(snake(state).trim_start_matches("in_"), WAITING);
-            status
-                .pending
-                .extend(states.0.into_iter().filter(is_waiting));
-        }
+fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) -> Option<Status> {
+    let states = States::of(shapes, field);
+    let is_transitional = states.has(TRANSITIONAL);
+    // A status that users write is theirs, unless it only shares a schema and shows work.
+    let makes_it_chosen = |other: &&Field| {
+        other.name == field.name
+            && !shapes.of(other).read_only
+            && (other.source != field.source || !is_transitional)
+    };
+    if !states.has(READY) || written.iter().any(makes_it_chosen) {
+        return None;
+    }
+    let mut status = Status::new(&field.field);
+    status.failed = states.with(FAILED);
+    status.pending = states.with(TRANSITIONAL);
+    // `pending` beside `initializing` may well be a wait for the user, unless the work can also
+    // fail.
+    let is_work = is_transitional || (states.0.len() <= 5 && states.has(IN_SERVICE));
+    if is_slow || (is_work && !status.failed.is_empty()) {
+        let is_waiting = |state: &String| among(snake(state).trim_start_matches("in_"), WAITING);
         status
             .pending
-            .retain(|state| !status.failed.contains(state));
-        (!status.pending.is_empty()).then_some(status)
+            .extend(states.0.into_iter().filter(is_waiting));
     }
+    status
+        .pending
+        .retain(|state| !status.failed.contains(state));
+    (!status.pending.is_empty()).then_some(status)
 }

@@ -6,13 +6,18 @@ use std::{mem, ptr};
 
 use tfgen_runtime::rest::model::Encoding;
 
+pub use update::Update;
+
 use super::lifecycle::Lifecycle;
+use crate::fail;
 use crate::infer::context::Context;
 use crate::infer::operation::requires_body;
-use crate::infer::payload::{Listing, Payload, Request};
+use crate::infer::payload::{self, Listing, Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes, shared};
+use crate::report::Diagnostic;
 use crate::spec::Operation;
 use crate::words::among;
+use update::all_optional;
 
 /// The objects of a read in which what was written may come back.
 const PARTS: &str = "spec config configuration properties attributes settings definition";
@@ -33,23 +38,22 @@ pub struct Bodies<'a> {
     pub reasons: Vec<String>,
 }
 
-pub struct Update<'a> {
-    pub operation: &'a Operation,
-    pub request: Request<'a>,
-    /// Its path does not say which object it changes.
-    pub is_on_collection: bool,
-}
-
 pub struct List<'a> {
     pub operation: &'a Operation,
     pub listing: Listing<'a>,
 }
 
 impl<'a> Bodies<'a> {
-    pub fn of(context: &Context<'a>, life: &Lifecycle<'a, '_>) -> Result<Self, String> {
+    /// Each body is found by those before it: the read by what is written, and the writes' envelopes
+    /// by the read.
+    pub fn of(
+        context: &Context<'a>,
+        life: &Lifecycle<'a, '_>,
+        first: &Operation,
+    ) -> Result<Self, Diagnostic> {
         let noun = &life.item.noun;
-        let first = life.first_write().ok_or("nothing writes it")?;
-        let create = context.request(first)?;
+
+        let create = payload::request(&context.shapes, first)?;
         let list = life
             .lists
             .iter()
@@ -61,23 +65,34 @@ impl<'a> Bodies<'a> {
         };
         bodies.read = bodies.read_object(context, life)?;
         if let Some(create) = life.create {
-            bodies.created = context.response_like(create, noun, &bodies.read);
+            bodies.created = payload::response_like(&context.shapes, create, noun, &bodies.read);
             bodies.require_one_created(context, life, create)?;
             bodies.read_first_of_array(context)?;
         }
         bodies.read_known = !bodies.read.fields.is_empty();
-        let has_no_answer = |get| context.answer(get).is_none();
+        let has_no_answer = |get| payload::answer(&context.shapes, get).is_none();
         let is_link =
             bodies.create.encoding == Encoding::Empty && life.read.is_some_and(has_no_answer);
         if !bodies.read_known && !is_link {
             bodies.borrow_read_fields();
         }
-        bodies.create = context.unwrapped(mem::take(&mut bodies.create), noun, &bodies.read);
+        bodies.create = payload::unwrapped(
+            &context.shapes,
+            mem::take(&mut bodies.create),
+            noun,
+            &bodies.read,
+        );
         bodies.read_written_siblings();
         bodies.lift_written_part(&context.shapes);
-        bodies.choose_update(context, life);
+        bodies.update = update::choose(
+            context,
+            life,
+            &bodies.create.payload,
+            &bodies.read,
+            &mut bodies.reasons,
+        );
         if bodies.create.is_opaque() {
-            bodies.settle_opaque_create(context, life, first)?;
+            bodies.describe_opaque_create(context, life, first)?;
         }
         if let Some(update) = &mut bodies.update {
             if update.request.is_opaque() && !bodies.is_bare {
@@ -104,17 +119,30 @@ impl<'a> Bodies<'a> {
         &self,
         context: &Context<'a>,
         life: &Lifecycle<'a, '_>,
-    ) -> Result<Payload<'a>, String> {
+    ) -> Result<Payload<'a>, Diagnostic> {
         let Some(get) = life.read else {
-            let reason = "nothing reads the object back: there is no GET for it and no list";
-            return Ok(self.list.as_ref().ok_or(reason)?.listing.element.clone());
+            let Some(list) = &self.list else {
+                fail!(
+                    "missing-operation",
+                    "nothing reads the object back: there is no GET for it and no list"
+                );
+            };
+            return Ok(list.listing.element.clone());
         };
         if self.create.encoding != Encoding::Bare
-            && let Some(media_type) = context.foreign_answer(get)
+            && let Some(media_type) = payload::foreign_answer(&context.shapes, get)
         {
-            return Err(format!("the object is read as `{media_type}`, not JSON"));
+            fail!(
+                "response-body",
+                "the object is read as `{media_type}`, not JSON"
+            );
         }
-        Ok(context.response(get, &life.item.noun, &self.create.payload.fields))
+        Ok(payload::response(
+            &context.shapes,
+            get,
+            &life.item.noun,
+            &self.create.payload.fields,
+        ))
     }
 
     /// Taking the first of several for the new object could end in destroying another.
@@ -123,32 +151,34 @@ impl<'a> Bodies<'a> {
         context: &Context<'a>,
         life: &Lifecycle,
         create: &'a Operation,
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         let is_on_collection = life.item.is_item() && !context.routes.of(create).is_item();
         if !is_on_collection || self.create.payload.shape.form == Form::Array {
             return Ok(());
         }
         let lists_objects = || {
             !self.created.is_like(&self.read)
-                && context
-                    .listing(create)
+                && payload::listing(context, create)
                     .is_some_and(|it| it.element.is_like(&self.read))
         };
         if self.created.is_in_array() || lists_objects() {
-            return Err(
+            fail!(
+                "response-body",
                 "its POST answers with a list, so the new object cannot be told from the others"
-                    .into(),
             );
         }
         Ok(())
     }
 
     /// A read may answer with an array that holds the one object.
-    fn read_first_of_array(&mut self, context: &Context<'a>) -> Result<(), String> {
+    fn read_first_of_array(&mut self, context: &Context<'a>) -> Result<(), Diagnostic> {
         if self.read.shape.form == Form::Array {
-            let element = context.first_element(&self.read);
+            let element = self.read.first_element(&context.shapes);
             if self.read.pointer.is_empty() && element.shared(&self.create.payload) == 0 {
-                return Err("its GET answers with a list, not with one object".into());
+                fail!(
+                    "response-body",
+                    "its GET answers with a list, not with one object"
+                );
             }
             self.read = element;
         }
@@ -209,12 +239,12 @@ impl<'a> Bodies<'a> {
 
     /// A body with no described fields is left empty, takes another operation's fields, or is one
     /// bare value.
-    fn settle_opaque_create(
+    fn describe_opaque_create(
         &mut self,
         context: &Context<'a>,
         life: &Lifecycle<'a, '_>,
         first: &Operation,
-    ) -> Result<(), String> {
+    ) -> Result<(), Diagnostic> {
         let shape = &self.create.payload.shape;
         let may_be_object = shape.is_vague() || shape.format == "binary";
         let update = self.update.as_ref().map(|update| &update.request.payload);
@@ -246,9 +276,10 @@ impl<'a> Bodies<'a> {
         if self.is_bare || (is_own_path && may_be_object) {
             return Ok(());
         }
-        Err(format!(
+        fail!(
+            "request-body",
             "the body of `{first}` is not an object with described fields"
-        ))
+        )
     }
 }
 
@@ -257,21 +288,17 @@ impl<'a> List<'a> {
     /// posted.
     fn of(context: &Context<'a>, operation: &'a Operation, posted: &Payload) -> Option<Self> {
         let unmarked = || {
-            let element = context.payload(String::new(), context.answer(operation)?);
+            let element = Payload::new(
+                &context.shapes,
+                String::new(),
+                payload::answer(&context.shapes, operation)?,
+            );
             element.is_like(posted).then(|| Listing {
                 element,
                 ..Listing::default()
             })
         };
-        let listing = context.listing(operation).or_else(unmarked)?;
+        let listing = payload::listing(context, operation).or_else(unmarked)?;
         Some(Self { operation, listing })
     }
-}
-
-fn all_optional<'a>(payload: &Payload<'a>) -> Payload<'a> {
-    let mut payload = payload.clone();
-    for field in &mut payload.fields {
-        field.required = false;
-    }
-    payload
 }

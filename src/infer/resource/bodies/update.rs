@@ -5,102 +5,113 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::Encoding;
 
-use super::{Bodies, Update, all_optional};
 use crate::infer::context::Context;
 use crate::infer::operation::purpose;
+use crate::infer::payload::{self, Payload, Request};
 use crate::infer::resource::lifecycle::Lifecycle;
 use crate::infer::shape::Field;
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, fold};
 
-impl<'a> Bodies<'a> {
-    /// Takes the update that can change the most; on a tie, PATCH.
-    pub(super) fn choose_update(&mut self, context: &Context<'a>, life: &Lifecycle<'a, '_>) {
-        let usable = life
-            .updates
+pub struct Update<'a> {
+    pub operation: &'a Operation,
+    pub request: Request<'a>,
+    /// Its path does not say which object it changes.
+    pub is_on_collection: bool,
+}
+
+/// The update that can change the most of what `create` takes; on a tie, PATCH.
+pub fn choose<'a>(
+    context: &Context<'a>,
+    life: &Lifecycle<'a, '_>,
+    create: &Payload<'a>,
+    read: &Payload<'a>,
+    reasons: &mut Vec<String>,
+) -> Option<Update<'a>> {
+    let usable = life
+        .updates
+        .iter()
+        .filter_map(|it| as_update(context, life, create, read, it));
+    let mut candidates: Vec<_> = usable.collect();
+    if let [patch, whole, ..] = &candidates[..]
+        && let Some(part) = only_subject(context, patch, whole)
+    {
+        reasons.push(format!(
+            "`{}` is not the update: it says that it edits `{}`",
+            patch.operation, part.name
+        ));
+        candidates.remove(0);
+    }
+    let rank = |update: &Update| {
+        let operation = update.operation;
+        // An upsert is known to take everything that create does.
+        let is_upsert = operation.method == Method::Post
+            && life.create.is_some_and(|it| ptr::eq(it, operation));
+        let is_plain = update.request.encoding != Encoding::JsonPatch;
+        (
+            !operation.deprecated,
+            reach(create, update),
+            is_plain,
+            is_upsert,
+        )
+    };
+    let mut best = candidates.into_iter().rev().max_by_key(rank)?;
+    let fields = &mut best.request.payload.fields;
+    if let Some(named) = only_fields(best.operation, fields) {
+        fields.retain(|field| field.required || named.contains(&field.name));
+        reasons.push(format!(
+            "`{}` lists the only fields that it changes",
+            best.operation
+        ));
+    }
+    Some(best)
+}
+
+/// An operation with its request, unless that cannot be sent or is not about this one object.
+fn as_update<'a>(
+    context: &Context<'a>,
+    life: &Lifecycle<'a, '_>,
+    create: &Payload<'a>,
+    read: &Payload<'a>,
+    operation: &'a Operation,
+) -> Option<Update<'a>> {
+    let mut request = payload::unwrapped(
+        &context.shapes,
+        payload::request(&context.shapes, operation).ok()?,
+        &life.item.noun,
+        read,
+    );
+    // An envelope whose inside is not described holds what create's does.
+    let is_envelope =
+        |field: &Field| field.pointer() == create.pointer && context.shapes.of(field).is_vague();
+    if request.payload.fields.iter().any(is_envelope) {
+        request.payload = all_optional(create);
+    }
+    let written = &request.payload;
+    let is_on_collection = context.routes.of(operation).segments.len() < life.item.segments.len();
+    let is_bulk = || written.is_batch() || written.shared(read) * 2 < read.fields.len().max(1);
+    let is_stranger = || {
+        [create, read, written]
             .iter()
-            .filter_map(|it| self.as_update(context, life, it));
-        let mut candidates: Vec<_> = usable.collect();
-        if let [patch, whole, ..] = &candidates[..]
-            && let Some(part) = only_subject(context, patch, whole)
-        {
-            self.reasons.push(format!(
-                "`{}` is not the update: it says that it edits `{}`",
-                patch.operation, part.name
-            ));
-            candidates.remove(0);
-        }
-        let rank = |update: &Update| {
-            let operation = update.operation;
-            // An upsert is known to take everything that create does.
-            let is_upsert = operation.method == Method::Post
-                && life.create.is_some_and(|it| ptr::eq(it, operation));
-            let is_plain = update.request.encoding != Encoding::JsonPatch;
-            (
-                !operation.deprecated,
-                self.reach(update),
-                is_plain,
-                is_upsert,
-            )
-        };
-        let Some(mut best) = candidates.into_iter().rev().max_by_key(rank) else {
-            return;
-        };
-        let fields = &mut best.request.payload.fields;
-        if let Some(named) = only_fields(best.operation, fields) {
-            fields.retain(|field| field.required || named.contains(&field.name));
-            self.reasons.push(format!(
-                "`{}` lists the only fields that it changes",
-                best.operation
-            ));
-        }
-        self.update = Some(best);
+            .all(|it| !it.fields.is_empty())
+            && written.shared(create) + written.shared(read) == 0
+    };
+    if (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_stranger()) {
+        return None;
     }
+    Some(Update {
+        operation,
+        request,
+        is_on_collection,
+    })
+}
 
-    /// An operation with its request, unless that cannot be sent or is not about this one object.
-    fn as_update(
-        &self,
-        context: &Context<'a>,
-        life: &Lifecycle<'a, '_>,
-        operation: &'a Operation,
-    ) -> Option<Update<'a>> {
-        let (create, read) = (&self.create.payload, &self.read);
-        let mut request =
-            context.unwrapped(context.request(operation).ok()?, &life.item.noun, read);
-        // An envelope whose inside is not described holds what create's does.
-        let is_envelope = |field: &Field| {
-            field.pointer() == create.pointer && context.shapes.of(field).is_vague()
-        };
-        if request.payload.fields.iter().any(is_envelope) {
-            request.payload = all_optional(create);
-        }
-        let written = &request.payload;
-        let is_on_collection =
-            context.routes.of(operation).segments.len() < life.item.segments.len();
-        let is_bulk = || written.is_batch() || written.shared(read) * 2 < read.fields.len().max(1);
-        let is_stranger = || {
-            [create, read, written]
-                .iter()
-                .all(|it| !it.fields.is_empty())
-                && written.shared(create) + written.shared(read) == 0
-        };
-        if (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_stranger()) {
-            return None;
-        }
-        Some(Update {
-            operation,
-            request,
-            is_on_collection,
-        })
-    }
-
-    /// How many of create's fields an update can change.
-    fn reach(&self, update: &Update) -> usize {
-        if update.request.is_opaque() {
-            self.create.payload.fields.len()
-        } else {
-            self.create.payload.shared(&update.request.payload)
-        }
+/// How many of create's fields an update can change.
+fn reach(create: &Payload, update: &Update) -> usize {
+    if update.request.is_opaque() {
+        create.fields.len()
+    } else {
+        create.shared(&update.request.payload)
     }
 }
 
@@ -153,4 +164,12 @@ fn only_fields(update: &Operation, fields: &[Field]) -> Option<Vec<Rc<str>>> {
         }
     }
     None
+}
+
+pub fn all_optional<'a>(payload: &Payload<'a>) -> Payload<'a> {
+    let mut payload = payload.clone();
+    for field in &mut payload.fields {
+        field.required = false;
+    }
+    payload
 }

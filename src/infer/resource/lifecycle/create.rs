@@ -1,12 +1,14 @@
 //! The operations that may create an item.
 
+use super::Lifecycle;
 use super::item::Item;
 use super::keyed::{is_keyed_collection, keyed_collection};
+use crate::infer::context::Context;
 use crate::infer::key::is_id;
 use crate::infer::operation::{
     CHANGES, CREATES, SETS, has_status, is_query, parameter_name, path_parameters, purpose,
 };
-use crate::infer::payload::Payload;
+use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Segment, below, is_lookup};
 use crate::infer::shape::Field;
 use crate::spec::{Method, Operation};
@@ -17,54 +19,49 @@ const RUNS: &str = "execute run trigger invoke send start test";
 /// Endings of the keys that servers choose.
 const ASSIGNED: &str = "id uuid gid sid pk uid identifier number";
 
-pub(super) struct Creator<'a> {
-    pub operation: &'a Operation,
-    pub reason: &'static str,
-}
-
-/// The likeliest first.
-pub(super) fn creators<'a>(item: &Item<'a, '_>) -> Vec<Creator<'a>> {
-    let own_post = item.own_post();
-    let collection_post = item.collection_post();
+/// The ways in which an item could be managed, best first.
+pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
+    let get = context.routes.find(&route.segments, Method::Get);
+    let item = Item {
+        context,
+        route,
+        get,
+    };
+    let (own_post, collection_post) = (item.own_post(), item.collection_post());
     let creating_post = own_post.filter(|post| {
         let purpose = purpose(post);
         purpose.has(CREATES) && !purpose.has(CHANGES)
     });
-    let mut found = Vec::new();
-    found.extend(because("POST on its own path creates it", creating_post));
-    found.extend(because(
-        "POST on the collection creates it",
-        collection_post,
-    ));
-    found.extend(because(
-        "a POST beside the collection creates it",
-        item.nearby_posts(),
-    ));
-
+    let nearby = item.nearby_posts();
     let upserts = item.upserts(own_post, collection_post);
-    if found.is_empty() && upserts.iter().all(|write| write.body.is_some()) {
-        found.extend(because(
+    let has_post = creating_post.or(collection_post).is_some() || !nearby.is_empty();
+    let may_be_elsewhere = !has_post && upserts.iter().all(|write| write.body.is_some());
+    let elsewhere = may_be_elsewhere.then(|| item.posts_elsewhere());
+    let put = item
+        .on_collection(Method::Put)
+        .filter(|put| collection_post.is_none() && purpose(put).has(CREATES));
+    let ways = [
+        (
+            Vec::from_iter(creating_post),
+            "POST on its own path creates it",
+        ),
+        (
+            Vec::from_iter(collection_post),
+            "POST on the collection creates it",
+        ),
+        (nearby, "a POST beside the collection creates it"),
+        (
+            elsewhere.unwrap_or_default(),
             "a POST at another path returns the same object",
-            item.posts_elsewhere(),
-        ));
-    }
-    found.extend(because("a write to its own path creates it", upserts));
-    if collection_post.is_none() {
-        let put = item
-            .on_collection(Method::Put)
-            .filter(|put| purpose(put).has(CREATES));
-        found.extend(because("PUT on the collection creates it", put));
+        ),
+        (upserts, "a write to its own path creates it"),
+        (Vec::from_iter(put), "PUT on the collection creates it"),
+    ];
+    let mut found = Vec::new();
+    for (creates, reason) in ways {
+        found.extend(creates.iter().filter_map(|it| item.lifecycle(it, reason)));
     }
     found
-}
-
-fn because<'a>(
-    reason: &'static str,
-    operations: impl IntoIterator<Item = &'a Operation>,
-) -> impl Iterator<Item = Creator<'a>> {
-    operations
-        .into_iter()
-        .map(move |operation| Creator { operation, reason })
 }
 
 impl<'a> Item<'a, '_> {
@@ -162,7 +159,7 @@ impl<'a> Item<'a, '_> {
         let Some(get) = self.get else {
             return Vec::new();
         };
-        let read = self.context.response(get, &self.route.noun, &[]);
+        let read = payload::response(&self.context.shapes, get, &self.route.noun, &[]);
         let mut posts: Vec<_> = self
             .namesakes()
             .filter(|route| self.is_collection_without_items(route))
@@ -194,18 +191,17 @@ impl<'a> Item<'a, '_> {
     /// Whether a POST describes an object like `read`, and answers with it.
     fn makes(&self, post: &Operation, read: &Payload<'a>) -> bool {
         let (context, noun) = (self.context, &self.route.noun);
-        let made = context.response_like(post, noun, read);
+        let made = payload::response_like(&context.shapes, post, noun, read);
         if !made.is_like(read) || made.is_in_array() {
             return false;
         }
-        let Ok(request) = context.request(post) else {
+        let Ok(request) = payload::request(&context.shapes, post) else {
             return false;
         };
         // A POST that only names an existing object attaches it, and destroying would then delete
         // what it did not make.
         let describes_it = |field: &Field| !is_id(&field.name) && read.field(&field.name).is_some();
-        context
-            .unwrapped(request, noun, read)
+        payload::unwrapped(&context.shapes, request, noun, read)
             .payload
             .fields
             .iter()

@@ -3,26 +3,14 @@
 use std::ptr;
 
 use super::Lifecycle;
-use super::create::{Creator, creators};
+use crate::infer::{call, payload};
+
 use super::keyed::{is_keyed_collection, keyed_collection};
 use crate::infer::context::Context;
 use crate::infer::operation::{CHANGES, CREATES, SETS, purpose};
 use crate::infer::route::{Route, Segment};
 use crate::spec::{Method, Operation};
 use crate::words::plural;
-
-/// The ways in which an item could be managed, best first.
-pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
-    let item = Item {
-        context,
-        route,
-        get: context.routes.find(&route.segments, Method::Get),
-    };
-    creators(&item)
-        .into_iter()
-        .filter_map(|it| item.lifecycle(it))
-        .collect()
-}
 
 /// A path that ends in a parameter.
 pub(super) struct Item<'a, 'c> {
@@ -33,8 +21,11 @@ pub(super) struct Item<'a, 'c> {
 
 impl<'a, 'c> Item<'a, 'c> {
     /// With no delete, an object must be posted to a collection, read and updated to be a resource.
-    fn lifecycle(&self, creator: Creator<'a>) -> Option<Lifecycle<'a, 'c>> {
-        let create = creator.operation;
+    pub fn lifecycle(
+        &self,
+        create: &'a Operation,
+        reason: &'static str,
+    ) -> Option<Lifecycle<'a, 'c>> {
         let origin = self.context.routes.of(create);
         let updates = self.updates(create);
         let delete = self
@@ -45,7 +36,12 @@ impl<'a, 'c> Item<'a, 'c> {
         }
         let read = match self.get {
             // Where the item's GET downloads its contents, the list describes it.
-            Some(get) if !origin.is_item() && self.context.foreign_answer(get).is_some() => None,
+            Some(get)
+                if !origin.is_item()
+                    && payload::foreign_answer(&self.context.shapes, get).is_some() =>
+            {
+                None
+            }
             Some(get) => Some(get),
             None => self.details().or_else(|| self.read_elsewhere(create)),
         };
@@ -56,7 +52,7 @@ impl<'a, 'c> Item<'a, 'c> {
             updates,
             delete,
             lists: self.lists(origin),
-            reason: creator.reason,
+            reason,
             is_secondary: false,
         })
     }
@@ -71,7 +67,7 @@ impl<'a, 'c> Item<'a, 'c> {
         let is_alone = updates.len() == 1;
         updates.retain(|&write| {
             let has_input =
-                write.body.is_some() || self.context.open_parameters(write).next().is_some();
+                write.body.is_some() || call::open_parameters(self.context, write).next().is_some();
             let is_post = write.method == Method::Post;
             match (ptr::eq(write, create), is_post) {
                 _ if !has_input => false,
@@ -120,7 +116,8 @@ impl<'a, 'c> Item<'a, 'c> {
     /// A GET at another path that takes the same parameters and answers with the object that create
     /// does.
     fn read_elsewhere(&self, create: &'a Operation) -> Option<&'a Operation> {
-        let object = |operation| self.context.response(operation, &self.route.noun, &[]);
+        let object =
+            |operation| payload::response(&self.context.shapes, operation, &self.route.noun, &[]);
         let made = object(create);
         self.namesakes()
             .filter(|other| other.is_item() && other.parameters() == self.route.parameters())

@@ -1,6 +1,7 @@
 //! Collections that a parameter picks, such as `/rows/{table}` for `/rows/{table}/{id}`.
 
 use crate::infer::context::Context;
+use crate::infer::payload;
 use crate::infer::route::{Route, Segment};
 use crate::spec::Method;
 
@@ -13,7 +14,7 @@ pub fn keyed_collection<'a, 'r>(
     if above.len() <= item.stem().len() {
         return None;
     }
-    context.listing(context.routes.find(above, Method::Get)?)?;
+    payload::listing(context, context.routes.find(above, Method::Get)?)?;
     Some(above)
 }
 

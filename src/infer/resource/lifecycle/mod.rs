@@ -4,10 +4,12 @@ mod create;
 mod item;
 mod keyed;
 mod singleton;
+mod stated;
 
-pub use item::of_item;
+pub use create::of_item;
 pub use keyed::is_keyed_collection;
 pub use singleton::of_singleton;
+pub use stated::{StatedOperation, StatedResource, Step, of_stated};
 
 use crate::infer::route::Route;
 use crate::spec::Operation;

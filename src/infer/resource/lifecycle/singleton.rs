@@ -1,11 +1,12 @@
 //! Finds the operations of a resource that no collection makes.
 
 use super::{Lifecycle, is_keyed_collection};
+use crate::infer::call;
 use crate::infer::context::Context;
 use crate::infer::operation::{
     CHANGES, CREATES, SETS, has_status, is_query, is_verb, parameter_name, purpose,
 };
-use crate::infer::payload::Payload;
+use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, is_noise};
 use crate::infer::shape::Form;
 use crate::spec::{Method, Operation};
@@ -29,9 +30,9 @@ pub fn of_singleton<'a, 'c>(
         route,
         get,
         delete: route.get(Method::Delete),
-        read: context.response(get, &route.noun, &[]),
+        read: payload::response(&context.shapes, get, &route.noun, &[]),
         has_items: context.routes.is_collection(route) || is_keyed_collection(context, route),
-        is_list: context.listing(get).is_some(),
+        is_list: payload::listing(context, get).is_some(),
         is_settings: among(last_word(route.last_word()), SETTINGS)
             || route.words().any(|it| among(it, "config settings")),
     };
@@ -116,12 +117,11 @@ impl<'a, 'c> Place<'a, 'c> {
 
     /// Whether a write sets what the GET reads.
     fn is_written_by(&self, write: &'a Operation) -> bool {
-        let Ok(request) = self.context.request(write) else {
+        let Ok(request) = payload::request(&self.context.shapes, write) else {
             return false;
         };
-        let request = self
-            .context
-            .unwrapped(request, &self.route.noun, &self.read);
+        let request =
+            payload::unwrapped(&self.context.shapes, request, &self.route.noun, &self.read);
         let written = &request.payload;
         if written.is_batch() || self.does_something_else(write) {
             return false;
@@ -161,11 +161,8 @@ impl<'a, 'c> Place<'a, 'c> {
 
     /// `GET /widget?id=` and `DELETE /widget?id=` need what only the POST's answer can give.
     fn gives_key(&self, post: &'a Operation, delete: &'a Operation) -> bool {
-        let required = |operation| {
-            self.context
-                .open_parameters(operation)
-                .filter(|it| it.required)
-        };
+        let required =
+            |operation| call::open_parameters(self.context, operation).filter(|it| it.required);
         required(self.get).any(|key| {
             let needs_it = |operation| required(operation).any(|it| it.name == key.name);
             needs_it(delete) && !needs_it(post) && self.read.field(&parameter_name(key)).is_some()

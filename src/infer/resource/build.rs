@@ -1,0 +1,94 @@
+//! The passes that make a resource of its operations, in their order.
+
+use tfgen_runtime::rest::model::{Attribute, Presence, Status};
+
+use super::draft::{self, Managed};
+use super::facts::Facts;
+use super::fields::Fields;
+use super::identity::{self, keys, paths};
+use super::lifecycle::Lifecycle;
+use super::{attributes, calls, parameters};
+use crate::fail;
+use crate::infer::attribute::Slot;
+use crate::infer::context::Context;
+use crate::infer::findings::{Definition, Draft};
+use crate::infer::operation::{describe, has_status};
+use crate::infer::waiting;
+use crate::report::Diagnostic;
+use crate::words::{Prose, abridge};
+
+/// How a description says that writes cannot overlap.
+const SERIAL: [&str; 4] = [
+    "one at a time",
+    "not be run concurrently",
+    "not support concurrent",
+    "in parallel will conflict",
+];
+
+/// The resource, or why there can be none. `index` is the place that its draft will have.
+pub fn build<'a>(
+    context: &Context<'a>,
+    life: &Lifecycle<'a, '_>,
+    index: usize,
+) -> Result<(Draft<'a>, Managed<'a>), Diagnostic> {
+    let facts = &Facts::of(context, life)?;
+    let mut fields = Fields::of(facts);
+    // Keys come first, since a parameter that shares a key's name must not take its field.
+    let keys = keys::find(facts, &mut fields)?;
+    let paths = paths::bind(facts, &mut fields, &keys)?;
+    let parameters = parameters::bind(facts, &mut fields, &keys);
+    // The fields that no parameter took become attributes, and only then have their final names.
+    let mut attributes = attributes::of(facts, fields, &keys);
+    let address = identity::complete(facts, &mut attributes, &keys, paths, parameters)?;
+
+    let mut resource = calls::all(facts, &attributes, &address)?;
+    let path = address.item_attributes(facts);
+    resource.identity = identity::names(facts, &mut attributes.tree, &address)?;
+    resource.mutable_identity = address.is_mutable;
+    resource.deprecated = facts.first.deprecated;
+    resource.description = description(facts);
+    resource.wait = wait(facts, &attributes.slots);
+    resource.lock = lock(facts, &path);
+    let mut explanation = draft::explain(facts, keys.reasons, &resource);
+    resource.attributes = attributes.tree.finish(&mut explanation);
+
+    let is_setting =
+        |it: &Attribute| it.presence != Presence::Computed && !resource.identity.contains(&it.name);
+    if resource.create.is_none() && !resource.attributes.iter().any(is_setting) {
+        fail!("request-body", "it has nothing to configure");
+    }
+    let draft = Draft {
+        operations: draft::operations(facts, &resource),
+        definition: Definition::Resource(Box::new(resource)),
+        proposal: draft::propose(facts),
+        explanation,
+    };
+    Ok((draft, Managed::new(facts, &attributes.slots, path, index)))
+}
+
+/// The object's own description if it says something, and else the first write's.
+fn description(facts: &Facts) -> String {
+    let own = abridge(facts.bodies.read.shape.description, 400);
+    if own.split(' ').count() > 2 && !Prose::new(&own).has("response serializer") {
+        return own;
+    }
+    describe(facts.first)
+}
+
+fn wait(facts: &Facts, slots: &[Slot]) -> Option<Status> {
+    let is_slow = has_status(facts.life.create?, 202) && facts.started.is_none();
+    let written: Vec<_> = slots.iter().filter_map(Slot::written).collect();
+    waiting::status(facts.shapes, &facts.bodies.read, &written, is_slow)
+}
+
+/// Where writes cannot overlap, the lock that the objects under one parent share.
+fn lock(facts: &Facts, path: &[String]) -> Option<String> {
+    if !Prose::new(&facts.first.description).says(&SERIAL) {
+        return None;
+    }
+    let mut lock = facts.noun.to_owned();
+    for parent in &path[..path.len().saturating_sub(1)] {
+        lock.extend(["/{", parent, "}"]);
+    }
+    Some(lock)
+}

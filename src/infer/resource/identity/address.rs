@@ -1,0 +1,74 @@
+//! Which attribute fills each parameter of a resource's calls.
+
+use std::ptr;
+use std::rc::Rc;
+
+use crate::infer::operation::parameter_name;
+use crate::infer::resource::facts::Facts;
+use crate::infer::route::Route;
+use crate::spec::{Operation, Parameter};
+
+pub struct Address<'a, 'c> {
+    pub paths: Paths<'a, 'c>,
+    pub parameters: Vec<Bound>,
+    /// A key may change when the object does.
+    pub is_mutable: bool,
+}
+
+/// The placeholders of the item's and the first write's paths.
+#[derive(Default)]
+pub struct Paths<'a, 'c> {
+    /// Each one's path, name and attribute.
+    pub filled: Vec<(&'c Route<'a>, &'a str, String)>,
+    /// The fields that an element of a list needs, to say which object it is.
+    pub listed_keys: Vec<Rc<str>>,
+}
+
+/// A query parameter or header that an attribute fills.
+#[derive(Clone)]
+pub struct Bound {
+    pub name: String,
+    pub attribute: String,
+    /// On an item's path it is sent only if required.
+    pub only_where_required: bool,
+}
+
+impl<'a> Address<'a, '_> {
+    pub fn bound(&self, parameter: &Parameter) -> Option<&Bound> {
+        let name = parameter_name(parameter);
+        self.parameters.iter().find(|bound| bound.name == name)
+    }
+
+    /// The attribute for a placeholder of any path: the one in the same place of a known path, or
+    /// of the same name.
+    pub fn attribute(
+        &self,
+        facts: &Facts<'a, '_>,
+        operation: &Operation,
+        name: &str,
+    ) -> Option<String> {
+        let route = facts.context.routes.of(operation);
+        let ranked = self
+            .paths
+            .filled
+            .iter()
+            .filter_map(|(path, known, attribute)| {
+                let is_in_place = route.aligned(path).contains(&(name, known));
+                let is_named = *known == name;
+                let rank = (!is_in_place, !is_named, !ptr::eq(*path, facts.life.item));
+                (is_in_place || is_named).then_some((rank, attribute))
+            });
+        Some(ranked.min_by_key(|(rank, _)| *rank)?.1.clone())
+    }
+
+    /// The attribute for each parameter of the item's path, in order.
+    pub fn item_attributes(&self, facts: &Facts<'a, '_>) -> Vec<String> {
+        let attribute = |parameter: &&Parameter| {
+            let mut all = self.paths.filled.iter();
+            let own = all
+                .find(|(path, name, _)| ptr::eq(*path, facts.life.item) && *name == parameter.name);
+            own.map(|(.., attribute)| attribute.clone())
+        };
+        Vec::from_iter(facts.item_parameters().iter().filter_map(attribute))
+    }
+}

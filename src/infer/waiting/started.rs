@@ -1,0 +1,137 @@
+//! Which job a write starts, and how to poll it.
+
+use std::iter;
+
+use tfgen_runtime::rest::model::Poll;
+
+use super::Job;
+use crate::infer::call;
+use crate::infer::context::Context;
+use crate::infer::operation::{has_status, is_generic, parameter_name, path_parameters};
+use crate::infer::payload::{self, Payload};
+use crate::infer::shape::Field;
+use crate::spec::Operation;
+use crate::words::among;
+
+/// The fields of an answer that may hold the operation.
+const HOLDERS: &str = "data result operation task job action";
+/// The fields of an operation that may hold the object that it works on.
+const TARGETS: &str = "reference resource target result response entity object";
+
+/// What a write starts.
+pub struct Started {
+    pub poll: Poll,
+    /// The answer is the operation, not the object.
+    pub is_whole_answer: bool,
+    /// Where the answer refers to the object, as an object with an `id`.
+    pub reference: Option<String>,
+}
+
+/// The type's attribute for a placeholder of a path.
+type AttributeFor<'f> = &'f dyn Fn(&str) -> Option<String>;
+
+/// The operation that a write starts. One under the same collection is preferred, then the one
+/// with the shortest path.
+pub fn started<'a>(
+    context: &Context<'a>,
+    write: &'a Operation,
+    attribute: AttributeFor,
+) -> Option<Started> {
+    if context.jobs.is_empty() {
+        return None;
+    }
+    let whole = Payload::new(
+        &context.shapes,
+        String::new(),
+        payload::answer(&context.shapes, write)?,
+    );
+    let holders = whole.fields.iter().filter(|it| among(&it.name, HOLDERS));
+    let inner: Vec<_> = holders
+        .map(|it| Payload::new(&context.shapes, it.pointer(), context.shapes.flat_of(it)))
+        .collect();
+    let answers: Vec<_> = iter::once(whole).chain(inner).collect();
+    let route = context.routes.of(write);
+    let distance = |job: &Job| {
+        let path = &context.routes.of(job.operation).segments;
+        let common = path.iter().zip(&route.segments).take_while(|(a, b)| a == b);
+        (
+            job.operation.deprecated,
+            path.len() - common.count(),
+            path.len(),
+        )
+    };
+    let candidates = context
+        .jobs
+        .iter()
+        .filter_map(|job| Some((job, follow(context, job, write, &answers, attribute)?)));
+    let (_, started) = candidates.min_by_key(|(job, _)| distance(job))?;
+    Some(started)
+}
+
+/// How to poll `job` after `write`, if one of `answers` gives its key. The whole answer is the
+/// first.
+fn follow<'a>(
+    context: &Context<'a>,
+    job: &Job<'a>,
+    write: &Operation,
+    answers: &[Payload<'a>],
+    attribute: AttributeFor,
+) -> Option<Started> {
+    let noun = &context.routes.of(write).noun;
+    let is_accepted = has_status(write, 202);
+    if job.noun == *noun || (job.status.ready.is_empty() && !is_accepted) {
+        return None;
+    }
+    let mut parents = path_parameters(job.operation);
+    let key = parents.pop()?;
+    let name = parameter_name(key);
+    let (answer, id) = answers
+        .iter()
+        .find_map(|it| Some((it, key_in(job, it, &name, is_accepted)?)))?;
+    let mut call = call::of(context, job.operation).unwrap(&job.payload.pointer);
+    for parent in parents {
+        call::bind(context, &mut call, parent, &attribute(&parent.name)?);
+    }
+    let at = &answer.pointer;
+    let mut poll =
+        Poll::new(call, job.status.clone()).from(&key.name, &format!("{at}{}", id.pointer()));
+    poll.id = target(context, &job.payload, noun);
+    let target = target(context, answer, noun);
+    let objects = answers[0]
+        .fields
+        .iter()
+        .filter(|it| context.shapes.flat_of(it).is_record());
+    Some(Started {
+        poll,
+        is_whole_answer: at.is_empty() || objects.count() == 1,
+        reference: target.and_then(|id| Some(format!("{at}{}", id.strip_suffix("/id")?))),
+    })
+}
+
+/// The pointer to the id of the object that an operation works on.
+fn target<'a>(context: &Context<'a>, job: &Payload<'a>, noun: &str) -> Option<String> {
+    TARGETS
+        .split(' ')
+        .chain([noun])
+        .find_map(|holder| match job.field(&format!("{holder}_id")) {
+            Some(id) => Some(id.pointer()),
+            None => Some(context.shapes.inside(job.field(holder)?, "id")?.pointer()),
+        })
+}
+
+/// The field of an answer that gives a job's `key`: by its name, or as the id of a job.
+fn key_in<'p>(job: &Job, answer: &'p Payload, key: &str, is_accepted: bool) -> Option<&'p Field> {
+    // In a large answer that is no 202, such a field only refers to some job.
+    if is_accepted || answer.fields.len() <= 6 {
+        let names = [key, &format!("{}_id", job.noun)];
+        let mut telling = names.into_iter().filter(|name| !is_generic(name));
+        if let Some(field) = telling.find_map(|name| answer.field(name)) {
+            return Some(field);
+        }
+    }
+    let names = [key, "id", "uid", "uuid", "name"];
+    let id = names.into_iter().find_map(|name| answer.field(name))?;
+    let is_job =
+        answer.is_like(&job.payload) || answer.pointer.strip_prefix('/') == Some(&job.noun);
+    is_job.then_some(id)
+}
