@@ -63,6 +63,10 @@ impl Reader {
         self.complain(format!("expected {what}, found {found}"), hint);
     }
 
+    pub fn expected_one_of(&mut self, words: &[&str], found: &Json) {
+        self.expected(&format!("one of `{}`", words.join("`, `")), found);
+    }
+
     pub fn mapping<'a>(&mut self, json: &'a Json) -> Option<&'a Map<String, Json>> {
         if !json.is_object() {
             self.expected("a mapping", json);
@@ -147,9 +151,9 @@ impl Format for Kind {
     }
 
     fn read(&mut self, json: &Json, reader: &mut Reader) {
-        match json.as_str().map(str::parse) {
+        match json.as_str().map(str::parse::<Self>) {
             Some(Ok(kind)) => *self = kind,
-            Some(Err(message)) => reader.complain(message, ""),
+            Some(Err(error)) => reader.complain(error.to_string(), ""),
             None => reader.expected("a type, such as `string` or `list(object)`", json),
         }
     }
@@ -184,17 +188,15 @@ macro_rules! words {
     ($($type:ident { $($variant:ident $word:literal),* })*) => {$(
         impl Format for $type {
             fn write(&self) -> Json {
-                #[allow(unreachable_patterns)]
                 match self {
                     $(Self::$variant => $word.into(),)*
-                    other => unreachable!("{other:?} has no word in tfgen.yaml"),
                 }
             }
 
             fn read(&mut self, json: &Json, reader: &mut Reader) {
                 match json.as_str() {
                     $(Some($word) => *self = Self::$variant,)*
-                    _ => reader.expected(&format!("one of `{}`", [$($word),*].join("`, `")), json),
+                    _ => reader.expected_one_of(&[$($word),*], json),
                 }
             }
 

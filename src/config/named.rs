@@ -11,20 +11,14 @@ use super::record::{Key, Record};
 use super::{Origin, did_you_mean, suggest};
 use crate::catalog::{Renames, Type, rename_attributes, rename_siblings};
 
-pub(super) const fn from<T>() -> Key<T> {
-    let meaning = "Renames it: the name that inference gives it.";
-    Key::directive("from", meaning, String::schema)
-}
-
-pub(super) const fn was<T>() -> Key<T> {
-    let meaning = "Its name in the previous version of the provider, where the API renamed it. \
-                   Stored state follows.";
-    Key::directive("was", meaning, String::schema)
-}
-
-pub(super) const fn inherit<T>() -> Key<T> {
-    let meaning = "`false` discards what was inferred, so that these keys say everything.";
-    Key::directive("inherit", meaning, bool::schema)
+/// The keys that every type and attribute takes.
+#[rustfmt::skip]
+pub(super) const fn directives<T>() -> [Key<T>; 3] {
+    [
+        Key::directive("from", "Renames it: the name that inference gives it.", String::schema),
+        Key::directive("was", "Its name in the previous version of the provider, where the API renamed it. Stored state follows.", String::schema),
+        Key::directive("inherit", "`false` discards what was inferred, so that these keys say everything.", bool::schema),
+    ]
 }
 
 pub(super) fn schema<T: Record>(definitions: &mut Definitions) -> Json {

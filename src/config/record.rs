@@ -5,10 +5,16 @@ use serde_json::{Map, Value as Json, json};
 use super::format::{Definitions, Format, Reader};
 use super::suggest;
 
-pub(super) trait Record: Default + PartialEq + 'static {
+/// The keys that stand for a record's fields. A field may have several, or none.
+pub(super) trait Fields: Sized + 'static {
+    const KEYS: &[&[Key<Self>]];
+}
+
+pub(super) trait Record: Fields + Default + PartialEq {
     /// Its name in the JSON Schema and the reference page.
     const NAME: &str;
-    const KEYS: &[Key<Self>];
+    /// Further keys, which steer reading.
+    const DIRECTIVES: &[Key<Self>] = &[];
     /// The keys that it needs when there is nothing to override.
     const REQUIRED: &[&str] = &[];
     /// The key whose value alone may stand for the whole record.
@@ -16,6 +22,10 @@ pub(super) trait Record: Default + PartialEq + 'static {
 
     /// Prepares for the keys in `map`, before any of them is read.
     fn prepare(&mut self, _map: &Map<String, Json>, _reader: &mut Reader) {}
+
+    fn keys() -> impl Iterator<Item = &'static Key<Self>> {
+        Self::KEYS.iter().copied().flatten().chain(Self::DIRECTIVES)
+    }
 }
 
 pub(super) struct Key<T> {
@@ -46,7 +56,7 @@ impl<T> Key<T> {
 
 /// The key for the field of the same name.
 macro_rules! key {
-    ($field:ident, $meaning:literal) => {
+    ($field:ident, $meaning:expr) => {
         $crate::config::record::Key {
             name: stringify!($field),
             meaning: $meaning,
@@ -83,7 +93,7 @@ pub(super) fn field_schema<R, T: Format>(_: fn(&R) -> &T, definitions: &mut Defi
 impl<T: Record> Format for T {
     fn write(&self) -> Json {
         let written = |key: &Key<T>| Some((key.name.to_owned(), (key.write)(self)?));
-        let map: Map<_, _> = T::KEYS.iter().filter_map(written).collect();
+        let map: Map<_, _> = T::keys().filter_map(written).collect();
         match T::SHORTHAND.and_then(|key| map.get(key)) {
             Some(alone) if map.len() == 1 => alone.clone(),
             _ => map.into(),
@@ -100,7 +110,7 @@ impl<T: Record> Format for T {
         let is_new = *self == T::default();
         let known = reader.problems.len();
         for name in map.keys() {
-            if !T::KEYS.iter().any(|key| key.name == name) {
+            if !T::keys().any(|key| key.name == name) {
                 let (message, hint) = (format!("unknown key `{name}`"), key_hint::<T>(name));
                 reader.at(name, |reader| reader.complain(message, hint));
             }
@@ -114,7 +124,7 @@ impl<T: Record> Format for T {
             }
         }
         self.prepare(map, reader);
-        for key in T::KEYS {
+        for key in T::keys() {
             if let Some(json) = map.get(key.name) {
                 reader.at(key.name, |reader| (key.read)(self, json, reader));
             }
@@ -127,10 +137,10 @@ impl<T: Record> Format for T {
             definitions.insert(T::NAME.into(), Json::Null);
             let describe = |key: &Key<T>| {
                 let mut schema = (key.schema)(definitions);
-                schema["description"] = key.meaning.into();
+                schema["description"] = key.meaning.trim().into();
                 (key.name.to_owned(), schema)
             };
-            let properties: Map<_, _> = T::KEYS.iter().map(describe).collect();
+            let properties: Map<_, _> = T::keys().map(describe).collect();
             let kinds = match T::SHORTHAND {
                 Some(_) => json!(["object", "string"]),
                 None => json!("object"),
@@ -144,7 +154,7 @@ impl<T: Record> Format for T {
 
 /// What to write instead of a key that `T` does not have.
 fn key_hint<T: Record>(unknown: &str) -> String {
-    let names: Vec<_> = T::KEYS.iter().map(|key| key.name).collect();
+    let names: Vec<_> = T::keys().map(|key| key.name).collect();
     if unknown == "optional" && names.contains(&"required") {
         return "an attribute is optional unless it is `required` or `computed`; set that key to \
                 `false`"

@@ -1,7 +1,6 @@
-//! Every key of `tfgen.yaml`, one to a line, tied to its field of the model.
-//!
-//! These tables give the reader, the writer, the JSON Schema and the tables of the reference page.
+//! The keys of `tfgen.yaml`, which give its reader, its writer, its JSON Schema and its reference.
 
-mod calls;
+mod declared;
 mod file;
-mod types;
+mod paging;
+mod records;

@@ -61,6 +61,13 @@ impl Chain {
         self.methods.push((method, arguments));
     }
 
+    /// Moves these methods to the end, in this order.
+    pub fn ending_in(mut self, last: &[&str]) -> Self {
+        self.methods
+            .sort_by_key(|(method, _)| last.iter().position(|it| it == method));
+        self
+    }
+
     /// The chain as a function's body, with each of its own methods on a line.
     pub fn declaration(&self) -> Declaration {
         let mut printer = Printer::default();

@@ -40,46 +40,24 @@
 //! in a query, `{name*}` repeats the parameter instead. A map or object in a query gives
 //! `parameter[key]=value`. In a path, `{name}` is one escaped segment, and `{name*}` keeps slashes.
 
-/// Defines by-value builder methods, each of which sets the field of its own name.
-macro_rules! setters {
-    ($($shape:ident $name:ident $(: $type:ty)?;)*) => { $(setters!(@$shape $name $($type)?);)* };
-    (@flag $name:ident) => { setters!(@method $name() true); };
-    (@text $name:ident) => { setters!(@method $name(text: &str) text.to_owned().into()); };
-    (@texts $name:ident) => {
-        setters!(@method $name(texts: &[&str]) texts.iter().map(|&text| text.into()).collect());
-    };
-    (@value $name:ident $type:ty) => { setters!(@method $name(value: $type) value.into()); };
-    (@attributes $name:ident) => {
-        setters!(@method $name(declare: fn(&mut Attributes)) Attributes::collect(declare));
-    };
-    (@entry $name:ident) => {
-        #[doc = concat!("Adds an entry to `", stringify!($name), "`.")]
-        #[must_use]
-        pub fn $name(mut self, key: &str, value: &str) -> Self {
-            self.$name.insert(key.to_owned(), value.to_owned());
-            self
-        }
-    };
-    (@method $name:ident($($argument:ident: $type:ty)?) $value:expr) => {
-        #[doc = concat!("Sets `", stringify!($name), "`.")]
-        #[must_use]
-        pub fn $name(mut self $(, $argument: $type)?) -> Self {
-            self.$name = $value;
-            self
-        }
-    };
-}
+// The enums are `non_exhaustive` to providers only. The generator, which alone turns on `source`,
+// must match every variant, so that a new one does not compile until it can be written and printed.
+
+#[macro_use]
+mod keys;
 
 mod attribute;
 mod call;
+mod kind;
 mod provider;
 mod types;
 mod upgrade;
 
 use std::collections::BTreeMap;
 
-pub use attribute::{Attribute, Attributes, Kind, Presence, Role};
+pub use attribute::{Attribute, Attributes, Presence, Role};
 pub use call::{Call, Encoding, Method, Paging, Poll, Status};
+pub use kind::{InvalidKind, Kind};
 pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.
 pub use serde_json::{Value as Json, json};

@@ -2,30 +2,71 @@
 
 use std::collections::BTreeMap;
 
-/// What all of a provider's types share.
-///
-/// Every provider has the settings in [`Provider::BUILT_IN_SETTINGS`]. `token` is sent as a
-/// bearer token, and `username` with `password` as basic authentication, unless an [`ApiKey`]
-/// or [`OAuth2`] takes those settings over. Every credential that the user sets is sent.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Provider {
-    /// The prefix of its types and, in capitals, of its environment variables.
-    pub name: String,
-    /// A sentence or two, in Markdown.
-    pub description: String,
-    /// The default base URL, in which `{name}` stands for a setting. A bare path (`/api/v1`)
-    /// gives no default, and is only shown to the user as what `endpoint` should end in.
-    pub endpoint: Option<String>,
-    /// Headers sent with every request, as templates over the settings.
-    pub headers: BTreeMap<String, String>,
-    /// Further string settings: server variables, and defaults for tenant parameters.
-    pub settings: BTreeMap<String, Setting>,
-    /// API keys, by the name of the sensitive setting that holds each. A key under `token`
-    /// replaces the bearer scheme.
-    pub api_keys: BTreeMap<String, ApiKey>,
-    /// How to fetch an access token when `token` is not set.
-    pub oauth2: Option<OAuth2>,
+records! {
+    macro provider_records;
+
+    /// What all of a provider's types share.
+    ///
+    /// Every provider has the settings in [`Provider::BUILT_IN_SETTINGS`]. `token` is sent as a
+    /// bearer token, and `username` with `password` as basic authentication, unless an [`ApiKey`]
+    /// or [`OAuth2`] takes those settings over. Every credential that the user sets is sent.
+    pub struct Provider {
+        /// The prefix of its types and, in capitals, of its environment variables.
+        name: String => new, Custom;
+        /// A sentence or two, in Markdown.
+        description: String => text, Ignored;
+        /// The default base URL, in which `{name}` stands for a setting. A bare path (`/api/v1`)
+        /// gives no default, and is only shown to the user as what `endpoint` should end in.
+        endpoint: Option<String> => text, Custom;
+        /// Headers for every request, as templates over the settings.
+        headers: BTreeMap<String, String> => entry, Compatible;
+        /// Further string settings, by name: server variables, and defaults for tenant parameters.
+        settings: BTreeMap<String, Setting> => entry(Setting) as setting, Custom;
+        /// API keys, by the name of the sensitive setting that holds each. One under `token`
+        /// replaces the bearer scheme.
+        api_keys: BTreeMap<String, ApiKey> => entry(ApiKey) as api_key, Nested;
+        /// How to fetch an access token when `token` is not set.
+        oauth2: Option<OAuth2> => value(OAuth2), Nested;
+    }
+    /// A provider with only the built-in settings.
+    pub fn new(name: &str);
+
+    /// A string setting of the provider block.
+    pub struct Setting {
+        /// What it is for, in Markdown.
+        description: String => new, Ignored;
+        /// Its value when neither the block nor the environment gives one.
+        fallback: Option<String> => text, BreakingToRemove;
+        /// Hides it in plans and logs.
+        sensitive: bool => flag, Compatible;
+    }
+    /// A setting with no fallback.
+    pub fn new(description: &str);
+
+    /// A credential that is sent as it is.
+    pub struct ApiKey {
+        /// Where it travels: `header` (the default), `query` or `cookie`.
+        place: KeyPlace => new, Compatible;
+        /// The name of the header, query parameter or cookie.
+        name: String => new, Compatible;
+        /// Text before the key, with its space (`"Token "`). It is left off if the user's value
+        /// has a prefix of its own.
+        prefix: String => text, Compatible;
+    }
+    /// A key with no prefix.
+    pub fn new(place: KeyPlace, name: &str);
+
+    /// An OAuth2 token endpoint. The engine sends a form, and JSON if the form is refused.
+    pub struct OAuth2 {
+        /// How the provider proves who it is: `client_credentials` (the default) or `password`.
+        grant: Grant => new, Compatible;
+        /// A URL, or a reference relative to the endpoint: `/auth/token` is on its origin.
+        token_url: String => new, Compatible;
+        /// The scopes to ask for by default.
+        scopes: Vec<String> => texts, Compatible;
+    }
+    /// A token endpoint with no scopes.
+    pub fn new(grant: Grant, token_url: &str);
 }
 
 impl Provider {
@@ -49,85 +90,11 @@ impl Provider {
         "token_url",
         "scopes",
     ];
-
-    /// A provider with only the built-in settings.
-    pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            ..Self::default()
-        }
-    }
-
-    setters! { text description; text endpoint; entry headers; value oauth2: OAuth2; }
-
-    /// Adds an entry to `settings`.
-    #[must_use]
-    pub fn setting(mut self, name: &str, setting: Setting) -> Self {
-        self.settings.insert(name.to_owned(), setting);
-        self
-    }
-
-    /// Adds an entry to `api_keys`.
-    #[must_use]
-    pub fn api_key(mut self, setting: &str, key: ApiKey) -> Self {
-        self.api_keys.insert(setting.to_owned(), key);
-        self
-    }
-}
-
-/// A string setting of the provider block.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// What it is for, in Markdown.
-    pub description: String,
-    /// Its value when neither the block nor the environment gives one.
-    pub fallback: Option<String>,
-    /// Hidden in plans and logs.
-    pub sensitive: bool,
-}
-
-impl Setting {
-    /// A setting with no fallback.
-    pub fn new(description: &str) -> Self {
-        Self {
-            description: description.to_owned(),
-            ..Self::default()
-        }
-    }
-
-    setters! { text fallback; flag sensitive; }
-}
-
-/// A credential that is sent as it is.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ApiKey {
-    /// Where it travels.
-    pub place: KeyPlace,
-    /// The name of the header, query parameter or cookie.
-    pub name: String,
-    /// Text before the key, with its space (`"Token "`). Left off if the user's value has a
-    /// prefix of its own.
-    pub prefix: String,
-}
-
-impl ApiKey {
-    /// A key with no prefix.
-    pub fn new(place: KeyPlace, name: &str) -> Self {
-        Self {
-            place,
-            name: name.to_owned(),
-            prefix: String::new(),
-        }
-    }
-
-    setters! { text prefix; }
 }
 
 /// The part of a request that carries an [`ApiKey`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[cfg_attr(not(feature = "source"), non_exhaustive)]
 pub enum KeyPlace {
     /// A header.
     #[default]
@@ -138,34 +105,9 @@ pub enum KeyPlace {
     Cookie,
 }
 
-/// An OAuth2 token endpoint. The engine sends a form, and JSON if the form is refused.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct OAuth2 {
-    /// How the provider proves who it is.
-    pub grant: Grant,
-    /// A URL, or a reference relative to the endpoint: `/auth/token` is on its origin.
-    pub token_url: String,
-    /// The scopes to ask for by default.
-    pub scopes: Vec<String>,
-}
-
-impl OAuth2 {
-    /// A token endpoint with no scopes.
-    pub fn new(grant: Grant, token_url: &str) -> Self {
-        Self {
-            grant,
-            token_url: token_url.to_owned(),
-            scopes: Vec::new(),
-        }
-    }
-
-    setters! { texts scopes; }
-}
-
 /// An OAuth2 grant that needs no browser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[cfg_attr(not(feature = "source"), non_exhaustive)]
 pub enum Grant {
     /// `client_id` and `client_secret`.
     #[default]

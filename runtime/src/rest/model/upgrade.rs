@@ -2,33 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use super::Kind;
+use super::kind::Kind;
 
-/// What turns state of one version into state of the next. `tfgen generate` derives it.
-///
-/// Every path is in the older version's terms: names joined by `.`, with `*` for each element of
-/// a collection, as in `rules.*.port`. An attribute that was added needs no entry.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Upgrade {
-    /// Attributes that are gone.
-    pub remove: Vec<String>,
-    /// Each renamed attribute's new name.
-    pub rename: BTreeMap<String, String>,
-    /// Each retyped attribute's old and new type, as stored: `Json` for `Any` inside a collection.
-    pub convert: BTreeMap<String, (Kind, Kind)>,
-    /// Retyped attributes that have no safe conversion. A hook must rewrite their values.
-    pub custom: Vec<String>,
+records! {
+    macro upgrade_records;
+
+    /// What turns state of one version into state of the next. `tfgen generate` derives it.
+    ///
+    /// Every path is in the older version's terms: names joined by `.`, with `*` for each element of
+    /// a collection. An attribute that was added needs no entry.
+    pub struct Upgrade {
+        /// Attributes that are gone, by their paths in the older version, such as `rules.*.port`.
+        remove: Vec<String> => texts, Ignored;
+        /// New names, by path.
+        rename: BTreeMap<String, String> => entry, Ignored;
+        /// Changes of type, by path, such as `string to integer`. The types are as stored: `json`
+        /// for `any` inside a collection.
+        convert: BTreeMap<String, (Kind, Kind)> => own, Ignored;
+        /// Retyped attributes that have no safe conversion. A hook must rewrite their values.
+        custom: Vec<String> => texts, Ignored;
+    }
+    /// An upgrade that changes nothing.
+    pub fn new();
 }
 
 impl Upgrade {
-    /// An upgrade that changes nothing.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    setters! { texts remove; entry rename; texts custom; }
-
     /// Adds an entry to `convert`.
     #[must_use]
     pub fn convert(mut self, path: &str, from: Kind, to: Kind) -> Self {

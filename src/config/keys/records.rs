@@ -1,0 +1,133 @@
+//! What each struct of the model needs beside its keys: its name, and its rules for overrides.
+
+use serde_json::{Map, Value as Json};
+use tfgen_runtime::rest::model::{
+    Action, ApiKey, Attribute, Call, DataSource, EphemeralResource, Kind, OAuth2, Poll, Provider,
+    Resource, Setting, Status, Upgrade,
+};
+
+use super::declared::operation;
+use crate::catalog::{Type, rename_attributes};
+use crate::config::format::{Format, Reader};
+use crate::config::named;
+use crate::config::record::{Key, Record};
+
+impl Record for Resource {
+    const NAME: &str = "resource";
+    const REQUIRED: &[&str] = &["read"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        named::rename_in_type(self, map, reader);
+        let renames = named::rename_nested(&mut self.filters, "filters", map, reader);
+        if let Some(list) = &mut self.list {
+            let mut listing = DataSource::new(std::mem::take(list));
+            rename_attributes(listing.parts(), &renames);
+            *list = listing.read;
+        }
+    }
+}
+
+impl Record for Upgrade {
+    const NAME: &str = "upgrade";
+}
+
+impl Record for DataSource {
+    const NAME: &str = "data_source";
+    const REQUIRED: &[&str] = &["read"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        named::rename_in_type(self, map, reader);
+    }
+}
+
+impl Record for EphemeralResource {
+    const NAME: &str = "ephemeral_resource";
+    const REQUIRED: &[&str] = &["open"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        named::rename_in_type(self, map, reader);
+    }
+}
+
+impl Record for Action {
+    const NAME: &str = "action";
+    const REQUIRED: &[&str] = &["invoke"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        named::rename_in_type(self, map, reader);
+    }
+}
+
+impl Record for Attribute {
+    const NAME: &str = "attribute";
+    const REQUIRED: &[&str] = &["type"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        let says = |key| map.get(key) == Some(&Json::Bool(true));
+        if says("required") && says("computed") {
+            let hint = "an argument that the server fills in when it is unset needs neither";
+            reader.complain("an attribute cannot be both required and computed", hint);
+        }
+        // Most write-only values are secrets, and showing one is the worse mistake.
+        self.sensitive |= says("write_only") && !self.write_only;
+        let kind = map
+            .get("type")
+            .and_then(Json::as_str)
+            .map(str::parse::<Kind>);
+        if kind.is_some_and(|kind| kind.is_ok_and(|kind| *kind.innermost() != Kind::Object)) {
+            self.attributes.clear();
+        }
+        named::rename_nested(&mut self.attributes, "attributes", map, reader);
+    }
+}
+
+impl Record for Call {
+    const NAME: &str = "call";
+    const REQUIRED: &[&str] = &["call"];
+    const SHORTHAND: Option<&str> = Some("call");
+
+    fn prepare(&mut self, map: &Map<String, Json>, _: &mut Reader) {
+        let named = map.get("call").and_then(operation);
+        if named.is_some_and(|(method, path)| (method, path) != (self.method, &self.path)) {
+            *self = Self::default();
+        }
+    }
+}
+
+impl Record for Poll {
+    const NAME: &str = "poll";
+    const REQUIRED: &[&str] = &["call", "status"];
+}
+
+impl Record for Status {
+    const NAME: &str = "status";
+    const REQUIRED: &[&str] = &["field"];
+}
+
+impl Record for Provider {
+    const NAME: &str = "provider";
+    const DIRECTIVES: &[Key<Self>] = &[Key::directive(
+        "source",
+        "Its address, `HOST/NAMESPACE/NAME`. By default `terraform.local/local/NAME`.",
+        String::schema,
+    )];
+}
+
+impl Record for Setting {
+    const NAME: &str = "setting";
+}
+
+impl Record for ApiKey {
+    const NAME: &str = "api_key";
+    const REQUIRED: &[&str] = &["name"];
+}
+
+impl Record for OAuth2 {
+    const NAME: &str = "oauth2";
+    const REQUIRED: &[&str] = &["token_url"];
+}
