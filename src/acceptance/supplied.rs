@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Model, Presence, Resource};
 
-use crate::config::{Problem, Test, suggest};
-use crate::document::child;
+use crate::config::{Test, suggest};
 use crate::pipeline::Resolved;
+use crate::report::{Diagnostic, Place};
 
 /// The entry whose values go to every resource that has such an argument.
 const EVERY: &str = "*";
@@ -97,7 +97,7 @@ pub(super) fn check(resolved: &Resolved) -> Result<()> {
     let model = &resolved.model;
     let mut problems = Vec::new();
     for (name, test) in &resolved.config.tests {
-        let pointer = child("/tests", name);
+        let place = resolved.config.place("/tests").child(name);
         let all = model.resources.iter();
         let meant: Vec<_> = all
             .filter(|it| name == EVERY || it.0 == name)
@@ -106,50 +106,65 @@ pub(super) fn check(resolved: &Resolved) -> Result<()> {
         if meant.is_empty() {
             // What `include` leaves out may well be a resource.
             if resolved.config.include.is_empty() {
-                problems.push(no_resource(model, &pointer, name));
+                problems.push(no_resource(model, &place, name));
             }
             continue;
         }
         for (key, values) in [("create", &test.create), ("update", &test.update)] {
             for (argument, json) in values {
-                let pointer = child(&child(&pointer, key), argument);
-                problems.extend(check_argument(&meant, &pointer, argument));
+                let place = place.child(key).child(argument);
+                problems.extend(check_argument(&meant, &place, argument));
                 for (name, attribute) in referred_attributes(&expand(json, "")) {
-                    problems.extend(check_reference(model, &pointer, name, attribute));
+                    problems.extend(check_reference(model, &place, name, attribute));
                 }
             }
         }
         for argument in &test.unset {
-            problems.extend(check_argument(&meant, &child(&pointer, "unset"), argument));
+            problems.extend(check_argument(&meant, &place.child("unset"), argument));
         }
     }
-    resolved.config.refuse(&problems)
+    Ok(Diagnostic::refuse(problems)?)
 }
 
-fn check_argument(resources: &[&Resource], pointer: &str, argument: &str) -> Option<Problem> {
+fn check_argument(resources: &[&Resource], place: &Place, argument: &str) -> Option<Diagnostic> {
     let known = || resources.iter().flat_map(|it| arguments(it));
     if known().any(|it| it == argument) {
         return None;
     }
     let message = format!("there is no argument `{argument}`");
-    Some(Problem::new(pointer, message, suggest(argument, known())))
+    Some(
+        Diagnostic::new("unknown-attribute", message)
+            .at(place)
+            .hint(suggest(argument, known())),
+    )
 }
 
-fn check_reference(model: &Model, pointer: &str, name: &str, attribute: &str) -> Option<Problem> {
+fn check_reference(
+    model: &Model,
+    place: &Place,
+    name: &str,
+    attribute: &str,
+) -> Option<Diagnostic> {
     let Some(resource) = model.resources.get(name) else {
-        return Some(no_resource(model, pointer, name));
+        return Some(no_resource(model, place, name));
     };
     let known = || resource.attributes.iter().map(|it| it.name.as_str());
     if known().any(|it| it == attribute) {
         return None;
     }
     let message = format!("`{name}` has no attribute `{attribute}`");
-    Some(Problem::new(pointer, message, suggest(attribute, known())))
+    Some(
+        Diagnostic::new("unknown-attribute", message)
+            .at(place)
+            .hint(suggest(attribute, known())),
+    )
 }
 
-fn no_resource(model: &Model, pointer: &str, name: &str) -> Problem {
+fn no_resource(model: &Model, place: &Place, name: &str) -> Diagnostic {
     let hint = suggest(name, model.resources.keys().map(String::as_str));
-    Problem::new(pointer, format!("there is no resource `{name}`"), hint)
+    Diagnostic::new("unknown-type", format!("there is no resource `{name}`"))
+        .at(place)
+        .hint(hint)
 }
 
 fn arguments(resource: &Resource) -> impl Iterator<Item = &str> {

@@ -46,10 +46,3 @@ pub fn split_always(entry: &str) -> (Option<&str>, &str) {
     let split = entry.rsplit_once('=');
     split.map_or((None, entry), |(field, name)| (Some(field), name))
 }
-
-/// An operation without the names of its placeholders, which do not change what it is.
-pub fn outline_of(operation: &impl ToString) -> String {
-    let written = operation.to_string();
-    let fixed_parts: Vec<_> = written.split(['{', '}']).step_by(2).collect();
-    fixed_parts.join("{}")
-}

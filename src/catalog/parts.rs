@@ -6,7 +6,7 @@ use tfgen_runtime::rest::model::{
     Action, Attribute, Call, DataSource, EphemeralResource, Model, Resource,
 };
 
-use super::TypeKind;
+use super::entry::TypeKind;
 
 /// Every type's parts, with its kind and name.
 pub fn parts_mut(model: &mut Model) -> Vec<(TypeKind, &str, Parts<'_>)> {

@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 
 use tfgen_runtime::rest::model::{Attribute, Call};
+use tfgen_runtime::rest::resolved::{self, Template};
 
-use super::{Parts, bound, call_placeholders, split_always};
+use super::parts::Parts;
+use super::templates::respell;
 
 /// New names, by old name. They apply all at once, so two names can swap.
 pub type Renames = BTreeMap<String, String>;
 
 /// Renames a type's top-level attributes, and every reference to them.
 pub fn rename_attributes(parts: Parts<'_>, renames: &Renames) {
+    if renames.is_empty() {
+        return;
+    }
     rename_siblings(parts.attributes, renames);
     for call in parts.calls {
         rebind(call, renames, &BTreeMap::new());
@@ -21,14 +26,9 @@ pub fn rename_attributes(parts: Parts<'_>, renames: &Renames) {
         }
     }
     for template in parts.templates {
-        let pieces = template.split_inclusive(['{', '}']).map(|piece| {
-            let name = piece.trim_end_matches(['*', '}']);
-            match renames.get(name) {
-                Some(new) if piece.ends_with('}') => format!("{new}{}", &piece[name.len()..]),
-                _ => piece.to_owned(),
-            }
+        *template = respell(&Template::parse(template), |it| {
+            renames.get(&it.name).unwrap_or(&it.name)
         });
-        *template = pieces.collect();
     }
 }
 
@@ -47,21 +47,19 @@ pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
 
 /// `supplied` holds the placeholders that stand for no attribute.
 fn rebind(call: &mut Call, renames: &Renames, supplied: &BTreeMap<String, String>) {
-    let rebound: Vec<_> = call_placeholders(call)
-        .filter(|&placeholder| !supplied.contains_key(placeholder))
-        .filter_map(|name| Some((name.to_owned(), renames.get(bound(call, name))?.clone())))
-        .collect();
-    for (placeholder, new) in rebound {
-        if placeholder == new {
-            call.params.remove(&placeholder);
-        } else {
-            call.params.insert(placeholder, new);
+    let resolved = resolved::Call::new(call);
+    for placeholder in resolved.placeholders() {
+        let name = &placeholder.name;
+        match renames.get(&placeholder.source) {
+            Some(_) if supplied.contains_key(name) => {}
+            Some(new) if new == name => _ = call.params.remove(name),
+            Some(new) => _ = call.params.insert(name.clone(), new.clone()),
+            None => {}
         }
     }
-    for entry in &mut call.always {
-        let (field, name) = split_always(entry);
-        if let Some(new) = renames.get(name) {
-            *entry = field.map_or_else(|| new.clone(), |field| format!("{field}={new}"));
+    for (entry, always) in call.always.iter_mut().zip(&resolved.always) {
+        if let Some(new) = renames.get(&always.source) {
+            entry.replace_range(entry.len() - always.source.len().., new);
         }
     }
     if let Some(poll) = &mut call.poll {

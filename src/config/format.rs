@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role};
 
-use super::{Origins, Problem};
-use crate::document::child;
+use super::reader::Reader;
 
 pub(super) trait Format {
     /// Whether null is a value of it, rather than a way to reset it.
@@ -22,58 +21,6 @@ pub(super) trait Format {
 
 /// The named parts of the JSON Schema.
 pub(super) type Definitions = Map<String, Json>;
-
-/// Where reading has got to, and what it has found.
-#[derive(Default)]
-pub(super) struct Reader {
-    pub pointer: String,
-    /// What stands before the names of inferred types, in Terraform but not here.
-    pub prefix: String,
-    pub problems: Vec<Problem>,
-    pub origins: Origins,
-}
-
-impl Reader {
-    /// Runs `read` one level down.
-    pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
-        let inner = child(&self.pointer, key);
-        let outer = std::mem::replace(&mut self.pointer, inner);
-        let result = read(self);
-        self.pointer = outer;
-        result
-    }
-
-    pub fn complain(&mut self, message: impl Into<String>, hint: impl Into<String>) {
-        self.problems
-            .push(Problem::new(&self.pointer, message, hint));
-    }
-
-    pub fn expected(&mut self, what: &str, found: &Json) {
-        let (found, hint) = match found {
-            Json::Null => ("nothing".into(), ""),
-            Json::Array(_) => ("a list".into(), ""),
-            Json::Object(map) if map.len() == 1 && map.values().all(Json::is_null) => (
-                "a mapping".into(),
-                "put quotes around text that holds braces",
-            ),
-            Json::Object(_) => ("a mapping".into(), ""),
-            Json::String(text) => (format!("`{text}`"), ""),
-            scalar => (format!("`{scalar}`"), ""),
-        };
-        self.complain(format!("expected {what}, found {found}"), hint);
-    }
-
-    pub fn expected_one_of(&mut self, words: &[&str], found: &Json) {
-        self.expected(&format!("one of `{}`", words.join("`, `")), found);
-    }
-
-    pub fn mapping<'a>(&mut self, json: &'a Json) -> Option<&'a Map<String, Json>> {
-        if !json.is_object() {
-            self.expected("a mapping", json);
-        }
-        json.as_object()
-    }
-}
 
 /// A new value, read from `json`.
 pub(super) fn read_new<T: Format + Default>(json: &Json, reader: &mut Reader) -> T {
@@ -153,7 +100,7 @@ impl Format for Kind {
     fn read(&mut self, json: &Json, reader: &mut Reader) {
         match json.as_str().map(str::parse::<Self>) {
             Some(Ok(kind)) => *self = kind,
-            Some(Err(error)) => reader.complain(error.to_string(), ""),
+            Some(Err(error)) => reader.complain("wrong-value", error.to_string(), ""),
             None => reader.expected("a type, such as `string` or `list(object)`", json),
         }
     }

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::Attribute;
 
-use super::format::{Definitions, Format, Reader, read_new};
+use super::format::{Definitions, Format, read_new};
+use super::hint::{did_you_mean, suggest};
+use super::reader::Reader;
 use super::record::{Key, Record};
-use super::{Origin, did_you_mean, suggest};
 use crate::catalog::{Renames, Type, rename_attributes, rename_siblings};
 
 /// The keys that every type and attribute takes.
@@ -53,7 +54,9 @@ pub(super) fn read_types<T: Record + Type>(
         if let Some(short) = short.filter(|it| types.contains_key(*it) && !is_rename) {
             let hint = format!("leave out the provider's prefix: `{short}`");
             let message = format!("no {} `{name}` was inferred", T::KIND.noun());
-            return reader.at(name, |reader| reader.complain(message, hint));
+            return reader.at(name, |reader| {
+                reader.complain("not-inferred", message, hint)
+            });
         }
     }
     let names: Vec<_> = types.keys().map(String::as_str).collect();
@@ -122,24 +125,26 @@ fn renames(existing: &[&str], json: &Json, noun: &str, reader: &mut Reader) -> R
                 if !existing.contains(&old.as_str()) {
                     let message = format!("no {noun} `{old}` was inferred");
                     let hint = suggest(old, existing.iter().copied());
-                    reader.at("from", |reader| reader.complain(message, hint));
+                    reader.at("from", |reader| {
+                        reader.complain("not-inferred", message, hint)
+                    });
                 } else if let Some(other) = renames.insert(old.clone(), name.clone()) {
                     let message = format!("`{old}` is already renamed to `{other}`");
-                    reader.at("from", |reader| reader.complain(message, ""));
+                    reader.at("from", |reader| {
+                        reader.complain("duplicate-name", message, "")
+                    });
                 }
             }
-            if from.is_some() || was.is_some() {
-                reader
-                    .origins
-                    .insert(reader.pointer.clone(), Origin { from, was });
-            }
+            let located = |name| (reader.place.pointer.clone(), name);
+            reader.origins.from.extend(from.map(located));
+            reader.origins.was.extend(was.map(located));
         });
     }
     for name in renames.values() {
         if existing.contains(&name.as_str()) && !renames.contains_key(name) {
             let message = format!("another {noun} is already called `{name}`");
             reader.at(name, |reader| {
-                reader.complain(message, "rename that one too")
+                reader.complain("duplicate-name", message, "rename that one too")
             });
         }
     }
@@ -168,7 +173,7 @@ fn read_entries<T: Record>(
                 (Json::Bool(false), _) => "remove this line".into(),
                 (Json::Null, _) => {
                     let hint = "give it keys, or write `false` to remove it";
-                    return reader.complain(format!("`{name}` is empty"), hint);
+                    return reader.complain("wrong-value", format!("`{name}` is empty"), hint);
                 }
                 // A stale `from` has had its complaint.
                 _ if !exists && json.get("from").is_some() => return,
@@ -179,7 +184,7 @@ fn read_entries<T: Record>(
             };
             let hint = did_you_mean(name, inferred.iter().map(String::as_str));
             let message = format!("no {noun} `{name}` was inferred");
-            reader.complain(message, hint.unwrap_or(otherwise));
+            reader.complain("not-inferred", message, hint.unwrap_or(otherwise));
         });
     }
 }

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::format::{Definitions, Format, Reader};
-use super::suggest;
+use super::format::{Definitions, Format};
+use super::hint::suggest;
+use super::reader::Reader;
 
 /// The keys that stand for a record's fields. A field may have several, or none.
 pub(super) trait Fields: Sized + 'static {
@@ -108,18 +109,18 @@ impl<T: Record> Format for T {
             return;
         };
         let is_new = *self == T::default();
-        let known = reader.problems.len();
+        let known = reader.errors.len();
         for name in map.keys() {
             if !T::keys().any(|key| key.name == name) {
                 let (message, hint) = (format!("unknown key `{name}`"), key_hint::<T>(name));
-                reader.at(name, |reader| reader.complain(message, hint));
+                reader.at(name, |reader| reader.complain("unknown-key", message, hint));
             }
         }
         // A misspelt key explains a missing one.
-        if is_new && reader.problems.len() == known {
+        if is_new && reader.errors.len() == known {
             for name in T::REQUIRED {
                 if map.get(*name).is_none_or(Json::is_null) {
-                    reader.complain(format!("`{name}` is missing"), "");
+                    reader.missing(name);
                 }
             }
         }

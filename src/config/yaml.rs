@@ -1,165 +1,83 @@
-//! Prints a JSON tree as YAML that people can edit: short mappings on one line, numbers exact.
+//! Prints a JSON tree as YAML that reads back as the same tree.
+//!
+//! `serde_yaml` has no way to write a number of any length, nor to be told to quote a text. Such a
+//! scalar passes through it encoded between two marks, and is put back afterwards.
 
-use std::iter::repeat_n;
-
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 use crate::text::is_invisible;
 
-const WIDTH: usize = 120;
-/// Sections and their entries always get lines of their own.
-const BLOCK_LEVELS: usize = 2;
-/// YAML limits a key that has no `?` before it to 1024 characters.
-const LONGEST_KEY: usize = 1000;
-/// What one version of YAML or another takes for null or a boolean.
-const TYPED_WORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
+/// A character for private use. A text that holds it is encoded too, so each one left is a mark.
+const MARK: char = '\u{e000}';
+/// What YAML 1.1 takes for a boolean or for a key of its own, and `serde_yaml` leaves unquoted.
+const TYPED_WORDS: [&str; 8] = ["yes", "no", "on", "off", "y", "n", "<<", "="];
 
 pub fn print(tree: &Json) -> String {
-    let mut printer = Printer::default();
-    printer.block(tree, 0);
-    printer.text
+    let text = serde_yaml::to_string(&Exact(tree)).expect("YAML can hold any JSON");
+    let pieces = text.split(MARK).enumerate();
+    let restored = pieces.map(|(index, piece)| match index % 2 {
+        0 => piece.into(),
+        _ => percent_decode_str(piece).decode_utf8_lossy(),
+    });
+    restored.collect()
 }
 
-/// The lines under a key at the top of a file.
-pub fn print_section(entries: &Json) -> String {
-    let mut printer = Printer::default();
-    printer.block(entries, 1);
-    printer.text
-}
+struct Exact<'a>(&'a Json);
 
-/// Text as the value of a key that has its own line.
-pub fn scalar(text: &str) -> String {
-    let mut printer = Printer::default();
-    printer.scalar(text, Style::Block);
-    printer.text
-}
-
-/// Where a value stands. Between brackets, fewer characters can go unquoted.
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    Block,
-    Flow,
-}
-
-#[derive(Default)]
-struct Printer {
-    text: String,
-}
-
-impl Printer {
-    /// A line or more for each entry of a mapping or list.
-    fn block(&mut self, json: &Json, level: usize) {
-        for (key, value) in json.as_object().into_iter().flatten() {
-            let line_start = self.indent(level);
-            let key_start = self.text.len();
-            self.scalar(key, Style::Block);
-            if self.text.len() - key_start > LONGEST_KEY {
-                self.text.insert_str(key_start, "? ");
-                self.text.push('\n');
-                self.indent(level);
-            }
-            self.text.push(':');
-            self.value(value, level, line_start);
-        }
-        for element in json.as_array().into_iter().flatten() {
-            let line_start = self.indent(level);
-            self.text.push('-');
-            self.value(element, level, line_start);
-        }
-    }
-
-    /// Starts a line, and returns where it starts.
-    fn indent(&mut self, level: usize) -> usize {
-        let start = self.text.len();
-        self.text.extend(repeat_n("  ", level));
-        start
-    }
-
-    /// An entry's value: on the entry's own line if it suits one, and otherwise below.
-    fn value(&mut self, value: &Json, level: usize, line_start: usize) {
-        let needs_block = holds_mappings(value) || (level < BLOCK_LEVELS && is_mapping(value));
-        if !needs_block {
-            let value_start = self.text.len();
-            self.text.push(' ');
-            self.inline(value, Style::Block);
-            if !is_mapping(value) || self.text.len() - line_start <= WIDTH {
-                self.text.push('\n');
-                return;
-            }
-            self.text.truncate(value_start);
-        }
-        self.text.push('\n');
-        self.block(value, level + 1);
-    }
-
-    fn inline(&mut self, json: &Json, style: Style) {
-        let separator = |index| if index > 0 { ", " } else { "" };
-        match json {
-            Json::String(text) => self.scalar(text, style),
-            Json::Array(elements) => {
-                self.text.push('[');
-                for (index, element) in elements.iter().enumerate() {
-                    self.text += separator(index);
-                    self.inline(element, Style::Flow);
-                }
-                self.text.push(']');
-            }
+impl Serialize for Exact<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Json::Number(number) => verbatim(number.as_str()).serialize(serializer),
+            Json::String(text) => Text(text).serialize(serializer),
+            Json::Array(elements) => serializer.collect_seq(elements.iter().map(Exact)),
             Json::Object(map) => {
-                self.text.push('{');
-                for (index, (key, value)) in map.iter().enumerate() {
-                    self.text += separator(index);
-                    self.scalar(key, Style::Flow);
-                    self.text += ": ";
-                    self.inline(value, Style::Flow);
-                }
-                self.text.push('}');
+                serializer.collect_map(map.iter().map(|(key, it)| (Text(key), Exact(it))))
             }
-            other => self.text += &other.to_string(),
+            Json::Null | Json::Bool(_) => self.0.serialize(serializer),
         }
-    }
-
-    fn scalar(&mut self, text: &str, style: Style) {
-        if can_go_bare(text, style) {
-            self.text += text;
-            return;
-        }
-        self.text.push('"');
-        for c in text.chars() {
-            match c {
-                '"' | '\\' => self.text.extend(['\\', c]),
-                '\n' => self.text += "\\n",
-                c if is_invisible(c) => self.text += &format!("\\U{:08X}", c as u32),
-                c => self.text.push(c),
-            }
-        }
-        self.text.push('"');
     }
 }
 
-/// Whether no YAML reader could take the text, unquoted, for anything else.
-fn can_go_bare(text: &str, style: Style) -> bool {
-    let is_safe = |byte: u8| match byte {
-        b' ' | b'_' | b'-' | b'.' | b'/' | b'(' | b')' | b'=' => true,
-        b',' | b'{' | b'}' | b'*' | b'\'' => style == Style::Block,
-        _ => byte.is_ascii_alphanumeric(),
+struct Text<'a>(&'a str);
+
+impl Serialize for Text<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if needs_quotes(self.0) {
+            verbatim(&quoted(self.0)).serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
+}
+
+/// Whether `serde_yaml`'s own form of it could be misread, by us or by another reader.
+fn needs_quotes(text: &str) -> bool {
+    // It knows no date, and no number beyond a float's range.
+    let may_be_typed = text
+        .trim_start_matches(['+', '-', '.'])
+        .starts_with(|c: char| c.is_ascii_digit());
+    // It ends the document after a text's last empty line, and the lock joins several.
+    let has_open_end = text == "\n" || text.ends_with("\n\n");
+    may_be_typed
+        || has_open_end
+        || text.contains(|c| c == MARK || (c != '\n' && is_invisible(c)))
+        || TYPED_WORDS.iter().any(|it| it.eq_ignore_ascii_case(text))
+}
+
+/// A JSON string is YAML too.
+fn quoted(text: &str) -> String {
+    let escape = |c| match is_invisible(c) {
+        true => format!("\\u{:04X}", c as u32),
+        false => c.to_string(),
     };
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
-        && text.bytes().all(is_safe)
-        && !text.ends_with(' ')
-        && !TYPED_WORDS
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(text))
+    Json::from(text).to_string().chars().map(escape).collect()
 }
 
-/// An empty mapping does not count, since only `{}` can say it.
-fn is_mapping(json: &Json) -> bool {
-    json.as_object().is_some_and(|map| !map.is_empty())
-}
-
-fn holds_mappings(json: &Json) -> bool {
-    match json {
-        Json::Object(map) => map.values().any(is_mapping),
-        Json::Array(elements) => elements.iter().any(is_mapping),
-        _ => false,
-    }
+fn verbatim(scalar: &str) -> String {
+    format!(
+        "{MARK}{}{MARK}",
+        utf8_percent_encode(scalar, NON_ALPHANUMERIC)
+    )
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use askama::Template;
 
-use super::{Files, render, text_file};
+use super::file::{render, text_file};
+use crate::disk::Files;
 
 macro_rules! template {
     ($path:literal) => {

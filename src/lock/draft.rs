@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Model, Provider};
 
-use super::{Digests, FORMAT_VERSION, GENERATOR};
+use super::digest::Digests;
+use super::file::{FORMAT_VERSION, GENERATOR};
 use crate::catalog::{Entry, entries, parts_mut};
 use crate::config::{self, yaml};
 
@@ -63,7 +64,10 @@ fn type_text(entry: Entry) -> String {
         parts.description.clear();
         strip(parts.attributes);
     }
-    yaml::print_section(&config::to_tree(&model)[entry.kind().section()])
+    let section = entry.kind().section();
+    let types = config::to_tree(&model)[section].take();
+    let text = yaml::print(&json!({section: types}));
+    text.split_inclusive('\n').skip(1).collect()
 }
 
 /// Leaves only what matters to state and configurations, in an order that the API cannot shuffle.

@@ -2,8 +2,11 @@
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model};
+use tfgen_runtime::rest::resolved::Node;
 
-use crate::catalog::{Renames, entries, field, parts_mut, rename_attributes, rename_siblings};
+use crate::catalog::{
+    Renames, entries, is_same_field, parts_mut, rename_attributes, rename_siblings,
+};
 use crate::config::Config;
 
 /// Gives each field of an inferred model the name that it has in `locked`, wherever inference has
@@ -16,7 +19,8 @@ pub fn keep_attribute_names(inferred: &mut Model, locked: &Model, config: &Confi
             .iter()
             .find(|it| it.kind() == kind && it.name == name)
         {
-            let renames = restore(parts.attributes, old.attributes(), &overrides["attributes"]);
+            let [new, old] = [parts.attributes, old.attributes()].map(|it| Node::root(it.to_vec()));
+            let renames = restore(parts.attributes, &new, &old, overrides);
             rename_attributes(parts, &renames);
         }
     }
@@ -33,28 +37,26 @@ fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json) {
 }
 
 /// Restores the names inside `attributes`, and returns the renames that they need themselves.
-fn restore(attributes: &mut [Attribute], locked: &[Attribute], config: &Json) -> Renames {
+/// `inferred` is their object resolved, and `config` what `tfgen.yaml` says of that.
+fn restore(attributes: &mut [Attribute], inferred: &Node, locked: &Node, config: &Json) -> Renames {
+    let (nodes, config) = (&inferred.children, &config["attributes"]);
     let mut names: Vec<_> = attributes.iter().map(|it| it.name.clone()).collect();
-    for old in locked {
+    for old in &locked.children {
         let is_users = ["from", "field"]
             .iter()
-            .any(|key| config[&old.name].get(key).is_some());
-        let holder = names.iter().position(|name| *name == old.name);
-        let rightful = attributes.iter().position(|it| field(it) == field(old));
+            .any(|key| config[old.name()].get(key).is_some());
+        let holder = names.iter().position(|name| name == old.name());
+        let rightful = nodes.iter().position(|it| is_same_field(it, old));
         if let (Some(holder), Some(rightful), false) = (holder, rightful, is_users)
-            && field(&attributes[holder]) != field(old)
+            && !is_same_field(&nodes[holder], old)
         {
             names.swap(holder, rightful);
         }
     }
-    for (attribute, name) in attributes.iter_mut().zip(&names) {
+    for ((attribute, node), name) in attributes.iter_mut().zip(nodes).zip(&names) {
         let (name, overrides) = overrides(config, name);
-        if let Some(old) = locked.iter().find(|it| it.name == name) {
-            let renames = restore(
-                &mut attribute.attributes,
-                &old.attributes,
-                &overrides["attributes"],
-            );
+        if let Some(old) = locked.child(name) {
+            let renames = restore(&mut attribute.attributes, node, old, overrides);
             rename_siblings(&mut attribute.attributes, &renames);
         }
     }

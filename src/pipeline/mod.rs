@@ -82,7 +82,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     skipped.retain(|it| !used.contains(&it.operation));
 
     let diff = match &lock {
-        Some(lock) => lock::evolve(lock, &mut model, &address, &origins),
+        Some(lock) => lock::evolve(lock, &mut model, &address, &config, &origins),
         None => Diff::default(),
     };
     Ok(Resolved {
@@ -148,9 +148,9 @@ fn names_by_key(explanations: &Explanations) -> BTreeMap<String, String> {
 
 fn by_final_name(model: &Model, mut explanations: Explanations, origins: &Origins) -> Explanations {
     let explained = entries(model).into_iter().filter_map(|entry| {
-        let from = origins.get(&entry.pointer()).and_then(|it| it.from.clone());
+        let from = origins.inferred_name(&entry.pointer());
         let explanation =
-            explanations.remove(&(entry.kind(), from.unwrap_or(entry.name.into())))?;
+            explanations.remove(&(entry.kind(), from.unwrap_or(entry.name).into()))?;
         Some(((entry.kind(), entry.name.to_owned()), explanation))
     });
     explained.collect()

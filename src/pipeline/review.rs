@@ -7,10 +7,10 @@ use tfgen_runtime::rest::model::{Model, Provider};
 
 use super::OperationIndex;
 use crate::catalog::{self, Entry, entries, outline_of};
-use crate::config::{self, Config, Problem};
+use crate::config::{self, Config};
 use crate::document::child;
 use crate::fail;
-use crate::report::{Place, Report};
+use crate::report::{Diagnostic, Place, Report};
 use crate::spec::Description;
 
 /// A mistake in what the user wrote is an error. One that inference made alone costs only its
@@ -24,13 +24,13 @@ pub fn check(
 ) -> Result<BTreeMap<String, String>> {
     check_name(&model.provider.name, config)?;
     let Some(place) = descriptions.first().map(|it| &it.api.place) else {
-        config.refuse(&config::check(model))?;
+        Diagnostic::refuse(config::check(model, config))?;
         return Ok(BTreeMap::new());
     };
     drop_unusable_settings(&mut model.provider, config, place, report);
     let (mut errors, mut broken, mut reasons) = (Vec::new(), BTreeSet::new(), BTreeMap::new());
     let entries = entries(model);
-    for problem in config::check(model) {
+    for problem in config::check(model, config) {
         let owner = entries.iter().find(|it| owns(it, &problem));
         let Some(entry) = owner.filter(|it| config.tree.pointer(&it.pointer()).is_none()) else {
             errors.push(problem);
@@ -44,7 +44,7 @@ pub fn check(
         }
         broken.insert((entry.kind(), name.to_owned()));
     }
-    config.refuse(&errors)?;
+    Diagnostic::refuse(errors)?;
     catalog::retain(model, |kind, name| {
         !broken.contains(&(kind, name.to_owned()))
     });
@@ -67,8 +67,12 @@ fn check_name(name: &str, config: &Config) -> Result<()> {
     Ok(config::check_provider_name(name).map_err(|it| it.hint("choose one with `--name`"))?)
 }
 
-fn owns(entry: &Entry, problem: &Problem) -> bool {
-    let rest = problem.pointer.strip_prefix(&entry.pointer());
+fn pointer(problem: &Diagnostic) -> &str {
+    problem.place.as_ref().map_or("", |it| &it.pointer)
+}
+
+fn owns(entry: &Entry, problem: &Diagnostic) -> bool {
+    let rest = pointer(problem).strip_prefix(&entry.pointer());
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
@@ -116,8 +120,8 @@ fn drop_unusable_settings(
 ) {
     let mut alone = Model::default();
     alone.provider = provider.clone();
-    for problem in config::check(&alone) {
-        let keys: Vec<_> = problem.pointer.split('/').skip(2).collect();
+    for problem in config::check(&alone, config) {
+        let keys: Vec<_> = pointer(&problem).split('/').skip(2).collect();
         match keys[..] {
             [key, ..] if config.tree["provider"].get(key).is_some() => continue,
             ["settings", name] => _ = provider.settings.remove(name),

@@ -2,6 +2,7 @@
 
 mod cli;
 mod committed;
+mod keys;
 mod layout;
 mod new;
 mod overrides;

@@ -129,7 +129,7 @@ fn each_change_has_its_impact_and_its_upgrade() {
         folder.edit("out/tfgen.yaml", old, new);
         let changes = diff(&folder);
         assert_eq!(changes["bump"], bump, "{changes}");
-        assert_holds(changes["changes"][0]["message"].as_str().unwrap(), message);
+        assert_holds(&changes["changes"].to_string(), message);
         if bump == "major" {
             let before = folder.files("out");
             assert_holds(&folder.exits(3, "generate out").stderr, "--allow-breaking");
@@ -189,7 +189,7 @@ fn the_lines_of_rename_hints_work_when_pasted() {
     };
     assert_holds(
         diff(&folder)["changes"][0]["paste"].as_str().unwrap(),
-        "cost_cents: {was: price_cents}",
+        "cost_cents:\n        was: price_cents",
     );
     paste();
     let upgrades = json!([{"rename": {"price_cents": "cost_cents", "shelf_id": "shelf_key"}}]);

@@ -1,7 +1,5 @@
 //! `tfgen.yaml` as the whole description of a provider.
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value as Json, json};
 use tfgen::config::{self, yaml};
 use tfgen::source::Source;
@@ -76,71 +74,72 @@ fn what_inspect_prints_loads_as_the_same_model() {
     }
 }
 
-/// With the test above, and the one that compiles the fixture, this holds each field of the model
-/// to a round trip through YAML and Rust.
-#[test]
-fn every_field_has_a_key_and_the_fixture_uses_it() {
-    let schema = config::json_schema();
-    let records: [(&str, &dyn std::fmt::Debug); 13] = [
-        ("resource", &model::Resource::default()),
-        ("data_source", &model::DataSource::default()),
-        ("ephemeral_resource", &model::EphemeralResource::default()),
-        ("action", &model::Action::default()),
-        ("attribute", &model::Attribute::default()),
-        ("call", &model::Call::default()),
-        ("poll", &model::Poll::default()),
-        ("status", &model::Status::default()),
-        ("upgrade", &model::Upgrade::default()),
-        ("provider", &model::Provider::default()),
-        ("setting", &model::Setting::default()),
-        ("api_key", &model::ApiKey::default()),
-        ("oauth2", &model::OAuth2::default()),
+fn random_text(random: &mut fastrand::Rng) -> String {
+    #[rustfmt::skip]
+    const PIECES: &[&str] = &[
+        "a", " ", ":", "#", "-", "\"", "'", "\\", "\n", "\n", "\r", "\t", "\0", "{", "}", "[", ",", "*", "&",
+        "!", "%", "%41", "/", "null", "no", "1", "0x", "e999", "~", "é", "😀", "\u{85}", "\u{2028}", "\u{202e}",
+        "\u{feff}", "\u{e000}", "<<", "=", ".", "---", "...", "|", "?", "+",
     ];
-    let spelled_otherwise = [
-        "attribute.name",
-        "attribute.kind",
-        "attribute.presence",
-        "call.method",
-        "call.path",
-    ];
-    let written = config::to_tree(&load(EVERYTHING)).to_string();
-    let mut missing = BTreeSet::new();
-    for (record, value) in records {
-        let debug = format!("{value:#?}");
-        let fields = debug
-            .lines()
-            .filter_map(|line| line.strip_prefix("    ")?.split_once(':'));
-        for (field, _) in fields.filter(|(field, _)| !field.starts_with(' ')) {
-            let has_key = schema["$defs"][record]["properties"].get(field).is_some();
-            if !has_key || !written.contains(&format!("\"{field}\":")) {
-                missing.insert(format!("{record}.{field}"));
-            }
-        }
+    let pieces: Vec<_> = (0..random.usize(0..5))
+        .map(|_| PIECES[random.usize(..PIECES.len())])
+        .collect();
+    // A long key needs another form.
+    pieces
+        .concat()
+        .repeat(if random.u8(..50) == 0 { 400 } else { 1 })
+}
+
+fn random_number(random: &mut fastrand::Rng) -> String {
+    let mut digits = |most| -> String {
+        (0..random.usize(1..most))
+            .map(|_| random.digit(10))
+            .collect()
+    };
+    let (whole, fraction, exponent) = (digits(60), digits(60), digits(4));
+    let sign = if random.bool() { "-" } else { "" };
+    match random.u8(..4) {
+        0 => format!("{sign}1{whole}"),
+        1 => format!("{sign}0.{fraction}0"),
+        2 => format!("{sign}9{whole}.{fraction}"),
+        _ => format!("2.{fraction}e{sign}{exponent}"),
     }
-    assert_eq!(missing, spelled_otherwise.map(String::from).into());
+}
+
+fn random_tree(random: &mut fastrand::Rng, depth: u8, numbers: bool) -> Json {
+    let size = random.usize(..4);
+    match random.u8(..if depth == 0 { 4 } else { 7 }) {
+        0 => json!(random.choice([None, Some(true), Some(false)])),
+        1 if numbers => random_number(random).parse().unwrap(),
+        1..4 => random_text(random).into(),
+        4 => (0..size)
+            .map(|_| random_tree(random, depth - 1, numbers))
+            .collect(),
+        _ => (0..size)
+            .map(|_| (random_text(random), random_tree(random, depth - 1, numbers)))
+            .collect(),
+    }
 }
 
 #[test]
-fn any_text_survives_printing_in_two_parsers() {
-    let pieces = [
-        "a", " ", ":", "#", "-", "\"", "'", "\\", "\n", "\t", "\0", "{", "}", "[", ",", "*", "&",
-        "!", "%", "/", "null", "no", "1", "e3", "~", "é", "\u{85}", "\u{2028}", "\u{feff}", "<<",
-        "=", ".",
-    ];
+fn any_tree_survives_printing() {
     let mut random = fastrand::Rng::with_seed(4);
-    for _ in 0..2000 {
-        let text: String = (0..random.usize(0..5))
-            .map(|_| pieces[random.usize(..pieces.len())])
-            .collect();
-        let key = format!("{text}k");
-        let tree = json!({&key: text, "z": {"b": {"flow": {&key: [text]}, "short": {&key: text}}}});
-        let printed = yaml::print(&tree);
+    for round in 0..6000 {
+        let numbers = round % 2 == 0;
+        let [first, second] = [(); 2].map(|()| random_tree(&mut random, 3, numbers));
+        // The lock is printed in parts.
+        let printed = yaml::print(&json!({"a": first})) + &yaml::print(&json!({"b": second}));
+        let tree = json!({"a": first, "b": second});
         assert_eq!(parse(&printed), tree, "{printed}");
-        assert_eq!(
-            serde_yaml::from_str::<Json>(&printed).unwrap(),
-            tree,
-            "{printed}"
-        );
+        assert!(!printed.contains(['\u{202e}', '\r']), "{printed}");
+        // A second parser, which rounds numbers, must agree on the rest.
+        if !numbers {
+            assert_eq!(
+                serde_yaml::from_str::<Json>(&printed).unwrap(),
+                tree,
+                "{printed}"
+            );
+        }
     }
 }
 

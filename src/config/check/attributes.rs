@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use tfgen_runtime::SchemaKind;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
+use tfgen_runtime::rest::resolved::TIMEOUTS;
 
-use super::Checker;
+use super::checker::Checker;
+use super::names;
 use crate::catalog::{TypeKind, WRITE_ONLY_SUFFIXES};
-use crate::document::child;
+use crate::report::Place;
 
 /// What holds a list of attributes.
 #[derive(Default)]
@@ -20,7 +22,7 @@ pub(super) struct Owner {
 impl Owner {
     pub fn of(kind: TypeKind) -> Self {
         let reserved = match kind {
-            TypeKind::Resource => [SchemaKind::Resource.reserved_names(), &["timeouts"]].concat(),
+            TypeKind::Resource => [SchemaKind::Resource.reserved_names(), &[TIMEOUTS]].concat(),
             // An action's arguments lie in a `config` block of their own.
             TypeKind::Action => Vec::new(),
             _ => SchemaKind::DataSource.reserved_names().to_vec(),
@@ -40,49 +42,48 @@ impl Owner {
     }
 }
 
-impl Checker<'_> {
-    pub(super) fn attributes(&mut self, at: &str, all: &[Attribute], owner: &Owner) {
-        let mut names = BTreeSet::new();
-        for attribute in all {
-            let at = child(at, &attribute.name);
-            self.attribute_name(&at, &attribute.name, &owner.reserved);
-            let suffixes: &[_] = if owner.has_write_only_forms && attribute.write_only {
-                &WRITE_ONLY_SUFFIXES
-            } else {
-                &[""]
-            };
-            for suffix in suffixes {
-                if let Some(name) = names.replace(attribute.name.clone() + suffix) {
-                    self.complain(&at, format!("two attributes are called `{name}`"), "");
-                }
+pub(super) fn check(checker: &mut Checker, at: &Place, all: &[Attribute], owner: &Owner) {
+    let mut taken = BTreeSet::new();
+    for attribute in all {
+        let at = at.child(&attribute.name);
+        names::of_attribute(checker, &at, &attribute.name, &owner.reserved);
+        let suffixes: &[_] = if owner.has_write_only_forms && attribute.write_only {
+            &WRITE_ONLY_SUFFIXES
+        } else {
+            &[""]
+        };
+        for suffix in suffixes {
+            if let Some(name) = taken.replace(attribute.name.clone() + suffix) {
+                let message = format!("two attributes are called `{name}`");
+                checker.complain(&at, "duplicate-name", message, "");
             }
-            self.attribute(&at, attribute);
-            if !attribute.attributes.is_empty() {
-                self.attributes(
-                    &child(&at, "attributes"),
-                    &attribute.attributes,
-                    &owner.nested(),
-                );
-            }
+        }
+        keys(checker, &at, attribute);
+        if !attribute.attributes.is_empty() {
+            let at = at.child("attributes");
+            check(checker, &at, &attribute.attributes, &owner.nested());
         }
     }
+}
 
-    fn attribute(&mut self, at: &str, attribute: &Attribute) {
-        let kind = &attribute.kind;
-        let holds_objects = *kind.innermost() == Kind::Object;
-        if !holds_objects && !attribute.attributes.is_empty() {
-            let hint = "make its type `object`, or a collection of `object`";
-            self.complain(at, format!("a `{kind}` has no `attributes`"), hint);
-        }
-        if holds_objects && kind.element().and_then(Kind::element).is_some() {
-            let message = "at most one collection may lie around an object";
-            self.complain(&child(at, "type"), message, "use `json` for the inner part");
-        }
-        if attribute.write_only && attribute.presence == Presence::Computed {
-            self.complain(at, "a computed attribute cannot be write-only", "");
-        }
-        if let Some(name) = &attribute.setting {
-            self.setting(&child(at, "setting"), name);
-        }
+fn keys(checker: &mut Checker, at: &Place, attribute: &Attribute) {
+    let kind = &attribute.kind;
+    let holds_objects = *kind.innermost() == Kind::Object;
+    if !holds_objects && !attribute.attributes.is_empty() {
+        let message = format!("a `{kind}` has no `attributes`");
+        let hint = "make its type `object`, or a collection of `object`";
+        checker.complain(at, "conflicting-keys", message, hint);
+    }
+    if holds_objects && kind.element().and_then(Kind::element).is_some() {
+        let message = "at most one collection may lie around an object";
+        let hint = "use `json` for the inner part";
+        checker.complain(&at.child("type"), "wrong-value", message, hint);
+    }
+    if attribute.write_only && attribute.presence == Presence::Computed {
+        let message = "a computed attribute cannot be write-only";
+        checker.complain(at, "conflicting-keys", message, "");
+    }
+    if let Some(name) = &attribute.setting {
+        checker.setting(&at.child("setting"), name);
     }
 }

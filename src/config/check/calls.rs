@@ -1,71 +1,64 @@
 //! Checks a call: its path, and what its templates and pointers refer to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use tfgen_runtime::rest::model::{Attribute, Call};
+use tfgen_runtime::rest::model::Attribute;
+use tfgen_runtime::rest::resolved::Call;
 
-use super::Checker;
-use crate::catalog::{bound, call_placeholders, split_always};
-use crate::config::did_you_mean;
-use crate::document::child;
+use super::checker::Checker;
+use crate::config::hint::did_you_mean;
+use crate::report::Place;
 
-impl Checker<'_> {
-    /// `supplied` holds the placeholders that stand for no attribute.
-    pub(super) fn call(
-        &mut self,
-        at: &str,
-        call: &Call,
-        scope: &[&Attribute],
-        supplied: &BTreeMap<String, String>,
-    ) {
-        self.path(at, &call.path);
-        for placeholder in BTreeSet::from_iter(call_placeholders(call)) {
-            if !supplied.contains_key(placeholder) {
-                self.placeholder(at, placeholder, bound(call, placeholder), scope);
-            }
-        }
-        for (_, name) in call.always.iter().map(|entry| split_always(entry)) {
-            if !self.settings.contains(name) {
-                self.find(&child(at, "always"), name, scope);
-            }
-        }
-        self.pointer(at, "wrap", &call.wrap);
-        self.pointer(at, "unwrap", &call.unwrap);
-        self.pointer(at, "items", call.items.as_deref().unwrap_or_default());
-        if let Some(poll) = &call.poll {
-            self.call(&format!("{at}/poll/call"), &poll.call, scope, &poll.from);
+/// `supplied` holds the sources that an earlier answer gives, and so need no attribute.
+pub(super) fn check(
+    checker: &mut Checker,
+    at: &Place,
+    call: &Call,
+    scope: &[&Attribute],
+    supplied: &[&str],
+) {
+    let model = &call.model;
+    path(checker, at, &model.path);
+    let names = || scope.iter().map(|it| it.name.as_str());
+    for (name, source) in BTreeSet::from_iter(call.placeholders().map(|it| (&it.name, &*it.source)))
+    {
+        let is_known = supplied.contains(&source) || checker.settings.contains(source);
+        if !is_known && !names().any(|it| it == source) {
+            let message = format!("`{{{name}}}` stands for no attribute or setting");
+            let remedy = format!("add `{source}`, or bind it with `params: {{{name}: NAME}}`");
+            let hint = did_you_mean(source, names()).unwrap_or(remedy);
+            checker.complain(at, "unknown-attribute", message, hint);
         }
     }
-
-    fn path(&mut self, at: &str, path: &str) {
-        if !path.starts_with('/') {
-            let hint = "a call to another host takes `server`";
-            self.complain(at, format!("the path `{path}` must start with `/`"), hint);
-        }
-        if path.matches('{').count() != path.matches('}').count() {
-            self.complain(at, format!("the braces in `{path}` do not pair up"), "");
-        }
+    for always in &call.always {
+        checker.source(&at.child("always"), &always.source, scope);
     }
-
-    /// `name` is what the placeholder is bound to.
-    fn placeholder(&mut self, at: &str, placeholder: &str, name: &str, scope: &[&Attribute]) {
-        if self.settings.contains(name) || scope.iter().any(|it| it.name == name) {
-            return;
-        }
-        let message = format!("`{{{placeholder}}}` stands for no attribute or setting");
-        let remedy = format!("add `{name}`, or bind it with `params: {{{placeholder}: NAME}}`");
-        let near = did_you_mean(name, scope.iter().map(|it| it.name.as_str()));
-        self.complain(at, message, near.unwrap_or(remedy));
+    pointer(checker, at, "wrap", &model.wrap);
+    pointer(checker, at, "unwrap", &model.unwrap);
+    pointer(checker, at, "items", model.items.as_deref().unwrap_or(""));
+    if let Some(poll) = &call.poll {
+        let at = at.child("poll").child("call");
+        let supplied = Vec::from_iter(poll.from.iter().map(|(source, _)| source.as_str()));
+        check(checker, &at, &poll.call, scope, &supplied);
     }
+}
 
-    fn pointer(&mut self, at: &str, key: &str, pointer: &str) {
-        if !pointer.is_empty() && !pointer.starts_with('/') {
-            let message = format!("`{pointer}` is not a JSON pointer");
-            self.complain(
-                &child(at, key),
-                message,
-                format!("did you mean `/{pointer}`?"),
-            );
-        }
+fn path(checker: &mut Checker, at: &Place, path: &str) {
+    if !path.starts_with('/') {
+        let message = format!("the path `{path}` must start with `/`");
+        let hint = "a call to another host takes `server`";
+        checker.complain(at, "wrong-value", message, hint);
+    }
+    if path.matches('{').count() != path.matches('}').count() {
+        let message = format!("the braces in `{path}` do not pair up");
+        checker.complain(at, "wrong-value", message, "");
+    }
+}
+
+fn pointer(checker: &mut Checker, at: &Place, key: &str, pointer: &str) {
+    if !pointer.is_empty() && !pointer.starts_with('/') {
+        let message = format!("`{pointer}` is not a JSON pointer");
+        let hint = format!("did you mean `/{pointer}`?");
+        checker.complain(&at.child(key), "wrong-value", message, hint);
     }
 }

@@ -1,8 +1,8 @@
 //! Which names a provider, a type and an attribute can have.
 
-use super::Checker;
+use super::checker::Checker;
 use crate::fail;
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Place};
 
 /// A type's name is also a file's name, and a Rust module's.
 const LONGEST_TYPE_NAME: usize = 200;
@@ -30,24 +30,25 @@ pub fn check_provider_name(name: &str) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-impl Checker<'_> {
-    /// A type's name follows the provider's, so it may start with a digit.
-    pub(super) fn type_name(&mut self, at: &str, name: &str) {
-        if !is_snake_case(name) || name.len() > LONGEST_TYPE_NAME {
-            let hint = format!("use up to {LONGEST_TYPE_NAME} lower-case letters, digits and `_`");
-            self.complain(at, format!("`{name}` is not a valid name"), hint);
-        }
+/// A type's name follows the provider's, so it may start with a digit.
+pub(super) fn of_type(checker: &mut Checker, at: &Place, name: &str) {
+    if !is_snake_case(name) || name.len() > LONGEST_TYPE_NAME {
+        let message = format!("`{name}` is not a valid name");
+        let hint = format!("use up to {LONGEST_TYPE_NAME} lower-case letters, digits and `_`");
+        checker.complain(at, "invalid-name", message, hint);
     }
+}
 
-    pub(super) fn attribute_name(&mut self, at: &str, name: &str, reserved: &[&str]) {
-        if !is_snake_case(name) || name.starts_with(|c: char| c.is_ascii_digit()) {
-            let hint = "use lower-case letters, digits and `_`, and no digit first; an \
-                        attribute's `field` holds the API's own spelling";
-            self.complain(at, format!("`{name}` is not a valid name"), hint);
-        } else if reserved.contains(&name) {
-            let hint = "choose another name; an attribute's `field` holds the API's own";
-            self.complain(at, format!("the name `{name}` is reserved"), hint);
-        }
+pub(super) fn of_attribute(checker: &mut Checker, at: &Place, name: &str, reserved: &[&str]) {
+    if !is_snake_case(name) || name.starts_with(|c: char| c.is_ascii_digit()) {
+        let message = format!("`{name}` is not a valid name");
+        let hint = "use lower-case letters, digits and `_`, and no digit first; an attribute's \
+                    `field` holds the API's own spelling";
+        checker.complain(at, "invalid-name", message, hint);
+    } else if reserved.contains(&name) {
+        let message = format!("the name `{name}` is reserved");
+        let hint = "choose another name; an attribute's `field` holds the API's own";
+        checker.complain(at, "invalid-name", message, hint);
     }
 }
 

@@ -3,8 +3,9 @@
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{self, Attribute, Call, Kind, Method, Presence};
 
-use crate::config::format::{Format, Reader, read_new};
+use crate::config::format::{Format, read_new};
 use crate::config::named;
+use crate::config::reader::Reader;
 use crate::config::record::{Fields, Key, key};
 
 /// The keys of one field.

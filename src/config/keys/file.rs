@@ -7,10 +7,12 @@ use tfgen_runtime::rest::model::{
     Action, DataSource, EphemeralResource, Model, Provider, Resource,
 };
 
-use crate::config::format::{Format, Reader};
+use crate::config::format::Format;
 use crate::config::named;
+use crate::config::reader::Reader;
 use crate::config::record::{Fields, Key, Record, key, write_field};
-use crate::config::{FORMAT_VERSION, Input, Test};
+
+pub const FORMAT_VERSION: u64 = 1;
 
 macro_rules! types {
     ($field:ident: $type:ty, $meaning:literal) => {
@@ -59,6 +61,14 @@ fn read_provider(model: &mut Model, json: &Json, reader: &mut Reader) {
     }
 }
 
+/// An OpenAPI description that the file names.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Input {
+    pub file: String,
+    pub prefix: String,
+    pub overlays: Vec<String>,
+}
+
 impl Record for Input {
     const NAME: &str = "description";
     const REQUIRED: &[&str] = &["file"];
@@ -72,6 +82,15 @@ impl Fields for Input {
         key!(prefix, "A path to put before each of its paths, where the descriptions share one endpoint."),
         key!(overlays, "OpenAPI Overlay files to apply to it, in order."),
     ]];
+}
+
+/// What `tfgen test` is to do with a resource.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Test {
+    pub create: BTreeMap<String, Json>,
+    pub update: BTreeMap<String, Json>,
+    pub unset: Vec<String>,
+    pub skip: Option<String>,
 }
 
 impl Record for Test {

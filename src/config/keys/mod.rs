@@ -4,3 +4,5 @@ mod declared;
 mod file;
 mod paging;
 mod records;
+
+pub use file::{FORMAT_VERSION, Input, Test};

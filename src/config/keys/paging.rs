@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Paging;
 
-use crate::config::format::{Definitions, Format, Reader, read_new};
+use crate::config::format::{Definitions, Format, read_new};
+use crate::config::reader::Reader;
 use crate::config::record::{Fields, Key, Record, key};
 
 /// The keys of all styles side by side.
@@ -73,9 +74,9 @@ impl Format for Option<Paging> {
     }
 
     fn read(&mut self, json: &Json, reader: &mut Reader) {
-        let known = reader.problems.len();
+        let known = reader.errors.len();
         let mut keys: PagingKeys = read_new(json, reader);
-        if reader.problems.len() > known {
+        if reader.errors.len() > known {
             return;
         }
         keys.first.get_or_insert(1);
@@ -87,11 +88,13 @@ impl Format for Option<Paging> {
         };
         for key in PagingKeys::keys().skip(1).map(|key| key.name) {
             match (taken.contains(&key), json.get(key)) {
-                (true, None) if key != "first" => {
-                    reader.complain(format!("`{key}` is missing"), "")
-                }
+                (true, None) if key != "first" => reader.missing(key),
                 (false, Some(_)) => reader.at(key, |reader| {
-                    reader.complain(format!("the style `{style}` takes no `{key}`"), "");
+                    reader.complain(
+                        "unknown-key",
+                        format!("the style `{style}` takes no `{key}`"),
+                        "",
+                    );
                 }),
                 _ => {}
             }

@@ -8,8 +8,9 @@ use tfgen_runtime::rest::model::{
 
 use super::declared::operation;
 use crate::catalog::{Type, rename_attributes};
-use crate::config::format::{Format, Reader};
+use crate::config::format::Format;
 use crate::config::named;
+use crate::config::reader::Reader;
 use crate::config::record::{Key, Record};
 
 impl Record for Resource {
@@ -71,7 +72,11 @@ impl Record for Attribute {
         let says = |key| map.get(key) == Some(&Json::Bool(true));
         if says("required") && says("computed") {
             let hint = "an argument that the server fills in when it is unset needs neither";
-            reader.complain("an attribute cannot be both required and computed", hint);
+            reader.complain(
+                "conflicting-keys",
+                "an attribute cannot be both required and computed",
+                hint,
+            );
         }
         // Most write-only values are secrets, and showing one is the worse mistake.
         self.sensitive |= says("write_only") && !self.write_only;

@@ -11,7 +11,7 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use rayon::prelude::*;
 use tfgen_runtime::rest::model::Model;
 
-use super::{File, render};
+use super::file::{File, render};
 use crate::catalog::{Entry, entries};
 use chain::Declaration;
 

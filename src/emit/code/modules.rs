@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::emit::is_device_name;
+use crate::emit::file::is_device_name;
 use crate::words::among;
 
 /// Rust's keywords, then names that the crate's own modules have.

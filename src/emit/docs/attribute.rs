@@ -2,17 +2,14 @@
 
 use std::fmt::Display;
 
-use tfgen_runtime::rest::model::{self, Presence};
+use tfgen_runtime::rest::model::Presence;
+use tfgen_runtime::rest::resolved::{Bounds, Form, Node, WRITE_ONLY};
 use tfgen_runtime::{Attribute, Nesting, Type};
 
 use super::markdown::{code, inline};
 
 /// The attribute's line: its name and type, its description, and how to use it.
-pub fn describe(
-    attribute: &Attribute,
-    declared: Option<&model::Attribute>,
-    siblings: &[Attribute],
-) -> String {
+pub fn describe(attribute: &Attribute, declared: Option<&Node>) -> String {
     let mut sentences = vec![format!("`{}` ({})", attribute.name, marks(attribute))];
     let mut description = inline(&attribute.description);
     // Sentences of ours follow it.
@@ -22,9 +19,9 @@ pub fn describe(
     if !description.is_empty() {
         sentences.push(description);
     }
-    if let Some(declared) = declared.filter(|it| it.presence != Presence::Computed) {
+    if let Some(declared) = declared.filter(|it| it.form == Form::Plain && !it.is_output()) {
         sentences.extend(rules(declared));
-        sentences.extend(write_only_note(declared, siblings));
+        sentences.extend(write_only_note(declared));
         if attribute.optional && is_needed_to_create(declared) {
             sentences.push("Required, unless the object was imported.".into());
         }
@@ -66,16 +63,17 @@ fn type_name(ty: &Type) -> String {
 }
 
 /// What a configured value must be, and what changing it does.
-fn rules(it: &model::Attribute) -> Vec<String> {
+fn rules(node: &Node) -> Vec<String> {
+    let (it, limits) = (&node.model, node.limits());
     let mut rules = Vec::new();
-    if !it.values.is_empty() {
-        let values: Vec<_> = it.values.iter().map(|value| code(value)).collect();
+    if !limits.values.is_empty() {
+        let values: Vec<_> = limits.values.iter().map(|value| code(value)).collect();
         rules.push(format!("One of {}.", values.join(", ")));
     }
-    rules.extend(range(it.minimum, it.maximum, ""));
-    rules.extend(range(it.min_length, it.max_length, " characters"));
-    rules.extend(range(it.min_items, it.max_items, " elements"));
-    if let Some(pattern) = &it.pattern {
+    rules.extend(range(limits.number, ""));
+    rules.extend(range(limits.length, " characters"));
+    rules.extend(range(limits.items, " elements"));
+    if let Some(pattern) = limits.pattern {
         rules.push(format!("It must match {}.", code(pattern)));
     }
     if let Some(json) = &it.default {
@@ -90,8 +88,8 @@ fn rules(it: &model::Attribute) -> Vec<String> {
     rules
 }
 
-fn range<T: Display>(least: Option<T>, most: Option<T>, unit: &str) -> Option<String> {
-    Some(match (least, most) {
+fn range<T: Display>(bounds: Bounds<T>, unit: &str) -> Option<String> {
+    Some(match (bounds.least, bounds.most) {
         (Some(least), Some(most)) => format!("From {least} to {most}{unit}."),
         (Some(least), None) => format!("At least {least}{unit}."),
         (None, most) => format!("At most {}{unit}.", most?),
@@ -99,19 +97,18 @@ fn range<T: Display>(least: Option<T>, most: Option<T>, unit: &str) -> Option<St
 }
 
 /// Points from an argument to its write-only form, which is why the schema cannot require it.
-fn write_only_note(declared: &model::Attribute, siblings: &[Attribute]) -> Option<String> {
-    let twin = declared
-        .write_only
-        .then(|| format!("{}_wo", declared.name))?;
-    let demand = match declared.presence {
+fn write_only_note(node: &Node) -> Option<String> {
+    let demand = match node.model.presence {
         Presence::Required => " A new object needs one of the two.",
         _ => "",
     };
-    let exists = siblings.iter().any(|it| it.name == twin);
-    exists.then(|| format!("To keep it out of state, set `{twin}` instead.{demand}"))
+    let name = node.name();
+    let note = || format!("To keep it out of state, set `{name}{WRITE_ONLY}` instead.{demand}");
+    node.has_write_only_form.then(note)
 }
 
 /// The schema cannot require what an import cannot read, though a new object needs it.
-fn is_needed_to_create(it: &model::Attribute) -> bool {
+fn is_needed_to_create(node: &Node) -> bool {
+    let it = &node.model;
     it.presence == Presence::Required && !it.write_only && it.setting.is_none()
 }

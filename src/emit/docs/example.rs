@@ -1,6 +1,7 @@
 //! Example configurations, from the description's own sample values where those are valid.
 
-use tfgen_runtime::rest::model::{Attribute, Kind, Presence, Provider};
+use tfgen_runtime::rest::model::{Kind, Presence, Provider};
+use tfgen_runtime::rest::resolved::Node;
 
 use super::sample::{has_valid_example, sample};
 use crate::emit::hcl::{self, Argument};
@@ -25,10 +26,11 @@ impl Example {
     }
 
     /// The required arguments, one variant, and a few that have samples.
-    pub fn arguments(&mut self, attributes: &[Attribute]) -> Vec<Argument> {
+    pub fn arguments(&mut self, object: &Node) -> Vec<Argument> {
         let (mut variants, mut optional) = (0, 0);
         let mut arguments = Vec::new();
-        for it in attributes {
+        for node in object.declared() {
+            let it = &node.model;
             let is_shown = match it.presence {
                 Presence::Computed => false,
                 _ if it.variant => {
@@ -43,7 +45,7 @@ impl Example {
                 _ => false,
             };
             if is_shown {
-                arguments.push((it.name.clone(), self.expression(it)));
+                arguments.push((it.name.clone(), self.expression(node)));
             }
         }
         arguments
@@ -66,11 +68,12 @@ impl Example {
         format!("var.{name}")
     }
 
-    fn expression(&mut self, attribute: &Attribute) -> String {
+    fn expression(&mut self, node: &Node) -> String {
+        let attribute = &node.model;
         let kind = &attribute.kind;
-        let takes_one = attribute.min_items.unwrap_or(0) <= 1 && attribute.max_items != Some(0);
+        let takes_one = node.limits().items.unmet(1).is_none();
         if *kind.innermost() == Kind::Object && takes_one {
-            let object = hcl::object(&self.arguments(&attribute.attributes));
+            let object = hcl::object(&self.arguments(node));
             return match kind {
                 Kind::Object => object,
                 Kind::Map(_) => hcl::object(&[("example".to_owned(), object)]),

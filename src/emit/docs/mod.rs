@@ -13,9 +13,11 @@ use heck::ToTitleCase;
 use rayon::prelude::*;
 use tfgen_runtime::Schema;
 use tfgen_runtime::rest::model::{Attribute, Grant, KeyPlace, Model, Presence, Provider, Resource};
+use tfgen_runtime::rest::resolved::Node;
 use tfgen_runtime::rest::schema;
 
-use super::{File, hcl, is_device_name, render};
+use super::file::{File, is_device_name, render};
+use super::hcl;
 use crate::catalog::{Definition, Entry, entries};
 use example::Example;
 use import::Import;
@@ -41,7 +43,7 @@ fn provider_files(provider: &Provider, address: &str) -> Result<[File; 2]> {
     let example = example::provider(provider, address);
     let title = format!("{} Provider", provider.name);
     let ending = Credentials::of(provider).render()?;
-    let page = Page::new(title, &schema::provider(provider), &[], &example, ending);
+    let page = Page::new(title, &schema::provider(provider), None, &example, ending);
     Ok([
         ("docs/index.md".into(), render(&page)?),
         ("examples/provider/provider.tf".into(), example.into_bytes()),
@@ -63,7 +65,7 @@ struct Topic {
     /// Of its example's file.
     extension: &'static str,
     schema: Schema,
-    attributes: Vec<Attribute>,
+    root: Node,
     example: String,
     ending: String,
 }
@@ -89,8 +91,8 @@ impl Topic {
             Definition::Resource(_) => Example::new(&name),
             _ => Example::new(&format!("{keyword}_{}", entry.name)),
         };
-        let attributes = entry.effective_attributes();
-        let arguments = example.arguments(&attributes);
+        let root = entry.root();
+        let arguments = example.arguments(&root);
         let header = format!("{keyword} \"{name}\" \"example\"");
         let block = match entry.definition {
             Definition::Action(_) => hcl::block(&header, &[], config_block(&arguments).as_slice()),
@@ -100,7 +102,7 @@ impl Topic {
             noun: entry.kind().noun(),
             extension: "tf",
             schema,
-            attributes,
+            root,
             example: example.finish(&block),
             ending,
         })
@@ -108,16 +110,16 @@ impl Topic {
 
     fn of_list(model: &Model, entry: Entry, resource: &Resource) -> Self {
         let schema = schema::list(resource);
-        let attributes = list_arguments(resource, &schema);
+        let root = Node::root(list_arguments(resource, &schema));
         let mut example = Example::new(&format!("list_{}", entry.name));
-        let config = config_block(&example.arguments(&attributes));
+        let config = config_block(&example.arguments(&root));
         let provider = [("provider".to_owned(), model.provider.name.clone())];
         let header = format!("list \"{}\" \"example\"", entry.full_name(model));
         Self {
             noun: "list resource",
             extension: "tfquery.hcl",
             schema,
-            attributes,
+            root,
             example: example.finish(&hcl::block(&header, &provider, config.as_slice())),
             ending: usage(LIST_USAGE),
         }
@@ -129,7 +131,7 @@ impl Topic {
         let page = Page::new(
             title,
             &self.schema,
-            &self.attributes,
+            Some(&self.root),
             &self.example,
             self.ending,
         );
@@ -195,7 +197,7 @@ impl Credentials {
             let place = match key.place {
                 KeyPlace::Query => "query parameter",
                 KeyPlace::Cookie => "cookie",
-                _ => "header",
+                KeyPlace::Header => "header",
             };
             let name = code(&key.name);
             lines.push(format!("`{setting}` is sent in the {place} {name}."));

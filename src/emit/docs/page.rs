@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use askama::Template;
-use tfgen_runtime::rest::model;
+use tfgen_runtime::rest::resolved::Node;
 use tfgen_runtime::{Attribute, Schema};
 
 use super::attribute::describe;
@@ -43,7 +43,7 @@ struct Object<'a> {
     /// Empty for the block itself.
     path: String,
     attributes: &'a [Attribute],
-    declared: &'a [model::Attribute],
+    declared: Option<&'a Node>,
 }
 
 impl Page {
@@ -51,7 +51,7 @@ impl Page {
     pub fn new(
         title: String,
         schema: &Schema,
-        declared: &[model::Attribute],
+        declared: Option<&Node>,
         example: &str,
         ending: String,
     ) -> Self {
@@ -77,7 +77,7 @@ impl Page {
         }
         Self {
             title,
-            summary: yaml::scalar(&summary),
+            summary: yaml::print(&summary.into()).trim_end().to_owned(),
             paragraphs,
             example: terraform_block(example),
             sections,
@@ -92,15 +92,15 @@ impl Section {
     fn new<'a>(object: &Object<'a>, queue: &mut VecDeque<Object<'a>>) -> Self {
         let [mut required, mut optional, mut read_only] = <[Vec<String>; 3]>::default();
         for attribute in object.attributes {
-            let declared = object.declared.iter().find(|it| it.name == attribute.name);
-            let mut line = describe(attribute, declared, object.attributes);
+            let declared = object.declared.and_then(|it| it.child(&attribute.name));
+            let mut line = describe(attribute, declared);
             if let Some((_, attributes)) = attribute.children() {
                 let path = object.path_of(attribute);
                 line += &format!(" See [below](#{}).", anchor(&path));
                 queue.push_back(Object {
                     path,
                     attributes,
-                    declared: declared.map_or(&[], |it| &it.attributes),
+                    declared,
                 });
             }
             if attribute.required {

@@ -1,8 +1,9 @@
 //! Values for examples: the description's own where they are valid, and otherwise made up.
 
-use regex_lite::Regex;
-use serde_json::{Number, Value as Json, json};
+use serde_json::{Value as Json, json};
+use tfgen_runtime::Value;
 use tfgen_runtime::rest::model::{Attribute, Kind};
+use tfgen_runtime::rest::resolved::Limits;
 
 const LONGEST_SAMPLE: usize = 200;
 
@@ -20,7 +21,8 @@ pub fn has_valid_example(attribute: &Attribute) -> bool {
 }
 
 fn invent(attribute: &Attribute, kind: &Kind) -> Option<Json> {
-    Some(match (kind, attribute.values.first()) {
+    let limits = Limits::of(attribute);
+    Some(match (kind, limits.values.first()) {
         (Kind::List(element) | Kind::Set(element), _) => json!([invent(attribute, element)?]),
         (Kind::Map(element), _) => json!({"example": invent(attribute, element)?}),
         (Kind::Any | Kind::Json, _) => json!({}),
@@ -29,8 +31,8 @@ fn invent(attribute: &Attribute, kind: &Kind) -> Option<Json> {
         (_, Some(value)) => value.parse().ok()?,
         (Kind::Bool, None) => json!(true),
         (Kind::Integer | Kind::Number, None) => {
-            let least = attribute.minimum.map_or(1.0, |it| it.ceil().max(1.0));
-            json!(attribute.maximum.map_or(least, |it| it.floor().min(least)) as i64)
+            let least = limits.number.least.map_or(1.0, |it| it.ceil().max(1.0));
+            json!(limits.number.most.map_or(least, |it| it.floor().min(least)) as i64)
         }
         _ => return None,
     })
@@ -43,9 +45,11 @@ fn fits(attribute: &Attribute, kind: &Kind, json: &Json) -> bool {
     }
     match (kind, json) {
         (Kind::Any | Kind::Json, _) => !json.is_null(),
-        (Kind::Bool, Json::Bool(value)) => is_allowed(attribute, &value.to_string()),
-        (Kind::String, Json::String(text)) => text_fits(attribute, text),
-        (Kind::Integer | Kind::Number, Json::Number(it)) => number_fits(attribute, kind, it),
+        (Kind::Bool, Json::Bool(_))
+        | (Kind::String, Json::String(_))
+        | (Kind::Integer | Kind::Number, Json::Number(_)) => {
+            Value::from_json(json).is_ok_and(|it| Limits::of(attribute).unmet(kind, &it).is_none())
+        }
         (Kind::List(element) | Kind::Set(element), Json::Array(elements)) => {
             elements_fit(attribute, element, &Vec::from_iter(elements))
         }
@@ -56,38 +60,15 @@ fn fits(attribute: &Attribute, kind: &Kind, json: &Json) -> bool {
     }
 }
 
-fn text_fits(attribute: &Attribute, text: &str) -> bool {
-    let length = text.chars().count();
-    let pattern = || Regex::new(attribute.pattern.as_ref()?).ok();
-    is_allowed(attribute, text)
-        && is_within(length, attribute.min_length, attribute.max_length)
-        && pattern().is_none_or(|pattern| pattern.is_match(text))
-}
-
-fn number_fits(attribute: &Attribute, kind: &Kind, number: &Number) -> bool {
-    let Some(value) = number.as_f64() else {
-        return false;
-    };
-    is_allowed(attribute, number.as_str())
-        && (*kind == Kind::Number || value.fract() == 0.0)
-        && attribute.minimum.is_none_or(|least| value >= least)
-        && attribute.maximum.is_none_or(|most| value <= most)
-}
-
 fn elements_fit(attribute: &Attribute, kind: &Kind, elements: &[&Json]) -> bool {
     // Free-form elements would have to be JSON strings.
     let are_plain = kind.innermost().is_scalar() || elements.is_empty();
     let are_distinct = (1..elements.len()).all(|at| !elements[..at].contains(&elements[at]));
-    is_within(elements.len(), attribute.min_items, attribute.max_items)
+    Limits::of(attribute)
+        .items
+        .unmet(elements.len() as u64)
+        .is_none()
         && are_plain
         && are_distinct
         && elements.iter().all(|it| fits(attribute, kind, it))
-}
-
-fn is_allowed(attribute: &Attribute, text: &str) -> bool {
-    attribute.values.is_empty() || attribute.values.iter().any(|it| it == text)
-}
-
-fn is_within(size: usize, least: Option<u64>, most: Option<u64>) -> bool {
-    (least.unwrap_or(0)..=most.unwrap_or(u64::MAX)).contains(&(size as u64))
 }

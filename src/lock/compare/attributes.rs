@@ -1,12 +1,15 @@
 //! Compares attributes, and decides what each change does to configurations and stored state.
 
-use tfgen_runtime::rest::model::{Attribute, Presence};
+use tfgen_runtime::rest::model::{Presence, Upgrade};
+use tfgen_runtime::rest::resolved::Node;
 
 use super::conversion::{converts, is_free, widens};
-use super::{Comparer, DEPRECATED, Toggle, renames};
-use crate::catalog::{TypeKind, WRITE_ONLY_SUFFIXES, field};
+use super::notes::{DEPRECATED, Notes, Toggle};
+use super::{keys, limits, renames};
+use crate::catalog::{WRITE_ONLY_SUFFIXES, is_same_field};
+use crate::config::Origins;
 use crate::document::child;
-use crate::lock::Impact::{Added, Breaking, Compatible};
+use crate::lock::changes::Impact::{Added, Breaking, Compatible};
 use crate::lock::pairing::pair;
 
 const OUTPUT: Toggle = Toggle {
@@ -33,169 +36,187 @@ const SENSITIVE: Toggle = Toggle {
     off: (Compatible, "is no longer sensitive"),
 };
 
-/// Where a list of attributes lies.
-#[derive(Default)]
-pub(super) struct Level {
-    /// In the new model's YAML form.
+/// Compares the attributes of an old and a new root, of which the new lie at `pointer` in
+/// `tfgen.yaml`. Returns the upgrade that state needs, if they are stored.
+pub(super) fn compare(
+    [old, new]: &[Node; 2],
     pointer: String,
-    /// What stands before each name in messages.
-    shown: String,
+    is_stored: bool,
+    origins: &Origins,
+    notes: &mut Notes,
+) -> Upgrade {
+    let mut comparer = Comparer {
+        is_stored,
+        origins,
+        notes,
+        upgrade: Upgrade::new(),
+    };
+    comparer.children(&Level {
+        old,
+        new,
+        pointer,
+        stored: String::new(),
+        unreturned: false,
+    });
+    comparer.upgrade
+}
+
+/// Two versions of an object, whose attributes are being compared.
+struct Level<'a> {
+    old: &'a Node,
+    new: &'a Node,
+    /// Of the attributes, in the new model's YAML form.
+    pointer: String,
     /// What stands before each name in an upgrade.
     stored: String,
-    /// Whether everything here is an output, in the old version and the new.
-    computed: [bool; 2],
     /// Whether reads leave it out.
     unreturned: bool,
 }
 
-impl Level {
-    /// The top level of the attributes at `pointer`.
-    pub fn top(pointer: String) -> Self {
-        Self {
-            pointer,
-            ..Self::default()
-        }
-    }
-
-    /// The path of an attribute here, as messages show it.
-    fn shown(&self, attribute: &Attribute) -> String {
-        format!("{}{}", self.shown, attribute.name)
-    }
-
+impl<'a> Level<'a> {
     /// The path of an attribute here, as upgrades write it.
-    fn stored(&self, old: &Attribute) -> String {
-        format!("{}{}", self.stored, old.name)
+    fn stored(&self, old: &Node) -> String {
+        format!("{}{}", self.stored, old.name())
     }
 
     /// The level inside an attribute here.
-    fn inside(&self, old: &Attribute, new: &Attribute) -> Self {
-        let is_output = |it: &Attribute| it.presence == Presence::Computed;
-        let elements = if old.kind.element().is_some() {
-            ".*"
-        } else {
-            ""
-        };
+    fn inside(&self, old: &'a Node, new: &'a Node) -> Self {
+        let elements = old.model.kind.element().map_or("", |_| ".*");
         Self {
-            pointer: child(&child(&self.pointer, &new.name), "attributes"),
-            shown: self.shown(new) + ".",
+            old,
+            new,
+            pointer: child(&child(&self.pointer, new.name()), "attributes"),
             stored: self.stored(old) + elements + ".",
-            computed: [
-                self.computed[0] || is_output(old),
-                self.computed[1] || is_output(new),
-            ],
-            unreturned: self.unreturned || new.unreturned,
+            unreturned: self.unreturned || new.model.unreturned,
         }
     }
 }
 
+struct Comparer<'a> {
+    is_stored: bool,
+    origins: &'a Origins,
+    notes: &'a mut Notes,
+    upgrade: Upgrade,
+}
+
 impl Comparer<'_> {
-    pub(super) fn attributes(&mut self, old: &[Attribute], new: &[Attribute], level: &Level) {
+    fn children(&mut self, level: &Level) {
+        let pointer = |new: &Node| child(&level.pointer, new.name());
+        // The user's word outranks a shared field, and that outranks a shared name.
         let attributes = pair(
-            old,
-            new,
+            level.old.declared(),
+            level.new.declared(),
             &[
-                &|old, new| old.name == new.name && field(old) == field(new),
-                &|old, new| self.was_called(&child(&level.pointer, &new.name), &old.name),
-                &|old, new| field(old) == field(new),
-                &|old, new| old.name == new.name,
+                &|old, new| old.name() == new.name() && is_same_field(old, new),
+                &|old, new| self.origins.was_called(&pointer(new), old.name()),
+                &|old, new| is_same_field(old, new),
+                &|old, new| old.name() == new.name(),
             ],
         );
-        self.removed_attributes(&attributes.removed, &attributes.added, level);
+        self.removed(&attributes.removed, &attributes.added, level);
         for new in attributes.added {
-            if is_demanded(new) && !level.computed[1] {
-                self.note(Breaking, &level.shown(new), "is new and required");
+            if is_demanded(new) {
+                self.notes.note(Breaking, &new.path, "is new and required");
             } else {
-                self.note(Added, &level.shown(new), "is new");
+                self.notes.note(Added, &new.path, "is new");
             }
         }
         for (old, new) in attributes.kept {
-            self.kept_attribute(old, new, level);
+            if old.name() != new.name() {
+                self.rename(old, new, level);
+            }
+            self.keys(old, new, level);
+            if old.model.kind == new.model.kind || self.retype(old, new, level) {
+                self.children(&level.inside(old, new));
+            }
         }
     }
 
-    fn is_stored(&self) -> bool {
-        self.kind == TypeKind::Resource.noun()
-    }
-
-    fn removed_attributes(&mut self, removed: &[&Attribute], added: &[&Attribute], level: &Level) {
+    fn removed(&mut self, removed: &[&Node], added: &[&Node], level: &Level) {
         // Only stored state has anything to gain from following a rename.
-        let renames = renames::of_attributes(removed, if self.is_stored() { added } else { &[] });
+        let renames = renames::of_attributes(removed, if self.is_stored { added } else { &[] });
         for old in removed {
             self.upgrade.remove.push(level.stored(old));
-            let change = self.note(Breaking, &level.shown(old), "is removed");
-            if let Some((_, new)) = renames.iter().find(|(from, _)| *from == old.name) {
-                change.suggest_rename(&old.name, &child(&level.pointer, new));
+            let path = match level.new.path.as_str() {
+                "" => old.name().to_owned(),
+                parent => format!("{parent}.{}", old.name()),
+            };
+            let change = self.notes.note(Breaking, &path, "is removed");
+            if let Some((_, new)) = renames.iter().find(|(from, _)| *from == old.name()) {
+                change.suggest_rename(old.name(), &child(&level.pointer, new));
             }
         }
     }
 
-    fn kept_attribute(&mut self, old: &Attribute, new: &Attribute, level: &Level) {
-        let (at, inside) = (&level.shown(new), level.inside(old, new));
-        let both = |property: fn(&Attribute) -> bool| [old, new].map(property);
-        if old.name != new.name {
-            self.rename(old, new, level);
-        }
-        // A change in the object around it has been noted there.
-        if level.computed[0] == level.computed[1] {
-            self.toggle(at, inside.computed, OUTPUT);
-        }
-        if !inside.computed[1] {
-            self.toggle(at, both(is_demanded), REQUIRED);
-        }
-        if inside.computed == [false, false] {
-            self.toggle(at, both(|it| it.replace), REPLACE);
-            self.toggle(at, both(|it| it.write_only), WRITE_ONLY);
-            if converts(&old.kind, &new.kind) {
-                self.limits(at, old, new);
+    fn keys(&mut self, old: &Node, new: &Node, level: &Level) {
+        let (at, notes) = (&new.path, &mut *self.notes);
+        let both = |property: fn(&Node) -> bool| [old, new].map(property);
+        // Where the object around it became settable or ceased to be, that has said it all.
+        if level.old.is_output() == level.new.is_output() {
+            notes.toggle(at, both(Node::is_output), OUTPUT);
+            if !new.is_output() {
+                notes.toggle(at, both(is_demanded), REQUIRED);
             }
         }
-        self.toggle(at, both(|it| it.sensitive), SENSITIVE);
-        self.toggle(at, both(|it| it.deprecated), DEPRECATED);
-        if old.kind == new.kind || self.retype(old, new, level) {
-            self.attributes(&old.attributes, &new.attributes, &inside);
+        let is_argument = both(Node::is_output) == [false, false];
+        if is_argument {
+            notes.toggle(
+                at,
+                both(|it| it.model.replace).map(|it| it && self.is_stored),
+                REPLACE,
+            );
+            notes.toggle(at, both(|it| it.model.write_only), WRITE_ONLY);
+            if converts(&old.model.kind, &new.model.kind) {
+                notes.note_all(at, limits::changes(old.limits(), new.limits()));
+            }
+        }
+        notes.toggle(at, both(|it| it.model.sensitive), SENSITIVE);
+        notes.toggle(at, both(|it| it.model.deprecated), DEPRECATED);
+        if old.create != new.create && old.model.variant == new.model.variant {
+            notes.note(Compatible, at, "changes `field`");
+        }
+        for (impact, message) in keys::changes("", &old.model, &new.model) {
+            // No configuration sets an output, so none has to be edited.
+            notes.note(if is_argument { impact } else { Compatible }, at, message);
         }
     }
 
-    fn rename(&mut self, old: &Attribute, new: &Attribute, level: &Level) {
-        self.note(
-            Breaking,
-            &level.shown(new),
-            format!("was called `{}`", old.name),
-        );
-        let suffixes: &[_] = if old.write_only && new.write_only {
+    fn rename(&mut self, old: &Node, new: &Node, level: &Level) {
+        self.notes
+            .note(Breaking, &new.path, format!("was called `{}`", old.name()));
+        let suffixes: &[_] = if old.has_write_only_form && new.has_write_only_form {
             &WRITE_ONLY_SUFFIXES
         } else {
             &[""]
         };
         for suffix in suffixes {
-            self.upgrade
-                .rename
-                .insert(level.stored(old) + suffix, new.name.clone() + suffix);
+            let name = format!("{}{suffix}", new.name());
+            self.upgrade.rename.insert(level.stored(old) + suffix, name);
         }
     }
 
     /// Notes a change of type, and returns whether the attributes inside still correspond.
-    fn retype(&mut self, old: &Attribute, new: &Attribute, level: &Level) -> bool {
-        let (at, stored) = (&level.shown(new), level.stored(old));
-        let message = format!("changes from `{}` to `{}`", old.kind, new.kind);
-        if widens(&old.kind, &new.kind) {
-            self.note(Compatible, at, message);
+    fn retype(&mut self, old: &Node, new: &Node, level: &Level) -> bool {
+        let (at, stored) = (&new.path, level.stored(old));
+        let (from, to) = (&old.model.kind, &new.model.kind);
+        let message = format!("changes from `{from}` to `{to}`");
+        if widens(from, to) {
+            self.notes.note(Compatible, at, message);
             return true;
         }
-        let is_stored = self.is_stored();
-        let change = self.note(Breaking, at, message);
-        if converts(&old.kind, &new.kind) {
+        let change = self.notes.note(Breaking, at, message);
+        if converts(from, to) {
             self.upgrade
                 .convert
-                .insert(stored, (old.kind.clone(), new.kind.clone()));
+                .insert(stored, (from.clone(), to.clone()));
             return true;
         }
         // Inference moves big outputs between these forms as a type grows, and a read refills them.
-        if (is_free(&old.kind) || is_free(&new.kind)) && is_read_back(old, new, level) {
+        if (is_free(from) || is_free(to)) && is_read_back(old, new, level) {
             self.upgrade.remove.push(stored);
             return false;
         }
-        if is_stored {
+        if self.is_stored {
             change.needs_hook = true;
             change.hint = format!(
                 "no conversion is safe: write an `upgrade` hook in src/custom/ that rewrites \
@@ -208,17 +229,19 @@ impl Comparer<'_> {
 }
 
 /// Whether a configuration must set it, since no provider setting can.
-fn is_demanded(attribute: &Attribute) -> bool {
-    attribute.presence == Presence::Required && attribute.setting.is_none()
+fn is_demanded(node: &Node) -> bool {
+    node.model.presence == Presence::Required && node.model.setting.is_none()
 }
 
 /// Whether it is an output that the next read gives again in full.
-fn is_read_back(old: &Attribute, new: &Attribute, level: &Level) -> bool {
-    let inside = level.inside(old, new);
-    inside.computed == [true, true] && !inside.unreturned && is_returned(old) && is_returned(new)
+fn is_read_back(old: &Node, new: &Node, level: &Level) -> bool {
+    !level.unreturned
+        && [old, new]
+            .iter()
+            .all(|it| it.is_output() && is_returned(it))
 }
 
 /// Whether a read gives all of its value. A secret may be shown only once, whatever the API says.
-fn is_returned(attribute: &Attribute) -> bool {
-    !attribute.unreturned && !attribute.sensitive && attribute.attributes.iter().all(is_returned)
+fn is_returned(node: &Node) -> bool {
+    !node.model.unreturned && !node.model.sensitive && node.children.iter().all(is_returned)
 }

@@ -5,41 +5,43 @@ use std::collections::BTreeSet;
 use tfgen_runtime::rest::model::Provider;
 use tfgen_runtime::rest::schema;
 
-use super::{Comparer, Toggle};
-use crate::lock::Impact::{Added, Breaking, Compatible};
+use super::keys;
+use super::notes::{Notes, Toggle};
+use crate::lock::changes::Change;
+use crate::lock::changes::Impact::{Added, Breaking, Compatible};
+use crate::lock::file::Lock;
 
 const SETTING: Toggle = Toggle {
     on: (Added, "is new"),
     off: (Breaking, "is removed"),
 };
 
-impl Comparer<'_> {
-    pub(super) fn provider(&mut self, address: &str) {
-        let (old, new) = (&self.lock.model.provider, &self.model.provider);
-        if self.lock.address != address {
-            let message = format!("moves from `{}` to `{address}`", self.lock.address);
-            let change = self.note(Breaking, "", message);
-            if old.name != new.name {
-                change.hint = "rename the package in Cargo.toml too".into();
-            }
-        }
-        let [before, after] = [old, new].map(settings);
-        for name in before.union(&after) {
-            self.toggle(name, [before.contains(name), after.contains(name)], SETTING);
-        }
-        if has_whole_endpoint(old) && !has_whole_endpoint(new) {
-            self.note(Breaking, "endpoint", "no longer has a default");
-        } else if old.endpoint != new.endpoint {
-            self.note(Compatible, "endpoint", "has another default");
-        }
-        if old.api_keys != new.api_keys || old.oauth2 != new.oauth2 || old.headers != new.headers {
-            self.note(
-                Compatible,
-                "",
-                "sends its credentials or headers differently",
-            );
+pub(super) fn compare(lock: &Lock, new: &Provider, address: &str) -> Vec<Change> {
+    let old = &lock.model.provider;
+    let mut notes = Notes::new("provider", new.name.clone());
+    if lock.address != address {
+        let message = format!("moves from `{}` to `{address}`", lock.address);
+        let change = notes.note(Breaking, "", message);
+        if old.name != new.name {
+            change.hint = "rename the package in Cargo.toml too".into();
         }
     }
+    let [before, after] = [old, new].map(settings);
+    for name in before.union(&after) {
+        notes.toggle(name, [before.contains(name), after.contains(name)], SETTING);
+    }
+    if has_whole_endpoint(old) && !has_whole_endpoint(new) {
+        notes.note(Breaking, "endpoint", "no longer has a default");
+    } else if old.endpoint != new.endpoint {
+        notes.note(Compatible, "endpoint", "has another default");
+    }
+    for (name, setting) in &new.settings {
+        if let Some(old) = old.settings.get(name) {
+            notes.note_all(name, keys::changes("", old, setting));
+        }
+    }
+    notes.note_all("", keys::changes("", old, new));
+    notes.changes
 }
 
 fn settings(provider: &Provider) -> BTreeSet<String> {

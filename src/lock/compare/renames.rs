@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use strsim::sorensen_dice;
-use tfgen_runtime::rest::model::{Attribute, Presence};
+use tfgen_runtime::rest::resolved::Node;
 
 use crate::catalog::Entry;
 
@@ -31,23 +31,23 @@ pub(super) fn likely_successor(old: Entry<'_>, added: &[Entry<'_>]) -> Option<us
 
 /// Old and new names, each at most once: the only pair of its type, or a pair with similar names.
 pub(super) fn of_attributes<'a>(
-    removed: &[&'a Attribute],
-    added: &[&'a Attribute],
+    removed: &[&'a Node],
+    added: &[&'a Node],
 ) -> Vec<(&'a str, &'a str)> {
     let is_one_for_one = removed.len() == 1 && added.len() == 1;
-    let is_output = |it: &Attribute| it.presence == Presence::Computed;
     let mut candidates = Vec::new();
     for old in removed {
-        let is_alike = |it: &&&Attribute| {
-            let may_be_retyped = is_one_for_one && it.kind.is_scalar() && old.kind.is_scalar();
-            (it.kind == old.kind || may_be_retyped) && is_output(it) == is_output(old)
+        let is_alike = |it: &&&Node| {
+            let (kind, old_kind) = (&it.model.kind, &old.model.kind);
+            let may_be_retyped = is_one_for_one && kind.is_scalar() && old_kind.is_scalar();
+            (kind == old_kind || may_be_retyped) && it.is_output() == old.is_output()
         };
-        let has_one = |side: &[&Attribute]| side.iter().filter(is_alike).count() == 1;
+        let has_one = |side: &[&Node]| side.iter().filter(is_alike).count() == 1;
         let is_only_pair = has_one(removed) && has_one(added);
         for new in added.iter().filter(is_alike) {
-            let score = sorensen_dice(&old.name, &new.name);
+            let score = sorensen_dice(old.name(), new.name());
             if is_only_pair || score >= SIMILAR_NAMES {
-                candidates.push((score, old.name.as_str(), new.name.as_str()));
+                candidates.push((score, old.name(), new.name()));
             }
         }
     }

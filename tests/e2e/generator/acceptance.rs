@@ -190,7 +190,7 @@ fn a_server_that_ignores_updates_fails() {
     outcome
         .assert_says("passed shop_book")
         .assert_says("shop_shelf failed at update: `note` was set to");
-    outcome.assert_says("resources: shelf: attributes: note: {replace: true}");
+    outcome.assert_says("resources: shelf: attributes: note: replace: true");
     assert_eq!((outcome.code, api.paths()), (Some(1), Vec::new()));
 }
 

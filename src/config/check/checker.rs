@@ -1,0 +1,67 @@
+//! Collects a model's mistakes, and follows its references to settings and attributes.
+
+use std::collections::BTreeSet;
+
+use tfgen_runtime::rest::model::{Attribute, Provider};
+
+use crate::config::hint::suggest;
+use crate::report::{Diagnostic, Place};
+
+pub(super) struct Checker<'a> {
+    pub settings: BTreeSet<&'a str>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(provider: &'a Provider) -> Self {
+        let own = provider.settings.keys().chain(provider.api_keys.keys());
+        let built_in = Provider::BUILT_IN_SETTINGS.iter().copied();
+        Self {
+            settings: own.map(String::as_str).chain(built_in).collect(),
+            errors: Vec::new(),
+        }
+    }
+
+    pub fn complain(
+        &mut self,
+        at: &Place,
+        code: &'static str,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.errors
+            .push(Diagnostic::new(code, message).at(at).hint(hint));
+    }
+
+    /// Checks a reference to a setting.
+    pub fn setting(&mut self, at: &Place, name: &str) {
+        if !self.settings.contains(name) {
+            let message = format!("the provider has no setting `{name}`");
+            let hint = suggest(name, self.settings.iter().copied());
+            self.complain(at, "unknown-setting", message, hint);
+        }
+    }
+
+    /// Checks a reference to an attribute.
+    pub fn attribute<'b>(
+        &mut self,
+        at: &Place,
+        name: &str,
+        scope: &[&'b Attribute],
+    ) -> Option<&'b Attribute> {
+        let found = scope.iter().find(|it| it.name == name).copied();
+        if found.is_none() {
+            let message = format!("there is no attribute `{name}`");
+            let hint = suggest(name, scope.iter().map(|it| it.name.as_str()));
+            self.complain(at, "unknown-attribute", message, hint);
+        }
+        found
+    }
+
+    /// Checks a reference to either.
+    pub fn source(&mut self, at: &Place, name: &str, scope: &[&Attribute]) {
+        if !self.settings.contains(name) {
+            self.attribute(at, name, scope);
+        }
+    }
+}

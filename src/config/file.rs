@@ -1,0 +1,185 @@
+//! A `tfgen.yaml` as a whole: reading it, laying it over a model, and writing one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Error, Result};
+use globset::Glob;
+use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::Model;
+
+use super::format::{Definitions, Format};
+use super::keys::{FORMAT_VERSION, Input, Test};
+use super::origins::Origins;
+use super::reader::Reader;
+use super::record::read_field;
+use crate::document::Document;
+use crate::fail;
+use crate::report::{Diagnostic, Place};
+use crate::source::Source;
+
+pub const FILE_NAME: &str = "tfgen.yaml";
+
+/// A `tfgen.yaml`, with the keys read that inference needs.
+#[derive(Clone)]
+pub struct Config {
+    pub source: Arc<Source>,
+    pub tree: Json,
+    pub inputs: Vec<Input>,
+    pub include: Vec<String>,
+    pub name: Option<String>,
+    /// `provider.source`.
+    pub address: Option<String>,
+    /// By resource, or `*`.
+    pub tests: BTreeMap<String, Test>,
+}
+
+impl Config {
+    /// Whether a parsed file is meant as a `tfgen.yaml` rather than an OpenAPI description.
+    pub fn recognises(tree: &Json) -> bool {
+        let has = |key| tree.get(key).is_some();
+        // A description has its version there.
+        let names_file = match &tree["openapi"] {
+            Json::String(text) => [".json", ".yaml", ".yml"]
+                .iter()
+                .any(|it| text.ends_with(it)),
+            other => other.is_array() || other.is_object(),
+        };
+        let has_own_key = has("provider") || has("resources") || names_file;
+        has("tfgen") || (has_own_key && !has("paths") && !has("info"))
+    }
+
+    /// Reads a file that people edit, where a key given twice would silently lose one meaning.
+    pub fn from_document(source: Arc<Source>, document: Document) -> Result<Self> {
+        let config = Self::new(source, document.tree)?;
+        let twice = |pointer: &String| {
+            let error = Diagnostic::new("duplicate-key", "this key is given twice");
+            error.at(&config.place(pointer)).hint("merge the two")
+        };
+        Diagnostic::refuse(document.duplicates.iter().map(twice))?;
+        Ok(config)
+    }
+
+    pub fn new(source: Arc<Source>, tree: Json) -> Result<Self> {
+        let mut reader = Reader::new(Place::new(&source, ""));
+        match tree.get("tfgen") {
+            Some(version) if version.as_u64() == Some(FORMAT_VERSION) => {}
+            Some(version) if version.as_u64() > Some(FORMAT_VERSION) => fail!(
+                at & Place::new(&source, "/tfgen"),
+                "newer-format",
+                "format {version} needs a newer tfgen; this one reads format {FORMAT_VERSION}"
+            ),
+            _ => reader.at("tfgen", |reader| {
+                let message = format!("the file must say `tfgen: {FORMAT_VERSION}`");
+                reader.complain("missing-key", message, "");
+            }),
+        }
+        let config = Self {
+            inputs: read_at(&tree, "/openapi", &mut reader),
+            include: read_at(&tree, "/include", &mut reader),
+            name: read_at(&tree, "/provider/name", &mut reader),
+            address: read_at(&tree, "/provider/source", &mut reader),
+            tests: read_at(&tree, "/tests", &mut reader),
+            source,
+            tree,
+        };
+        if config.inputs.is_empty() && !config.include.is_empty() {
+            let message = "`include` narrows what is inferred, so it needs `openapi`";
+            reader
+                .errors
+                .push(Diagnostic::new("conflicting-keys", message).at(&config.place("/include")));
+        }
+        for (index, glob) in config.include.iter().enumerate() {
+            if let Err(error) = Glob::new(glob) {
+                let message = format!("`{glob}` is not a valid glob: {}", error.kind());
+                let place = config.place(&format!("/include/{index}"));
+                reader
+                    .errors
+                    .push(Diagnostic::new("wrong-value", message).at(&place));
+            }
+        }
+        Diagnostic::refuse(reader.errors)?;
+        Ok(config)
+    }
+
+    /// Lays the file over `model`, which is empty if nothing was inferred.
+    pub fn apply(&self, model: &mut Model) -> Result<Origins> {
+        let mut reader = Reader {
+            prefix: format!("{}_", model.provider.name),
+            ..Reader::new(self.place(""))
+        };
+        model.read(&self.tree, &mut reader);
+        Diagnostic::refuse(reader.errors)?;
+        Ok(reader.origins)
+    }
+
+    /// Puts a place in this file before an error, if the file has the key at `pointer`.
+    pub fn blame(&self, pointer: &str, error: Error) -> Error {
+        match self.tree.pointer(pointer) {
+            Some(_) => Diagnostic::from(error).at(&self.place(pointer)).into(),
+            None => error,
+        }
+    }
+
+    pub fn place(&self, pointer: &str) -> Place {
+        Place::new(&self.source, pointer)
+    }
+
+    /// The file's tree, with its inputs, globs, name and address as they now stand here.
+    pub fn updated_tree(&self) -> Json {
+        let mut tree = json!({"tfgen": FORMAT_VERSION});
+        match self.inputs.as_slice() {
+            [] => {}
+            [only] => tree["openapi"] = only.write(),
+            _ => tree["openapi"] = self.inputs.write(),
+        }
+        if !self.include.is_empty() {
+            tree["include"] = self.include.write();
+        }
+        for (key, value) in self.tree.as_object().into_iter().flatten() {
+            if tree.get(key).is_none() {
+                tree[key] = value.clone();
+            }
+        }
+        for (key, value) in [("name", &self.name), ("source", &self.address)] {
+            if let Some(value) = value {
+                tree["provider"][key] = value.as_str().into();
+            }
+        }
+        tree
+    }
+}
+
+/// Reads one key on its own. One that is absent has its default.
+fn read_at<T: Format + Default>(tree: &Json, pointer: &str, reader: &mut Reader) -> T {
+    let json = tree.pointer(pointer).unwrap_or(&Json::Null);
+    let mut value = T::default();
+    pointer.clone_into(&mut reader.place.pointer);
+    read_field(&mut value, json, reader);
+    value
+}
+
+/// The model in the form of a `tfgen.yaml` that says everything.
+pub fn to_tree(model: &Model) -> Json {
+    model.write()
+}
+
+/// The model that a tree from [`to_tree`] stands for. Errors are placed in `source`.
+pub fn from_tree(source: Arc<Source>, tree: Json) -> Result<Model> {
+    let mut model = Model::default();
+    Config::new(source, tree)?.apply(&mut model)?;
+    Ok(model)
+}
+
+/// The JSON Schema of the format, for editors.
+pub fn json_schema() -> Json {
+    let mut definitions = Definitions::new();
+    let file = Model::schema(&mut definitions);
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": FILE_NAME,
+        "$ref": file["$ref"],
+        "required": ["tfgen"],
+        "$defs": definitions,
+    })
+}

@@ -1,0 +1,78 @@
+//! Where reading `tfgen.yaml` has got to, and the mistakes that it has found.
+
+use serde_json::{Map, Value as Json};
+
+use super::origins::Origins;
+use crate::report::{Diagnostic, Place};
+
+pub(super) struct Reader {
+    pub place: Place,
+    /// What stands before the names of inferred types, in Terraform but not here.
+    pub prefix: String,
+    pub errors: Vec<Diagnostic>,
+    pub origins: Origins,
+}
+
+impl Reader {
+    pub fn new(place: Place) -> Self {
+        Self {
+            place,
+            prefix: String::new(),
+            errors: Vec::new(),
+            origins: Origins::default(),
+        }
+    }
+
+    /// Runs `read` one level down.
+    pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = self.place.child(key);
+        let outer = std::mem::replace(&mut self.place, inner);
+        let result = read(self);
+        self.place = outer;
+        result
+    }
+
+    pub fn complain(
+        &mut self,
+        code: &'static str,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
+        self.errors
+            .push(Diagnostic::new(code, message).at(&self.place).hint(hint));
+    }
+
+    pub fn missing(&mut self, key: &str) {
+        self.complain("missing-key", format!("`{key}` is missing"), "");
+    }
+
+    pub fn expected(&mut self, what: &str, found: &Json) {
+        let (found, hint) = match found {
+            Json::Null => ("nothing".into(), ""),
+            Json::Array(_) => ("a list".into(), ""),
+            Json::Object(map) if map.len() == 1 && map.values().all(Json::is_null) => (
+                "a mapping".into(),
+                "put quotes around text that holds braces",
+            ),
+            Json::Object(_) => ("a mapping".into(), ""),
+            Json::String(text) => (format!("`{text}`"), ""),
+            scalar => (format!("`{scalar}`"), ""),
+        };
+        self.complain(
+            "wrong-value",
+            format!("expected {what}, found {found}"),
+            hint,
+        );
+    }
+
+    pub fn expected_one_of(&mut self, words: &[&str], found: &Json) {
+        self.expected(&format!("one of `{}`", words.join("`, `")), found);
+    }
+
+    pub fn mapping<'a>(&mut self, json: &'a Json) -> Option<&'a Map<String, Json>> {
+        if !json.is_object() {
+            self.expected("a mapping", json);
+        }
+        json.as_object()
+    }
+}

@@ -1,0 +1,110 @@
+//! Compares the keys whose declaration says what a change to them means.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfgen_runtime::rest::model;
+
+use crate::lock::changes::Impact::{self, Breaking, Compatible};
+
+/// Each change's impact and message.
+type Found = Vec<(Impact, String)>;
+
+/// What has changed between two versions of a struct. `path` is its key, if messages need that.
+pub(super) fn changes<T: Keys>(path: &str, old: &T, new: &T) -> Found {
+    let mut found = Found::new();
+    T::compare(path, old, new, &mut found);
+    found
+}
+
+/// A struct of the model, or what holds some.
+pub(super) trait Keys {
+    fn compare(path: &str, old: &Self, new: &Self, found: &mut Found);
+}
+
+macro_rules! record {
+    ($record:ident $new:tt $($key:ident: $shape:ident $method:tt, $diff:ident, $meaning:expr;)*) => {
+        impl Keys for model::$record {
+            #[allow(unused_variables, reason = "some structs have no key to compare here")]
+            fn compare(path: &str, old: &Self, new: &Self, found: &mut Found) {
+                $(key!($diff(path, stringify!($key), &old.$key, &new.$key, found));)*
+            }
+        }
+    };
+}
+
+/// The two impacts are those of setting the key and of unsetting it.
+macro_rules! key {
+    (Compatible($($it:expr),*)) => { value($($it,)* [Compatible, Compatible]) };
+    (Breaking($($it:expr),*)) => { value($($it,)* [Breaking, Breaking]) };
+    (BreakingToAdd($($it:expr),*)) => { value($($it,)* [Breaking, Compatible]) };
+    (BreakingToRemove($($it:expr),*)) => { value($($it,)* [Compatible, Breaking]) };
+    (Nested($($it:expr),*)) => { nested($($it),*) };
+    (Custom $_:tt) => {};
+    (Ignored $_:tt) => {};
+}
+
+tfgen_runtime::each_record!(record);
+
+fn value<T: Default + PartialEq>(
+    path: &str,
+    key: &str,
+    old: &T,
+    new: &T,
+    found: &mut Found,
+    [to_set, to_unset]: [Impact; 2],
+) {
+    if old == new {
+        return;
+    }
+    let (impact, verb) = match [old, new].map(|it| *it != T::default()) {
+        [false, _] => (to_set, "now sets"),
+        [_, false] => (to_unset, "no longer sets"),
+        _ => (to_set.max(to_unset), "changes"),
+    };
+    found.push((impact, format!("{verb} `{}`", join(path, key))));
+}
+
+fn nested<T: Keys>(path: &str, key: &str, old: &T, new: &T, found: &mut Found) {
+    T::compare(&join(path, key), old, new, found);
+}
+
+fn optional<T: Keys>(path: &str, versions: [Option<&T>; 2], found: &mut Found) {
+    match versions {
+        [Some(old), Some(new)] => T::compare(path, old, new, found),
+        [old, new] => value(
+            "",
+            path,
+            &old.is_some(),
+            &new.is_some(),
+            found,
+            [Compatible; 2],
+        ),
+    }
+}
+
+fn join(path: &str, key: &str) -> String {
+    match path {
+        "" => key.to_owned(),
+        _ => format!("{path}.{key}"),
+    }
+}
+
+impl<T: Keys> Keys for Option<T> {
+    fn compare(path: &str, old: &Self, new: &Self, found: &mut Found) {
+        optional(path, [old, new].map(Option::as_ref), found);
+    }
+}
+
+impl<T: Keys> Keys for Box<T> {
+    fn compare(path: &str, old: &Self, new: &Self, found: &mut Found) {
+        T::compare(path, old, new, found);
+    }
+}
+
+impl<T: Keys> Keys for BTreeMap<String, T> {
+    fn compare(path: &str, old: &Self, new: &Self, found: &mut Found) {
+        for name in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+            optional(&join(path, name), [old, new].map(|it| it.get(name)), found);
+        }
+    }
+}
