@@ -7,5 +7,6 @@ mod layout;
 mod new;
 mod overrides;
 mod regenerate;
+mod released;
 mod support;
 mod tfgen_yaml;

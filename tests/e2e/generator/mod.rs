@@ -6,4 +6,5 @@ mod custom;
 #[cfg(unix)]
 mod dev;
 mod mock;
+mod released;
 mod upgrades;
