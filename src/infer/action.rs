@@ -8,17 +8,14 @@ use super::attribute::Tree;
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
-use super::operation::{VERBS, describe, is_query};
+use super::operation::{describe, is_query};
 use super::resource::Managed;
 use super::route::{Route, Segment, outline};
+use super::vocabulary::{QUESTIONS, VERBS};
 use super::{call, waiting};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::{first_word, has_word, is_plural};
-
-/// A call of this kind is made for its answer, and an action has no outputs.
-const QUESTIONS: &str = "search query list lookup validate validation check preview render \
-    evaluate count introspect encrypt decrypt sign hash wrap unwrap export dry";
 
 /// The resource that an action is on.
 #[derive(Clone, Copy)]

@@ -17,6 +17,7 @@ use super::payload::{self, Listing, Payload};
 use super::resource::Managed;
 use super::route::{Route, outline};
 use super::secrets::is_secret_name;
+use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
 use super::{call, key};
 use crate::fail;
 use crate::report::Diagnostic;
@@ -209,7 +210,7 @@ impl<'a> Candidate<'a, '_> {
         if call.paging.is_some() {
             slots.retain(|slot| {
                 let turns_pages = slot.any().is_some_and(|it| pages_by(&call, &it.pointer()));
-                !turns_pages && !among(&slot.name, "cursor offset page")
+                !turns_pages && !among(&slot.name, PAGING_FIELDS)
             });
         }
         let mut tree = Tree::new(&context.shapes, &route.noun);
@@ -244,5 +245,5 @@ impl<'a> Candidate<'a, '_> {
 
 /// A word of a path under which an answer that is not described may hold a secret.
 fn is_credential(word: &str) -> bool {
-    is_secret_name(&singular(word)) || among(word, "creds sts key keys")
+    is_secret_name(&singular(word)) || among(word, SECRET_PATHS)
 }

@@ -6,12 +6,11 @@ use super::attribute::Slot;
 use super::operation::parameter_name;
 use super::route::Route;
 use super::shape::{Field, Form, Shape, Shapes, Source};
+use super::vocabulary::{
+    ID_PROSE, IDS, NAME_ENDINGS, NAME_PROSE, NAMES, NUMBERS_OF_OBJECTS, SAYS_NAME_OR_ID,
+};
 use crate::spec::Parameter;
 use crate::words::{Prose, among, fold, last_word, snake};
-
-// Both lists have the likeliest first.
-const IDS: &str = "id uuid uid pk gid sid identifier guid";
-const NAMES: &str = "slug name username login key alias handle code";
 
 pub fn is_id(name: &str) -> bool {
     among(last_word(name), IDS)
@@ -104,7 +103,7 @@ impl<'a, 's> Search<'a, 's> {
         let mut reads = self.slots.iter().filter_map(|slot| slot.read.as_ref());
         let why = if is_id(&self.name) && reads.any(|it| it.field.starts_with("/attributes/")) {
             "JSON:API addresses objects by `id`"
-        } else if prose.says(&["name or id", "id or name"]) {
+        } else if prose.says(SAYS_NAME_OR_ID) {
             "the parameter takes a name or an id, and the id does not change"
         } else {
             return None;
@@ -116,7 +115,7 @@ impl<'a, 's> Search<'a, 's> {
     fn by_meaning(&self, prose: &Prose) -> Option<Match> {
         if among(last_word(&self.name), "index number") {
             let number = self
-                .likeliest(["number", "index", "iid"])
+                .likeliest(NUMBERS_OF_OBJECTS.split(' '))
                 .or_else(|| self.ids().first().copied());
             return because("the parameter is a number that counts objects", number);
         }
@@ -170,9 +169,8 @@ impl<'a, 's> Search<'a, 's> {
 
     /// Whether a parameter such as `{customer}` is this id rather than a name.
     fn fits_id(&self, id: usize, prose: &Prose) -> bool {
-        let says_id = prose.has("id identifier uuid") || self.shape.format == "uuid";
-        let says_name = prose.has("name slug username login handle")
-            || among(last_word(&self.name), "name slug username");
+        let says_id = prose.has(ID_PROSE) || self.shape.format == "uuid";
+        let says_name = prose.has(NAME_PROSE) || among(last_word(&self.name), NAME_ENDINGS);
         let differs =
             self.shape.form == Form::String && self.form(&self.slots[id]) == Form::Integer;
         says_id || !(says_name || differs)

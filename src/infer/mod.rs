@@ -5,6 +5,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
+//! | The words that rules look for | `vocabulary` |
 //! | What a description says | `operation`, `route`, `shape`, `payload`, all in a `context` |
 //! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `waiting` |
 //! | The provider's parts | `resource`, `ephemeral`, `data_source`, `action`, `settings` |
@@ -31,6 +32,7 @@ mod settings;
 mod shape;
 #[cfg(test)]
 pub(crate) mod tests;
+mod vocabulary;
 mod waiting;
 
 use std::collections::BTreeMap;

@@ -6,27 +6,10 @@ use std::ptr;
 use indexmap::IndexSet;
 
 use super::route::Route;
+use super::vocabulary::{ASKS, CREATES, GENERIC_KEYS, QUERY_PATHS, VERBS};
 use crate::spec::{Location, Method, Operation, Parameter, Response, Status};
 use crate::text::template_names;
 use crate::words::{Prose, abridge, among, last_word, snake};
-
-/// Words of a [`purpose`] that say that an object is made.
-pub const CREATES: &str = "create creates add adds new register registers upsert provision insert";
-/// Words that say that one which exists is changed.
-pub const CHANGES: &str =
-    "update updates edit edits modify modifies change changes patch replace replaces rename";
-/// Words that may mean either.
-pub const SETS: &str =
-    "set sets write writes configure configures manage put save store upsert tune";
-const ASKS: &str = "list lists search searches query get retrieve fetch find";
-/// Words of a path that name something to do.
-pub const VERBS: &str = "start stop restart reboot shutdown poweron poweroff reset rotate \
-    regenerate roll refresh reload sync resync pause unpause resume suspend unsuspend cancel abort \
-    retry rerun run trigger dispatch dispatches execute invoke enable disable activate deactivate \
-    lock unlock archive unarchive restore recover rollback promote demote failover upgrade migrate \
-    resize scale rebuild redeploy deploy publish unpublish approve reject accept revoke renew \
-    purge flush clear prune invalidate reindex rectify notify resend send ping pings test tests \
-    attach detach transfer merge backup drain kill seal unseal tidy compact vacuum apply verify";
 
 /// What an operation says that it does: its summary, its id and its description's first sentence.
 pub fn purpose(operation: &Operation) -> Prose {
@@ -58,7 +41,7 @@ pub fn is_query(route: &Route, operation: &Operation) -> bool {
         return false;
     }
     let purpose = purpose(operation);
-    let path_asks = among(last_word(route.last_word()), "search list query filter");
+    let path_asks = among(last_word(route.last_word()), QUERY_PATHS);
     (path_asks || purpose.opens_with(ASKS)) && !purpose.has(CREATES)
 }
 
@@ -109,10 +92,7 @@ pub fn parameter_name(parameter: &Parameter) -> String {
 
 /// A parameter of this name needs its owner's noun to be told apart.
 pub fn is_generic(name: &str) -> bool {
-    among(
-        name,
-        "id uuid uid gid sid pk name key slug identifier index number type",
-    )
+    among(name, GENERIC_KEYS)
 }
 
 /// Operations by identity, since two descriptions may have the same path.

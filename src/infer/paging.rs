@@ -8,20 +8,13 @@ use super::context::Context;
 use super::operation::parameter_name;
 use super::payload::{self, Listing};
 use super::shape::{Field, Form, Shape, Shapes, Source};
+use super::vocabulary::{
+    AFTERS, BACKWARDS, CURSORS, DOUBTFUL_CURSORS, INSIDE_NEXT, LINK_ENDINGS, NEXT_FIELDS, OFFSETS,
+    PAGE_NUMBERS, PAGE_SIZES, PAGING_PARAMETERS, SAYS_FROM_ZERO,
+};
 use crate::spec::{Location, Method, Operation, Parameter};
 use crate::words::{Prose, among, has_word, last_word};
 
-// Each list of parameters has the likeliest first.
-const NUMBERS: &str = "page page_number page_num page_no page_index pagination_page current_page";
-const OFFSETS: &str =
-    "offset page_offset skip start first start_index start_at from pagination_offset";
-const CURSORS: &str = "cursor page_cursor page_token next_token next_page_token continuation_token \
-    continue continuation marker pagination_token next_page next_cursor start_cursor skiptoken \
-    skip_token next page_after after offset page from";
-const AFTERS: &str = "starting_after after after_id since_id start_after marker";
-const SIZES: &str = "per_page page_size limit page_limit max_results max top size count perpage \
-    pagesize pagination_limit";
-const BACKWARDS: &str = "ending_before before page_before";
 /// Larger pages are rarely allowed where no maximum is stated.
 const PAGE_SIZE: u64 = 100;
 
@@ -89,12 +82,7 @@ pub fn pages_by(call: &Call, name: &str) -> bool {
 /// Whether a parameter is the engine's to set, or would get in its way.
 pub fn is_paging(parameter: &Parameter, call: &Call) -> bool {
     let name = parameter_name(parameter);
-    let lists = [
-        NUMBERS,
-        SIZES,
-        BACKWARDS,
-        "offset cursor page_token page_cursor after",
-    ];
+    let lists = [PAGE_NUMBERS, PAGE_SIZES, BACKWARDS, PAGING_PARAMETERS];
     let is_usual = lists.iter().any(|list| among(&name, list));
     pages_by(call, &parameter.name)
         || call.query.contains_key(&parameter.name)
@@ -133,27 +121,20 @@ impl List<'_, '_> {
                 parameter: cursor.field.to_string(),
                 next: token.pointer.clone(),
             }),
-            None if among(&cursor.name, "page offset from") => None,
+            None if among(&cursor.name, DOUBTFUL_CURSORS) => None,
             None => self.by_link(),
         }
     }
 
     fn by_number(&self) -> Option<Paging> {
-        let page = match self.input(NUMBERS, Form::is_numeric) {
-            None if self.next.is_empty() => self.input(NUMBERS, |_| true)?,
+        let page = match self.input(PAGE_NUMBERS, Form::is_numeric) {
+            None if self.next.is_empty() => self.input(PAGE_NUMBERS, |_| true)?,
             numeric => numeric?,
         };
         let shape = self.shapes.of(page);
-        let phrases = [
-            "zero based",
-            "0 based",
-            "zero indexed",
-            "0 indexed",
-            "starting at 0",
-            "starts at 0",
-        ];
+
         let from_zero = shape.default.is_some_and(|first| first == 0)
-            || Prose::new(shape.description).says(&phrases);
+            || Prose::new(shape.description).says(SAYS_FROM_ZERO);
         Some(Paging::Page {
             parameter: page.field.to_string(),
             first: u32::from(!from_zero),
@@ -193,7 +174,7 @@ impl List<'_, '_> {
 
     /// Asks for the largest page that is known to be allowed, and for some size if one is required.
     fn ask_for_size(&self, call: &mut Call) {
-        let is_size = |it: &&Field| among(&it.name, SIZES) && !it.field.starts_with('/');
+        let is_size = |it: &&Field| among(&it.name, PAGE_SIZES) && !it.field.starts_with('/');
         let Some(size) = self.inputs.iter().find(is_size) else {
             return;
         };
@@ -218,7 +199,7 @@ impl List<'_, '_> {
     }
 
     fn has_size(&self) -> bool {
-        self.input(SIZES, |_| true).is_some()
+        self.input(PAGE_SIZES, |_| true).is_some()
     }
 
     /// Collects the fields that lead to the next page, from the object at `at` and down to `depth`.
@@ -241,14 +222,14 @@ impl List<'_, '_> {
 
 fn is_next(name: &str, at: &str) -> bool {
     has_word(name, "next continuation")
-        || among(name, "cursor continue after end_cursor page_token marker")
-        || (among(name, "offset token href url uri") && at.to_ascii_lowercase().contains("next"))
+        || among(name, NEXT_FIELDS)
+        || (among(name, INSIDE_NEXT) && at.to_ascii_lowercase().contains("next"))
 }
 
 /// A bare `next` is a link unless something calls it a cursor.
 fn is_link(name: &str, shape: &Shape, at: &str) -> bool {
     let is_cursor = || at.contains("cursor") || Prose::new(shape.description).has("cursor token");
-    among(last_word(name), "url uri link href")
+    among(last_word(name), LINK_ENDINGS)
         || among(shape.format, "uri url")
         || (name == "next" && (at.contains("links") || !is_cursor()))
 }

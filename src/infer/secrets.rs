@@ -4,28 +4,11 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::shape::{Field, Form, Shape, Shapes};
+use super::vocabulary::{
+    BOOKMARKS, CREDENTIAL_NOUNS, CREDENTIAL_VALUES, DISCLAIMERS, NOTATIONS, SAYS_NO_SECRET,
+    SAYS_SECRET, SECRET_ENDINGS, SECRET_KEYS, SECRET_WORDS,
+};
 use crate::words::{Prose, among, ends_in, has_word, last_word, singular};
-
-/// What the last word of a secret's name may end in, as `dbpassword` does.
-const SECRET_ENDINGS: &str = "password passcode passwd passphrase secret apikey privatekey \
-    secretkey credential credentials bindpass kubeconfig";
-/// Last words that count only when whole.
-const SECRET_WORDS: &str = "token pwd pass psk jwt authorization dsn otp totp apitoken authtoken \
-    accesstoken";
-/// First words of a name that speaks of a secret without holding it.
-const DISCLAIMERS: &str = "has is use uses require requires allow enable public publishable masked";
-/// The fields in which a credential keeps its value.
-const VALUES: &str = "value data key content plaintext encrypted_value sha1 sha256 hash code";
-/// What makes `…_key` a secret rather than a name or a public key.
-const SECRET_KEYS: &str = "api private secret access license licence signing encryption auth \
-    master shared preshared app application client account routing integration service admin \
-    session stream hmac recovery unseal unlock tsig tls ssl";
-/// What makes `…_token` a bookmark.
-const BOOKMARKS: &str = "page next prev previous continuation continue pagination cursor sync \
-    idempotency request resume start scroll max min per";
-/// Endings that say how a value is written, not what it is.
-const NOTATIONS: &str =
-    "value pem data hash b64 base64 json plaintext plain text string header hex confirmation";
 
 /// Why a field is secret, if it is. `owner` is the noun of the object that has it.
 pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option<&'static str> {
@@ -48,7 +31,15 @@ pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option
     if is_secret_name(name) || (is_map && is_secret_name(&singular(name))) {
         return Some("its name is a secret's");
     }
-    if among(name, if is_map { "data value" } else { VALUES }) && is_credential(owner) {
+    if among(
+        name,
+        if is_map {
+            "data value"
+        } else {
+            CREDENTIAL_VALUES
+        },
+    ) && is_credential(owner)
+    {
         return Some("it is the value of a credential");
     }
     is_described_as_secret(name, shape).then_some("its description calls it a secret")
@@ -67,7 +58,7 @@ fn is_free_text(shape: &Shape, inner: &Shape) -> bool {
 }
 
 fn is_credential(noun: &str) -> bool {
-    among(last_word(noun), "token secret password credential") || is_secret_name(noun)
+    among(last_word(noun), CREDENTIAL_NOUNS) || is_secret_name(noun)
 }
 
 /// For the names that may be either a secret or a reference to one.
@@ -77,16 +68,9 @@ fn is_described_as_secret(name: &str, shape: &Shape) -> bool {
         return false;
     }
     let prose = Prose::new(shape.description);
-    let phrases = [
-        "secret key",
-        "private key",
-        "api key",
-        "secret value",
-        "shared secret",
-        "secretid",
-    ];
-    let says_secret = prose.says(&phrases) || (is_secret_id && prose.says(&["secret id"]));
-    says_secret && !prose.says(&["public key", "id of", "name of"])
+
+    let says_secret = prose.says(SAYS_SECRET) || (is_secret_id && prose.says("secret id"));
+    says_secret && !prose.says(SAYS_NO_SECRET)
 }
 
 pub fn is_secret_name(name: &str) -> bool {

@@ -140,15 +140,15 @@ impl Prose {
         self.words().next().is_some_and(|word| among(word, list))
     }
 
-    /// Whether it has any of these phrases, each in whole words.
-    pub fn says(&self, phrases: &[&str]) -> bool {
+    /// Whether it has any of these phrases in whole words. They are written with commas between.
+    pub fn says(&self, phrases: &str) -> bool {
         let bytes = self.0.as_bytes();
         let is_whole = |(at, found): (usize, &str)| {
             at > 0 && bytes[at - 1] == b' ' && bytes.get(at + found.len()) == Some(&b' ')
         };
-        phrases
-            .iter()
-            .any(|phrase| self.0.contains(phrase) && self.0.match_indices(phrase).any(is_whole))
+        let has = |phrase| self.0.contains(phrase) && self.0.match_indices(phrase).any(is_whole);
+        // Most fields have no description.
+        bytes.len() > 1 && phrases.split(',').map(str::trim_ascii_start).any(has)
     }
 }
 

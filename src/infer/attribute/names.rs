@@ -3,11 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Slot;
+use crate::infer::vocabulary::RESERVED_ATTRIBUTES;
 use crate::words::among;
-
-/// Names that Terraform, or the engine, keeps for itself at the top of a block.
-const RESERVED: &str =
-    "count for_each depends_on lifecycle provider provisioner connection locals timeouts";
 
 #[derive(Default)]
 pub struct Names {
@@ -35,7 +32,7 @@ impl Names {
 
     /// A reserved name gains `_value`; a name that is taken gains `_2`, `_3` and so on.
     pub fn claim(&mut self, name: &str) -> String {
-        let base = if self.is_top && among(name, RESERVED) {
+        let base = if self.is_top && among(name, RESERVED_ATTRIBUTES) {
             format!("{name}_value")
         } else {
             name.to_owned()
@@ -53,7 +50,7 @@ impl Names {
     pub fn assign(&mut self, slots: &mut [Slot]) {
         let is_exact = |slot: &Slot| {
             slot.any().is_some_and(|field| *field.field == slot.name)
-                && !among(&slot.name, RESERVED)
+                && !among(&slot.name, RESERVED_ATTRIBUTES)
         };
         let (exact, others): (Vec<_>, Vec<_>) = slots
             .iter_mut()

@@ -6,10 +6,8 @@ use std::rc::Rc;
 
 use super::Slot;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
+use crate::infer::vocabulary::{REFERENCE_ENDINGS, REFERRED_BY};
 use crate::words::{Prose, among, fold, last_word, plural, singular};
-
-/// The fields by which an object may be referred to, the likeliest first.
-const REFERENCE_KEYS: &str = "value id uuid gid pk slug login username name key code enabled";
 
 /// One slot for each distinct field, in the order create, update, read.
 pub fn pair(
@@ -189,7 +187,7 @@ fn scalar_form(shape: &Shape) -> Option<Form> {
 fn reference_keys<'n>(name: &'n str, description: &str) -> Vec<&'n str> {
     let mut keys = Vec::new();
     if let Some((_, ending)) = name.rsplit_once('_')
-        && among(ending, "id uuid slug name key")
+        && among(ending, REFERENCE_ENDINGS)
     {
         keys.push(ending);
     }
@@ -197,6 +195,6 @@ fn reference_keys<'n>(name: &'n str, description: &str) -> Vec<&'n str> {
     if !prose.has("id ids") {
         keys.extend(["slug", "name"].into_iter().filter(|it| prose.has(it)));
     }
-    keys.extend(REFERENCE_KEYS.split(' '));
+    keys.extend(REFERRED_BY.split(' '));
     keys
 }

@@ -9,14 +9,13 @@ use crate::infer::operation::{is_generic, parameter_name, path_parameters, requi
 use crate::infer::paging::is_paging;
 use crate::infer::payload::{self, Payload};
 use crate::infer::shape::Form;
+use crate::infer::vocabulary::MAIN_FILTERS;
 use crate::report::Diagnostic;
 use crate::spec::{Location, Operation, Parameter};
 use crate::words::among;
 
 /// The most optional query parameters that become arguments of one type.
 const MAX_FILTERS: usize = 40;
-/// The filters to keep first where there are too many.
-const MAIN_FILTERS: &str = "id name slug q search status tag type";
 
 /// The parameters of a type that has one call.
 pub struct Inputs<'a> {

@@ -2,17 +2,11 @@
 
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
+use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION};
 
 use crate::infer::shape::{Form, text};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
 use crate::words::among;
-
-/// Headers that the engine sets itself.
-const MANAGED_HEADERS: &str =
-    "accept content_type content_length authorization user_agent host if_none_match";
-/// Query parameters that change how an answer is written, which would make it unreadable.
-const PRESENTATION: &str = "pretty opt_pretty callback format fields opt_fields select omit brief \
-    envelope watch dry_run alt";
 
 pub(super) enum Usage {
     /// The header that makes a retry safe.

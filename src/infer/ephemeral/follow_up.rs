@@ -8,6 +8,7 @@ use crate::infer::context::Context;
 use crate::infer::operation::{path_parameters, requires_body};
 use crate::infer::route::{Route, Segment};
 use crate::infer::secrets::is_secret_name;
+use crate::infer::vocabulary::{CLOSES, RENEWS};
 use crate::infer::{key, payload};
 use crate::spec::{Method, Operation, Parameter};
 use crate::words::among;
@@ -28,7 +29,7 @@ pub struct FollowUp<'a> {
 
 impl<'a> Issued<'a, '_> {
     pub fn renewal(&self) -> Option<FollowUp<'a>> {
-        self.named("renew extend refresh keepalive")
+        self.named(RENEWS)
     }
 
     pub fn closing(&self) -> Option<FollowUp<'a>> {
@@ -36,7 +37,7 @@ impl<'a> Issued<'a, '_> {
         let deletion = items.find_map(|item| item.get(Method::Delete));
         deletion
             .and_then(|it| self.on_item(it))
-            .or_else(|| self.named("revoke logout destroy invalidate"))
+            .or_else(|| self.named(CLOSES))
     }
 
     fn named(&self, verbs: &str) -> Option<FollowUp<'a>> {

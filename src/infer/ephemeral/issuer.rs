@@ -6,17 +6,12 @@ use crate::infer::payload::{self, Payload};
 use crate::infer::route::Route;
 use crate::infer::secrets::{holds_secret, is_secret};
 use crate::infer::shape::Field;
+use crate::infer::vocabulary::{
+    CREDENTIAL_PATHS, DISRUPTIVE, ENROLLS, ISSUER_PATHS, MAKES, PLAIN_ISSUERS, ROTATES,
+    SAYS_REISSUED,
+};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, has_word, is_plural, last_word, singular};
-
-/// Words at the end of a path that only say that something is made.
-pub const MAKES: &str = "create generate issue new request";
-const CREDENTIALS: &str = "token tokens login signin credential credentials creds session sessions \
-    auth authenticate key keys apikey secret secrets password jwt sts kubeconfig lease leases";
-/// Opening happens on every plan, so a call that changes or ends an existing credential must never
-/// be one.
-const DISRUPTIVE: &str = "rotate reset regenerate roll revoke renew refresh destroy delete change \
-    set update lookup verify validate introspect check rekey unseal custom import";
 
 /// A POST that issues a credential.
 pub struct Issuer<'a, 'c> {
@@ -68,16 +63,13 @@ impl<'a, 'c> Issuer<'a, 'c> {
     /// Where the answer is not described, only the plainest names count.
     fn is_named_as_login(&self) -> bool {
         (has_status(self.operation, 200) || has_status(self.operation, 201))
-            && among(
-                last_word(&self.noun),
-                "login signin token creds authenticate",
-            )
+            && among(last_word(&self.noun), PLAIN_ISSUERS)
     }
 
     /// Its path speaks of a credential, and its answer has a secret.
     fn returns_its_secret(&self) -> bool {
         let owner = self.route.words().nth(1).unwrap_or_default();
-        if !has_word(self.subject, CREDENTIALS) && !among(owner, "token auth oauth oauth2") {
+        if !has_word(self.subject, CREDENTIAL_PATHS) && !among(owner, ISSUER_PATHS) {
             return false;
         }
         self.answer.fields.iter().any(|field| self.is_secret(field))
@@ -87,9 +79,7 @@ impl<'a, 'c> Issuer<'a, 'c> {
     /// Whatever its path, it makes nothing that lasts and answers with a token.
     fn returns_little_but_token(&self, purpose: &Prose) -> bool {
         let is_token = |field: &Field| last_word(&field.name) == "token" && self.is_secret(field);
-        self.has_small_answer()
-            && !purpose.has("create creates enroll register add")
-            && self.answer.fields.iter().any(is_token)
+        self.has_small_answer() && !purpose.has(ENROLLS) && self.answer.fields.iter().any(is_token)
     }
 
     fn has_small_answer(&self) -> bool {
@@ -101,14 +91,13 @@ impl<'a, 'c> Issuer<'a, 'c> {
 fn is_disruptive(route: &Route, subject: &str, purpose: &Prose) -> bool {
     let last = route.last_word();
     // "Generate a new secret" for one object replaces the one that it has.
-    let replaces = purpose.says(&["generate a new", "generates a new"])
-        && !is_plural(subject)
-        && !route.parameters().is_empty();
+    let replaces =
+        purpose.says(SAYS_REISSUED) && !is_plural(subject) && !route.parameters().is_empty();
     replaces
         || has_word(last, DISRUPTIVE)
         || is_verb(last)
         || last.strip_prefix("re").is_some_and(is_verb)
-        || purpose.has("rotate rotates reset resets regenerate regenerates roll")
+        || purpose.has(ROTATES)
 }
 
 /// What it makes can be read or deleted later.

@@ -15,11 +15,12 @@ use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
 use super::operation::{describe, requires_body};
 use super::payload;
+use super::vocabulary::{EXPIRY, LOGINS, MAKES};
 use crate::report::Diagnostic;
 use crate::spec::Method;
 use crate::words::{among, has_word};
 use follow_up::Issued;
-use issuer::{Issuer, MAKES};
+use issuer::Issuer;
 
 pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) {
     oauth2::find(context, findings);
@@ -140,7 +141,7 @@ fn add_attributes<'a>(
 
 /// It is named so, or it needs no credentials in an API that has them.
 fn is_login(issuer: &Issuer) -> bool {
-    has_word(issuer.subject, "login signin authenticate")
+    has_word(issuer.subject, LOGINS)
         || (issuer.operation.security.is_empty() && !issuer.context.api.security_schemes.is_empty())
 }
 
@@ -164,6 +165,5 @@ fn is_expiry(attribute: &Attribute) -> bool {
     let name = &attribute.name;
     attribute.presence == Presence::Computed
         && attribute.kind.is_scalar()
-        && (has_word(name, "expires expiry expiration expire ttl")
-            || among(name, "lease_duration valid_until"))
+        && (has_word(name, EXPIRY) || among(name, "lease_duration valid_until"))
 }

@@ -2,13 +2,9 @@
 
 use crate::infer::context::Context;
 use crate::infer::route::{Route, Segment, is_lookup, is_noise, is_version};
+use crate::infer::vocabulary::{API_ROOTS, MOUNT_ENDINGS, VAGUE_NOUNS};
 use crate::words::{among, is_plural, singular, snake};
 
-/// Nouns that mean little without their owner's.
-const GENERIC: &str = "setting config configuration key member membership rule metadata status \
-    permission version comment item entry value asset attachment event log list data detail info \
-    type state token secret variable field link record file definition instance model schema stat \
-    summary history search login resource mapping binding property";
 /// The most words that vagueness alone puts into a name.
 const MAX_VAGUE_WORDS: usize = 4;
 
@@ -59,7 +55,7 @@ impl Parts {
 
     /// How many of the last words a name needs.
     pub fn least(&self) -> usize {
-        let is_vague = |part: &Part| among(&singular(&part.word), GENERIC);
+        let is_vague = |part: &Part| among(&singular(&part.word), VAGUE_NOUNS);
         let mut least = 1 + self.run().min(1).max(self.noun());
         while let Some(before) = self.0.get(least)
             && least < MAX_VAGUE_WORDS
@@ -110,9 +106,7 @@ impl Part {
     /// What a parameter says of a path that has no word for it: `{pki_mount_path}` gives `pki`.
     fn of_parameter(name: &str) -> Option<Self> {
         let name = snake(name);
-        let words = name
-            .split('_')
-            .take_while(|it| !among(it, "id mount path name"));
+        let words = name.split('_').take_while(|it| !among(it, MOUNT_ENDINGS));
         let word = words.collect::<Vec<_>>().join("_");
         (!word.is_empty()).then_some(Self {
             word,
@@ -127,7 +121,7 @@ impl Part {
 fn is_filler(word: &str, next: Option<&Segment>, route: &Route) -> bool {
     match next {
         _ if is_version(word) => true,
-        Some(_) => among(word, "api apis rest"),
+        Some(_) => among(word, API_ROOTS),
         None => route.is_item() && is_lookup(word),
     }
 }

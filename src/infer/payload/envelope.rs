@@ -1,7 +1,8 @@
 //! Which field of a body, if any, only wraps the object.
 
-use super::{ENVELOPES, Payload, Request, TRIMMINGS};
+use super::{Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes, shared};
+use crate::infer::vocabulary::{ENVELOPES, OBJECT_MARKS, TRIMMINGS};
 use crate::words::{among, fold, singular};
 
 /// The field of an answer that holds the object. `written` is what a request gave it.
@@ -26,11 +27,7 @@ pub(super) fn answer_envelope<'a, 'p>(
         written,
     };
     // With a key of its own it is the object, unless all that was written lies inside.
-    if outer
-        .fields
-        .iter()
-        .any(|it| among(&it.name, "id uuid name"))
-    {
+    if outer.fields.iter().any(|it| among(&it.name, OBJECT_MARKS)) {
         return outer.fields.iter().find(|it| answer.holds_all_written(it));
     }
     answer
@@ -138,7 +135,7 @@ impl Answer<'_, '_, '_> {
         let has_key = inner
             .fields
             .iter()
-            .any(|it| among(&it.name, "id uuid name attributes"));
+            .any(|it| among(&it.name, OBJECT_MARKS) || &*it.name == "attributes");
         if is_written {
             return is_named && (is_alone || has_key);
         }

@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use crate::infer::shape::{Field, Shape, Shapes};
+use crate::infer::vocabulary::JSON_API_MEMBERS;
 use crate::words::among;
-
-const MEMBERS: &str = "id type attributes relationships links meta";
 
 pub fn is_resource_object(shapes: &Shapes, shape: &Shape, pointer: &str) -> bool {
     let has = |name| described(shapes, shape, name).is_some();
     (has("attributes") || has("relationships"))
         && (shape.field("type").is_some() || pointer == "/data")
-        && shape.fields.iter().all(|field| among(&field.name, MEMBERS))
+        && shape
+            .fields
+            .iter()
+            .all(|field| among(&field.name, JSON_API_MEMBERS))
 }
 
 /// Its id, its type as `resource_type`, its attributes, and the `data` of each relationship.

@@ -2,22 +2,14 @@
 
 use std::rc::Rc;
 
+use super::Payload;
 use super::answer::answer;
 use super::envelope::enter;
-use super::{ENVELOPES, Payload, TRIMMINGS};
 use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
+use crate::infer::vocabulary::{ENVELOPES, PAGE_HOLDERS, PAGE_WORDS, TRIMMINGS};
 use crate::spec::{Method, Operation};
 use crate::words::{among, fold, has_word, singular};
-
-/// Keys that commonly hold a page of a list.
-const PAGES: &str = "data result results items values value entries records elements content list \
-    resources objects hits rows nodes keys members";
-
-/// Words in the names of fields that speak of a page.
-const PAGE_WORDS: &str = "total count page pages next previous prev cursor offset limit more size \
-    start end uri url href self object kind first last token continue incomplete truncated \
-    metadata skip marker paging pagination";
 
 /// The array in a list's answer.
 #[derive(Clone, Debug, Default)]
@@ -106,7 +98,7 @@ fn page_holder<'a, 's>(
     if expects_list && arrays.len() == 1 && substance.len() <= 3 {
         return Some(arrays[0]);
     }
-    let usual = arrays.iter().find(|it| among(&it.name, PAGES));
+    let usual = arrays.iter().find(|it| among(&it.name, PAGE_HOLDERS));
     usual
         .or_else(|| arrays.iter().find(|it| is_named_by(it, noun)))
         .copied()

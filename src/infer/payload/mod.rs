@@ -15,14 +15,6 @@ pub use request::{Request, request};
 
 use super::shape::{Field, Form, Shape, Shapes, shared};
 
-/// Keys that commonly hold an envelope's payload.
-const ENVELOPES: &str =
-    "data result response payload item resource object entity record body content";
-/// Keys that speak of the answer, not of the object.
-const TRIMMINGS: &str = "success ok errors error messages message warnings warning meta links \
-    included status code status_code request_id time took usage jsonapi result_info pagination \
-    paging timestamp api_version trace_id msg";
-
 /// The object in a body.
 #[derive(Clone, Debug, Default)]
 pub struct Payload<'a> {

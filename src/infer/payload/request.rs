@@ -7,6 +7,7 @@ use tfgen_runtime::rest::model::{Call, Encoding, Method};
 use super::{Payload, is_json};
 use crate::fail;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
+use crate::infer::vocabulary::ANSWER_OPTIONS;
 use crate::report::Diagnostic;
 use crate::spec::{Content, Operation};
 use crate::words::{among, fold, has_word};
@@ -36,7 +37,7 @@ impl Request<'_> {
     /// The payload's fields and its envelope's, less those that only steer the answer.
     pub fn fields(&self) -> Vec<Field> {
         let siblings = self.payload.siblings.iter();
-        let siblings = siblings.filter(|it| !has_word(&it.name, "meta links included"));
+        let siblings = siblings.filter(|it| !has_word(&it.name, ANSWER_OPTIONS));
         let all = self.payload.fields.iter().chain(siblings);
         all.filter(|it| fold(&it.name) != "expand")
             .cloned()

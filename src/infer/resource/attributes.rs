@@ -15,6 +15,7 @@ use crate::infer::operation::successes;
 use crate::infer::payload::{self, Payload};
 use crate::infer::secrets::is_secret;
 use crate::infer::shape::{Field, Form};
+use crate::infer::vocabulary::SHOWN_ONCE_NOUNS;
 use crate::spec::{Operation, Status};
 use crate::words::{among, last_word};
 
@@ -48,7 +49,7 @@ pub fn of<'a, 'c>(
     let scope = scope(facts);
     let answer = |it| payload::response_like(facts.shapes, it, noun, &bodies.read);
     let updated = bodies.update_operation().map(answer).unwrap_or_default();
-    let is_credential = among(last_word(noun), "key token credential secret");
+    let is_credential = among(last_word(noun), SHOWN_ONCE_NOUNS);
     let mut nulls = HashSet::new();
     for (at, slot) in slots.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
         let is_stamp = is_stamp(facts, slot);

@@ -13,17 +13,10 @@ use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
 use crate::infer::findings::{Definition, Draft};
 use crate::infer::operation::{describe, has_status};
+use crate::infer::vocabulary::SAYS_SERIAL;
 use crate::infer::waiting;
 use crate::report::Diagnostic;
 use crate::words::{Prose, abridge};
-
-/// How a description says that writes cannot overlap.
-const SERIAL: [&str; 4] = [
-    "one at a time",
-    "not be run concurrently",
-    "not support concurrent",
-    "in parallel will conflict",
-];
 
 /// The resource, or why there can be none. `index` is the place that its draft will have.
 pub fn build<'a>(
@@ -83,7 +76,7 @@ fn wait(facts: &Facts, slots: &[Slot]) -> Option<Status> {
 
 /// Where writes cannot overlap, the lock that the objects under one parent share.
 fn lock(facts: &Facts, path: &[String]) -> Option<String> {
-    if !Prose::new(&facts.first.description).says(&SERIAL) {
+    if !Prose::new(&facts.first.description).says(SAYS_SERIAL) {
         return None;
     }
     let mut lock = facts.noun.to_owned();

@@ -21,20 +21,11 @@ use crate::infer::operation::{
 use crate::infer::paging;
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes};
+use crate::infer::vocabulary::{EXISTED, SAYS_PARTIAL};
 use crate::infer::waiting::{self, Started};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation, Parameter};
 use crate::words::Prose;
-
-/// How a PUT says that it keeps what it is not sent.
-const PARTIAL: [&str; 6] = [
-    "left unchanged",
-    "remain unchanged",
-    "will be updated any",
-    "partial update",
-    "partially update",
-    "only the fields provided",
-];
 
 /// A resource that so far has only its calls, and its list's filters.
 pub fn all<'a, 'c>(
@@ -111,7 +102,7 @@ impl<'a> Calls<'a, '_, '_> {
         if operation.method == Method::Post
             && has_status(operation, 201)
             && let Some(ok) = response(operation, 200)
-            && Prose::new(&ok.description).has("exists existed existing already updated replaced")
+            && Prose::new(&ok.description).has(EXISTED)
         {
             call.existed = vec![200];
         }
@@ -131,7 +122,7 @@ impl<'a> Calls<'a, '_, '_> {
                 .map(Field::pointer);
         }
         let prose = || Prose::new(&format!("{} {}", operation.summary, operation.description));
-        if operation.method == Method::Put && (call.mask.is_some() || prose().says(&PARTIAL)) {
+        if operation.method == Method::Put && (call.mask.is_some() || prose().says(SAYS_PARTIAL)) {
             call.partial = Some(true);
         }
         Ok(call)

@@ -8,6 +8,7 @@ use crate::infer::context::Context;
 use crate::infer::key::{Search, is_id};
 use crate::infer::operation::path_parameters;
 use crate::infer::shape::Shapes;
+use crate::infer::vocabulary::COPIED_KEYS;
 use crate::infer::waiting::{self, Started};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation, Parameter, Response, Status};
@@ -70,7 +71,7 @@ impl<'a, 'c> Facts<'a, 'c> {
         let is_copy = is_id(&slot.name)
             || slot.name == "kind"
             || field.field.starts_with("/metadata/")
-            || (field.required && among(last_word(&slot.name), "key kind type"));
+            || (field.required && among(last_word(&slot.name), COPIED_KEYS));
         self.life.create.is_some() && !is_copy
     }
 

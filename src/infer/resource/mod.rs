@@ -25,6 +25,7 @@ use super::findings::Findings;
 use super::payload;
 use super::route::{Route, Segment, outline};
 use super::shape::Field;
+use super::vocabulary::COMMON_FIELDS;
 use crate::fail;
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
@@ -138,10 +139,8 @@ impl<'a> Finder<'a, '_> {
             Some(&owner) if !above.is_empty() => &self.found[owner].arguments,
             _ => return false,
         };
-        let is_owners = |field: &Field| {
-            arguments.contains(&*field.name)
-                && !among(&field.name, "enabled name description value")
-        };
+        let is_owners =
+            |field: &Field| arguments.contains(&*field.name) && !among(&field.name, COMMON_FIELDS);
         let request = payload::request(&self.context.shapes, write);
         let fields = request.unwrap_or_default().payload.fields;
         arguments.contains(word) || (!fields.is_empty() && fields.iter().all(is_owners))

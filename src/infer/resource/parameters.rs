@@ -9,12 +9,9 @@ use crate::infer::attribute::Slot;
 use crate::infer::call;
 use crate::infer::operation::parameter_name;
 use crate::infer::shape::{Field, Shapes};
+use crate::infer::vocabulary::INCIDENTAL;
 use crate::spec::{Operation, Parameter};
 use crate::words::among;
-
-/// Optional query parameters of a create that say nothing about the object.
-const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager \
-    field_validation validate_only request_id";
 
 /// Makes arguments of the query parameters and headers that the operations need.
 pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys) -> Vec<Bound> {

@@ -6,6 +6,7 @@ mod segment;
 pub use index::Routes;
 pub use segment::{Segment, below, is_lookup, is_noise, is_version, outline};
 
+use super::vocabulary::CONTENTS;
 use crate::spec::{Method, Operation};
 use crate::words::{among, singular};
 
@@ -87,7 +88,7 @@ impl<'a> Route<'a> {
 
     /// Its noun, or the one before where that only means "contents", as in `/secret/data/{path}`.
     pub fn subject(&self) -> String {
-        self.last_noun(|word| among(word, "data value values"))
+        self.last_noun(|word| among(word, CONTENTS))
     }
 
     fn last_noun(&self, is_passed_over: impl Fn(&str) -> bool) -> String {

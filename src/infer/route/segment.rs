@@ -1,5 +1,6 @@
 //! A path's words and parameters.
 
+use crate::infer::vocabulary::{LOOKUPS, NOISE};
 use crate::spec::Method;
 use crate::words::{among, snake};
 
@@ -99,16 +100,12 @@ pub(super) fn without_verb<'a>(
 
 /// A word that says how an object is looked up, not what it is.
 pub fn is_lookup(word: &str) -> bool {
-    among(
-        word.strip_prefix("by_").unwrap_or(word),
-        "id name uuid uid slug",
-    )
+    among(word.strip_prefix("by_").unwrap_or(word), LOOKUPS)
 }
 
 /// A word that says nothing about what is there.
 pub fn is_noise(word: &str) -> bool {
-    let usual = "api apis rest admin sys public unstable experimental latest beta";
-    is_version(word) || among(word, usual)
+    is_version(word) || among(word, NOISE)
 }
 
 pub fn is_version(word: &str) -> bool {

@@ -3,15 +3,9 @@
 use tfgen_runtime::rest::model::{self, ApiKey, KeyPlace, OAuth2, Provider};
 
 use super::names::free_name;
+use crate::infer::vocabulary::{IDENTIFIERS, PREFIX_LEADS, SUPPLEMENTS, UNSUPPORTED_SCHEMES};
 use crate::spec::{Api, Grant, Location, OAuth2Flow, SecurityKind, SecurityScheme};
 use crate::words::{Prose, among, has_word, snake};
-
-/// HTTP schemes that take more than a fixed header.
-const UNSUPPORTED: &str = "digest negotiate ntlm mutual hoba";
-/// Words of a key that only impersonates, or adds a second factor.
-const SUPPLEMENTS: &str = "sudo impersonate otp totp";
-/// Words of a key that says who calls, and proves nothing.
-const IDENTIFIERS: &str = "email user username id account app application session";
 
 /// Adds what each scheme needs, and returns a line on each.
 pub(super) fn add_all(provider: &mut Provider, apis: &[&Api]) -> Vec<String> {
@@ -39,7 +33,7 @@ impl Credentials<'_> {
             SecurityKind::Basic => "`username` and `password`".into(),
             SecurityKind::Bearer => "`token`".into(),
             SecurityKind::OAuth2(flows) => self.add_oauth2(flows),
-            SecurityKind::Http(word) if among(&word.to_ascii_lowercase(), UNSUPPORTED) => {
+            SecurityKind::Http(word) if among(&word.to_ascii_lowercase(), UNSUPPORTED_SCHEMES) => {
                 format!("`{word}` authentication is not supported")
             }
             SecurityKind::Http(word) => self.add_key(scheme_name, authorization(Some(word))),
@@ -139,7 +133,7 @@ fn prefix<'d>(scheme_name: &str, description: &'d str) -> Option<&'d str> {
 
 /// As in `prefixed with "Token"`, or `"Token abc123"`.
 fn quoted_prefix(description: &str) -> Option<&str> {
-    let has_lead = Prose::new(description).has("prefix prefixed prepended prepend preceded word");
+    let has_lead = Prose::new(description).has(PREFIX_LEADS);
     let quotes = description.split(['"', '\'', '`']).skip(1).step_by(2);
     quotes
         .map(|quote| quote.trim_start_matches("Authorization:").trim())

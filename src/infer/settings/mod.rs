@@ -11,12 +11,9 @@ pub use server::{main_server, server_from, split_url};
 pub use tenants::tenants;
 
 use super::route::is_noise;
+use super::vocabulary::BOILERPLATE;
 use crate::spec::Api;
 use crate::words::{Prose, abridge, among};
-
-/// Words of a title that are not part of the product's name.
-const BOILERPLATE: &str = "api apis rest restful http openapi open swagger spec specification the \
-    public reference documentation docs service services server web official for of collection";
 
 /// The provider block. The first description gives its endpoint, and all give credentials.
 pub fn provider(name: &str, apis: &[&Api], reasons: &mut Vec<String>) -> Provider {

@@ -2,10 +2,8 @@
 
 use tfgen_runtime::rest::model::Provider;
 
+use crate::infer::vocabulary::RESERVED_SETTINGS;
 use crate::words::among;
-
-/// Names that Terraform keeps for itself in a provider block.
-const RESERVED: &str = "alias version source count for_each depends_on lifecycle locals";
 
 /// The first wanted name that no setting has, or else the last with a number.
 pub fn free_name(provider: &Provider, wanted: &[&str]) -> String {
@@ -19,7 +17,7 @@ pub fn free_name(provider: &Provider, wanted: &[&str]) -> String {
 
 pub fn is_free(provider: &Provider, name: &str) -> bool {
     !Provider::BUILT_IN_SETTINGS.contains(&name)
-        && !among(name, RESERVED)
+        && !among(name, RESERVED_SETTINGS)
         && !provider.settings.contains_key(name)
         && !provider.api_keys.contains_key(name)
 }

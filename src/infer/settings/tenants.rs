@@ -8,6 +8,7 @@ use super::names::is_free;
 use crate::infer::operation::{is_generic, path_parameters};
 use crate::infer::route::{Routes, Segment};
 use crate::infer::shape::{Shapes, text};
+use crate::infer::vocabulary::TENANTS;
 use crate::spec::{Method, Parameter};
 use crate::words::{has_word, snake};
 
@@ -27,8 +28,7 @@ pub fn tenants(routes: &Routes, shapes: &Shapes) -> BTreeMap<String, Setting> {
     for (name, leader) in leaders(routes) {
         let fallback = default_value(shapes, leader.parameter);
         let leads_many = leader.paths >= 2 && leader.paths * 5 >= routes.iter().len();
-        let is_tenant =
-            leads_many && (!leader.is_deletable || has_word(&name, "account tenant subscription"));
+        let is_tenant = leads_many && (!leader.is_deletable || has_word(&name, TENANTS));
         let has_default = fallback.is_some() && leader.paths > 0;
         if (is_tenant || has_default) && !is_generic(&name) && is_free(&Provider::default(), &name)
         {

@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::join::join;
 use super::union::union;
 use super::{Field, Form, Shape, Shapes, Source};
+use crate::infer::vocabulary::IMMUTABLE_MARKS;
 use crate::spec::{Additional, Discriminator, Schema, SchemaId, Schemas, Type};
+use crate::words::ends_in;
 
 pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
     Shapes::new(schemas, |shapes, source| match source {
@@ -123,7 +125,7 @@ fn own(id: SchemaId, schema: &Schema) -> Shape<'_> {
         read_only: schema.read_only,
         write_only: schema.write_only,
         deprecated: is_deprecated(schema),
-        marked_secret: is_marked(schema, &["sensitive", "secret"]),
+        marked_secret: is_marked(schema, "sensitive secret"),
         immutable: is_marked_as_immutable(schema),
         default: schema.default.as_ref(),
         example: schema.example.as_ref(),
@@ -168,12 +170,11 @@ fn is_marked_as_immutable(schema: &Schema) -> bool {
         .find(|(key, _)| key.ends_with("mutability"));
     let stages = mutability.and_then(|(_, stages)| stages.as_array());
     let is_written_by = |stage: &str| stages.is_some_and(|all| all.iter().any(|it| it == stage));
-    is_marked(schema, &["immutable", "forcenew", "createonly"])
-        || (is_written_by("create") && !is_written_by("update"))
+    is_marked(schema, IMMUTABLE_MARKS) || (is_written_by("create") && !is_written_by("update"))
 }
 
 /// Whether an extension, or a key inside one, ends in one of these words and is true.
-fn is_marked(schema: &Schema, words: &[&str]) -> bool {
+fn is_marked(schema: &Schema, words: &str) -> bool {
     let inner = schema
         .extensions
         .values()
@@ -186,6 +187,6 @@ fn is_marked(schema: &Schema, words: &[&str]) -> bool {
         .filter(|(_, value)| **value == true)
         .any(|(key, _)| {
             let key = key.to_ascii_lowercase().replace(['-', '_'], "");
-            words.iter().any(|word| key.ends_with(word))
+            ends_in(&key, words)
         })
 }

@@ -2,19 +2,16 @@
 
 use tfgen_runtime::rest::model::Status;
 
-use super::{STATUS_NAMES, States};
+use super::States;
+use crate::infer::vocabulary::{
+    JOB_FAILURES, JOB_NOUNS, PLAIN_JOB_NOUNS, STATUS_NAMES, SUCCEEDED, UNDER_WAY,
+};
 
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Routes};
 use crate::infer::shape::{Form, Shapes};
 use crate::spec::{Method, Operation};
 use crate::words::{among, last_word};
-
-const NOUNS: &str = "operation task job action request status execution activity";
-/// The states of an operation that is not over.
-const UNDER_WAY: &str = "pending queued accepted started running processing in_progress inprogress";
-const SUCCEEDED: &str = "succeeded success successful done completed complete finished ok";
-const FAILED: &str = "failed failure error errored faulted timeout canceled cancelled aborted";
 
 /// The GET that reports on slow work.
 pub struct Job<'a> {
@@ -35,7 +32,7 @@ impl<'a> Job<'a> {
     /// An item with a job's noun and a status, that cannot be changed.
     fn at(shapes: &Shapes<'a>, route: &Route<'a>) -> Option<Self> {
         let is_writable = route.has(Method::Put) || route.has(Method::Patch);
-        if !route.is_item() || is_writable || !among(last_word(&route.noun), NOUNS) {
+        if !route.is_item() || is_writable || !among(last_word(&route.noun), JOB_NOUNS) {
             return None;
         }
         let operation = route.get(Method::Get)?;
@@ -65,10 +62,10 @@ fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> 
     if states.0.is_empty() && shapes.of(field).form == Form::String {
         // With no enum, only the plainest nouns and the usual values count, and only after a 202.
         status.pending = UNDER_WAY.split_whitespace().map(String::from).collect();
-        status.failed = FAILED.split_whitespace().map(String::from).collect();
-        return among(last_word(noun), "operation task job").then_some(status);
+        status.failed = JOB_FAILURES.split_whitespace().map(String::from).collect();
+        return among(last_word(noun), PLAIN_JOB_NOUNS).then_some(status);
     }
-    status.failed = states.with(FAILED);
+    status.failed = states.with(JOB_FAILURES);
     status.ready = states.with(SUCCEEDED);
     status.ready.retain(|state| !status.failed.contains(state));
     let can_be_under_way = states.0.len() > status.ready.len() + status.failed.len();

@@ -11,9 +11,6 @@ pub use status::status;
 use super::shape::{Field, Shapes, text};
 use crate::words::{has_word, snake};
 
-const STATUS_NAMES: &str =
-    "status state phase provisioning_state provisioning_status lifecycle_state";
-
 /// The values of a status field's enum.
 struct States(Vec<String>);
 

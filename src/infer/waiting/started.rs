@@ -10,13 +10,9 @@ use crate::infer::context::Context;
 use crate::infer::operation::{has_status, is_generic, parameter_name, path_parameters};
 use crate::infer::payload::{self, Payload};
 use crate::infer::shape::Field;
+use crate::infer::vocabulary::{JOB_HOLDERS, JOB_KEYS, JOB_TARGETS};
 use crate::spec::Operation;
 use crate::words::among;
-
-/// The fields of an answer that may hold the operation.
-const HOLDERS: &str = "data result operation task job action";
-/// The fields of an operation that may hold the object that it works on.
-const TARGETS: &str = "reference resource target result response entity object";
 
 /// What a write starts.
 pub struct Started {
@@ -45,7 +41,10 @@ pub fn started<'a>(
         String::new(),
         payload::answer(&context.shapes, write)?,
     );
-    let holders = whole.fields.iter().filter(|it| among(&it.name, HOLDERS));
+    let holders = whole
+        .fields
+        .iter()
+        .filter(|it| among(&it.name, JOB_HOLDERS));
     let inner: Vec<_> = holders
         .map(|it| Payload::new(&context.shapes, it.pointer(), context.shapes.flat_of(it)))
         .collect();
@@ -110,13 +109,12 @@ fn follow<'a>(
 
 /// The pointer to the id of the object that an operation works on.
 fn target<'a>(context: &Context<'a>, job: &Payload<'a>, noun: &str) -> Option<String> {
-    TARGETS
-        .split(' ')
-        .chain([noun])
-        .find_map(|holder| match job.field(&format!("{holder}_id")) {
+    JOB_TARGETS.split(' ').chain([noun]).find_map(|holder| {
+        match job.field(&format!("{holder}_id")) {
             Some(id) => Some(id.pointer()),
             None => Some(context.shapes.inside(job.field(holder)?, "id")?.pointer()),
-        })
+        }
+    })
 }
 
 /// The field of an answer that gives a job's `key`: by its name, or as the id of a job.
@@ -129,8 +127,8 @@ fn key_in<'p>(job: &Job, answer: &'p Payload, key: &str, is_accepted: bool) -> O
             return Some(field);
         }
     }
-    let names = [key, "id", "uid", "uuid", "name"];
-    let id = names.into_iter().find_map(|name| answer.field(name))?;
+    let mut names = iter::once(key).chain(JOB_KEYS.split(' '));
+    let id = names.find_map(|name| answer.field(name))?;
     let is_job =
         answer.is_like(&job.payload) || answer.pointer.strip_prefix('/') == Some(&job.noun);
     is_job.then_some(id)

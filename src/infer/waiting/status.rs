@@ -1,24 +1,14 @@
 //! An object's own status, where it has states that pass by themselves.
 
 use tfgen_runtime::rest::model::Status;
+use tfgen_runtime::rest::vocabulary::FAILED;
 
-use super::{STATUS_NAMES, States};
+use super::States;
+use crate::infer::vocabulary::{IN_SERVICE, READY, STATUS_NAMES, TRANSITIONAL, WAITING};
 
 use crate::infer::payload::Payload;
 use crate::infer::shape::{Field, Shapes};
 use crate::words::{among, snake};
-
-/// States that an object leaves by itself.
-const TRANSITIONAL: &str = "creating provisioning initializing initialising starting updating \
-    building rebuilding deploying allocating configuring resizing migrating modifying upgrading \
-    scaling installing booting preparing reconciling";
-/// States that may instead wait for a person, as an invitation's or an order's do.
-const WAITING: &str = "pending queued enqueued processing progress accepted new scheduled waiting";
-const READY: &str = "ready available running active succeeded success successful provisioned \
-    online done completed complete finished created healthy ok";
-const FAILED: &str = "failed failure error errored faulted";
-/// The states of something that has been set up.
-const IN_SERVICE: &str = "ready available provisioned running active";
 
 /// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
 /// poll.
@@ -52,7 +42,7 @@ fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) 
         return None;
     }
     let mut status = Status::new(&field.field);
-    status.failed = states.with(FAILED);
+    status.failed = states.with(FAILED.0);
     status.pending = states.with(TRANSITIONAL);
     // `pending` beside `initializing` may well be a wait for the user, unless the work can also
     // fail.

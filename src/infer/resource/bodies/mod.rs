@@ -14,13 +14,11 @@ use crate::infer::context::Context;
 use crate::infer::operation::requires_body;
 use crate::infer::payload::{self, Listing, Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes, shared};
+use crate::infer::vocabulary::WRITTEN_PARTS;
 use crate::report::Diagnostic;
 use crate::spec::Operation;
 use crate::words::among;
 use update::all_optional;
-
-/// The objects of a read in which what was written may come back.
-const PARTS: &str = "spec config configuration properties attributes settings definition";
 
 #[derive(Default)]
 pub struct Bodies<'a> {
@@ -223,7 +221,11 @@ impl<'a> Bodies<'a> {
                 && inside > create.shared(&self.read)
                 && create.field(&part.name).is_none()
         };
-        let mut parts = self.read.fields.iter().filter(|it| among(&it.name, PARTS));
+        let mut parts = self
+            .read
+            .fields
+            .iter()
+            .filter(|it| among(&it.name, WRITTEN_PARTS));
         let Some(part) = parts.find(|it| holds_most(it)).cloned() else {
             return;
         };

@@ -10,6 +10,7 @@ use crate::infer::operation::purpose;
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::resource::lifecycle::Lifecycle;
 use crate::infer::shape::Field;
+use crate::infer::vocabulary::ONLY_FIELDS;
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, fold};
 
@@ -137,14 +138,8 @@ fn only_subject<'u>(context: &Context, patch: &Update, whole: &'u Update) -> Opt
 
 /// The fields in a sentence such as "The only fields that can be modified are: a, b and c".
 fn only_fields(update: &Operation, fields: &[Field]) -> Option<Vec<Rc<str>>> {
-    let marks = [
-        "only",
-        "fields properties attributes",
-        "modified updated changed",
-        "can may",
-    ];
     let sentences = update.description.split(". ").map(Prose::new);
-    for sentence in sentences.filter(|it| marks.iter().all(|words| it.has(words))) {
+    for sentence in sentences.filter(|it| ONLY_FIELDS.iter().all(|words| it.has(words))) {
         let listed: Vec<_> = sentence
             .words()
             .skip_while(|it| !matches!(*it, "are" | "following"))

@@ -12,6 +12,7 @@ use crate::infer::call;
 use crate::infer::operation::{is_generic, parameter_name, path_parameters};
 use crate::infer::resource::facts::Facts;
 use crate::infer::resource::fields::{Fields, repeated, slot_named};
+use crate::infer::vocabulary::PLAIN_KEYS;
 use crate::report::Diagnostic;
 use crate::spec::Parameter;
 use crate::words::{among, snake};
@@ -107,7 +108,7 @@ fn add_chosen_key<'a>(
     }
     // The key is called as its field is where that is plainer: `name` for `{bucket_name}`.
     let name = match by_name.map(|at| &slots[at].name) {
-        Some(name) if among(name, "name key slug") && !tree.names.has(name) => name.clone(),
+        Some(name) if among(name, PLAIN_KEYS) && !tree.names.has(name) => name.clone(),
         _ => parameter_name(parameter),
     };
     let name = tree.names.claim(&name);

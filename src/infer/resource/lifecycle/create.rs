@@ -5,19 +5,13 @@ use super::item::Item;
 use super::keyed::{is_keyed_collection, keyed_collection};
 use crate::infer::context::Context;
 use crate::infer::key::is_id;
-use crate::infer::operation::{
-    CHANGES, CREATES, SETS, has_status, is_query, parameter_name, path_parameters, purpose,
-};
+use crate::infer::operation::{has_status, is_query, parameter_name, path_parameters, purpose};
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Segment, below, is_lookup};
 use crate::infer::shape::Field;
+use crate::infer::vocabulary::{ASSIGNED_KEYS, CHANGES, CREATE_PATHS, CREATES, RUNS, SETS};
 use crate::spec::{Method, Operation};
 use crate::words::{among, has_word, is_plural, last_word, plural};
-
-/// How a POST on an item may say that it runs the object rather than makes it.
-const RUNS: &str = "execute run trigger invoke send start test";
-/// Endings of the keys that servers choose.
-const ASSIGNED: &str = "id uuid gid sid pk uid identifier number";
 
 /// The ways in which an item could be managed, best first.
 pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
@@ -106,7 +100,7 @@ impl<'a> Item<'a, '_> {
     /// `/volumes/create`, the collection in its other number, or `/users` for `/users/by-id/{id}`.
     fn nearby_posts(&self) -> Vec<&'a Operation> {
         let stem = self.route.stem();
-        let mut paths = Vec::from(["create", "new", "add"].map(|verb| below(stem, verb)));
+        let mut paths = Vec::from_iter(CREATE_PATHS.split(' ').map(|verb| below(stem, verb)));
         if let [parent @ .., Segment::Word(word)] = stem {
             paths.push(below(parent, &plural(word)));
             paths.push(below(parent, &self.route.noun));
@@ -128,7 +122,8 @@ impl<'a> Item<'a, '_> {
         collection_post: Option<&Operation>,
     ) -> Vec<&'a Operation> {
         let key = path_parameters(self.route.operations[0]).pop();
-        let is_assigned = key.is_some_and(|it| among(last_word(&parameter_name(it)), ASSIGNED));
+        let is_assigned =
+            key.is_some_and(|it| among(last_word(&parameter_name(it)), ASSIGNED_KEYS));
         let mut sure = Vec::new();
         let mut unsure = Vec::new();
         for write in own_post.into_iter().chain(self.route.get(Method::Put)) {

@@ -3,11 +3,12 @@
 use std::ptr;
 
 use super::Lifecycle;
+use crate::infer::vocabulary::{CHANGES, CREATES, DETAIL_PATHS, SETS};
 use crate::infer::{call, payload};
 
 use super::keyed::{is_keyed_collection, keyed_collection};
 use crate::infer::context::Context;
-use crate::infer::operation::{CHANGES, CREATES, SETS, purpose};
+use crate::infer::operation::purpose;
 use crate::infer::route::{Route, Segment};
 use crate::spec::{Method, Operation};
 use crate::words::plural;
@@ -109,8 +110,8 @@ impl<'a, 'c> Item<'a, 'c> {
     }
 
     fn details(&self) -> Option<&'a Operation> {
-        let words = ["json", "details", "info", "inspect"];
-        words.into_iter().find_map(|it| self.below(it, Method::Get))
+        let mut words = DETAIL_PATHS.split(' ');
+        words.find_map(|it| self.below(it, Method::Get))
     }
 
     /// A GET at another path that takes the same parameters and answers with the object that create

@@ -3,17 +3,14 @@
 use super::{Lifecycle, is_keyed_collection};
 use crate::infer::call;
 use crate::infer::context::Context;
-use crate::infer::operation::{
-    CHANGES, CREATES, SETS, has_status, is_query, is_verb, parameter_name, purpose,
-};
+use crate::infer::operation::{has_status, is_query, is_verb, parameter_name, purpose};
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, is_noise};
 use crate::infer::shape::Form;
+use crate::infer::vocabulary::{CHANGES, CREATES, SETS, SETTINGS};
 use crate::spec::{Method, Operation};
 use crate::words::{among, last_word};
 
-/// Words that end the path of settings.
-const SETTINGS: &str = "config configuration settings setting preferences options policy tune";
 const WRITES: [Method; 3] = [Method::Patch, Method::Put, Method::Post];
 
 /// How to manage a path that holds one object, or an item that nothing creates.

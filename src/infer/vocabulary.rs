@@ -1,0 +1,286 @@
+//! The words that inference looks for. Those that the engine looks for too are in
+//! [`tfgen_runtime::rest::vocabulary`].
+//!
+//! Words are in snake_case and parted by spaces, and the phrases of a `SAYS_` list by commas. Where
+//! a rule takes the first that it finds, the likeliest comes first. A rule itself spells out a pair
+//! of words at most.
+
+// Paths
+
+/// Words that say nothing about what is there.
+pub const NOISE: &str = "api apis rest admin sys public unstable experimental latest beta";
+pub const API_ROOTS: &str = "api apis rest";
+/// Words that say how an object is looked up, not what it is.
+pub const LOOKUPS: &str = "id name uuid uid slug";
+pub const CONTENTS: &str = "data value values";
+/// As in `POST /volumes/create`.
+pub const CREATE_PATHS: &str = "create new add";
+/// As in `GET /volumes/{id}/inspect`.
+pub const DETAIL_PATHS: &str = "json details info inspect";
+/// Words that end the path of settings.
+pub const SETTINGS: &str = "config configuration settings setting preferences options policy tune";
+/// Words of a path that name something to do.
+pub const VERBS: &str = "start stop restart reboot shutdown poweron poweroff reset rotate \
+    regenerate roll refresh reload sync resync pause unpause resume suspend unsuspend cancel abort \
+    retry rerun run trigger dispatch dispatches execute invoke enable disable activate deactivate \
+    lock unlock archive unarchive restore recover rollback promote demote failover upgrade migrate \
+    resize scale rebuild redeploy deploy publish unpublish approve reject accept revoke renew \
+    purge flush clear prune invalidate reindex rectify notify resend send ping pings test tests \
+    attach detach transfer merge backup drain kill seal unseal tidy compact vacuum apply verify";
+pub const QUERY_PATHS: &str = "search list query filter";
+/// A call of this kind is made for its answer, and an action has no outputs.
+pub const QUESTIONS: &str = "search query list lookup validate validation check preview render \
+    evaluate count introspect encrypt decrypt sign hash wrap unwrap export dry";
+/// Nouns that mean little without their owner's.
+pub const VAGUE_NOUNS: &str = "setting config configuration key member membership rule metadata \
+    status permission version comment item entry value asset attachment event log list data detail \
+    info type state token secret variable field link record file definition instance model schema \
+    stat summary history search login resource mapping binding property";
+/// What follows the telling part of a parameter such as `{pki_mount_path}`.
+pub const MOUNT_ENDINGS: &str = "id mount path name";
+
+// What an operation says that it does
+
+/// Words that say that an object is made.
+pub const CREATES: &str = "create creates add adds new register registers upsert provision insert";
+/// Words that say that one which exists is changed.
+pub const CHANGES: &str = "update updates edit edits modify modifies change changes patch replace \
+    replaces rename";
+/// Words that may mean either.
+pub const SETS: &str = "set sets write writes configure configures manage put save store upsert \
+    tune";
+pub const ASKS: &str = "list lists search searches query get retrieve fetch find";
+/// How a POST on an item may say that it runs the object rather than makes it.
+pub const RUNS: &str = "execute run trigger invoke send start test";
+/// How a PUT says that it keeps what it is not sent.
+pub const SAYS_PARTIAL: &str = "left unchanged, remain unchanged, will be updated any, partial \
+    update, partially update, only the fields provided";
+/// How a description says that writes cannot overlap.
+pub const SAYS_SERIAL: &str = "one at a time, not be run concurrently, not support concurrent, in \
+    parallel will conflict";
+/// How the 200 of a create says that the object was there.
+pub const EXISTED: &str = "exists existed existing already updated replaced";
+/// A sentence that lists the only fields that an update changes has a word of each.
+pub const ONLY_FIELDS: [&str; 4] = [
+    "only",
+    "fields properties attributes",
+    "modified updated changed",
+    "can may",
+];
+
+// Keys
+
+pub const IDS: &str = "id uuid uid pk gid sid identifier guid";
+pub const NAMES: &str = "slug name username login key alias handle code";
+pub const NUMBERS_OF_OBJECTS: &str = "number index iid";
+/// Endings of the keys that servers choose.
+pub const ASSIGNED_KEYS: &str = "id uuid gid sid pk uid identifier number";
+/// Parameters that need their owner's noun to be told apart.
+pub const GENERIC_KEYS: &str = "id uuid uid gid sid pk name key slug identifier index number type";
+pub const PLAIN_KEYS: &str = "name key slug";
+/// Endings of the keys that an update may require, and cannot change.
+pub const COPIED_KEYS: &str = "key kind type";
+pub const ID_PROSE: &str = "id identifier uuid";
+pub const NAME_PROSE: &str = "name slug username login handle";
+pub const NAME_ENDINGS: &str = "name slug username";
+pub const SAYS_NAME_OR_ID: &str = "name or id, id or name";
+/// The fields by which an object may be referred to.
+pub const REFERRED_BY: &str = "value id uuid gid pk slug login username name key code enabled";
+pub const REFERENCE_ENDINGS: &str = "id uuid slug name key";
+
+// Bodies
+
+/// Keys that commonly hold an envelope's payload.
+pub const ENVELOPES: &str = "data result response payload item resource object entity record body \
+    content";
+/// Keys that speak of the answer, not of the object.
+pub const TRIMMINGS: &str = "success ok errors error messages message warnings warning meta links \
+    included status code status_code request_id time took usage jsonapi result_info pagination \
+    paging timestamp api_version trace_id msg";
+/// Fields that an object has and an envelope does not.
+pub const OBJECT_MARKS: &str = "id uuid name";
+/// Fields beside a payload that only steer the answer.
+pub const ANSWER_OPTIONS: &str = "meta links included";
+pub const JSON_API_MEMBERS: &str = "id type attributes relationships links meta";
+/// The objects of a read in which what was written may come back.
+pub const WRITTEN_PARTS: &str = "spec config configuration properties attributes settings \
+    definition";
+/// Fields that two objects may both have without being one.
+pub const COMMON_FIELDS: &str = "enabled name description value";
+
+// Fields
+
+/// Names that Terraform, or the engine, keeps for itself at the top of a block.
+pub const RESERVED_ATTRIBUTES: &str = "count for_each depends_on lifecycle provider provisioner \
+    connection locals timeouts";
+pub const STAMPS: &str = "created creation updated modified changed edited inserted";
+pub const MOMENTS: &str = "at on time date timestamp by";
+pub const CHANGE_STAMPS: &str = "updated modified changed edited modification mtime";
+pub const COUNTERS: &str = "revision generation serial version";
+pub const REVISIONS: &str = "etag rev lock_version resource_version row_version";
+/// Such a field is a revision only if its description has one of [`LOCKING`].
+pub const REVISION_ENDINGS: &str = "version revision fingerprint generation";
+pub const LOCKING: &str = "optimistic concurrency concurrent locking conflict conflicts \
+    incremented";
+pub const SAYS_READ_ONLY: &str = "read only, readonly, output only";
+pub const SAYS_ASSIGNED: &str = "assigned by the server, set by the server, generated by the \
+    server, populated by the system";
+pub const ASSIGNED_CONDITIONS: &str = "if unless optional";
+pub const SAYS_IMMUTABLE: &str = "cannot be changed, can t be changed, cannot be updated, cannot \
+    be modified, is immutable";
+pub const IMMUTABLE_CONDITIONS: &str = "if when unless while by via using through to for";
+pub const SAYS_ONLY_SET: &str = "only be set, only be specified, only be provided";
+pub const CREATION: &str = "creation create creating";
+pub const SAYS_UNRETURNED: &str = "not be sent by the server, never returned, input only";
+pub const SAYS_ORDERED: &str = "ordered list, in order of, in the order, order matters, evaluated \
+    in order, order is significant";
+pub const ORDERED_LISTS: &str = "command args arguments entrypoint steps order";
+/// Endings of extensions.
+pub const IMMUTABLE_MARKS: &str = "immutable forcenew createonly";
+
+// Secrets
+
+/// What the last word of a secret's name may end in, as `dbpassword` does.
+pub const SECRET_ENDINGS: &str = "password passcode passwd passphrase secret apikey privatekey \
+    secretkey credential credentials bindpass kubeconfig";
+/// Last words that count only when whole.
+pub const SECRET_WORDS: &str = "token pwd pass psk jwt authorization dsn otp totp apitoken \
+    authtoken accesstoken";
+/// First words of a name that speaks of a secret without holding it.
+pub const DISCLAIMERS: &str = "has is use uses require requires allow enable public publishable \
+    masked";
+/// What makes `…_key` a secret rather than a name or a public key.
+pub const SECRET_KEYS: &str = "api private secret access license licence signing encryption auth \
+    master shared preshared app application client account routing integration service admin \
+    session stream hmac recovery unseal unlock tsig tls ssl";
+/// What makes `…_token` a bookmark.
+pub const BOOKMARKS: &str = "page next prev previous continuation continue pagination cursor sync \
+    idempotency request resume start scroll max min per";
+/// Endings that say how a value is written, not what it is.
+pub const NOTATIONS: &str = "value pem data hash b64 base64 json plaintext plain text string \
+    header hex confirmation";
+pub const SAYS_SECRET: &str = "secret key, private key, api key, secret value, shared secret, \
+    secretid";
+pub const SAYS_NO_SECRET: &str = "public key, id of, name of";
+pub const CREDENTIAL_NOUNS: &str = "token secret password credential";
+/// The fields in which a credential keeps its value.
+pub const CREDENTIAL_VALUES: &str = "value data key content plaintext encrypted_value sha1 sha256 \
+    hash code";
+/// Objects in which any text that only create's answer has is a secret.
+pub const SHOWN_ONCE_NOUNS: &str = "key token credential secret";
+/// Words of a path whose answer may be a secret, besides the names of secrets.
+pub const SECRET_PATHS: &str = "creds sts key keys";
+
+// Credentials that a call issues
+
+/// Words at the end of a path that only say that something is made.
+pub const MAKES: &str = "create generate issue new request";
+pub const CREDENTIAL_PATHS: &str = "token tokens login signin credential credentials creds session \
+    sessions auth authenticate key keys apikey secret secrets password jwt sts kubeconfig lease \
+    leases";
+pub const ISSUER_PATHS: &str = "token auth oauth oauth2";
+pub const PLAIN_ISSUERS: &str = "login signin token creds authenticate";
+pub const LOGINS: &str = "login signin authenticate";
+/// Opening happens on every plan, so a call that changes or ends an existing credential must never
+/// be one.
+pub const DISRUPTIVE: &str = "rotate reset regenerate roll revoke renew refresh destroy delete \
+    change set update lookup verify validate introspect check rekey unseal custom import";
+pub const ROTATES: &str = "rotate rotates reset resets regenerate regenerates roll";
+pub const SAYS_REISSUED: &str = "generate a new, generates a new";
+pub const ENROLLS: &str = "create creates enroll register add";
+pub const RENEWS: &str = "renew extend refresh keepalive";
+pub const CLOSES: &str = "revoke logout destroy invalidate";
+pub const EXPIRY: &str = "expires expiry expiration expire ttl";
+
+// Parameters
+
+/// Headers that the engine sets itself.
+pub const MANAGED_HEADERS: &str = "accept content_type content_length authorization user_agent \
+    host if_none_match";
+/// Query parameters that change how an answer is written, which would make it unreadable.
+pub const PRESENTATION: &str = "pretty opt_pretty callback format fields opt_fields select omit \
+    brief envelope watch dry_run alt";
+/// Optional query parameters of a create that say nothing about the object.
+pub const INCIDENTAL: &str = "include expand locale lang language timeout wait force field_manager \
+    field_validation validate_only request_id";
+/// The filters to keep first where there are too many.
+pub const MAIN_FILTERS: &str = "id name slug q search status tag type";
+
+// Lists
+
+/// Keys that commonly hold a page of a list.
+pub const PAGE_HOLDERS: &str = "data result results items values value entries records elements \
+    content list resources objects hits rows nodes keys members";
+/// Words in the names of fields that speak of a page.
+pub const PAGE_WORDS: &str = "total count page pages next previous prev cursor offset limit more \
+    size start end uri url href self object kind first last token continue incomplete truncated \
+    metadata skip marker paging pagination";
+pub const PAGE_NUMBERS: &str = "page page_number page_num page_no page_index pagination_page \
+    current_page";
+pub const OFFSETS: &str = "offset page_offset skip start first start_index start_at from \
+    pagination_offset";
+pub const CURSORS: &str = "cursor page_cursor page_token next_token next_page_token \
+    continuation_token continue continuation marker pagination_token next_page next_cursor \
+    start_cursor skiptoken skip_token next page_after after offset page from";
+pub const AFTERS: &str = "starting_after after after_id since_id start_after marker";
+pub const PAGE_SIZES: &str = "per_page page_size limit page_limit max_results max top size count \
+    perpage pagesize pagination_limit";
+pub const BACKWARDS: &str = "ending_before before page_before";
+/// These are cursors only where the answer has a token for them.
+pub const DOUBTFUL_CURSORS: &str = "page offset from";
+pub const PAGING_PARAMETERS: &str = "offset cursor page_token page_cursor after";
+pub const PAGING_FIELDS: &str = "cursor offset page";
+pub const SAYS_FROM_ZERO: &str = "zero based, 0 based, zero indexed, 0 indexed, starting at 0, \
+    starts at 0";
+/// Fields of an answer that lead to the next page, anywhere and inside a `next` object.
+pub const NEXT_FIELDS: &str = "cursor continue after end_cursor page_token marker";
+pub const INSIDE_NEXT: &str = "offset token href url uri";
+pub const LINK_ENDINGS: &str = "url uri link href";
+
+// Slow work
+
+pub const JOB_NOUNS: &str = "operation task job action request status execution activity";
+pub const PLAIN_JOB_NOUNS: &str = "operation task job";
+pub const JOB_KEYS: &str = "id uid uuid name";
+/// The fields of an answer that may hold the operation.
+pub const JOB_HOLDERS: &str = "data result operation task job action";
+/// The fields of an operation that may hold the object that it works on.
+pub const JOB_TARGETS: &str = "reference resource target result response entity object";
+pub const STATUS_NAMES: &str = "status state phase provisioning_state provisioning_status \
+    lifecycle_state";
+/// The states of an operation that is not over.
+pub const UNDER_WAY: &str = "pending queued accepted started running processing in_progress \
+    inprogress";
+pub const SUCCEEDED: &str = "succeeded success successful done completed complete finished ok";
+/// States that an object leaves by itself.
+pub const TRANSITIONAL: &str = "creating provisioning initializing initialising starting updating \
+    building rebuilding deploying allocating configuring resizing migrating modifying upgrading \
+    scaling installing booting preparing reconciling";
+/// States that may instead wait for a person, as an invitation's or an order's do.
+pub const WAITING: &str = "pending queued enqueued processing progress accepted new scheduled \
+    waiting";
+pub const READY: &str = "ready available running active succeeded success successful provisioned \
+    online done completed complete finished created healthy ok";
+/// The states of something that has been set up.
+pub const IN_SERVICE: &str = "ready available provisioned running active";
+pub const JOB_FAILURES: &str = "failed failure error errored faulted timeout canceled cancelled \
+    aborted";
+
+// The provider block
+
+/// Words of a title that are not part of the product's name.
+pub const BOILERPLATE: &str = "api apis rest restful http openapi open swagger spec specification \
+    the public reference documentation docs service services server web official for of \
+    collection";
+/// Names that Terraform keeps for itself in a provider block.
+pub const RESERVED_SETTINGS: &str = "alias version source count for_each depends_on lifecycle \
+    locals";
+pub const TENANTS: &str = "account tenant subscription";
+/// HTTP schemes that take more than a fixed header.
+pub const UNSUPPORTED_SCHEMES: &str = "digest negotiate ntlm mutual hoba";
+/// Words of a key that only impersonates, or adds a second factor.
+pub const SUPPLEMENTS: &str = "sudo impersonate otp totp";
+/// Words of a key that says who calls, and proves nothing.
+pub const IDENTIFIERS: &str = "email user username id account app application session";
+/// How a scheme's description announces the word before a key.
+pub const PREFIX_LEADS: &str = "prefix prefixed prepended prepend preceded word";
