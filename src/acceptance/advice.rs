@@ -1,13 +1,12 @@
 //! The lines of `tfgen.yaml` that would mend each sort of failure.
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Attribute, Presence};
+use tfgen_runtime::rest::resolved::Node;
 
 use super::case::Case;
 use super::compare::{is_blank, place_of};
 use super::outcome::{Step, Verdict};
-use crate::values::{create_field, folded};
+use crate::values::is_same_word;
 
 /// Stands for what only the user knows.
 const VALUE: &str = "VALUE";
@@ -35,11 +34,11 @@ pub(super) fn read_call(name: &str, keys: Json) -> Json {
 pub(super) fn not_arrived(
     case: &Case<'_>,
     step: Step,
-    argument: &Attribute,
+    argument: &Node,
     written: &Json,
     answer: &Json,
 ) -> Json {
-    let payload = Field::parse(&case.resource.read.unwrap).get(answer);
+    let payload = case.resource.read.unwrap.get(answer);
     let elsewhere = written
         .as_str()
         .zip(payload)
@@ -47,30 +46,23 @@ pub(super) fn not_arrived(
     let keys = match (elsewhere, step) {
         (_, Step::Unset) => json!({"clear": VALUE}),
         (Some(pointer), _) => json!({"read_field": pointer}),
-        (None, Step::Create) if case.resource.create.is_some() => json!({"unreturned": true}),
+        (None, Step::Create) if case.resource.create_call().is_some() => {
+            json!({"unreturned": true})
+        }
         (None, _) => json!({"replace": true}),
     };
-    attribute(case.name, std::slice::from_ref(&argument.name), keys)
+    attribute(case.name, &[argument.name().to_owned()], keys)
 }
 
 /// For an error, by the arguments that it names.
 pub(super) fn refused(case: &Case<'_>, step: Step, error: &str) -> Json {
     let quoted = error.split_once(": ").map_or(error, |it| it.1);
-    let words: Vec<_> = quoted
-        .split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
-        .map(folded)
-        .collect();
-    let is_named = |it: &&Attribute| {
-        let field = create_field(it);
-        it.presence != Presence::Computed
-            && !it.parameter
-            && field
-                .keys()
-                .last()
-                .is_some_and(|key| words.contains(&folded(key)))
-    };
-    let named = case.attributes.iter().filter(is_named).map(|it| &it.name);
-    let values: Json = named.take(3).map(|it| (it, VALUE)).collect();
+    let words = quoted.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+    let is_quoted = |key: &String| words.clone().any(|word| is_same_word(word, key));
+    let is_named =
+        |it: &&Node| !it.model.parameter && it.create.keys().last().is_some_and(is_quoted);
+    let named = case.resource.root.arguments().filter(is_named);
+    let values: Json = named.take(3).map(|it| (it.name(), VALUE)).collect();
     match step {
         _ if is_blank(&values) => Json::Null,
         Step::Create => json!({"tests": {case.name: {"create": values}}}),

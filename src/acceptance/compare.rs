@@ -1,12 +1,13 @@
 //! Compares a configured value with what a server shows, and with what a plan would make of it.
 
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
+use tfgen_runtime::rest::model::Kind;
+use tfgen_runtime::rest::resolved::{Node, Shape};
 
 use super::arguments::is_hidden;
 use super::supplied::as_reference;
 use crate::document::push_key;
-use crate::values::{folded, read_field, text_of};
+use crate::values::{is_same_word, text_of};
 
 pub(super) fn is_blank(json: &Json) -> bool {
     match json {
@@ -24,7 +25,7 @@ pub(super) fn holds(found: &Json, expected: &Json) -> bool {
     match (found, expected) {
         (Json::Null, _) => is_blank(expected),
         (Json::Object(found), Json::Object(expected)) => expected.iter().all(|(key, expected)| {
-            let entry = found.iter().find(|it| folded(it.0) == folded(key));
+            let entry = found.iter().find(|it| is_same_word(it.0, key));
             holds(entry.map_or(&Json::Null, |it| it.1), expected)
         }),
         (Json::Array(_), Json::Array(expected)) if expected.is_empty() => is_blank(found),
@@ -47,24 +48,21 @@ fn is_same_text(a: &str, b: &str) -> bool {
 }
 
 /// Whether the server's value has all of the configured one that reads can show.
-pub(super) fn arrived(attribute: &Attribute, kind: &Kind, configured: &Json, found: &Json) -> bool {
-    match (kind, configured) {
+pub(super) fn arrived(shape: Shape<'_>, configured: &Json, found: &Json) -> bool {
+    let node = shape.node;
+    match (shape.kind, configured) {
         _ if as_reference(configured).is_some() => !found.is_null(),
         (Kind::Object, Json::Object(arguments)) => {
             let found = found.get(0).unwrap_or(found);
-            attribute.attributes.iter().all(|child| {
-                let is_shown = !is_hidden(child) || is_hidden(attribute);
-                match arguments.get(&child.name) {
-                    Some(json) if is_shown => {
-                        arrived(child, &child.kind, json, &inside(found, child))
-                    }
+            node.declared().all(|child| {
+                let is_shown = !is_hidden(child) || is_hidden(node);
+                match arguments.get(child.name()) {
+                    Some(json) if is_shown => arrived(child.shape(), json, &inside(found, child)),
                     _ => true,
                 }
             })
         }
-        (Kind::List(element) | Kind::Set(element), Json::Array(elements))
-            if !elements.is_empty() =>
-        {
+        (Kind::List(_) | Kind::Set(_), Json::Array(elements)) if !elements.is_empty() => {
             let page = found.get("data").unwrap_or(found);
             let candidates = page
                 .as_array()
@@ -72,20 +70,20 @@ pub(super) fn arrived(attribute: &Attribute, kind: &Kind, configured: &Json, fou
             elements.iter().all(|it| {
                 candidates
                     .iter()
-                    .any(|found| arrived(attribute, element, it, found))
+                    .any(|found| arrived(shape.element(), it, found))
             })
         }
-        (Kind::Map(element), Json::Object(entries)) => entries
+        (Kind::Map(_), Json::Object(entries)) => entries
             .iter()
-            .all(|(key, it)| arrived(attribute, element, it, &found[key])),
+            .all(|(key, it)| arrived(shape.element(), it, &found[key])),
         (Kind::Json, Json::String(text)) => holds(found, &text.parse().unwrap_or_default()),
         _ => holds(found, configured),
     }
 }
 
 /// What a nested object shows of one attribute. The object may be read back as its id.
-fn inside(object: &Json, attribute: &Attribute) -> Json {
-    let field = read_field(attribute);
+fn inside(object: &Json, node: &Node) -> Json {
+    let field = &node.read;
     let found = if object.is_object() {
         field.get(object)
     } else {
@@ -117,24 +115,17 @@ pub(super) struct Difference {
 }
 
 /// Values that are not known yet are null in a plan, and so is what it removes. Neither counts.
-pub(super) fn differences(
-    attributes: &[Attribute],
-    before: &Json,
-    after: &Json,
-) -> Vec<Difference> {
+pub(super) fn differences(parent: &Node, before: &Json, after: &Json) -> Vec<Difference> {
     let mut found = Vec::new();
-    for attribute in attributes
-        .iter()
-        .filter(|it| it.presence != Presence::Computed)
-    {
-        let (before, after) = (&before[&attribute.name], &after[&attribute.name]);
+    for node in parent.arguments() {
+        let (before, after) = (&before[node.name()], &after[node.name()]);
         if after.is_null() || before == after {
             continue;
         }
-        let inner = match paired_objects(attribute, before, after) {
+        let inner = match paired_objects(node, before, after) {
             Some(pairs) => pairs
                 .into_iter()
-                .flat_map(|(old, new)| differences(&attribute.attributes, old, new))
+                .flat_map(|(old, new)| differences(node, old, new))
                 .collect(),
             None => vec![Difference {
                 path: Vec::new(),
@@ -143,8 +134,8 @@ pub(super) fn differences(
             }],
         };
         for mut difference in inner {
-            difference.path.insert(0, attribute.name.clone());
-            difference.is_hidden |= is_hidden(attribute) || attribute.parameter;
+            difference.path.insert(0, node.name().to_owned());
+            difference.is_hidden |= is_hidden(node) || node.model.parameter;
             found.push(difference);
         }
     }
@@ -153,12 +144,12 @@ pub(super) fn differences(
 
 /// The objects in a nested attribute, each before and after, if they can be matched up.
 fn paired_objects<'a>(
-    attribute: &Attribute,
+    node: &Node,
     before: &'a Json,
     after: &'a Json,
 ) -> Option<Vec<(&'a Json, &'a Json)>> {
-    match (&attribute.kind, before, after) {
-        _ if attribute.attributes.is_empty() => None,
+    match (&node.model.kind, before, after) {
+        _ if node.children.is_empty() => None,
         (Kind::Object, ..) => Some(vec![(before, after)]),
         (_, Json::Array(old), Json::Array(new)) if old.len() == new.len() => {
             Some(old.iter().zip(new).collect())

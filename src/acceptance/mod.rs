@@ -1,7 +1,7 @@
 //! `tfgen test`: takes each resource through its life with a real client.
 //!
-//! `case` writes the configurations, `batch` runs many of them through each step at once, and
-//! `witness` asks the server, past the provider's state, whether each change arrived.
+//! `prepare` makes a `case` for each, `batch` runs many cases through each step at once, and
+//! `reader` asks the server, past the provider's state, whether each change arrived.
 
 mod advice;
 mod arguments;
@@ -11,26 +11,30 @@ mod client;
 mod compare;
 mod interrupt;
 mod outcome;
+mod prepare;
+mod reader;
+mod shared;
 mod supplied;
-mod witness;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use tfgen_runtime::rest::model::Model;
 
 pub use client::find_client;
 pub use outcome::{Leftover, Outcome, Results, Step, Verdict};
 
+use crate::catalog::Resources;
 use crate::config::suggest;
 use crate::dev::{Redirect, setting_variable};
 use crate::mock::{self, Mock};
 use crate::pipeline::Resolved;
-use crate::text::printable;
-use case::Planner;
+use crate::report::Diagnostic;
 use interrupt::Interrupts;
-use witness::Witness;
+use prepare::CaseBuilder;
+use reader::Reader;
+use shared::Shared;
 
 /// How many resources go through one run of the client.
 const BATCH_ON_MOCK: usize = 80;
@@ -38,37 +42,22 @@ const BATCH_ON_LIVE_API: usize = 20;
 
 pub struct AcceptanceTest<'a> {
     resolved: &'a Resolved,
-    /// The resources to test, without the provider's prefix.
-    names: Vec<&'a str>,
-    /// The user chose them by name.
-    are_named: bool,
+    resources: Resources,
+    /// Those that the user chose by name, without the provider's prefix.
+    named: Vec<String>,
     client: PathBuf,
-}
-
-/// What all of a trial's batches share.
-struct Surroundings<'a> {
-    trial: &'a AcceptanceTest<'a>,
-    redirect: Redirect,
-    is_live: bool,
-    witness: Witness<'a>,
-    interrupts: Interrupts,
-    progress: &'a dyn Fn(&str),
 }
 
 impl<'a> AcceptanceTest<'a> {
     /// With no `types`, every resource is tested.
     pub fn new(resolved: &'a Resolved, types: &[String], client: PathBuf) -> Result<Self> {
-        supplied::check(resolved)?;
-        let model = &resolved.model;
-        let named = types.iter().map(|given| resource_called(model, given));
-        let named = named.collect::<Result<Vec<_>>>()?;
-        let all = model.resources.keys().map(String::as_str);
+        let resources = Resources::new(&resolved.model);
+        supplied::check(resolved, &resources)?;
+        let named = types.iter().map(|it| resource_called(&resolved.model, it));
         Ok(Self {
             resolved,
-            names: all
-                .filter(|it| named.is_empty() || named.contains(it))
-                .collect(),
-            are_named: !named.is_empty(),
+            resources,
+            named: named.collect::<Result<_, _>>()?,
             client,
         })
     }
@@ -101,34 +90,34 @@ impl<'a> AcceptanceTest<'a> {
         progress: &dyn Fn(&str),
     ) -> Result<Results> {
         let is_live = mock.is_none();
-        let mut planner = Planner::new(self.resolved, is_live, self.are_named);
-        let mut cases = Vec::new();
-        let mut results = Results::default();
-        for name in &self.names {
-            match planner.case(name) {
-                Ok(case) => cases.push(case),
-                Err(verdict) => {
-                    let outcome = Outcome::new(self.full_name(name), verdict);
-                    results.outcomes.push(outcome);
-                }
-            }
-        }
+        let is_named = !self.named.is_empty();
+        let mut builder = CaseBuilder::new(self.resolved, &self.resources, is_live);
+        let all = self.resources.by_name.values();
+        let chosen = all.filter(|it| !is_named || self.named.contains(&it.name));
+        let prepared = Vec::from_iter(chosen.map(|it| (it, builder.case(it, is_named))));
         let mut redirect = redirect.labelling_errors();
-        for (setting, value) in planner.settings() {
+        for (setting, value) in builder.chooser.settings() {
             redirect = redirect.force(setting, &value);
         }
-        // Borrowed through a closure, since a mock's own lifetime cannot be shortened.
-        let held =
-            mock.map(|mock| move |name: &str, keys: &_, field: &_| mock.held(name, keys, field));
-        let held = held.as_ref().map(|it| it as _);
-        let surroundings = Surroundings {
-            trial: self,
-            witness: Witness::new(&self.resolved.model, &redirect, held)?,
+        let shared = Shared {
+            resolved: self.resolved,
+            resources: &self.resources,
+            client: &self.client,
+            reader: Reader::new(&self.resolved.model, &redirect, mock)?,
             redirect,
             is_live,
             interrupts: Interrupts::catch()?,
             progress,
         };
+        let mut cases = Vec::new();
+        let mut results = Results::default();
+        for (resource, case) in prepared {
+            let name = shared.full_name(&resource.name);
+            match case {
+                Ok(case) => cases.push(case),
+                Err(verdict) => results.outcomes.push(Outcome::new(name, verdict)),
+            }
+        }
         let size = if is_live {
             BATCH_ON_LIVE_API
         } else {
@@ -137,10 +126,11 @@ impl<'a> AcceptanceTest<'a> {
         for (index, batch) in cases.chunks(size).enumerate() {
             let done = index * size;
             let label = format!("{}-{} of {}", done + 1, done + batch.len(), cases.len());
-            let ran = batch::run(&surroundings, batch, &planner.parents, &label, &mut results);
+            let ran = batch::run(&shared, batch, &builder.parents, &label, &mut results);
             if let Err(error) = ran {
                 // The state is gone, so this is the only record of what is still there.
-                bail!("{error:#}{}", results.leftovers_text());
+                let error = Diagnostic::from(error).details(results.leftovers_text().trim());
+                return Err(error.into());
             }
             if let Some(mock) = mock {
                 mock.forget_all();
@@ -149,29 +139,22 @@ impl<'a> AcceptanceTest<'a> {
         results.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(results)
     }
-
-    fn full_name(&self, name: &str) -> String {
-        format!("{}_{name}", self.resolved.model.provider.name)
-    }
 }
 
 /// The resource that the user means, with or without the provider's prefix.
-fn resource_called<'a>(model: &Model, given: &'a str) -> Result<&'a str> {
+fn resource_called(model: &Model, given: &str) -> Result<String, Diagnostic> {
     let name = match given.strip_prefix(&format!("{}_", model.provider.name)) {
         Some(short) if !model.resources.contains_key(given) => short,
         _ => given,
     };
     if model.resources.contains_key(name) {
-        return Ok(name);
+        return Ok(name.to_owned());
     }
     let mut hint = suggest(name, model.resources.keys().map(String::as_str));
     if hint.is_empty() {
         hint = "`tfgen inspect` lists them".into();
     }
-    bail!(
-        "there is no resource `{}`\n  hint: {hint}",
-        printable(given)
-    )
+    crate::fail!("unknown-type", "there is no resource `{given}`", "{hint}")
 }
 
 fn is_loopback(endpoint: &str) -> bool {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use crate::config::yaml;
+use crate::report::Diagnostic;
 use crate::text::{count, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,20 +153,21 @@ impl Outcome {
     /// What went wrong and how to mend it, if there is more to say than its row does.
     fn details(&self, verbose: bool) -> Option<String> {
         let fix = self.verdict.fix();
-        let mut text = match self.failed_step() {
-            Some(step) => format!("\n{} failed at {step}:\n", self.name),
-            None if fix.is_some() => format!("\n{} was not tried:\n", self.name),
+        let headline = match self.failed_step() {
+            Some(step) => format!("{} failed at {step}:", self.name),
+            None if fix.is_some() => format!("{} was not tried:", self.name),
             None => return None,
         };
-        text += &indented(self.verdict.reason(), 2);
-        if verbose {
-            text += &indented(&self.configuration, 4);
-        }
-        if let Some(fix) = fix {
-            text += "  hint: this may fix it, in tfgen.yaml:\n";
-            text += &indented(&fix, 4);
-        }
-        Some(text)
+        let configuration = if verbose { &self.configuration } else { "" };
+        let details = indented(self.verdict.reason(), 2) + &indented(configuration, 4);
+        let failure = Diagnostic::new("", headline).details(details);
+        Some(match fix {
+            Some(fix) => {
+                let failure = failure.hint("this may fix it, in tfgen.yaml:");
+                format!("\n{failure}\n{}", indented(&fix, 4))
+            }
+            None => format!("\n{failure}\n"),
+        })
     }
 
     fn failed_step(&self) -> Option<Step> {

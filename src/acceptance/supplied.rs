@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::model::{Model, Presence, Resource};
+use tfgen_runtime::rest::resolved::{Node, Resource};
 
+use crate::catalog::Resources;
 use crate::config::{Test, suggest};
 use crate::pipeline::Resolved;
-use crate::report::{Diagnostic, Place};
+use crate::report::Diagnostic;
 
 /// The entry whose values go to every resource that has such an argument.
 const EVERY: &str = "*";
@@ -15,13 +16,14 @@ const UNIQUE: &str = "${unique}";
 const REFERENCE: &str = "\0reference";
 
 /// A resource's own entry, over that for every resource.
-pub(super) fn test_of(resolved: &Resolved, name: &str) -> Test {
+pub(super) fn test_of(resolved: &Resolved, resource: &Resource) -> Test {
+    let name = resource.name.as_str();
     let tests = &resolved.config.tests;
     let mut test = tests.get(name).cloned().unwrap_or_default();
     let Some(every) = tests.get(EVERY) else {
         return test;
     };
-    let has = |argument: &str| arguments(&resolved.model.resources[name]).any(|it| it == argument);
+    let has = |argument: &str| resource.root.arguments().any(|it| it.name() == argument);
     for (own, shared) in [
         (&mut test.create, &every.create),
         (&mut test.update, &every.update),
@@ -93,82 +95,62 @@ pub(super) fn expand(json: &Json, unique: &str) -> Json {
 }
 
 /// Fails on a name that the provider does not have.
-pub(super) fn check(resolved: &Resolved) -> Result<()> {
-    let model = &resolved.model;
+pub(super) fn check(resolved: &Resolved, resources: &Resources) -> Result<()> {
     let mut problems = Vec::new();
     for (name, test) in &resolved.config.tests {
         let place = resolved.config.place("/tests").child(name);
-        let all = model.resources.iter();
-        let meant: Vec<_> = all
-            .filter(|it| name == EVERY || it.0 == name)
-            .map(|it| it.1)
-            .collect();
+        let all = resources.by_name.values().map(|it| &**it);
+        let meant: Vec<_> = all.filter(|it| name == EVERY || it.name == *name).collect();
         if meant.is_empty() {
             // What `include` leaves out may well be a resource.
             if resolved.config.include.is_empty() {
-                problems.push(no_resource(model, &place, name));
+                problems.push(no_resource(resources, name).at(&place));
             }
             continue;
         }
         for (key, values) in [("create", &test.create), ("update", &test.update)] {
             for (argument, json) in values {
                 let place = place.child(key).child(argument);
-                problems.extend(check_argument(&meant, &place, argument));
+                problems.extend(check_argument(&meant, argument).map(|it| it.at(&place)));
                 for (name, attribute) in referred_attributes(&expand(json, "")) {
-                    problems.extend(check_reference(model, &place, name, attribute));
+                    problems.extend(
+                        check_reference(resources, name, attribute).map(|it| it.at(&place)),
+                    );
                 }
             }
         }
         for argument in &test.unset {
-            problems.extend(check_argument(&meant, &place.child("unset"), argument));
+            problems
+                .extend(check_argument(&meant, argument).map(|it| it.at(&place.child("unset"))));
         }
     }
     Ok(Diagnostic::refuse(problems)?)
 }
 
-fn check_argument(resources: &[&Resource], place: &Place, argument: &str) -> Option<Diagnostic> {
-    let known = || resources.iter().flat_map(|it| arguments(it));
-    if known().any(|it| it == argument) {
-        return None;
-    }
-    let message = format!("there is no argument `{argument}`");
-    Some(
-        Diagnostic::new("unknown-attribute", message)
-            .at(place)
-            .hint(suggest(argument, known())),
-    )
+fn check_argument(resources: &[&Resource], name: &str) -> Option<Diagnostic> {
+    let known = resources.iter().flat_map(|it| it.root.arguments());
+    unless_among(known, name, format!("there is no argument `{name}`"))
 }
 
-fn check_reference(
-    model: &Model,
-    place: &Place,
-    name: &str,
-    attribute: &str,
-) -> Option<Diagnostic> {
-    let Some(resource) = model.resources.get(name) else {
-        return Some(no_resource(model, place, name));
+fn check_reference(resources: &Resources, name: &str, attribute: &str) -> Option<Diagnostic> {
+    let Some(resource) = resources.by_name.get(name) else {
+        return Some(no_resource(resources, name));
     };
-    let known = || resource.attributes.iter().map(|it| it.name.as_str());
-    if known().any(|it| it == attribute) {
-        return None;
-    }
     let message = format!("`{name}` has no attribute `{attribute}`");
-    Some(
-        Diagnostic::new("unknown-attribute", message)
-            .at(place)
-            .hint(suggest(attribute, known())),
-    )
+    unless_among(resource.root.declared(), attribute, message)
 }
 
-fn no_resource(model: &Model, place: &Place, name: &str) -> Diagnostic {
-    let hint = suggest(name, model.resources.keys().map(String::as_str));
-    Diagnostic::new("unknown-type", format!("there is no resource `{name}`"))
-        .at(place)
-        .hint(hint)
+fn unless_among<'a>(
+    known: impl Iterator<Item = &'a Node>,
+    name: &str,
+    message: String,
+) -> Option<Diagnostic> {
+    let names: Vec<_> = known.map(Node::name).collect();
+    let error = Diagnostic::new("unknown-attribute", message);
+    (!names.contains(&name)).then(|| error.hint(suggest(name, names)))
 }
 
-fn arguments(resource: &Resource) -> impl Iterator<Item = &str> {
-    let all = resource.attributes.iter();
-    all.filter(|it| it.presence != Presence::Computed)
-        .map(|it| it.name.as_str())
+fn no_resource(resources: &Resources, name: &str) -> Diagnostic {
+    let hint = suggest(name, resources.by_name.keys().map(String::as_str));
+    Diagnostic::new("unknown-type", format!("there is no resource `{name}`")).hint(hint)
 }

@@ -148,19 +148,6 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// The same, as declarations.
-    pub fn effective_attributes(&self) -> Vec<Attribute> {
-        fn inside(object: &Node) -> Vec<Attribute> {
-            let declare = |node: &Node| {
-                let mut attribute = node.model.clone();
-                attribute.attributes = inside(node);
-                attribute
-            };
-            object.declared().map(declare).collect()
-        }
-        inside(&self.root())
-    }
-
     pub fn resource(&self) -> Option<&'a Resource> {
         match self.definition {
             Definition::Resource(resource) => Some(resource),

@@ -2,24 +2,59 @@
 
 use tfgen_runtime::rest::{Client, Generated, Hooks};
 use tfgen_runtime::{
-    ApplyError, Context, Diagnostic, ImportRequest, Instance, Result, async_trait,
+    ApplyError, Context, CreateRequest, Diagnostic, ImportRequest, Instance, Result, async_trait,
 };
 
-/// Stands between an error and the name of the resource that it is from.
-pub const RESOURCE_LABEL: &str = "\n\nFrom the resource: ";
+/// Stands between an error and its label.
+const SEPARATOR: &str = "\n\nFrom the resource: ";
 
-/// Names the resource in the errors for which a client gives no address.
+/// What a client does not pass on about an error, and so travels at the end of its detail.
+#[derive(Clone, Copy)]
+pub struct ErrorLabel<'a> {
+    /// The name of the resource that it is from. A client gives some errors no address.
+    pub resource: &'a str,
+    /// The engine's code for it, or nothing.
+    pub code: &'a str,
+}
+
+impl<'a> ErrorLabel<'a> {
+    /// An error's own detail, and its label.
+    pub fn split(detail: &'a str) -> (&'a str, Option<Self>) {
+        let Some((detail, label)) = detail.rsplit_once(SEPARATOR) else {
+            return (detail, None);
+        };
+        let (resource, code) = label.split_once('/').unwrap_or((label, ""));
+        (detail, Some(Self { resource, code }))
+    }
+}
+
+/// Gives an [`ErrorLabel`] to the errors of the resource of this name.
 pub(super) struct Labelling(pub String);
 
 impl Labelling {
     fn label(&self, mut error: Diagnostic) -> Diagnostic {
-        error.detail += &format!("{RESOURCE_LABEL}{}", self.0);
+        error.detail += &format!("{SEPARATOR}{}/{}", self.0, error.code.unwrap_or_default());
+        error
+    }
+
+    fn label_apply(&self, mut error: ApplyError) -> ApplyError {
+        error.diagnostic = self.label(error.diagnostic);
         error
     }
 }
 
 #[async_trait]
 impl Hooks for Labelling {
+    async fn create(
+        &self,
+        generated: Generated<'_>,
+        context: &Context<Client>,
+        request: CreateRequest,
+    ) -> Result<Instance, ApplyError> {
+        let created = generated.create(context, request).await;
+        created.map_err(|it| self.label_apply(it))
+    }
+
     async fn read(
         &self,
         generated: Generated<'_>,
@@ -38,10 +73,8 @@ impl Hooks for Labelling {
         context: &Context<Client>,
         prior: Instance,
     ) -> Result<(), ApplyError> {
-        generated.delete(context, prior).await.map_err(|mut error| {
-            error.diagnostic = self.label(error.diagnostic);
-            error
-        })
+        let deleted = generated.delete(context, prior).await;
+        deleted.map_err(|it| self.label_apply(it))
     }
 
     async fn import(

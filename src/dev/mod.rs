@@ -14,7 +14,7 @@ mod redirect;
 mod session;
 
 pub use client::{CLIENTS, find_client};
-pub use hooks::RESOURCE_LABEL;
+pub use hooks::ErrorLabel;
 pub use invocation::{SPEC_VARIABLE, run_by_name};
 pub use redirect::Redirect;
 pub use session::{Session, setting_variable};

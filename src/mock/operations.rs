@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::Call;
+use tfgen_runtime::rest::model::Encoding;
+use tfgen_runtime::rest::resolved::{Call, Resource};
 
 use crate::pipeline::Resolved;
 use crate::spec::{Api, Content, Operation, Response, SchemaId, Status};
@@ -13,7 +13,7 @@ use crate::values::View;
 pub struct Operations<'a>(HashMap<(&'a str, &'a str), Described<'a>>);
 
 #[derive(Clone, Copy)]
-pub struct Described<'a> {
+pub(super) struct Described<'a> {
     pub api: &'a Api,
     pub operation: &'a Operation,
 }
@@ -30,37 +30,61 @@ impl<'a> Operations<'a> {
         Self(all)
     }
 
-    pub fn of(&self, call: &Call) -> Option<Described<'a>> {
+    pub(super) fn of(&self, call: &Call) -> Option<Described<'a>> {
         let all: &HashMap<(&str, &str), _> = &self.0;
-        let path = call.path.replace("*}", "}");
-        all.get(&(call.method.as_str(), &path)).copied()
+        let path = call.model.path.replace("*}", "}");
+        all.get(&(call.model.method.as_str(), &path)).copied()
     }
 
-    /// The schemas of those parameters of the calls that `is_wanted` picks by name.
-    pub(crate) fn parameters<'c>(
-        &self,
-        calls: impl IntoIterator<Item = &'c Call>,
-        is_wanted: impl Fn(&Call, &str) -> bool,
-    ) -> Vec<View<'a>> {
-        let mut views = Vec::new();
-        for call in calls {
-            let Some(described) = self.of(call) else {
-                continue;
+    /// The schemas of the parameters by which a resource's calls send an attribute.
+    pub(crate) fn parameters(&self, resource: &Resource, name: &str) -> Vec<View<'a>> {
+        let updates = resource.update.iter().map(|write| &write.call);
+        let calls = [resource.first_call(), &resource.read].into_iter();
+        let calls = calls.chain(updates).chain(&resource.delete);
+        calls.flat_map(|it| self.parameters_of(it, name)).collect()
+    }
+
+    /// The same for one call. A parameter that the call does not fill stands for its own name.
+    pub(super) fn parameters_of(&self, call: &Call, name: &str) -> Vec<View<'a>> {
+        let Some(described) = self.of(call) else {
+            return Vec::new();
+        };
+        let is_wanted = |parameter: &String| {
+            let mut others = call.query.iter().chain(&call.headers);
+            let placeholder = match others.find(|(key, _)| key == parameter) {
+                Some((_, template)) => template.placeholders().next(),
+                None => call.placeholders().find(|it| it.name == *parameter),
             };
-            let all = described.operation.parameters.iter();
-            let wanted = all.filter(|it| is_wanted(call, &it.name));
-            views.extend(wanted.map(|it| described.view(Some(it.schema))));
-        }
-        views
+            placeholder.map_or(parameter, |it| &it.source) == name
+        };
+        let all = described.operation.parameters.iter();
+        let wanted = all.filter(|it| is_wanted(&it.name));
+        wanted.map(|it| described.view(Some(it.schema))).collect()
+    }
+
+    /// The schema of the body that a call writes, if it is an object's.
+    pub(crate) fn body(&self, call: &Call) -> Option<View<'a>> {
+        let described = self.of(call)?;
+        let usual = match call.model.encoding {
+            Encoding::Json => "application/json",
+            Encoding::MergePatch => "application/merge-patch+json",
+            Encoding::Form | Encoding::DeepForm => "application/x-www-form-urlencoded",
+            Encoding::Multipart => "multipart/form-data",
+            _ => return None,
+        };
+        let all = &described.operation.body.as_ref()?.content;
+        let wanted = call.model.content_type.as_deref().unwrap_or(usual);
+        let content = all.iter().find(|it| it.media_type == wanted);
+        Some(described.view(content.or(all.first())?.schema))
     }
 
     /// The schema of the object in the answer to a read.
     pub(crate) fn object(&self, read: &Call) -> View<'a> {
         let mut view = self.of(read).map(|it| it.answer());
         if let Some(items) = &read.items {
-            view = view.and_then(|it| it.at(&Field::parse(items))?.below("*"));
+            view = view.and_then(|it| it.at(items)?.below("*"));
         }
-        let view = view.and_then(|it| it.at(&Field::parse(&read.unwrap)));
+        let view = view.and_then(|it| it.at(&read.unwrap));
         view.unwrap_or_default()
     }
 }
@@ -75,7 +99,7 @@ pub(super) fn described(resolved: &Resolved) -> impl Iterator<Item = Described<'
 }
 
 impl<'a> Described<'a> {
-    pub(crate) fn view(&self, schema: Option<SchemaId>) -> View<'a> {
+    pub(super) fn view(&self, schema: Option<SchemaId>) -> View<'a> {
         View::new(&self.api.schemas, schema)
     }
 
@@ -95,12 +119,6 @@ impl<'a> Described<'a> {
             Some((rank, (status, response)))
         });
         ranked.min_by_key(|it| it.0).map(|it| it.1)
-    }
-
-    /// The schema of the parameter of this name. Without one, any value will do.
-    pub(super) fn parameter(&self, name: &str) -> View<'a> {
-        let parameter = self.operation.parameters.iter().find(|it| it.name == name);
-        self.view(parameter.map(|it| it.schema))
     }
 
     /// The schema of a successful answer.

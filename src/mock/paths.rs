@@ -1,53 +1,49 @@
 //! The paths of URLs: their bases, and the values in them.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
-use tfgen_runtime::rest::model::Call;
+use tfgen_runtime::rest::model::Provider;
+use tfgen_runtime::rest::resolved::{Part, Template};
 
-use super::Keys;
-use crate::catalog::bound;
-use crate::pipeline::Resolved;
-use crate::text::template_names;
+use super::store::Keys;
 
 /// The decoded values in a path, by placeholder.
 pub(super) type PathValues = BTreeMap<String, String>;
 
-/// The value of each placeholder, if `path` fits `template`.
-pub(super) fn bind(template: &str, path: &str) -> Option<PathValues> {
-    let Some((literal, rest)) = template.split_once('{') else {
-        let fits = template == path || template == percent_decode_str(path).decode_utf8_lossy();
-        return fits.then(PathValues::new);
-    };
-    let path = path.strip_prefix(literal)?;
-    let (name, rest) = rest.split_once('}')?;
-    let may_hold_slashes = name.ends_with('*');
-    let limit = if may_hold_slashes {
-        None
-    } else {
-        path.find('/')
-    };
-    let mut ends = (1..=limit.unwrap_or(path.len())).rev();
-    ends.find_map(|end| {
-        let (value, after) = path.split_at_checked(end)?;
-        let mut values = bind(rest, after)?;
-        let value = percent_decode_str(value).decode_utf8_lossy();
-        values.insert(name.trim_end_matches('*').to_owned(), value.into_owned());
-        Some(values)
-    })
+/// The value of each placeholder, if `path` fits the parts of a template, up to any query.
+pub(super) fn bind(parts: &[Part], path: &str) -> Option<PathValues> {
+    match parts {
+        [] => path.is_empty().then(PathValues::new),
+        [Part::Text(text), rest @ ..] if rest.is_empty() || text.contains('?') => {
+            let end = text.split('?').next()?;
+            let fits = end == path || end == percent_decode_str(path).decode_utf8_lossy();
+            fits.then(PathValues::new)
+        }
+        [Part::Text(text), rest @ ..] => bind(rest, path.strip_prefix(text)?),
+        [Part::Placeholder(placeholder), rest @ ..] => {
+            let slash = path.find('/').filter(|_| !placeholder.starred);
+            (1..=slash.unwrap_or(path.len())).rev().find_map(|end| {
+                let (value, after) = path.split_at_checked(end)?;
+                let mut values = bind(rest, after)?;
+                let value = percent_decode_str(value).decode_utf8_lossy();
+                values.insert(placeholder.name.clone(), value.into_owned());
+                Some(values)
+            })
+        }
+    }
 }
 
-/// The path of `call` for the object that has these keys.
-pub(super) fn fill(call: &Call, keys: &Keys) -> Option<String> {
-    let template = call.path.split(['#', '?']).next()?.replace("*}", "}");
-    let mut path = template.clone();
-    for name in template_names(&template) {
-        let key = keys.get(bound(call, name))?;
+/// The path of the object that has these keys.
+pub(super) fn fill(template: &Template, keys: &Keys) -> Option<String> {
+    let path = template.fill::<()>(|placeholder| {
+        let key = keys.get(&placeholder.source).ok_or(())?;
         let key: String = form_urlencoded::byte_serialize(key.as_bytes()).collect();
-        path = path.replace(&format!("{{{name}}}"), &key.replace('+', "%20"));
-    }
-    Some(path)
+        Ok(key.replace('+', "%20"))
+    });
+    path.ok()?.split('?').next().map(str::to_owned)
 }
 
 /// A URL without its scheme and host.
@@ -59,13 +55,15 @@ pub fn path_of(url: &str) -> &str {
 }
 
 /// The path of the provider's default endpoint.
-pub(super) fn base_path(resolved: &Resolved) -> String {
-    let provider = &resolved.model.provider;
-    let mut endpoint = provider.endpoint.clone().unwrap_or_default();
-    for (name, setting) in &provider.settings {
-        let value = setting.fallback.as_ref().unwrap_or(name);
-        endpoint = endpoint.replace(&format!("{{{name}}}"), value);
-    }
+pub(super) fn base_path(provider: &Provider) -> String {
+    let endpoint = Template::parse(provider.endpoint.as_deref().unwrap_or_default());
+    let Ok(endpoint) = endpoint.fill::<Infallible>(|it| {
+        let fallback = provider
+            .settings
+            .get(&it.name)
+            .and_then(|it| it.fallback.as_ref());
+        Ok(fallback.unwrap_or(&it.name).clone())
+    });
     let path = Some(path_of(&endpoint)).filter(|path| path.starts_with('/'));
     resolve_base("", path.unwrap_or_default())
 }

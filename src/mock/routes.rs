@@ -1,36 +1,38 @@
 //! Finds the operation that a request is for, and what that operation does to which objects.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use tfgen_runtime::rest::model::{Call, Poll, Resource};
+use tfgen_runtime::rest::model::Method;
+use tfgen_runtime::rest::resolved::{Call, Effect, Poll, Resource, Template};
 
 use super::operations::{Described, Operations, described};
 use super::paths::{self, PathValues, base_path, resolve_base};
-use crate::catalog::{Definition, Entry, entries};
+use crate::catalog::{Entry, Resources, entries};
 use crate::pipeline::Resolved;
 use crate::spec::{Parameter, SchemaId};
 use crate::values::View;
 
 pub(super) struct Route<'a> {
-    pub method: &'a str,
-    template: &'a str,
+    method: &'a str,
+    template: Template,
     /// Absent where only `tfgen.yaml` tells of the operation.
     pub described: Option<Described<'a>>,
-    pub roles: Vec<Role<'a>>,
-    pub poll: Option<&'a Poll>,
+    pub handlers: Vec<Handler>,
+    pub poll: Option<Box<Poll>>,
     /// A type other than a resource that calls it.
-    pub caller: Option<(Entry<'a>, &'a Call)>,
+    pub caller: Option<(Entry<'a>, Call)>,
 }
 
 /// What an operation does for one resource.
-#[derive(Clone, Copy)]
-pub(super) struct Role<'a> {
-    pub name: &'a str,
-    pub resource: &'a Resource,
+#[derive(Clone)]
+pub(super) struct Handler {
+    pub resource: Arc<Resource>,
+    pub call: Call,
     pub verb: Verb,
-    pub call: &'a Call,
+    /// Absent unless it is a write.
+    pub effect: Option<Effect>,
 }
 
 /// In the order in which an operation that has several is tried.
@@ -45,37 +47,81 @@ pub(super) enum Verb {
 
 pub(super) struct Routes<'a> {
     pub operations: Operations<'a>,
-    all: Vec<Route<'a>>,
+    pub resources: Resources,
+    all: IndexMap<(&'a str, String), Route<'a>>,
     /// The base paths that may stand before an operation's own, the endpoint's first.
-    bases: Vec<String>,
+    bases: IndexSet<String>,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(resolved: &'a Resolved) -> Self {
-        let operations = Operations::new(resolved);
-        let mut all = IndexMap::new();
-        for it in described(resolved) {
-            let (method, path) = (it.operation.method.as_str(), &it.operation.path);
-            let key = (method, it.operation.key.as_str());
-            all.insert(key, Route::new(method, path, Some(it)));
+        let route = |it: Described<'a>| {
+            let method = it.operation.method.as_str();
+            let route = Route::new(method, Template::parse(&it.operation.path), Some(it));
+            ((method, it.operation.key.clone()), route)
+        };
+        let mut routes = Self {
+            operations: Operations::new(resolved),
+            resources: Resources::new(&resolved.model),
+            all: described(resolved).map(route).collect(),
+            bases: [base_path(&resolved.model.provider), String::new()].into(),
+        };
+        for handler in Vec::from_iter(routes.resources.by_name.values().flat_map(handlers)) {
+            routes.add(&handler.call).handlers.push(handler);
         }
-        let mut bases = vec![base_path(resolved), String::new()];
-        for entry in entries(&resolved.model) {
-            for (verb, call) in entry.calls() {
-                bases.extend(call.server.as_ref().map(|it| resolve_base(&bases[0], it)));
-                if let Some(poll) = &call.poll {
-                    route_of(&mut all, &operations, &poll.call).poll = Some(poll);
-                }
-                route_of(&mut all, &operations, call).add_caller(entry, verb, call);
+        let all = entries(&resolved.model).into_iter();
+        for entry in all.filter(|it| it.resource().is_none()) {
+            for (_, call) in entry.calls() {
+                let call = Call::new(call);
+                let route = routes.add(&call);
+                route.caller = Some((entry, call));
             }
         }
-        let mut all: Vec<_> = all.into_values().collect();
-        share_updates(&mut all);
-        let distinct: IndexSet<_> = bases.into_iter().collect();
-        Self {
-            operations,
-            all,
-            bases: distinct.into_iter().collect(),
+        routes.share_updates();
+        routes
+    }
+
+    /// The route of a call, which is new if no description has it.
+    fn add(&mut self, call: &Call) -> &mut Route<'a> {
+        if let Some(server) = &call.model.server {
+            self.bases.insert(resolve_base(self.base(), server));
+        }
+        if let Some(poll) = &call.poll {
+            self.add(&poll.call).poll = Some(poll.clone());
+        }
+        let method = call.model.method.as_str();
+        let described = self.operations.of(call);
+        let key = described.map_or(&call.model.path, |it| &it.operation.key);
+        let route = self.all.entry((method, key.clone()));
+        let route = route.or_insert_with(|| Route::new(method, call.path.clone(), None));
+        // Only the model knows that a value may hold slashes.
+        if call.path.placeholders().any(|it| it.starred) {
+            route.template = call.path.clone();
+        }
+        route
+    }
+
+    /// A PUT beside the PATCH that the model chose changes the same object, and the other way round.
+    fn share_updates(&mut self) {
+        let update = |route: &Route<'_>| {
+            let handler = route.handlers.iter().find(|it| it.verb == Verb::Update)?;
+            Some((route.template.clone(), handler.clone()))
+        };
+        let updates: Vec<_> = self.all.values().filter_map(update).collect();
+        for route in self.all.values_mut() {
+            let mut methods = [Method::Put, Method::Patch].into_iter();
+            if route.handlers.is_empty()
+                && let Some(method) = methods.find(|it| it.as_str() == route.method)
+                && let Some((_, chosen)) = updates.iter().rfind(|it| it.0 == route.template)
+            {
+                let mut shared = chosen.clone();
+                let call = &mut shared.call.model;
+                // What the model says of its own method is not true of the other.
+                (call.method, call.partial) = (method, None);
+                shared.effect = Some(Effect::of_update(call, None));
+                route.handlers.push(shared);
+            }
+            route.handlers.sort_by_key(|it| it.verb);
         }
     }
 
@@ -85,7 +131,7 @@ impl<'a> Routes<'a> {
 
     /// The routes that fit the request most closely, each with the values in its path.
     pub fn matching(&self, method: &str, path: &str) -> Vec<(&Route<'a>, PathValues)> {
-        let same_method = self.all.iter().filter(|it| it.method == method);
+        let same_method = self.all.values().filter(|it| it.method == method);
         let mut found: Vec<_> = same_method
             .filter_map(|route| Some((route, self.bind(route, path)?)))
             .collect();
@@ -96,29 +142,29 @@ impl<'a> Routes<'a> {
         found.sort_by_key(|(route, values)| {
             (
                 Reverse(route.defaults_among(values)),
-                route.roles.is_empty(),
+                route.handlers.is_empty(),
             )
         });
         found
     }
 
     pub fn has_path(&self, path: &str) -> bool {
-        self.all.iter().any(|it| self.bind(it, path).is_some())
+        self.all.values().any(|it| self.bind(it, path).is_some())
     }
 
     fn bind(&self, route: &Route<'_>, path: &str) -> Option<PathValues> {
         let mut rests = self.bases.iter().filter_map(|it| path.strip_prefix(it));
-        rests.find_map(|rest| paths::bind(route.template, rest))
+        rests.find_map(|rest| paths::bind(&route.template.parts, rest))
     }
 }
 
 impl<'a> Route<'a> {
-    fn new(method: &'a str, template: &'a str, described: Option<Described<'a>>) -> Self {
+    fn new(method: &'a str, template: Template, described: Option<Described<'a>>) -> Self {
         Self {
             method,
             template,
             described,
-            roles: Vec::new(),
+            handlers: Vec::new(),
             poll: None,
             caller: None,
         }
@@ -127,27 +173,6 @@ impl<'a> Route<'a> {
     /// A schema of its description. Without one, any value will do.
     pub fn view(&self, schema: Option<SchemaId>) -> View<'a> {
         self.described.map(|it| it.view(schema)).unwrap_or_default()
-    }
-
-    /// Notes that a type makes `call`, under the key `verb` of `tfgen.yaml`.
-    fn add_caller(&mut self, entry: Entry<'a>, verb: &str, call: &'a Call) {
-        let Definition::Resource(resource) = entry.definition else {
-            self.caller = Some((entry, call));
-            return;
-        };
-        let verb = match verb {
-            "create" => Verb::Create,
-            "update" => Verb::Update,
-            "delete" => Verb::Delete,
-            _ if call.items.is_some() => Verb::List,
-            _ => Verb::Read,
-        };
-        self.roles.push(Role {
-            name: entry.name,
-            resource,
-            verb,
-            call,
-        });
     }
 
     /// How many of the values are their parameters' defaults.
@@ -161,46 +186,28 @@ impl<'a> Route<'a> {
                 .zip(values.get(&it.name))
                 .is_some_and(|(default, value)| default == value)
         };
-        described
-            .operation
-            .parameters
-            .iter()
-            .filter(is_default)
-            .count()
+        let parameters = described.operation.parameters.iter();
+        parameters.filter(is_default).count()
     }
 }
 
-/// The route of a call, which is added if no description has it.
-fn route_of<'a, 'r>(
-    all: &'r mut IndexMap<(&'a str, &'a str), Route<'a>>,
-    operations: &Operations<'a>,
-    call: &'a Call,
-) -> &'r mut Route<'a> {
-    let method = call.method.as_str();
-    let key = operations
-        .of(call)
-        .map_or(&call.path, |it| &it.operation.key);
-    let template = call.path.split(['#', '?']).next().unwrap_or_default();
-    let route = all.entry((method, key));
-    let route = route.or_insert_with(|| Route::new(method, template, None));
-    // Only the model knows that a value may hold slashes.
-    if template.contains("*}") {
-        route.template = template;
-    }
-    route
-}
-
-/// A PUT beside the PATCH that the model chose changes the same object, and the other way round.
-fn share_updates(all: &mut [Route<'_>]) {
-    let mut updates = HashMap::new();
-    for route in all.iter() {
-        let update = route.roles.iter().find(|role| role.verb == Verb::Update);
-        updates.extend(update.map(|role| (route.template, *role)));
-    }
-    for route in all {
-        if route.roles.is_empty() && matches!(route.method, "PUT" | "PATCH") {
-            route.roles.extend(updates.get(route.template));
-        }
-        route.roles.sort_by_key(|role| role.verb);
-    }
+/// One for each of a resource's calls.
+fn handlers(resource: &Arc<Resource>) -> Vec<Handler> {
+    let handler = |call: &Call, verb, effect| Handler {
+        resource: resource.clone(),
+        call: call.clone(),
+        verb,
+        effect,
+    };
+    let read = |call: &Call| match call.items {
+        Some(_) => handler(call, Verb::List, None),
+        None => handler(call, Verb::Read, None),
+    };
+    let create = resource.create_call();
+    let mut all = Vec::from_iter(create.map(|it| handler(it, Verb::Create, Some(Effect::Create))));
+    all.push(read(&resource.read));
+    all.extend((resource.update.iter()).map(|it| handler(&it.call, Verb::Update, Some(it.effect))));
+    all.extend((resource.delete.iter()).map(|it| handler(it, Verb::Delete, None)));
+    all.extend(resource.list.iter().map(read));
+    all
 }

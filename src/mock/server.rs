@@ -3,14 +3,13 @@
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::{Context, Result};
-use axum::body::{Body, to_bytes};
-use axum::http::{StatusCode, header};
+use axum::body::to_bytes;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::{mpsc, oneshot};
 
 use super::Mock;
-use super::answer::Answer;
-use super::request::Request;
+use super::http::{Answer, Request};
 use crate::pipeline::Resolved;
 
 const MAX_BODY: usize = 16 << 20;
@@ -75,10 +74,11 @@ pub fn serve<T>(
 
 /// The query and the bodies are left out, since they may hold secrets.
 fn line(request: &Request, answer: &Answer) -> String {
-    let line = format!("{} {} {}", answer.status, request.method, request.path);
-    match answer.status {
+    let status = answer.status().as_u16();
+    let line = format!("{status} {} {}", request.method(), request.uri().path());
+    match status {
         ..400 => line,
-        _ => format!("{line} {}", answer.body),
+        _ => format!("{line} {}", answer.body()),
     }
 }
 
@@ -91,31 +91,9 @@ async fn receive(request: axum::extract::Request, jobs: mpsc::UnboundedSender<Jo
     let Ok(body) = to_bytes(body, MAX_BODY).await else {
         return StatusCode::PAYLOAD_TOO_LARGE.into_response();
     };
-    let query = parts.uri.query().unwrap_or_default().as_bytes();
-    let request = Request {
-        method: parts.method.to_string(),
-        path: parts.uri.path().to_owned(),
-        query: form_urlencoded::parse(query).into_owned().collect(),
-        headers: parts.headers,
-        body: body.into(),
-    };
     let (reply, answer) = oneshot::channel();
     // If the mock has stopped, the job is dropped and no answer comes.
-    let _ = jobs.send((request, reply));
-    match answer.await {
-        Ok(answer) => response(answer),
-        Err(_) => StatusCode::SERVICE_UNAVAILABLE.into_response(),
-    }
-}
-
-fn response(answer: Answer) -> Response {
-    let mut response = Response::builder().status(answer.status);
-    if !answer.body.is_empty() {
-        response = response.header(header::CONTENT_TYPE, answer.media_type);
-    }
-    if let Some(location) = answer.location {
-        response = response.header(header::LOCATION, location);
-    }
-    let response = response.body(Body::from(answer.body));
-    response.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    let _ = jobs.send((Request::from_parts(parts, body), reply));
+    let answer = answer.await.map_err(|_| StatusCode::SERVICE_UNAVAILABLE);
+    answer.into_response()
 }

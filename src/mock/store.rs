@@ -1,29 +1,29 @@
 //! The objects that the mock holds.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::Resource;
+use tfgen_runtime::rest::resolved::{Field, Resource};
 
-use super::Keys;
+/// The values that address an object, by attribute.
+pub type Keys = BTreeMap<String, String>;
 
 /// The key of the payload in [`Object::envelope`].
 pub(super) const PAYLOAD: &str = "tfgen-payload";
 
 #[derive(Default)]
-pub(super) struct Store<'a> {
+pub(super) struct Store {
     /// By a serial number that is never given twice.
-    pub objects: BTreeMap<u64, Object<'a>>,
+    pub objects: BTreeMap<u64, Object>,
     /// The key of the object that each slow operation worked on, by the operation's id.
     pub operations: BTreeMap<String, Json>,
     serial: u64,
 }
 
 #[derive(Clone)]
-pub(super) struct Object<'a> {
-    pub name: &'a str,
-    pub resource: &'a Resource,
+pub(super) struct Object {
+    pub resource: Arc<Resource>,
     /// Its identity, and the other parameters that it was created with.
     pub keys: Keys,
     pub parent: Option<u64>,
@@ -32,10 +32,10 @@ pub(super) struct Object<'a> {
     pub envelope: Json,
 }
 
-impl Object<'_> {
+impl Object {
     /// The last part of its identity, which is not its parents'.
     pub fn own_key(&self) -> Option<&String> {
-        self.keys.get(self.resource.identity.last()?)
+        self.keys.get(self.resource.model.identity.last()?)
     }
 
     pub fn payload(&self) -> &Json {
@@ -68,7 +68,7 @@ pub(super) fn replace(field: &Field, document: &mut Json, json: Json) {
     field.set(document, json);
 }
 
-impl Store<'_> {
+impl Store {
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
@@ -81,36 +81,36 @@ impl Store<'_> {
                 keys.get(it)
                     .is_none_or(|key| object.keys.get(it) == Some(key))
             };
-            object.name == name && object.resource.identity.iter().all(is_same)
+            object.resource.name == name && object.resource.model.identity.iter().all(is_same)
         });
         found.map(|(serial, _)| *serial)
     }
 
     /// The object and all that lie under it. A parent is older than its children.
-    fn lineage(&self, serial: u64) -> Vec<u64> {
-        let mut lineage = vec![serial];
+    fn subtree(&self, serial: u64) -> Vec<u64> {
+        let mut subtree = vec![serial];
         for (later, object) in self.objects.range(serial..) {
-            if object.parent.is_some_and(|it| lineage.contains(&it)) {
-                lineage.push(*later);
+            if object.parent.is_some_and(|it| subtree.contains(&it)) {
+                subtree.push(*later);
             }
         }
-        lineage
+        subtree
     }
 
     /// Removes an object, and all that lie under it.
     pub fn remove(&mut self, serial: u64) {
-        for serial in self.lineage(serial) {
+        for serial in self.subtree(serial) {
             self.objects.remove(&serial);
         }
     }
 
     /// Moves what lies under an object whose key has changed.
     pub fn follow_rename(&mut self, serial: u64, old: &str, new: &str) {
-        for child in self.lineage(serial).into_iter().skip(1) {
+        for child in self.subtree(serial).into_iter().skip(1) {
             let Some(Object { keys, resource, .. }) = self.objects.get_mut(&child) else {
                 continue;
             };
-            let mut inherited = resource.identity.iter();
+            let mut inherited = resource.model.identity.iter();
             if let Some(name) = inherited.find(|it| keys.get(*it).is_some_and(|key| key == old)) {
                 keys.insert(name.clone(), new.to_owned());
             }

@@ -1,9 +1,8 @@
-use axum::http::HeaderMap;
+use axum::http::Request;
 use axum::http::header::CONTENT_TYPE;
 use serde_json::{Value as Json, json};
 
 use super::Mock;
-use super::request::Request;
 use crate::infer::tests::shorthand;
 use crate::pipeline::{self, Resolved};
 
@@ -30,22 +29,16 @@ pub(crate) fn resolve(description: &str, corrections: &str) -> Resolved {
 fn send(mock: &Mock<'_>, line: &str) -> (u16, Json) {
     let mut words = line.splitn(3, ' ');
     let [method, target, body] = [(); 3].map(|()| words.next().unwrap_or_default());
-    let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let media_type = if body.starts_with(['{', '[']) {
         "application/json"
     } else {
         "application/x-www-form-urlencoded"
     };
-    let answer = mock.respond(&Request {
-        method: method.into(),
-        path: path.into(),
-        query: form_urlencoded::parse(query.as_bytes())
-            .into_owned()
-            .collect(),
-        headers: HeaderMap::from_iter([(CONTENT_TYPE, media_type.parse().unwrap())]),
-        body: body.into(),
-    });
-    (answer.status, answer.body.parse().unwrap_or_default())
+    let request = Request::builder().method(method).uri(target);
+    let request = request.header(CONTENT_TYPE, media_type);
+    let answer = mock.respond(&request.body(body.to_owned().into()).unwrap());
+    let json = answer.body().parse().unwrap_or_default();
+    (answer.status().as_u16(), json)
 }
 
 const WIDGETS: &str = "
@@ -128,6 +121,27 @@ fn the_description_outranks_the_model() {
     send(&mock, r#"POST /widgets {"data": {"label": "a"}}"#);
     assert_eq!(send(&mock, "GET /widgets/1").1["data"]["label"], "a");
     assert_eq!(send(&mock, "GET /widgets").1["widgets"][0]["label"], "a");
+}
+
+#[test]
+fn a_put_resets_what_it_leaves_out_and_a_patch_beside_it_does_not() {
+    let description = format!("{WIDGETS}\nPATCH /widgets/{{id}}: {{in: {{data!: New}}}}");
+    for chosen in ["PUT", "PATCH"] {
+        let call = format!("{{call: '{chosen} /widgets/{{id}}', wrap: /data}}");
+        let update = format!("resources: {{widget: {{update: {call}}}}}");
+        let resolved = resolve(&description, &update);
+        let mock = Mock::new(&resolved);
+        send(
+            &mock,
+            r#"POST /widgets {"data": {"label": "a", "note": "b"}}"#,
+        );
+        for (method, note) in [("PATCH", json!("b")), ("PUT", Json::Null)] {
+            let line = format!(r#"{method} /widgets/1 {{"data": {{"label": "{method}"}}}}"#);
+            send(&mock, &line);
+            let widget = &send(&mock, "GET /widgets/1").1["data"];
+            assert_eq!([&widget["label"], &widget["note"]], [&json!(method), &note]);
+        }
+    }
 }
 
 #[test]

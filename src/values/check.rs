@@ -7,8 +7,10 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use regex_lite::Regex;
 use serde_json::{Map, Number, Value as Json};
+use tfgen_runtime::rest::resolved::Bounds;
 
-use super::{View, is_same, text_of};
+use super::View;
+use super::json::{is_of, is_same};
 use crate::spec::{Limits, Schema, Type};
 
 /// What null means under an object's key.
@@ -57,11 +59,6 @@ fn demand(holds: bool, demand: impl FnOnce() -> String) -> Result<(), Violation>
 }
 
 impl View<'_> {
-    /// Whether it accepts a scalar that travels as text, as in a URL.
-    pub fn accepts_as_text(&self, json: &Json) -> bool {
-        self.accepts(&self.typed(&text_of(json).into()))
-    }
-
     pub fn accepts(&self, json: &Json) -> bool {
         self.check(json, Nulls::AreValues).is_ok()
     }
@@ -70,19 +67,19 @@ impl View<'_> {
     pub fn check(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
         let alternatives = self.alternatives();
         if let [only] = &alternatives[..] {
-            return only.check_settled(json, nulls);
+            return only.check_alternative(json, nulls);
         }
         if alternatives
             .iter()
-            .any(|it| it.check_settled(json, nulls).is_ok())
+            .any(|it| it.check_alternative(json, nulls).is_ok())
         {
             return Ok(());
         }
-        self.nearest(json).check_settled(json, nulls)
+        self.nearest(json).check_alternative(json, nulls)
     }
 
     /// [`Self::check`] for one of the [`Self::alternatives`].
-    pub(super) fn check_settled(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
+    pub(super) fn check_alternative(&self, json: &Json, nulls: Nulls) -> Result<(), Violation> {
         if json.is_null() {
             let is_allowed = self.any(|part| part.nullable) || self.kind().is_none();
             return demand(is_allowed, || "may not be null".into());
@@ -144,17 +141,6 @@ fn check_outermost(json: &Json, part: &Schema) -> Result<(), Violation> {
     Ok(())
 }
 
-pub(super) fn is_of(kind: Type, json: &Json) -> bool {
-    match kind {
-        Type::String => json.is_string(),
-        Type::Integer => json.as_f64().is_some_and(|it| it.fract() == 0.0),
-        Type::Number => json.is_number(),
-        Type::Boolean => json.is_boolean(),
-        Type::Array => json.is_array(),
-        Type::Object => json.is_object(),
-    }
-}
-
 fn noun(kind: Type) -> &'static str {
     match kind {
         Type::String => "a string",
@@ -166,14 +152,11 @@ fn noun(kind: Type) -> &'static str {
     }
 }
 
-fn check_size(size: usize, bounds: [Option<u64>; 2], unit: &str) -> Result<(), Violation> {
-    let (least, most) = (bounds[0].unwrap_or(0), bounds[1].unwrap_or(u64::MAX));
-    demand(size as u64 >= least, || {
-        format!("must have at least {least} {unit}")
-    })?;
-    demand(size as u64 <= most, || {
-        format!("must have at most {most} {unit}")
-    })
+fn check_size(size: usize, [least, most]: [Option<u64>; 2], unit: &str) -> Result<(), Violation> {
+    match (Bounds { least, most }).unmet(size as u64) {
+        Some(bound) => Err(Violation::new(format!("must have {bound} {unit}"))),
+        None => Ok(()),
+    }
 }
 
 fn check_count(elements: &[Json], limits: &Limits) -> Result<(), Violation> {

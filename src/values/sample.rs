@@ -14,9 +14,9 @@ const MAX_SIZE: u64 = 4096;
 /// How many values one sample may hold.
 const BUDGET: usize = 2000;
 
-/// What a value is wanted for.
+/// How to make up a value.
 #[derive(Clone, Copy)]
-pub struct Wish<'a> {
+pub struct Sampling<'a> {
     /// The field's name, which hints at a format where the schema states none.
     pub name: &'a str,
     /// Equal seeds give equal values.
@@ -25,7 +25,7 @@ pub struct Wish<'a> {
     pub unique: bool,
 }
 
-impl<'a> Wish<'a> {
+impl<'a> Sampling<'a> {
     /// For a value that may be the same as others.
     pub fn any(name: &'a str, seed: u64) -> Self {
         Self {
@@ -46,19 +46,19 @@ impl<'a> Wish<'a> {
 
 impl View<'_> {
     /// The best value that it allows, with only what is required inside.
-    pub fn sample(&self, wish: Wish<'_>) -> Option<Json> {
-        self.sample_where(wish, &|_| true)
+    pub fn sample(&self, how: Sampling<'_>) -> Option<Json> {
+        self.sample_where(how, &|_| true)
     }
 
     /// The best value that it allows and that passes `test`.
-    pub fn sample_where(&self, wish: Wish<'_>, test: &dyn Fn(&Json) -> bool) -> Option<Json> {
+    pub fn sample_where(&self, how: Sampling<'_>, test: &dyn Fn(&Json) -> bool) -> Option<Json> {
         let mut budget = BUDGET;
-        self.find_sample(wish, MAX_DEPTH, &mut budget, test)
+        self.find_sample(how, MAX_DEPTH, &mut budget, test)
     }
 
     fn find_sample(
         &self,
-        wish: Wish<'_>,
+        how: Sampling<'_>,
         depth: usize,
         budget: &mut usize,
         test: &dyn Fn(&Json) -> bool,
@@ -67,61 +67,63 @@ impl View<'_> {
         self.alternatives().iter().find_map(|view| {
             let examples = view.parts.iter().filter_map(|part| part.example.clone());
             let given: Vec<_> = examples.chain(view.default_value().cloned()).collect();
-            let invented = view.invent(wish, depth, budget);
-            let (first, second) = if wish.unique {
+            let invented = view.invent(how, depth, budget);
+            let (first, second) = if how.unique {
                 (invented, given)
             } else {
                 (given, invented)
             };
             first.into_iter().chain(second).find(|json| {
-                !json.is_null() && view.check_settled(json, Nulls::AreValues).is_ok() && test(json)
+                !json.is_null()
+                    && view.check_alternative(json, Nulls::AreValues).is_ok()
+                    && test(json)
             })
         })
     }
 
     /// Candidates, best first, which are yet to be checked.
-    fn invent(&self, wish: Wish<'_>, depth: usize, budget: &mut usize) -> Vec<Json> {
+    fn invent(&self, how: Sampling<'_>, depth: usize, budget: &mut usize) -> Vec<Json> {
         let mut listed = self.values().to_vec();
         if !listed.is_empty() {
-            let turn = if wish.unique { wish.seed } else { 0 } % listed.len() as u64;
+            let turn = if how.unique { how.seed } else { 0 } % listed.len() as u64;
             listed.rotate_left(turn as usize);
             return listed;
         }
         match self.kind() {
-            Some(Type::String) => self.texts(wish).into_iter().map(Json::from).collect(),
-            Some(Type::Integer | Type::Number) => self.numbers(wish),
+            Some(Type::String) => self.texts(how).into_iter().map(Json::from).collect(),
+            Some(Type::Integer | Type::Number) => self.numbers(how),
             Some(Type::Boolean) => vec![false.into(), true.into()],
             _ if depth == 0 => vec![json!([]), json!({})],
             Some(Type::Array) => {
-                let filled = self.array(wish, depth - 1, budget);
+                let filled = self.array(how, depth - 1, budget);
                 filled.into_iter().chain([json!([])]).collect()
             }
             None if self.required().is_empty() => {
-                let texts = self.texts(wish).into_iter().map(Json::from);
+                let texts = self.texts(how).into_iter().map(Json::from);
                 texts.chain([json!({})]).collect()
             }
-            None | Some(Type::Object) => vec![self.object(wish, depth - 1, budget)],
+            None | Some(Type::Object) => vec![self.object(how, depth - 1, budget)],
         }
     }
 
     /// The shortest array that is not empty.
-    fn array(&self, mut wish: Wish<'_>, depth: usize, budget: &mut usize) -> Option<Json> {
+    fn array(&self, mut how: Sampling<'_>, depth: usize, budget: &mut usize) -> Option<Json> {
         let length = self
             .most_of(|it| it.min_items)
             .unwrap_or(0)
             .clamp(1, MAX_SIZE);
-        wish.unique |= length > 1;
+        how.unique |= length > 1;
         let view = self.element();
-        let element = |seed| view.find_sample(Wish { seed, ..wish }, depth, budget, &|_| true);
-        (wish.seed..wish.seed + length).map(element).collect()
+        let element = |seed| view.find_sample(Sampling { seed, ..how }, depth, budget, &|_| true);
+        (how.seed..how.seed + length).map(element).collect()
     }
 
     /// An object with the required keys, and its discriminator's.
-    fn object(&self, wish: Wish<'_>, depth: usize, budget: &mut usize) -> Json {
+    fn object(&self, how: Sampling<'_>, depth: usize, budget: &mut usize) -> Json {
         let mut object = Map::new();
         for name in self.required() {
             let view = self.property(name).unwrap_or_else(|| self.element());
-            let json = view.find_sample(Wish { name, ..wish }, depth, budget, &|_| true);
+            let json = view.find_sample(Sampling { name, ..how }, depth, budget, &|_| true);
             object.insert(name.to_owned(), json.unwrap_or_default());
         }
         if let Some((key, tag)) = self.tag() {
@@ -134,11 +136,11 @@ impl View<'_> {
         self.parts.iter().filter_map(|it| limit(&it.limits)).max()
     }
 
-    fn numbers(&self, wish: Wish<'_>) -> Vec<Json> {
+    fn numbers(&self, how: Sampling<'_>) -> Vec<Json> {
         let limits = self.parts.iter().map(|part| &part.limits);
         let bounds = limits.flat_map(|it| [&it.minimum, &it.maximum]).flatten();
         let bounds: Vec<_> = bounds.filter_map(Number::as_f64).collect();
-        let own = if wish.unique { wish.seed % 30_000 } else { 1 } as f64;
+        let own = if how.unique { how.seed % 30_000 } else { 1 } as f64;
         let mut near = vec![own, own + 1.0];
         for bound in &bounds {
             near.extend([own, own % 50.0, 0.0, 1.0, -1.0].map(|offset| bound.round() + offset));
@@ -150,10 +152,10 @@ impl View<'_> {
         whole.chain(between).collect()
     }
 
-    fn texts(&self, wish: Wish<'_>) -> Vec<String> {
-        let mut rng = Rng::with_seed(wish.seed);
+    fn texts(&self, how: Sampling<'_>) -> Vec<String> {
+        let mut rng = Rng::with_seed(how.seed);
         let token: String = (0..6).map(|_| rng.digit(36)).collect();
-        let name = snake(wish.name);
+        let name = snake(how.name);
         let hints = [self.format(), last_word(&name)];
         let mut texts: Vec<_> = hints
             .iter()

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value as Json, json};
 
-use super::{Nulls, View, Wish};
+use super::{Nulls, Sampling, View, as_answered};
 use crate::mock::tests::resolve;
 
 /// Runs `test` on a schema in the tests' shorthand, which may refer to `Pet`, `Cat` and `Dog`.
@@ -45,7 +45,7 @@ fn each_constraint_is_checked_and_can_be_met() {
         with(schema, |view| {
             let violation = view.check(&json, Nulls::AreValues).unwrap_err();
             assert_eq!(violation.to_string(), complaint);
-            let sample = view.sample(Wish::unique("it", 7));
+            let sample = view.sample(Sampling::unique("it", 7));
             assert!(sample.is_some_and(|it| view.accepts(&it)), "{schema}");
         });
     }
@@ -56,9 +56,9 @@ fn an_example_is_used_only_if_it_is_valid_and_need_not_be_unique() {
     with(
         "{$: {type: string, pattern: '^(0|[1-9][0-9]*)$', example: '12'}}",
         |view| {
-            assert_eq!(view.sample(Wish::any("it", 1)), Some(json!("12")));
+            assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!("12")));
             let all: HashSet<_> = (0..20)
-                .map(|it| view.sample(Wish::unique("it", it)))
+                .map(|it| view.sample(Sampling::unique("it", it)))
                 .collect();
             assert_eq!(all.len(), 20);
         },
@@ -66,7 +66,7 @@ fn an_example_is_used_only_if_it_is_valid_and_need_not_be_unique() {
     with(
         "{$: {type: integer, minimum: 5, maximum: 5, example: 1}}",
         |view| {
-            assert_eq!(view.sample(Wish::any("it", 1)), Some(json!(5)));
+            assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!(5)));
         },
     );
 }
@@ -85,6 +85,6 @@ fn a_value_is_shown_as_its_schema_declares() {
             "id": "1", "owner": {"id": 2}, "displayName": "x", "count": 0, "pet": pet,
             "mode": "auto",
         });
-        assert_eq!(view.shown(&held), shown);
+        assert_eq!(as_answered(&view, &held), shown);
     });
 }

@@ -1,5 +1,6 @@
 //! Reads the schemas that hold for one value as if they were one.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::ptr;
 
@@ -7,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 use tfgen_runtime::rest::Field;
 
+use super::json::is_of;
 use crate::spec::{Additional, Schema, SchemaId, Schemas, Type};
 
 /// How many unions may lie inside one another before the rest are passed over.
@@ -60,14 +62,14 @@ impl<'a> View<'a> {
         self.parts.iter().any(|part| test(part))
     }
 
-    /// The ways to settle all of its unions. Without unions, that is itself.
+    /// The ways to choose one variant of each of its unions. Without unions, that is itself.
     pub fn alternatives(&self) -> Vec<Self> {
         let mut found = Vec::new();
-        self.settle(MAX_UNIONS, &mut found);
+        self.choose_variants(MAX_UNIONS, &mut found);
         found
     }
 
-    fn settle(&self, depth: usize, found: &mut Vec<Self>) {
+    fn choose_variants(&self, depth: usize, found: &mut Vec<Self>) {
         if found.len() >= MAX_ALTERNATIVES {
             return;
         }
@@ -76,10 +78,44 @@ impl<'a> View<'a> {
         match open {
             Some(variants) if depth > 0 => {
                 for &id in variants {
-                    self.clone().and_all([id]).settle(depth - 1, found);
+                    self.clone().and_all([id]).choose_variants(depth - 1, found);
                 }
             }
             _ => found.push(self.clone()),
+        }
+    }
+
+    /// The alternative that is most like `json`.
+    pub fn nearest(&self, json: &Json) -> Self {
+        let mut alternatives = self.alternatives();
+        if alternatives.len() > 1 {
+            alternatives.sort_by_cached_key(|view| Reverse(view.likeness(json, 3)));
+        }
+        alternatives.swap_remove(0)
+    }
+
+    /// A score for how well `json` suits this alternative, down to `depth` levels of objects.
+    fn likeness(&self, json: &Json, depth: usize) -> i64 {
+        const MISMATCH: i64 = -100;
+        match json {
+            Json::Null => 0,
+            _ if self.kind().is_some_and(|kind| !is_of(kind, json)) => MISMATCH / 10,
+            Json::Object(entries) if depth > 0 => {
+                let entry = |(key, json): (&String, &Json)| match self.property(key) {
+                    _ if json.is_null() => 0,
+                    _ if self.tag().is_some_and(|it| it.0 == key && json == it.1) => -MISMATCH,
+                    Some(view) => {
+                        let views = view.alternatives().into_iter();
+                        let best = views.map(|it| it.likeness(json, depth - 1)).max();
+                        2 + best.unwrap_or(0)
+                    }
+                    None => 0,
+                };
+                let has_required = self.required().iter().all(|it| entries.contains_key(*it));
+                entries.iter().map(entry).sum::<i64>() + i64::from(has_required)
+            }
+            _ if self.values().is_empty() || self.values().contains(json) => 0,
+            _ => MISMATCH,
         }
     }
 

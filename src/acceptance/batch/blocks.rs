@@ -1,138 +1,124 @@
 //! Writes a batch's configuration.
 
-use anyhow::Result;
-use serde_json::Value as Json;
-use tfgen_runtime::rest::model::{Kind, Resource};
+use std::collections::BTreeMap;
 
-use super::Batch;
-use super::subject::Subject;
+use serde_json::Value as Json;
+use tfgen_runtime::rest::model::Kind;
+use tfgen_runtime::rest::resolved::Resource;
+
+use super::member::{IMPORTED, Member, PARENT, TESTED};
+use super::members::Members;
 use crate::acceptance::arguments::{Arguments, is_hidden};
 use crate::acceptance::case::Case;
 use crate::acceptance::client::attributes;
 use crate::acceptance::outcome::Step;
+use crate::acceptance::shared::Shared;
 use crate::acceptance::supplied::{as_reference, references};
 use crate::emit::hcl;
-use crate::values::{folded, text_of};
-
-/// The label of the block of the object under test.
-pub(super) const TESTED: &str = "tested";
-/// The label under which the same object is imported.
-pub(super) const IMPORTED: &str = "imported";
-/// The label of an object that others need.
-pub(super) const PARENT: &str = "parent";
+use crate::values::{is_same_word, text_of};
 
 /// The mock answers at once, so a step that waits on it will never end.
 const MOCK_TIMEOUTS: &str = r#"{ create = "25s", update = "25s", delete = "25s" }"#;
 
-impl Batch<'_> {
-    /// The blocks of a step, by address.
-    pub(super) fn blocks(&self, step: Step) -> Result<Vec<(String, String)>> {
-        let mut blocks = Vec::new();
-        for case in self.parents.values() {
-            let block = self.block(case, PARENT, &case.create);
-            blocks.push((self.address(case.name, PARENT), block));
-        }
-        if step == Step::Destroy {
-            return Ok(blocks);
-        }
-        for subject in self.active() {
-            let block = self.block(subject.case, TESTED, &subject.arguments);
-            blocks.push((subject.address.clone(), block));
-        }
-        if step == Step::Import {
-            let state = self.workspace.state()?;
-            for subject in self.active() {
-                if let Some(entry) = state.get(&subject.address) {
-                    blocks.push(self.import(subject, attributes(entry)));
-                }
-            }
-        }
-        Ok(blocks)
+/// The blocks of a step, by address.
+pub(super) fn of_step(
+    shared: &Shared<'_>,
+    members: &Members<'_>,
+    step: Step,
+    state: &BTreeMap<String, Json>,
+) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    for case in members.parents.values() {
+        let block = resource(shared, case, PARENT, &case.create);
+        blocks.push((shared.address(case.name, PARENT), block));
     }
-
-    /// A second address for the object, and the blocks that import it there.
-    fn import(&self, subject: &Subject<'_>, state: &Json) -> (String, String) {
-        let case = subject.case;
-        let address = self.address(case.name, IMPORTED);
-        let id = hcl::string(&import_id(case.resource, state));
-        let arguments = [("to".into(), address.clone()), ("id".into(), id)];
-        let import = hcl::block("import", &arguments, &[]);
-        let resource = self.block(case, IMPORTED, &self.as_spelled_by_server(subject));
-        (address, import + &resource)
-    }
-
-    /// An import knows only the server's spelling of a text, so that is what its user writes.
-    fn as_spelled_by_server(&self, subject: &Subject<'_>) -> Arguments {
-        let Subject { case, answer, .. } = subject;
-        let mut arguments = subject.arguments.clone();
-        if !self.around.is_live {
-            return arguments;
+    for member in members.active().filter(|_| step != Step::Destroy) {
+        let block = resource(shared, member.case, TESTED, &member.arguments);
+        blocks.push((member.address.clone(), block));
+        if let Some(entry) = state.get(&member.address).filter(|_| step == Step::Import) {
+            blocks.push(import(shared, member, attributes(entry)));
         }
-        let witness = &self.around.witness;
-        for attribute in &case.attributes {
-            if attribute.kind == Kind::String
-                && !is_hidden(attribute)
-                && let Some(Json::String(written)) = arguments.get_mut(&attribute.name)
-                && let Some(Json::String(shown)) =
-                    witness.value(case, &Json::Null, answer, attribute)
-                && folded(written) == folded(&shown)
-            {
-                *written = shown;
-            }
-        }
-        arguments
     }
+    blocks
+}
 
-    pub(super) fn block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {
-        let written = arguments
-            .iter()
-            .map(|(name, json)| (name.clone(), self.expression(json)));
-        let mut arguments: Vec<_> = written.collect();
-        if !self.around.is_live && label != IMPORTED {
-            arguments.push(("timeouts".into(), MOCK_TIMEOUTS.into()));
+/// A second address for the object, and the blocks that import it there.
+fn import(shared: &Shared<'_>, member: &Member<'_>, state: &Json) -> (String, String) {
+    let case = member.case;
+    let address = shared.address(case.name, IMPORTED);
+    let id = hcl::string(&import_id(case.resource, state));
+    let arguments = [("to".into(), address.clone()), ("id".into(), id)];
+    let import = hcl::block("import", &arguments, &[]);
+    let resource = resource(
+        shared,
+        case,
+        IMPORTED,
+        &as_spelled_by_server(shared, member),
+    );
+    (address, import + &resource)
+}
+
+/// An import knows only the server's spelling of a text, so that is what its user writes.
+fn as_spelled_by_server(shared: &Shared<'_>, member: &Member<'_>) -> Arguments {
+    let resource = member.case.resource;
+    let mut arguments = member.arguments.clone();
+    for node in resource.root.declared().filter(|_| shared.is_live) {
+        if node.model.kind == Kind::String
+            && !is_hidden(node)
+            && let Some(Json::String(written)) = arguments.get_mut(node.name())
+            && let Some(Json::String(shown)) =
+                shared
+                    .reader
+                    .value(resource, &Json::Null, &member.answer, node)
+            && is_same_word(written, &shown)
+        {
+            *written = shown;
         }
-        // A parent's own faults are for its own test to find.
-        let still = (label == PARENT).then(|| "lifecycle { ignore_changes = all }\n".to_owned());
-        let header = format!(
-            "resource \"{}\" \"{label}\"",
-            self.around.trial.full_name(case.name)
-        );
-        hcl::block(&header, &arguments, still.as_slice())
     }
+    arguments
+}
 
-    fn expression(&self, json: &Json) -> String {
-        match (as_reference(json), json) {
-            (Some((name, attribute)), _) => format!("{}.{attribute}", self.address(name, PARENT)),
-            _ if references(json).is_empty() => hcl::value(json),
-            (_, Json::Object(entries)) => {
-                let entries = entries
-                    .iter()
-                    .map(|(key, it)| (hcl::string(key), self.expression(it)));
-                hcl::object(&entries.collect::<Vec<_>>())
-            }
-            _ => {
-                let elements = json.as_array().into_iter().flatten();
-                hcl::list(&elements.map(|it| self.expression(it)).collect::<Vec<_>>())
-            }
+pub(super) fn resource(
+    shared: &Shared<'_>,
+    case: &Case<'_>,
+    label: &str,
+    arguments: &Arguments,
+) -> String {
+    let written = |(name, json): (&String, _)| (name.clone(), expression(shared, json));
+    let mut arguments: Vec<_> = arguments.iter().map(written).collect();
+    if !shared.is_live && label != IMPORTED {
+        arguments.push(("timeouts".into(), MOCK_TIMEOUTS.into()));
+    }
+    // A parent's own faults are for its own test to find.
+    let still = (label == PARENT).then(|| "lifecycle { ignore_changes = all }\n".to_owned());
+    let header = format!("resource \"{}\" \"{label}\"", shared.full_name(case.name));
+    hcl::block(&header, &arguments, still.as_slice())
+}
+
+fn expression(shared: &Shared<'_>, json: &Json) -> String {
+    match (as_reference(json), json) {
+        (Some((name, attribute)), _) => format!("{}.{attribute}", shared.address(name, PARENT)),
+        _ if references(json).is_empty() => hcl::value(json),
+        (_, Json::Object(entries)) => {
+            let entry = |(key, it): (&String, _)| (hcl::string(key), expression(shared, it));
+            hcl::object(&Vec::from_iter(entries.iter().map(entry)))
+        }
+        _ => {
+            let elements = json.as_array().into_iter().flatten();
+            hcl::list(&Vec::from_iter(elements.map(|it| expression(shared, it))))
         }
     }
 }
 
 /// The id that the documentation tells users to import by.
 pub(super) fn import_id(resource: &Resource, state: &Json) -> String {
-    let parts: Option<Vec<_>> = resource
-        .identity
-        .iter()
-        .map(|it| text_of(&state[it]))
-        .collect();
+    let values = resource
+        .identity()
+        .map(|it| (it.name(), state[it.name()].clone()));
+    let parts: Option<Vec<_>> = values.clone().map(|it| text_of(&it.1)).collect();
     match parts.filter(|parts| parts.iter().rev().skip(1).all(|it| !it.contains('/'))) {
         Some(parts) if parts.is_empty() => "singleton".into(),
         Some(parts) => parts.join("/"),
-        None => resource
-            .identity
-            .iter()
-            .map(|it| (it, state[it].clone()))
-            .collect::<Json>()
-            .to_string(),
+        None => Json::from_iter(values).to_string(),
     }
 }

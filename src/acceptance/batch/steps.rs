@@ -4,31 +4,63 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::Value as Json;
+use tfgen_runtime::rest::model::Model;
 
-use super::Batch;
-use super::blocks::IMPORTED;
-use crate::acceptance::client::attributes;
-use crate::acceptance::outcome::Step;
+use super::blocks;
+use super::member::{IMPORTED, PARENT};
+use super::members::Members;
+use crate::acceptance::client::{Error, Run, Workspace, attributes};
+use crate::acceptance::outcome::{Leftover, Step};
+use crate::acceptance::shared::Shared;
 
 const APPLY: &[&str] = &["apply", "-auto-approve"];
 const PLAN_FILE: &str = "saved.plan";
 const PLAN: &[&str] = &["plan", "-out", PLAN_FILE];
 
-impl Batch<'_> {
-    pub(super) fn live(&mut self, label: &str) -> Result<()> {
+pub(super) struct Batch<'a> {
+    shared: &'a Shared<'a>,
+    pub workspace: Workspace<'a>,
+    pub members: Members<'a>,
+    /// Entries that were taken out of state, by address.
+    pub aside: BTreeMap<String, Json>,
+    /// The objects that a failed create may have made.
+    pub leftovers: Vec<Leftover>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(shared: &'a Shared<'a>, members: Members<'a>) -> Result<Self> {
+        // The client reads the whole schema on each run, so it is given no more than it needs.
+        let (whole, mut model) = (&shared.resolved.model, Model::default());
+        model.provider = whole.provider.clone();
+        let tested = members.all.iter().map(|it| it.case.name);
+        for name in tested.chain(members.parents.keys().copied()) {
+            let resource = whole.resources[name].clone();
+            model.resources.insert(name.to_owned(), resource);
+        }
+        Ok(Self {
+            shared,
+            workspace: Workspace::new(shared, &model)?,
+            members,
+            aside: BTreeMap::new(),
+            leftovers: Vec::new(),
+        })
+    }
+
+    pub fn take_steps(&mut self, label: &str) -> Result<()> {
         for step in Step::ALL {
-            if self.around.interrupts.count() > 0 || !self.active().any(|it| it.takes(step)) {
+            if self.shared.interrupts.count() > 0 || !self.members.active().any(|it| it.takes(step))
+            {
                 continue;
             }
-            (self.around.progress)(&format!("Resources {label}: {step}"));
+            (self.shared.progress)(&format!("Resources {label}: {step}"));
             let is_done = match step {
                 Step::Create | Step::Update | Step::Unset => self.write(step)?,
                 Step::PlanAfterCreate | Step::PlanAfterUpdate | Step::Import => self.plan(step)?,
                 Step::Destroy => self.destroy()?,
             };
             if is_done {
-                for subject in self.active_mut().filter(|it| it.takes(step)) {
-                    subject.steps.push(step);
+                for member in self.members.active_mut().filter(|it| it.takes(step)) {
+                    member.steps.push(step);
                 }
             }
         }
@@ -37,29 +69,28 @@ impl Batch<'_> {
 
     /// Applies the step's arguments. Like the other steps, it returns whether it ran to its end.
     fn write(&mut self, step: Step) -> Result<bool> {
-        for subject in self.active_mut() {
-            subject.configure_for(step);
+        for member in self.members.active_mut() {
+            member.configure_for(step);
         }
         let Some(run) = self.attempt(step, APPLY)? else {
             return Ok(false);
         };
         let state = self.workspace.state()?;
-        let around = self.around;
         let expected = match step {
             Step::Create => "create",
             _ => "update",
         };
-        for subject in self.active_mut().filter(|it| it.takes(step)) {
-            let action = run.actions.get(&subject.address);
+        for member in self.members.active_mut().filter(|it| it.takes(step)) {
+            let action = run.actions.get(&member.address);
             let action = action.map_or("nothing", String::as_str);
             if action == expected
-                && let Some(entry) = state.get(&subject.address)
+                && let Some(entry) = state.get(&member.address)
             {
-                subject.check_arrival(step, attributes(entry), around);
+                member.check_arrival(step, attributes(entry), self.shared);
             } else {
                 let reason =
                     format!("the plan was to {expected} it, and the client's was: {action}");
-                subject.fail(step, reason, Json::Null);
+                member.fail(step, reason, Json::Null);
             }
         }
         Ok(true)
@@ -70,27 +101,24 @@ impl Batch<'_> {
         let Some(run) = self.attempt(step, PLAN)? else {
             return Ok(false);
         };
-        let is_settled = |action: &String| matches!(action.as_str(), "import" | "noop");
-        let changes = if run.actions.values().all(is_settled) {
+        let changes_nothing = |action: &String| matches!(action.as_str(), "import" | "noop");
+        let changes = if run.actions.values().all(changes_nothing) {
             BTreeMap::new()
         } else {
             self.workspace.changes(PLAN_FILE)?
         };
-        let unsettled = |address: &str| {
-            let action = run.actions.get(address).filter(|it| !is_settled(it))?;
+        let pending = |address: &str| {
+            let action = run.actions.get(address).filter(|it| !changes_nothing(it))?;
             Some((action, changes.get(address).unwrap_or(&Json::Null)))
         };
-        let imported: Vec<_> = self
-            .active()
-            .map(|it| self.address(it.case.name, IMPORTED))
-            .collect();
-        for (subject, imported) in self.active_mut().zip(imported) {
-            if let Some((action, change)) = unsettled(&subject.address) {
-                subject.check_plan(step, action, change);
-            } else if let Some((action, change)) = unsettled(&imported) {
-                subject.check_import(action, change);
+        for member in self.members.active_mut() {
+            let imported = self.shared.address(member.case.name, IMPORTED);
+            if let Some((action, change)) = pending(&member.address) {
+                member.check_plan(step, action, change);
+            } else if let Some((action, change)) = pending(&imported) {
+                member.check_import(action, change);
             } else if step == Step::Import && !run.actions.contains_key(&imported) {
-                subject.fail(step, "the client planned no import".into(), Json::Null);
+                member.fail(step, "the client planned no import".into(), Json::Null);
             }
         }
         Ok(true)
@@ -102,13 +130,67 @@ impl Batch<'_> {
         if self.attempt(Step::Destroy, APPLY)?.is_none() {
             return Ok(false);
         }
-        for subject in self.subjects.iter_mut().filter(|it| it.verdict.is_none()) {
-            if let Some(entry) = state.remove(&subject.address)
-                && !subject.check_gone(attributes(&entry), &self.around.witness)
+        for member in self.members.active_mut() {
+            if let Some(entry) = state.remove(&member.address)
+                && !member.check_gone(attributes(&entry), &self.shared.reader)
             {
-                self.aside.insert(subject.address.clone(), entry);
+                self.aside.insert(member.address.clone(), entry);
             }
         }
         Ok(true)
+    }
+
+    /// Runs a step, again without those that fail if they kept the rest from their turn.
+    fn attempt(&mut self, step: Step, words: &[&str]) -> Result<Option<Run>> {
+        while self.members.active().next().is_some() && self.shared.interrupts.count() == 0 {
+            let state = self.put_aside()?;
+            let blocks = blocks::of_step(self.shared, &self.members, step, &state);
+            self.workspace.configure(&blocks)?;
+            let run = self.workspace.run(words, 0)?;
+            // This comes first, since an interrupt is one way for a create to lose its answer.
+            for error in run.errors.iter().filter(|it| it.may_exist) {
+                self.note_unknown_object(error);
+            }
+            if self.shared.interrupts.count() > 0 {
+                break;
+            }
+            if run.errors.is_empty() {
+                return Ok(Some(run));
+            }
+            if !self.members.fail_all(step, &run.errors) {
+                for member in self.members.active_mut() {
+                    member.fail(step, run.errors[0].text.clone(), Json::Null);
+                }
+            } else if run.applied {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes out of state whatever no longer takes part, and returns the rest.
+    fn put_aside(&mut self) -> Result<BTreeMap<String, Json>> {
+        let parents = self.members.parents.keys();
+        let mut wanted = Vec::from_iter(parents.map(|it| self.shared.address(it, PARENT)));
+        wanted.extend(self.members.active().map(|it| it.address.clone()));
+        let entries = self.workspace.state()?.into_iter();
+        let (kept, aside): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            entries.partition(|(address, _)| wanted.contains(address));
+        if !aside.is_empty() {
+            self.aside.extend(aside);
+            self.workspace.set_state(&kept)?;
+        }
+        Ok(kept)
+    }
+
+    fn note_unknown_object(&mut self, error: &Error) {
+        let reason = "its create may have made an object; \
+                      the names that tests make up start with `tfgen`";
+        self.leftovers
+            .extend(error.resource.iter().map(|name| Leftover {
+                name: self.shared.full_name(name),
+                id: None,
+                reason: reason.into(),
+            }));
     }
 }

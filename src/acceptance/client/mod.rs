@@ -16,8 +16,9 @@ use tfgen_runtime::rest::model::Model;
 
 pub(super) use run::{Error, Run};
 
-use super::Surroundings;
+use super::shared::Shared;
 use crate::dev::{self, Session};
+use crate::fail;
 
 const CLIENT_VARIABLE: &str = "TFGEN_CLIENT";
 const STATE_FILE: &str = "terraform.tfstate";
@@ -33,39 +34,41 @@ const UNWANTED: [&str; 5] = [
 /// The client that `TFGEN_CLIENT` names, or else the first on `PATH`.
 pub fn find_client() -> Result<PathBuf> {
     let Some(named) = std::env::var_os(CLIENT_VARIABLE).filter(|it| !it.is_empty()) else {
-        let found = dev::CLIENTS.into_iter().find_map(dev::find_client);
-        return found.with_context(|| {
-            format!(
-                "neither `terraform` nor `tofu` is on PATH\n  \
-                 hint: install one, or set {CLIENT_VARIABLE}"
-            )
-        });
+        return match dev::CLIENTS.into_iter().find_map(dev::find_client) {
+            Some(found) => Ok(found),
+            None => fail!(
+                "no-client",
+                "neither `terraform` nor `tofu` is on PATH",
+                "install one, or set {CLIENT_VARIABLE}"
+            ),
+        };
     };
-    let path = PathBuf::from(&named);
+    let (path, named) = (PathBuf::from(&named), named.to_string_lossy());
     let found = match path.components().count() {
-        1 => dev::find_client(&named.to_string_lossy()),
+        1 => dev::find_client(&named),
         _ => std::path::absolute(&path).ok().filter(|it| it.is_file()),
     };
-    found.with_context(|| {
-        format!(
-            "{CLIENT_VARIABLE} names `{}`, which does not exist",
-            path.display()
-        )
-    })
+    match found {
+        Some(found) => Ok(found),
+        None => fail!(
+            "no-client",
+            "{CLIENT_VARIABLE} names `{named}`, which does not exist"
+        ),
+    }
 }
 
 pub(super) struct Workspace<'a> {
-    around: &'a Surroundings<'a>,
+    shared: &'a Shared<'a>,
     session: Session,
     folder: TempDir,
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(around: &'a Surroundings<'a>, model: &Model) -> Result<Self> {
-        let address = &around.trial.resolved.address;
+    pub fn new(shared: &'a Shared<'a>, model: &Model) -> Result<Self> {
+        let address = &shared.resolved.address;
         let workspace = Self {
-            around,
-            session: Session::new(model, address, &around.redirect)?,
+            shared,
+            session: Session::new(model, address, &shared.redirect)?,
             folder: tempfile::Builder::new().prefix("tfgen-test").tempdir()?,
         };
         let required = json!({"required_providers": {&model.provider.name: {"source": address}}});
@@ -96,7 +99,7 @@ impl<'a> Workspace<'a> {
 
     /// Runs `plan`, `apply` or `destroy`. It is asked to stop at the interrupt after `tolerated`.
     pub fn run(&self, words: &[&str], tolerated: usize) -> Result<Run> {
-        let parallelism = if self.around.is_live {
+        let parallelism = if self.shared.is_live {
             "-parallelism=4"
         } else {
             "-parallelism=40"
@@ -107,9 +110,8 @@ impl<'a> Workspace<'a> {
         if !succeeded && run.errors.is_empty() {
             let complaint = fs::read_to_string(self.path("stderr")).unwrap_or_default();
             run.errors.push(Error {
-                address: None,
-                resource: None,
                 text: format!("the client failed: {}", complaint.trim()),
+                ..Error::default()
             });
         }
         Ok(run)
@@ -129,7 +131,7 @@ impl<'a> Workspace<'a> {
 
     /// Whether the client succeeded, and what it printed.
     fn output(&self, words: &[&str], tolerated: usize) -> Result<(bool, String)> {
-        let client = self.around.trial.client.display();
+        let client = self.shared.client.display();
         let spawned = self.command(words)?.spawn();
         let mut child = spawned.with_context(|| format!("cannot run `{client}`"))?;
         let mut is_stopping = false;
@@ -137,7 +139,7 @@ impl<'a> Workspace<'a> {
             if let Some(status) = child.try_wait()? {
                 break status;
             }
-            if !is_stopping && self.around.interrupts.count() > tolerated {
+            if !is_stopping && self.shared.interrupts.count() > tolerated {
                 interrupt(&child);
                 is_stopping = true;
             }
@@ -150,7 +152,7 @@ impl<'a> Workspace<'a> {
 
     fn command(&self, words: &[&str]) -> Result<Command> {
         let words: Vec<_> = words.iter().map(OsString::from).collect();
-        let mut command = self.session.command(&self.around.trial.client, &words);
+        let mut command = self.session.command(self.shared.client, &words);
         for (variable, _) in std::env::vars_os() {
             let name = variable.to_string_lossy();
             if UNWANTED.iter().any(|it| name.starts_with(it)) {

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
+use tfgen_runtime::rest::code;
 
-use crate::dev::RESOURCE_LABEL;
-
-/// Marks the engine's advice on an object that a failed create leaves in state. It is of no use
-/// here: the test removes the object or lists it as a leftover, and then drops the state.
-const TAINTED: &str = "kept in state as tainted";
+use crate::dev::ErrorLabel;
 
 /// What one run reported.
 #[derive(Default)]
@@ -22,10 +19,13 @@ pub struct Run {
     pub failed: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Error {
     pub address: Option<String>,
-    /// The resource that signed it, without the provider's prefix.
+    /// The resource that its label names, without the provider's prefix.
     pub resource: Option<String>,
+    /// The create that failed may have made an object which is not in state.
+    pub may_exist: bool,
     pub text: String,
 }
 
@@ -57,16 +57,18 @@ impl Error {
         // Each block's file is named after its address.
         let file = at("/range/filename").strip_suffix(".tf");
         let stated = Some(at("/address")).filter(|it| !it.is_empty());
-        let (detail, resource) = match at("/detail").rsplit_once(RESOURCE_LABEL) {
-            Some((detail, resource)) => (detail, Some(resource.to_owned())),
-            None => (at("/detail"), None),
-        };
-        let paragraphs = detail.split("\n\n").filter(|it| !it.contains(TAINTED));
-        let detail = paragraphs.collect::<Vec<_>>().join("\n\n");
+        let (mut detail, label) = ErrorLabel::split(at("/detail"));
+        let has = |code| label.is_some_and(|it| it.code == code);
+        // Its last paragraph is advice on the tainted object, which is of no use here: the test
+        // removes the object or lists it as a leftover, and then drops the state.
+        if has(code::TAINTED) {
+            detail = detail.rsplit_once("\n\n").map_or("", |it| it.0);
+        }
         let text = format!("{}: {detail}", at("/summary"));
         Self {
             address: file.or(stated).map(str::to_owned),
-            resource,
+            resource: label.map(|it| it.resource.to_owned()),
+            may_exist: has(code::MAY_EXIST),
             text: text.trim_end_matches([':', ' ', '\n']).to_owned(),
         }
     }

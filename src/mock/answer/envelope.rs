@@ -1,23 +1,24 @@
 //! Puts a stored object where an answer's schema has room for it.
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Call, Encoding, Presence};
+use tfgen_runtime::rest::model::Encoding;
+use tfgen_runtime::rest::resolved::{Call, Field};
+use tfgen_runtime::rest::vocabulary::folded;
 
 use crate::document::push_key;
 use crate::mock::routes::Route;
 use crate::mock::store::{Object, PAYLOAD};
 use crate::spec::Type;
-use crate::values::{View, folded, read_field};
+use crate::values::View;
 
 /// How many envelopes may lie around a payload.
 const MAX_ENVELOPES: usize = 2;
 
 /// The object inside whatever envelopes `schema` has.
-pub fn present(route: &Route<'_>, schema: &View<'_>, call: &Call, object: &Object<'_>) -> Json {
+pub fn present(route: &Route<'_>, schema: &View<'_>, call: &Call, object: &Object) -> Json {
     let mut body = Json::Null;
-    if call.encoding == Encoding::Bare {
-        Field::parse(&call.unwrap).set(&mut body, only_value(object));
+    if call.model.encoding == Encoding::Bare {
+        call.unwrap.set(&mut body, only_value(object));
         return body;
     }
     if matches!(schema.kind(), Some(Type::String | Type::Integer)) {
@@ -28,7 +29,7 @@ pub fn present(route: &Route<'_>, schema: &View<'_>, call: &Call, object: &Objec
         hide_unreturned(call, &mut object);
     }
     let place = payload_place(schema, call, object.payload());
-    for (key, json) in held(&object.envelope).filter(|(key, _)| *key != PAYLOAD) {
+    for (key, json) in fields(&object.envelope).filter(|(key, _)| *key != PAYLOAD) {
         let mut sibling = "..".to_owned();
         push_key(&mut sibling, key);
         let sibling = Field::parse(&sibling).under(&place);
@@ -40,36 +41,36 @@ pub fn present(route: &Route<'_>, schema: &View<'_>, call: &Call, object: &Objec
 }
 
 /// The value of a resource whose body is one attribute.
-fn only_value(object: &Object<'_>) -> Json {
-    let resource = object.resource;
-    let mut all = resource.attributes.iter();
-    let only = all.find(|it| !resource.identity.contains(&it.name) && !it.parameter);
-    let json = only.and_then(|it| object.get(&read_field(it)));
+fn only_value(object: &Object) -> Json {
+    let mut all = object.resource.root.declared();
+    let only = all.find(|it| !it.identity && !it.model.parameter);
+    let json = only.and_then(|it| object.get(&it.read));
     json.cloned().unwrap_or_default()
 }
 
 /// With no schema to leave them out, the model does. A write's answer still shows such outputs.
-fn hide_unreturned(call: &Call, object: &mut Object<'_>) {
-    let resource = object.resource;
-    for attribute in &resource.attributes {
-        let is_shown_once = attribute.presence == Presence::Computed && *call != resource.read;
-        if attribute.unreturned && !attribute.variant && !is_shown_once {
-            object.set(&read_field(attribute), Json::Null);
+fn hide_unreturned(call: &Call, object: &mut Object) {
+    let resource = object.resource.clone();
+    for node in resource.root.declared() {
+        let is_shown_once = node.is_output() && call.model != resource.read.model;
+        if node.model.unreturned && !node.model.variant && !is_shown_once {
+            object.set(&node.read, Json::Null);
         }
     }
 }
 
 /// The place that declares most of the payload's keys, or the model's if that takes any keys.
 fn payload_place(schema: &View<'_>, call: &Call, payload: &Json) -> Field {
-    let stated = Field::parse(&call.unwrap);
+    let stated = call.unwrap.clone();
     let takes_any = |view: View<'_>| view.is_free_form() && view.kind() != Some(Type::Array);
     if schema.at(&stated).is_some_and(takes_any) {
         return stated;
     }
-    let keys: Vec<_> = held(payload).map(|(key, _)| folded(key)).collect();
+    let fold = |key: &str| String::from_iter(folded(key));
+    let keys: Vec<_> = fields(payload).map(|(key, _)| fold(key)).collect();
     let declared = |view: &View<'_>| {
         let properties = view.properties().into_keys();
-        properties.filter(|key| keys.contains(&folded(key))).count()
+        properties.filter(|key| keys.contains(&fold(key))).count()
     };
     best_place(schema, stated, &|view| {
         view.alternatives().iter().map(declared).max().unwrap_or(0)
@@ -103,7 +104,7 @@ pub fn best_place(schema: &View<'_>, guess: Field, score: &dyn Fn(&View<'_>) -> 
     best
 }
 
-fn held(json: &Json) -> impl Iterator<Item = (&String, &Json)> {
+fn fields(json: &Json) -> impl Iterator<Item = (&String, &Json)> {
     let entries = json.as_object().into_iter().flatten();
     entries.filter(|(_, json)| !json.is_null())
 }

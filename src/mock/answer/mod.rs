@@ -3,39 +3,23 @@
 mod envelope;
 mod refusal;
 
+use axum::http::header::LOCATION;
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Attribute, Call, Poll, Presence, Status};
+use tfgen_runtime::rest::resolved::{Call, Field, Node, Phase, Poll, Status};
+use tfgen_runtime::rest::vocabulary::Words;
 
 pub(super) use refusal::Refusal;
 
+use super::http::{self, Answer};
 use super::operations::json_content;
-use super::routes::{Role, Route, Verb};
+use super::routes::{Handler, Route, Verb};
 use super::store::{Object, replace};
 use crate::spec::Type;
-use crate::values::{View, Wish, demands, folded, read_field, text_of};
+use crate::values::{Sampling, View, as_answered, field_name, schema_of, text_of, typed};
 use envelope::{best_place, present};
 
-/// The folded keys under which a list says how many elements it has.
-const COUNTS: [&str; 4] = ["count", "total", "totalcount", "totalentries"];
-
-pub(super) struct Answer {
-    pub status: u16,
-    pub media_type: String,
-    pub location: Option<String>,
-    pub body: String,
-}
-
-impl Answer {
-    pub fn json(status: u16, body: &Json) -> Self {
-        Self {
-            status,
-            media_type: "application/json".into(),
-            location: None,
-            body: body.to_string(),
-        }
-    }
-}
+/// The keys under which a list says how many elements it has.
+const COUNTS: Words = Words("count total total_count total_entries");
 
 /// The body of a success, before it is fitted to its schema.
 pub(super) struct Content<'a> {
@@ -73,29 +57,29 @@ impl<'a> Content<'a> {
     }
 
     /// An answer that shows `object`.
-    pub fn of(route: &Route<'a>, role: &Role<'_>, object: &Object<'_>) -> Self {
-        let mut content = Self::new(route, Some(role.verb));
-        content.body = present(route, &content.schema, role.call, object);
+    pub fn of(route: &Route<'a>, handler: &Handler, object: &Object) -> Self {
+        let mut content = Self::new(route, Some(handler.verb));
+        content.body = present(route, &content.schema, &handler.call, object);
         content
     }
 
-    pub fn set(&mut self, pointer: &str, json: Json) {
-        replace(&Field::parse(pointer), &mut self.body, json);
+    pub fn set(&mut self, field: &Field, json: Json) {
+        replace(field, &mut self.body, json);
     }
 
     /// Makes up each scalar output of a type that is not a resource.
-    fn invent_outputs(&mut self, attributes: &[Attribute], call: &Call, seed: u64) {
-        let is_output = |it: &&Attribute| it.presence == Presence::Computed && it.kind.is_scalar();
-        for attribute in attributes.iter().filter(is_output) {
-            let field = read_field(attribute).under(&Field::parse(&call.unwrap));
-            let own = demands(attribute, &attribute.kind);
+    fn invent_outputs(&mut self, root: &Node, call: &Call, seed: u64) {
+        let outputs = root.declared().filter(|it| it.is_output());
+        for node in outputs.filter(|it| it.model.kind.is_scalar()) {
+            let field = node.read.under(&call.unwrap);
+            let own = schema_of(node.shape());
             let view = self.schema.at(&field).unwrap_or_default().and(&own);
-            let wish = Wish {
-                name: &attribute.name,
+            let how = Sampling {
+                name: &field_name(node),
                 seed,
-                unique: attribute.sensitive,
+                unique: node.model.sensitive,
             };
-            if let Some(json) = view.sample(wish) {
+            if let Some(json) = view.sample(how) {
                 field.set(&mut self.body, json);
             }
         }
@@ -103,36 +87,36 @@ impl<'a> Content<'a> {
 
     /// Fits the body to its schema. `location` is given only if the header is declared.
     pub fn answer(self, location: Option<String>) -> Answer {
-        let json = self.schema.shown(&self.body);
-        let mut answer = Answer::json(self.status, &json);
-        if self.has_location {
-            answer.location = location;
-        }
-        match self.media_type {
-            None => answer.body.clear(),
-            Some(any) if any.contains('*') => {}
-            Some(json) if json.ends_with("json") => answer.media_type = json.into(),
-            Some(other) => {
-                answer.body = text_of(&self.body).unwrap_or_default();
-                answer.media_type = other.into();
+        let fitted = || as_answered(&self.schema, &self.body);
+        let mut answer = match self.media_type {
+            None => http::answer(self.status, "", String::new()),
+            Some(any) if any.contains('*') => http::json(self.status, &fitted()),
+            Some(json) if json.ends_with("json") => {
+                http::answer(self.status, json, fitted().to_string())
             }
+            Some(other) => {
+                http::answer(self.status, other, text_of(&self.body).unwrap_or_default())
+            }
+        };
+        if let Some(location) = location.filter(|_| self.has_location) {
+            http::set_header(&mut answer, LOCATION, &location);
         }
         answer
     }
 }
 
-pub(super) fn list(route: &Route<'_>, call: &Call, objects: &[&Object<'_>]) -> Answer {
+pub(super) fn list(route: &Route<'_>, call: &Call, objects: &[&Object]) -> Answer {
     let mut content = Content::new(route, Some(Verb::List));
     let is_array = |view: &View<'_>| usize::from(view.below("*").is_some());
-    let guess = Field::parse(call.items.as_deref().unwrap_or_default());
+    let guess = call.items.clone().unwrap_or_default();
     let items = best_place(&content.schema, guess, &is_array);
     let element = content.schema.at(&items).and_then(|it| it.below("*"));
     let element = element.unwrap_or_default();
     let elements = objects.iter().map(|it| present(route, &element, call, it));
-    replace(&items, &mut content.body, elements.collect());
+    content.set(&items, elements.collect());
     for (key, view) in content.schema.properties() {
-        if COUNTS.contains(&&*folded(key)) && view.kind() == Some(Type::Integer) {
-            content.set(key, objects.len().into());
+        if COUNTS.contains(key) && view.kind() == Some(Type::Integer) {
+            content.set(&Field::parse(key), objects.len().into());
         }
     }
     content.answer(None)
@@ -141,12 +125,11 @@ pub(super) fn list(route: &Route<'_>, call: &Call, objects: &[&Object<'_>]) -> A
 /// A slow operation, which is always over. `key` is that of the object that it worked on.
 pub(super) fn operation(route: &Route<'_>, poll: &Poll, key: Option<&Json>) -> Answer {
     let mut content = Content::new(route, Some(Verb::Read));
-    let under = |field: &str| Field::parse(field).under(&Field::parse(&poll.call.unwrap));
-    let status = under(&poll.status.field);
-    let view = content.schema.at(&status).unwrap_or_default();
+    let status = &poll.status.field;
+    let view = content.schema.at(status).unwrap_or_default();
     status.set(&mut content.body, ready(&poll.status, &view));
     if let Some((field, key)) = poll.id.as_ref().zip(key) {
-        under(field).set(&mut content.body, key.clone());
+        field.set(&mut content.body, key.clone());
     }
     content.answer(None)
 }
@@ -157,23 +140,20 @@ pub(super) fn stateless(route: &Route<'_>, seed: u64) -> Answer {
     let success = route.described.and_then(|it| it.success(200));
     if let Some(example) = success.and_then(|it| json_content(it.1)?.example()) {
         content.body = example;
-    } else if let Some(items) = route.caller.and_then(|(_, call)| call.items.as_ref()) {
+    } else if let Some(items) = route.caller.as_ref().and_then(|it| it.1.items.as_ref()) {
         content.set(items, json!([]));
     } else if content.schema.kind() == Some(Type::Array) {
         content.body = json!([]);
-    } else if let Some((entry, call)) = route.caller {
-        content.invent_outputs(entry.attributes(), call, seed);
+    } else if let Some((entry, call)) = &route.caller {
+        content.invent_outputs(&entry.root(), call, seed);
     }
     content.answer(None)
 }
 
 /// A status that is neither pending nor failed.
 pub(super) fn ready(status: &Status, view: &View<'_>) -> Json {
-    let is_at_rest = |json: &&Json| {
-        let mut others = status.pending.iter().chain(&status.failed);
-        !others.any(|it| text_of(json).is_some_and(|text| text.eq_ignore_ascii_case(it)))
-    };
-    let stated = status.ready.first().map(|it| view.typed(&json!(it)));
-    let listed = || view.values().iter().find(is_at_rest).cloned();
+    let is_ready = |json: &&Json| status.phase(text_of(json).as_deref()) == Phase::Ready;
+    let stated = status.model.ready.first().map(|it| typed(view, &json!(it)));
+    let listed = || view.values().iter().find(is_ready).cloned();
     stated.or_else(listed).unwrap_or(json!("ready"))
 }

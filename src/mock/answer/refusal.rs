@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::Answer;
+use crate::mock::http::{self, Answer};
 use crate::mock::operations::json_content;
 use crate::mock::routes::Route;
 use crate::spec::Status;
+use crate::values::as_answered;
 
 pub struct Refusal {
     pub status: u16,
@@ -25,7 +26,7 @@ impl Refusal {
         Self::new(404, format!("there is no such {resource}"))
     }
 
-    pub fn taken(resource: &str) -> Self {
+    pub fn conflict(resource: &str) -> Self {
         Self::new(409, format!("this {resource} exists already"))
     }
 
@@ -52,8 +53,8 @@ impl Refusal {
             json!({"error": usual}),
             json!({"errors": [usual]}),
         ];
-        let mut shown = bodies.iter().map(|body| view.shown(body));
+        let mut shown = bodies.iter().map(|body| as_answered(&view, body));
         let telling = shown.find(|it| it.to_string().contains(&json!(text).to_string()));
-        Answer::json(status, &telling.unwrap_or(json!({"message": text})))
+        http::json(status, &telling.unwrap_or(json!({"message": text})))
     }
 }

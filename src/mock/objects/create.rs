@@ -1,118 +1,126 @@
-//! Makes an object under its parent, and stores it.
+//! Makes an object under its parent, and stores it. Each function returns a serial number.
 
 use serde_json::json;
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Call, Encoding, Presence};
+use tfgen_runtime::rest::model::{Encoding, Presence};
+use tfgen_runtime::rest::resolved::{Call, Resource};
 
-use super::attribute;
-use super::decided::Decider;
+use super::computed::Computer;
 use super::write::{keys_of, write};
-use crate::catalog::first_write;
 use crate::mock::answer::Refusal;
-use crate::mock::request::Input;
-use crate::mock::routes::{Role, Route};
-use crate::mock::store::{Object, PAYLOAD, Store};
-use crate::mock::{Keys, Mock};
-use crate::values::{Nulls, View, demands};
+use crate::mock::input::Input;
+use crate::mock::routes::{Handler, Routes};
+use crate::mock::store::{Keys, Object, PAYLOAD, Store};
+use crate::values::{Nulls, View, schema_of, typed};
 
-impl<'a> Mock<'a> {
-    /// Returns the new object's serial number.
-    pub(super) fn create(
-        &self,
-        role: &Role<'a>,
-        route: &Route<'a>,
-        input: &Input<'_>,
-        store: &mut Store<'a>,
-    ) -> Result<u64, Refusal> {
-        if route.described.is_none() && role.call.encoding != Encoding::Bare {
-            check_against_model(role, input)?;
-        }
-        let mut object = self.new_object(role, keys_of(role, input), store)?;
-        write(role, input, &mut object);
-        let unwrap = Field::parse(&role.call.unwrap);
-        let answer = route.described.and_then(|it| it.answer().at(&unwrap));
-        self.keep(object, answer, store)
+pub(super) fn create(
+    routes: &Routes<'_>,
+    handler: &Handler,
+    input: &Input<'_>,
+    store: &mut Store,
+) -> Result<u64, Refusal> {
+    let (described, call) = (input.route.described, &handler.call);
+    if described.is_none() && call.model.encoding != Encoding::Bare {
+        check_against_model(handler, input)?;
     }
+    let mut object = empty(routes, handler, keys_of(handler, input), store)?;
+    write(handler, input, &mut object);
+    let answer = described.and_then(|it| it.answer().at(&call.unwrap));
+    insert(routes, object, answer, store)
+}
 
-    pub(super) fn new_object(
-        &self,
-        role: &Role<'a>,
-        keys: Keys,
-        store: &Store<'a>,
-    ) -> Result<Object<'a>, Refusal> {
-        Ok(Object {
-            name: role.name,
-            resource: role.resource,
-            parent: self.parent(role, first_write(role.resource), &keys, store)?,
-            keys,
-            envelope: json!({PAYLOAD: {}}),
-        })
-    }
-
-    /// The object under which `call` works. An account, or what no resource creates, is a given.
-    pub(super) fn parent(
-        &self,
-        role: &Role<'a>,
-        call: &'a Call,
-        keys: &Keys,
-        store: &Store<'a>,
-    ) -> Result<Option<u64>, Refusal> {
-        let mut missing = None;
-        for parent in self.family.parents(call) {
-            let link = |&(own, its): &(&str, &str)| Some((its.to_owned(), keys.get(own)?.clone()));
-            let wanted = parent.links.iter().filter_map(link).collect();
-            if let Some(serial) = store.find(parent.name, &wanted) {
-                return Ok(Some(serial));
-            }
-            let last = parent.links.last();
-            let last = last.and_then(|(own, _)| attribute(role.resource, own));
-            if parent.name != role.name && last.is_some_and(|it| it.setting.is_none()) {
-                missing = Some(Refusal::missing(parent.name));
-            }
-        }
-        missing.map_or(Ok(None), Err)
-    }
-
-    /// Gives a new object what the server decides, and stores it. `answer` is the create's.
-    pub(super) fn keep(
-        &self,
-        mut object: Object<'a>,
-        answer: Option<View<'a>>,
-        store: &mut Store<'a>,
-    ) -> Result<u64, Refusal> {
-        let serial = store.next_serial();
-        let operations = &self.routes.operations;
-        let read = operations.object(&object.resource.read);
-        let decider = Decider {
-            operations,
-            store,
-            serial,
-            read,
-            answer,
-        };
-        decider.complete(&mut object);
-        if store.find(object.name, &object.keys).is_some() {
-            return Err(Refusal::taken(object.name));
-        }
-        store.objects.insert(serial, object);
-        Ok(serial)
+/// Finds an object. One that nothing creates has always been there.
+pub(super) fn find_or_assume(
+    routes: &Routes<'_>,
+    handler: &Handler,
+    keys: Keys,
+    store: &mut Store,
+) -> Result<u64, Refusal> {
+    let resource = &handler.resource;
+    match store.find(&resource.name, &keys) {
+        Some(serial) => Ok(serial),
+        None if resource.create_call().is_some() => Err(Refusal::missing(&resource.name)),
+        None => insert(routes, empty(routes, handler, keys, store)?, None, store),
     }
 }
 
+fn empty(
+    routes: &Routes<'_>,
+    Handler { resource, .. }: &Handler,
+    keys: Keys,
+    store: &Store,
+) -> Result<Object, Refusal> {
+    Ok(Object {
+        resource: resource.clone(),
+        parent: parent(routes, resource, resource.first_call(), &keys, store)?,
+        keys,
+        envelope: json!({PAYLOAD: {}}),
+    })
+}
+
+/// The object under which `call` works. An account, or what no resource creates, is a given.
+pub(super) fn parent(
+    routes: &Routes<'_>,
+    child: &Resource,
+    call: &Call,
+    keys: &Keys,
+    store: &Store,
+) -> Result<Option<u64>, Refusal> {
+    let mut missing = None;
+    for parent in routes.resources.parents(call) {
+        let name = &parent.resource.name;
+        let link = |&(own, its): &(&str, &str)| Some((its.to_owned(), keys.get(own)?.clone()));
+        let wanted = parent.links.iter().filter_map(link).collect();
+        if let Some(serial) = store.find(name, &wanted) {
+            return Ok(Some(serial));
+        }
+        let last = parent.links.last().and_then(|it| child.root.child(it.0));
+        if *name != child.name && last.is_some_and(|it| it.model.setting.is_none()) {
+            missing = Some(Refusal::missing(name));
+        }
+    }
+    missing.map_or(Ok(None), Err)
+}
+
+/// Gives a new object what the server computes, and stores it. `answer` is the create's.
+fn insert<'a>(
+    routes: &Routes<'a>,
+    mut object: Object,
+    answer: Option<View<'a>>,
+    store: &mut Store,
+) -> Result<u64, Refusal> {
+    let resource = object.resource.clone();
+    let serial = store.next_serial();
+    let computer = Computer {
+        resource: &resource,
+        operations: &routes.operations,
+        store,
+        serial,
+        read: routes.operations.object(&resource.read),
+        answer,
+    };
+    computer.complete(&mut object);
+    if store.find(&resource.name, &object.keys).is_some() {
+        return Err(Refusal::conflict(&resource.name));
+    }
+    store.objects.insert(serial, object);
+    Ok(serial)
+}
+
 /// Where there is no description, the attributes say what a create needs.
-fn check_against_model(role: &Role<'_>, input: &Input<'_>) -> Result<(), Refusal> {
-    for (attribute, field) in role.written() {
-        if attribute.update_only || attribute.variant {
+fn check_against_model(handler: &Handler, input: &Input<'_>) -> Result<(), Refusal> {
+    for (node, field) in handler.written() {
+        let model = &node.model;
+        if model.update_only || model.variant {
             continue;
         }
-        let own = demands(attribute, &attribute.kind);
+        let own = schema_of(node.shape());
         let view = View::default().and(&own);
-        let given = field.under(&Field::parse(&role.call.wrap)).get(&input.body);
+        let given = field.under(&handler.call.wrap).get(&input.body);
         let problem = match given.filter(|it| !it.is_null()) {
-            None if attribute.presence == Presence::Required => Some("it is required".to_owned()),
-            Some(json) if attribute.kind.is_scalar() => {
+            None if model.presence == Presence::Required => Some("it is required".to_owned()),
+            Some(json) if model.kind.is_scalar() => {
                 let is_form = input.media_type.contains("form");
-                let json = if is_form { &view.typed(json) } else { json };
+                let json = if is_form { &typed(&view, json) } else { json };
                 let violation = view.check(json, Nulls::AreValues).err();
                 violation.map(|it| it.to_string())
             }

@@ -1,193 +1,164 @@
 //! Carries what a request writes into a stored object.
 
 use serde_json::{Map, Value as Json, json};
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::{Attribute, Encoding, Kind, Presence};
+use tfgen_runtime::rest::model::{Encoding, Kind};
+use tfgen_runtime::rest::resolved::{Effect, Field, Node};
 
-use super::attribute;
-use crate::catalog::{first_write, parameters, split_always};
-use crate::mock::Keys;
-use crate::mock::request::Input;
-use crate::mock::routes::{Role, Verb};
-use crate::mock::store::{Object, PAYLOAD, payload_field, replace};
-use crate::values::{View, create_field, read_field, text_of, update_field};
+use crate::mock::input::Input;
+use crate::mock::routes::{Handler, Verb};
+use crate::mock::store::{Keys, Object, PAYLOAD, payload_field, replace};
+use crate::values::{View, text_of};
 
-pub(super) fn write(role: &Role<'_>, input: &Input<'_>, object: &mut Object<'_>) {
-    if role.call.encoding == Encoding::Bare {
-        return write_bare(role, input, object);
+pub(super) fn write(handler: &Handler, input: &Input<'_>, object: &mut Object) {
+    if handler.call.model.encoding == Encoding::Bare {
+        return write_bare(handler, input, object);
     }
-    let is_patch =
-        role.call.encoding == Encoding::JsonPatch || input.media_type.contains("json-patch");
+    let is_patch = handler.call.model.encoding == Encoding::JsonPatch
+        || input.media_type.contains("json-patch");
     let changes = match &input.body {
-        Json::Array(steps) if is_patch => changes(role, &as_merge_patch(steps)),
-        body => changes(role, body),
+        Json::Array(steps) if is_patch => changes(handler, &as_merge_patch(steps)),
+        body => changes(handler, body),
     };
-    if role.verb == Verb::Update && role.is_whole(&input.request.method) {
-        reset(role, object);
+    if handler.effect == Some(Effect::Whole) {
+        reset(handler, object);
     }
     let schema = if is_patch || input.media_type.contains("merge-patch") {
         None
     } else {
-        let payload = input.schema.at(&Field::parse(&role.call.wrap));
+        let payload = input.schema.at(&handler.call.wrap);
         Some(payload.unwrap_or_default())
     };
     for (key, change) in changes.as_object().into_iter().flatten() {
-        let held = &mut object.envelope[key];
+        let stored = &mut object.envelope[key];
         if key == PAYLOAD {
-            merge_fields(held, change, schema.as_ref().map(|it| it.nearest(change)));
+            merge_fields(stored, change, schema.as_ref().map(|it| it.nearest(change)));
         } else {
-            merge(held, change, schema.as_ref());
+            merge(stored, change, schema.as_ref());
         }
     }
 }
 
 /// The keys in the URL and headers, and the parts of the identity that only the body gives.
-pub(super) fn keys_of(role: &Role<'_>, input: &Input<'_>) -> Keys {
-    let mut keys = input.keys(role.call);
-    let wrap = Field::parse(&role.call.wrap);
-    let identity = role.resource.identity.iter();
-    for attribute in identity.filter_map(|it| attribute(role.resource, it)) {
-        if role.verb == Verb::Create && attribute.presence == Presence::Computed {
+pub(super) fn keys_of(handler: &Handler, input: &Input<'_>) -> Keys {
+    let mut keys = input.keys(&handler.call);
+    for node in handler.resource.identity() {
+        if handler.verb == Verb::Create && node.is_output() {
             continue;
         }
-        let always = role.call.always.iter().map(|it| split_always(it));
-        let renamed = always.filter(|(_, name)| *name == attribute.name);
-        let renamed = renamed.filter_map(|(field, _)| field.map(Field::parse));
-        let mut fields = renamed.chain([write_field(attribute, role.verb)]);
-        if let Some(key) = fields.find_map(|it| text_of(it.under(&wrap).get(&input.body)?)) {
-            keys.entry(attribute.name.clone()).or_insert(key);
+        let Handler { call, verb, .. } = handler;
+        let always = call.always.iter().filter(|it| it.source == node.name());
+        let renamed = always.filter_map(|it| it.field.as_ref());
+        let mut fields = renamed.chain([write_field(node, *verb)]);
+        if let Some(key) = fields.find_map(|it| text_of(it.under(&call.wrap).get(&input.body)?)) {
+            keys.entry(node.name().to_owned()).or_insert(key);
         }
     }
     keys
 }
 
-impl<'a> Role<'a> {
+impl Handler {
     /// The arguments that this call's body may hold, each with its field there.
-    pub fn written(&self) -> impl Iterator<Item = (&'a Attribute, Field)> {
-        let Self { resource, verb, .. } = *self;
-        let in_url: Vec<_> = parameters(first_write(resource)).collect();
-        let is_written = move |it: &&Attribute| {
-            let is_parameter = it.parameter || in_url.contains(&it.name.as_str());
-            let is_renamed = verb == Verb::Update && it.update_field.is_some();
-            it.presence != Presence::Computed && (!is_parameter || is_renamed)
-        };
-        let attributes = resource.attributes.iter().filter(is_written);
-        attributes.map(move |it| (it, write_field(it, verb)))
-    }
-
-    /// Whether the body stands for the whole object, so that what it leaves out is reset.
-    fn is_whole(&self, method: &str) -> bool {
-        let call = self.call;
-        let create = self.resource.create.as_ref();
-        let is_upsert = create.is_some_and(|it| it.method == call.method && it.path == call.path);
-        let is_partial = match call.partial {
-            Some(stated) if method == call.method.as_str() => stated,
-            _ => method != "PUT" && !is_upsert,
-        };
-        !is_partial && call.mask.is_none()
+    pub fn written(&self) -> impl Iterator<Item = (&Node, &Field)> {
+        let is_renamed = |it: &Node| self.verb == Verb::Update && it.model.update_field.is_some();
+        let all = self.resource.root.arguments();
+        let in_body = all.filter(move |it| !it.model.parameter || is_renamed(it));
+        in_body.map(|it| (it, write_field(it, self.verb)))
     }
 }
 
-fn write_field(attribute: &Attribute, verb: Verb) -> Field {
+fn write_field(node: &Node, verb: Verb) -> &Field {
     match verb {
-        Verb::Update => update_field(attribute),
-        _ => create_field(attribute),
+        Verb::Update => &node.update,
+        _ => &node.create,
     }
 }
 
 /// The body is the value of the one argument that is not a key.
-fn write_bare(role: &Role<'_>, input: &Input<'_>, object: &mut Object<'_>) {
-    let mut arguments = role.written().map(|(attribute, _)| attribute);
-    if let Some(only) = arguments.find(|it| !role.resource.identity.contains(&it.name))
-        && let Some(json) = Field::parse(&role.call.wrap).get(&input.body)
+fn write_bare(handler: &Handler, input: &Input<'_>, object: &mut Object) {
+    if let Some((only, _)) = handler.written().find(|it| !it.0.identity)
+        && let Some(json) = handler.call.wrap.get(&input.body)
     {
-        object.set(&read_field(only), json.clone());
+        object.set(&only.read, json.clone());
     }
 }
 
 /// What a body writes, in the shape of [`Object::envelope`].
-fn changes(role: &Role<'_>, body: &Json) -> Json {
-    let wrap = Field::parse(&role.call.wrap);
+fn changes(handler: &Handler, body: &Json) -> Json {
+    let wrap = &handler.call.wrap;
     let payload = wrap.get(body).filter(|it| it.is_object());
     let mut changes = json!({PAYLOAD: payload.unwrap_or(&json!({}))});
-    for (attribute, field) in role.written() {
-        if attribute.variant {
-            as_read(&attribute.attributes, &mut changes[PAYLOAD], role.verb);
-        } else if let Some(json) = field.under(&wrap).get(body) {
-            let place = read_field(attribute).under(&payload_field());
-            let json = translated(attribute, &field, json, role.verb);
-            replace(&place, &mut changes, json);
+    for (node, field) in handler.written() {
+        if node.model.variant {
+            as_read(node, &mut changes[PAYLOAD], handler.verb);
+        } else if let Some(json) = field.under(wrap).get(body) {
+            let json = translated(node, json, handler.verb);
+            replace(&node.read.under(&payload_field()), &mut changes, json);
         }
     }
     changes
 }
 
 /// Empties each argument that an update can change, under all of its names.
-fn reset(role: &Role<'_>, object: &mut Object<'_>) {
-    for (attribute, field) in role.written() {
-        let is_key = role.resource.identity.contains(&attribute.name);
-        if attribute.replace || attribute.variant || is_key {
+fn reset(handler: &Handler, object: &mut Object) {
+    for (node, field) in handler.written() {
+        if node.model.replace || node.model.variant || node.identity {
             continue;
         }
-        for stale in [read_field(attribute), field, create_field(attribute)] {
-            if object.get(&stale).is_some() {
-                object.set(&stale, Json::Null);
+        for stale in [&node.read, field, &node.create] {
+            if object.get(stale).is_some() {
+                object.set(stale, Json::Null);
             }
         }
     }
 }
 
 /// A written value, with the fields inside it named as reads name them.
-fn translated(attribute: &Attribute, field: &Field, json: &Json, verb: Verb) -> Json {
-    let mut json = field.spread(json).unwrap_or_else(|| json.clone());
-    let objects: Vec<_> = match (&attribute.kind, &mut json) {
+fn translated(node: &Node, json: &Json, verb: Verb) -> Json {
+    let spread = write_field(node, verb).spread(json);
+    let mut json = spread.unwrap_or_else(|| json.clone());
+    let objects: Vec<_> = match (&node.model.kind, &mut json) {
         (Kind::Object, object) => vec![object],
         (Kind::Map(_), Json::Object(entries)) => entries.values_mut().collect(),
         (_, Json::Array(elements)) => elements.iter_mut().collect(),
         _ => Vec::new(),
     };
     for object in objects {
-        as_read(&attribute.attributes, object, verb);
+        as_read(node, object, verb);
     }
     json
 }
 
 /// Adds each written field of an object under the name that reads give it.
-fn as_read(attributes: &[Attribute], object: &mut Json, verb: Verb) {
+fn as_read(parent: &Node, object: &mut Json, verb: Verb) {
     if !object.is_object() {
         return;
     }
     let written = object.clone();
-    for attribute in attributes
-        .iter()
-        .filter(|it| it.presence != Presence::Computed)
-    {
-        let field = write_field(attribute, verb);
-        if attribute.variant {
-            as_read(&attribute.attributes, object, verb);
-        } else if let Some(json) = field.get(&written) {
-            let json = translated(attribute, &field, json, verb);
-            replace(&read_field(attribute), object, json);
+    for node in parent.arguments() {
+        if node.model.variant {
+            as_read(node, object, verb);
+        } else if let Some(json) = write_field(node, verb).get(&written) {
+            replace(&node.read, object, translated(node, json, verb));
         }
     }
 }
 
 /// Objects merge by field, and maps are replaced. With no schema, as in a merge patch, both merge.
-fn merge(held: &mut Json, change: &Json, schema: Option<&View<'_>>) {
+fn merge(stored: &mut Json, change: &Json, schema: Option<&View<'_>>) {
     let schema = schema.map(|view| view.nearest(change));
     let is_record = schema.as_ref().is_some_and(View::has_properties);
     let is_untyped = schema.as_ref().is_none_or(|it| it.kind().is_none());
     if is_record || (is_untyped && *change != json!({})) {
-        merge_fields(held, change, schema);
+        merge_fields(stored, change, schema);
     } else {
-        held.clone_from(change);
+        stored.clone_from(change);
     }
 }
 
-/// Merges two objects. Any other change replaces what is held.
-fn merge_fields(held: &mut Json, change: &Json, schema: Option<View<'_>>) {
-    let (Some(fields), Some(changes)) = (held.as_object_mut(), change.as_object()) else {
-        return held.clone_from(change);
+/// Merges two objects. Any other change replaces what is stored.
+fn merge_fields(stored: &mut Json, change: &Json, schema: Option<View<'_>>) {
+    let (Some(fields), Some(changes)) = (stored.as_object_mut(), change.as_object()) else {
+        return stored.clone_from(change);
     };
     for (key, change) in changes {
         let below = schema

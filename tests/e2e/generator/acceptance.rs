@@ -209,6 +209,34 @@ fn an_object_that_was_cleaned_up_is_not_said_to_be_tainted() {
 }
 
 #[test]
+fn a_create_that_may_have_made_an_object_is_listed() {
+    for (status, may_exist) in [(200, true), (504, true), (400, false)] {
+        let Some(workspace) = shop("") else {
+            return;
+        };
+        let api = only_saying(status, "POST");
+        let outcome = run(&workspace, &[".", "book", "--endpoint", &api.url]);
+        outcome.assert_says("its parent `shelf` failed");
+        let is_listed = outcome.text().contains("shop_shelf of unknown id");
+        assert_eq!(is_listed, may_exist, "{outcome}");
+        assert!(!outcome.text().contains("From the resource"), "{outcome}");
+    }
+}
+
+#[test]
+fn an_id_is_not_made_up_for_a_live_api_whatever_its_attribute_is_called() {
+    let Some(workspace) = shop("") else {
+        return;
+    };
+    let owner = "owner: {type: integer, required: true, field: ownerId}";
+    workspace.write("tfgen.yaml", &SHOP.replace("note: {type: string}", owner));
+    let api = Api::plain();
+    run(&workspace, &[".", "shelf", "--endpoint", &api.url])
+        .assert_says("`owner` of `shelf` needs a value that cannot be made up");
+    assert_eq!(api.take_requests(), []);
+}
+
+#[test]
 fn what_cannot_be_deleted_is_listed() {
     for status in [200, 403] {
         let Some(workspace) = shop("") else {

@@ -1,36 +1,36 @@
 //! Finds the schemas that the create and the update give to an argument.
 
 use serde_json::json;
-use tfgen_runtime::rest::Field;
-use tfgen_runtime::rest::model::Attribute;
+use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 
+use crate::mock::Operations;
 use crate::spec::Type;
-use crate::values::{View, create_field, update_field};
+use crate::values::View;
 
 /// Where a value goes: the schemas that the create and the update give it.
 #[derive(Clone, Default)]
-pub struct Slot<'a> {
+pub struct ValueSchemas<'a> {
     pub create: Option<View<'a>>,
     pub update: Option<View<'a>>,
 }
 
 /// An object in both calls' bodies.
-pub struct Holder<'a> {
-    create: Side<'a>,
-    update: Side<'a>,
+pub struct ObjectSchemas<'a> {
+    create: BodySchema<'a>,
+    update: BodySchema<'a>,
     /// A union was narrowed to one alternative.
     is_narrowed: bool,
 }
 
 /// An object in one call's body.
-struct Side<'a> {
+struct BodySchema<'a> {
     schema: Option<View<'a>>,
     /// The place of the payload, where `schema` is a whole body's.
     wrap: Field,
-    field_in_payload: fn(&Attribute) -> Field,
+    field_in_payload: fn(&Node) -> &Field,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> ValueSchemas<'a> {
     pub fn element(&self) -> Self {
         let element = |view: &View<'a>| {
             view.below("*")
@@ -48,88 +48,94 @@ impl<'a> Slot<'a> {
         first.cloned().unwrap_or_default()
     }
 
-    /// The object that `attribute` is, or is one of.
-    pub fn holder(&self, attribute: &Attribute) -> Holder<'a> {
-        Holder::new(self.clone(), Default::default())
-            .narrowed(&attribute.attributes, Some(attribute))
+    /// The object that `node` is, or is one of.
+    pub fn object(&self, node: &Node) -> ObjectSchemas<'a> {
+        ObjectSchemas::new(self.clone(), Default::default(), node)
     }
 }
 
-impl<'a> Holder<'a> {
-    /// A resource's whole bodies. `wraps` are the places of the create's and update's payloads.
-    pub fn of_bodies(bodies: Slot<'a>, wraps: [Field; 2], attributes: &[Attribute]) -> Self {
-        Self::new(bodies, wraps).narrowed(attributes, None)
+impl<'a> ObjectSchemas<'a> {
+    /// A resource's whole bodies.
+    pub fn of_resource(resource: &Resource, operations: &Operations<'a>) -> Self {
+        let calls = [
+            resource.create_call(),
+            resource.update.first().map(|it| &it.call),
+        ];
+        let [create, update] = calls.map(|call| operations.body(call?));
+        let wraps = calls.map(|call| call.map(|it| it.wrap.clone()).unwrap_or_default());
+        Self::new(ValueSchemas { create, update }, wraps, &resource.root)
     }
 
-    fn new(slot: Slot<'a>, [create_wrap, update_wrap]: [Field; 2]) -> Self {
+    /// Each union is narrowed to the alternative that the attributes of `owner` can write best.
+    fn new(
+        schemas: ValueSchemas<'a>,
+        [create_wrap, update_wrap]: [Field; 2],
+        owner: &Node,
+    ) -> Self {
+        let mut create = BodySchema {
+            schema: schemas.create,
+            wrap: create_wrap,
+            field_in_payload: |node| &node.create,
+        };
+        let mut update = BodySchema {
+            schema: schemas.update,
+            wrap: update_wrap,
+            field_in_payload: |node| &node.update,
+        };
+        let mut is_narrowed = false;
+        if !owner.declared().any(|it| it.model.variant) {
+            is_narrowed |= create.narrow(owner, &[]);
+            let created = create.schema.iter();
+            let created: Vec<_> = created.flat_map(|it| it.properties().into_keys()).collect();
+            is_narrowed |= update.narrow(owner, &created);
+        }
         Self {
-            create: Side {
-                schema: slot.create,
-                wrap: create_wrap,
-                field_in_payload: create_field,
-            },
-            update: Side {
-                schema: slot.update,
-                wrap: update_wrap,
-                field_in_payload: update_field,
-            },
-            is_narrowed: false,
+            create,
+            update,
+            is_narrowed,
         }
     }
 
-    /// With each union narrowed to the alternative that the attributes can write best.
-    fn narrowed(mut self, attributes: &[Attribute], owner: Option<&Attribute>) -> Self {
-        if attributes.iter().any(|it| it.variant) {
-            return self;
-        }
-        self.is_narrowed |= self.create.narrow(attributes, owner, &[]);
-        let created = self.create.schema.iter();
-        let created: Vec<_> = created.flat_map(|it| it.properties().into_keys()).collect();
-        self.is_narrowed |= self.update.narrow(attributes, owner, &created);
-        self
-    }
-
-    /// The slot of the object itself, which is also that of each of its variants.
-    pub fn slot(&self) -> Slot<'a> {
-        Slot {
+    /// The schemas of the object itself, which are also those of each of its variants.
+    pub fn own(&self) -> ValueSchemas<'a> {
+        ValueSchemas {
             create: self.create.schema.clone(),
             update: self.update.schema.clone(),
         }
     }
 
-    pub fn slot_of(&self, attribute: &Attribute) -> Slot<'a> {
-        let mut slot = Slot::default();
-        if !attribute.update_only {
-            slot.create = self.create.schema_of(attribute);
+    pub fn of(&self, node: &Node) -> ValueSchemas<'a> {
+        let mut schemas = ValueSchemas::default();
+        if !node.model.update_only {
+            schemas.create = self.create.schema_of(node);
         }
-        if !attribute.replace {
-            slot.update = self.update.schema_of(attribute);
+        if !node.model.replace {
+            schemas.update = self.update.schema_of(node);
         }
-        slot
+        schemas
     }
 
     /// Whether it belongs to the chosen alternatives. Where there was no choice, it has to.
-    pub fn takes(&self, attribute: &Attribute) -> bool {
-        (attribute.update_only || self.create.takes(attribute, self.is_narrowed))
-            && self.update.takes(attribute, self.is_narrowed)
+    pub fn takes(&self, node: &Node) -> bool {
+        (node.model.update_only || self.create.takes(node, self.is_narrowed))
+            && self.update.takes(node, self.is_narrowed)
     }
 
     /// Whether a schema requires it, given that the `sent` attributes are there.
-    pub fn requires(&self, attribute: &Attribute, sent: &[&Attribute], is_live: bool) -> bool {
+    pub fn requires(&self, node: &Node, sent: &[&Node], is_live: bool) -> bool {
         // A real server has a value of its own for what only the update requires.
-        let is_supplied = is_live && !attribute.unreturned;
-        self.create.requires(attribute, sent)
-            || (!is_supplied && self.update.requires(attribute, sent))
+        let is_supplied = is_live && !node.model.unreturned;
+        self.create.requires(node, sent) || (!is_supplied && self.update.requires(node, sent))
     }
 }
 
-impl<'a> Side<'a> {
-    fn field(&self, attribute: &Attribute) -> Field {
-        (self.field_in_payload)(attribute).under(&self.wrap)
+impl<'a> BodySchema<'a> {
+    fn field(&self, node: &Node) -> Field {
+        (self.field_in_payload)(node).under(&self.wrap)
     }
 
-    fn schema_of(&self, attribute: &Attribute) -> Option<View<'a>> {
-        let field = self.field(attribute);
+    fn schema_of(&self, node: &Node) -> Option<View<'a>> {
+        let field = self.field(node);
         // The schema is that of the elements, and not of what the wildcard picks from them.
         if field.spread(&json!([])).is_some() {
             return None;
@@ -139,27 +145,23 @@ impl<'a> Side<'a> {
 
     /// Chooses an alternative, and says whether there was a choice. The one that has most of the
     /// `favoured` keys wins a tie.
-    fn narrow(
-        &mut self,
-        attributes: &[Attribute],
-        owner: Option<&Attribute>,
-        favoured: &[&str],
-    ) -> bool {
-        let constants = || owner.iter().flat_map(|it| &it.constants);
-        let first_key = |it: &Attribute| self.field(it).keys().first().cloned();
-        let mut keys: Vec<_> = attributes.iter().filter_map(first_key).collect();
-        keys.extend(constants().map(|(key, _)| key.clone()));
-        let is_variant = owner.is_some_and(|it| it.variant);
+    fn narrow(&mut self, owner: &Node, favoured: &[&str]) -> bool {
+        let fields = owner.declared().map(|it| self.field(it));
+        let fields = fields.chain(owner.constants.iter().map(|it| it.0.clone()));
+        let keys: Vec<_> = fields.filter_map(|it| it.keys().first().cloned()).collect();
         let merit = |view: &View<'_>| {
             let declares = |key: &str| view.property(key).is_some();
             let is_object = matches!(view.kind(), Some(Type::Object) | None);
-            let takes_constants =
-                constants().all(|(key, it)| view.property(key).is_none_or(|view| view.accepts(it)));
+            let takes_constants = (owner.constants.iter())
+                .all(|(field, it)| view.at(field).is_none_or(|view| view.accepts(it)));
             let can_be_filled = view
                 .required()
                 .iter()
                 .all(|it| keys.iter().any(|key| key == it));
-            let own = is_variant.then(|| keys.iter().filter(|it| declares(it)).count());
+            let own = owner
+                .model
+                .variant
+                .then(|| keys.iter().filter(|it| declares(it)).count());
             let shared = favoured.iter().filter(|it| declares(it)).count();
             // In order of weight.
             (is_object, takes_constants, can_be_filled, own, shared)
@@ -171,11 +173,11 @@ impl<'a> Side<'a> {
         had_choice
     }
 
-    fn takes(&self, attribute: &Attribute, mut had_choice: bool) -> bool {
+    fn takes(&self, node: &Node, mut had_choice: bool) -> bool {
         let Some(mut view) = self.schema.clone() else {
             return true;
         };
-        for step in self.field(attribute).keys() {
+        for step in self.field(node).keys() {
             let alternatives = view.alternatives();
             had_choice |= alternatives.len() > 1;
             view = match alternatives[0].below(step) {
@@ -188,8 +190,8 @@ impl<'a> Side<'a> {
     }
 
     /// Whether its own key is required, in objects that are each required or sent anyway.
-    fn requires(&self, attribute: &Attribute, sent: &[&Attribute]) -> bool {
-        let field = self.field(attribute);
+    fn requires(&self, node: &Node, sent: &[&Node]) -> bool {
+        let field = self.field(node);
         let steps = field.keys();
         let is_sent = |start: &[String]| {
             self.wrap.keys().starts_with(start)

@@ -1,16 +1,24 @@
 //! One resource on its way through the steps, and what each step has to show of it.
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::model::Attribute;
+use tfgen_runtime::rest::resolved::Node;
 
+use crate::acceptance::advice;
 use crate::acceptance::arguments::Arguments;
 use crate::acceptance::case::Case;
 use crate::acceptance::compare::{Difference, arrived, differences, is_blank};
 use crate::acceptance::outcome::{Step, Verdict};
-use crate::acceptance::witness::{Sighting, Witness};
-use crate::acceptance::{Surroundings, advice};
+use crate::acceptance::reader::{Read, Reader};
+use crate::acceptance::shared::Shared;
 
-pub(super) struct Subject<'a> {
+/// The label of the block of the object under test.
+pub(super) const TESTED: &str = "tested";
+/// The label under which the same object is imported.
+pub(super) const IMPORTED: &str = "imported";
+/// The label of an object that others need.
+pub(super) const PARENT: &str = "parent";
+
+pub(super) struct Member<'a> {
     pub case: &'a Case<'a>,
     pub address: String,
     /// What it is configured with now.
@@ -23,7 +31,7 @@ pub(super) struct Subject<'a> {
     pub verdict: Option<Verdict>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Member<'a> {
     pub fn new(case: &'a Case<'a>, address: String) -> Self {
         Self {
             case,
@@ -71,25 +79,25 @@ impl<'a> Subject<'a> {
     }
 
     /// Asks the server whether the step's changes are there.
-    pub fn check_arrival(&mut self, step: Step, state: &Json, around: &Surroundings<'_>) {
+    pub fn check_arrival(&mut self, step: Step, state: &Json, shared: &Shared<'_>) {
         let case = self.case;
-        let answer = match around.witness.look(case.resource, state) {
-            Sighting::Present(answer) => answer,
-            Sighting::Gone => {
+        let answer = match shared.reader.read(case.resource, state) {
+            Read::Present(answer) => answer,
+            Read::Gone => {
                 let reason = format!("{} does not find the object", case.resource.read);
                 return self.fail(step, reason, Json::Null);
             }
-            Sighting::Refused(_, error) => return self.fail(step, error, Json::Null),
+            Read::Failed(_, error) => return self.fail(step, error, Json::Null),
         };
-        for (attribute, written) in self.changed_by(step) {
-            let value = |answer| around.witness.value(case, state, answer, attribute);
+        for (node, written) in self.changed_by(step) {
+            let value = |answer| shared.reader.value(case.resource, state, answer, node);
             let Some(found) = value(&answer) else {
                 continue;
             };
-            let is_there = arrived(attribute, &attribute.kind, written, &found);
+            let is_there = arrived(node.shape(), written, &found);
             // A real server may respell what it takes.
             let is_respelled = || {
-                around.is_live && !is_blank(&found) && value(&self.answer).as_ref() != Some(&found)
+                shared.is_live && !is_blank(&found) && value(&self.answer).as_ref() != Some(&found)
             };
             let is_right = match step {
                 Step::Unset => !is_there,
@@ -97,18 +105,18 @@ impl<'a> Subject<'a> {
                 _ => is_there,
             };
             if !is_right {
-                let fix = advice::not_arrived(case, step, attribute, written, &answer);
-                return self.fail(step, complaint(step, attribute, written, &found), fix);
+                let fix = advice::not_arrived(case, step, node, written, &answer);
+                return self.fail(step, mismatch(step, node, written, &found), fix);
             }
         }
         self.answer = answer;
     }
 
     /// The arguments that a step sets or unsets, each with the last value that it was given.
-    fn changed_by(&self, step: Step) -> Vec<(&'a Attribute, &'a Json)> {
+    fn changed_by(&self, step: Step) -> Vec<(&'a Node, &'a Json)> {
         let case = self.case;
         let names: Vec<_> = match step {
-            Step::Create => case.probes.iter().collect(),
+            Step::Create => case.checked.iter().collect(),
             Step::Update => case.update.keys().collect(),
             _ => case.unset.iter().collect(),
         };
@@ -117,7 +125,7 @@ impl<'a> Subject<'a> {
                 Some(updated) if step != Step::Create => updated,
                 _ => case.create.get(name)?,
             };
-            Some((case.attribute(name)?, written))
+            Some((case.resource.root.child(name)?, written))
         };
         names.into_iter().filter_map(with_value).collect()
     }
@@ -139,7 +147,11 @@ impl<'a> Subject<'a> {
     }
 
     fn differences(&self, change: &Json) -> Vec<Difference> {
-        differences(&self.case.attributes, &change["before"], &change["after"])
+        differences(
+            &self.case.resource.root,
+            &change["before"],
+            &change["after"],
+        )
     }
 
     fn fail_for_plan(&mut self, step: Step, action: &str, differing: &[Difference]) {
@@ -162,20 +174,20 @@ impl<'a> Subject<'a> {
     }
 
     /// Returns whether a read says that the object is gone, and fails if it should and does not.
-    pub fn check_gone(&mut self, state: &Json, witness: &Witness<'_>) -> bool {
+    pub fn check_gone(&mut self, state: &Json, reader: &Reader<'_>) -> bool {
         let Case { name, resource, .. } = self.case;
-        if resource.create.is_none() || resource.delete.is_none() {
+        if resource.create_call().is_none() || resource.delete.is_empty() {
             return false;
         }
-        match witness.look(resource, state) {
-            Sighting::Gone => return true,
-            Sighting::Present(_) => {
+        match reader.read(resource, state) {
+            Read::Gone => return true,
+            Read::Present(_) => {
                 let read = &resource.read;
                 let reason = format!("the delete succeeded, and {read} still shows the object");
                 let fix = advice::read_call(name, json!({"gone_when": {"FIELD": "VALUE"}}));
                 self.fail(Step::Destroy, reason, fix);
             }
-            Sighting::Refused(status, error) => {
+            Read::Failed(status, error) => {
                 let reason = format!(
                     "after the delete, a read does not say that the object is gone\n{error}"
                 );
@@ -188,11 +200,11 @@ impl<'a> Subject<'a> {
 }
 
 /// How the server's value is wrong. A secret is not quoted.
-fn complaint(step: Step, attribute: &Attribute, written: &Json, found: &Json) -> String {
-    let name = &attribute.name;
+fn mismatch(step: Step, node: &Node, written: &Json, found: &Json) -> String {
+    let name = node.name();
     if step == Step::Unset {
         format!("`{name}` was unset, and the server still has its value")
-    } else if attribute.sensitive {
+    } else if node.model.sensitive {
         format!("the server does not have the value that `{name}` was set to")
     } else {
         let [written, found] = [written, found].map(brief);

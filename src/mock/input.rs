@@ -1,32 +1,25 @@
 //! Reads a request, and refuses one that breaks its operation's parameters or schema.
 
-use axum::http::HeaderMap;
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::Call;
+use tfgen_runtime::rest::resolved::{Call, Part, Template};
 
 use super::answer::Refusal;
+use super::form;
+use super::http::{self, Request, cookie, header};
 use super::operations::Described;
 use super::paths::PathValues;
 use super::routes::Route;
-use super::{Keys, form};
-use crate::catalog::bound;
+use super::store::Keys;
 use crate::spec::{Content, Location, Parameter, Type};
-use crate::values::{Nulls, View};
+use crate::values::{Nulls, View, typed, writable_part};
 
 /// OpenAPI says to ignore parameters of these names.
 const IGNORED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
 
-pub(super) struct Request {
-    pub method: String,
-    pub path: String,
-    pub query: Vec<(String, String)>,
-    pub headers: HeaderMap,
-    pub body: Vec<u8>,
-}
-
 /// A request that its operation allows.
 pub(super) struct Input<'a> {
-    pub request: &'a Request,
+    request: &'a Request,
+    pub route: &'a Route<'a>,
     pub path: PathValues,
     /// Only the fields that the schema declares. Null if there is no body.
     pub body: Json,
@@ -34,12 +27,17 @@ pub(super) struct Input<'a> {
     pub media_type: String,
 }
 
-impl Request {
-    pub fn read<'a>(&'a self, route: &Route<'a>, path: PathValues) -> Result<Input<'a>, Refusal> {
-        let stated = self.header("content-type").unwrap_or_default();
+impl<'a> Input<'a> {
+    pub fn read(
+        request: &'a Request,
+        route: &'a Route<'a>,
+        path: PathValues,
+    ) -> Result<Self, Refusal> {
+        let stated = header(request, "content-type").unwrap_or_default();
         let media_type = stated.split(';').next().unwrap_or_default();
-        let mut input = Input {
-            request: self,
+        let mut input = Self {
+            request,
+            route,
             path,
             body: Json::Null,
             schema: View::default(),
@@ -54,39 +52,31 @@ impl Request {
                 None => return Ok(input),
             }
         }
-        if !self.body.is_empty() {
+        if !request.body().is_empty() {
             input.take_body(stated)?;
         }
         Ok(input)
     }
 
-    fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
+    pub fn query(&self, name: &str) -> Option<String> {
+        let pair = http::query(self.request).find(|(key, _)| key == name);
+        pair.map(|(_, value)| value.into_owned())
     }
 
-    pub fn query(&self, name: &str) -> Option<&str> {
-        let pair = self.query.iter().find(|(key, _)| key == name);
-        pair.map(|(_, value)| value.as_str())
-    }
-
-    fn cookie(&self, name: &str) -> Option<&str> {
-        let mut cookies = self.header("cookie")?.split(';');
-        cookies.find_map(|it| it.trim().strip_prefix(name)?.strip_prefix('='))
-    }
-}
-
-impl Input<'_> {
     fn check(&self, parameter: &Parameter, view: &View<'_>) -> Result<(), Refusal> {
         let (request, name) = (self.request, parameter.name.as_str());
         let (place, given) = match parameter.location {
             Location::Header if IGNORED_HEADERS.contains(&&*name.to_lowercase()) => return Ok(()),
-            Location::Header => ("header", request.header(name).map(Json::from)),
-            Location::Cookie => ("cookie", request.cookie(name).map(Json::from)),
+            Location::Header => ("header", header(request, name).map(Json::from)),
+            Location::Cookie => ("cookie", cookie(request, name).map(Json::from)),
             Location::Path => (
                 "path parameter",
                 self.path.get(name).cloned().map(Json::from),
             ),
-            Location::Query => ("query parameter", form::parameter(&request.query, name)),
+            Location::Query => (
+                "query parameter",
+                form::parameter(http::query(request), name),
+            ),
         };
         let given = match (given, parameter.separator) {
             (None, _) if !parameter.required => return Ok(()),
@@ -100,16 +90,16 @@ impl Input<'_> {
             }
             (Some(given), _) => given,
         };
-        let checked = view.check(&view.typed(&given), Nulls::AreValues);
+        let checked = view.check(&typed(view, &given), Nulls::AreValues);
         checked.map_err(|it| Refusal::invalid(format!("the {place} `{name}` is invalid: {it}")))
     }
 
     /// The declared content that the body is, if there is a body to read.
-    fn content<'a>(&self, described: Described<'a>) -> Result<Option<&'a Content>, Refusal> {
+    fn content(&self, described: Described<'a>) -> Result<Option<&'a Content>, Refusal> {
         let Some(body) = &described.operation.body else {
             return Ok(None);
         };
-        if self.request.body.is_empty() {
+        if self.request.body().is_empty() {
             let is_form = self.media_type.contains("form");
             let view = described.view(body.content[0].schema);
             // A form with no fields is written as nothing.
@@ -136,10 +126,10 @@ impl Input<'_> {
     }
 
     fn take_body(&mut self, content_type: &str) -> Result<(), Refusal> {
-        let (bytes, schema) = (&self.request.body, &self.schema);
+        let (bytes, schema) = (self.request.body(), &self.schema);
         let body = match self.media_type.as_str() {
-            "application/x-www-form-urlencoded" => schema.typed(&form::url_encoded(bytes)),
-            "multipart/form-data" => schema.typed(&form::multipart(bytes, content_type)),
+            "application/x-www-form-urlencoded" => typed(schema, &form::url_encoded(bytes)),
+            "multipart/form-data" => typed(schema, &form::multipart(bytes, content_type)),
             json if json.ends_with("json") => serde_json::from_slice(bytes)
                 .map_err(|error| Refusal::invalid(format!("the body is not JSON: {error}")))?,
             _ if matches!(schema.kind(), Some(Type::String) | None) => {
@@ -148,7 +138,8 @@ impl Input<'_> {
             other => return Err(Refusal::new(415, format!("the mock cannot read {other}"))),
         };
         // Descriptions often give a JSON Patch the schema of the object that it patches.
-        if self.is_json_patch(&body) && schema.kind() != Some(Type::Array) {
+        let is_json_patch = self.media_type.contains("json-patch") && body.is_array();
+        if is_json_patch && schema.kind() != Some(Type::Array) {
             self.body = body;
             return Ok(());
         }
@@ -159,31 +150,22 @@ impl Input<'_> {
         };
         let checked = schema.check(&body, nulls);
         checked.map_err(|it| Refusal::invalid(format!("the body is invalid: {it}")))?;
-        self.body = schema.taken(&body);
+        self.body = writable_part(schema, &body);
         Ok(())
     }
 
-    fn is_json_patch(&self, body: &Json) -> bool {
-        self.media_type.contains("json-patch") && body.is_array()
-    }
-
-    /// The values that the URL and headers give to the placeholders of `call`.
+    /// The values that the URL and headers give to the attributes that `call` sends there.
     pub fn keys(&self, call: &Call) -> Keys {
-        let request = self.request;
-        let query = call
-            .query
-            .iter()
-            .map(|(name, template)| (template, request.query(name)));
-        let headers = call
-            .headers
-            .iter()
-            .map(|(name, it)| (it, request.header(name)));
-        let elsewhere = query.chain(headers).filter_map(|(template, value)| {
-            let name = template.strip_prefix('{')?.strip_suffix('}')?;
-            Some((name, value?))
-        });
-        let in_path = self.path.iter().map(|(name, it)| (&**name, &**it));
-        let named = |(name, value): (&str, &str)| (bound(call, name).into(), value.into());
-        in_path.chain(elsewhere).map(named).collect()
+        let in_path = call.path.placeholders();
+        let in_path =
+            in_path.filter_map(|it| Some((it.source.clone(), self.path.get(&it.name)?.clone())));
+        let key = |template: &Template, value: String| match &template.parts[..] {
+            [Part::Placeholder(only)] => Some((only.source.clone(), value)),
+            _ => None,
+        };
+        let in_query = (call.query.iter()).filter_map(|(name, it)| key(it, self.query(name)?));
+        let in_headers = (call.headers.iter())
+            .filter_map(|(name, it)| key(it, header(self.request, name)?.to_owned()));
+        in_path.chain(in_query).chain(in_headers).collect()
     }
 }

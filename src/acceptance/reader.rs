@@ -3,37 +3,34 @@
 
 use anyhow::{Result, anyhow};
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::{Attribute, Encoding, Model, Presence, Resource};
-use tfgen_runtime::rest::{Client, Field};
+use tfgen_runtime::rest::Client;
+use tfgen_runtime::rest::model::{Encoding, Model};
+use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 use tfgen_runtime::{Context, Diagnostic, Provider, Value};
 
 use super::arguments::is_hidden;
-use super::case::Case;
 use super::compare::{holds, is_blank};
-use crate::catalog::parameters;
 use crate::dev::Redirect;
-use crate::mock::Keys;
-use crate::values::{read_field, text_of};
+use crate::mock::Mock;
+use crate::values::text_of;
 
-/// What the mock holds in a field of an object.
-type Held<'a> = &'a dyn Fn(&str, &Keys, &Field) -> Json;
-
-pub(super) struct Witness<'a> {
+pub(super) struct Reader<'a> {
     runtime: tokio::runtime::Runtime,
     context: Context<Client>,
-    held: Option<Held<'a>>,
+    mock: Option<&'a Mock<'a>>,
 }
 
-pub(super) enum Sighting {
+/// What came of a read.
+pub(super) enum Read {
     Gone,
     /// The answer, or the object's element in a list.
     Present(Json),
-    /// The read failed, with this status if it was answered.
-    Refused(Option<u16>, String),
+    /// With the status, if there was an answer.
+    Failed(Option<u16>, String),
 }
 
-impl<'a> Witness<'a> {
-    pub fn new(model: &Model, redirect: &Redirect, held: Option<Held<'a>>) -> Result<Self> {
+impl<'a> Reader<'a> {
+    pub fn new(model: &Model, redirect: &Redirect, mock: Option<&'a Mock<'a>>) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
@@ -46,21 +43,21 @@ impl<'a> Witness<'a> {
         Ok(Self {
             runtime,
             context,
-            held,
+            mock,
         })
     }
 
     /// Reads the object that the attributes in `state` address.
-    pub fn look(&self, resource: &Resource, state: &Json) -> Sighting {
-        match self.runtime.block_on(self.read(resource, state)) {
-            Ok(Sighting::Present(answer)) if is_marked_gone(resource, &answer) => Sighting::Gone,
+    pub fn read(&self, resource: &Resource, state: &Json) -> Read {
+        match self.runtime.block_on(self.send(resource, state)) {
+            Ok(Read::Present(answer)) if is_marked_gone(resource, &answer) => Read::Gone,
             Ok(sighting) => sighting,
-            Err(error) => Sighting::Refused(None, message(&error)),
+            Err(error) => Read::Failed(None, message(&error)),
         }
     }
 
-    async fn read(&self, resource: &Resource, state: &Json) -> tfgen_runtime::Result<Sighting> {
-        let call = &resource.read;
+    async fn send(&self, resource: &Resource, state: &Json) -> tfgen_runtime::Result<Read> {
+        let call = &resource.read.model;
         let request = self
             .context
             .client()?
@@ -70,54 +67,53 @@ impl<'a> Witness<'a> {
             let mut own = elements
                 .into_iter()
                 .filter(|it| is_element(resource, state, it));
-            return Ok(own.next().map_or(Sighting::Gone, Sighting::Present));
+            return Ok(own.next().map_or(Read::Gone, Read::Present));
         }
         let response = request.send(&self.context).await?;
         let status = response.status();
         let text = response.text().map(Json::from);
         let means_gone = [404, 410].contains(&status) || call.gone.contains(&status);
         Ok(match response.success() {
-            Ok(json) if means_gone && !holds_arguments(resource, &json) => Sighting::Gone,
-            Ok(json) => Sighting::Present(text.unwrap_or(json)),
-            Err(_) if means_gone => Sighting::Gone,
-            Err(error) => Sighting::Refused(Some(status), message(&error)),
+            Ok(json) if means_gone && !holds_arguments(resource, &json) => Read::Gone,
+            Ok(json) => Read::Present(text.unwrap_or(json)),
+            Err(_) if means_gone => Read::Gone,
+            Err(error) => Read::Failed(Some(status), message(&error)),
         })
     }
 
     /// What the server has for an argument; nothing where there is no way to tell.
     pub fn value(
         &self,
-        case: &Case<'_>,
+        resource: &Resource,
         state: &Json,
         answer: &Json,
-        attribute: &Attribute,
+        node: &Node,
     ) -> Option<Json> {
-        let field = read_field(attribute);
-        if !is_hidden(attribute) {
-            return Some(find(case.resource, answer, &field).unwrap_or_default());
+        if !is_hidden(node) {
+            return Some(find(resource, answer, &node.read).unwrap_or_default());
         }
-        let key = |name: &String| Some((name.clone(), text_of(&state[name])?));
-        let keys = case.resource.identity.iter().filter_map(key).collect();
-        self.held.map(|held| held(case.name, &keys, &field))
+        let key = |it: &Node| Some((it.name().to_owned(), text_of(&state[it.name()])?));
+        let keys = resource.identity().filter_map(key).collect();
+        Some(self.mock?.stored(&resource.name, &keys, &node.read))
     }
 }
 
 /// A field of the payload, which a server may have put in one envelope more or fewer than it says.
 fn find(resource: &Resource, answer: &Json, field: &Field) -> Option<Json> {
-    let declared = Field::parse(&resource.read.unwrap);
-    if resource.read.encoding == Encoding::Bare {
+    let declared = &resource.read.unwrap;
+    if resource.read.model.encoding == Encoding::Bare {
         return declared.get(answer).cloned();
     }
     let envelope = declared.get(answer).and_then(Json::as_object);
     let is_attribute = |key: &String| {
-        let mut fields = resource.attributes.iter().map(read_field);
-        fields.any(|it| it.keys().first() == Some(key))
+        let mut nodes = resource.root.declared();
+        nodes.any(|it| it.read.keys().first() == Some(key))
     };
     let deeper = envelope
         .iter()
         .flat_map(|it| it.keys())
         .filter(|key| !is_attribute(key))
-        .map(|key| Field::parse(key).under(&declared));
+        .map(|key| Field::parse(key).under(declared));
     let mut places = [declared.clone(), Field::default()]
         .into_iter()
         .chain(deeper);
@@ -129,7 +125,7 @@ fn find(resource: &Resource, answer: &Json, field: &Field) -> Option<Json> {
 fn is_marked_gone(resource: &Resource, answer: &Json) -> bool {
     let lower_case = |json: &Json| text_of(json).map(|it| it.to_lowercase());
     resource.read.gone_when.iter().any(|(field, mark)| {
-        find(resource, answer, &Field::parse(field)).is_some_and(|found| match mark {
+        find(resource, answer, field).is_some_and(|found| match mark {
             Json::Bool(true) => !is_blank(&found),
             _ => lower_case(&found) == lower_case(mark),
         })
@@ -138,26 +134,21 @@ fn is_marked_gone(resource: &Resource, answer: &Json) -> bool {
 
 /// Whether an answer shows more of an object than its identity.
 fn holds_arguments(resource: &Resource, answer: &Json) -> bool {
-    resource
-        .attributes
-        .iter()
-        .filter(|it| it.presence != Presence::Computed && !resource.identity.contains(&it.name))
-        .filter_map(|it| find(resource, answer, &read_field(it)))
+    let others = resource.root.arguments().filter(|it| !it.identity);
+    others
+        .filter_map(|it| find(resource, answer, &it.read))
         .any(|found| !is_blank(&found))
 }
 
 /// Whether an element of a list has those parts of the identity that the list's URL does not.
 fn is_element(resource: &Resource, state: &Json, element: &Json) -> bool {
-    let in_url: Vec<_> = parameters(&resource.read).collect();
-    let is_key = |it: &&Attribute| {
-        resource.identity.contains(&it.name) && !in_url.contains(&it.name.as_str())
-    };
-    resource.attributes.iter().filter(is_key).all(|key| {
+    let mut keys = (resource.identity()).filter(|it| !resource.read.uses(it.name()));
+    keys.all(|key| {
         let found = match element {
-            Json::Object(_) => find(resource, element, &read_field(key)),
+            Json::Object(_) => find(resource, element, &key.read),
             scalar => Some(scalar.clone()),
         };
-        found.is_some_and(|found| holds(&found, &state[&key.name]))
+        found.is_some_and(|found| holds(&found, &state[key.name()]))
     })
 }
 

@@ -1,0 +1,74 @@
+//! Tells arguments apart by what a test can do with them.
+
+use tfgen_runtime::rest::model::{Kind, Role};
+use tfgen_runtime::rest::resolved::Node;
+use tfgen_runtime::rest::vocabulary::Words;
+
+use crate::values::field_name;
+use crate::words::last_word;
+
+/// The last words of fields whose values usually have to be unique.
+const NAMES: Words =
+    Words("name key slug title username login label email identifier code path id");
+/// The last words of fields that take any text.
+const PROSE: Words =
+    Words("description comment comments note notes title summary body message text bio");
+
+/// The categories of argument, from the one that a real server is least likely to refuse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Category {
+    Prose,
+    Name,
+    Flag,
+    Number,
+    Choice,
+    Text,
+    Collection,
+    Object,
+    FreeForm,
+    /// Reads do not show it.
+    Hidden,
+}
+
+impl Category {
+    /// Its category, if an update can change it.
+    pub fn of(node: &Node) -> Option<Self> {
+        let model = &node.model;
+        if model.replace || model.parameter || model.deprecated || is_id(node) {
+            return None;
+        }
+        Some(match &model.kind {
+            _ if is_hidden(node) => Self::Hidden,
+            kind if *kind.innermost() == Kind::Object => Self::Object,
+            kind if !kind.innermost().is_scalar() => Self::FreeForm,
+            kind if !kind.is_scalar() => Self::Collection,
+            _ if !node.model.values.is_empty() => Self::Choice,
+            Kind::String if ends_in(node, PROSE) => Self::Prose,
+            Kind::String if ends_in(node, Words("name label")) => Self::Name,
+            Kind::String => Self::Text,
+            Kind::Bool => Self::Flag,
+            _ => Self::Number,
+        })
+    }
+}
+
+/// Whether state and reads cannot be expected to show it.
+pub fn is_hidden(node: &Node) -> bool {
+    node.model.unreturned || node.is_secret()
+}
+
+/// Whether its value usually has to be unique.
+pub fn is_name(node: &Node) -> bool {
+    node.model.kind == Kind::String
+        && node.model.values.is_empty()
+        && (node.has_role(Role::Name) || ends_in(node, NAMES))
+}
+
+/// Whether its field's name says that it holds ids.
+pub fn is_id(node: &Node) -> bool {
+    ends_in(node, Words("id ids"))
+}
+
+fn ends_in(node: &Node, words: Words) -> bool {
+    words.contains(last_word(&field_name(node)))
+}

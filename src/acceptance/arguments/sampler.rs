@@ -1,0 +1,163 @@
+//! Makes up the smallest value that will do for an argument.
+
+use std::cell::Cell;
+
+use serde_json::{Map, Value as Json, json};
+use tfgen_runtime::rest::model::{Kind, Presence};
+use tfgen_runtime::rest::resolved::{Node, Shape};
+
+use super::{ObjectSchemas, ValueSchemas, is_name};
+use crate::values::{Sampling, View, field_name, schema_of};
+
+/// No bound makes a list longer than this.
+const MAX_ELEMENTS: u64 = 100;
+
+pub type Arguments = Map<String, Json>;
+
+/// The source of values. No two of its unique values are alike.
+pub struct Sampler {
+    seed: Cell<u64>,
+    is_live: bool,
+}
+
+impl Sampler {
+    /// A run on the mock is the same every time, and one on a live API never is.
+    pub fn new(is_live: bool) -> Self {
+        let seed = if is_live {
+            fastrand::u64(1..1 << 48)
+        } else {
+            1000
+        };
+        Self {
+            seed: Cell::new(seed),
+            is_live,
+        }
+    }
+
+    fn next_seed(&self) -> u64 {
+        self.seed.replace(self.seed.get() + 1)
+    }
+
+    /// What `${unique}` stands for.
+    pub fn unique_text(&self) -> String {
+        let mut rng = fastrand::Rng::with_seed(self.next_seed());
+        let token: String = (0..6).map(|_| rng.digit(36)).collect();
+        format!("tfgen{token}")
+    }
+
+    /// Adds whatever is required and missing. The error is the argument that it cannot make up.
+    pub fn complete<'m>(
+        &self,
+        all: impl Iterator<Item = &'m Node>,
+        outer: &ObjectSchemas<'_>,
+        arguments: &mut Arguments,
+    ) -> Result<(), &'m Node> {
+        let (mut variants, plain): (Vec<_>, Vec<_>) = all.partition(|it| it.model.variant);
+        if !variants.is_empty() && !variants.iter().any(|it| arguments.contains_key(it.name())) {
+            variants.sort_by_key(|it| it.model.deprecated);
+            let schemas = outer.own();
+            let make = |it: &&Node| {
+                let json = self.make(it.shape(), &schemas, false, &|_| true)?;
+                Some((it.name().to_owned(), json))
+            };
+            let (name, json) = variants.iter().find_map(make).ok_or(variants[0])?;
+            arguments.insert(name, json);
+        }
+        // One argument may bring in an object that requires another.
+        for _ in 0..2 {
+            let (sent, unsent): (Vec<&Node>, Vec<_>) = plain
+                .iter()
+                .partition(|it| arguments.contains_key(it.name()));
+            for node in unsent {
+                if node.model.presence == Presence::Required
+                    || outer.requires(node, &sent, self.is_live)
+                {
+                    let json = self.smallest(node, outer).ok_or(node)?;
+                    arguments.insert(node.name().to_owned(), json);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The smallest value that will do for an argument of `outer`. A name is unique.
+    pub fn smallest(&self, node: &Node, outer: &ObjectSchemas<'_>) -> Option<Json> {
+        let schemas = outer.of(node);
+        self.make(node.shape(), &schemas, is_name(node), &|_| true)
+    }
+
+    /// A value of this shape, whose scalars pass `test`.
+    pub fn make(
+        &self,
+        shape: Shape<'_>,
+        schemas: &ValueSchemas<'_>,
+        unique: bool,
+        test: &dyn Fn(&Json) -> bool,
+    ) -> Option<Json> {
+        let node = shape.node;
+        let is_described =
+            schemas.create.is_some() || schemas.update.is_some() || node.model.example.is_some();
+        match shape.kind {
+            Kind::Object => {
+                let mut arguments = Map::new();
+                let outer = schemas.object(node);
+                self.complete(node.arguments(), &outer, &mut arguments)
+                    .ok()?;
+                Some(arguments.into())
+            }
+            Kind::List(_) | Kind::Set(_) => {
+                let limits = schema_of(shape).limits;
+                let size = match limits.max_items {
+                    Some(0) => 0,
+                    _ => limits.min_items.unwrap_or(0).clamp(1, MAX_ELEMENTS),
+                };
+                let unique = unique || size > 1;
+                let one = |_| self.make(shape.element(), &schemas.element(), unique, test);
+                (0..size).map(one).collect()
+            }
+            Kind::Map(_) => {
+                let value = self.make(shape.element(), &schemas.element(), unique, test)?;
+                Some(json!({"tfgen": value}))
+            }
+            // A whole body that nothing describes is most often an object.
+            Kind::Any if !is_described => Some(self.free_form()).filter(test),
+            _ => self.sample(shape, schemas, unique, test),
+        }
+    }
+
+    /// A value that the schemas lead to: one that the update takes too, if there is any.
+    fn sample(
+        &self,
+        shape: Shape<'_>,
+        schemas: &ValueSchemas<'_>,
+        unique: bool,
+        test: &dyn Fn(&Json) -> bool,
+    ) -> Option<Json> {
+        let how = Sampling {
+            name: &field_name(shape.node),
+            seed: self.next_seed(),
+            unique,
+        };
+        let written = |json: &Json| match shape.kind {
+            Kind::Json => json.to_string().into(),
+            _ => json.clone(),
+        };
+        let passes = |json: &Json| *json != "" && test(&written(json));
+        let suits_both =
+            |json: &Json| passes(json) && schemas.update.as_ref().is_none_or(|it| it.accepts(json));
+        let own = schema_of(shape);
+        let mut view = schemas.first().and(&own);
+        // Where tfgen.yaml contradicts the description, it has the last word.
+        if view.sample(how).is_none() {
+            view = View::default().and(&own);
+        }
+        let best = view.sample_where(how, &suits_both);
+        let json = best.or_else(|| view.sample_where(how, &passes))?;
+        Some(written(&json))
+    }
+
+    /// A new object, for where any will do.
+    pub(super) fn free_form(&self) -> Json {
+        json!({"tfgen": format!("v{}", self.next_seed() % 100_000)})
+    }
+}

@@ -1,0 +1,92 @@
+//! Removes all that a batch has made on a live API, and lists what stays.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::Value as Json;
+
+use super::blocks::import_id;
+use crate::acceptance::client::{Workspace, attributes};
+use crate::acceptance::outcome::Leftover;
+use crate::acceptance::reader::Read;
+use crate::acceptance::shared::Shared;
+
+const DESTROY: &[&str] = &["destroy", "-auto-approve", "-refresh=false"];
+
+/// Destroys what is in state, and what was put `aside`. The first Ctrl-C is what may have led
+/// here, and only a second one cuts this short.
+pub(super) fn run(
+    shared: &Shared<'_>,
+    workspace: &Workspace<'_>,
+    aside: BTreeMap<String, Json>,
+    label: &str,
+    leftovers: &mut Vec<Leftover>,
+) -> Result<()> {
+    let mut made = workspace.state()?;
+    made.extend(aside);
+    if made.is_empty() {
+        return Ok(());
+    }
+    (shared.progress)(&format!("Resources {label}: cleaning up"));
+    let destroyed = destroy_all(shared, workspace, made.clone());
+    for (address, entry) in &made {
+        let error = match &destroyed {
+            Ok(errors) => errors.get(address).map(String::as_str),
+            Err(_) => Some("the test could not clean up"),
+        };
+        leftovers.extend(leftover(shared, entry, error));
+    }
+    destroyed.map(drop)
+}
+
+/// Destroys these entries of state. Returns the error of each that stays, by address.
+fn destroy_all(
+    shared: &Shared<'_>,
+    workspace: &Workspace<'_>,
+    mut waiting: BTreeMap<String, Json>,
+) -> Result<BTreeMap<String, String>> {
+    workspace.configure(&[])?;
+    let mut errors = BTreeMap::new();
+    // What cannot be deleted keeps its parents from their turn, so it is left out of the next.
+    while !waiting.is_empty() && shared.interrupts.count() < 2 {
+        workspace.set_state(&waiting)?;
+        let run = workspace.run(DESTROY, 1)?;
+        let before = waiting.len();
+        waiting = workspace.state()?;
+        for address in run.failed {
+            // A destroy's errors have no address, only the label of their type.
+            let is_its_type = |name: &String| address.starts_with(&shared.address(name, ""));
+            let error =
+                (run.errors.iter()).find(|it| it.resource.as_ref().is_some_and(is_its_type));
+            let text = error.map_or("its delete was cut short", |it| &it.text);
+            errors.insert(address, text.to_owned());
+        }
+        waiting.retain(|address, _| !errors.contains_key(address));
+        if waiting.len() == before {
+            break;
+        }
+    }
+    Ok(errors)
+}
+
+/// Reads an object that the test made, which is a leftover unless it is gone.
+fn leftover(shared: &Shared<'_>, entry: &Json, error: Option<&str>) -> Option<Leftover> {
+    let state = attributes(entry);
+    let mut resources = shared.resources.by_name.values();
+    let resource = resources.find(|it| entry["type"] == shared.full_name(&it.name))?;
+    let was_deleted = !resource.delete.is_empty() && shared.interrupts.count() < 2;
+    let reason = match (shared.reader.read(resource, state), error) {
+        (Read::Gone, _) => return None,
+        (_, Some(error)) => error,
+        // Some APIs refuse to read what is deleted, or lies under a deleted parent.
+        (Read::Failed(Some(400..500), _), None) if was_deleted => return None,
+        _ if resource.create_call().is_none() => "it has the settings that the test left it with",
+        _ if resource.delete.is_empty() => "the API cannot delete it",
+        _ => "it can still be read",
+    };
+    Some(Leftover {
+        name: shared.full_name(&resource.name),
+        id: Some(import_id(resource, state)),
+        reason: reason.to_owned(),
+    })
+}

@@ -1,0 +1,185 @@
+//! Makes the case for each resource, and for each parent that one needs.
+//!
+//! `choose` gives values to the arguments that it cannot do without, `references` says which of
+//! them stand for other objects, and `changes` picks those that it changes and unsets.
+
+mod changes;
+mod choose;
+mod references;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+use tfgen_runtime::rest::resolved::{Node, Resource};
+
+use super::advice;
+use super::arguments::{Arguments, ObjectSchemas};
+use super::case::Case;
+use super::outcome::Verdict;
+use super::supplied::{self, reference};
+use crate::catalog::Resources;
+use crate::pipeline::Resolved;
+use choose::{Chooser, is_needed};
+use references::{by_name, is_foreign, is_under_own_parent};
+
+pub(super) struct CaseBuilder<'a> {
+    resources: &'a Resources,
+    pub chooser: Chooser<'a>,
+    /// One object of each type that others need. It is made apart from the one that is tested.
+    pub parents: BTreeMap<&'a str, Case<'a>>,
+    /// The parents being prepared, of which none may need an earlier one.
+    underway: Vec<&'a str>,
+}
+
+impl<'a> CaseBuilder<'a> {
+    pub fn new(resolved: &'a Resolved, resources: &'a Resources, is_live: bool) -> Self {
+        Self {
+            resources,
+            chooser: Chooser::new(resolved, is_live),
+            parents: BTreeMap::new(),
+            underway: Vec::new(),
+        }
+    }
+
+    /// The case for a resource, or why it is not to be tested. The user may have named it.
+    pub fn case(&mut self, resource: &'a Resource, is_named: bool) -> Result<Case<'a>, Verdict> {
+        let test = supplied::test_of(self.chooser.resolved, resource);
+        if let Some(reason) = test.skip {
+            return Err(Verdict::Skipped { reason });
+        }
+        // Told apart first, so that a resource that is to be skipped is not asked for values.
+        let may_have_parent = !self.resources.parents(resource.first_call()).is_empty();
+        self.require_harmless(resource, is_named || may_have_parent)?;
+        let mut case = self.smallest_case(resource)?;
+        self.require_harmless(resource, is_named || is_under_own_parent(&case))?;
+        if test.update.is_empty() {
+            changes::add(&self.chooser, &mut case, &test);
+        }
+        let needed = self.chooser.complete(&mut case)?;
+        case.unset.retain(|it| !needed.contains(it));
+        case.unset.extend(test.unset);
+        case.update.extend(self.chooser.expanded(&test.update));
+        self.require_parents(&case)?;
+        Ok(case)
+    }
+
+    /// On a live API, skips what would leave a mark, unless that `is_allowed`.
+    fn require_harmless(&self, resource: &Resource, is_allowed: bool) -> Result<(), Verdict> {
+        let harm = match resource {
+            _ if !self.chooser.is_live || is_allowed => return Ok(()),
+            it if it.create_call().is_none() => "it changes an object that is there already",
+            it if it.delete.is_empty() => "the API cannot delete it",
+            it if it.model.adopt => "it may take over an object that is there already",
+            _ => return Ok(()),
+        };
+        let reason = format!("{harm}; name it to test it");
+        Err(Verdict::Skipped { reason })
+    }
+
+    /// A case with only the arguments that the resource needs.
+    fn smallest_case(&mut self, resource: &'a Resource) -> Result<Case<'a>, Verdict> {
+        let test = supplied::test_of(self.chooser.resolved, resource);
+        let mut case = Case {
+            name: &resource.name,
+            resource,
+            create: self.chooser.expanded(&test.create),
+            checked: Vec::new(),
+            update: Arguments::new(),
+            unset: Vec::new(),
+        };
+        self.link_to_parent(&mut case)?;
+        let bodies = ObjectSchemas::of_resource(resource, &self.chooser.operations);
+        for node in resource.root.arguments() {
+            let has_value = case.create.contains_key(node.name()) || self.chooser.has_setting(node);
+            if !has_value && is_needed(resource, node, &bodies) {
+                let json = self.first_value(resource, node, &bodies);
+                let json = json.ok_or_else(|| advice::needs_value(case.name, node.name()))?;
+                case.create.insert(node.name().to_owned(), json);
+            }
+        }
+        self.chooser.complete(&mut case)?;
+        Ok(case)
+    }
+
+    /// On a live API, what names another object is never made up: it might name somebody's own.
+    fn first_value(
+        &mut self,
+        resource: &Resource,
+        node: &Node,
+        bodies: &ObjectSchemas<'a>,
+    ) -> Option<Json> {
+        if self.chooser.is_live {
+            if let Some((parent, json)) = by_name(self.resources, resource, node)
+                && self.require_parent(parent).is_ok()
+            {
+                return Some(json);
+            }
+            if is_foreign(resource, node) {
+                return None;
+            }
+        }
+        self.chooser.value(resource, node, bodies)
+    }
+
+    /// Has the arguments in the create's path refer to the first parent that can be prepared.
+    fn link_to_parent(&mut self, case: &mut Case<'a>) -> Result<(), Verdict> {
+        let (root, mut obstacle) = (&case.resource.root, Ok(()));
+        for parent in self.resources.parents(case.resource.first_call()) {
+            let chooser = &self.chooser;
+            let is_tenant = |it: &Node| {
+                chooser.has_setting(it) || (!chooser.is_live && it.model.setting.is_some())
+            };
+            let is_given =
+                |name| case.create.contains_key(name) || root.child(name).is_none_or(is_tenant);
+            let name = &parent.resource.name;
+            if name == case.name || parent.links.last().is_none_or(|it| is_given(it.0)) {
+                continue;
+            }
+            obstacle = self.require_parent(parent.resource);
+            if obstacle.is_ok() {
+                for (own, its) in parent.links {
+                    if root.child(own).is_some() && parent.resource.root.child(its).is_some() {
+                        case.create.insert(own.to_owned(), reference(name, its));
+                    }
+                }
+                break;
+            }
+        }
+        obstacle
+    }
+
+    /// Prepares each object that the case refers to.
+    fn require_parents(&mut self, case: &Case<'a>) -> Result<(), Verdict> {
+        let all = &self.resources.by_name;
+        let mut parents = case.parents().filter_map(|it| all.get(it));
+        parents.try_for_each(|it| self.require_parent(it))
+    }
+
+    fn require_parent(&mut self, resource: &'a Resource) -> Result<(), Verdict> {
+        let name = resource.name.as_str();
+        if self.parents.contains_key(name) {
+            return Ok(());
+        }
+        if self.underway.contains(&name) {
+            let reason = format!("`{name}` needs an object that needs it in turn");
+            return Err(Verdict::NotTried {
+                reason,
+                fix: Json::Null,
+            });
+        }
+        self.underway.push(name);
+        let prepared = self.smallest_case(resource).and_then(|case| {
+            self.require_harmless(resource, is_under_own_parent(&case))?;
+            self.require_parents(&case).map(|()| case)
+        });
+        self.underway.pop();
+        let case = prepared.map_err(|verdict| match verdict {
+            Verdict::Skipped { .. } => Verdict::Skipped {
+                reason: format!("it needs a `{name}`, which the test could not remove"),
+            },
+            other => other,
+        })?;
+        self.parents.insert(name, case);
+        Ok(())
+    }
+}
