@@ -32,7 +32,7 @@ fn json_schema_is_fresh() {
 #[test]
 fn reference_tables_are_fresh() {
     const MARK: &str =
-        "<!-- A test writes the rest of this page from the tables in src/config/. -->\n";
+        "<!-- A test writes the rest of this page from the keys' declarations. -->\n";
     let page = read("docs/tfgen-yaml.md");
     let mut text = page.split_once(MARK).unwrap().0.to_owned() + MARK;
     for (name, record) in tfgen::config::json_schema()["$defs"].as_object().unwrap() {

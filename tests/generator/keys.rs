@@ -46,6 +46,11 @@ fn load(tree: &Json) -> Option<Model> {
 }
 
 fn diff(old: &Json, new: &Json) -> Option<Diff> {
+    diff_of_inferred(old, new, new)
+}
+
+/// What `new` has beyond `stated` counts as inferred.
+fn diff_of_inferred(old: &Json, new: &Json, stated: &Json) -> Option<Diff> {
     let address = |model: &Model| format!("example.com/tests/{}", model.provider.name);
     let (locked, mut model) = (load(old)?, load(new)?);
     let lock = Lock {
@@ -56,7 +61,7 @@ fn diff(old: &Json, new: &Json) -> Option<Diff> {
         inputs: BTreeMap::new(),
         files: BTreeMap::new(),
     };
-    let config = Config::new(Source::new("api.yaml", Vec::new()), new.clone()).ok()?;
+    let config = Config::new(Source::new("api.yaml", Vec::new()), stated.clone()).ok()?;
     let address = address(&model);
     Some(lock::evolve(
         &lock,
@@ -167,4 +172,15 @@ fn a_change_names_its_key_once() {
         let sentences: Vec<_> = changes.iter().map(|it| it.sentence()).collect();
         assert_eq!(sentences.join("\n"), expected);
     }
+}
+
+#[test]
+fn inferred_roles_are_no_change_to_a_lock_that_has_none() {
+    let none = parse(&EVERYTHING.replace(", role: id", ""));
+    let one = parse(EVERYTHING);
+    let two = parse(&EVERYTHING.replace("volatile: true", "volatile: true, role: revision"));
+    let count = |old, new, stated| diff_of_inferred(old, new, stated).unwrap().changes.len();
+    assert_eq!(count(&none, &two, &none), 0);
+    assert_eq!(count(&none, &two, &one), 1);
+    assert_eq!(count(&one, &two, &none), 1);
 }

@@ -182,6 +182,12 @@ fn each_mistake_is_located_and_explained() {
 }
 
 #[test]
+fn a_server_may_name_what_nothing_supplies() {
+    let text = SKETCH.replace("unwrap: /data", "server: \"/{zone}\"");
+    Folder::with(&[("api.yaml", &text)]).run("inspect api.yaml");
+}
+
+#[test]
 fn one_run_reports_every_mistake() {
     let text = SKETCH
         .replace("replace:", "replce:")

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use tfgen_runtime::rest::model::Attribute;
-use tfgen_runtime::rest::resolved::Call;
+use tfgen_runtime::rest::resolved::{Call, Template};
 
 use super::checker::Checker;
 use crate::config::hint::did_you_mean;
@@ -20,8 +20,10 @@ pub(super) fn check(
     let model = &call.model;
     path(checker, at, &model.path);
     let names = || scope.iter().map(|it| it.name.as_str());
-    for (name, source) in BTreeSet::from_iter(call.placeholders().map(|it| (&it.name, &*it.source)))
-    {
+    // Not `server`: where that cannot be filled in, the call goes to the endpoint.
+    let others = call.query.iter().chain(&call.headers).map(|(_, it)| it);
+    let used = others.chain([&call.path]).flat_map(Template::placeholders);
+    for (name, source) in BTreeSet::from_iter(used.map(|it| (&it.name, &*it.source))) {
         let is_known = supplied.contains(&source) || checker.settings.contains(source);
         if !is_known && !names().any(|it| it == source) {
             let message = format!("`{{{name}}}` stands for no attribute or setting");

@@ -16,7 +16,8 @@ use crate::catalog::entries;
 use crate::report::Diagnostic;
 use checker::Checker;
 
-/// Everything that is wrong with a model, each at the place where `config` has it or would.
+/// Everything that is wrong with a model, each at the place where `config` has its key, or
+/// would have.
 pub fn check(model: &Model, config: &Config) -> Vec<Diagnostic> {
     let mut checker = Checker::new(&model.provider);
     provider::check(&mut checker, &config.place("/provider"), &model.provider);

@@ -13,6 +13,46 @@ use crate::config::named;
 use crate::config::reader::Reader;
 use crate::config::record::{Key, Record};
 
+/// Records that are only their keys, each with its name and those that it requires.
+macro_rules! plain {
+    ($($record:ident $name:literal $required:expr;)*) => {$(
+        impl Record for $record {
+            const NAME: &str = $name;
+            const REQUIRED: &[&str] = &$required;
+        }
+    )*};
+}
+
+plain! {
+    ApiKey "api_key" ["name"];
+    OAuth2 "oauth2" ["token_url"];
+    Poll "poll" ["call", "status"];
+    Setting "setting" [];
+    Status "status" ["field"];
+    Upgrade "upgrade" [];
+}
+
+/// The same for kinds of type, whose attributes can be renamed.
+macro_rules! types {
+    ($($record:ident $name:literal $required:expr;)*) => {$(
+        impl Record for $record {
+            const NAME: &str = $name;
+            const REQUIRED: &[&str] = &$required;
+            const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+            fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+                named::rename_in_type(self, map, reader);
+            }
+        }
+    )*};
+}
+
+types! {
+    Action "action" ["invoke"];
+    DataSource "data_source" ["read"];
+    EphemeralResource "ephemeral_resource" ["open"];
+}
+
 impl Record for Resource {
     const NAME: &str = "resource";
     const REQUIRED: &[&str] = &["read"];
@@ -29,40 +69,6 @@ impl Record for Resource {
     }
 }
 
-impl Record for Upgrade {
-    const NAME: &str = "upgrade";
-}
-
-impl Record for DataSource {
-    const NAME: &str = "data_source";
-    const REQUIRED: &[&str] = &["read"];
-    const DIRECTIVES: &[Key<Self>] = &named::directives();
-
-    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
-        named::rename_in_type(self, map, reader);
-    }
-}
-
-impl Record for EphemeralResource {
-    const NAME: &str = "ephemeral_resource";
-    const REQUIRED: &[&str] = &["open"];
-    const DIRECTIVES: &[Key<Self>] = &named::directives();
-
-    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
-        named::rename_in_type(self, map, reader);
-    }
-}
-
-impl Record for Action {
-    const NAME: &str = "action";
-    const REQUIRED: &[&str] = &["invoke"];
-    const DIRECTIVES: &[Key<Self>] = &named::directives();
-
-    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
-        named::rename_in_type(self, map, reader);
-    }
-}
-
 impl Record for Attribute {
     const NAME: &str = "attribute";
     const REQUIRED: &[&str] = &["type"];
@@ -72,11 +78,8 @@ impl Record for Attribute {
         let says = |key| map.get(key) == Some(&Json::Bool(true));
         if says("required") && says("computed") {
             let hint = "an argument that the server fills in when it is unset needs neither";
-            reader.complain(
-                "conflicting-keys",
-                "an attribute cannot be both required and computed",
-                hint,
-            );
+            let message = "an attribute cannot be both required and computed";
+            reader.complain("conflicting-keys", message, hint);
         }
         // Most write-only values are secrets, and showing one is the worse mistake.
         self.sensitive |= says("write_only") && !self.write_only;
@@ -104,16 +107,6 @@ impl Record for Call {
     }
 }
 
-impl Record for Poll {
-    const NAME: &str = "poll";
-    const REQUIRED: &[&str] = &["call", "status"];
-}
-
-impl Record for Status {
-    const NAME: &str = "status";
-    const REQUIRED: &[&str] = &["field"];
-}
-
 impl Record for Provider {
     const NAME: &str = "provider";
     const DIRECTIVES: &[Key<Self>] = &[Key::directive(
@@ -121,18 +114,4 @@ impl Record for Provider {
         "Its address, `HOST/NAMESPACE/NAME`. By default `terraform.local/local/NAME`.",
         String::schema,
     )];
-}
-
-impl Record for Setting {
-    const NAME: &str = "setting";
-}
-
-impl Record for ApiKey {
-    const NAME: &str = "api_key";
-    const REQUIRED: &[&str] = &["name"];
-}
-
-impl Record for OAuth2 {
-    const NAME: &str = "oauth2";
-    const REQUIRED: &[&str] = &["token_url"];
 }

@@ -160,11 +160,9 @@ impl Comparer<'_> {
         }
         let is_argument = both(Node::is_output) == [false, false];
         if is_argument {
-            notes.toggle(
-                at,
-                both(|it| it.model.replace).map(|it| it && self.is_stored),
-                REPLACE,
-            );
+            if self.is_stored {
+                notes.toggle(at, both(|it| it.model.replace), REPLACE);
+            }
             notes.toggle(at, both(|it| it.model.write_only), WRITE_ONLY);
             if converts(&old.model.kind, &new.model.kind) {
                 notes.note_all(at, limits::changes(old.limits(), new.limits()));

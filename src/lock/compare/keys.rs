@@ -1,4 +1,4 @@
-//! Compares the keys whose declaration says what a change to them means.
+//! Compares the keys whose declaration says what a change to them means: all but `Custom` ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 

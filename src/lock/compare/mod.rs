@@ -3,7 +3,6 @@
 mod attributes;
 mod calls;
 mod conversion;
-mod history;
 mod keys;
 mod limits;
 mod notes;
@@ -12,7 +11,9 @@ mod renames;
 mod roles;
 mod types;
 
-use tfgen_runtime::rest::model::Model;
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfgen_runtime::rest::model::{Model, Upgrade};
 
 use super::changes::Impact::{Added, Breaking};
 use super::changes::{Change, Diff};
@@ -20,7 +21,6 @@ use super::file::Lock;
 use super::pairing::pair;
 use crate::catalog::{Entry, TypeKind, entries, outline_of};
 use crate::config::{Config, Origins};
-use history::History;
 use notes::Notes;
 
 /// Gives each resource of `model` its history, with a further upgrade where its stored state
@@ -37,14 +37,16 @@ pub fn evolve(
         model: &roles::comparable(model, &lock.model, config),
         origins,
         changes: provider::compare(lock, &model.provider, address),
-        histories: Vec::new(),
+        histories: BTreeMap::new(),
     };
     for kind in TypeKind::ALL {
         comparer.types(kind);
     }
-    let (changes, histories) = (comparer.changes, comparer.histories);
-    for history in histories {
-        history.give_to(model);
+    let (changes, mut histories) = (comparer.changes, comparer.histories);
+    for (name, resource) in &mut model.resources {
+        if let Some(history) = histories.remove(name) {
+            (resource.upgrades, resource.former_names) = history;
+        }
     }
     Diff { changes }
 }
@@ -54,7 +56,8 @@ struct Comparer<'a> {
     model: &'a Model,
     origins: &'a Origins,
     changes: Vec<Change>,
-    histories: Vec<History>,
+    /// The upgrades and the former names of each resource that the lock has, by its name now.
+    histories: BTreeMap<String, (Vec<Upgrade>, Vec<String>)>,
 }
 
 impl Comparer<'_> {
@@ -110,9 +113,13 @@ impl Comparer<'_> {
             notes.note(Breaking, "", format!("was called `{old_name}`{advice}"));
         }
         let upgrade = types::compare(old, new, self.origins, &mut notes);
-        if let Some(resource) = old.resource() {
+        if let Some((before, after)) = old.resource().zip(new.resource()) {
+            let upgrades = before.upgrades.iter().cloned().chain(upgrade).collect();
+            let mut names = BTreeSet::from([old.name.to_owned()]);
+            names.extend([&before.former_names[..], &after.former_names].concat());
+            names.remove(new.name);
             self.histories
-                .push(History::new(new.name, old.name, resource, upgrade));
+                .insert(new.name.into(), (upgrades, Vec::from_iter(names)));
         }
         notes.changes
     }

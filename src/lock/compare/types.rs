@@ -87,7 +87,7 @@ fn identity(old: &Resource, new: &Resource, upgrade: &Upgrade, notes: &mut Notes
         change.needs_hook = true;
         change.hint = format!(
             "stored state has no `{name}`: give that attribute `was`, or write an `upgrade` \
-                 hook that fills it in"
+             hook that fills it in"
         );
     }
 }

@@ -16,11 +16,11 @@ records! {
         remove: Vec<String> => texts, Ignored;
         /// New names, by path.
         rename: BTreeMap<String, String> => entry, Ignored;
+        /// Retyped attributes that have no safe conversion. A hook must rewrite their values.
+        custom: Vec<String> => texts, Ignored;
         /// Changes of type, by path, such as `string to integer`. The types are as stored: `json`
         /// for `any` inside a collection.
         convert: BTreeMap<String, (Kind, Kind)> => own, Ignored;
-        /// Retyped attributes that have no safe conversion. A hook must rewrite their values.
-        custom: Vec<String> => texts, Ignored;
     }
     /// An upgrade that changes nothing.
     pub fn new();
