@@ -47,8 +47,7 @@ impl Source {
     }
 
     pub fn download(url: &Url) -> Result<Arc<Self>> {
-        // Credentials and the query may be secret, and the name appears in messages.
-        let name = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        let name = shown(url.as_str());
         let bytes = url_bytes(url).with_context(|| format!("cannot fetch `{name}`"))?;
         Ok(Self::new(name, bytes))
     }
@@ -59,6 +58,14 @@ pub fn is_url(location: &str) -> bool {
     location.split_once("://").is_some_and(|(scheme, _)| {
         scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https")
     })
+}
+
+/// A path or URL for messages. A URL's credentials and query may be secret.
+pub fn shown(location: &str) -> String {
+    match Url::parse(location) {
+        Ok(url) if is_url(location) => url.origin().ascii_serialization() + url.path(),
+        _ => location.to_owned(),
+    }
 }
 
 fn file_bytes(path: &Path) -> Result<Vec<u8>> {

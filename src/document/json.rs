@@ -1,7 +1,7 @@
 //! JSON, with the comments and trailing commas that editors allow.
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, ast, parse_to_ast};
 use serde_json::Value;
 
 use super::outcome::{Document, MAX_DEPTH, SyntaxError};
@@ -24,10 +24,9 @@ const JSONC: ParseOptions = ParseOptions {
 pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     let duplicates = Vec::new();
     // Nearly every file is strict, and then needs no syntax tree.
-    let is_cut_off = match serde_json::from_str(text) {
-        Ok(tree) => return Ok(Document { tree, duplicates }),
-        Err(error) => error.is_eof(),
-    };
+    if let Ok(tree) = serde_json::from_str(text) {
+        return Ok(Document { tree, duplicates });
+    }
     let error = match syntax_tree(text).map(|it| it.map(Value::from)) {
         Ok(Some(tree)) if depth(&tree) > MAX_DEPTH => return Err(SyntaxError::too_deep()),
         Ok(Some(tree)) => return Ok(Document { tree, duplicates }),
@@ -37,11 +36,17 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     let at = |offset| Position::START.after(&text.as_bytes()[..offset]);
     let (kind, start) = (error.kind(), at(error.range().start));
     let reason = kind.to_string().to_lowercase();
-    use ParseErrorKind::{NestingDepthExceeded, UnterminatedArray, UnterminatedObject};
-    if matches!(kind, NestingDepthExceeded) {
+    let written = text.trim_end();
+    let is_unclosed = match kind {
+        ParseErrorKind::UnterminatedArray
+        | ParseErrorKind::UnterminatedObject
+        | ParseErrorKind::String(ParseStringErrorKind::UnterminatedStringLiteral) => true,
+        _ => error.range().end >= written.len() && !written.ends_with(['}', ']']),
+    };
+    if matches!(kind, ParseErrorKind::NestingDepthExceeded) {
         Err(SyntaxError::too_deep().at(start))
-    } else if is_cut_off || matches!(kind, UnterminatedArray | UnterminatedObject) {
-        let end = at(text.trim_end().len() - 1);
+    } else if is_unclosed {
+        let end = at(written.len() - 1);
         Err(SyntaxError::new("cut-off", format!("the file is cut off: {reason}")).at(end))
     } else {
         // YAML's flow style also starts with a brace.

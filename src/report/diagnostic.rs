@@ -123,13 +123,8 @@ impl Diagnostic {
     }
 }
 
-/// Where each one is. One with no place gets a position that is never shown.
 pub(super) fn locate(all: &[&Diagnostic]) -> Vec<Position> {
-    let places = Vec::from_iter(all.iter().filter_map(|it| it.place.as_deref()));
-    let mut found = positions(&places).into_iter();
-    let next = |it: &&Diagnostic| it.place.as_ref().and_then(|_| found.next());
-    let found = all.iter().map(next);
-    found.map(|it| it.unwrap_or(Position::START)).collect()
+    positions(&Vec::from_iter(all.iter().map(|it| it.place.as_deref())))
 }
 
 impl fmt::Display for Diagnostic {

@@ -1,9 +1,8 @@
 //! A place in a file. It becomes a line and a column only when it is shown.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
-
-use indexmap::IndexMap;
 
 use crate::document::{self, Position};
 use crate::source::Source;
@@ -42,7 +41,7 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name, positions(&[self])[0])
+        write!(f, "{}:{}", self.source.name, positions(&[Some(self)])[0])
     }
 }
 
@@ -52,21 +51,22 @@ impl fmt::Debug for Place {
     }
 }
 
-/// The position of each place, with one pass over each file.
-pub(super) fn positions(places: &[&Place]) -> Vec<Position> {
+/// The position of each place that is given, with one pass over each file.
+pub(super) fn positions(places: &[Option<&Place>]) -> Vec<Position> {
     let mut found = vec![Position::START; places.len()];
-    let mut by_file: IndexMap<*const Source, Vec<usize>> = IndexMap::new();
+    let mut by_file: HashMap<*const Source, Vec<(usize, &Place)>> = HashMap::new();
     for (index, place) in places.iter().enumerate() {
+        let Some(place) = place else { continue };
         let file = Arc::as_ptr(&place.source);
         match place.syntax_error {
             Some(position) => found[index] = position,
-            None => by_file.entry(file).or_default().push(index),
+            None => by_file.entry(file).or_default().push((index, place)),
         }
     }
-    for indices in by_file.values() {
-        let bytes = &places[indices[0]].source.bytes;
-        let pointers = Vec::from_iter(indices.iter().map(|&it| places[it].pointer.as_str()));
-        for (&index, position) in indices.iter().zip(document::locate(bytes, &pointers)) {
+    for places in by_file.values() {
+        let pointers = Vec::from_iter(places.iter().map(|(_, it)| it.pointer.as_str()));
+        let positions = document::locate(&places[0].1.source.bytes, &pointers);
+        for (&(index, _), position) in places.iter().zip(positions) {
             found[index] = position;
         }
     }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::files::{Failure, Files, percent_decode};
 use crate::report::Place;
+use crate::source::shown;
 
 /// The longest chain of references that is not taken for a loop.
 pub(super) const MAX_HOPS: usize = 64;
@@ -139,10 +140,13 @@ impl<'a> Node<'a> {
         let found = match self.files.0[self.file].targets.get(path) {
             _ if path.is_empty() => Ok(self.find_local(fragment)),
             Some(Ok(file)) => Ok(self.find(*file, fragment)),
-            Some(Err(Failure::Refused(why))) => Err(Failure::Refused(format!("`{path}` {why}"))),
-            Some(Err(Failure::Broken(why))) => {
-                Err(Failure::Broken(format!("`{path}` is unusable: {why}")))
+            Some(Err(Failure::Refused(why))) => {
+                Err(Failure::Refused(format!("`{}` {why}", shown(path))))
             }
+            Some(Err(Failure::Broken(why))) => Err(Failure::Broken(format!(
+                "`{}` is unusable: {why}",
+                shown(path)
+            ))),
             None => Ok(None),
         };
         let missing = || Failure::Broken(format!("`{reference}` does not exist"));

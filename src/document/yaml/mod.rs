@@ -10,22 +10,36 @@ use std::mem;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Number, Value};
 
-pub(super) use indent::indent_continuations;
-
 use super::outcome::{Document, MAX_DEPTH, SyntaxError};
 use super::{Position, push_key};
+use indent::indent_continuations;
 
 /// How much anchors and aliases may copy in all. A node counts as `NODE_WEIGHT` bytes and its text.
 const MAX_COPIED: usize = 128 << 20;
 const NODE_WEIGHT: usize = 128;
 
+/// The JSON pointers to look out for, and where each was found.
+pub(super) type Wanted<'a> = HashMap<&'a str, Option<Position>>;
+
 pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
-    let error = match parse_strictly(text) {
-        Ok(document) => return Ok(document),
+    let Builder {
+        root, duplicates, ..
+    } = build(text, &Wanted::new())?;
+    let tree = root.ok_or_else(|| SyntaxError::new("wrong-file", "the file is empty"))?;
+    Ok(Document { tree, duplicates })
+}
+
+pub(super) fn locate<'a>(text: &str, wanted: &Wanted<'a>) -> Option<Wanted<'a>> {
+    Some(build(text, wanted).ok()?.wanted)
+}
+
+fn build<'a>(text: &str, wanted: &Wanted<'a>) -> Result<Builder<'a>, SyntaxError> {
+    let error = match build_strictly(text, wanted) {
+        Ok(builder) => return Ok(builder),
         Err(error) => error,
     };
-    match indent_continuations(text).map(|mended| parse_strictly(&mended)) {
-        Some(Ok(document)) => Ok(document),
+    match indent_continuations(text).map(|mended| build_strictly(&mended, wanted)) {
+        Some(Ok(builder)) => Ok(builder),
         // Mending got past the first error, so the next is the one to show.
         Some(Err(next)) if next.position.line > error.position.line && next.code != "cut-off" => {
             Err(next)
@@ -34,19 +48,18 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     }
 }
 
-fn parse_strictly(text: &str) -> Result<Document, SyntaxError> {
-    let mut builder = Builder::default();
+fn build_strictly<'a>(text: &str, wanted: &Wanted<'a>) -> Result<Builder<'a>, SyntaxError> {
+    let mut builder = Builder {
+        wanted: wanted.clone(),
+        ..Builder::default()
+    };
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| explain(&error, text))?;
-        (builder.take(event)).map_err(|error| error.at(Position::of(&span.start)))?;
+        let position = Position::of(&span.start);
+        builder.note_position(&event, position);
+        builder.take(event).map_err(|error| error.at(position))?;
     }
-    let tree = builder
-        .root
-        .ok_or_else(|| SyntaxError::new("wrong-file", "the file is empty"))?;
-    Ok(Document {
-        tree,
-        duplicates: builder.duplicates,
-    })
+    Ok(builder)
 }
 
 fn explain(error: &ScanError, text: &str) -> SyntaxError {
@@ -97,15 +110,31 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Builder {
+struct Builder<'a> {
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied: usize,
     root: Option<Value>,
     duplicates: Vec<String>,
+    wanted: Wanted<'a>,
 }
 
-impl Builder {
+impl Builder<'_> {
+    /// A value is where its key is, and an element of a list is where it starts.
+    fn note_position(&mut self, event: &Event, position: Position) {
+        let is_in_list = self.open.last().is_some_and(|it| it.node.value.is_array());
+        let pointer = match event {
+            _ if self.wanted.is_empty() => return,
+            Event::Scalar(key, ..) if self.expects_key() => self.pointer(key),
+            Event::SequenceEnd => return,
+            _ if is_in_list => self.pointer(""),
+            _ => return,
+        };
+        if let Some(found) = self.wanted.get_mut(pointer.as_str()) {
+            *found = Some(position);
+        }
+    }
+
     fn take(&mut self, event: Event) -> Result<(), SyntaxError> {
         match event {
             Event::Scalar(text, style, anchor, tag) => {
@@ -214,7 +243,7 @@ impl Builder {
             (Value::Object(entries), Some(key), value) => match entries.get_mut(&key) {
                 Some(earlier) => {
                     *earlier = value;
-                    self.note_duplicate(&key);
+                    self.duplicates.push(self.pointer(&key));
                 }
                 None => _ = entries.insert(key, value),
             },
@@ -223,7 +252,8 @@ impl Builder {
         Ok(())
     }
 
-    fn note_duplicate(&mut self, key: &str) {
+    /// The pointer to the next element of the open list, or to `key` in the open mapping.
+    fn pointer(&self, key: &str) -> String {
         let mut pointer = String::new();
         for open in &self.open {
             match (&open.node.value, &open.key) {
@@ -232,7 +262,7 @@ impl Builder {
                 (_, None) => push_key(&mut pointer, key),
             }
         }
-        self.duplicates.push(pointer);
+        pointer
     }
 }
 

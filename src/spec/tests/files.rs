@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::Path;
 
-use crate::report::Report;
+use crate::report::{Diagnostic, Report};
 use crate::spec::{Api, Description, LoadOptions, Type, load};
 
 fn write(folder: &Path, path: &str, text: &[u8]) -> String {
@@ -264,4 +264,15 @@ actions:
             .to_string()
             .contains("fix.yaml:7:6: `$.absent` matches nothing")
     );
+}
+
+#[test]
+fn the_credentials_in_a_reference_are_not_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = answering(200, "http://me:hunter2@127.0.0.1:1/a.yaml?pin=hunter2#/A");
+    let entry = write(folder.path(), "api.yaml", text.as_bytes());
+    let error = load(&entry, &LoadOptions::default(), &mut Report::default()).unwrap_err();
+    let shown = Diagnostic::from(error).render("error");
+    assert!(shown.contains("`http://127.0.0.1:1/a.yaml` is on the network"));
+    assert!(!shown.contains("hunter2"), "{shown}");
 }

@@ -167,6 +167,15 @@ fn what_is_no_description_is_named() {
 }
 
 #[test]
+fn json_is_known_to_be_cut_off_wherever_that_happens() {
+    let text = r#"{"a": [-1.5e3, true, null], /* b */ "c\u00e9\n": {"d}": "e"}}"#;
+    for end in 1..text.len() {
+        let error = parse(&text.as_bytes()[..end]).unwrap_err();
+        assert_eq!(error.code, "cut-off", "{}: {error:?}", &text[..end]);
+    }
+}
+
+#[test]
 fn damaged_bytes_never_panic() {
     let mut rng = fastrand::Rng::with_seed(4);
     let samples = [
