@@ -2,22 +2,25 @@
 
 use async_trait::async_trait;
 
-use super::http::{Failure, Session};
+use super::http::Failure;
 use super::model::{self, Method};
-use super::operation::Operation;
-use super::resolved::Node;
+use super::resolved::{Call, Node};
+use super::session::{Operation, Session};
 use super::{Client, schema, stateless, validate};
 use crate::{Action, Context, Progress, Result, Schema, SchemaKind, Value};
 
-pub(super) struct Verb {
+pub(super) struct RestAction {
     model: model::Action,
+    invoke: Call,
     root: Node,
 }
 
-impl Verb {
+impl RestAction {
     pub fn new(mut model: model::Action) -> Self {
+        let invoke = Call::new(&model.invoke);
         Self {
-            root: stateless::root(std::mem::take(&mut model.attributes), &model.invoke),
+            root: Node::of_call(std::mem::take(&mut model.attributes), &invoke),
+            invoke,
             model,
         }
     }
@@ -28,10 +31,11 @@ impl Verb {
         config: &Value,
         progress: &Progress,
     ) -> Result<(), Failure> {
-        let call = &self.model.invoke;
+        let call = &self.invoke;
         let mut request = stateless::request(session, call, config)?;
         // Restarting or rotating twice is not the same as once.
-        request.repeatable = call.method == Method::Get || call.idempotency_header.is_some();
+        request.repeatable =
+            call.model.method == Method::Get || call.model.idempotency_header.is_some();
         progress.send(format!("Sending {call}"));
         let response = session.expect(request.clone()).await?;
         let operation = Operation::started(session, call, config, &request, &response, |_| false)?;
@@ -47,7 +51,7 @@ impl Verb {
 }
 
 #[async_trait]
-impl Action<Client> for Verb {
+impl Action<Client> for RestAction {
     fn schema(&self) -> Schema {
         schema::of(
             &self.root,

@@ -1,12 +1,11 @@
 //! A configured provider: its settings, its connection, and what its calls share.
 
 use super::codec::decode;
-use super::http::Connection;
-use super::model::{Presence, Provider};
+use super::http::{Connection, Sources};
+use super::model::Presence;
 use super::resolved::Node;
-use super::resource::{Known, Renames};
+use super::run::Run;
 use super::settings::Settings;
-use super::sync::Shared;
 use crate::{Diagnostic, Result, Value};
 
 /// The API, as one alias of a provider is configured to reach it.
@@ -14,25 +13,30 @@ pub struct Client {
     pub(crate) settings: Settings,
     /// Absent while the provider's configuration is unknown.
     connection: Option<Connection>,
-    pub(crate) renames: Renames,
-    /// The objects in each collection that are not this run's to take, by the list's URL.
-    pub(crate) known: Shared<Option<Known>>,
-    pub(crate) locks: Shared<()>,
+    pub(crate) run: Run,
 }
 
 impl Client {
-    pub(crate) fn new(provider: &Provider, version: &str, config: &Value) -> Result<Self> {
-        let settings = Settings::read(provider, config);
-        let connection = config
-            .is_known()
-            .then(|| Connection::new(provider, version, &settings));
-        Ok(Self {
-            connection: connection.transpose()?,
+    pub(crate) fn new(settings: Settings, connection: Option<Connection>) -> Self {
+        Self {
             settings,
-            renames: Renames::default(),
-            known: Shared::default(),
-            locks: Shared::default(),
-        })
+            connection,
+            run: Run::default(),
+        }
+    }
+
+    /// A setting of the provider, from its block, the environment or its fallback.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.get(name)
+    }
+
+    /// What templates are filled from.
+    pub(crate) fn sources<'a>(&'a self, attributes: &'a Value) -> Sources<'a> {
+        let settings = &self.settings;
+        Sources {
+            attributes,
+            settings,
+        }
     }
 
     /// Whether the provider's configuration is known, so that the API can be called.

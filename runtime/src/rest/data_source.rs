@@ -4,29 +4,32 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::{Payload, decode};
-use super::http::{Failure, Pages, Session};
+use super::http::Failure;
 use super::model::{self, Kind, Method};
-use super::resolved::Field;
-use super::resolved::{Node, Shape};
-use super::settle::satisfied;
+use super::reconcile::satisfied;
+use super::resolved::{Call, Node, Shape};
+use super::session::{Pages, Session};
 use super::{Client, schema, stateless, validate};
 use crate::{Context, DataSource, Result, Schema, SchemaKind, Value};
 
-pub(super) struct Source {
+pub(super) struct RestDataSource {
     model: model::DataSource,
+    read: Call,
     root: Node,
 }
 
-impl Source {
+impl RestDataSource {
     pub fn new(mut model: model::DataSource) -> Self {
+        let read = Call::new(&model.read);
         Self {
-            root: stateless::root(std::mem::take(&mut model.attributes), &model.read),
+            root: Node::of_call(std::mem::take(&mut model.attributes), &read),
+            read,
             model,
         }
     }
 
     async fn fetch(&self, session: &Session<'_>, mut config: Value) -> Result<Value, Failure> {
-        let call = &self.model.read;
+        let call = &self.read;
         let request = stateless::request(session, call, &config)?;
         let results = self
             .model
@@ -71,7 +74,7 @@ impl Source {
 
     /// The one element that has the configured values.
     async fn pick_one(&self, mut pages: Pages<'_>, config: &Value) -> Result<Value, Failure> {
-        let call = &self.model.read;
+        let call = &self.read;
         let mut found = Vec::new();
         while let Some(elements) = pages.next_elements().await? {
             found.extend(
@@ -94,7 +97,7 @@ impl Source {
 
     /// Reads an answer, or an element of one, as a value of `kind`.
     fn whole(&self, results: &Node, kind: &Kind, json: &Json) -> Value {
-        let unwrap = &self.model.read.unwrap;
+        let unwrap = &self.read.unwrap;
         if *kind == Kind::Object && json.is_object() {
             return Payload::find(results, json, unwrap).decode(results);
         }
@@ -103,25 +106,25 @@ impl Source {
                 node: results,
                 kind,
             },
-            Field::parse(unwrap).get(json).unwrap_or(json),
+            unwrap.get(json).unwrap_or(json),
         )
     }
 
     fn is_picked(&self, config: &Value, element: &Json) -> bool {
-        let call = &self.model.read;
+        let call = &self.read;
         let object = Payload::find(&self.root, element, &call.unwrap).decode(&self.root);
         // What a POST has sent in its body is the server's to apply, unless the element shows it.
         let mut keys = self.root.children.iter().filter(|node| node.is_readable());
         keys.all(|node| {
             let found = object.get(node.name());
-            (call.method != Method::Get && found.is_null())
+            (call.model.method != Method::Get && found.is_null())
                 || satisfied(node.shape(), config.get(node.name()), found)
         })
     }
 }
 
 #[async_trait]
-impl DataSource<Client> for Source {
+impl DataSource<Client> for RestDataSource {
     fn schema(&self) -> Schema {
         schema::of(
             &self.root,

@@ -5,36 +5,40 @@ use std::time::{Duration, SystemTime};
 use async_trait::async_trait;
 
 use super::codec::text;
-use super::http::{Failure, Session};
-use super::model::{self, Call, Encoding};
-use super::resolved::Node;
+use super::http::Failure;
+use super::model::{self, Encoding};
+use super::resolved::{Call, Node};
+use super::session::Session;
 use super::{Client, schema, stateless, time, validate};
 use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, SchemaKind, Value};
 
 /// A value is renewed when a third of its life is left, but no earlier than this before its end.
 const MARGIN: Duration = Duration::from_secs(300);
 
-pub(super) struct Ephemeral {
+pub(super) struct RestEphemeralResource {
     model: model::EphemeralResource,
+    open: Call,
     root: Node,
 }
 
-impl Ephemeral {
+impl RestEphemeralResource {
     pub fn new(mut model: model::EphemeralResource) -> Self {
+        let open = Call::new(&model.open);
         Self {
-            root: stateless::root(std::mem::take(&mut model.attributes), &model.open),
+            root: Node::of_call(std::mem::take(&mut model.attributes), &open),
+            open,
             model,
         }
     }
 
     async fn issue(&self, session: &Session<'_>, config: &Value) -> Result<Value, Failure> {
-        let call = &self.model.open;
+        let call = &self.open;
         let mut request = stateless::request(session, call, config)?;
         // Its answer holds what has to be revoked.
         request.creates = self.model.close.is_some();
         let mut response = session.send(request.clone()).await?;
         // Many token endpoints declare OAuth2's form, and take only JSON.
-        if call.encoding == Encoding::Form && matches!(response.status, 415 | 422) {
+        if call.model.encoding == Encoding::Form && matches!(response.status, 415 | 422) {
             request.encoding = Encoding::Json;
             request.content_type = None;
             response = session.send(request).await?;
@@ -47,19 +51,17 @@ impl Ephemeral {
     }
 
     /// The framework keeps a lease's bytes within the process, so they may hold the secret.
-    fn lease(&self, opened: &Value, latest: &Value) -> Lease {
+    fn lease(&self, opened: &Value, renew_at: Option<SystemTime>) -> Lease {
         let mut lease = Lease::new(opened.to_state_json(&self.schema().ty()).to_string());
-        if self.model.renew.is_some() {
-            lease.renew_at = self.renewal(opened, latest);
-        }
+        lease.renew_at = renew_at.filter(|_| self.model.renew.is_some());
         lease
     }
 
-    /// When to renew, by the latest word on when the value expires.
-    fn renewal(&self, opened: &Value, latest: &Value) -> Option<SystemTime> {
+    /// When to renew, by the first of `answers` that says when the value expires.
+    fn renewal(&self, context: &Context<Client>, answers: &[&Value]) -> Option<SystemTime> {
         let name = self.model.expires.as_ref()?;
-        let stated = text(latest.get(name)).or_else(|| text(opened.get(name)))?;
-        let now = SystemTime::now();
+        let stated = answers.iter().find_map(|answer| text(answer.get(name)))?;
+        let now = context.client().ok()?.connection().ok()?.now();
         let life = time::expiry(&stated, now)?.duration_since(now).ok()?;
         let margin = (life / 3).min(MARGIN);
         Some(now + (life - margin).max(Duration::from_millis(500)))
@@ -69,18 +71,19 @@ impl Ephemeral {
     async fn follow_up(
         &self,
         context: &Context<Client>,
-        call: &Call,
+        call: &model::Call,
         private: &[u8],
         may_be_gone: bool,
     ) -> Result<(Value, Value)> {
         let opened =
             Value::from_state_json(&serde_json::from_slice(private)?, &self.schema().ty())?;
         let (session, opened) = stateless::begin(context, &self.root, &opened)?;
+        let call = &Call::new(call);
         let exchange = async {
             let response = session
                 .send(session.request(call, &opened, Vec::new())?)
                 .await?;
-            if !(response.is_success() || (may_be_gone && response.is_gone(&call.gone))) {
+            if !(response.is_success() || (may_be_gone && response.is_gone(&call.model.gone))) {
                 return Err(session.refusal(&response));
             }
             Ok(stateless::result(
@@ -98,7 +101,7 @@ impl Ephemeral {
 }
 
 #[async_trait]
-impl EphemeralResource<Client> for Ephemeral {
+impl EphemeralResource<Client> for RestEphemeralResource {
     fn schema(&self) -> Schema {
         schema::of(
             &self.root,
@@ -119,7 +122,7 @@ impl EphemeralResource<Client> for Ephemeral {
             .issue(&session, &config)
             .await
             .map_err(|failure| session.diagnose(failure))?;
-        let lease = self.lease(&opened, &opened);
+        let lease = self.lease(&opened, self.renewal(context, &[&opened]));
         Ok(Opened::new(opened).with_lease(lease))
     }
 
@@ -129,7 +132,7 @@ impl EphemeralResource<Client> for Ephemeral {
         };
         let may_be_gone = false;
         let (opened, answer) = self.follow_up(context, call, &private, may_be_gone).await?;
-        Ok(self.lease(&opened, &answer))
+        Ok(self.lease(&opened, self.renewal(context, &[&answer, &opened])))
     }
 
     async fn close(&self, context: &Context<Client>, private: Vec<u8>) -> Result<()> {

@@ -31,16 +31,19 @@ mod data_source;
 mod ephemeral;
 mod http;
 pub mod model;
-mod operation;
 mod provider;
+mod reconcile;
 #[doc(hidden)]
 pub mod resolved;
 mod resource;
+mod run;
 pub mod schema;
+mod session;
 mod settings;
-mod settle;
 mod stateless;
 mod sync;
+#[cfg(test)]
+mod tests;
 mod time;
 mod upgrade;
 mod validate;

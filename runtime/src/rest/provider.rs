@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::action::Verb;
-use super::custom::Hooked;
-use super::data_source::Source;
-use super::ephemeral::Ephemeral;
+use super::action::RestAction;
+use super::data_source::RestDataSource;
+use super::ephemeral::RestEphemeralResource;
+use super::http::{Connection, Network};
 use super::model::{self, Model};
-use super::resource::{Listed, Managed};
-use super::{Client, Hooks, schema, settings, validate};
+use super::resolved::Resource;
+use super::resource::{Hooked, RestListResource, RestResource};
+use super::settings::{self, Settings};
+use super::{Client, Hooks, schema, validate};
 use crate::{Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, Value};
 
 type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
@@ -149,13 +151,15 @@ impl RestProvider {
 
     fn add_list_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
         self.add(name, declare, |registry, name, declare| {
-            registry.list_resource(name.clone(), move || Listed::new(&name, declare()));
+            registry.list_resource(name.clone(), move || {
+                RestListResource(Resource::new(&name, declare()))
+            });
         })
     }
 
     fn add_data_source(self, name: &str, declare: Declaration<model::DataSource>) -> Self {
         self.add(name, declare, |registry, name, declare| {
-            registry.data_source(name, move || Source::new(declare()));
+            registry.data_source(name, move || RestDataSource::new(declare()));
         })
     }
 
@@ -165,13 +169,13 @@ impl RestProvider {
         declare: Declaration<model::EphemeralResource>,
     ) -> Self {
         self.add(name, declare, |registry, name, declare| {
-            registry.ephemeral_resource(name, move || Ephemeral::new(declare()));
+            registry.ephemeral_resource(name, move || RestEphemeralResource::new(declare()));
         })
     }
 
     fn add_action(self, name: &str, declare: Declaration<model::Action>) -> Self {
         self.add(name, declare, |registry, name, declare| {
-            registry.action(name, move || Verb::new(declare()));
+            registry.action(name, move || RestAction::new(declare()));
         })
     }
 
@@ -202,10 +206,10 @@ impl Provider for RestProvider {
             let name = format!("{}_{name}", self.model.name);
             let (full_name, (declare, hooks)) = (name.clone(), declared.clone());
             let on_mock = self.on_mock;
-            let generated = move || {
-                let mut resource = Managed::new(&full_name, declare());
-                resource.on_mock = on_mock;
-                resource
+            let generated = move || RestResource {
+                resource: Resource::new(&full_name, declare()),
+                hooks: None,
+                on_mock,
             };
             match hooks {
                 Some(hooks) => {
@@ -228,6 +232,11 @@ impl Provider for RestProvider {
         if !config.is_known() && context.capabilities().deferral {
             context.defer(DeferReason::ProviderConfigUnknown);
         }
-        Client::new(&self.model, &self.version, &config)
+        let settings = Settings::read(&self.model, &config);
+        let connection = config.is_known().then(|| {
+            let network = Network::new(&self.model, &self.version, &settings)?;
+            Connection::new(&self.model, &settings, Box::new(network))
+        });
+        Ok(Client::new(settings, connection.transpose()?))
     }
 }

@@ -2,10 +2,9 @@
 //! `timeouts`, and the built-in settings.
 
 use super::model::{self, Kind};
-use super::resolved::{Form, Node};
-use super::resource::{Managed, list_arguments};
+use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
-use crate::{Attribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
+use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
 const DEPRECATION: &str = "The API's description marks this as deprecated.";
 
@@ -17,23 +16,28 @@ pub fn provider(provider: &model::Provider) -> Schema {
 
 /// A managed resource.
 pub fn resource(resource: &model::Resource) -> Schema {
-    Managed::new("", resource.clone()).resource_schema()
+    of_resource(&Resource::new("", resource.clone()))
 }
 
 /// A managed resource's identity.
 pub fn identity(resource: &model::Resource) -> IdentitySchema {
-    Managed::new("", resource.clone()).identity_schema()
+    of_identity(&Resource::new("", resource.clone()))
 }
 
 /// A managed resource's top-level arguments whose change replaces the object.
 pub fn replacing(resource: &model::Resource) -> Vec<String> {
-    Managed::new("", resource.clone()).replacing()
+    let nodes = Resource::new("", resource.clone())
+        .root
+        .children
+        .into_iter();
+    let replacing = nodes.filter(|node| node.form == Form::Plain && node.model.replace);
+    replacing.map(|node| node.model.name).collect()
 }
 
 /// The `config` block of a managed resource's `list` block.
 pub fn list(resource: &model::Resource) -> Schema {
     of(
-        &list_arguments(resource),
+        &Resource::new("", resource.clone()).list_arguments,
         SchemaKind::ListResource,
         &resource.description,
         false,
@@ -71,6 +75,38 @@ pub fn action(action: &model::Action) -> Schema {
         &action.description,
         action.deprecated,
     )
+}
+
+pub(super) fn of_resource(resource: &Resource) -> Schema {
+    let Resource { root, model, .. } = resource;
+    of(
+        root,
+        SchemaKind::Resource,
+        &model.description,
+        model.deprecated,
+    )
+    .version(resource.version())
+}
+
+pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
+    let attributes = resource.identity().map(|node| {
+        let attribute = IdentityAttribute::new(node.name(), type_of(node, &node.model.kind));
+        IdentityAttribute {
+            optional: node.is_optional_in_identity(),
+            ..attribute.description(&node.model.description)
+        }
+    });
+    let mut schema = IdentitySchema::derived(attributes);
+    // A rename of the object or of a parent changes it. The engine keeps it from anything else.
+    schema.mutable = !resource.update.is_empty() || resource.identity().any(|it| !it.is_output());
+    if resource.model.identity.is_empty() {
+        let (name, value) = SINGLETON;
+        let about = format!("Always `{value}`: there is one such object.");
+        let attribute = IdentityAttribute::new(name, Type::String).optional();
+        schema = IdentitySchema::new([attribute.description(about)]);
+    }
+    schema.version = resource.version();
+    schema
 }
 
 pub(super) fn of(root: &Node, kind: SchemaKind, description: &str, deprecated: bool) -> Schema {
@@ -126,7 +162,7 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     attribute
 }
 
-pub(super) fn type_of(node: &Node, kind: &Kind) -> Type {
+fn type_of(node: &Node, kind: &Kind) -> Type {
     match kind {
         Kind::String | Kind::Json => Type::String,
         Kind::Integer | Kind::Number => Type::Number,

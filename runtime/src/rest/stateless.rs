@@ -4,23 +4,12 @@ use serde_json::Value as Json;
 
 use super::Client;
 use super::codec::{Payload, decode_answer};
-use super::http::{DEFAULT_TIMEOUT, Failure, Request, Session, placeholders};
-use super::model::{Attribute, Call, Method, Presence};
-use super::resolved::Node;
-use super::settle::{self, request};
+use super::http::{Failure, Request};
+use super::model::Method;
+use super::reconcile::{self, request};
+use super::resolved::{Call, Node};
+use super::session::{DEFAULT_TIMEOUT, Session};
 use crate::{Context, Result, Value};
-
-/// The attributes, with the arguments in `call`'s URL and headers marked as parameters.
-pub(super) fn root(mut attributes: Vec<Attribute>, call: &Call) -> Node {
-    let parameters = placeholders(call);
-    for attribute in attributes
-        .iter_mut()
-        .filter(|a| a.presence != Presence::Computed)
-    {
-        attribute.parameter |= parameters.contains(&attribute.name.as_str());
-    }
-    Node::root(attributes)
-}
 
 /// A session for `config`, and `config` with the provider's defaults in it.
 pub(super) fn begin<'a>(
@@ -29,7 +18,7 @@ pub(super) fn begin<'a>(
     config: &Value,
 ) -> Result<(Session<'a>, Value)> {
     let session = Session::new(context, root, DEFAULT_TIMEOUT)?;
-    session.guard(config);
+    session.hide_secrets(root, config);
     let config = session.client.with_defaults(root, config)?;
     Ok((session, config))
 }
@@ -40,7 +29,7 @@ pub(super) fn request(
     call: &Call,
     config: &Value,
 ) -> Result<Request, Failure> {
-    let entries = match call.method {
+    let entries = match call.model.method {
         Method::Get | Method::Head => Vec::new(),
         _ => request::for_create(session.root, config),
     };
@@ -50,7 +39,7 @@ pub(super) fn request(
 /// `config`, with whatever it leaves unset taken from `body`.
 pub(super) fn result(root: &Node, call: &Call, config: &Value, body: &Json) -> Value {
     let read = decode_answer(root, call, &Payload::find(root, body, &call.unwrap));
-    settle::object(root.shape(), |node| match config.get(node.name()) {
+    reconcile::object(root.shape(), |node| match config.get(node.name()) {
         Value::Null if node.is_output() || node.is_filled() => read.get(node.name()).clone(),
         set => set.clone(),
     })

@@ -30,7 +30,7 @@ const STRANGERS: [(&str, &[&str]); 11] = [
     ("runtime/src/lifecycle", &["prost", "tonic", "reqwest"]),
     ("runtime/src/rest", &["prost", "tonic", "crate::server"]),
     (
-        "runtime/src/rest/settle",
+        "runtime/src/rest/reconcile",
         &["reqwest", "tokio", "rest::http"],
     ),
 ];

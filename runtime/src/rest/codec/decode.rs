@@ -6,9 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::Value as Json;
 
 use super::{canonical, is_blank_json, scalar_text};
-use crate::rest::model::{Call, Encoding, Kind, Role};
-use crate::rest::resolved::Field;
-use crate::rest::resolved::{Node, Shape};
+use crate::rest::model::{Encoding, Kind, Role};
+use crate::rest::resolved::{Call, Field, Node, Shape};
 use crate::rest::vocabulary::{ENVELOPES, REFERENCE_KEYS};
 use crate::value::Value;
 
@@ -22,10 +21,10 @@ pub(crate) struct Payload<'a> {
 impl<'a> Payload<'a> {
     /// Looks at `unwrap` first. If the object does not seem to be there, it tries the whole body
     /// and one envelope deeper, and takes the place that has the most of `root`'s fields.
-    pub fn find(root: &Node, body: &'a Json, unwrap: &str) -> Self {
+    pub fn find(root: &Node, body: &'a Json, unwrap: &Field) -> Self {
         let declared = Self {
             body,
-            base: Field::parse(unwrap),
+            base: unwrap.clone(),
         };
         // An object inside this one, such as its owner, must never lend it an id.
         if declared.has_id(root) {
@@ -119,14 +118,12 @@ impl<'a> Payload<'a> {
 
 /// The object in the answer to `call`; null if the answer says nothing about it.
 pub(crate) fn decode_answer(root: &Node, call: &Call, payload: &Payload<'_>) -> Value {
-    if call.encoding == Encoding::Bare {
+    if call.model.encoding == Encoding::Bare {
         let mut values = root
             .children
             .iter()
             .filter(|child| child.answer().is_some() && !child.identity);
-        let json = Field::parse(&call.unwrap)
-            .get(payload.body)
-            .filter(|json| !json.is_null());
+        let json = call.unwrap.get(payload.body).filter(|json| !json.is_null());
         let bare = values
             .next()
             .zip(json)

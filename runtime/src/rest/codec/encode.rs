@@ -3,8 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use crate::rest::model::Kind;
-use crate::rest::resolved::Field;
-use crate::rest::resolved::{Form, Node, Shape};
+use crate::rest::resolved::{Field, Node, Shape};
 use crate::value::Value;
 
 /// Which of an attribute's fields a body uses.
@@ -33,7 +32,7 @@ pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json 
         (Kind::Object, Value::Map(_)) => {
             let sent = shape.children().iter().filter(|child| {
                 let is_set = !matches!(value.get(child.name()), Value::Null | Value::Unknown);
-                is_set && !child.is_output() && matches!(child.form, Form::Plain | Form::WriteOnly)
+                is_set && child.is_sent()
             });
             let entries = sent.map(|child| {
                 (

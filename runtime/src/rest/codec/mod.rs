@@ -2,46 +2,8 @@
 
 mod decode;
 mod encode;
+mod scalar;
 
 pub(crate) use decode::{Payload, decode, decode_answer};
 pub(crate) use encode::{Writing, encode, encode_object};
-use serde_json::Value as Json;
-
-use crate::value::Value;
-
-/// A scalar as it would stand in a URL.
-pub(crate) fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Bool(flag) => Some(flag.to_string()),
-        Value::Dynamic(_, inner) => text(inner),
-        _ => None,
-    }
-}
-
-/// The same for JSON.
-pub(crate) fn scalar_text(json: &Json) -> Option<String> {
-    match json {
-        Json::String(text) => Some(text.clone()),
-        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
-        _ => None,
-    }
-}
-
-/// Compact JSON with sorted keys and canonical numbers, as `jsonencode` writes it.
-pub(crate) fn canonical(json: &Json) -> String {
-    Value::from_json(json).map_or_else(|_| json.to_string(), |value| value.to_json().to_string())
-}
-
-/// Whether JSON says nothing: null, false, zero or empty.
-pub(crate) fn is_blank_json(json: &Json) -> bool {
-    match json {
-        Json::Null => true,
-        Json::Bool(flag) => !flag,
-        Json::Number(number) => number.as_f64() == Some(0.0),
-        Json::String(text) => text.is_empty(),
-        Json::Array(elements) => elements.is_empty(),
-        Json::Object(entries) => entries.is_empty(),
-    }
-}
+pub(crate) use scalar::{canonical, is_blank_json, scalar_text, text};

@@ -2,20 +2,19 @@
 
 use serde_json::Value as Json;
 
-use super::Hooks;
-use crate::framework::catch_panic;
 use crate::rest::Client;
-use crate::rest::http::{self, DEFAULT_TIMEOUT, Failure, Page, Pages, Session};
+use crate::rest::http::{self, Failure};
 use crate::rest::model::{Call, Method};
-use crate::rest::resolved::Node;
+use crate::rest::resolved::{self, Node};
+use crate::rest::session::{DEFAULT_TIMEOUT, Page, Pages, Session};
 use crate::{Context, Diagnostic, Result, Value};
 
 /// A request to the API, without the provider's own headers and credentials.
-pub struct Request(http::Request);
+pub struct Request(pub(super) http::Request);
 
 /// The API's answer, of any status.
 pub struct Response {
-    inner: http::Response,
+    pub(super) inner: http::Response,
     /// The error that its status amounts to, with secrets hidden.
     refusal: Option<Diagnostic>,
 }
@@ -24,15 +23,15 @@ impl Client {
     /// A request with no body yet. The call's placeholders are filled from the attributes of
     /// `values`, and else from the provider's settings.
     pub fn request(&self, call: &Call, values: &Value) -> Result<Request> {
-        let root = Node::root(Vec::new());
-        http::Request::new(self, call, &root, values, Vec::new())
-            .map(Request)
-            .map_err(diagnose)
-    }
-
-    /// A setting of the provider, from its block, the environment or its fallback.
-    pub fn setting(&self, name: &str) -> Option<&str> {
-        self.settings.get(name)
+        let (call, root) = (resolved::Call::new(call), Node::default());
+        let request = http::build(
+            self.connection()?,
+            &call,
+            &root,
+            self.sources(values),
+            Vec::new(),
+        );
+        request.map(Request).map_err(Failure::unredacted)
     }
 }
 
@@ -59,7 +58,7 @@ impl Request {
 
     /// Sets a header. It fails if the text could not be sent as one.
     pub fn set_header(&mut self, name: &str, value: &str) -> Result<()> {
-        self.0.set_header(name, value).map_err(diagnose)
+        self.0.set_header(name, value).map_err(Failure::unredacted)
     }
 
     /// The body before it is encoded; null if there is none.
@@ -74,7 +73,7 @@ impl Request {
 
     /// Sends it with the provider's credentials, retries and rate limit. No hook sees it.
     pub async fn send(self, context: &Context<Client>) -> Result<Response> {
-        let root = Node::root(Vec::new());
+        let root = Node::default();
         let session = Session::new(context, &root, DEFAULT_TIMEOUT)?;
         let mut request = self.finished();
         request.repeatable = !matches!(request.method, Method::Post | Method::Patch);
@@ -89,9 +88,10 @@ impl Request {
     /// Sends it as the first request of the list that `call` reads, and gives the elements of
     /// every page; `None` if the list itself is gone.
     pub async fn list(self, context: &Context<Client>, call: &Call) -> Result<Option<Vec<Json>>> {
-        let root = Node::root(Vec::new());
+        let root = Node::default();
         let session = Session::new(context, &root, DEFAULT_TIMEOUT)?;
-        let (mut pages, mut all) = (Pages::new(&session, call, self.finished()), Vec::new());
+        let call = resolved::Call::new(call);
+        let (mut pages, mut all) = (Pages::new(&session, &call, self.finished()), Vec::new());
         loop {
             match pages.next().await.map_err(|it| session.diagnose(it))? {
                 Some(Page::Elements(elements)) => all.extend(elements),
@@ -101,7 +101,7 @@ impl Request {
         }
     }
 
-    fn finished(&self) -> http::Request {
+    pub(super) fn finished(&self) -> http::Request {
         let mut request = self.0.clone();
         request.body.take_if(|body| body.is_null());
         request
@@ -109,7 +109,7 @@ impl Request {
 }
 
 impl Response {
-    fn new(session: &Session<'_>, inner: http::Response) -> Self {
+    pub(super) fn new(session: &Session<'_>, inner: http::Response) -> Self {
         let refusal = (!inner.is_success()).then(|| session.diagnose(session.refusal(&inner)));
         Self { inner, refusal }
     }
@@ -158,33 +158,4 @@ impl Response {
             self.success().map(Some)
         }
     }
-}
-
-impl Session<'_> {
-    /// [`Session::send`], with the hooks on either side.
-    pub(crate) async fn send_hooked(
-        &self,
-        hooks: &dyn Hooks,
-        request: http::Request,
-    ) -> Result<http::Response, Failure> {
-        let mut request = Request(request);
-        hooks.before_request(&mut request)?;
-        let answer = self.send_as_it_is(request.finished()).await?;
-        let confirmation = (request.0.creates && answer.is_success()).then(|| answer.clone());
-        let mut response = Response::new(self, answer);
-        let outcome = catch_panic(|| hooks.after_response(&request, &mut response));
-        match (outcome, confirmation) {
-            (Ok(Ok(())), _) => Ok(response.inner),
-            // The call fails, but goes on with the answer as it came, for the id in it.
-            (Err(panic), Some(confirmation)) => {
-                self.context.report(self.diagnose(panic.into()));
-                Ok(confirmation)
-            }
-            (Ok(Err(error)) | Err(error), _) => Err(Failure::from(error).in_doubt()),
-        }
-    }
-}
-
-fn diagnose(failure: Failure) -> Diagnostic {
-    Diagnostic::error(failure.summary).detail(failure.detail)
 }

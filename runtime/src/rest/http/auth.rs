@@ -2,14 +2,12 @@
 
 use std::sync::Mutex;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use reqwest::Url;
 use reqwest::header::{AUTHORIZATION, HeaderMap};
 
 use super::oauth2::TokenSource;
-use super::request::{append_query, header, retain_query};
-use super::{Failure, Request, Session};
+use super::request::{append_query, basic, header, retain_query};
+use super::{Failure, Request, Sender};
 use crate::Result;
 use crate::rest::model::{KeyPlace, Provider};
 use crate::rest::settings::{Settings, invalid};
@@ -19,7 +17,7 @@ use crate::rest::sync::lock;
 pub(super) struct Credentials {
     headers: HeaderMap,
     query: Vec<(String, String)>,
-    oauth2: Option<TokenSource>,
+    pub oauth2: Option<TokenSource>,
     /// Secrets that are made from the settings, or issued by the server.
     pub secrets: Mutex<Vec<String>>,
 }
@@ -87,7 +85,7 @@ impl Credentials {
     /// Adds the credentials that the request does not set itself. Returns the OAuth2 token used.
     pub async fn sign(
         &self,
-        session: &Session<'_>,
+        sender: &dyn Sender,
         request: &mut Request,
     ) -> Result<Option<String>, Failure> {
         let is_self_signed = request.headers.contains_key(AUTHORIZATION);
@@ -100,18 +98,11 @@ impl Credentials {
         append_query(&mut request.url, &self.query);
         match &self.oauth2 {
             Some(source) if !is_self_signed => {
-                let token = source.token(session, &self.secrets).await?;
+                let token = source.token(sender, &self.secrets).await?;
                 request.set_header(AUTHORIZATION.as_str(), &format!("Bearer {token}"))?;
                 Ok(Some(token))
             }
             _ => Ok(None),
-        }
-    }
-
-    /// Drops an OAuth2 token that the server refused.
-    pub async fn reject(&self, token: &str) {
-        if let Some(source) = &self.oauth2 {
-            source.reject(token).await;
         }
     }
 }
@@ -124,13 +115,6 @@ fn token(settings: &Settings) -> Option<&str> {
         return None;
     }
     settings.get("token")
-}
-
-pub(super) fn basic(username: &str, password: &str) -> String {
-    format!(
-        "Basic {}",
-        BASE64_STANDARD.encode(format!("{username}:{password}"))
-    )
 }
 
 /// A value with a space in it brings its own scheme.

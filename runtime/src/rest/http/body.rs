@@ -1,31 +1,30 @@
 //! Assembles a request's body from its entries, in the call's encoding.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
-use super::template::escape;
 use crate::rest::codec::{canonical, scalar_text};
-use crate::rest::model::{Call, Encoding, Method};
-use crate::rest::resolved::Field;
-use crate::rest::settle::request::Entry;
+use crate::rest::model::{Encoding, Method};
+use crate::rest::reconcile::request::Entry;
+use crate::rest::resolved::{Call, Field, Parameter};
 
 /// The body as a tree, if there is to be one.
 pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
-    let base = Field::parse(&call.wrap);
-    let constants = call
-        .constants
-        .iter()
-        .map(|(field, json)| (Field::parse(field), json.clone()));
+    let (base, constants) = (&call.wrap, call.constants.iter().cloned());
     let sent = entries
         .iter()
         .filter_map(|entry| Some((entry.field.clone(), entry.value.clone()?)));
     let mut fields = constants.chain(sent).peekable();
-    let bodiless = matches!(call.method, Method::Get | Method::Head | Method::Delete);
-    match call.encoding {
+    let bodiless = matches!(
+        call.model.method,
+        Method::Get | Method::Head | Method::Delete
+    );
+    match call.model.encoding {
         Encoding::Empty => None,
         Encoding::JsonPatch => Some(
             entries
                 .iter()
-                .filter_map(|entry| patch_step(entry, &base))
+                .filter_map(|entry| patch_step(entry, base))
                 .collect(),
         ),
         _ if bodiless && fields.peek().is_none() => None,
@@ -38,20 +37,14 @@ pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
                 } else {
                     field
                 };
-                field.under(&base).set(&mut body, json);
+                field.under(base).set(&mut body, json);
             }
-            if let Some(field) = call.mask.as_deref().filter(|mask| is_field(mask)) {
-                Field::parse(field)
-                    .under(&base)
-                    .set(&mut body, mask(entries).into());
+            if let Some(Parameter::Body(field)) = &call.mask {
+                field.under(base).set(&mut body, mask(entries).into());
             }
             Some(body)
         }
     }
-}
-
-pub(super) fn is_field(mask: &str) -> bool {
-    mask.starts_with('/') || mask.starts_with("../")
 }
 
 /// The fields that change, as an update mask lists them.
@@ -105,6 +98,16 @@ pub(super) fn serialize(
         Encoding::Json | Encoding::Bare | Encoding::Empty => ("application/json", canonical(body)),
     };
     (content_type.unwrap_or(usual).to_owned(), text.into_bytes())
+}
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+
+pub(super) fn escape(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 pub(super) fn form(pairs: &[(String, String)]) -> String {

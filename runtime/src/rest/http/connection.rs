@@ -1,65 +1,44 @@
-//! The way to one API: its address, one pooled HTTP client, and the pace of requests.
+//! The way to one API: its address, its credentials, and the pace of requests.
 
-use std::error::Error;
-use std::sync::{Mutex, OnceLock};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
 
 use reqwest::Url;
-use reqwest::header::HeaderMap;
+use reqwest::header::{ACCEPT, HeaderMap, HeaderValue};
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
 use super::auth::Credentials;
-use super::options::Options;
-use super::request::header;
-use super::{Failure, Request, Response, body, template};
+use super::request::{header, retain_query, web_url};
+use super::{Failure, Redactor, Request, Response, Sender, Sources, Transport, body};
 use crate::rest::model::Provider;
+use crate::rest::resolved::Template;
 use crate::rest::settings::{Settings, variable};
 use crate::rest::sync::lock;
 use crate::{Diagnostic, Result, Value};
-
-/// The largest answer that is read.
-const MAX_BODY: usize = 64 << 20;
 
 pub(crate) struct Connection {
     endpoint: Url,
     endpoint_is_default: bool,
     /// The model's and the user's headers, which go only to the API's own origin.
-    pub(super) headers: HeaderMap,
-    pub(super) credentials: Credentials,
-    pub(super) max_retries: u32,
+    headers: HeaderMap,
+    credentials: Credentials,
+    pub max_retries: u32,
     /// The least time between two requests, and when the next may start.
     pace: Option<(Duration, Mutex<Instant>)>,
-    options: Options,
-    /// Loading the system's certificates takes longer than the rest of start-up.
-    secure: OnceLock<Result<reqwest::Client, String>>,
-    plain: OnceLock<Result<reqwest::Client, String>>,
-}
-
-/// A request that got no whole answer.
-pub(super) struct Broken {
-    pub failure: Failure,
-    /// Trying again could help.
-    pub passing: bool,
-}
-
-impl Broken {
-    /// For a `failure` that trying again would not help.
-    pub fn lasting(failure: Failure) -> Self {
-        Self {
-            failure,
-            passing: false,
-        }
-    }
+    transport: Box<dyn Transport>,
 }
 
 impl Connection {
-    pub fn new(provider: &Provider, version: &str, settings: &Settings) -> Result<Self> {
-        let setting = |name: &str| Value::from(settings.get(name));
+    pub fn new(
+        provider: &Provider,
+        settings: &Settings,
+        transport: Box<dyn Transport>,
+    ) -> Result<Self> {
         let default = provider
             .endpoint
             .as_ref()
-            .and_then(|text| web_url(&template::fill(text, &setting)?));
+            .and_then(|text| web_url(&fill(text, settings)?));
         let expected = "an http or https URL with no user name, query or fragment";
         let stated = settings.parsed("endpoint", expected, |text| {
             web_url(text).filter(|url| {
@@ -89,9 +68,7 @@ impl Connection {
                 .parsed("max_retries", "a whole number", |text| text.parse().ok())?
                 .unwrap_or(5),
             pace: interval.map(|interval| (interval, Mutex::new(Instant::now()))),
-            options: Options::new(provider, version, settings)?,
-            secure: OnceLock::new(),
-            plain: OnceLock::new(),
+            transport,
         })
     }
 
@@ -118,52 +95,73 @@ impl Connection {
         })
     }
 
+    pub fn now(&self) -> SystemTime {
+        self.transport.now()
+    }
+
+    /// The secrets that signing in has made, or that the server has issued.
+    pub fn secrets(&self) -> Vec<String> {
+        lock(&self.credentials.secrets).clone()
+    }
+
+    /// Adds the provider's headers and credentials to a request for the API's own origin, and
+    /// strips any other. Returns the OAuth2 token used.
+    pub async fn sign(
+        &self,
+        sender: &dyn Sender,
+        redactor: impl Fn() -> Redactor,
+        request: &mut Request,
+    ) -> Result<Option<String>, Failure> {
+        if request.url.origin() != request.home.origin() {
+            // A link can repeat the key that was in the query.
+            let redactor = redactor();
+            retain_query(&mut request.url, |_, value| redactor.hide(value) == value);
+            request.headers = HeaderMap::new();
+            return Ok(None);
+        }
+        for (name, value) in &self.headers {
+            request.headers.entry(name).or_insert_with(|| value.clone());
+        }
+        if request.anonymous {
+            return Ok(None);
+        }
+        self.credentials.sign(sender, request).await
+    }
+
+    /// Drops an OAuth2 token that the server refused.
+    pub async fn reject(&self, token: &str) {
+        if let Some(source) = &self.credentials.oauth2 {
+            source.reject(token).await;
+        }
+    }
+
     /// Sends one request as it is, with no redirect, retry or credentials.
-    pub(super) async fn exchange(&self, request: &Request) -> Result<Response, Broken> {
+    pub async fn send(&self, request: Request) -> Result<Response, Failure> {
         self.keep_pace().await;
-        let label = request.label();
-        let failed = |detail: String| Failure::new(format!("{label} failed"), detail);
-        let lasting = |detail| Broken::lasting(failed(detail));
         let method = request.method.as_str().parse().unwrap_or_default();
-        let mut builder = self
-            .client(&request.url)
-            .map_err(lasting)?
-            .request(method, request.url.clone());
-        let mut headers = request.headers.clone();
+        let mut raw = reqwest::Request::new(method, request.url.clone());
+        *raw.headers_mut() = request.headers.clone();
+        let json = HeaderValue::from_static("application/json");
+        raw.headers_mut().entry(ACCEPT).or_insert(json);
         if let Some(json) = &request.body {
             let (media_type, bytes) =
                 body::serialize(request.encoding, request.content_type.as_deref(), json);
-            let (name, value) =
-                header("content-type", &media_type).map_err(|f| lasting(f.detail))?;
-            headers.entry(name).or_insert(value);
-            builder = builder.body(bytes);
+            let (name, value) = header("content-type", &media_type)?;
+            raw.headers_mut().entry(name).or_insert(value);
+            *raw.body_mut() = Some(bytes.into());
         }
-        let broken = |error| self.broken(&label, &request.url, error);
-        let mut answer = builder.headers(headers).send().await.map_err(broken)?;
-        let mut bytes = Vec::new();
-        while let Some(chunk) = answer.chunk().await.map_err(broken)? {
-            if bytes.len() + chunk.len() > MAX_BODY {
-                let detail = format!(
-                    "The answer is larger than the limit of {} MiB.",
-                    MAX_BODY >> 20
-                );
-                return Err(Broken::lasting(failed(detail).in_doubt()));
-            }
-            bytes.extend_from_slice(&chunk);
-        }
-        let (json, text) = match parse(&bytes) {
-            Ok(json) => (json, None),
-            Err(text) => (Json::Null, Some(text)),
-        };
+        let received = self.transport.send(raw).await?;
+        let (json, text) = parse(&received.body);
         Ok(Response {
-            url: request.url.clone(),
+            label: request.label(),
             foreign: request.url.origin() != request.home.origin(),
+            url: request.url,
             follows_doubt: false,
-            status: answer.status().as_u16(),
-            headers: std::mem::take(answer.headers_mut()),
+            received: self.now(),
+            status: received.status,
+            headers: received.headers,
             json,
             text,
-            label,
         })
     }
 
@@ -180,76 +178,42 @@ impl Connection {
         };
         tokio::time::sleep_until(start).await;
     }
+}
 
-    fn broken(&self, label: &str, url: &Url, error: reqwest::Error) -> Broken {
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn Error), |cause| (*cause).source());
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-        let origin = url.origin().ascii_serialization();
-        let is_tls = cause.contains("certificate") || cause.contains("alert");
-        let detail = if error.is_timeout() {
-            format!(
-                "{origin} gave no whole answer within `request_timeout` ({:?}).",
-                self.options.timeout
-            )
-        } else if is_tls {
-            format!(
-                "TLS with {origin} failed: {cause}. See the settings `ca_certificate` and \
-                 `client_certificate`."
-            )
-        } else if error.is_connect() {
-            format!("Could not connect to {origin}: {cause}.")
-        } else {
-            format!("The connection to {origin} broke: {cause}.")
-        };
-        let mut failure = Failure::new(format!("{label} failed"), detail);
-        failure.in_doubt = !error.is_connect() && !is_tls;
-        Broken {
-            failure,
-            passing: !error.is_timeout() && !is_tls,
-        }
+fn fill(template: &str, settings: &Settings) -> Option<String> {
+    let attributes = &Value::Null;
+    Sources {
+        attributes,
+        settings,
     }
-
-    fn client(&self, url: &Url) -> Result<&reqwest::Client, String> {
-        let secure = url.scheme() == "https" || self.options.proxy.is_some();
-        let client = if secure { &self.secure } else { &self.plain };
-        client
-            .get_or_init(|| self.options.build(secure))
-            .as_ref()
-            .map_err(String::clone)
-    }
+    .fill(&Template::parse(template))
 }
 
 /// The model's headers, and over them the user's.
 fn common_headers(provider: &Provider, settings: &Settings) -> Result<HeaderMap> {
-    let setting = |name: &str| Value::from(settings.get(name));
     let described = provider
         .headers
         .iter()
-        .filter_map(|(name, text)| Some((name.clone(), template::fill(text, &setting)?)));
+        .filter_map(|(name, text)| Some((name.clone(), fill(text, settings)?)));
     let mut headers = HeaderMap::new();
     for (name, value) in described.chain(settings.headers.clone()) {
-        let (name, value) = header(&name, &value)
-            .map_err(|failure| Diagnostic::error(failure.summary).detail(failure.detail))?;
+        let (name, value) = header(&name, &value).map_err(Failure::unredacted)?;
         headers.insert(name, value);
     }
     Ok(headers)
 }
 
-/// A body as JSON, which is null if it is empty; or else its text.
-fn parse(bytes: &[u8]) -> Result<Json, String> {
+/// A body as JSON, which is null if it is empty; or else null and its text.
+fn parse(bytes: &[u8]) -> (Json, Option<String>) {
     let text = String::from_utf8_lossy(bytes);
     let text = text.trim_start_matches('\u{feff}');
-    if text.trim().is_empty() {
-        return Ok(Json::Null);
+    match serde_json::from_str(text) {
+        Ok(json) => (json, None),
+        Err(_) => (
+            Json::Null,
+            (!text.trim().is_empty()).then(|| text.to_owned()),
+        ),
     }
-    serde_json::from_str(text).map_err(|_| text.to_owned())
-}
-
-pub(super) fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 fn no_endpoint(provider: &Provider) -> Diagnostic {

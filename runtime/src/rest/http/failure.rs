@@ -12,7 +12,7 @@ use crate::rest::vocabulary::MESSAGE_KEYS;
 const MAX_MESSAGE: usize = 2000;
 
 /// A call that did not give what was needed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Failure {
     pub summary: String,
     pub detail: String,
@@ -20,6 +20,8 @@ pub(crate) struct Failure {
     pub status: Option<u16>,
     /// The server may have acted all the same.
     pub in_doubt: bool,
+    /// No answer came, and one may if the request is sent again.
+    pub is_retryable: bool,
     /// The server said that the object is not there.
     pub is_absence: bool,
     /// One of [`crate::rest::code`].
@@ -31,10 +33,7 @@ impl Failure {
         Self {
             summary: summary.into(),
             detail: detail.into(),
-            status: None,
-            in_doubt: false,
-            is_absence: false,
-            code: None,
+            ..Self::default()
         }
     }
 
@@ -56,6 +55,11 @@ impl Failure {
         }
     }
 
+    /// For a failure that quotes no answer and no value, and so has nothing to hide.
+    pub fn unredacted(self) -> Diagnostic {
+        Diagnostic::error(self.summary).detail(self.detail)
+    }
+
     /// Adds a paragraph to the detail.
     pub fn note(mut self, note: &str) -> Self {
         self.detail = format!("{}\n\n{note}", self.detail).trim().to_owned();
@@ -69,7 +73,7 @@ impl Failure {
     }
 
     /// An answer with an error status: the method, the path, the status and the server's words.
-    pub(super) fn refusal(response: &Response, redactor: &Redactor) -> Self {
+    pub fn refusal(response: &Response, redactor: &Redactor) -> Self {
         let status = reqwest::StatusCode::from_u16(response.status).ok();
         let reason = status
             .and_then(|status| status.canonical_reason())
@@ -100,7 +104,7 @@ impl From<Diagnostic> for Failure {
 }
 
 /// What the server said, without secrets and cut to a length that can be read.
-pub(super) fn quote(response: &Response, redactor: &Redactor) -> String {
+pub(crate) fn quote(response: &Response, redactor: &Redactor) -> String {
     let mut lines = Vec::new();
     match &response.text {
         Some(text) if text.trim_start().starts_with('<') => {

@@ -3,14 +3,14 @@
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
+use async_trait::async_trait;
 use reqwest::Url;
 use reqwest::header::AUTHORIZATION;
 use serde_json::{Map, Value as Json};
 
-use super::auth::basic;
-use super::connection::web_url;
-use super::template::escape;
-use super::{Failure, Request, Response, Session};
+use super::body::escape;
+use super::request::{basic, web_url};
+use super::{Failure, Request, Response};
 use crate::Result;
 use crate::rest::codec::scalar_text;
 use crate::rest::model::{Encoding, Grant, Method, OAuth2};
@@ -23,6 +23,16 @@ use crate::rest::time;
 const FAILURE_LIFE: Duration = Duration::from_secs(10);
 /// A token is replaced when a tenth of its life is left, but no earlier than this before its end.
 const MARGIN: Duration = Duration::from_secs(60);
+
+/// The operation that needs a token, whose deadline and retries apply to fetching it.
+#[async_trait]
+pub(crate) trait Sender: Sync {
+    async fn send_for_token(&self, request: Request) -> Result<Response, Failure>;
+
+    fn refusal(&self, response: &Response) -> Failure;
+
+    fn now(&self) -> SystemTime;
+}
 
 pub(super) struct TokenSource {
     /// The ways to ask, since few servers follow the standard to the letter.
@@ -82,21 +92,21 @@ impl TokenSource {
     /// The current token, or a new one, which is added to `secrets`.
     pub async fn token(
         &self,
-        session: &Session<'_>,
+        sender: &dyn Sender,
         secrets: &Mutex<Vec<String>>,
     ) -> Result<String, Failure> {
         let mut current = self.current.lock().await;
-        let is_fresh = current.renew_at.is_none_or(|time| SystemTime::now() < time);
+        let is_fresh = current.renew_at.is_none_or(|time| sender.now() < time);
         if is_fresh && let Some(token) = &current.token {
             return token.clone();
         }
-        let outcome = self.fetch(session, &mut current).await.map_err(|failure| {
+        let outcome = self.fetch(sender, &mut current).await.map_err(|failure| {
             let summary = format!("Could not get an access token: {}", failure.summary);
             Failure::new(summary, failure.detail)
         });
         match &outcome {
             Ok(token) => lock(secrets).push(token.clone()),
-            Err(_) => current.renew_at = Some(SystemTime::now() + FAILURE_LIFE),
+            Err(_) => current.renew_at = Some(sender.now() + FAILURE_LIFE),
         }
         current.token = Some(outcome.clone());
         outcome
@@ -111,17 +121,17 @@ impl TokenSource {
     }
 
     /// Asks in each way in turn, while the refusals may be about the form of the request.
-    async fn fetch(&self, session: &Session<'_>, current: &mut Fetched) -> Result<String, Failure> {
+    async fn fetch(&self, sender: &dyn Sender, current: &mut Fetched) -> Result<String, Failure> {
         let mut reported = None;
         for (index, request) in self.attempts.iter().enumerate().skip(current.attempt) {
-            let asked = SystemTime::now();
-            let response = Box::pin(session.send_as_it_is(request.clone())).await?;
+            let asked = sender.now();
+            let response = sender.send_for_token(request.clone()).await?;
             if response.is_success() {
                 current.renew_at = renewal(&response, asked);
                 current.attempt = index;
                 return access_token(&response);
             }
-            let failure = session.refusal(&response);
+            let failure = sender.refusal(&response);
             let next = self.attempts.get(index + 1);
             let next_is_basic = next.is_some_and(|next| next.headers.contains_key(AUTHORIZATION));
             let is_verdict = response.status == 401 || response.json["error"] == "invalid_grant";

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 use serde_json::Value as Json;
 
-use super::template::escape;
+use super::body::escape;
 
 /// Hiding anything shorter would give it away, by garbling every word that holds it.
 const MIN_SECRET: usize = 3;
@@ -13,7 +13,7 @@ const MIN_PART: usize = 8;
 const HIDDEN: &str = "(sensitive)";
 
 #[derive(Debug, Default)]
-pub(super) struct Redactor {
+pub(crate) struct Redactor {
     /// The longest first, so that none is cut up by one that it contains.
     forms: Vec<String>,
 }

@@ -1,17 +1,15 @@
-//! Builds a request from a call and the values of its attributes.
+//! A request, and the parts of one.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value as Json;
 
-use super::{Failure, body, template};
-use crate::Value;
-use crate::rest::Client;
-use crate::rest::codec::{Writing, encode, scalar_text};
-use crate::rest::model::{Call, Encoding, Method};
-use crate::rest::resolved::Field;
-use crate::rest::resolved::{Node, WRITE_ONLY};
-use crate::rest::settle::request::Entry;
+use super::{Failure, body};
+use crate::rest::codec::scalar_text;
+use crate::rest::model::{Encoding, Method};
+use crate::rest::resolved::Parameter;
 
 /// A request, without the provider's own headers and credentials.
 #[derive(Clone, Debug)]
@@ -48,54 +46,6 @@ impl Request {
         }
     }
 
-    /// `call`, with `values` in its templates and `entries` in its body.
-    pub fn new(
-        client: &Client,
-        call: &Call,
-        root: &Node,
-        values: &Value,
-        mut entries: Vec<Entry>,
-    ) -> Result<Self, Failure> {
-        let lookup =
-            |placeholder: &str| lookup(client, values, template::attribute(call, placeholder));
-        let server = call
-            .server
-            .as_ref()
-            .and_then(|server| template::fill(server, &lookup));
-        let mut url = client
-            .connection()?
-            .url(server.as_deref(), &template::path(call, &lookup)?)?;
-        let mut query: Vec<_> = call
-            .query
-            .iter()
-            .flat_map(|(name, text)| template::query(name, text, &lookup))
-            .collect();
-        if let Some(parameter) = call.mask.as_ref().filter(|mask| !body::is_field(mask)) {
-            query.push((parameter.clone(), body::mask(&entries)));
-        }
-        append_query(&mut url, &query);
-
-        let mut request = Self::to(call.method, url);
-        for (name, text) in &call.headers {
-            if let Some(value) = template::fill(text, &lookup) {
-                request.set_header(name, &value)?;
-            }
-        }
-        if let Some(name) = &call.idempotency_header {
-            request.set_header(name, &random_uuid())?;
-        }
-        for wanted in &call.always {
-            add_always(wanted, root, values, &mut entries);
-        }
-        Ok(Self {
-            body: body::assemble(call, &entries),
-            encoding: call.encoding,
-            content_type: call.content_type.clone(),
-            anonymous: call.anonymous,
-            ..request
-        })
-    }
-
     /// A GET of a URL that the answer to this request gave.
     pub fn follow(&self, url: Url) -> Self {
         Self {
@@ -111,13 +61,13 @@ impl Request {
         Ok(())
     }
 
-    /// Sets a query parameter or, if `name` is a pointer, a field of the body.
-    pub(super) fn set_parameter(&mut self, name: &str, value: Json) {
-        if name.starts_with('/') {
-            return Field::parse(name).set(self.body.get_or_insert(Json::Null), value);
+    pub fn set_parameter(&mut self, parameter: &Parameter, value: Json) {
+        match parameter {
+            Parameter::Body(field) => field.set(self.body.get_or_insert(Json::Null), value),
+            Parameter::Query(name) => {
+                self.set_query(name, &scalar_text(&value).unwrap_or_default())
+            }
         }
-        let value = scalar_text(&value).unwrap_or_default();
-        self.set_query(name, &value);
     }
 
     pub fn set_query(&mut self, name: &str, value: &str) {
@@ -131,49 +81,16 @@ impl Request {
     }
 }
 
-/// An attribute's value in either of its forms, or else the setting of that name.
-pub(super) fn lookup(client: &Client, values: &Value, name: &str) -> Value {
-    let forms = [values.get(name), values.get(&format!("{name}{WRITE_ONLY}"))];
-    let is_attribute = values
-        .as_map()
-        .is_some_and(|attributes| attributes.contains_key(name));
-    match forms.into_iter().find(|value| !value.is_null()) {
-        Some(value) => value.clone(),
-        None if is_attribute => Value::Null,
-        None => client.settings.get(name).into(),
-    }
+pub(super) fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-/// Adds an entry of [`Call::always`], unless the body has it already.
-fn add_always(wanted: &str, root: &Node, values: &Value, entries: &mut Vec<Entry>) {
-    let (field, name) = wanted
-        .rsplit_once('=')
-        .map_or((None, wanted), |(field, name)| (Some(field), name));
-    let Some(node) = root.child(name) else { return };
-    let is_sent = |field: &Field| {
-        entries
-            .iter()
-            .any(|e| e.field == *field && e.value.is_some())
-    };
-    let field = match field {
-        Some(field) => Field::parse(field),
-        None if is_sent(&node.create) => return,
-        None => node.update.clone(),
-    };
-    let value = match [values.get(name), values.get(&format!("{name}{WRITE_ONLY}"))] {
-        [Value::Null | Value::Unknown, Value::Null] => node.model.default.clone(),
-        [Value::Null | Value::Unknown, value] | [value, _] => {
-            Some(encode(node.shape(), value, Writing::Update))
-        }
-    };
-    if !is_sent(&field) && value.is_some() {
-        entries.push(Entry {
-            field,
-            value,
-            changed: false,
-            exists: true,
-        });
-    }
+/// The value of an `Authorization` header.
+pub(super) fn basic(username: &str, password: &str) -> String {
+    let login = BASE64_STANDARD.encode(format!("{username}:{password}"));
+    format!("Basic {login}")
 }
 
 /// A header, refused if its text could break out of its line.
@@ -211,21 +128,4 @@ pub(super) fn retain_query(url: &mut Url, keep: impl Fn(&str, &str) -> bool) {
         .collect();
     url.set_query(None);
     append_query(url, &kept);
-}
-
-fn random_uuid() -> String {
-    let mut bytes = [0; 16];
-    let provider = rustls::crypto::aws_lc_rs::default_provider();
-    if provider.secure_random.fill(&mut bytes).is_err() {
-        bytes = fastrand::u128(..).to_be_bytes();
-    }
-    let hex = format!("{:032x}", u128::from_be_bytes(bytes));
-    format!(
-        "{}-{}-4{}-8{}-{}",
-        &hex[..8],
-        &hex[8..12],
-        &hex[13..16],
-        &hex[17..20],
-        &hex[20..]
-    )
 }

@@ -204,7 +204,7 @@ pub enum Phase {
 }
 
 impl Status {
-    pub(crate) fn new(model: &model::Status) -> Self {
+    pub(super) fn new(model: &model::Status) -> Self {
         Self {
             field: Field::parse(&model.field),
             model: model.clone(),

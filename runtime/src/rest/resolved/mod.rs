@@ -16,5 +16,5 @@ pub use call::{Always, Call, Paging, Parameter, Phase, Poll, Status};
 pub use field::Field;
 pub use limits::{Bounds, Limits};
 pub use node::{Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
-pub use resource::{Effect, Resource, Write};
+pub use resource::{Effect, Resource, SINGLETON, Write};
 pub use template::{Part, Placeholder, Template};

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use super::call::Call;
 use super::field::Field;
 use super::limits::Limits;
+use crate::AttributePath;
 use crate::rest::model::{Attribute, Kind, Presence, Role};
 use crate::rest::vocabulary::{self, GROUPING_FIELDS, Words};
 
@@ -110,6 +111,11 @@ impl Node {
         &self.model.name
     }
 
+    /// Its path, as far as no collection lies on it.
+    pub fn attribute_path(&self) -> AttributePath {
+        (self.path.split('.')).fold(AttributePath::root(), |path, name| path.attribute(name))
+    }
+
     /// The attribute of this name inside it.
     pub fn child(&self, name: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.name() == name)
@@ -206,11 +212,22 @@ impl Node {
         self.model.presence == Presence::Computed
     }
 
+    /// Its value can go into a request.
+    pub fn is_sent(&self) -> bool {
+        !self.is_output() && matches!(self.form, Form::Plain | Form::WriteOnly)
+    }
+
     /// Every configuration must set it.
     pub fn is_required(&self) -> bool {
         let is_excused =
             self.has_write_only_form || self.unimportable || self.model.setting.is_some();
         self.model.presence == Presence::Required && !is_excused
+    }
+
+    /// As a part of an identity, it may be left out.
+    pub fn is_optional_in_identity(&self) -> bool {
+        let model = &self.model;
+        model.setting.is_some() || (model.parameter && model.presence == Presence::Optional)
     }
 
     /// Its value may not go into private state, and answers are not taken at their word for it.

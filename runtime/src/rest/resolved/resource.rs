@@ -7,6 +7,9 @@ use super::node::{Form, Node, TIMEOUTS};
 use super::template::Template;
 use crate::rest::model::{self, Attribute, Kind, Method, Presence};
 
+/// The identity of an object that needs no values to address it.
+pub const SINGLETON: (&str, &str) = ("id", "singleton");
+
 /// A [`model::Resource`].
 #[derive(Clone, Debug)]
 pub struct Resource {

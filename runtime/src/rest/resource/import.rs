@@ -2,68 +2,56 @@
 
 use serde_json::Value as Json;
 
-use super::{Managed, locate};
+use super::identity::is_set;
 use crate::rest::Client;
 use crate::rest::codec::decode;
-use crate::rest::resolved::Node;
-use crate::rest::settle::Memory;
-use crate::{Context, Diagnostic, ImportRequest, Instance, Result, Value};
+use crate::rest::reconcile::Stored;
+use crate::rest::resolved::{Node, Resource};
+use crate::{Diagnostic, ImportRequest, Result, Value};
 
-impl Managed {
-    pub(super) fn import_object(
-        &self,
-        context: &Context<Client>,
-        request: ImportRequest,
-    ) -> Result<Instance> {
-        let client = context.client()?;
-        client.connection()?;
-        let given = match &request {
-            ImportRequest::Identity(values) => values.to_json(),
-            ImportRequest::Id(id) => self.parse_id(id, client),
+pub(super) fn import(
+    client: &Client,
+    resource: &Resource,
+    request: &ImportRequest,
+) -> Result<Stored> {
+    client.connection()?;
+    let given = match request {
+        ImportRequest::Identity(values) => values.to_json(),
+        ImportRequest::Id(id) => parse_id(client, resource, id),
+    };
+    let state = Value::object(resource.root.children.iter().map(|node| {
+        let json = match given.get(node.name()) {
+            Some(json) if node.identity && !json.is_null() => json.clone(),
+            _ => setting_for(node, client).into(),
         };
-        let state = Value::object(self.root.children.iter().map(|node| {
-            let json = match given.get(node.name()) {
-                Some(json) if node.identity && !json.is_null() => json.clone(),
-                _ => setting_for(node, client).into(),
-            };
-            (node.name(), decode(node.shape(), &json))
-        }));
-        for node in self.identity_nodes() {
-            let is_needed = node.model.setting.is_some() || !self.is_optional_in_identity(node);
-            if is_needed && !locate::is_set(state.get(node.name())) {
-                return Err(self.malformed_id(node.name()));
-            }
-        }
-        Ok(self.instance(state, &Memory::importing()))
-    }
+        (node.name(), decode(node.shape(), &json))
+    }));
+    let is_needed = |node: &&Node| node.model.setting.is_some() || !node.is_optional_in_identity();
+    let mut needed = resource.identity().filter(is_needed).map(Node::name);
+    let Some(missing) = needed.find(|name| !is_set(state.get(name))) else {
+        return Ok(Stored::importing(state));
+    };
+    Err(Diagnostic::error("Malformed import id").detail(format!(
+        "It has no valid `{missing}`. Import a {} by `{}`, or by a JSON object with those keys.",
+        resource.name,
+        resource.model.identity.join("/")
+    )))
+}
 
-    fn malformed_id(&self, missing: &str) -> Diagnostic {
-        Diagnostic::error("Malformed import id").detail(format!(
-            "It has no valid `{missing}`. Import a {} by `{}`, or by a JSON object with those \
-             keys.",
-            self.name,
-            self.model.identity.join("/")
-        ))
+/// The identity's values joined by `/`, the last taking the remainder; or a JSON object of them.
+/// Those that have a default may be left out.
+fn parse_id(client: &Client, resource: &Resource, id: &str) -> Json {
+    if let Ok(object @ Json::Object(_)) = serde_json::from_str(id) {
+        return object;
     }
-
-    /// The identity's values joined by `/`, the last taking the remainder; or a JSON object of
-    /// them. Those that have a default may be left out.
-    fn parse_id(&self, id: &str, client: &Client) -> Json {
-        if let Ok(object @ Json::Object(_)) = serde_json::from_str(id) {
-            return object;
-        }
-        let is_short = id.split('/').count() < self.model.identity.len();
-        let nodes = self.identity_nodes().filter(|node| {
-            let has_default = node.model.setting.is_none() || setting_for(node, client).is_some();
-            !(is_short && self.is_optional_in_identity(node) && has_default)
-        });
-        let names: Vec<_> = nodes.map(|node| node.name()).collect();
-        names
-            .iter()
-            .zip(id.splitn(names.len(), '/'))
-            .map(|(name, part)| (*name, part))
-            .collect()
-    }
+    let is_short = id.split('/').count() < resource.model.identity.len();
+    let nodes = resource.identity().filter(|node| {
+        let has_default = node.model.setting.is_none() || setting_for(node, client).is_some();
+        !(is_short && node.is_optional_in_identity() && has_default)
+    });
+    let names = Vec::from_iter(nodes.map(Node::name));
+    let parts = id.splitn(names.len(), '/');
+    names.into_iter().zip(parts).collect()
 }
 
 /// The provider's value for an attribute that falls back on a setting.

@@ -1,81 +1,47 @@
 //! Tells a child whose parent is being renamed from one that is moving to another parent.
 //!
 //! The client plans and applies a parent before its children, in the same process, so the parent
-//! leaves word here.
+//! leaves word in the [`Run`].
 
-use std::collections::HashMap;
-use std::sync::Mutex;
-
-use crate::Value;
 use crate::rest::codec::text;
 use crate::rest::model::Role;
+use crate::rest::reconcile::Change;
 use crate::rest::resolved::Node;
+use crate::rest::run::{Rename, Run};
 use crate::rest::sync::lock;
 
-/// The renames of this run, by the old name.
-#[derive(Default)]
-pub(crate) struct Renames(Mutex<HashMap<String, Vec<Rename>>>);
-
-struct Rename {
-    /// Unknown, if only the apply will tell.
-    to: Option<String>,
-    /// The renamed object's own parents, which its children name too.
-    under: Vec<String>,
-}
-
-impl Renames {
-    /// Notes the names that change as an object goes from `prior` to `next` in place.
-    pub fn record(&self, root: &Node, prior: &Value, next: &Value) {
-        for node in root
-            .children
-            .iter()
-            .filter(|node| node.identity || node.has_role(Role::Name))
-        {
-            let (old, new) = (prior.get(node.name()), next.get(node.name()));
-            if old == new || new.is_null() {
-                continue;
-            }
-            let Some(from) = text(old) else {
-                continue;
-            };
-            let before_it = root
-                .children
-                .iter()
-                .filter(|other| other.identity && other.model.parameter && other.path != node.path);
-            let under = before_it.filter(|other| prior.get(other.name()) == next.get(other.name()));
-            let under = under
-                .filter_map(|other| text(prior.get(other.name())))
-                .collect();
-            lock(&self.0).entry(from).or_default().push(Rename {
-                to: text(new),
-                under,
-            });
-        }
-    }
-
-    /// Whether `node`, a reference to a parent, only follows that parent's new name.
-    pub fn explains(&self, root: &Node, node: &Node, prior: &Value, planned: &Value) -> bool {
-        if !can_refer(node) {
-            return false;
-        }
-        let Some(from) = text(prior.get(&node.path)) else {
-            return false;
+/// Notes the names that a change in place gives an object.
+pub(super) fn record(run: &Run, root: &Node, change: Change<'_>) {
+    for node in (root.children.iter()).filter(|it| it.identity || it.has_role(Role::Name)) {
+        let own = change.get(node.name());
+        let is_renamed = own.prior != own.planned && !own.planned.is_null();
+        let Some(from) = text(own.prior).filter(|_| is_renamed) else {
+            continue;
         };
-        let own: Vec<_> = root
-            .children
-            .iter()
-            .filter_map(|other| text(prior.get(other.name())))
-            .collect();
-        let to = text(planned.get(&node.path));
-        let renames = lock(&self.0);
-        let mut candidates = renames.get(&from).into_iter().flatten();
-        candidates
-            .any(|rename| rename.to == to && rename.under.iter().all(|parent| own.contains(parent)))
+        let parents = (root.children.iter())
+            .filter(|it| it.identity && it.model.parameter && it.path != node.path)
+            .map(|parent| change.get(parent.name()));
+        let staying = parents.filter(|it| it.prior == it.planned);
+        let rename = Rename {
+            to: text(own.planned),
+            under: staying.filter_map(|it| text(it.prior)).collect(),
+        };
+        lock(&run.renames).entry(from).or_default().push(rename);
     }
 }
 
-/// An object's own name may be made from the same variable as its parent's, and still needs
-/// replacing: only a parameter under another name is taken for a reference.
-fn can_refer(node: &Node) -> bool {
-    node.model.parameter && !node.has_role(Role::Name)
+/// Whether `node`, a reference to a parent, only follows that parent's new name.
+pub(super) fn explain(run: &Run, root: &Node, node: &Node, change: Change<'_>) -> bool {
+    // An object's own name may be made from the same variable as its parent's, and still needs
+    // replacing: only a parameter under another name is taken for a reference.
+    let can_refer = node.model.parameter && !node.has_role(Role::Name);
+    let Some(from) = text(change.prior.get(&node.path)).filter(|_| can_refer) else {
+        return false;
+    };
+    let own =
+        Vec::from_iter((root.children.iter()).filter_map(|it| text(change.prior.get(it.name()))));
+    let to = text(change.planned.get(&node.path));
+    let renames = lock(&run.renames);
+    let mut candidates = renames.get(&from).into_iter().flatten();
+    candidates.any(|it| it.to == to && it.under.iter().all(|parent| own.contains(parent)))
 }

@@ -2,9 +2,19 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Form;
 use crate::rest::model::Kind;
 use crate::{Type, Value};
+
+/// The forms in which attributes are stored.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// As in a state file. A value that cannot convert is an error.
+    State,
+    /// The engine's notes, as plain JSON. One that cannot convert stays as it is.
+    Notes,
+    /// The engine's marks, in which `true` stands for any value.
+    Marks,
+}
 
 pub(super) fn convert(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option<Json> {
     if json.is_null() || from == to || (form == Form::Marks && *json == true) {

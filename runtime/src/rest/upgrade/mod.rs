@@ -2,34 +2,22 @@
 
 mod convert;
 
+use convert::Form;
 use serde_json::{Map, Value as Json};
 
-use super::Hooks;
 use super::model::Upgrade;
 use crate::{Diagnostic, Result};
 
 /// The key of private state that holds the version which its contents are shaped for.
 pub(crate) const VERSION: &str = "version";
 
-/// The forms in which attributes are stored.
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    /// As in a state file. A value that cannot convert is an error.
-    State,
-    /// The engine's notes, as plain JSON. One that cannot convert stays as it is.
-    Notes,
-    /// The engine's marks, in which `true` stands for any value.
-    Marks,
-}
-
-/// State of the current version, from state of `version`.
+/// State of the current version, from state of `version`. `hook` runs before each upgrade.
 pub(crate) fn state(
     upgrades: &[Upgrade],
-    hooks: Option<&dyn Hooks>,
+    hook: impl Fn(u32, &mut Json) -> Result<()>,
     version: u32,
     mut state: Json,
 ) -> Result<Json> {
-    let refuse = |why: String| Diagnostic::error("The stored state cannot be upgraded").detail(why);
     if version as usize > upgrades.len() {
         return Err(refuse(format!(
             "It has version {version}, from a later release of the provider."
@@ -37,9 +25,7 @@ pub(crate) fn state(
     }
     for (version, upgrade) in (0..).zip(upgrades).skip(version as usize) {
         let before = state.clone();
-        if let Some(hooks) = hooks {
-            hooks.upgrade(version, &mut state)?;
-        }
+        hook(version, &mut state)?;
         for path in &upgrade.custom {
             let (old, new) = (select(&before, path), select(&state, path));
             if old
@@ -53,9 +39,13 @@ pub(crate) fn state(
                 )));
             }
         }
-        apply(upgrade, Form::State, &mut state, "").map_err(refuse)?;
+        apply(upgrade, Form::State, &mut state, "")?;
     }
     Ok(state)
+}
+
+fn refuse(why: String) -> Diagnostic {
+    Diagnostic::error("The stored state cannot be upgraded").detail(why)
 }
 
 /// The identity under the current version; null if that has other attributes, so that the next
@@ -66,7 +56,7 @@ pub(crate) fn identity(
     version: u32,
     identity: Json,
 ) -> Json {
-    let identity = state(upgrades, None, version, identity).unwrap_or_default();
+    let identity = state(upgrades, |_, _| Ok(()), version, identity).unwrap_or_default();
     let is_whole = identity.as_object().is_some_and(|values| {
         values.len() == names.len() && names.iter().all(|name| values.contains_key(name))
     });
@@ -100,7 +90,7 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
 }
 
 /// Upgrades the value that lies at `prefix`, which is empty or ends in a dot.
-fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result<(), String> {
+fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result<()> {
     let paths = upgrade.remove.iter().chain(&upgrade.custom);
     let mut paths = paths
         .chain(upgrade.rename.keys())
@@ -135,11 +125,11 @@ fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result
                 Some(converted) => value = converted,
                 // The value may be a secret, so the message does not quote it.
                 None if form == Form::State => {
-                    return Err(format!(
+                    return Err(refuse(format!(
                         "The stored value of `{path}` cannot be converted from `{from}` to `{to}`. \
                          Change it with the earlier release of the provider, or import the \
                          object again."
-                    ));
+                    )));
                 }
                 None => {}
             }
@@ -200,7 +190,7 @@ mod tests {
             .rename("b.*.x", "y");
         let stored = json!({"a": 1, "b": {"x": {"x": 2}}});
         assert_eq!(
-            state(&[upgrade], None, 0, stored),
+            state(&[upgrade], |_, _| Ok(()), 0, stored),
             Ok(json!({"b": 1, "a": {"x": {"y": 2}}}))
         );
     }

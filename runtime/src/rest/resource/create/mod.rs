@@ -1,19 +1,23 @@
 //! Creates an object. Once it exists, its id reaches state whatever fails next.
 
-mod discover;
+mod existing;
+mod locate;
+mod search;
 mod send;
 
-use super::Managed;
-use super::plan::ignored;
-use super::update::{Change, Updated};
-use super::wait::{Patience, Sighting};
+use locate::Created;
+
+use super::remote::Remote;
+use super::update::{Updated, write_each};
+use super::wait::{LastRead, Wait};
+use super::warnings;
 use crate::framework::catch_panic_in;
-use crate::rest::Client;
-use crate::rest::http::{Failure, Session};
-use crate::rest::resolved::Node;
-use crate::rest::settle::observe::{Write, latest, observe};
-use crate::rest::settle::{Memory, request};
-use crate::{ApplyError, Context, Instance, Value};
+use crate::rest::code;
+use crate::rest::http::Failure;
+use crate::rest::reconcile::observe::{latest, observe};
+use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
+use crate::rest::resolved::{Effect, Node, Write};
+use crate::{ApplyError, Instance, Value};
 
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \
     keeps it from being replaced.";
@@ -21,125 +25,111 @@ const TAINTED: &str = "The object exists, and is kept in state as tainted. `terr
 /// What is known so far about the object being made.
 #[derive(Default)]
 struct Progress {
-    /// Where it may be, best guess first. Empty until it is known to exist somewhere.
-    addresses: Vec<Value>,
-    /// The object in the create's answer.
-    answer: Value,
-    last: Sighting,
-    /// The update that follows the create, or stands for it.
+    created: Created,
+    last: LastRead,
+    /// The updates that follow the create, or stand for it.
     updated: Updated,
 }
 
-impl Progress {
-    fn address(&self) -> Option<&Value> {
-        let read_at = self.addresses.get(self.last.index);
-        self.updated.address.as_ref().or(read_at)
-    }
-
-    /// The read after the last write.
-    fn after(&self) -> &Value {
-        match self.updated.address {
-            Some(_) => &self.updated.after,
-            None => &self.last.seen.value,
-        }
-    }
-}
-
-impl Managed {
-    pub(super) async fn create_object(
-        &self,
-        context: &Context<Client>,
-        config: &Value,
-        planned: &Value,
-    ) -> Result<Instance, ApplyError> {
-        let session = self.session(context, "create", &[planned, config])?;
-        let config = session.client.with_defaults(&self.root, config)?;
-        let intent = request::intent(self.root.shape(), &config, planned);
-        let mut progress = Progress::default();
-        let outcome = catch_panic_in(self.make(&session, &intent, planned, &mut progress)).await;
-        let Some(address) = progress.address() else {
+pub(super) async fn create(
+    remote: &Remote<'_>,
+    change: Change<'_>,
+    save: impl Fn(Stored) -> Instance,
+) -> Result<Instance, ApplyError> {
+    let (session, root) = (&remote.session, &remote.resource.root);
+    let mut progress = Progress::default();
+    let outcome = catch_panic_in(write(remote, change, &mut progress)).await;
+    let Progress {
+        created,
+        last,
+        updated,
+    } = &progress;
+    let (address, after) = match (&updated.address, created.addresses.get(last.index)) {
+        (Some(address), _) => (address, &updated.after),
+        (None, Some(address)) => (address, &last.read.object),
+        (None, None) => {
             let failure = outcome.err().unwrap_or_else(Failure::cancelled);
             return Err(session.diagnose(failure).into());
-        };
-
-        let mut memory = Memory::default();
-        let planned = self.settle_identity(planned, address, &mut memory);
-        // Should anything below panic, this much is stored.
-        context.set_created(Some(self.instance(planned.clone(), &memory)));
-        let write = Write {
-            intent: &intent,
-            planned: &planned,
-            prior: &Value::Null,
-            before: &progress.updated.before,
-            answer: &latest(&self.root, &progress.answer, &progress.updated.answer),
-            after: progress.after(),
-        };
-        let (state, memory) = observe(&self.root, write, &memory);
-        let instance = self.instance(state, &memory);
-        context.set_created(Some(instance.clone()));
-
-        if let Err(failure) = outcome {
-            let error = session.diagnose(failure.coded(crate::rest::code::TAINTED, TAINTED));
-            return Err(ApplyError::partial(error, instance));
         }
-        for name in &memory.ignored {
-            context.report(ignored(name));
-        }
-        Ok(instance)
-    }
+    };
 
-    /// Sends the create if there is one, and then an update for what only that can set.
-    async fn make(
-        &self,
-        session: &Session<'_>,
-        intent: &Value,
-        planned: &Value,
-        progress: &mut Progress,
-    ) -> Result<(), Failure> {
-        let _turn = self.take_turn(session, intent).await?;
-        let address = if let Some(call) = &self.model.create {
-            let patience = self.send_create(session, call, intent, progress).await?;
-            self.await_ready(session, &progress.addresses, patience, &mut progress.last)
-                .await?;
-            if self
-                .left_to_update()
-                .all(|node| intent.get(node.name()).is_null())
-            {
-                return Ok(());
-            }
-            progress.addresses[progress.last.index].clone()
-        } else if self.model.update.is_some() {
-            intent.clone()
-        } else {
-            progress.addresses.push(intent.clone());
-            let patience = Patience::default();
-            return self
-                .await_ready(session, &progress.addresses, patience, &mut progress.last)
-                .await;
-        };
+    let mut stored = Stored {
+        state: change.planned.clone(),
+        ..Stored::default()
+    };
+    remote.identity().record(&mut stored, address);
+    // Should anything below panic, this much is stored.
+    session.context.set_created(Some(save(stored.clone())));
+    let write = AfterWrite {
+        planned: &stored.state,
+        answer: &latest(root, &created.answer, &updated.answer),
+        after,
+        ..updated.versions(change)
+    };
+    let stored = observe(root, write, stored.private);
+    let instance = save(stored.clone());
+    session.context.set_created(Some(instance.clone()));
 
-        let mut created = planned.clone();
-        for node in self.left_to_update() {
-            created.set(node.name(), Value::Null);
-        }
-        let change = Change {
-            intent,
-            planned: &self.fill_identity(planned, &address),
-            prior: &self.fill_identity(&created, &address),
-            memory: &Memory::default(),
-        };
-        self.write_update(session, change, address, &mut progress.updated)
-            .await
+    if let Err(failure) = outcome {
+        let error = session.diagnose(failure.coded(code::TAINTED, TAINTED));
+        return Err(ApplyError::partial(error, instance));
     }
+    for name in &stored.private.ignored {
+        session.context.report(warnings::ignored(name));
+    }
+    Ok(instance)
+}
 
-    /// The attributes that a create does not set. For a singleton, that is all but its address.
-    fn left_to_update(&self) -> impl Iterator<Item = &Node> {
-        self.root
-            .children
-            .iter()
-            .filter(|node| match self.model.create {
-                Some(_) => node.model.update_only,
-                None => !node.identity,
-            })
+/// Sends the create if there is one, and then the updates for what only they can set.
+async fn write(
+    remote: &Remote<'_>,
+    change: Change<'_>,
+    progress: &mut Progress,
+) -> Result<(), Failure> {
+    let (resource, configured) = (remote.resource, change.configured);
+    let Progress {
+        created,
+        last,
+        updated,
+    } = progress;
+    let _turn = remote.lock(configured).await?;
+    let create = resource.create_call();
+    // What a create does not set. For a singleton, that is all but its address.
+    let is_left = |node: &&Node| create.map_or(!node.identity, |_| node.model.update_only);
+    let left = resource.root.children.iter().filter(is_left);
+    let is_needed = |write: &&Write| {
+        let is_wanted = |node: &Node| write.sets(node) && !configured.get(node.name()).is_null();
+        write.effect != Effect::Create && (create.is_none() || left.clone().any(is_wanted))
+    };
+    let updates = Vec::from_iter(resource.create.iter().filter(is_needed));
+
+    if let Some(call) = create {
+        let wait = send::send(remote, call, configured, created).await?;
+        wait.until_ready(remote, &created.addresses, last).await?;
+    } else if updates.is_empty() {
+        created.addresses.push(configured.clone());
+        Wait::default()
+            .until_ready(remote, &created.addresses, last)
+            .await?;
     }
+    let address = created.addresses.get(last.index).unwrap_or(configured);
+    let planned = &remote.identity().fill(change.planned, address);
+    let mut prior = planned.clone();
+    for node in left {
+        prior.set(node.name(), Value::Null);
+    }
+    let change = Change {
+        configured,
+        planned,
+        prior: &remote.identity().fill(&prior, address),
+    };
+    write_each(
+        remote,
+        &updates,
+        change,
+        &Private::default(),
+        address,
+        updated,
+    )
+    .await
 }

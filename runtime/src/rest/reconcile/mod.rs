@@ -1,0 +1,30 @@
+//! Reconciles configuration, state and what the server shows. It is pure: values in, values out.
+//!
+//! State keeps the user's spelling. [`Private`] state keeps what the server said right after each
+//! write (its *echo*) and what the user had set. [`plan`] and [`request`] work from the
+//! configuration, [`observe`] records a write, and [`refresh`] tells drift from echo.
+
+mod compare;
+mod echo;
+mod exposure;
+pub(crate) mod import;
+mod marks;
+pub(crate) mod observe;
+mod pairing;
+pub(crate) mod plan;
+mod private;
+pub(crate) mod refresh;
+pub(crate) mod request;
+mod secrets;
+#[cfg(test)]
+mod tests;
+mod tree;
+pub(crate) mod verdict;
+mod versions;
+
+pub(crate) use compare::{is_blank, loosely_same, same};
+pub(crate) use pairing::satisfied;
+pub(crate) use private::{Origin, Private, Stored};
+pub(crate) use secrets::{secrets, without_masks};
+pub(crate) use tree::object;
+pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

@@ -1,0 +1,219 @@
+//! Pairs the elements of two lists in rounds, each of which takes what the earlier ones left.
+//!
+//! All work through hashes or an index of leaves, so that long lists stay near linear.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::rest::codec::text;
+use crate::rest::reconcile::compare::{is_blank, lenient_key};
+use crate::rest::resolved::Shape;
+use crate::rest::vocabulary::folded;
+use crate::value::Value;
+
+pub(crate) type Pairs = Vec<Option<usize>>;
+
+/// How many partners are weighed for one element, taken from its rarest leaves.
+const MAX_CANDIDATES: usize = 256;
+
+pub(super) struct Matcher<'a> {
+    element: Shape<'a>,
+    left: &'a [Value],
+    right: &'a [Value],
+    pub pairs: Pairs,
+    taken: Vec<bool>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(element: Shape<'a>, left: &'a [Value], right: &'a [Value]) -> Self {
+        Self {
+            element,
+            left,
+            right,
+            pairs: vec![None; left.len()],
+            taken: vec![false; right.len()],
+        }
+    }
+
+    fn join(&mut self, left: usize, right: usize) {
+        if self.pairs[left].is_none() && !self.taken[right] {
+            self.pairs[left] = Some(right);
+            self.taken[right] = true;
+        }
+    }
+
+    fn unpaired(&self) -> Vec<usize> {
+        (0..self.left.len())
+            .filter(|&left| self.pairs[left].is_none())
+            .collect()
+    }
+
+    fn free(&self) -> Vec<usize> {
+        (0..self.right.len())
+            .filter(|&right| !self.taken[right])
+            .collect()
+    }
+
+    pub fn equal(&mut self) {
+        let element = self.element;
+        self.by_key(self.right, |value| Some(lenient_key(element, value)));
+    }
+
+    /// `right` stands in for the right side, index for index.
+    pub fn by_key(&mut self, right: &[Value], key: impl Fn(&Value) -> Option<String>) {
+        let mut waiting = HashMap::<_, VecDeque<_>>::new();
+        for index in self.free() {
+            if let Some(key) = key(&right[index]) {
+                waiting.entry(key).or_default().push_back(index);
+            }
+        }
+        for left in self.unpaired() {
+            let partner = key(&self.left[left]).and_then(|key| waiting.get_mut(&key)?.pop_front());
+            if let Some(right) = partner {
+                self.join(left, right);
+            }
+        }
+    }
+
+    pub fn supersets(&mut self, satisfied: fn(Shape<'_>, &Value, &Value) -> bool) {
+        let element = self.element;
+        // One that also asks for blanks has fewer partners that will do, so it chooses first.
+        self.alike_by(demands, |config, state| satisfied(element, config, state));
+        // An element that asks only for blanks has no leaf to be found by.
+        let mut free = self.free();
+        let mut leafless = self.unpaired();
+        leafless.retain(|&left| leaves(&self.left[left]).is_empty());
+        leafless.sort_by_key(|&left| Reverse(demands(&self.left[left])));
+        for left in leafless {
+            let fits = |&right: &usize| satisfied(element, &self.left[left], &self.right[right]);
+            if let Some(at) = free.iter().take(MAX_CANDIDATES).position(fits) {
+                self.join(left, free.remove(at));
+            }
+        }
+    }
+
+    /// Pairs those that share the most leaves first, and the nearest among equals.
+    pub fn alike(&mut self) {
+        self.alike_by(|_| 0, |_, _| true);
+    }
+
+    /// The same, where among equals the left element of highest `rank` comes before the nearest.
+    fn alike_by(&mut self, rank: fn(&Value) -> usize, accept: impl Fn(&Value, &Value) -> bool) {
+        let unpaired = self.unpaired();
+        if unpaired.is_empty() {
+            return;
+        }
+        let mut holders = HashMap::<u64, Vec<usize>>::new();
+        let mut leaves_of = HashMap::new();
+        for right in self.free() {
+            let leaves = leaves(&self.right[right]);
+            for leaf in &leaves {
+                holders.entry(*leaf).or_default().push(right);
+            }
+            leaves_of.insert(right, leaves);
+        }
+        let mut offers = Vec::new();
+        for left in unpaired {
+            let own = leaves(&self.left[left]);
+            let rank = Reverse(rank(&self.left[left]));
+            for right in candidates(left, &own, &holders) {
+                let theirs = &leaves_of[&right];
+                let shared = own.iter().filter(|leaf| theirs.binary_search(leaf).is_ok());
+                offers.push(Offer {
+                    shared: Reverse(shared.count()),
+                    rank,
+                    distance: left.abs_diff(right),
+                    left,
+                    right,
+                });
+            }
+        }
+        offers.sort_unstable();
+        for Offer { left, right, .. } in offers {
+            let open = self.pairs[left].is_none() && !self.taken[right];
+            if open && accept(&self.left[left], &self.right[right]) {
+                self.join(left, right);
+            }
+        }
+    }
+
+    pub fn in_order(&mut self) {
+        for (left, right) in self.unpaired().into_iter().zip(self.free()) {
+            self.join(left, right);
+        }
+    }
+}
+
+/// A possible pair. The fields are in the order in which they count, and the best sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    shared: Reverse<usize>,
+    rank: Reverse<usize>,
+    distance: usize,
+    left: usize,
+    right: usize,
+}
+
+/// The partners worth weighing for the element at `left`: the holders of its rarest leaves or, if
+/// even those are too many, the nearest of them.
+fn candidates(left: usize, own: &[u64], holders: &HashMap<u64, Vec<usize>>) -> Vec<usize> {
+    let mut lists: Vec<_> = own.iter().filter_map(|leaf| holders.get(leaf)).collect();
+    lists.sort_by_key(|holders| holders.len());
+    let mut candidates = Vec::new();
+    let mut weighed = 0;
+    for list in lists {
+        if weighed > 0 && weighed + list.len() > MAX_CANDIDATES {
+            break;
+        }
+        let start = list.partition_point(|&right| right < left);
+        let nearby = list.iter().skip(start.saturating_sub(MAX_CANDIDATES / 2));
+        candidates.extend(nearby.take(MAX_CANDIDATES));
+        weighed += list.len();
+    }
+    candidates
+}
+
+/// How many values a configured element sets, blank or not.
+fn demands(value: &Value) -> usize {
+    match value {
+        Value::Null => 0,
+        Value::List(elements) => 1 + elements.iter().map(demands).sum::<usize>(),
+        Value::Map(entries) => 1 + entries.values().map(demands).sum::<usize>(),
+        _ => 1,
+    }
+}
+
+/// A hash of each scalar that says something, with its place but without case or punctuation.
+fn leaves(value: &Value) -> Vec<u64> {
+    fn collect(value: &Value, mut place: DefaultHasher, leaves: &mut Vec<u64>) {
+        match value {
+            Value::List(elements) => {
+                for element in elements {
+                    collect(element, place.clone(), leaves);
+                }
+            }
+            Value::Map(entries) => {
+                for (name, value) in entries {
+                    let mut place = place.clone();
+                    name.hash(&mut place);
+                    collect(value, place, leaves);
+                }
+            }
+            _ if is_blank(value) => {}
+            scalar => {
+                if let Some(text) = text(scalar) {
+                    for c in folded(&text) {
+                        c.hash(&mut place);
+                    }
+                    leaves.push(place.finish());
+                }
+            }
+        }
+    }
+    let mut leaves = Vec::new();
+    collect(value, DefaultHasher::new(), &mut leaves);
+    leaves.sort_unstable();
+    leaves.dedup();
+    leaves
+}

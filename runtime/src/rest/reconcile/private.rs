@@ -1,0 +1,259 @@
+//! The engine's private state. It is stored in the clear, so it holds no secret and no hash of
+//! one. Its values are shaped like state, in a JSON object with a format version.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value as Json, json};
+
+use super::compare::equivalent;
+use super::secrets::comparable;
+use super::tree::{object, rewrite};
+use crate::rest::codec::{decode, is_blank_json};
+use crate::rest::model::{Kind, Upgrade};
+use crate::rest::resolved::{Node, Shape};
+use crate::rest::upgrade;
+use crate::{Diagnostic, Result, Value};
+
+const FORMAT: u64 = 1;
+
+/// What the engine remembers about one object.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Private {
+    pub origin: Origin,
+    /// The object was made on tfgen's mock.
+    pub mock: bool,
+    /// What the user had set at the last write: an object in which every other attribute is
+    /// null. See [`super::marks`].
+    pub marks: Attributes,
+    /// What the server says for the attributes that state spells differently.
+    pub echoes: Attributes,
+    /// For attributes that have drifted, the user's spelling and its echo, so that state can go
+    /// back to that spelling when the server does.
+    pub spellings: Attributes,
+    pub spelling_echoes: Attributes,
+    /// Values that address the object where those in state do not.
+    pub address: Attributes,
+    /// The secrets that have a value, by path, and whether reads return it as it was written.
+    pub secrets: BTreeMap<String, bool>,
+    /// Attributes in which the server repeats a secret, by path. They are never read.
+    pub withheld: BTreeSet<String>,
+    /// Top-level attributes whose last write seemed to have no effect.
+    pub ignored: BTreeSet<String>,
+}
+
+type Attributes = BTreeMap<String, Value>;
+
+/// All that is stored about one object.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stored {
+    pub state: Value,
+    pub private: Private,
+}
+
+impl Stored {
+    /// An object whose import has begun, and that has not been read yet.
+    pub fn importing(state: Value) -> Self {
+        let private = Private {
+            origin: Origin::Importing,
+            ..Private::default()
+        };
+        Self { state, private }
+    }
+
+    /// State, with the values that really address the object.
+    pub fn address(&self) -> Value {
+        overlay(self.state.clone(), &self.private.address)
+    }
+
+    /// What the server last said.
+    pub(super) fn echo(&self, root: &Node) -> Value {
+        overlay(comparable(root.shape(), &self.state), &self.private.echoes)
+    }
+
+    /// Keeps of `echo` what state does not imply.
+    pub(super) fn keep_echo(&mut self, root: &Node, echo: &Value) {
+        let state = comparable(root.shape(), &self.state);
+        let echo = comparable(root.shape(), echo);
+        let differing = root.children.iter().filter(|child| {
+            let name = child.name();
+            !equivalent(child.shape(), state.get(name), echo.get(name))
+        });
+        let entry = |child: &Node| (child.name().to_owned(), echo.get(child.name()).clone());
+        self.private.echoes = differing.map(entry).collect();
+    }
+}
+
+fn overlay(mut object: Value, attributes: &Attributes) -> Value {
+    for (name, value) in attributes {
+        object.set(name, value);
+    }
+    object
+}
+
+/// How the object came into state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// This provider has written it.
+    #[default]
+    Written,
+    /// It is being imported, and has not been read yet.
+    Importing,
+    /// It was imported, and never written since.
+    Imported,
+}
+
+impl Private {
+    /// Reads private state. Anything unreadable is an error, since guessing could lose an address.
+    pub fn load(root: &Node, upgrades: &[Upgrade], bytes: &[u8]) -> Result<Self> {
+        let mut stored = match serde_json::from_slice(bytes) {
+            Ok(Json::Object(stored)) if stored.contains_key("tfgen") => stored,
+            // State from another provider has been written by nothing that we know.
+            _ => {
+                return Ok(Self {
+                    origin: Origin::Imported,
+                    ..Self::default()
+                });
+            }
+        };
+        if stored["tfgen"].as_u64() != Some(FORMAT) {
+            let detail = format!(
+                "This object's private state has format {}, and this provider reads format \
+                 {FORMAT}. Use the version of the provider that wrote it, or a later one.",
+                stored["tfgen"]
+            );
+            return Err(Diagnostic::error("The stored state is too new").detail(detail));
+        }
+        upgrade::private(upgrades, &mut stored);
+        Ok(Self::from_stored(root, &stored))
+    }
+
+    /// Reads the current format, shaped for the current schema.
+    fn from_stored(root: &Node, stored: &Map<String, Json>) -> Self {
+        let entries = |key| {
+            stored
+                .get(key)
+                .and_then(Json::as_object)
+                .into_iter()
+                .flatten()
+        };
+        let attributes = |key| {
+            let typed = entries(key).filter_map(|(name, json)| {
+                Some((name.clone(), restore(root.child(name)?.shape(), json)))
+            });
+            typed.collect()
+        };
+        let names = |key| {
+            let names = stored
+                .get(key)
+                .and_then(Json::as_array)
+                .into_iter()
+                .flatten();
+            names
+                .filter_map(|name| Some(name.as_str()?.to_owned()))
+                .collect()
+        };
+        Self {
+            origin: match stored.get("origin").and_then(Json::as_str) {
+                Some("importing") => Origin::Importing,
+                Some("imported") => Origin::Imported,
+                _ => Origin::Written,
+            },
+            mock: stored.get("mock") == Some(&Json::Bool(true)),
+            marks: entries("marks")
+                .map(|(k, json)| (k.clone(), Value::from_json(json).unwrap_or_default()))
+                .collect(),
+            echoes: attributes("echoes"),
+            spellings: attributes("spellings"),
+            spelling_echoes: attributes("spelling_echoes"),
+            address: attributes("address"),
+            secrets: entries("secrets")
+                .map(|(path, json)| (path.clone(), *json == true))
+                .collect(),
+            withheld: names("withheld"),
+            ignored: names("ignored"),
+        }
+    }
+
+    /// `version` is that of the resource's schema.
+    pub fn save(&self, version: u32) -> Vec<u8> {
+        let attributes = |values: &Attributes| {
+            Json::Object(
+                values
+                    .iter()
+                    .map(|(name, value)| (name.clone(), sparse(value)))
+                    .collect(),
+            )
+        };
+        let origin = match self.origin {
+            Origin::Written => "",
+            Origin::Importing => "importing",
+            Origin::Imported => "imported",
+        };
+        let parts = [
+            ("address", attributes(&self.address)),
+            ("echoes", attributes(&self.echoes)),
+            ("ignored", json!(self.ignored)),
+            ("marks", attributes(&self.marks)),
+            ("mock", json!(self.mock)),
+            ("origin", json!(origin)),
+            ("secrets", json!(self.secrets)),
+            ("spelling_echoes", attributes(&self.spelling_echoes)),
+            ("spellings", attributes(&self.spellings)),
+            ("tfgen", json!(FORMAT)),
+            (upgrade::VERSION, json!(version)),
+            ("withheld", json!(self.withheld)),
+        ];
+        let used = parts.into_iter().filter(|(_, json)| !is_blank_json(json));
+        let stored: Map<_, _> = used.map(|(key, json)| (key.to_owned(), json)).collect();
+        Json::Object(stored).to_string().into_bytes()
+    }
+
+    /// `read`, without the attributes that repeat a secret.
+    pub fn without_withheld(&self, root: &Node, read: Value) -> Value {
+        if self.withheld.is_empty() {
+            return read;
+        }
+        let mut withhold =
+            |node: &Node, _: &_| self.withheld.contains(&node.path).then_some(Value::Null);
+        rewrite(root.shape(), &read, &mut withhold)
+    }
+
+    /// Whether reads show this secret as it is.
+    pub(super) fn returns_as_written(&self, node: &Node) -> bool {
+        self.secrets.get(node.stem_path()) == Some(&true)
+    }
+}
+
+/// JSON without null attributes. A free-form value is kept whole.
+fn sparse(value: &Value) -> Json {
+    match value {
+        Value::List(elements) => elements.iter().map(sparse).collect(),
+        Value::Map(entries) => {
+            let set = entries.iter().filter(|(_, value)| **value != Value::Null);
+            Json::Object(
+                set.map(|(name, value)| (name.clone(), sparse(value)))
+                    .collect(),
+            )
+        }
+        other => other.to_json(),
+    }
+}
+
+fn restore(shape: Shape<'_>, json: &Json) -> Value {
+    let element = |json| restore(shape.element(), json);
+    match (shape.kind, json) {
+        (_, Json::Null) => Value::Null,
+        (Kind::Object, _) => object(shape, |child| restore(child.shape(), &json[child.name()])),
+        (Kind::List(_) | Kind::Set(_), Json::Array(elements)) => {
+            Value::List(elements.iter().map(element).collect())
+        }
+        (Kind::Map(_), Json::Object(entries)) => Value::Map(
+            entries
+                .iter()
+                .map(|(key, json)| (key.clone(), element(json)))
+                .collect(),
+        ),
+        (Kind::Json, Json::String(text)) => Value::String(text.clone()),
+        _ => decode(shape, json),
+    }
+}

@@ -1,0 +1,114 @@
+//! Cases that random providers seldom reach: elements of a set that only blanks tell apart, where a
+//! wrong pair would swap or merge them, and values deep inside a secret.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value as Json, json};
+
+use super::observe::observe;
+use super::refresh::refresh;
+use super::tree::elements;
+use super::{AfterWrite, Private, Stored, pairing};
+use crate::rest::codec::decode;
+use crate::rest::model::{Attribute, Kind};
+use crate::rest::resolved::Node;
+use crate::value::Value;
+
+/// A type with one attribute, the set `rules`.
+fn root() -> Node {
+    let mut rules = Attribute::new("rules", Kind::Object.set());
+    rules.attributes(|a| {
+        a.integer("port");
+        a.bool("log");
+        a.string("hosts").list();
+        a.string("key").computed();
+    });
+    Node::resource_root(vec![rules])
+}
+
+/// The elements as they are written. Decoding them as a set would drop repeats.
+fn rules(json: Json) -> Vec<Value> {
+    let root = root();
+    let rule = |json| decode(root.children[0].shape().element(), json);
+    json.as_array().unwrap().iter().map(rule).collect()
+}
+
+fn holding(rules: Vec<Value>) -> Value {
+    Value::object([("rules", rules)])
+}
+
+#[test]
+fn an_element_that_asks_for_a_blank_gets_the_partner_that_has_it() {
+    let root = root();
+    let element = root.children[0].shape().element();
+    // Without a port, neither has a value to be found by.
+    for port in [json!(80), Json::Null] {
+        let config = rules(json!([{"port": port}, {"port": port, "log": false}]));
+        let state = rules(json!([
+            {"port": port, "log": false, "key": "a"},
+            {"port": port, "log": true, "key": "b"},
+        ]));
+        let pairs = pairing::by_subset(element, &config, &state);
+        assert_eq!(pairs, [Some(1), Some(0)], "{port}");
+    }
+}
+
+#[test]
+fn unknowns_are_filled_from_the_element_that_matches_what_is_known() {
+    let configured = rules(json!([{"hosts": [""]}, {"hosts": []}]));
+    let mut planned = configured.clone();
+    for rule in &mut planned {
+        rule.set("log", Value::Unknown);
+    }
+    let after = rules(json!([{"hosts": [], "log": false}, {"hosts": [""]}]));
+    let write = AfterWrite {
+        configured: &holding(configured),
+        planned: &holding(planned),
+        after: &holding(after),
+        ..AfterWrite::default()
+    };
+    let Stored { state, .. } = observe(&root(), write, Private::default());
+    let expected = rules(json!([{"hosts": [""]}, {"hosts": [], "log": false}]));
+    assert_eq!(elements(state.get("rules")), expected);
+}
+
+#[test]
+fn a_refresh_keeps_apart_elements_that_the_server_shows_alike() {
+    let state = holding(rules(json!([{"port": 80, "log": false}, {"port": 80}])));
+    let shown = json!({"port": 80, "log": false});
+    let read = holding(rules(json!([shown, shown])));
+    let stored = Stored {
+        state,
+        ..Stored::default()
+    };
+    let refreshed = refresh(&root(), &stored, &read, &BTreeSet::new());
+    assert_eq!(refreshed.stored.state, stored.state);
+}
+
+#[test]
+fn nothing_inside_a_secret_reaches_private_state() {
+    let mut login = Attribute::new("login", Kind::Object);
+    login.sensitive().attributes(|a| {
+        a.object("answers").list().attributes(|a| {
+            a.string("text");
+        });
+    });
+    let root = Node::resource_root(vec![login]);
+    let config = decode(
+        root.shape(),
+        &json!({"login": {"answers": [{"text": "rosebud"}]}}),
+    );
+    let write = AfterWrite {
+        configured: &config,
+        planned: &config,
+        after: &config,
+        ..AfterWrite::default()
+    };
+    let Stored { private, .. } = observe(&root, write, Private::default());
+    let stored: Json = serde_json::from_slice(&private.save(0)).unwrap();
+    assert_eq!(
+        stored["marks"],
+        json!({"login": {"answers": [{"text": true}]}})
+    );
+    assert!(!stored.to_string().contains("rosebud"), "{stored}");
+}

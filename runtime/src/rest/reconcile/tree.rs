@@ -1,0 +1,92 @@
+//! Walks and rebuilds a value by its attributes.
+
+use crate::rest::model::Kind;
+use crate::rest::resolved::{Node, Shape};
+use crate::value::Value;
+
+/// An object with a value for each of `shape`'s attributes.
+pub(crate) fn object<'a>(shape: Shape<'a>, mut value: impl FnMut(&'a Node) -> Value) -> Value {
+    let attributes = shape
+        .children()
+        .iter()
+        .map(|child| (child.name().to_owned(), value(child)));
+    Value::Map(attributes.collect())
+}
+
+/// A list's elements; none for anything else.
+pub(super) fn elements(value: &Value) -> &[Value] {
+    match value {
+        Value::List(elements) => elements,
+        _ => &[],
+    }
+}
+
+/// The element that a pairing chose, or null.
+pub(super) fn paired(elements: &[Value], index: Option<usize>) -> &Value {
+    index
+        .and_then(|index| elements.get(index))
+        .unwrap_or(&Value::Null)
+}
+
+/// `value`, with null for each unknown attribute.
+pub(super) fn known_part(shape: Shape<'_>, value: &Value) -> Value {
+    rewrite(shape, value, &mut |_, value| {
+        value.is_unknown().then_some(Value::Null)
+    })
+}
+
+/// Rebuilds `value`, putting what `replace` returns in the place of an attribute at any depth.
+pub(super) fn rewrite(
+    shape: Shape<'_>,
+    value: &Value,
+    replace: &mut impl FnMut(&Node, &Value) -> Option<Value>,
+) -> Value {
+    match (shape.kind, value) {
+        _ if !shape.is_nested() => value.clone(),
+        (Kind::Object, Value::Map(_)) => object(shape, |child| {
+            let value = value.get(child.name());
+            replace(child, value).unwrap_or_else(|| rewrite(child.shape(), value, replace))
+        }),
+        (_, Value::List(values)) => Value::List(
+            values
+                .iter()
+                .map(|v| rewrite(shape.element(), v, replace))
+                .collect(),
+        ),
+        (_, Value::Map(values)) => {
+            let entry =
+                |(key, v): (&String, _)| (key.clone(), rewrite(shape.element(), v, replace));
+            Value::Map(values.iter().map(entry).collect())
+        }
+        _ => value.clone(),
+    }
+}
+
+/// Calls `visit` on each attribute at any depth, and enters those for which it returns true.
+pub(super) fn walk<'a>(
+    shape: Shape<'a>,
+    value: &'a Value,
+    visit: &mut impl FnMut(&'a Node, &'a Value) -> bool,
+) {
+    match (shape.kind, value) {
+        _ if !shape.is_nested() => {}
+        (Kind::Object, Value::Map(_)) => {
+            for child in shape.children() {
+                if visit(child, value.get(child.name())) {
+                    walk(child.shape(), value.get(child.name()), visit);
+                }
+            }
+        }
+        (_, Value::List(values)) => {
+            for value in values {
+                walk(shape.element(), value, visit);
+            }
+        }
+        (_, Value::Map(values)) => {
+            for value in values.values() {
+                walk(shape.element(), value, visit);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,246 @@
+//! Hands each of the framework's requests to its step, with stored state read and written.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::Value as Json;
+
+use super::identity::Identity;
+use super::remote::Remote;
+use super::{create, delete, import, plan, refresh, update, warnings};
+use crate::rest::reconcile::{Change, Private, Stored, request};
+use crate::rest::resolved::{Resource, TIMEOUTS};
+use crate::rest::session::{DEFAULT_TIMEOUT, Session};
+use crate::rest::{Client, Hooks, schema, time, upgrade, validate};
+use crate::{
+    ApplyError, AttributePath, Context, CreateRequest, Diagnostic, IdentitySchema, ImportRequest,
+    Instance, MoveRequest, Moved, Plan, PlanRequest, Result, Schema, UpdateRequest, Value,
+};
+
+pub(crate) struct RestResource {
+    pub resource: Resource,
+    pub hooks: Option<Arc<dyn Hooks>>,
+    /// It talks to tfgen's mock.
+    pub on_mock: bool,
+}
+
+impl RestResource {
+    /// The API for one step, under the timeout that the first of `values` gives that step.
+    fn remote<'a>(
+        &'a self,
+        context: &'a Context<Client>,
+        step: &str,
+        values: &[&Value],
+    ) -> Result<Remote<'a>> {
+        let resource = &self.resource;
+        let stated = values.first().and_then(|value| timeout(value, step));
+        let mut session = Session::new(context, &resource.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
+        session.interceptor = self.hooks.as_ref().map(|hooks| hooks as _);
+        for value in values {
+            session.hide_secrets(&resource.root, value);
+        }
+        Ok(Remote { session, resource })
+    }
+
+    /// What the user set, with the provider's defaults, as far as it was `planned`.
+    fn configured(
+        &self,
+        context: &Context<Client>,
+        config: &Value,
+        planned: &Instance,
+    ) -> Result<Value> {
+        let root = &self.resource.root;
+        let change = Change {
+            configured: &context.client()?.with_defaults(root, config)?,
+            planned: &planned.state,
+            ..Change::default()
+        };
+        Ok(request::configured(root.shape(), change))
+    }
+
+    fn load(&self, instance: &Instance) -> Result<Stored> {
+        let Resource { root, model, .. } = &self.resource;
+        let private = Private::load(root, &model.upgrades, &instance.private)?;
+        let (summary, detail) = match (private.mock, self.on_mock) {
+            (true, false) => (
+                "This object was made on the mock",
+                "On the real API its id would name another object. Remove it with \
+                 `terraform state rm`, or delete the state file.",
+            ),
+            (false, true) => (
+                "This object was not made on the mock",
+                "The mock does not hold it, so going on would drop it from state. Use `--mock` \
+                 in a folder or workspace of its own.",
+            ),
+            _ => {
+                let state = instance.state.clone();
+                return Ok(Stored { state, private });
+            }
+        };
+        Err(Diagnostic::error(summary).detail(detail))
+    }
+
+    fn save(&self, Stored { state, mut private }: Stored) -> Instance {
+        private.mock = self.on_mock;
+        Instance::new(state)
+            .with_private(private.save(self.resource.version()))
+            .with_identity(Identity(&self.resource).fixed())
+    }
+}
+
+fn timeout(values: &Value, step: &str) -> Option<Duration> {
+    time::duration(values.get(TIMEOUTS).get(step).as_str()?)
+}
+
+#[async_trait]
+impl crate::Resource<Client> for RestResource {
+    fn schema(&self) -> Schema {
+        schema::of_resource(&self.resource)
+    }
+
+    fn identity(&self) -> Option<IdentitySchema> {
+        Some(schema::of_identity(&self.resource))
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        validate::report(context, &self.resource.root, config);
+        for (step, limit) in config.get(TIMEOUTS).as_map().into_iter().flatten() {
+            if limit.as_str().is_some() && timeout(config, step).is_none() {
+                let error = Diagnostic::error("Invalid timeout")
+                    .detail("Write a duration such as `30s`, `10m` or `1h30m`.");
+                context.report(error.at(AttributePath::from(TIMEOUTS).attribute(step)));
+            }
+        }
+        Ok(())
+    }
+
+    async fn plan(
+        &self,
+        context: &Context<Client>,
+        request: &PlanRequest,
+        plan: &mut Plan,
+    ) -> Result<()> {
+        if request.prior.state.is_null() {
+            // The private data stays: the delete half of a replacement gets it from this plan.
+            plan.state = plan::create(context, &self.resource.root, &request.config)?;
+            return Ok(());
+        }
+        let prior = self.load(&request.prior)?;
+        let remote = |planned: &Value| self.remote(context, "update", &[planned]);
+        (plan.state, plan.replace) =
+            plan::update(context, &self.resource, &request.config, &prior, remote).await?;
+        Ok(())
+    }
+
+    async fn plan_destroy(&self, context: &Context<Client>, prior: &Instance) -> Result<()> {
+        let prior = self.load(prior)?;
+        warnings::if_left_in_force(context, &self.resource, &prior.state);
+        Ok(())
+    }
+
+    async fn create(
+        &self,
+        context: &Context<Client>,
+        request: CreateRequest,
+    ) -> Result<Instance, ApplyError> {
+        let planned = &request.planned.state;
+        let remote = self.remote(context, "create", &[planned, &request.config])?;
+        let change = Change {
+            configured: &self.configured(context, &request.config, &request.planned)?,
+            planned,
+            ..Change::default()
+        };
+        create::create(&remote, change, |stored| self.save(stored)).await
+    }
+
+    async fn read(&self, context: &Context<Client>, current: Instance) -> Result<Option<Instance>> {
+        if !context.client()?.is_ready() {
+            context.report(Diagnostic::warning("State was not refreshed").detail(
+                "The provider's configuration is not known yet, so the plan relies on stored \
+                 state.",
+            ));
+            return Ok(Some(current));
+        }
+        let remote = self.remote(context, "read", &[&current.state])?;
+        let refreshed = refresh::refresh(&remote, self.load(&current)?).await?;
+        Ok(refreshed.map(|stored| self.save(stored)))
+    }
+
+    async fn update(
+        &self,
+        context: &Context<Client>,
+        request: UpdateRequest,
+    ) -> Result<Instance, ApplyError> {
+        let (planned, prior) = (&request.planned.state, &request.prior.state);
+        let remote = self.remote(context, "update", &[planned, prior, &request.config])?;
+        let change = Change {
+            configured: &self.configured(context, &request.config, &request.planned)?,
+            planned,
+            prior,
+        };
+        let stored = Stored {
+            state: prior.clone(),
+            ..self.load(&request.planned)?
+        };
+        update::update(&remote, change, stored, |stored| self.save(stored)).await
+    }
+
+    async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {
+        let remote = self.remote(context, "delete", &[&prior.state])?;
+        let diagnose = |failure| remote.session.diagnose(failure);
+        let address = if prior.private.is_empty() {
+            delete::require_at_own_name(&remote, &prior.state)
+                .await
+                .map_err(diagnose)?;
+            prior.state.clone()
+        } else {
+            self.load(&prior)?.address()
+        };
+        delete::delete(&remote, &address).await.map_err(diagnose)?;
+        // A hook may be undoing the create that it wraps, or deleting some other object.
+        let id = |it: &Instance| remote.identity().import_id(&it.state);
+        context.set_created(context.take_created().filter(|it| id(it) != id(&prior)));
+        Ok(())
+    }
+
+    async fn import(&self, context: &Context<Client>, request: ImportRequest) -> Result<Instance> {
+        let stored = import::import(context.client()?, &self.resource, &request)?;
+        Ok(self.save(stored))
+    }
+
+    fn upgrade_state(&self, _: &Context<Client>, version: u32, state: Json) -> Result<Json> {
+        let hook = |version, state: &mut Json| {
+            (self.hooks.as_ref()).map_or(Ok(()), |hooks| hooks.upgrade(version, state))
+        };
+        upgrade::state(&self.resource.model.upgrades, hook, version, state)
+    }
+
+    fn upgrade_identity(&self, _: &Context<Client>, version: u32, identity: Json) -> Result<Json> {
+        let model = &self.resource.model;
+        Ok(upgrade::identity(
+            &model.upgrades,
+            &model.identity,
+            version,
+            identity,
+        ))
+    }
+
+    fn move_state(&self, context: &Context<Client>, request: MoveRequest) -> Result<Option<Moved>> {
+        let Resource { name, model, .. } = &self.resource;
+        let prefix = name.split_inclusive('_').next().unwrap_or_default();
+        let former = request.type_name.strip_prefix(prefix);
+        if !model
+            .former_names
+            .iter()
+            .any(|it| Some(it.as_str()) == former)
+        {
+            return Ok(None);
+        }
+        let state = self.upgrade_state(context, request.version, request.state)?;
+        Ok(Some(Moved {
+            private: request.private,
+            ..Moved::new(state)
+        }))
+    }
+}

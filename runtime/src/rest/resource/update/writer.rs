@@ -1,0 +1,286 @@
+//! The writes of one update. Each reads the object, sends its part of the change, tries other ways
+//! while the server refuses or ignores some of that, and reads until it shows.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::addresses;
+use super::attempts::{Attempts, demanded};
+use crate::Value;
+use crate::rest::http::{Failure, Response};
+use crate::rest::reconcile::observe::latest;
+use crate::rest::reconcile::request::Body;
+use crate::rest::reconcile::verdict::not_applied;
+use crate::rest::reconcile::{self, AfterWrite, Change, Private, plan};
+use crate::rest::resolved::{Call, Write};
+use crate::rest::resource::answer::Read;
+use crate::rest::resource::remote::{Remote, Sent};
+use crate::rest::resource::wait::{LastRead, Wait};
+use crate::rest::resource::warnings;
+use crate::rest::time::Backoff;
+
+/// The most attempts at one write, as it finds out how to clear an argument.
+const MAX_ATTEMPTS: usize = 8;
+/// How often a write starts over because someone else wrote first.
+const MAX_CONFLICTS: usize = 2;
+/// How long reads may lag behind a write that the server has confirmed.
+const CONFIRMED_LAG: Duration = Duration::from_secs(15);
+/// The same for any other write.
+const LAG: Duration = Duration::from_millis(400);
+
+/// What an update has come to so far.
+#[derive(Default)]
+pub(crate) struct Updated {
+    /// Where the object is, once the server has accepted a write.
+    pub address: Option<Value>,
+    /// The read before the first write.
+    pub before: Value,
+    pub answer: Value,
+    /// The read after the last.
+    pub after: Value,
+}
+
+impl Updated {
+    pub fn versions<'a>(&'a self, change: Change<'a>) -> AfterWrite<'a> {
+        AfterWrite {
+            configured: change.configured,
+            planned: change.planned,
+            prior: change.prior,
+            before: &self.before,
+            answer: &self.answer,
+            after: &self.after,
+        }
+    }
+}
+
+/// Makes `writes` in order, up to the first that does not go through. What one that did go through
+/// has not achieved is warned about later.
+pub(crate) async fn write_each(
+    remote: &Remote<'_>,
+    writes: &[&Write],
+    change: Change<'_>,
+    private: &Private,
+    address: &Value,
+    updated: &mut Updated,
+) -> Result<(), Failure> {
+    let root = &remote.resource.root;
+    for (index, write) in writes.iter().enumerate() {
+        // A write is not judged by what the others are to do.
+        let mut planned = change.planned.clone();
+        for node in plan::to_write(root, change).filter(|node| !write.sets(node)) {
+            planned.set(node.name(), change.prior.get(node.name()));
+        }
+        let change = Change {
+            planned: &planned,
+            ..change
+        };
+        let address = updated.address.as_ref().unwrap_or(address).clone();
+        let current = read_before(remote, &address).await?;
+        if index == 0 {
+            updated.before = current.object.clone();
+        }
+        let writer = Writer {
+            remote,
+            call: &write.call,
+            change,
+            attempts: Attempts::new(root, write, change, private),
+            before: current.object.clone(),
+            address,
+            current,
+            if_match: write.call.model.if_match,
+            conflicts: 0,
+            went_through: false,
+            refusal: None,
+        };
+        writer.run(updated).await?;
+    }
+    Ok(())
+}
+
+async fn read_before(remote: &Remote<'_>, address: &Value) -> Result<Read, Failure> {
+    match remote.read(address).await? {
+        Some(read) => Ok(read),
+        // A setting that was never made may have nothing to read.
+        None if remote.resource.create_call().is_none() => Ok(Read::default()),
+        None => {
+            let summary = format!("The {} no longer exists", remote.resource.name);
+            let detail = "It was deleted after the plan was made. Plan again to create it anew.";
+            Err(Failure::new(summary, detail).absence())
+        }
+    }
+}
+
+/// One write, and what each attempt at it hands to the next.
+struct Writer<'a> {
+    remote: &'a Remote<'a>,
+    call: &'a Call,
+    change: Change<'a>,
+    attempts: Attempts<'a>,
+    /// The read before the first attempt.
+    before: Value,
+    address: Value,
+    /// The latest read.
+    current: Read,
+    if_match: bool,
+    conflicts: usize,
+    went_through: bool,
+    /// The one to report: the first, unless a later one has nothing to do with the body.
+    refusal: Option<Failure>,
+}
+
+impl Writer<'_> {
+    async fn run(mut self, updated: &mut Updated) -> Result<(), Failure> {
+        for _ in 0..MAX_ATTEMPTS {
+            let is_worth_another = self.attempt(updated).await?;
+            if !is_worth_another {
+                break;
+            }
+        }
+        if self.went_through {
+            return Ok(());
+        }
+        let refusal = self
+            .refusal
+            .ok_or_else(|| Failure::new(format!("{} kept failing", self.call), ""))?;
+        let unset = demanded(&self.remote.resource.root, &refusal, self.change.configured);
+        Err(unset.iter().fold(refusal, |refusal, node| {
+            let name = node.name();
+            refusal.note(&format!(
+                "`{name}` is not set. The API may demand it of every update."
+            ))
+        }))
+    }
+
+    /// Sends one request. Returns whether another could do better.
+    async fn attempt(&mut self, updated: &mut Updated) -> Result<bool, Failure> {
+        let (session, call) = (&self.remote.session, self.call);
+        let (body, values) = (
+            self.attempts.body(&self.current.object),
+            self.template_values(),
+        );
+        let mut request = session.request(call, &values, body.entries.clone())?;
+        if let Some(etag) = self.current.etag.as_ref().filter(|_| self.if_match) {
+            request.set_header("if-match", etag)?;
+        }
+        let sent = self.remote.write(call, &values, request).await?;
+        if !sent.response.is_success() {
+            return self.after_refusal(&body, &sent.response).await;
+        }
+        for path in body.left_out.iter().filter(|_| !self.went_through) {
+            session.context.report(warnings::left_out(path, call));
+        }
+        self.went_through = true;
+        self.follow(&sent, updated).await?;
+        let write = AfterWrite {
+            before: &self.before,
+            ..updated.versions(self.change)
+        };
+        Ok(self
+            .attempts
+            .after_write(&self.current.object, &body, write))
+    }
+
+    /// The values for the call's templates and `always`: the object's present address, what the
+    /// user set, and for the rest, such as a revision, what the server has now.
+    fn template_values(&self) -> Value {
+        let (shape, change) = (self.remote.resource.root.shape(), self.change);
+        let shown = reconcile::without_masks(shape, &self.current.object);
+        reconcile::object(shape, |node| {
+            let sources: &[&Value] = if node.identity {
+                &[&self.address]
+            } else if node.is_secret() && !node.is_output() {
+                // What a read shows of a secret may be a hash of it.
+                &[change.configured]
+            } else {
+                &[change.configured, &shown, change.prior]
+            };
+            let mut values = sources.iter().map(|source| source.get(node.name()));
+            let value = values.find(|value| !value.is_null() && value.is_known());
+            value.cloned().unwrap_or_default()
+        })
+    }
+
+    /// Returns whether the refusal leaves another way to try. A missing or stale precondition is
+    /// ruled out first, since it says nothing about the body.
+    async fn after_refusal(&mut self, body: &Body, response: &Response) -> Result<bool, Failure> {
+        let refusal = self.remote.session.refusal(response);
+        if response.status == 428 && !self.if_match {
+            self.if_match = true;
+            return Ok(true);
+        }
+        if matches!(response.status, 409 | 412) && self.conflicts < MAX_CONFLICTS {
+            // If someone wrote in between, the body is made anew from what they left.
+            let fresh = read_before(self.remote, &self.address).await?;
+            let was_stale = fresh.object != self.current.object || fresh.etag != self.current.etag;
+            self.current = fresh;
+            if was_stale {
+                self.conflicts += 1;
+                return Ok(true);
+            }
+        }
+        if !matches!(response.status, 400 | 409 | 422 | 500) {
+            self.refusal = Some(refusal);
+            return Ok(false);
+        }
+        let has_another_way = self
+            .attempts
+            .after_refusal(&self.current.object, body, &refusal);
+        self.refusal.get_or_insert(refusal);
+        Ok(has_another_way)
+    }
+
+    /// Follows a request that went through, until the object is ready and a read shows the change,
+    /// or it is clear that none will.
+    async fn follow(&mut self, sent: &Sent<'_>, updated: &mut Updated) -> Result<(), Failure> {
+        let (remote, change, root) = (self.remote, self.change, &self.remote.resource.root);
+        let answer = remote.answer_to(sent);
+        let addresses = addresses::after_write(remote.resource, &self.address, change, &answer);
+        updated.address = addresses.first().cloned();
+        let operation = remote.operation_after(sent)?;
+        match &operation {
+            Some(operation) => operation.finish(&remote.session, |_, _| {}).await?,
+            None => updated.answer = latest(root, &updated.answer, &answer),
+        }
+        let wait = Wait {
+            absent: CONFIRMED_LAG,
+            is_accepted: operation.is_none() && sent.response.status == 202,
+        };
+        let missing_from = |after: &Value| {
+            let (before, unseen) = (&self.before, Updated::default());
+            not_applied(
+                root,
+                AfterWrite {
+                    before,
+                    after,
+                    ..unseen.versions(change)
+                },
+            )
+        };
+        let is_in_answer = !updated.answer.is_null() && missing_from(&updated.answer).is_empty();
+        let started = Instant::now();
+        let mut backoff = Backoff::for_polling();
+        loop {
+            let mut last = LastRead::default();
+            let outcome = wait.until_ready(remote, &addresses, &mut last).await;
+            self.address = addresses[last.index].clone();
+            self.current = last.read;
+            updated.address = Some(self.address.clone());
+            updated.after = self.current.object.clone();
+            outcome?;
+            let missing = missing_from(&updated.after);
+            let is_confirmed = match operation {
+                // An operation also succeeds when it ignores one way to clear an argument.
+                Some(_) => missing
+                    .iter()
+                    .any(|it| !change.planned.get(it.name()).is_null()),
+                None => wait.is_accepted || is_in_answer,
+            };
+            let lag = if is_confirmed { CONFIRMED_LAG } else { LAG };
+            if missing.is_empty() || started.elapsed() > lag {
+                return Ok(());
+            }
+            remote.session.pause(backoff.pause()).await?;
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Tells the user where the server will not be, or is not, as the configuration says.
+
+use crate::rest::Client;
+use crate::rest::reconcile::verdict::{blanked, not_applied};
+use crate::rest::reconcile::{AfterWrite, Stored, is_blank, without_masks};
+use crate::rest::resolved::{Call, Form, Node, Resource};
+use crate::{Context, Diagnostic, Value};
+
+/// Says what an update did not do, and what it did unasked.
+pub(super) fn after_update(
+    context: &Context<Client>,
+    root: &Node,
+    write: AfterWrite<'_>,
+    Stored { state, .. }: &Stored,
+) {
+    for node in not_applied(root, write) {
+        let name = node.name();
+        context.report(if state.get(name).is_null() {
+            not_cleared(name)
+        } else {
+            ignored(name)
+        });
+    }
+    for node in blanked(root, write) {
+        context.report(was_blanked(node.name()));
+    }
+    if write.after.is_null() {
+        return;
+    }
+    let issued = without_masks(root.shape(), write.answer);
+    let is_secret = |node: &&Node| node.is_secret() && node.is_output();
+    for name in root.children.iter().filter(is_secret).map(Node::name) {
+        let is_new = [state, write.after, write.before]
+            .iter()
+            .all(|other| other.get(name) != write.answer.get(name));
+        if is_new && !is_blank(issued.get(name)) {
+            context.report(rotated(name));
+        }
+    }
+}
+
+pub(super) fn if_left_in_force(context: &Context<Client>, resource: &Resource, state: &Value) {
+    if !resource.delete.is_empty() {
+        return;
+    }
+    let arguments = resource.root.children.iter().filter(|node| {
+        node.form == Form::Plain
+            && !node.is_output()
+            && !node.identity
+            && !state.get(node.name()).is_null()
+    });
+    let names: Vec<_> = arguments.map(|node| format!("`{}`", node.name())).collect();
+    let left = if names.is_empty() {
+        String::new()
+    } else {
+        format!(" These stay in force as they are: {}.", names.join(", "))
+    };
+    let detail = format!(
+        "The API cannot delete or reset it, so destroying only removes it from state.{left}"
+    );
+    context.report(
+        Diagnostic::warning(format!("The {} stays on the server", resource.name)).detail(detail),
+    );
+}
+
+pub(super) fn ignored(name: &str) -> Diagnostic {
+    Diagnostic::warning(format!("The API may have ignored `{name}`"))
+        .detail(format!(
+            "The last write of `{name}` succeeded, but a read right after it did not show the \
+             change. State holds the configured value all the same. If the API takes this \
+             argument only on create, replace the object with `-replace`."
+        ))
+        .at(name)
+}
+
+pub(super) fn kept(node: &Node) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` cannot be cleared", node.path))
+        .detail(
+            "The API takes this argument only on create, so the object keeps the value that it was \
+             created with. To get an object without it, use `-replace`.",
+        )
+        .at(node.attribute_path())
+}
+
+pub(super) fn left_out(path: &str, call: &Call) -> Diagnostic {
+    let detail = format!(
+        "{call} replaces the whole object, and the API does not show `{path}`, so there was no \
+         value to send back. If it had one, the server may have cleared it. Set it in the \
+         configuration to keep it."
+    );
+    Diagnostic::warning(format!("The update was sent without `{path}`")).detail(detail)
+}
+
+fn not_cleared(name: &str) -> Diagnostic {
+    let detail = format!(
+        "`{name}` was removed from the configuration, but the API still has its value. That may \
+         simply be the server's default. If it is not, set the value that you want."
+    );
+    Diagnostic::warning(format!("`{name}` may not have been cleared"))
+        .detail(detail)
+        .at(name)
+}
+
+fn was_blanked(name: &str) -> Diagnostic {
+    Diagnostic::warning(format!("The API blanked `{name}`"))
+        .detail("The update was not meant to change it, but a read right after it showed no value.")
+        .at(name)
+}
+
+fn rotated(name: &str) -> Diagnostic {
+    let detail = format!(
+        "The update's answer held a new `{name}`, which the plan had promised would not change, so \
+         state still has the old one. The provider must mark it `volatile`."
+    );
+    Diagnostic::warning(format!("`{name}` was replaced by the server"))
+        .detail(detail)
+        .at(name)
+}

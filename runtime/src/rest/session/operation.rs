@@ -1,0 +1,165 @@
+//! Waits for slow work that a call has started.
+
+use std::time::Duration;
+
+use reqwest::Url;
+use serde_json::Value as Json;
+
+use super::Session;
+use crate::Value;
+use crate::rest::codec::{is_blank_json, scalar_text};
+use crate::rest::http::{Failure, Request, Response};
+use crate::rest::resolved::{Call, Field, Phase, Poll};
+use crate::rest::time::Backoff;
+use crate::rest::vocabulary::{FAILED, OBJECT_PENDING, OPERATION_PENDING, STOPPED};
+
+/// What an object's status means after a 202, where the model does not list its values.
+pub(crate) fn guess_phase(status: Option<&str>) -> Phase {
+    match status {
+        Some(status) if has_failed(status) => Phase::Failed,
+        Some(status) if OBJECT_PENDING.contains(status) => Phase::Pending,
+        _ => Phase::Ready,
+    }
+}
+
+fn has_failed(status: &str) -> bool {
+    FAILED.contains(status) || STOPPED.contains(status)
+}
+
+/// Work under way at its own address.
+pub(crate) struct Operation<'a> {
+    request: Request,
+    poll: Option<&'a Poll>,
+    /// The pause that the server asked for before the first poll.
+    first_pause: Option<Duration>,
+}
+
+impl<'a> Operation<'a> {
+    /// The operation that `response` says `call` has started, if any. `is_object` tells a
+    /// `Location` that is the object itself.
+    pub fn started(
+        session: &Session<'_>,
+        call: &'a Call,
+        values: &Value,
+        request: &Request,
+        response: &Response,
+        is_object: impl Fn(&Url) -> bool,
+    ) -> Result<Option<Self>, Failure> {
+        let poll = call.poll.as_deref();
+        let request = match poll {
+            Some(poll) => described(session, poll, values, response)?,
+            None => links(response)
+                .into_iter()
+                .find(|url| !is_object(url))
+                .map(|url| request.follow(url)),
+        };
+        Ok(request.map(|request| Self {
+            request,
+            poll,
+            first_pause: response.retry_after(),
+        }))
+    }
+
+    /// Whether `id` names the operation, and so not what it makes.
+    pub fn is_named(&self, id: &str) -> bool {
+        self.request
+            .url
+            .path_segments()
+            .is_some_and(|mut segments| segments.any(|segment| segment == id))
+    }
+
+    /// Polls until it is over. `watch` sees each answer, and its status.
+    pub async fn finish(
+        &self,
+        session: &Session<'_>,
+        mut watch: impl FnMut(&Response, Option<&str>),
+    ) -> Result<(), Failure> {
+        let mut backoff = Backoff::for_polling();
+        let mut asked = self.first_pause;
+        loop {
+            session
+                .pause(asked.unwrap_or_default().max(backoff.pause()))
+                .await?;
+            let response = session.send(self.request.clone()).await?;
+            // A finished operation may be cleared away; reading the object tells how it went.
+            if response.is_gone(&[]) {
+                return Ok(());
+            }
+            if !response.is_success() {
+                return Err(session.refusal(&response));
+            }
+            let (phase, status) = self.phase(&response);
+            watch(&response, status.as_deref());
+            match phase {
+                Phase::Pending => asked = response.retry_after(),
+                Phase::Ready => return Ok(()),
+                Phase::Failed => {
+                    return Err(session.quoting(
+                        format!("The operation at {} failed", response.url.path()),
+                        &response,
+                    ));
+                }
+            }
+        }
+    }
+
+    fn phase(&self, response: &Response) -> (Phase, Option<String>) {
+        let body = &response.json;
+        if let Some(poll) = self.poll {
+            let status = poll.status.field.get(body).and_then(scalar_text);
+            // A flag such as `done` is left out while it is false.
+            let is_flag = poll.status.model.ready.iter().any(|value| value == "true");
+            let phase = match poll
+                .status
+                .phase(status.as_deref().or(is_flag.then_some("false")))
+            {
+                Phase::Ready if is_flag && !is_blank_json(&body["error"]) => Phase::Failed,
+                phase => phase,
+            };
+            return (phase, status);
+        }
+        let status = ["status", "state", "/data/status"]
+            .into_iter()
+            .find_map(|name| Field::parse(name).get(body)?.as_str());
+        let word = status.unwrap_or_default();
+        let phase = match &body["done"] {
+            _ if has_failed(word) => Phase::Failed,
+            Json::Bool(true) if !is_blank_json(&body["error"]) => Phase::Failed,
+            Json::Bool(false) => Phase::Pending,
+            _ if response.status == 202 || OPERATION_PENDING.contains(word) => Phase::Pending,
+            _ => Phase::Ready,
+        };
+        (phase, status.map(str::to_owned))
+    }
+}
+
+/// The request that reads a described operation, unless the answer lacks what addresses it.
+fn described(
+    session: &Session<'_>,
+    poll: &Poll,
+    values: &Value,
+    response: &Response,
+) -> Result<Option<Request>, Failure> {
+    let mut values = values.clone();
+    for (name, field) in &poll.from {
+        let Some(value) = field.get(&response.json).and_then(scalar_text) else {
+            return Ok(None);
+        };
+        values.set(name, value);
+    }
+    session.request(&poll.call, &values, Vec::new()).map(Some)
+}
+
+/// Where an answer may point to an operation that no description tells of, best first.
+fn links(response: &Response) -> Vec<Url> {
+    let monitors = ["operation-location", "azure-asyncoperation"];
+    let mut links = monitors.map(|name| response.link(name)).to_vec();
+    if response.status == 202 {
+        links.push(response.link("location"));
+        links.extend(["status_url", "operation_url"].map(|name| {
+            let link = Field::parse(name).get(&response.json)?.as_str()?;
+            response.url.join(link).ok()
+        }));
+    }
+    links.into_iter().flatten().collect()
+}

@@ -1,0 +1,328 @@
+//! Sends requests under one deadline, with retries and redirects, and keeps secrets out of errors.
+
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use async_trait::async_trait;
+use reqwest::Url;
+use serde_json::Value as Json;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use crate::rest::Client;
+use crate::rest::http::{self, Connection, Failure, Redactor, Request, Response, Sender, quote};
+use crate::rest::model::{Encoding, Method};
+use crate::rest::reconcile::{self, request::Entry};
+use crate::rest::resolved::{Call, Node};
+use crate::rest::sync::lock;
+use crate::rest::time::Backoff;
+use crate::{Context, Diagnostic, Result, Value, log};
+
+/// How long a handler may take, waits included, unless `timeouts` says otherwise.
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
+/// How long after Ctrl-C the answer to a create is still awaited, for the id in it.
+const GRACE: Duration = Duration::from_secs(10);
+const MAX_REDIRECTS: usize = 10;
+
+/// Stands between the engine and [`Session::send_directly`], as a resource's hooks do.
+#[async_trait]
+pub(crate) trait Interceptor: Sync {
+    async fn send(&self, session: &Session<'_>, request: Request) -> Result<Response, Failure>;
+}
+
+pub(crate) struct Session<'a> {
+    pub context: &'a Context<Client>,
+    pub client: &'a Client,
+    /// The attributes of the type at work.
+    pub root: &'a Node,
+    pub interceptor: Option<&'a dyn Interceptor>,
+    pub connection: &'a Connection,
+    secrets: Mutex<Vec<String>>,
+    timeout: Duration,
+    deadline: Instant,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(context: &'a Context<Client>, root: &'a Node, timeout: Duration) -> Result<Self> {
+        let client = context.client()?;
+        Ok(Self {
+            context,
+            client,
+            root,
+            interceptor: None,
+            connection: client.connection()?,
+            secrets: Mutex::default(),
+            timeout,
+            deadline: Instant::now() + timeout,
+        })
+    }
+
+    /// Keeps the secrets in `value`, an object of `root`'s attributes, out of its messages.
+    pub fn hide_secrets(&self, root: &Node, value: &Value) {
+        lock(&self.secrets).extend(reconcile::secrets(root.shape(), value));
+    }
+
+    /// `call`, with `values` in its templates and `entries` in its body.
+    pub fn request(
+        &self,
+        call: &Call,
+        values: &Value,
+        entries: Vec<Entry>,
+    ) -> Result<Request, Failure> {
+        let sources = self.client.sources(values);
+        http::build(self.connection, call, self.root, sources, entries)
+    }
+
+    /// Sends a request until it gets an answer that trying again would not change.
+    pub async fn send(&self, request: Request) -> Result<Response, Failure> {
+        match self.interceptor {
+            Some(interceptor) => interceptor.send(self, request).await,
+            None => self.send_directly(request).await,
+        }
+    }
+
+    /// The same, where any status but success is a failure.
+    pub async fn expect(&self, request: Request) -> Result<Response, Failure> {
+        let response = self.send(request).await?;
+        if response.is_success() {
+            Ok(response)
+        } else {
+            Err(self.refusal(&response))
+        }
+    }
+
+    /// [`Self::send`], past the interceptor.
+    pub async fn send_directly(&self, request: Request) -> Result<Response, Failure> {
+        if self.context.is_cancelled() {
+            return Err(Failure::cancelled());
+        }
+        let mut backoff = Backoff::for_retries();
+        let mut in_doubt = false;
+        let mut tries = 0;
+        loop {
+            let outcome = self.attempt(&request).await;
+            let Some(pause) = self.pause_before_retry(&request, &outcome, tries, &mut backoff)
+            else {
+                return match outcome {
+                    Ok(response) => Ok(Response {
+                        follows_doubt: in_doubt,
+                        ..response
+                    }),
+                    Err(failure) if in_doubt => Err(failure.in_doubt()),
+                    Err(failure) => Err(failure),
+                };
+            };
+            in_doubt |= match outcome {
+                Ok(response) => response.leaves_doubt(),
+                Err(failure) => failure.in_doubt,
+            };
+            self.pause(pause).await.map_err(|failure| Failure {
+                in_doubt,
+                ..failure
+            })?;
+            tries += 1;
+        }
+    }
+
+    /// How long to wait, if another try could help and there are tries and time left for it.
+    fn pause_before_retry(
+        &self,
+        request: &Request,
+        outcome: &Result<Response, Failure>,
+        tries: u32,
+        backoff: &mut Backoff,
+    ) -> Option<Duration> {
+        let could_help = match outcome {
+            Ok(response) => response.is_retryable(request.repeatable, tries),
+            Err(failure) => failure.is_retryable && (request.repeatable || !failure.in_doubt),
+        };
+        let mut pause = backoff.pause();
+        if let Some(asked) = outcome.as_ref().ok().and_then(Response::retry_after) {
+            pause = asked + pause.min(Duration::from_secs(1));
+        }
+        let is_allowed =
+            tries < self.connection.max_retries && Instant::now() + pause <= self.deadline;
+        (could_help && is_allowed).then_some(pause)
+    }
+
+    /// One try, given up at the deadline or on Ctrl-C.
+    async fn attempt(&self, request: &Request) -> Result<Response, Failure> {
+        let grace = if request.creates {
+            GRACE
+        } else {
+            Duration::ZERO
+        };
+        let cancelled = async {
+            self.context.cancelled().await;
+            sleep(grace).await;
+        };
+        let failure = tokio::select! {
+            biased;
+            outcome = self.follow_redirects(request.clone()) => return outcome,
+            () = cancelled => Failure::cancelled(),
+            () = sleep_until(self.deadline + grace) => self.timed_out(),
+        };
+        Err(failure.in_doubt())
+    }
+
+    async fn follow_redirects(&self, mut request: Request) -> Result<Response, Failure> {
+        let is_read = matches!(request.method, Method::Get | Method::Head);
+        for _ in 0..MAX_REDIRECTS {
+            let response = self.exchange(&request).await?;
+            let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
+            let Some(url) = response.link("location").filter(is_web) else {
+                return Ok(response);
+            };
+            request.url = match response.status {
+                301..=303 | 307 | 308 if is_read => url,
+                // The write is done, and its result is elsewhere.
+                303 => {
+                    return Ok(Response {
+                        status: 200,
+                        ..response
+                    });
+                }
+                // A body may hold secrets, so a write never leaves its origin.
+                301 | 307 | 308 if url.origin() == request.url.origin() => url,
+                301 | 302 | 307 | 308 => return Err(self.not_followed(&response, &url)),
+                _ => return Ok(response),
+            };
+        }
+        let summary = format!("{} failed", request.label());
+        let detail = format!("The server redirected it more than {MAX_REDIRECTS} times.");
+        Err(Failure::new(summary, detail))
+    }
+
+    fn not_followed(&self, redirect: &Response, target: &Url) -> Failure {
+        let note = format!(
+            "The server redirected it to {}{}. If the API has moved there, change `endpoint`.",
+            target.origin().ascii_serialization(),
+            target.path()
+        );
+        Failure {
+            in_doubt: redirect.status == 302,
+            ..self.refusal(redirect).note(&note)
+        }
+    }
+
+    /// Sends to one URL. An expired token is replaced.
+    async fn exchange(&self, request: &Request) -> Result<Response, Failure> {
+        let mut renewals = 0;
+        loop {
+            let mut signed = request.clone();
+            let redactor = || self.redactor();
+            let token = self.connection.sign(self, redactor, &mut signed).await?;
+            let outcome = self.connection.send(signed).await;
+            self.log(request, &outcome);
+            match (outcome, token) {
+                (Ok(response), Some(token)) if response.status == 401 && renewals < 2 => {
+                    self.connection.reject(&token).await;
+                    renewals += 1;
+                }
+                (outcome, _) => return outcome,
+            }
+        }
+    }
+
+    fn log(&self, request: &Request, outcome: &Result<Response, Failure>) {
+        if log::enabled(log::Level::Debug) {
+            let line = match outcome {
+                Ok(response) => format!("{}: {}", request.label(), response.status),
+                Err(failure) => format!("{}: {}", request.label(), failure.detail),
+            };
+            log::debug(self.redactor().hide(&line));
+        }
+    }
+
+    /// Waits, unless the deadline or Ctrl-C comes first.
+    pub async fn pause(&self, duration: Duration) -> Result<(), Failure> {
+        let until = Instant::now() + duration;
+        let waiting = sleep_until(until.min(self.deadline));
+        self.context
+            .unless_cancelled(waiting)
+            .await
+            .map_err(|_| Failure::cancelled())?;
+        if until > self.deadline {
+            Err(self.timed_out())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn timed_out(&self) -> Failure {
+        let detail = format!(
+            "It was not done after {:?}. On a resource, `timeouts` allows more.",
+            self.timeout
+        );
+        Failure::new("The operation timed out", detail)
+    }
+
+    pub fn refusal(&self, response: &Response) -> Failure {
+        Failure::refusal(response, &self.redactor())
+    }
+
+    /// A failure that quotes an answer whose status was fine.
+    pub fn quoting(&self, summary: String, response: &Response) -> Failure {
+        Failure::new(summary, quote(response, &self.redactor()))
+    }
+
+    /// A failure for a body that should have been JSON. It is not quoted, since half of an
+    /// object can hold secrets that we have never seen.
+    pub fn require_json(&self, response: &Response) -> Result<(), Failure> {
+        let Some(text) = &response.text else {
+            return Ok(());
+        };
+        let media_type = response.header("content-type").unwrap_or("no media type");
+        let detail = format!(
+            "It has status {}, {media_type} and {} bytes. Check that `endpoint` is the API's base \
+             URL.",
+            response.status,
+            text.len()
+        );
+        Err(Failure::new(
+            format!("The answer to {} is not valid JSON", response.label),
+            detail,
+        ))
+    }
+
+    /// The answer's body. A call that expects one bare value takes text too.
+    pub fn body(&self, call: &Call, response: Response) -> Result<Json, Failure> {
+        match &response.text {
+            Some(text) if call.model.encoding == Encoding::Bare => Ok(text.as_str().into()),
+            _ => self.require_json(&response).map(|()| response.json),
+        }
+    }
+
+    pub fn diagnose(&self, failure: Failure) -> Diagnostic {
+        let redactor = self.redactor();
+        let error = Diagnostic::error(redactor.hide(&failure.summary));
+        Diagnostic {
+            code: failure.code,
+            ..error.detail(redactor.hide(&failure.detail))
+        }
+    }
+
+    fn redactor(&self) -> Redactor {
+        let own = lock(&self.secrets);
+        let issued = self.connection.secrets();
+        Redactor::new(
+            own.iter()
+                .chain(&issued)
+                .chain(&self.client.settings.secrets),
+        )
+    }
+}
+
+#[async_trait]
+impl Sender for Session<'_> {
+    async fn send_for_token(&self, request: Request) -> Result<Response, Failure> {
+        self.send_directly(request).await
+    }
+
+    fn refusal(&self, response: &Response) -> Failure {
+        self.refusal(response)
+    }
+
+    fn now(&self) -> SystemTime {
+        self.connection.now()
+    }
+}
