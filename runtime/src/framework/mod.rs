@@ -8,6 +8,7 @@ mod data_source;
 mod diagnostic;
 mod ephemeral;
 mod function;
+mod instance;
 mod list;
 mod panic;
 mod provider;
@@ -19,6 +20,7 @@ pub use data_source::DataSource;
 pub use diagnostic::{Diagnostic, Result, Severity};
 pub use ephemeral::{EphemeralResource, Lease, Opened};
 pub use function::{Function, FunctionError};
+pub use instance::Instance;
 pub use list::{ListItem, ListRequest, ListResource, ListSink};
 #[cfg(feature = "rest")]
 pub(crate) use panic::catch_panic;
@@ -26,6 +28,6 @@ pub(crate) use panic::catch_panic_in;
 pub(crate) use provider::Factory;
 pub use provider::{Provider, Registry};
 pub use resource::{
-    ApplyError, CreateRequest, ImportRequest, Instance, MoveRequest, Moved, Plan, PlanRequest,
-    Resource, UpdateRequest,
+    ApplyError, CreateRequest, ImportRequest, MoveRequest, Moved, Plan, PlanRequest, Resource,
+    UpdateRequest,
 };

@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
-use super::{Context, Diagnostic, Result};
+use super::{Context, Diagnostic, Instance, Result};
 use crate::schema::{IdentitySchema, Schema};
 use crate::value::{AttributePath, Type, Value};
 
@@ -118,41 +118,6 @@ pub trait Resource<C: Send + Sync + 'static>: Send + Sync + 'static {
     /// Takes over an object of another type for a `moved` block; `None` refuses that type.
     fn move_state(&self, _context: &Context<C>, _request: MoveRequest) -> Result<Option<Moved>> {
         Ok(None)
-    }
-}
-
-/// Everything that the client stores about one object.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Instance {
-    /// The attributes.
-    pub state: Value,
-    /// Bytes for the provider alone, stored in the clear. Each answer replaces them.
-    pub private: Vec<u8>,
-    /// The identity. It arrives null from a client that stores none. Returned null, it is kept as
-    /// it was; a [derived](IdentitySchema::derived) one is always taken from `state`.
-    pub identity: Value,
-}
-
-impl Instance {
-    /// An object with no private data.
-    pub fn new(state: Value) -> Self {
-        Self {
-            state,
-            ..Self::default()
-        }
-    }
-
-    /// Sets the private data.
-    pub fn with_private(mut self, private: impl Into<Vec<u8>>) -> Self {
-        self.private = private.into();
-        self
-    }
-
-    /// Sets the identity.
-    pub fn with_identity(mut self, identity: Value) -> Self {
-        self.identity = identity;
-        self
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use super::described::{Described, Schemas, fault};
 use crate::framework::{
     Action, DataSource, Diagnostic, EphemeralResource, Factory, Function, ListResource, Provider,
     Registry, Resource, Result,
 };
-use crate::schema::{IdentitySchema, Schema, SchemaError, SchemaKind, Signature, is_valid_name};
-use crate::value::Type;
+use crate::schema::{SchemaKind, Signature};
 
 /// Builds every schema of a provider, and returns what a client would reject or crash on.
 ///
@@ -26,19 +26,6 @@ pub(crate) struct Catalog<C> {
     pub actions: Table<dyn Action<C>>,
     functions: BTreeMap<String, Factory<dyn Function>>,
 }
-
-/// A handler with its schemas.
-pub(crate) struct Described<H: ?Sized> {
-    pub name: String,
-    pub kind: SchemaKind,
-    pub handler: Box<H>,
-    pub schema: Schema,
-    pub ty: Type,
-    pub identity: Option<IdentitySchema>,
-    fault: Option<Diagnostic>,
-}
-
-type Schemas = (Schema, Option<IdentitySchema>);
 
 /// The types of one kind.
 pub(crate) struct Table<H: ?Sized> {
@@ -167,36 +154,6 @@ impl<H: ?Sized> Table<H> {
     pub fn all(&self) -> impl Iterator<Item = Result<&Described<H>>> {
         self.names().map(|name| self.get(name))
     }
-}
-
-impl<H: ?Sized> Described<H> {
-    fn new(name: &str, kind: SchemaKind, handler: Box<H>, (schema, identity): Schemas) -> Self {
-        let mut errors = schema.check(kind);
-        errors.extend(identity.iter().flat_map(|identity| identity.check(&schema)));
-        Self {
-            name: name.to_owned(),
-            kind,
-            handler,
-            ty: schema.ty(),
-            schema,
-            identity,
-            fault: fault(&kind.to_string(), name, errors),
-        }
-    }
-
-    fn checked(&self) -> Result<&Self> {
-        self.fault.clone().map_or(Ok(self), Err)
-    }
-}
-
-fn fault(kind: &str, name: &str, errors: Vec<SchemaError>) -> Option<Diagnostic> {
-    let mut lines: Vec<_> = errors.iter().map(ToString::to_string).collect();
-    // A type starts with the provider's name, which may have dashes.
-    if !is_valid_name(&name.replace('-', "_")) {
-        lines.push("its name must match `[a-z_][a-z0-9_-]*`".to_owned());
-    }
-    let summary = || format!("Invalid schema for {kind} `{name}`");
-    (!lines.is_empty()).then(|| Diagnostic::bug(summary(), lines.join("\n")))
 }
 
 fn not_found(kind: &str, name: &str) -> Diagnostic {

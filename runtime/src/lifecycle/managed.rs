@@ -96,7 +96,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             error.partial.map(|instance| *instance)
         });
         instance.map_or_else(Instance::default, |instance| {
-            self.settle(context, instance, &before)
+            self.stored_as_same(context, instance, &before)
         })
     }
 
@@ -126,10 +126,10 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             return Ok(Instance::default());
         };
         if !imported {
-            return Ok(self.settle(context, found, &before));
+            return Ok(self.stored_as_same(context, found, &before));
         }
         found.identity = self.identity_or(context, found.identity, &before);
-        Ok(self.settle(context, found, &Value::Null))
+        Ok(self.stored_as_same(context, found, &Value::Null))
     }
 
     pub async fn import(&self, context: &Context<C>, request: ImportRequest) -> Result<Instance> {
@@ -207,7 +207,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
     }
 
     /// As [`Self::stored`], for the result of a read or an apply, which must keep its identity.
-    fn settle(&self, context: &Context<C>, instance: Instance, before: &Value) -> Instance {
+    fn stored_as_same(&self, context: &Context<C>, instance: Instance, before: &Value) -> Instance {
         let instance = self.stored(context, instance, before);
         self.check_identity_kept(context, before, &instance.identity);
         if self.identity.as_ref().is_some_and(|schema| !schema.derived)

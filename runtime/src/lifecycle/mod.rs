@@ -3,6 +3,7 @@
 //! Everything here works on native values. The server only translates to and from the wire.
 
 mod catalog;
+mod described;
 mod managed;
 mod objects;
 mod plan;
@@ -12,5 +13,6 @@ mod tests;
 mod validate;
 
 pub use catalog::check;
-pub(crate) use catalog::{Catalog, Described, Table};
+pub(crate) use catalog::{Catalog, Table};
+pub(crate) use described::Described;
 pub(crate) use managed::Change;

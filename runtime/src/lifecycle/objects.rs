@@ -1,55 +1,7 @@
-//! Makes the objects that handlers return into ones that the client accepts.
+//! Reaches the objects inside nested attributes and blocks.
 
-use super::Described;
-use crate::framework::{Context, Diagnostic};
 use crate::schema::{Attribute, Nesting};
-use crate::value::{Step, Type, Value};
-
-impl<H: ?Sized> Described<H> {
-    /// Fits an object to the schema and empties its write-only attributes.
-    ///
-    /// Faults are reported, and the rest of the object is kept: it may hold a new id.
-    pub fn tidy<C>(&self, context: &Context<C>, mut object: Value) -> Value {
-        self.conform(context, &mut object, &self.ty);
-        if !matches!(object, Value::Map(_)) && context.deferred().is_none() {
-            context.report(self.invalid_result("it is not an object"));
-            return Value::Null;
-        }
-        blank(&self.schema.attributes, &mut object);
-        object
-    }
-
-    /// As [`Described::tidy`], for an object that must be wholly known unless it is deferred.
-    pub fn finish<C>(&self, context: &Context<C>, object: Value) -> Value {
-        let mut object = self.tidy(context, object);
-        if !object.is_known() && context.deferred().is_none() {
-            // After a failure the unknowns are just what the handler did not get to.
-            if !context.has_errors() {
-                for (name, _) in object
-                    .as_map()
-                    .into_iter()
-                    .flatten()
-                    .filter(|(_, v)| !v.is_known())
-                {
-                    context.report(self.invalid_result(format!("`{name}` is still unknown")));
-                }
-            }
-            object.null_unknowns();
-        }
-        object
-    }
-
-    pub(super) fn conform<C>(&self, context: &Context<C>, value: &mut Value, ty: &Type) {
-        for error in value.conform(ty) {
-            context.report(self.invalid_result(error));
-        }
-    }
-
-    pub(super) fn invalid_result(&self, fault: impl std::fmt::Display) -> Diagnostic {
-        let summary = format!("Invalid result from {} `{}`", self.kind, self.name);
-        Diagnostic::bug(summary, format!("In the result, {fault}."))
-    }
-}
+use crate::value::{Step, Value};
 
 /// Nulls write-only attributes, and gives absent blocks the empty value that the client expects.
 pub(super) fn blank(attributes: &[Attribute], object: &mut Value) {

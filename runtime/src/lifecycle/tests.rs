@@ -1,4 +1,4 @@
-//! The default plan, where a mistake would mean a needless destroy or a plan that never settles.
+//! The default plan, where a mistake would mean a needless destroy or a plan that is never empty.
 
 use std::time::{Duration, Instant};
 

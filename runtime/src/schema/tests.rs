@@ -1,6 +1,7 @@
 //! Each rule of the schema check, with a schema that breaks it.
 
 use super::*;
+use crate::Type;
 
 fn text(name: &str) -> Attribute {
     Attribute::new(name, Type::String)

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::variable;
+use super::process::variable;
 
 #[cfg(not(unix))]
 pub(super) use tcp::Listener;

@@ -2,6 +2,7 @@
 
 mod grpc;
 mod listener;
+mod process;
 mod proto;
 mod reattach;
 mod rpc;
@@ -13,7 +14,6 @@ mod tls;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
@@ -21,6 +21,7 @@ use tokio::sync::Notify;
 
 use self::grpc::Service;
 use self::listener::Listener;
+use self::process::{PROTOCOL_VERSION, interrupts, parent_exit, variable};
 pub use self::reattach::Server;
 use self::session::Session;
 use self::tls::Tls;
@@ -29,7 +30,6 @@ use crate::lifecycle::Catalog;
 
 const COOKIE_NAME: &str = "TF_PLUGIN_MAGIC_COOKIE";
 const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-const PROTOCOL_VERSION: u8 = 6;
 
 /// Runs a provider as a plugin of Terraform or OpenTofu. Return its result from `main`.
 ///
@@ -108,33 +108,4 @@ async fn plugin(session: Arc<dyn Service>) -> io::Result<()> {
         () = orphaned => {}
     }
     Ok(())
-}
-
-fn variable(name: &str) -> Option<String> {
-    let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
-    Some(value.to_string_lossy().into_owned())
-}
-
-#[cfg(unix)]
-fn interrupts() -> io::Result<tokio::signal::unix::Signal> {
-    tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())
-}
-
-#[cfg(windows)]
-fn interrupts() -> io::Result<tokio::signal::windows::CtrlC> {
-    tokio::signal::windows::ctrl_c()
-}
-
-/// Completes when the client has been killed, so that no process lingers with its credentials.
-fn parent_exit() -> impl Future<Output = ()> {
-    #[cfg(unix)]
-    let parent = std::os::unix::process::parent_id;
-    #[cfg(not(unix))]
-    let parent = || 0;
-    let original = parent();
-    async move {
-        while parent() == original {
-            tokio::time::sleep(Duration::from_secs(1)).await;
-        }
-    }
 }

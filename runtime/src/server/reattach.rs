@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::json;
 use tokio::task::JoinHandle;
 
+use super::grpc;
 use super::listener::Listener;
+use super::process::{PROTOCOL_VERSION, interrupts};
 use super::session::Session;
-use super::{PROTOCOL_VERSION, grpc, interrupts};
 use crate::framework::Provider;
 use crate::lifecycle::Catalog;
 

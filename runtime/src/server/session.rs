@@ -11,13 +11,18 @@ use crate::framework::{
 };
 use crate::lifecycle::Catalog;
 
+/// What a provider's configuration makes, for its handlers.
+pub(super) trait Client: Send + Sync + 'static {}
+
+impl<C: Send + Sync + 'static> Client for C {}
+
 pub(super) struct Session<C> {
     pub catalog: Arc<Catalog<C>>,
     pub stop: watch::Sender<bool>,
-    memory: Mutex<Memory<C>>,
+    state: Mutex<State<C>>,
 }
 
-pub(super) struct Memory<C> {
+pub(super) struct State<C> {
     pub client: Option<Arc<C>>,
     /// Why the provider's configuration put off all its work, if it did.
     pub deferred: Option<DeferReason>,
@@ -33,7 +38,7 @@ impl<C> Session<C> {
         Self {
             catalog,
             stop: watch::Sender::new(false),
-            memory: Mutex::new(Memory {
+            state: Mutex::new(State {
                 client: None,
                 deferred: None,
                 leases: HashMap::new(),
@@ -43,8 +48,8 @@ impl<C> Session<C> {
         }
     }
 
-    pub fn memory(&self) -> MutexGuard<'_, Memory<C>> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn state(&self) -> MutexGuard<'_, State<C>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The context for a request that has no place for capabilities.
@@ -58,12 +63,12 @@ impl<C> Session<C> {
     }
 
     fn context_until(&self, stop: watch::Sender<bool>) -> Context<C> {
-        let memory = self.memory();
+        let state = self.state();
         let capabilities = Capabilities {
             deferral: false,
-            write_only: memory.write_only,
+            write_only: state.write_only,
         };
-        Context::for_call(memory.client.clone(), capabilities, stop)
+        Context::for_call(state.client.clone(), capabilities, stop)
     }
 
     /// The context for a request that states the client's capabilities.
@@ -73,14 +78,14 @@ impl<C> Session<C> {
             deferral: stated.deferral_allowed,
             write_only: stated.write_only_attributes_allowed,
         };
-        let mut memory = self.memory();
-        memory.write_only |= capabilities.write_only;
-        Context::for_call(memory.client.clone(), capabilities, self.stop.clone())
+        let mut state = self.state();
+        state.write_only |= capabilities.write_only;
+        Context::for_call(state.client.clone(), capabilities, self.stop.clone())
     }
 
     /// Defers a call if the provider's configuration asked for that and the client allows it.
     pub fn inherit_deferral(&self, context: &Context<C>) -> bool {
-        let deferred = self.memory().deferred;
+        let deferred = self.state().deferred;
         match deferred {
             Some(reason) if context.capabilities().deferral => {
                 context.defer(reason);
@@ -92,7 +97,7 @@ impl<C> Session<C> {
 }
 
 /// Runs a call. If it fails or panics, that is reported and the answer is an empty one.
-pub(super) async fn guard<C, T: Default>(
+pub(super) async fn reporting<C, T: Default>(
     context: &Context<C>,
     work: impl Future<Output = Result<T>>,
 ) -> T {

@@ -3,8 +3,6 @@
 //! A [`Value`] does not carry its type: the schema supplies it. So one variant serves lists, sets
 //! and tuples, and another serves maps and objects.
 
-mod compare;
-mod conform;
 mod convert;
 mod json;
 pub(crate) mod msgpack;
@@ -12,18 +10,14 @@ mod number;
 mod path;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod types;
 
 use std::collections::BTreeMap;
 
 pub use number::{Number, NumberError};
-pub use path::{AttributePath, Step, ValueError};
+pub use path::{AttributePath, MAX_DEPTH, Step, ValueError};
 pub use types::Type;
-
-/// How many collections and objects may nest in a value or a type.
-///
-/// A stored type takes two levels of JSON for each, and the JSON parser stops at 128.
-pub const MAX_DEPTH: usize = 60;
 
 /// A value in a configuration, a plan or a state.
 ///
@@ -198,6 +192,21 @@ impl Value {
         match self.concrete() {
             Self::Map(map) => Some(map),
             _ => None,
+        }
+    }
+}
+
+impl Type {
+    /// The type that an HCL literal of this shape has: tuples and objects, never lists and maps.
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Null | Value::Unknown => Self::Dynamic,
+            Value::Bool(_) => Self::Bool,
+            Value::Number(_) => Self::Number,
+            Value::String(_) => Self::String,
+            Value::List(items) => Self::Tuple(items.iter().map(Self::of).collect()),
+            Value::Map(map) => Self::object(map.iter().map(|(name, v)| (name, Self::of(v)))),
+            Value::Dynamic(ty, _) => (**ty).clone(),
         }
     }
 }

@@ -2,6 +2,11 @@
 
 use std::fmt;
 
+/// How many collections and objects may nest in a value or a type.
+///
+/// A stored type takes two levels of JSON for each, and the JSON parser stops at 128.
+pub const MAX_DEPTH: usize = 60;
+
 /// The way from the root of a configuration or state to a value in it.
 ///
 /// A path cannot enter a set: point at the set itself.
@@ -109,7 +114,7 @@ impl ValueError {
     }
 
     pub(crate) fn too_deep() -> Self {
-        Self::new(format!("nested more than {} levels deep", super::MAX_DEPTH))
+        Self::new(format!("nested more than {} levels deep", MAX_DEPTH))
     }
 
     /// Builds the path while the error travels outwards, so that success pays nothing for it.

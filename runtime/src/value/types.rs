@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::{Step, Value, ValueError};
+use super::{Step, ValueError};
 
 /// The type of an attribute, a parameter or a dynamic value.
 ///
@@ -60,19 +60,6 @@ impl Type {
                 .map(|(name, ty)| (name.into(), ty))
                 .collect(),
         )
-    }
-
-    /// The type that an HCL literal of this shape has: tuples and objects, never lists and maps.
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Null | Value::Unknown => Self::Dynamic,
-            Value::Bool(_) => Self::Bool,
-            Value::Number(_) => Self::Number,
-            Value::String(_) => Self::String,
-            Value::List(items) => Self::Tuple(items.iter().map(Self::of).collect()),
-            Value::Map(map) => Self::object(map.iter().map(|(name, v)| (name, Self::of(v)))),
-            Value::Dynamic(ty, _) => (**ty).clone(),
-        }
     }
 
     /// Whether this type is dynamic or contains a dynamic one.

@@ -7,8 +7,8 @@ use crate::support::api::form;
 
 #[test]
 fn bearer_and_basic_credentials_come_from_the_block_or_the_environment() {
-    trial(widget(""), crud, |t| {
-        let sent = |t: &Trial| t.api.store().last("GET").header("authorization").to_owned();
+    setup(widget(""), crud, |t| {
+        let sent = |t: &Setup| t.api.store().last("GET").header("authorization").to_owned();
         t.workspace.env("T_TOKEN", "from-a-file\n");
         t.widget("").apply();
         assert_eq!(sent(t), "Bearer from-a-file");
@@ -29,7 +29,7 @@ fn several_api_keys_are_sent_at_once() {
             app_key: {name: X-App-Key}
             api_key: {place: query, name: key}
             session: {place: cookie, name: sid}";
-    trial(with(widget(""), keys), crud, |t| {
+    setup(with(widget(""), keys), crud, |t| {
         t.provider(
             r#"token = "one"; app_key = "two"; api_key = "th&ree"
             session = "four"; headers = { X-Trace = "five" }"#,
@@ -64,7 +64,7 @@ fn issuing(check: fn(&Request) -> Result<(), u16>) -> impl Fn(&Request, &mut Sto
     }
 }
 
-fn token_requests(t: &Trial) -> usize {
+fn token_requests(t: &Setup) -> usize {
     t.api
         .store()
         .log
@@ -85,7 +85,7 @@ fn an_expired_token_is_replaced_once_for_all_calls() {
         widget(""),
         "provider: {oauth2: {token_url: /oauth/token, scopes: [read, write]}}",
     );
-    trial(model, issuing(by_form), |t| {
+    setup(model, issuing(by_form), |t| {
         t.provider(r#"client_id = "app"; client_secret = "s3cret""#)
             .widget("count = 20")
             .apply();
@@ -101,7 +101,7 @@ fn a_client_falls_back_on_basic_authentication() {
             .then_some(())
             .ok_or(401)
     };
-    trial(
+    setup(
         with(widget(""), "provider: {oauth2: {token_url: /oauth/token}}"),
         issuing(by_basic),
         |t| {
@@ -120,7 +120,7 @@ fn a_password_grant_falls_back_on_json_and_a_wrong_password_is_tried_once() {
         Some("right") => Ok(()),
         Some(_) => Err(401),
     };
-    trial(
+    setup(
         with(
             widget(""),
             "provider: {oauth2: {grant: password, token_url: /oauth/token}}",

@@ -34,7 +34,7 @@ fn a_missing_object_is_made_again() {
         ),
     ];
     for (key, reply) in cases {
-        trial(
+        setup(
             widget(&format!("read: {{call: 'GET /widgets/{{id}}', {key}}}")),
             missing_is(reply),
             |t| {
@@ -54,7 +54,7 @@ fn a_missing_object_is_made_again() {
 #[test]
 fn no_other_failure_is_gone() {
     for status in [400, 403, 500] {
-        trial(widget(""), missing_is(Reply::empty(status)), |t| {
+        setup(widget(""), missing_is(Reply::empty(status)), |t| {
             t.provider("max_retries = 0")
                 .widget(r#"name = "a""#)
                 .apply();
@@ -83,7 +83,7 @@ fn an_object_read_through_a_list_is_gone_only_if_every_page_lacks_it() {
         ),
         None => store.crud(request),
     };
-    trial(
+    setup(
         widget("read: {call: GET /widgets, items: '', paging: {style: page, parameter: page}}"),
         paged,
         |t| {
@@ -116,7 +116,7 @@ fn a_next_link_that_no_description_tells_of_is_followed() {
         ),
         _ => store.crud(request),
     };
-    trial(
+    setup(
         widget("read: {call: GET /widgets, items: /results}"),
         paged,
         |t| {
@@ -137,7 +137,7 @@ fn a_singleton_is_updated_into_being_and_says_what_it_leaves() {
         identity: []
         attributes: {id: null, theme: {type: string}}",
     );
-    trial(model, crud, |t| {
+    setup(model, crud, |t| {
         t.api.store().objects.insert(
             "/site/settings".into(),
             json!({"name": "old", "theme": "dark"}),
@@ -163,7 +163,7 @@ fn an_association_is_known_by_its_status_alone() {
         "{create: {call: 'PUT /widgets/{name}', encoding: empty}, update: null, \
          attributes: {size: null}}",
     );
-    trial(model, bodiless, |t| {
+    setup(model, bodiless, |t| {
         t.widget(r#"name = "a""#).settles();
         assert_eq!(t.held(), Json::Null);
         t.forget(W);

@@ -70,8 +70,8 @@ fn declare_widget() -> model::Resource {
 }
 
 /// Fails to create a widget, with a provider that runs in this process and has `fault` as hooks.
-fn after_failed_create(fault: Fault, check: impl FnOnce(&Trial)) {
-    trial(widget(""), crud, |t| {
+fn after_failed_create(fault: Fault, check: impl FnOnce(&Setup)) {
+    setup(widget(""), crud, |t| {
         let provider = RestProvider::new(model::Provider::new("t").endpoint(&t.api.url), "0")
             .resource("widget", declare_widget)
             .hooks("widget", fault);

@@ -25,7 +25,7 @@ fn throttled_requests_wait_as_long_as_they_are_told() {
             _ => store.crud(request),
         }
     };
-    trial(widget(""), throttling, |t| {
+    setup(widget(""), throttling, |t| {
         t.widget(r#"name = "a""#).settles();
         assert_eq!(t.held()["name"], "a");
         let arrivals = arrivals.lock().unwrap();
@@ -53,7 +53,7 @@ fn a_rate_limit_holds_back_what_the_server_would_refuse() {
             store.crud(request)
         }
     };
-    trial(widget(""), limited, |t| {
+    setup(widget(""), limited, |t| {
         t.provider("requests_per_second = 1.5; max_retries = 0")
             .widget("count = 3")
             .apply();
@@ -100,7 +100,7 @@ fn forms_and_multipart_bodies_are_written_as_servers_read_them() {
                 "resources: {{widget: {{create: {{call: POST /widgets, encoding: {encoding}}}}}}}"
             ),
         );
-        trial(model, parsing, |t| {
+        setup(model, parsing, |t| {
             t.widget(r#"name = "a&b=c"; tags = ["x", "y"]; labels = { k = "v" }"#)
                 .settles();
             assert_eq!(t.held()["received"], expected);
@@ -145,7 +145,7 @@ fn merge_patch_and_json_patch_remove_what_was_removed() {
                  encoding: {encoding}}}}}}}"
             ),
         );
-        trial(model, patching, |t| {
+        setup(model, patching, |t| {
             t.widget(r#"name = "a"; note = "n"; labels = { a = "1", b = "2" }"#)
                 .settles();
             t.widget(r#"name = "a"; tags = ["t"]; labels = { a = "1" }"#)
@@ -175,7 +175,7 @@ fn envelopes_are_invisible() {
             .crud(&request.with(request.json["data"].clone()))
             .showing(|widget| *widget = json!({"data": widget}))
     };
-    trial(model, enveloping, |t| {
+    setup(model, enveloping, |t| {
         t.widget(r#"name = "a"; team = "7""#).settles();
         t.widget(r#"name = "b"; team = "7""#).settles();
         let data = json!({"id": "1", "type": "widgets", "attributes": {"name": "b"},
@@ -217,7 +217,7 @@ fn a_write_carries_a_fresh_etag_and_is_made_anew_after_a_conflict() {
                  if_match: {declared}}}}}}}"
             ),
         );
-        trial(model, guarded, |t| {
+        setup(model, guarded, |t| {
             t.widget(r#"name = "a""#).settles();
             t.api.store().mode = "race";
             t.widget(r#"name = "b""#).settles();
@@ -245,7 +245,7 @@ fn an_update_mask_names_what_changes() {
         widget(NESTED),
         "resources: {widget: {update: {call: 'PATCH /widgets/{id}', mask: update_mask}}}",
     );
-    trial(model, masked, |t| {
+    setup(model, masked, |t| {
         t.widget(r#"name = "a"; note = "n"; tags = ["t"]"#)
             .settles();
         t.widget(r#"name = "b"; tags = ["t"]"#).settles();
@@ -272,7 +272,7 @@ fn large_ids_are_exact() {
             })
             .showing(|widget| widget["id"] = ID.into())
     };
-    trial(
+    setup(
         widget("attributes: {id: {type: integer}, parent: {type: integer}}"),
         huge,
         |t| {
@@ -288,7 +288,7 @@ fn large_ids_are_exact() {
 
 #[test]
 fn no_value_changes_the_route() {
-    trial(named_widget(""), crud, |t| {
+    setup(named_widget(""), crud, |t| {
         t.widget(r#"name = "..""#)
             .apply_fails("`name` cannot address the object");
         assert!(t.api.store().log.is_empty());
@@ -320,7 +320,7 @@ fn settings_fill_server_variables_and_tenant_parameters() {
              query: {{tenant: '{{tenant}}'}}}}}}}}}}"
         ),
     );
-    Trial::run(Client::Terraform, model, api, |t| {
+    Setup::run(Client::Terraform, model, api, |t| {
         t.workspace.env("T_ENDPOINT", "");
         t.widget("")
             .apply_fails("Set `tenant` here, or `tenant` in the provider block");
@@ -346,7 +346,7 @@ fn siblings_under_a_lock_change_one_at_a_time() {
             .crud(request)
             .delivered(Delivery::Late(Duration::from_millis(30))),
     };
-    trial(widget("lock: widgets"), exclusive, |t| {
+    setup(widget("lock: widgets"), exclusive, |t| {
         t.widget("count = 8").apply();
         assert_eq!(t.api.store().objects.len(), 8);
     });
@@ -362,7 +362,7 @@ fn requests_go_through_the_configured_proxy() {
             ..request.clone()
         })
     };
-    trial(widget(""), proxy, |t| {
+    setup(widget(""), proxy, |t| {
         t.provider(&format!(
             "endpoint = {:?}; proxy = {:?}",
             target.url, t.api.url
@@ -407,7 +407,7 @@ fn a_private_ca_and_a_client_certificate_are_used() {
             server_key.serialize_der().try_into().unwrap(),
         )
         .unwrap();
-    Trial::run(
+    Setup::run(
         Client::Terraform,
         widget(""),
         Api::start_tls(tls, crud),
@@ -434,7 +434,7 @@ fn a_private_ca_and_a_client_certificate_are_used() {
 #[test]
 fn an_unknown_provider_configuration_still_plans_creates() {
     for client in Client::CURRENT {
-        Trial::run(client, widget(""), Api::start(crud), |t| {
+        Setup::run(client, widget(""), Api::start(crud), |t| {
             t.workspace.env("T_ENDPOINT", "");
             t.widget(r#"name = "a""#)
                 .apply_fails("Set `endpoint` in the provider block, or `T_ENDPOINT`");

@@ -30,7 +30,7 @@ fn names_and_ids<'a>(objects: impl Iterator<Item = &'a Json>) -> BTreeSet<String
         .collect()
 }
 
-fn in_state(t: &Trial) -> BTreeSet<String> {
+fn in_state(t: &Setup) -> BTreeSet<String> {
     let state = t.state();
     let resources = state["resources"].as_array().unwrap().iter();
     let instances = resources.flat_map(|resource| resource["instances"].as_array().unwrap());
@@ -40,7 +40,7 @@ fn in_state(t: &Trial) -> BTreeSet<String> {
 #[cfg(unix)]
 #[test]
 fn a_thousand_objects_are_each_made_once_through_failures_and_ctrl_c() {
-    trial(
+    setup(
         widget("list: {call: GET /widgets, items: ''}"),
         flaky,
         |t| {
@@ -114,7 +114,7 @@ fn each_of_many_hostile_answers_gets_its_own_error() {
     let serve = |request: &Request, _: &mut Store| {
         hostile(request, request.path["/things/".len()..].parse().unwrap())
     };
-    trial(with(widget(""), source), serve, |t| {
+    setup(with(widget(""), source), serve, |t| {
         t.provider(r#"max_retries = 1; request_timeout = "2s""#);
         t.config(&format!(
             "data \"t_things\" \"it\" {{\ncount = {CASES}\ncase = count.index\n}}"

@@ -27,7 +27,7 @@ fn the_id_is_found_wherever_a_create_gives_it() {
         |_| Reply::empty(204),
     ];
     for (index, answer) in answers.into_iter().enumerate() {
-        trial(
+        setup(
             widget(if index == 4 { LISTED } else { "" }),
             answering(answer),
             |t| {
@@ -42,7 +42,7 @@ fn the_id_is_found_wherever_a_create_gives_it() {
 
 #[test]
 fn an_id_that_cannot_be_found_is_said_so() {
-    trial(widget(""), answering(|_| Reply::empty(204)), |t| {
+    setup(widget(""), answering(|_| Reply::empty(204)), |t| {
         t.widget(r#"name = "a""#)
             .apply_fails("The object may exist without being in state");
         assert_eq!(t.held()["name"], "a");
@@ -55,7 +55,7 @@ fn the_first_reads_may_miss_the_new_object() {
         ..3 if !request.is_write() => Reply::empty(404),
         _ => store.crud(request),
     };
-    trial(widget(""), slow, |t| {
+    setup(widget(""), slow, |t| {
         t.widget(r#"name = "a""#).settles();
         assert_eq!(t.held()["id"], t.attributes(W)["id"]);
     });
@@ -68,7 +68,7 @@ fn the_id_reaches_state_tainted_whatever_fails_after_the_create() {
             "" if request.method == failing => Reply::new(403, json!({"message": "not now"})),
             _ => store.crud(request),
         };
-        trial(
+        setup(
             widget("attributes: {wiki: {type: bool, update_only: true}}"),
             broken,
             |t| {
@@ -96,12 +96,12 @@ fn a_create_that_may_have_gone_through_is_not_sent_again() {
         |_| Reply::empty(503).header("Retry-After", 0),
     ];
     for answer in answers {
-        trial(widget(""), answering(answer), |t| {
+        setup(widget(""), answering(answer), |t| {
             t.widget(r#"name = "a""#)
                 .apply_fails("the request was not repeated");
             assert_eq!(t.held()["id"], "1");
         });
-        trial(widget(LISTED), answering(answer), |t| {
+        setup(widget(LISTED), answering(answer), |t| {
             t.widget(r#"name = "a""#).settles();
             assert_eq!(t.held()["id"], t.attributes(W)["id"]);
         });
@@ -117,7 +117,7 @@ fn an_idempotency_key_makes_repeating_safe() {
         }
         _ => store.crud(request),
     };
-    trial(
+    setup(
         widget("create: {call: POST /widgets, idempotency_header: Idempotency-Key}"),
         once,
         |t| {
@@ -144,7 +144,7 @@ fn a_repeated_create_that_is_refused_for_its_own_first_try_keeps_the_object() {
             0 => first_answer(store.crud(request)),
             _ => Reply::new(409, json!({"message": "the name is taken"})),
         };
-        trial(named_widget(""), once, |t| {
+        setup(named_widget(""), once, |t| {
             t.widget(r#"name = "a"; size = 2"#).settles();
             assert_eq!(t.api.store().count("PUT"), 2);
             assert_eq!(t.attributes(W)["size"], t.held()["size"]);
@@ -166,7 +166,7 @@ fn a_repeated_create_that_is_refused_for_another_object_does_not_take_it_over() 
             }
             _ => Reply::new(last_status, json!({"message": "not yours"})),
         };
-        trial(named_widget(changes), overtaken, |t| {
+        setup(named_widget(changes), overtaken, |t| {
             t.provider("max_retries = 1");
             t.widget(r#"name = "a"; size = 2; tags = ["mine"]"#)
                 .apply_fails("not yours");
@@ -177,7 +177,7 @@ fn a_repeated_create_that_is_refused_for_another_object_does_not_take_it_over() 
 
 #[test]
 fn an_upsert_does_not_take_over_an_object() {
-    trial(named_widget(""), crud, |t| {
+    setup(named_widget(""), crud, |t| {
         t.api
             .store()
             .objects
@@ -198,7 +198,7 @@ fn a_server_that_answers_for_any_name_does_not_block_a_create() {
         reply if reply.status == 404 => Reply::new(200, json!({"size": 0})),
         reply => reply,
     };
-    trial(named_widget(""), blank, |t| {
+    setup(named_widget(""), blank, |t| {
         t.widget(r#"name = "a"; size = 2"#).settles();
         assert_eq!(t.held()["size"], 2);
     });
@@ -222,7 +222,7 @@ fn an_answer_with_the_old_object_is_refused() {
                 }
                 _ => store.crud(request),
             };
-        trial(widget(changes), get_or_create, |t| {
+        setup(widget(changes), get_or_create, |t| {
             t.api.store().insert(
                 "/widgets",
                 json!({"name": "a", "created_at": "2025-06-01T00:00:00Z"}),
@@ -260,7 +260,7 @@ fn slugged_widget() -> Json {
 
 #[test]
 fn a_name_that_the_server_rewrites_still_finds_the_object() {
-    trial(slugged_widget(), slugging, |t| {
+    setup(slugged_widget(), slugging, |t| {
         t.widget(r#"name = "My Widget""#).settles();
         t.widget(r#"name = "My Widget"; size = 2"#).settles();
         assert_eq!(t.held(), json!({"name": "my-widget", "size": 2}));
@@ -274,7 +274,7 @@ fn a_name_that_the_server_rewrites_still_finds_the_object() {
 #[test]
 fn a_tainted_object_that_is_not_under_its_own_name_stays_in_state() {
     for client in Client::CURRENT {
-        Trial::run(client, slugged_widget(), Api::start(slugging), |t| {
+        Setup::run(client, slugged_widget(), Api::start(slugging), |t| {
             t.widget(r#"name = "My Widget""#).settles();
             t.run(&["taint", W]);
             t.apply_fails("There is no `My Widget` to delete");
@@ -289,7 +289,7 @@ fn a_tainted_object_that_is_not_under_its_own_name_stays_in_state() {
 #[test]
 fn an_object_made_behind_a_503_is_found_without_waiting_as_that_asks() {
     let answer = |_| Reply::empty(503).header("Retry-After", 3600);
-    trial(widget(LISTED), answering(answer), |t| {
+    setup(widget(LISTED), answering(answer), |t| {
         t.widget(r#"name = "a"; timeouts = { create = "20s" }"#)
             .settles();
         assert_eq!(t.held()["id"], t.attributes(W)["id"]);
@@ -312,7 +312,7 @@ fn what_turns_up_after_a_503_is_taken_only_if_it_is_as_configured() {
                 _ => Reply::empty(409),
             }
         };
-        trial(slugged_widget(), late, |t| {
+        setup(slugged_widget(), late, |t| {
             let run = t
                 .widget(r#"name = "a"; size = 2"#)
                 .try_run(&["apply", "-auto-approve"]);
@@ -328,7 +328,7 @@ fn a_create_is_not_sent_again_because_a_respelled_name_reads_as_absent() {
         _ if request.method == "POST" => Reply::empty(503),
         reply => reply,
     };
-    trial(slugged_widget(), unavailable, |t| {
+    setup(slugged_widget(), unavailable, |t| {
         t.widget(r#"name = "My Widget""#)
             .apply_fails("the request was not repeated");
         assert_eq!(t.api.store().count("POST"), 1);
@@ -341,7 +341,7 @@ fn a_create_that_gets_a_503_and_leaves_nothing_is_sent_again() {
         0 if request.method == "POST" => Reply::empty(503),
         _ => slugging(request, store),
     };
-    trial(slugged_widget(), unavailable, |t| {
+    setup(slugged_widget(), unavailable, |t| {
         t.widget(r#"name = "plain""#).settles();
         assert_eq!(t.held(), json!({"name": "plain"}));
     });
@@ -355,7 +355,7 @@ fn a_failed_update_leaves_a_respelled_name_as_the_user_wrote_it() {
         }
         _ => slugging(request, store),
     };
-    trial(slugged_widget(), blind, |t| {
+    setup(slugged_widget(), blind, |t| {
         t.widget(r#"name = "My Widget""#).settles();
         t.api.store().mode = "blind";
         t.widget(r#"name = "My Widget"; size = 2"#)
@@ -373,7 +373,7 @@ fn ctrl_c_or_sigterm_during_a_create_keeps_the_id() {
     for client in Client::CURRENT {
         for signal in ["INT", "TERM"] {
             let late = answering(|reply| reply.delivered(Delivery::Late(Duration::from_secs(2))));
-            Trial::run(client, widget(""), Api::start(late), |t| {
+            Setup::run(client, widget(""), Api::start(late), |t| {
                 let apply = t.widget(r#"name = "a""#).spawn(&["apply", "-auto-approve"]);
                 t.api.wait_until(|store| store.count("POST") == 1);
                 let run = Workspace::signal(apply, signal);

@@ -27,7 +27,7 @@ use crate::support::{Client, Run, Workspace};
 const W: &str = "t_widget.w";
 
 /// A provider `t` that is served from a `tfgen.yaml`, and the server that it talks to.
-struct Trial {
+struct Setup {
     workspace: Workspace,
     api: Api,
 }
@@ -115,15 +115,15 @@ fn rewriting(rewrite: fn(&mut Json)) -> impl Fn(&Request, &mut Store) -> Reply {
 }
 
 /// Runs a test's body unless its client could not be installed.
-fn trial(
+fn setup(
     model: Json,
     behaviour: impl Fn(&Request, &mut Store) -> Reply + Send + Sync + 'static,
-    test: impl FnOnce(&mut Trial),
+    test: impl FnOnce(&mut Setup),
 ) {
-    Trial::run(Client::Terraform, model, Api::start(behaviour), test);
+    Setup::run(Client::Terraform, model, Api::start(behaviour), test);
 }
 
-impl Trial {
+impl Setup {
     fn run(client: Client, model: Json, api: Api, test: impl FnOnce(&mut Self)) {
         // The client starts its providers in the module's folder.
         let Some(mut workspace) = Workspace::serving(client, "t", Path::new("tfgen.yaml")) else {
@@ -223,7 +223,7 @@ impl Trial {
     }
 }
 
-impl Deref for Trial {
+impl Deref for Setup {
     type Target = Workspace;
 
     fn deref(&self) -> &Workspace {

@@ -73,7 +73,7 @@ fn every_style_of_paging_reaches_the_end() {
         "paging: {style: link, next: /more}",
         "",
     ] {
-        trial(listing(paging), pages, |t| {
+        setup(listing(paging), pages, |t| {
             t.api.store().mode = if paging.is_empty() { "header" } else { "" };
             t.config(READ_ALL).apply();
             assert_eq!(t.output("names"), json!(NAMES), "{paging}");
@@ -87,7 +87,7 @@ fn every_style_of_paging_reaches_the_end() {
 
 #[test]
 fn paging_that_goes_round_ends() {
-    trial(
+    setup(
         listing("paging: {style: cursor, parameter: at, next: /cursor}"),
         pages,
         |t| {
@@ -96,7 +96,7 @@ fn paging_that_goes_round_ends() {
         },
     );
     // A server that ignores the parameter has only the one page.
-    trial(
+    setup(
         listing("paging: {style: page, parameter: ignored}"),
         pages,
         |t| {
@@ -116,7 +116,7 @@ fn a_data_source_reads_one_object_or_picks_one_from_a_list() {
           named:
             read: {call: GET /widgets, items: ''}
             attributes: {name: {type: string, required: true}, id: {type: string, computed: true}}";
-    trial(with(widget(""), sources), crud, |t| {
+    setup(with(widget(""), sources), crud, |t| {
         for name in ["a", "b", "b"] {
             t.api.store().insert("/widgets", json!({"name": name}));
         }
@@ -171,7 +171,7 @@ fn an_ephemeral_token_is_renewed_and_revoked() {
         token,
     );
     for client in Client::CURRENT {
-        Trial::run(client, model.clone(), Api::start(issuing), |t| {
+        Setup::run(client, model.clone(), Api::start(issuing), |t| {
             t.write(
                 "token.tf",
                 "ephemeral \"t_token\" \"t\" {\nuser = \"ann\"\n}",
@@ -216,7 +216,7 @@ fn a_query_generates_configuration_that_imports_with_no_change() {
               git: {type: object, variant: true, attributes: {url: {type: string}}}
               image: {type: object, variant: true, attributes: {tag: {type: string}}}",
     );
-    trial(model, crud, |t| {
+    setup(model, crud, |t| {
         for name in NAMES {
             let widget = json!({
                 "name": name, "note": "***", "tier": "", "code": "", "password": "***",
@@ -263,8 +263,8 @@ fn an_action_runs_when_invoked_or_triggered_and_its_failure_is_shown() {
         ),
         _ => store.crud(request),
     };
-    trial(with(widget(""), action), restarting, |t| {
-        let restarts = |t: &Trial| {
+    setup(with(widget(""), action), restarting, |t| {
+        let restarts = |t: &Setup| {
             t.api
                 .store()
                 .log

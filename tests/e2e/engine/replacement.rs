@@ -16,7 +16,7 @@ fn only_a_changed_create_only_argument_replaces() {
         widget["zone"] = json!("z1");
         widget["region"] = widget["region"].as_str().unwrap().to_lowercase().into();
     };
-    trial(widget(CREATE_ONLY), rewriting(place), |t| {
+    setup(widget(CREATE_ONLY), rewriting(place), |t| {
         t.widget(r#"name = "a"; region = "NORTH"; seed = "s""#)
             .settles();
         // An unset one, one as the server spells it, and one that is spelled out are no changes.
@@ -42,7 +42,7 @@ fn only_a_changed_create_only_argument_replaces() {
 #[test]
 fn the_first_plan_after_an_import_never_replaces() {
     for client in Client::CURRENT {
-        Trial::run(client, widget(CREATE_ONLY), Api::start(crud), |t| {
+        Setup::run(client, widget(CREATE_ONLY), Api::start(crud), |t| {
             t.api
                 .store()
                 .insert("/widgets", json!({"region": "north", "seed": "s"}));
@@ -63,7 +63,7 @@ fn the_first_plan_after_an_import_never_replaces() {
 
 #[test]
 fn the_remedy_for_an_import_that_differs_works() {
-    trial(widget(CREATE_ONLY), crud, |t| {
+    setup(widget(CREATE_ONLY), crud, |t| {
         t.api.store().insert("/widgets", json!({"region": "north"}));
         t.widget(r#"region = "south""#).import(W, "1");
         t.fail(&["plan", "-replace", W])
@@ -129,7 +129,7 @@ fn a_rename_is_an_update_and_keeps_the_children() {
         .into_iter()
         .flat_map(|client| [(client, "name"), (client, "slug")])
     {
-        Trial::run(client, project_model(key), Api::start(projects), |t| {
+        Setup::run(client, project_model(key), Api::start(projects), |t| {
             let paths = || t.api.store().objects.keys().cloned().collect::<Vec<_>>();
             let name_it = |name: &str| {
                 t.write(
@@ -163,7 +163,7 @@ fn a_child_whose_update_fails_still_follows_its_renamed_parent() {
             }
             _ => projects(request, store),
         };
-        trial(project_model("name"), refusing, |t| {
+        setup(project_model("name"), refusing, |t| {
             let name = |project: &str, label: &str| {
                 let block = format!("resource \"t_project\" \"p\" {{\nname = \"{project}\"\n}}");
                 t.write("project.tf", &block);
@@ -182,7 +182,7 @@ fn a_child_whose_update_fails_still_follows_its_renamed_parent() {
 
 #[test]
 fn a_child_follows_a_parent_that_was_renamed_outside() {
-    trial(project_model("name"), projects, |t| {
+    setup(project_model("name"), projects, |t| {
         t.widget(r#"project = "old"; name = "bug""#).settles();
         let label = t
             .api
@@ -212,7 +212,7 @@ fn an_id_that_changes_against_the_plan_is_not_lost() {
         }
         _ => store.crud(request),
     };
-    trial(widget(""), versioning, |t| {
+    setup(widget(""), versioning, |t| {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "b""#).settles();
         t.widget(r#"name = "c""#).settles();
@@ -224,7 +224,7 @@ fn an_id_that_changes_against_the_plan_is_not_lost() {
 
 #[test]
 fn objects_are_imported_by_id_by_json_and_by_identity() {
-    trial(project_model("name"), crud, |t| {
+    setup(project_model("name"), crud, |t| {
         t.api
             .store()
             .insert("/projects/a%2Fb/labels", json!({"name": "bug"}));

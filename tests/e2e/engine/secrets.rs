@@ -35,7 +35,7 @@ fn a_secret_shown_only_on_create_survives_refresh_and_update() {
             };
             store.crud(request).showing(|widget| widget["key"] = shown)
         };
-        trial(
+        setup(
             widget("attributes: {key: {type: string, computed: true, sensitive: true}}"),
             once,
             |t| {
@@ -61,7 +61,7 @@ fn a_secret_that_updates_rotate_is_taken_from_each_answer() {
             .crud(request)
             .showing(|widget| widget["key"] = key.into())
     };
-    trial(
+    setup(
         widget(
             "attributes: {key: {type: string, computed: true, sensitive: true, volatile: true}}",
         ),
@@ -85,7 +85,7 @@ fn a_mask_or_a_hash_is_never_drift_and_never_sent_back() {
             widget(PASSWORD),
             "resources: {widget: {update: 'PUT /widgets/{id}'}}",
         );
-        trial(model, showing("password", hide), |t| {
+        setup(model, showing("password", hide), |t| {
             t.widget(&format!(r#"name = "a"; password = "{SECRET}""#))
                 .settles();
             t.widget(&format!(r#"name = "b"; password = "{SECRET}""#))
@@ -106,7 +106,7 @@ fn a_mask_or_a_hash_is_never_drift_and_never_sent_back() {
 
 #[test]
 fn a_mask_on_an_ordinary_value_is_not_sent_back_either() {
-    trial(
+    setup(
         widget("attributes: {note: {type: string}}"),
         showing("note", |_| json!("***")),
         |t| {
@@ -124,7 +124,7 @@ fn a_mask_on_an_ordinary_value_is_not_sent_back_either() {
 #[test]
 fn a_stored_secret_that_reads_return_shows_drift() {
     for client in Client::ALL {
-        Trial::run(client, widget(PASSWORD), Api::start(crud), |t| {
+        Setup::run(client, widget(PASSWORD), Api::start(crud), |t| {
             t.widget(&format!(r#"password = "{SECRET}""#)).settles();
             t.repairs("password", json!("changed-outside"));
         });
@@ -145,7 +145,7 @@ fn a_write_only_value_stays_out_of_state_though_the_server_repeats_it() {
         widget["dsn"] = format!("db://u:{}@host", widget["password"].as_str().unwrap()).into()
     };
     for client in Client::CURRENT {
-        Trial::run(client, model.clone(), Api::start(rewriting(leak)), |t| {
+        Setup::run(client, model.clone(), Api::start(rewriting(leak)), |t| {
             t.widget("").apply_fails("Set `password` or `password_wo`");
             t.widget(r#"password = "a"; password_wo = "b""#)
                 .apply_fails("not both");
@@ -170,7 +170,7 @@ fn a_write_only_value_stays_out_of_state_though_the_server_repeats_it() {
 
 #[test]
 fn a_patch_sends_a_write_only_value_when_its_version_changes() {
-    trial(widget(PASSWORD), showing("password", |_| Json::Null), |t| {
+    setup(widget(PASSWORD), showing("password", |_| Json::Null), |t| {
         t.widget(r#"name = "a"; password = "stored""#).settles();
         t.widget(r#"name = "a"; password_wo = "first"; password_wo_version = 1"#)
             .settles();
@@ -189,7 +189,7 @@ fn a_patch_sends_a_write_only_value_when_its_version_changes() {
 #[test]
 fn a_secret_key_inside_a_map_stays_out_of_private_state() {
     let hide = |config: &Json| json!({"url": config["url"]});
-    trial(
+    setup(
         widget("attributes: {config: {type: map(string)}}"),
         showing("config", hide),
         |t| {
@@ -220,7 +220,7 @@ fn no_secret_reaches_a_message_or_a_log_when_the_server_quotes_the_request() {
         widget(PASSWORD),
         "provider: {api_keys: {api_key: {place: query, name: key}}}",
     );
-    trial(model, quoting, |t| {
+    setup(model, quoting, |t| {
         t.workspace
             .env("TF_LOG", "trace")
             .env("TF_VAR_password", "pa\"ss/QZXW")
@@ -269,7 +269,7 @@ fn credentials_never_follow_to_another_origin() {
         model,
         "provider: {api_keys: {api_key: {place: query, name: key}, app_key: {name: X-App}}}",
     );
-    trial(model, leading, |t| {
+    setup(model, leading, |t| {
         t.provider(
             r#"token = "token-QZXW"; api_key = "key-QZXW"; app_key = "app-QZXW"
             headers = { X-Own = "own-QZXW" }"#,
@@ -308,7 +308,7 @@ fn a_list_does_not_quote_its_secret_filter() {
         let message = format!("{} is no key", request.parameter("key").unwrap());
         Reply::new(400, json!({"message": message}))
     };
-    trial(model, quoting, |t| {
+    setup(model, quoting, |t| {
         let list = format!("provider = t\nconfig {{\nkey = \"{SECRET}\"\n}}");
         let query = format!("list \"t_widget\" \"all\" {{\n{list}\n}}");
         t.provider("").write("all.tfquery.hcl", &query);

@@ -20,7 +20,7 @@ fn lower_name(widget: &mut Json) {
 #[test]
 fn a_lowered_and_completed_value_keeps_the_users_spelling() {
     for client in Client::ALL {
-        Trial::run(client, widget(""), Api::start(rewriting(lower_name)), |t| {
+        Setup::run(client, widget(""), Api::start(rewriting(lower_name)), |t| {
             t.widget(r#"name = "Example.COM""#).settles();
             assert_eq!(t.held()["name"], "example.com.");
             assert_eq!(t.attributes(W)["name"], "Example.COM");
@@ -31,7 +31,7 @@ fn a_lowered_and_completed_value_keeps_the_users_spelling() {
 
 #[test]
 fn an_outside_edit_that_is_undone_restores_the_spelling() {
-    trial(
+    setup(
         widget("attributes: {name: {replace: true}}"),
         rewriting(lower_name),
         |t| {
@@ -70,7 +70,7 @@ fn sort_and_fill(widget: &mut Json) {
 
 #[test]
 fn arrays_that_the_server_sorts_and_fills_keep_the_users_order() {
-    trial(widget(RULES), rewriting(sort_and_fill), |t| {
+    setup(widget(RULES), rewriting(sort_and_fill), |t| {
         t.widget(r#"tags = ["b", "a"]; rules = [{ port = 443 }, { port = 80, action = "allow" }]"#)
             .settles();
         let rules = json!([{"port": 443, "action": "deny", "key": "r443"},
@@ -90,7 +90,7 @@ fn arrays_that_the_server_sorts_and_fills_keep_the_users_order() {
 #[test]
 fn removing_an_element_passes_nothing_to_the_next() {
     for kind in ["list(object)", "set(object)"] {
-        trial(
+        setup(
             widget(&RULES.replace("list(object)", kind)),
             rewriting(sort_and_fill),
             |t| {
@@ -103,7 +103,7 @@ fn removing_an_element_passes_nothing_to_the_next() {
                 t.widget("rules = [{ port = 80 }, { port = 90 }]");
                 assert_eq!(t.unknowns(), [""; 0]);
                 t.settles();
-                let actions = |t: &Trial| {
+                let actions = |t: &Setup| {
                     t.held()["rules"]
                         .as_array()
                         .unwrap()
@@ -140,7 +140,7 @@ fn a_new_order_is_drift_unless_the_server_shuffles() {
             .crud(request)
             .showing(|widget| widget["tags"].as_array_mut().unwrap().rotate_left(turn))
     };
-    trial(widget(RULES), shuffling, |t| {
+    setup(widget(RULES), shuffling, |t| {
         t.widget(r#"tags = ["a", "b", "c"]"#).settles();
         t.repairs("tags", json!(["c", "a", "b"]));
         t.api.store().mode = "shuffle";
@@ -153,7 +153,7 @@ fn a_new_order_is_drift_unless_the_server_shuffles() {
 #[test]
 fn an_array_that_the_server_expands_still_shows_a_lost_element() {
     let expand = |widget: &mut Json| widget["tags"] = json!(["issue_label", "issues", "push"]);
-    trial(widget(RULES), rewriting(expand), |t| {
+    setup(widget(RULES), rewriting(expand), |t| {
         t.widget(r#"tags = ["push", "issues"]"#).settles();
         t.repairs("tags", json!(["issues", "push"]));
     });
@@ -180,7 +180,7 @@ fn defaults_at_any_depth_show_without_a_diff() {
         widget["extra"]["nested"]["added"] = json!(true);
         widget["policy"]["version"] = json!(2);
     };
-    trial(model, rewriting(fill), |t| {
+    setup(model, rewriting(fill), |t| {
         t.widget(
             r#"network = { dns = { host = "a" } }; labels = { team = "x" }
             extra = { nested = { n = [1, "two"] } }; policy = "{ \"allow\":  [1.0] }""#,
@@ -212,7 +212,7 @@ fn blanks_that_the_server_leaves_out_are_no_drift_even_after_an_import() {
             .unwrap()
             .retain(|_, value| ![json!(false), json!(0), json!([])].contains(value));
     };
-    trial(widget(BLANKS), rewriting(omit), |t| {
+    setup(widget(BLANKS), rewriting(omit), |t| {
         t.widget("on = false; count_of = 0; tags = []").settles();
         assert_eq!(t.held(), json!({"id": "1"}));
         t.repairs("on", json!(true));
@@ -230,7 +230,7 @@ fn an_empty_array_for_an_unset_one_is_no_drift() {
             .crud(request)
             .showing(|widget| widget["tags"] = if is_later { json!([]) } else { Json::Null })
     };
-    trial(widget(BLANKS), later, |t| {
+    setup(widget(BLANKS), later, |t| {
         t.widget(r#"name = "a""#).settles();
     });
 }
@@ -252,7 +252,7 @@ fn an_update_leaves_unknown_only_what_can_change() {
         widget["created_at"] = json!("then");
         widget["updated_at"] = format!("at {}", widget["size"]).into();
     };
-    trial(model, rewriting(stamp), |t| {
+    setup(model, rewriting(stamp), |t| {
         t.widget(r#"name = "a"; size = 1"#).settles();
         assert_eq!(
             t.widget(r#"name = "a"; size = 2"#).unknowns(),
@@ -281,7 +281,7 @@ fn variants_are_told_apart_and_exactly_one_is_set() {
               image: {type: object, variant: true, constants: {kind: image}, attributes: {url: {type: string}}}
               preset: {type: string, variant: true}",
     );
-    trial(model, crud, |t| {
+    setup(model, crud, |t| {
         t.widget(r#"source = { git = { url = "u" } }"#).settles();
         assert_eq!(t.held()["source"], json!({"kind": "git", "url": "u"}));
         t.repairs("source", json!({"kind": "image", "url": "u"}));
@@ -302,7 +302,7 @@ fn constraints_are_checked_before_any_request() {
           size: {type: integer, minimum: 1}
           tags: {type: list(string), values: [a, b], max_items: 2}",
     );
-    trial(model, crud, |t| {
+    setup(model, crud, |t| {
         let refused = t
             .widget(r#"name = "A"; odd = "x"; size = 0; tags = ["a", "c", "b"]"#)
             .fail(&["validate"]);
@@ -331,7 +331,7 @@ fn two_elements_of_a_set_stay_two_when_a_default_would_make_them_equal() {
             rule["action"] = json!("deny");
         }
     };
-    trial(model, rewriting(filling), |t| {
+    setup(model, rewriting(filling), |t| {
         t.widget("rules = [{ port = 1 }]").settles();
         t.widget(r#"rules = [{ port = 1 }, { port = 1, action = "deny" }]"#)
             .apply();
@@ -351,7 +351,7 @@ const INNER_COLLECTIONS: &str = "
 
 #[test]
 fn elements_that_differ_only_in_inner_collections_never_lend_them() {
-    trial(widget(INNER_COLLECTIONS), crud, |t| {
+    setup(widget(INNER_COLLECTIONS), crud, |t| {
         t.widget(r#"rules = [{limits = {a = "1"}}, {limits = {a = "1"}, hosts = ["x"]}]"#);
         t.settles();
         t.repairs("rules", json!([t.held()["rules"][1]]));
@@ -361,7 +361,7 @@ fn elements_that_differ_only_in_inner_collections_never_lend_them() {
 #[test]
 fn an_element_of_empty_objects_settles_once_the_server_fills_them() {
     let fill = |widget: &mut Json| widget["rules"][0]["checks"][0]["key"] = json!("k");
-    trial(widget(INNER_COLLECTIONS), rewriting(fill), |t| {
+    setup(widget(INNER_COLLECTIONS), rewriting(fill), |t| {
         t.widget("rules = [{checks = [{}]}]").settles();
     });
 }
@@ -373,7 +373,7 @@ fn a_list_that_an_update_of_something_else_reorders_is_no_drift() {
             widget["rules"] = json!([{"hosts": ["y"]}, {"hosts": ["x"]}]);
         }
     };
-    trial(widget(INNER_COLLECTIONS), rewriting(reorder), |t| {
+    setup(widget(INNER_COLLECTIONS), rewriting(reorder), |t| {
         for name in ["a", "b"] {
             let rules = r#"rules = [{hosts = ["x"]}, {hosts = ["y"]}]"#;
             t.widget(&format!("name = {name:?}; {rules}")).settles();
@@ -384,7 +384,7 @@ fn a_list_that_an_update_of_something_else_reorders_is_no_drift() {
 #[test]
 fn two_elements_of_a_set_that_differ_only_in_a_blank_stay_two() {
     let rules = INNER_COLLECTIONS.replacen("list(object)", "set(object)", 1);
-    trial(widget(&rules), crud, |t| {
+    setup(widget(&rules), crud, |t| {
         t.widget(r#"rules = [{hosts = ["x"]}, {hosts = ["x"], checks = [], limits = {}}]"#);
         t.settles();
         assert_eq!(t.held()["rules"].as_array().unwrap().len(), 2);

@@ -29,7 +29,7 @@ fn jobs(accept: fn(usize) -> Reply) -> impl Fn(&Request, &mut Store) -> Reply {
     }
 }
 
-fn whole_life(t: &mut Trial) {
+fn whole_life(t: &mut Setup) {
     t.widget(r#"name = "a""#).settles();
     assert_eq!(t.attributes(W)["id"], t.held()["id"]);
     t.widget(r#"name = "b""#).settles();
@@ -42,7 +42,7 @@ fn whole_life(t: &mut Trial) {
 fn a_202_is_followed_through_its_location() {
     let accept =
         |job| Reply::new(202, json!({"id": job})).header("Location", format!("/jobs/{job}"));
-    trial(widget(""), jobs(accept), whole_life);
+    setup(widget(""), jobs(accept), whole_life);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn an_operation_that_the_model_names_is_polled() {
          update: {{call: 'PATCH /widgets/{{id}}', {poll}}}, \
          delete: {{call: 'DELETE /widgets/{{id}}', {poll}}}}}"
     ));
-    trial(
+    setup(
         model,
         jobs(|job| Reply::new(200, json!({"id": job}))),
         |t| {
@@ -79,7 +79,7 @@ fn a_bare_202_is_followed_by_reading_the_object() {
         }
         store.crud(request)
     };
-    trial(widget(""), later, whole_life);
+    setup(widget(""), later, whole_life);
 }
 
 const WAITING: &str = "
@@ -116,7 +116,7 @@ fn building(request: &Request, store: &mut Store) -> Reply {
 
 #[test]
 fn a_status_field_is_waited_on() {
-    trial(widget(WAITING), building, |t| {
+    setup(widget(WAITING), building, |t| {
         t.widget(r#"name = "a""#).apply();
         assert_eq!(t.attributes(W)["address"], "127.0.0.2");
         t.widget(r#"name = "b""#).apply();
@@ -132,7 +132,7 @@ fn a_failed_status_or_a_timeout_taints_the_object() {
         ("failing", "Its status is `broken`"),
         ("stuck", "status was still `building`"),
     ] {
-        trial(widget(WAITING), building, |t| {
+        setup(widget(WAITING), building, |t| {
             t.widget(r#"timeouts = { create = "soon" }"#)
                 .apply_fails("Invalid timeout");
             t.api.store().mode = mode;
@@ -154,7 +154,7 @@ fn a_failed_status_or_a_timeout_taints_the_object() {
 #[test]
 fn ctrl_c_stops_a_wait_and_keeps_the_id() {
     for client in Client::CURRENT {
-        Trial::run(client, widget(WAITING), Api::start(building), |t| {
+        Setup::run(client, widget(WAITING), Api::start(building), |t| {
             t.api.store().mode = "stuck";
             let apply = t.widget("").spawn(&["apply", "-auto-approve"]);
             t.api.wait_until(|store| store.count("GET") > 1);
@@ -166,7 +166,7 @@ fn ctrl_c_stops_a_wait_and_keeps_the_id() {
 
 #[test]
 fn changing_only_timeouts_writes_nothing() {
-    trial(widget(""), crud, |t| {
+    setup(widget(""), crud, |t| {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "a"; timeouts = { delete = "1h" }"#)
             .settles();
@@ -188,7 +188,7 @@ fn after_a_202_a_status_that_no_description_explains_is_waited_on() {
             widget["state"] = json!(if is_done { "running" } else { "Provisioning" })
         })
     };
-    trial(
+    setup(
         widget("attributes: {state: {type: string, computed: true}}"),
         provisioning,
         |t| {

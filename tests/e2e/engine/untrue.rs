@@ -36,7 +36,7 @@ fn answers_that_break_the_description_are_read_as_far_as_they_go() {
         };
         reply
     };
-    trial(model, odd, |t| {
+    setup(model, odd, |t| {
         t.widget(r#"name = "a"; team = "7"; members = [1, 2]"#)
             .settles();
         let expected = json!({
@@ -61,7 +61,7 @@ fn an_object_inside_the_answer_never_lends_its_id() {
             .crud(request)
             .showing(|widget| widget["owner"] = owner)
     };
-    trial(widget("attributes: {note: {type: string}}"), owned, |t| {
+    setup(widget("attributes: {note: {type: string}}"), owned, |t| {
         t.widget("").settles();
         assert_eq!(t.attributes(W)["id"], "1");
     });
@@ -76,7 +76,7 @@ fn an_empty_200_keeps_state() {
             Reply::empty(200)
         }
     };
-    trial(widget(""), silent, |t| {
+    setup(widget(""), silent, |t| {
         t.widget(r#"name = "a""#).settles();
         t.api.store().mode = "silent";
         t.assert_empty_plan();
@@ -126,7 +126,7 @@ fn a_hostile_answer_is_a_diagnostic_and_never_gone() {
         let reply = replies.iter().find(|(mode, ..)| *mode == store.mode);
         reply.map_or_else(|| store.crud(request), |(_, reply, _)| reply.clone())
     };
-    trial(widget(""), hostile, |t| {
+    setup(widget(""), hostile, |t| {
         t.widget(r#"name = "a""#).settles();
         for (mode, _, phrase) in cases {
             t.provider(&format!(
@@ -154,7 +154,7 @@ fn a_field_that_the_server_demands_is_sent_as_null_or_named() {
           expires_at: {type: string, nullable: true, field: expiresAt}
           login_name: {type: string}",
     );
-    trial(model, demanding, |t| {
+    setup(model, demanding, |t| {
         t.widget(r#"name = "a""#).settles();
         assert_eq!(t.held(), json!({"id": "1", "name": "a", "expiresAt": null}));
         t.widget(r#"name = "b""#)
@@ -175,7 +175,7 @@ fn generated_configuration_is_valid_whatever_the_read_lacks_breaks_or_masks() {
             type: list(object)
             attributes: {name: {type: string, required: true}, change: {type: string, required: true}}",
     );
-    trial(model, crud, |t| {
+    setup(model, crud, |t| {
         t.widget(r#"value = "v""#)
             .apply_fails("Set `team` to create");
         let held = json!({"name": "a", "tier": "gold", "headers": {"key": "****"},

@@ -25,7 +25,7 @@ fn put(changes: &str) -> Json {
 
 #[test]
 fn a_removed_argument_is_cleared_by_put() {
-    trial(put(FIELDS), crud, |t| {
+    setup(put(FIELDS), crud, |t| {
         t.widget(ALL_SET).settles();
         t.widget(FEW_SET).settles();
         assert_eq!(
@@ -57,7 +57,7 @@ fn ignoring_null(request: &Request, store: &mut Store) -> Reply {
 
 #[test]
 fn a_removed_argument_is_cleared_by_patch() {
-    trial(widget(FIELDS), ignoring_null, |t| {
+    setup(widget(FIELDS), ignoring_null, |t| {
         t.widget(ALL_SET).settles();
         t.widget(FEW_SET).settles();
         let cleared = json!({
@@ -70,7 +70,7 @@ fn a_removed_argument_is_cleared_by_patch() {
 
 #[test]
 fn a_put_that_turns_out_partial_is_followed_by_an_explicit_clear() {
-    trial(put(FIELDS), ignoring_null, |t| {
+    setup(put(FIELDS), ignoring_null, |t| {
         t.widget(r#"note = "n"; tier = "paid""#).settles();
         t.widget("").settles();
         assert_eq!(t.held(), json!({"id": "1", "note": "", "tier": "free"}));
@@ -86,7 +86,7 @@ fn a_refused_way_to_clear_is_followed_by_another() {
         ),
         _ => store.crud(request),
     };
-    trial(widget(FIELDS), strict, |t| {
+    setup(widget(FIELDS), strict, |t| {
         t.widget(r#"note = "n"; on = true"#).settles();
         t.widget("").settles();
         assert_eq!(t.held(), json!({"id": "1", "on": false}));
@@ -97,7 +97,7 @@ fn a_refused_way_to_clear_is_followed_by_another() {
 fn a_flag_that_is_at_its_default_is_not_turned_off_by_removing_it() {
     let on_by_default =
         |widget: &mut Json| widget["on"] = widget.get("on").cloned().unwrap_or(json!(true));
-    trial(put(FIELDS), rewriting(on_by_default), |t| {
+    setup(put(FIELDS), rewriting(on_by_default), |t| {
         t.widget("on = true").settles();
         t.widget("")
             .apply()
@@ -116,7 +116,7 @@ fn what_the_user_left_alone_survives_a_put_and_a_patch_that_blanks() {
         })
     };
     for model in [put(FIELDS), widget(FIELDS)] {
-        trial(model, blanking, |t| {
+        setup(model, blanking, |t| {
             t.widget(r#"name = "a"; limits = { cpu = 1 }"#).settles();
             t.widget(r#"name = "b"; limits = { cpu = 2 }"#).plan();
             // Even an edit made after the plan is kept.
@@ -138,7 +138,7 @@ fn a_patch_that_refuses_its_own_values_gets_only_the_users() {
         Some(_) => Reply::new(400, json!({"message": "note is read-only for this plan"})),
         None => store.crud(request),
     };
-    trial(widget(FIELDS), picky, |t| {
+    setup(widget(FIELDS), picky, |t| {
         t.widget(r#"name = "a""#).settles();
         t.edit("note", json!("theirs"));
         t.widget(r#"name = "b""#).settles();
@@ -161,7 +161,7 @@ fn an_update_sends_what_is_required_and_nothing_create_only_or_server_owned() {
         widget["owner"] = json!("root");
         widget["revision"] = (widget["revision"].as_i64().unwrap_or(0) + 1).into();
     };
-    trial(model, rewriting(own), |t| {
+    setup(model, rewriting(own), |t| {
         t.widget(r#"name = "a"; region = "north"; kind = "k""#)
             .settles();
         t.widget(r#"name = "b"; region = "north"; kind = "k""#)
@@ -177,7 +177,7 @@ fn an_update_sends_what_is_required_and_nothing_create_only_or_server_owned() {
 
 #[test]
 fn an_update_only_argument_is_applied_right_after_create() {
-    trial(
+    setup(
         widget("attributes: {wiki: {type: bool, update_only: true}}"),
         crud,
         |t| {
@@ -194,7 +194,7 @@ fn an_ignored_write_warns_on_every_plan() {
         "PATCH" if store.mode.is_empty() => store.crud(&request.with(json!({}))),
         _ => store.crud(request),
     };
-    trial(widget(""), deaf, |t| {
+    setup(widget(""), deaf, |t| {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "b""#)
             .apply()
@@ -217,7 +217,7 @@ fn a_value_that_the_server_blanks_is_drift_and_no_normalisation() {
         }
         reply
     };
-    trial(widget(FIELDS), careless, |t| {
+    setup(widget(FIELDS), careless, |t| {
         t.widget(r#"name = "a"; note = "n""#).settles();
         t.widget(r#"name = "b"; note = "n""#)
             .apply()
@@ -239,7 +239,7 @@ fn reads_that_lag_behind_an_update_are_waited_out() {
             }
         })
     };
-    trial(widget(""), lagging, |t| {
+    setup(widget(""), lagging, |t| {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "b""#).settles();
         assert_eq!(t.api.store().count("PATCH"), 1);
@@ -248,7 +248,7 @@ fn reads_that_lag_behind_an_update_are_waited_out() {
 
 #[test]
 fn ignore_changes_keeps_an_outside_edit() {
-    trial(widget(FIELDS), crud, |t| {
+    setup(widget(FIELDS), crud, |t| {
         let ignoring = "lifecycle {\nignore_changes = [note, tags]\n}";
         t.widget(&format!(
             r#"name = "a"; note = "n"; tags = ["t"]; {ignoring}"#
@@ -273,7 +273,7 @@ fn a_refused_update_reports_the_servers_words_and_keeps_state() {
         "PATCH" => Reply::new(422, json!({"message": "name is taken"})),
         _ => store.crud(request),
     };
-    trial(widget(""), refusing, |t| {
+    setup(widget(""), refusing, |t| {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "b""#)
             .apply_fails("PATCH /widgets/1 failed with 422")
@@ -289,7 +289,7 @@ fn a_null_that_only_the_database_refuses_is_followed_by_another_way() {
         Some(Json::Null) => Reply::new(409, json!({"detail": "Data integrity conflict"})),
         _ => store.crud(request),
     };
-    trial(
+    setup(
         widget("attributes: {note: {type: string, nullable: true}}"),
         unchecked,
         |t| {
@@ -316,7 +316,7 @@ fn removal_reaches_a_free_form_key_and_a_flag_that_is_off() {
         };
         reply.showing(|widget| widget["data"]["pin"] = json!("****"))
     };
-    trial(model, masking, |t| {
+    setup(model, masking, |t| {
         t.widget(r#"on = false; data = { a = 1, b = 2, pin = "x" }"#)
             .settles();
         t.widget(r#"data = { a = 3, pin = "x" }"#).settles();
@@ -346,7 +346,7 @@ fn a_patch_repeats_nothing_that_would_do_harm_unless_the_server_blanks_it() {
         }
         store.crud(request)
     };
-    trial(model, blanking, |t| {
+    setup(model, blanking, |t| {
         t.widget(r#"owners = ["a"]"#).settles();
         t.edit("owner", json!("a"));
         t.edit("jobs", json!([{"id": "7", "at": "noon"}]));
@@ -360,7 +360,7 @@ fn a_patch_repeats_nothing_that_would_do_harm_unless_the_server_blanks_it() {
 
 #[test]
 fn a_put_keeps_a_value_that_the_description_does_not_know() {
-    trial(put(FIELDS), crud, |t| {
+    setup(put(FIELDS), crud, |t| {
         t.widget(r#"name = "a""#).settles();
         t.edit("tier", json!("gold"));
         t.widget(r#"name = "b""#).settles();

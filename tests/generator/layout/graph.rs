@@ -81,6 +81,7 @@ impl Graph {
                 // As in `use log::log`, where the first name is another crate's.
                 Some(import) if import[0] == *first && !self.0.contains_key(&child) => None,
                 Some(import) => self.find(module, &[import, rest].concat()),
+                None if self.0.contains_key(&child) => None,
                 None if file.globs.iter().any(|glob| glob[0] == *first) => None,
                 None => {
                     (file.globs.iter()).find_map(|glob| self.find(module, &[glob, names].concat()))

@@ -16,6 +16,9 @@ const GENERATOR: &str = "text words document source report disk catalog \
     spec infer config lock emit pipeline project \
     inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
+const REST: &str = "model vocabulary code sync time resolved codec validate upgrade reconcile \
+    settings http run client session custom schema \
+    stateless action data_source ephemeral resource provider";
 
 /// What a module never names, though the order would allow it.
 const STRANGERS: [(&str, &[&str]); 11] = [
@@ -29,10 +32,7 @@ const STRANGERS: [(&str, &[&str]); 11] = [
     ("runtime/src/framework", &["prost", "tonic", "reqwest"]),
     ("runtime/src/lifecycle", &["prost", "tonic", "reqwest"]),
     ("runtime/src/rest", &["prost", "tonic", "crate::server"]),
-    (
-        "runtime/src/rest/reconcile",
-        &["reqwest", "tokio", "rest::http"],
-    ),
+    ("runtime/src/rest/reconcile", &["reqwest", "tokio"]),
 ];
 
 /// The files of a module, without its tests, which may reach anywhere.
@@ -60,19 +60,28 @@ fn assert_never_names(module: &Path, path: &str) {
 
 #[test]
 fn modules_use_only_those_before_them() {
-    for (root, order) in [("src", GENERATOR), ("runtime/src", RUNTIME)] {
+    let graphs = graphs();
+    let uses = BTreeMap::from_iter(graphs.iter().flat_map(Graph::uses));
+    for (root, order) in [
+        ("src", GENERATOR),
+        ("runtime/src", RUNTIME),
+        ("runtime/src/rest", REST),
+    ] {
         let root = repository().join(root);
-        let order: Vec<_> = order.split_whitespace().collect();
-        for entry in fs::read_dir(&root).unwrap() {
-            let module = entry.unwrap().path();
-            let name = module.file_stem().unwrap().to_str().unwrap();
-            if ["lib", "main"].contains(&name) {
-                continue;
-            }
-            let place = order.iter().position(|it| *it == name);
-            let place = place.unwrap_or_else(|| panic!("give `{name}` its place in the order"));
-            for later in &order[place + 1..] {
-                assert_never_names(&module, &format!("crate::{later}"));
+        let place = |file: &Path| {
+            let module = Path::new(file.strip_prefix(&root).ok()?.iter().next()?).file_stem()?;
+            let order = order.split_whitespace().chain(["mod", "lib", "main"]);
+            let place = order.into_iter().position(|it| it == module);
+            Some(place.unwrap_or_else(|| panic!("give {module:?} its place in the order")))
+        };
+        for (file, others) in uses.iter().filter(|(file, _)| place(file).is_some()) {
+            for other in others {
+                assert!(
+                    place(other) <= place(file),
+                    "{} uses {}",
+                    short(file),
+                    short(other)
+                );
             }
         }
     }
@@ -138,4 +147,15 @@ fn no_type_has_methods_in_more_than_three_files() {
         )
     });
     assert_eq!(Vec::from_iter(spread), [""; 0]);
+}
+
+/// A scenario replaces the transport and pauses tokio's clock, and nothing may get around those.
+#[test]
+fn only_the_transport_reaches_the_network_and_the_system_clock() {
+    let outside =
+        Regex::new(r"SystemTime::now|std::time::(\{.*)?Instant|reqwest::(\{.*)?Client").unwrap();
+    let sources = sources(&repository().join("runtime/src/rest"));
+    let reaching = sources.iter().filter(|(_, text)| outside.is_match(text));
+    let reaching = Vec::from_iter(reaching.map(|(file, _)| short(file)));
+    assert_eq!(reaching, ["runtime/src/rest/http/network.rs"]);
 }

@@ -2,90 +2,99 @@
 
 use std::time::SystemTime;
 
-use super::{Session, pb, wire};
+use super::{Client, Session, pb, wire};
 use crate::framework::{Context, Diagnostic, Result};
 use crate::value::Value;
 
-impl<C: Send + Sync + 'static> Session<C> {
-    pub(super) async fn validate_ephemeral(
-        &self,
-        context: &Context<C>,
-        request: pb::validate_ephemeral_resource_config::Request,
-    ) -> Result<pb::validate_ephemeral_resource_config::Response> {
-        let described = self.catalog.ephemeral_resources.get(&request.type_name)?;
-        let config = wire::decode(request.config, &described.ty)?;
-        described.validate(context, &config, |h| h.validate(context, &config))?;
-        Ok(Default::default())
-    }
+pub(super) async fn validate_ephemeral<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::validate_ephemeral_resource_config::Request,
+) -> Result<pb::validate_ephemeral_resource_config::Response> {
+    let described = session
+        .catalog
+        .ephemeral_resources
+        .get(&request.type_name)?;
+    let config = wire::decode(request.config, &described.ty)?;
+    described.validate(context, &config, |h| h.validate(context, &config))?;
+    Ok(Default::default())
+}
 
-    pub(super) async fn open_ephemeral(
-        &self,
-        context: &Context<C>,
-        request: pb::open_ephemeral_resource::Request,
-    ) -> Result<pb::open_ephemeral_resource::Response> {
-        let resource = self.catalog.ephemeral_resources.get(&request.type_name)?;
-        let config = wire::decode(request.config, &resource.ty)?;
-        let mut response = pb::open_ephemeral_resource::Response::default();
-        if self.inherit_deferral(context) {
-            response.result = wire::encode(&Value::Unknown);
+pub(super) async fn open_ephemeral<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::open_ephemeral_resource::Request,
+) -> Result<pb::open_ephemeral_resource::Response> {
+    let resource = session
+        .catalog
+        .ephemeral_resources
+        .get(&request.type_name)?;
+    let config = wire::decode(request.config, &resource.ty)?;
+    let mut response = pb::open_ephemeral_resource::Response::default();
+    if session.inherit_deferral(context) {
+        response.result = wire::encode(&Value::Unknown);
+    } else {
+        let opened = resource.handler.open(context, config).await?;
+        response.result = wire::encode(&resource.finish(context, opened.result));
+        if context.deferred().is_none() && context.has_errors() {
+            // The client never closes what failed to open.
+            resource
+                .handler
+                .close(context, opened.lease.private)
+                .await?;
         } else {
-            let opened = resource.handler.open(context, config).await?;
-            response.result = wire::encode(&resource.finish(context, opened.result));
-            if context.deferred().is_none() && context.has_errors() {
-                // The client never closes what failed to open.
-                resource
-                    .handler
-                    .close(context, opened.lease.private)
-                    .await?;
-            } else {
-                response.renew_at = opened.lease.renew_at.map(timestamp);
-                response.private = Some(self.keep_lease(opened.lease.private));
-            }
+            response.renew_at = opened.lease.renew_at.map(timestamp);
+            response.private = Some(keep_lease(session, opened.lease.private));
         }
-        response.deferred = wire::deferred(context);
-        Ok(response)
     }
+    response.deferred = wire::deferred(context);
+    Ok(response)
+}
 
-    pub(super) async fn renew_ephemeral(
-        &self,
-        context: &Context<C>,
-        request: pb::renew_ephemeral_resource::Request,
-    ) -> Result<pb::renew_ephemeral_resource::Response> {
-        let resource = self.catalog.ephemeral_resources.get(&request.type_name)?;
-        let handle = request.private.unwrap_or_default();
-        let private = self.memory().leases.get(&handle).cloned();
-        let private =
-            private.ok_or_else(|| Diagnostic::error("The ephemeral resource is not open"))?;
-        let lease = resource.handler.renew(context, private).await?;
-        self.memory().leases.insert(handle.clone(), lease.private);
-        Ok(pb::renew_ephemeral_resource::Response {
-            renew_at: lease.renew_at.map(timestamp),
-            private: Some(handle),
-            ..Default::default()
-        })
-    }
+pub(super) async fn renew_ephemeral<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::renew_ephemeral_resource::Request,
+) -> Result<pb::renew_ephemeral_resource::Response> {
+    let resource = session
+        .catalog
+        .ephemeral_resources
+        .get(&request.type_name)?;
+    let handle = request.private.unwrap_or_default();
+    let private = session.state().leases.get(&handle).cloned();
+    let private = private.ok_or_else(|| Diagnostic::error("The ephemeral resource is not open"))?;
+    let lease = resource.handler.renew(context, private).await?;
+    session.state().leases.insert(handle.clone(), lease.private);
+    Ok(pb::renew_ephemeral_resource::Response {
+        renew_at: lease.renew_at.map(timestamp),
+        private: Some(handle),
+        ..Default::default()
+    })
+}
 
-    pub(super) async fn close_ephemeral(
-        &self,
-        context: &Context<C>,
-        request: pb::close_ephemeral_resource::Request,
-    ) -> Result<pb::close_ephemeral_resource::Response> {
-        let resource = self.catalog.ephemeral_resources.get(&request.type_name)?;
-        let private = self.memory().leases.remove(request.private());
-        if let Some(private) = private {
-            resource.handler.close(context, private).await?;
-        }
-        Ok(Default::default())
+pub(super) async fn close_ephemeral<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::close_ephemeral_resource::Request,
+) -> Result<pb::close_ephemeral_resource::Response> {
+    let resource = session
+        .catalog
+        .ephemeral_resources
+        .get(&request.type_name)?;
+    let private = session.state().leases.remove(request.private());
+    if let Some(private) = private {
+        resource.handler.close(context, private).await?;
     }
+    Ok(Default::default())
+}
 
-    /// Returns the handle for a new lease.
-    fn keep_lease(&self, private: Vec<u8>) -> Vec<u8> {
-        let mut memory = self.memory();
-        memory.leases_opened += 1;
-        let handle = memory.leases_opened.to_string().into_bytes();
-        memory.leases.insert(handle.clone(), private);
-        handle
-    }
+/// Returns the handle for a new lease.
+fn keep_lease<C: Client>(session: &Session<C>, private: Vec<u8>) -> Vec<u8> {
+    let mut state = session.state();
+    state.leases_opened += 1;
+    let handle = state.leases_opened.to_string().into_bytes();
+    state.leases.insert(handle.clone(), private);
+    handle
 }
 
 fn timestamp(time: SystemTime) -> pb::Timestamp {

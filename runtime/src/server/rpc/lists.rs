@@ -3,88 +3,90 @@
 use tokio::sync::mpsc;
 
 use super::pb::list_resource::{Event, Request};
-use super::{Replies, Session, guard, pb, wire};
+use super::{Client, Replies, Session, pb, reporting, wire};
 use crate::framework::{Context, ListRequest, ListSink, Result};
 
-impl<C: Send + Sync + 'static> Session<C> {
-    pub(super) async fn validate_list(
-        &self,
-        context: &Context<C>,
-        request: pb::validate_list_resource_config::Request,
-    ) -> Result<pb::validate_list_resource_config::Response> {
-        let described = self.catalog.list_resources.get(&request.type_name)?;
-        let config = wire::decode(request.config, &described.ty)?;
-        described.validate(context, &config, |h| h.validate(context, &config))?;
-        Ok(Default::default())
-    }
+pub(super) async fn validate_list<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::validate_list_resource_config::Request,
+) -> Result<pb::validate_list_resource_config::Response> {
+    let described = session.catalog.list_resources.get(&request.type_name)?;
+    let config = wire::decode(request.config, &described.ty)?;
+    described.validate(context, &config, |h| h.validate(context, &config))?;
+    Ok(Default::default())
+}
 
-    pub(super) async fn list_resource(&self, request: Request, replies: &Replies) {
-        let context = self.context();
-        let streaming = self.stream_objects(&context, request, replies);
-        guard(&context, async {
-            context.unless_cancelled(streaming).await?
-        })
-        .await;
-        let diagnostic = wire::diagnostics(&context);
-        if !diagnostic.is_empty() {
+pub(super) async fn list_resource<C: Client>(
+    session: &Session<C>,
+    request: Request,
+    replies: &Replies,
+) {
+    let context = session.context();
+    let streaming = stream_objects(session, &context, request, replies);
+    reporting(&context, async {
+        context.unless_cancelled(streaming).await?
+    })
+    .await;
+    let diagnostic = wire::diagnostics(&context);
+    if !diagnostic.is_empty() {
+        replies.send(&Event {
+            diagnostic,
+            ..Event::default()
+        });
+    }
+}
+
+async fn stream_objects<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: Request,
+    replies: &Replies,
+) -> Result<()> {
+    let list = session.catalog.list_resources.get(&request.type_name)?;
+    let resource = session.catalog.listed_resource(&request.type_name)?;
+    let include_state = request.include_resource_object;
+    let limit = match usize::try_from(request.limit) {
+        Ok(limit @ 1..) => limit,
+        _ => usize::MAX,
+    };
+    let config = wire::decode(request.config, &list.ty)?;
+
+    let (sender, mut items) = mpsc::channel(1);
+    let finding = async {
+        let request = ListRequest {
+            config,
+            include_state,
+            limit,
+        };
+        list.handler
+            .list(context, request, &mut ListSink::new(sender, limit))
+            .await
+    };
+    // Ending drops the receiver, which tells the handler's sink to stop.
+    let sending = async move {
+        while let Some(mut item) = items.recv().await {
+            let display_name = std::mem::take(&mut item.display_name);
+            let found = resource.listed(context, item)?;
+            if context.has_errors() {
+                break;
+            }
             replies.send(&Event {
-                diagnostic,
-                ..Event::default()
+                identity: wire::encode_identity(&found.identity),
+                display_name,
+                resource_object: if include_state {
+                    wire::encode(&found.state)
+                } else {
+                    None
+                },
+                // The client stops reading at its limit, so warnings cannot wait for the end.
+                diagnostic: wire::diagnostics(context),
             });
         }
-    }
-
-    async fn stream_objects(
-        &self,
-        context: &Context<C>,
-        request: Request,
-        replies: &Replies,
-    ) -> Result<()> {
-        let list = self.catalog.list_resources.get(&request.type_name)?;
-        let resource = self.catalog.listed_resource(&request.type_name)?;
-        let include_state = request.include_resource_object;
-        let limit = match usize::try_from(request.limit) {
-            Ok(limit @ 1..) => limit,
-            _ => usize::MAX,
-        };
-        let config = wire::decode(request.config, &list.ty)?;
-
-        let (sender, mut items) = mpsc::channel(1);
-        let finding = async {
-            let request = ListRequest {
-                config,
-                include_state,
-                limit,
-            };
-            list.handler
-                .list(context, request, &mut ListSink::new(sender, limit))
-                .await
-        };
-        // Ending drops the receiver, which tells the handler's sink to stop.
-        let sending = async move {
-            while let Some(mut item) = items.recv().await {
-                let display_name = std::mem::take(&mut item.display_name);
-                let found = resource.listed(context, item)?;
-                if context.has_errors() {
-                    break;
-                }
-                replies.send(&Event {
-                    identity: wire::encode_identity(&found.identity),
-                    display_name,
-                    resource_object: if include_state {
-                        wire::encode(&found.state)
-                    } else {
-                        None
-                    },
-                    // The client stops reading at its limit, so warnings cannot wait for the end.
-                    diagnostic: wire::diagnostics(context),
-                });
-            }
-            Ok(())
-        };
-        tokio::select! {
-            (found, sent) = async { tokio::join!(finding, sending) } => found.and(sent),
-            () = replies.closed() => Ok(()),
-        }
+        Ok(())
+    };
+    tokio::select! {
+        (found, sent) = async { tokio::join!(finding, sending) } => found.and(sent),
+        () = replies.closed() => Ok(()),
     }
 }

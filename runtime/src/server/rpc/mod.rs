@@ -16,25 +16,25 @@ use tonic::Status;
 
 use super::grpc::{Replies, Service, decode};
 use super::proto::tfplugin6 as pb;
-use super::session::{Session, guard};
+use super::session::{Client, Session, reporting};
 use crate::log::{self, Level};
 
 #[async_trait]
-impl<C: Send + Sync + 'static> Service for Session<C> {
+impl<C: Client> Service for Session<C> {
     async fn call(&self, method: &str, request: Bytes, replies: &Replies) -> Result<(), Status> {
         /// Answers with what `$handler` returns and what its context collected.
         macro_rules! unary {
-            ($handler:ident) => {
+            ($handler:path) => {
                 unary!(@answer $handler, decode(request)?, self.context())
             };
-            ($handler:ident, $message:ident) => {{
+            ($handler:path, $message:ident) => {{
                 let request: pb::$message::Request = decode(request)?;
                 unary!(@answer $handler, request, self.context_with(request.client_capabilities))
             }};
-            (@answer $handler:ident, $request:expr, $context:expr) => {{
+            (@answer $handler:path, $request:expr, $context:expr) => {{
                 let context = $context;
-                let work = Box::pin(self.$handler(&context, $request));
-                let mut response = guard(&context, work).await;
+                let work = Box::pin($handler(self, &context, $request));
+                let mut response = reporting(&context, work).await;
                 response.diagnostics = wire::diagnostics(&context);
                 replies.send(&response);
             }};
@@ -42,44 +42,46 @@ impl<C: Send + Sync + 'static> Service for Session<C> {
 
         log::write(Level::Trace, "received a call", &[("tf_rpc", method)]);
         match method {
-            "GetMetadata" => unary!(get_metadata),
-            "GetProviderSchema" => unary!(get_provider_schema),
-            "GetResourceIdentitySchemas" => unary!(get_identity_schemas),
-            "ValidateProviderConfig" => unary!(validate_provider),
-            "ConfigureProvider" => unary!(configure_provider, configure_provider),
+            "GetMetadata" => unary!(schemas::get_metadata),
+            "GetProviderSchema" => unary!(schemas::get_provider_schema),
+            "GetResourceIdentitySchemas" => unary!(schemas::get_identity_schemas),
+            "ValidateProviderConfig" => unary!(provider::validate_provider),
+            "ConfigureProvider" => unary!(provider::configure_provider, configure_provider),
             "StopProvider" => {
                 self.stop.send_replace(true);
                 replies.send(&pb::stop_provider::Response::default());
             }
 
-            "ValidateResourceConfig" => unary!(validate_resource, validate_resource_config),
-            "UpgradeResourceState" => unary!(upgrade_state),
-            "UpgradeResourceIdentity" => unary!(upgrade_identity),
-            "ReadResource" => unary!(read_resource, read_resource),
-            "PlanResourceChange" => unary!(plan_resource, plan_resource_change),
-            "ApplyResourceChange" => unary!(apply_resource),
-            "ImportResourceState" => unary!(import_resource, import_resource_state),
-            "MoveResourceState" => unary!(move_resource),
+            "ValidateResourceConfig" => {
+                unary!(resources::validate_resource, validate_resource_config)
+            }
+            "UpgradeResourceState" => unary!(resources::upgrade_state),
+            "UpgradeResourceIdentity" => unary!(resources::upgrade_identity),
+            "ReadResource" => unary!(resources::read_resource, read_resource),
+            "PlanResourceChange" => unary!(resources::plan_resource, plan_resource_change),
+            "ApplyResourceChange" => unary!(resources::apply_resource),
+            "ImportResourceState" => unary!(resources::import_resource, import_resource_state),
+            "MoveResourceState" => unary!(resources::move_resource),
 
-            "ValidateDataResourceConfig" => unary!(validate_data_source),
-            "ReadDataSource" => unary!(read_data_source, read_data_source),
+            "ValidateDataResourceConfig" => unary!(data_sources::validate_data_source),
+            "ReadDataSource" => unary!(data_sources::read_data_source, read_data_source),
 
-            "ValidateEphemeralResourceConfig" => unary!(validate_ephemeral),
-            "OpenEphemeralResource" => unary!(open_ephemeral, open_ephemeral_resource),
-            "RenewEphemeralResource" => unary!(renew_ephemeral),
+            "ValidateEphemeralResourceConfig" => unary!(ephemeral::validate_ephemeral),
+            "OpenEphemeralResource" => unary!(ephemeral::open_ephemeral, open_ephemeral_resource),
+            "RenewEphemeralResource" => unary!(ephemeral::renew_ephemeral),
             "CloseEphemeralResource" => {
-                unary!(@answer close_ephemeral, decode(request)?, self.cleanup_context());
+                unary!(@answer ephemeral::close_ephemeral, decode(request)?, self.cleanup_context());
             }
 
-            "GetFunctions" => unary!(get_functions),
-            "CallFunction" => replies.send(&self.call_function(decode(request)?).await),
+            "GetFunctions" => unary!(schemas::get_functions),
+            "CallFunction" => replies.send(&functions::call_function(self, decode(request)?).await),
 
-            "ValidateListResourceConfig" => unary!(validate_list),
-            "ListResource" => self.list_resource(decode(request)?, replies).await,
+            "ValidateListResourceConfig" => unary!(lists::validate_list),
+            "ListResource" => lists::list_resource(self, decode(request)?, replies).await,
 
-            "ValidateActionConfig" => unary!(validate_action),
-            "PlanAction" => unary!(plan_action, plan_action),
-            "InvokeAction" => self.invoke_action(decode(request)?, replies).await,
+            "ValidateActionConfig" => unary!(actions::validate_action),
+            "PlanAction" => unary!(actions::plan_action, plan_action),
+            "InvokeAction" => actions::invoke_action(self, decode(request)?, replies).await,
 
             _ => return Err(Status::unimplemented(method)),
         }

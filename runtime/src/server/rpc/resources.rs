@@ -1,182 +1,179 @@
 //! RPCs on managed resources.
 
-use super::{Session, pb, wire};
+use super::{Client, Session, pb, wire};
 use crate::framework::{
     Context, ImportRequest, Instance, MoveRequest, PlanRequest, Resource, Result,
 };
 use crate::lifecycle::{Change, Described};
 use crate::value::Value;
 
-impl<C: Send + Sync + 'static> Session<C> {
-    pub(super) async fn validate_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::validate_resource_config::Request,
-    ) -> Result<pb::validate_resource_config::Response> {
-        let described = self.catalog.resources.get(&request.type_name)?;
-        let config = wire::decode(request.config, &described.ty)?;
-        described.validate(context, &config, |h| h.validate(context, &config))?;
-        Ok(Default::default())
-    }
+pub(super) async fn validate_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::validate_resource_config::Request,
+) -> Result<pb::validate_resource_config::Response> {
+    let described = session.catalog.resources.get(&request.type_name)?;
+    let config = wire::decode(request.config, &described.ty)?;
+    described.validate(context, &config, |h| h.validate(context, &config))?;
+    Ok(Default::default())
+}
 
-    pub(super) async fn upgrade_state(
-        &self,
-        context: &Context<C>,
-        request: pb::upgrade_resource_state::Request,
-    ) -> Result<pb::upgrade_resource_state::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let version = wire::decode_version(request.version)?;
-        let state =
-            resource.upgrade_state(context, version, wire::decode_raw(request.raw_state)?)?;
-        Ok(pb::upgrade_resource_state::Response {
-            upgraded_state: wire::encode(&state),
-            ..Default::default()
-        })
-    }
+pub(super) async fn upgrade_state<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::upgrade_resource_state::Request,
+) -> Result<pb::upgrade_resource_state::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let version = wire::decode_version(request.version)?;
+    let state = resource.upgrade_state(context, version, wire::decode_raw(request.raw_state)?)?;
+    Ok(pb::upgrade_resource_state::Response {
+        upgraded_state: wire::encode(&state),
+        ..Default::default()
+    })
+}
 
-    pub(super) async fn upgrade_identity(
-        &self,
-        context: &Context<C>,
-        request: pb::upgrade_resource_identity::Request,
-    ) -> Result<pb::upgrade_resource_identity::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let version = wire::decode_version(request.version)?;
-        let stored = wire::decode_raw(request.raw_identity)?;
-        let identity = resource.upgrade_identity(context, version, stored)?;
-        Ok(pb::upgrade_resource_identity::Response {
-            upgraded_identity: wire::encode_identity(&identity),
-            ..Default::default()
-        })
-    }
+pub(super) async fn upgrade_identity<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::upgrade_resource_identity::Request,
+) -> Result<pb::upgrade_resource_identity::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let version = wire::decode_version(request.version)?;
+    let stored = wire::decode_raw(request.raw_identity)?;
+    let identity = resource.upgrade_identity(context, version, stored)?;
+    Ok(pb::upgrade_resource_identity::Response {
+        upgraded_identity: wire::encode_identity(&identity),
+        ..Default::default()
+    })
+}
 
-    pub(super) async fn read_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::read_resource::Request,
-    ) -> Result<pb::read_resource::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let current = instance(
+pub(super) async fn read_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::read_resource::Request,
+) -> Result<pb::read_resource::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let current = instance(
+        resource,
+        request.current_state,
+        request.private,
+        request.current_identity,
+    )?;
+    session.inherit_deferral(context);
+    let found = context
+        .unless_cancelled(resource.read(context, current))
+        .await??;
+    Ok(pb::read_resource::Response {
+        new_state: wire::encode(&found.state),
+        new_identity: wire::encode_identity(&found.identity),
+        private: found.private,
+        deferred: wire::deferred(context),
+        ..Default::default()
+    })
+}
+
+pub(super) async fn plan_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::plan_resource_change::Request,
+) -> Result<pb::plan_resource_change::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let request = PlanRequest {
+        config: wire::decode(request.config, &resource.ty)?,
+        proposed: wire::decode(request.proposed_new_state, &resource.ty)?,
+        prior: instance(
             resource,
-            request.current_state,
-            request.private,
-            request.current_identity,
-        )?;
-        self.inherit_deferral(context);
-        let found = context
-            .unless_cancelled(resource.read(context, current))
-            .await??;
-        Ok(pb::read_resource::Response {
-            new_state: wire::encode(&found.state),
-            new_identity: wire::encode_identity(&found.identity),
+            request.prior_state,
+            request.prior_private,
+            request.prior_identity,
+        )?,
+    };
+    session.inherit_deferral(context);
+    let plan = context
+        .unless_cancelled(resource.plan(context, request))
+        .await??;
+    Ok(pb::plan_resource_change::Response {
+        planned_state: wire::encode(&plan.state),
+        planned_identity: wire::encode_identity(&plan.identity),
+        planned_private: plan.private,
+        requires_replace: plan.replace.iter().map(wire::path).collect(),
+        deferred: wire::deferred(context),
+        ..Default::default()
+    })
+}
+
+pub(super) async fn apply_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::apply_resource_change::Request,
+) -> Result<pb::apply_resource_change::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let change = Change {
+        config: wire::decode(request.config, &resource.ty)?,
+        prior: wire::decode(request.prior_state, &resource.ty)?,
+        planned: instance(
+            resource,
+            request.planned_state,
+            request.planned_private,
+            request.planned_identity,
+        )?,
+    };
+    let result = resource.apply(context, change).await;
+    Ok(pb::apply_resource_change::Response {
+        new_state: wire::encode(&result.state),
+        new_identity: wire::encode_identity(&result.identity),
+        private: result.private,
+        ..Default::default()
+    })
+}
+
+pub(super) async fn import_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::import_resource_state::Request,
+) -> Result<pb::import_resource_state::Response> {
+    let resource = session.catalog.resources.get(&request.type_name)?;
+    let target = match wire::decode_identity(request.identity, resource.identity.as_ref())? {
+        Value::Null => ImportRequest::Id(request.id),
+        identity => ImportRequest::Identity(identity),
+    };
+    session.inherit_deferral(context);
+    let found = context
+        .unless_cancelled(resource.import(context, target))
+        .await??;
+    Ok(pb::import_resource_state::Response {
+        imported_resources: vec![pb::import_resource_state::ImportedResource {
+            type_name: request.type_name,
+            state: wire::encode(&found.state),
+            identity: wire::encode_identity(&found.identity),
             private: found.private,
-            deferred: wire::deferred(context),
-            ..Default::default()
-        })
-    }
+        }],
+        deferred: wire::deferred(context),
+        ..Default::default()
+    })
+}
 
-    pub(super) async fn plan_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::plan_resource_change::Request,
-    ) -> Result<pb::plan_resource_change::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let request = PlanRequest {
-            config: wire::decode(request.config, &resource.ty)?,
-            proposed: wire::decode(request.proposed_new_state, &resource.ty)?,
-            prior: instance(
-                resource,
-                request.prior_state,
-                request.prior_private,
-                request.prior_identity,
-            )?,
-        };
-        self.inherit_deferral(context);
-        let plan = context
-            .unless_cancelled(resource.plan(context, request))
-            .await??;
-        Ok(pb::plan_resource_change::Response {
-            planned_state: wire::encode(&plan.state),
-            planned_identity: wire::encode_identity(&plan.identity),
-            planned_private: plan.private,
-            requires_replace: plan.replace.iter().map(wire::path).collect(),
-            deferred: wire::deferred(context),
-            ..Default::default()
-        })
-    }
-
-    pub(super) async fn apply_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::apply_resource_change::Request,
-    ) -> Result<pb::apply_resource_change::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let change = Change {
-            config: wire::decode(request.config, &resource.ty)?,
-            prior: wire::decode(request.prior_state, &resource.ty)?,
-            planned: instance(
-                resource,
-                request.planned_state,
-                request.planned_private,
-                request.planned_identity,
-            )?,
-        };
-        let result = resource.apply(context, change).await;
-        Ok(pb::apply_resource_change::Response {
-            new_state: wire::encode(&result.state),
-            new_identity: wire::encode_identity(&result.identity),
-            private: result.private,
-            ..Default::default()
-        })
-    }
-
-    pub(super) async fn import_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::import_resource_state::Request,
-    ) -> Result<pb::import_resource_state::Response> {
-        let resource = self.catalog.resources.get(&request.type_name)?;
-        let target = match wire::decode_identity(request.identity, resource.identity.as_ref())? {
-            Value::Null => ImportRequest::Id(request.id),
-            identity => ImportRequest::Identity(identity),
-        };
-        self.inherit_deferral(context);
-        let found = context
-            .unless_cancelled(resource.import(context, target))
-            .await??;
-        Ok(pb::import_resource_state::Response {
-            imported_resources: vec![pb::import_resource_state::ImportedResource {
-                type_name: request.type_name,
-                state: wire::encode(&found.state),
-                identity: wire::encode_identity(&found.identity),
-                private: found.private,
-            }],
-            deferred: wire::deferred(context),
-            ..Default::default()
-        })
-    }
-
-    pub(super) async fn move_resource(
-        &self,
-        context: &Context<C>,
-        request: pb::move_resource_state::Request,
-    ) -> Result<pb::move_resource_state::Response> {
-        let resource = self.catalog.resources.get(&request.target_type_name)?;
-        let source = MoveRequest {
-            provider: request.source_provider_address,
-            type_name: request.source_type_name,
-            version: wire::decode_version(request.source_schema_version)?,
-            state: wire::decode_raw(request.source_state)?,
-            private: request.source_private,
-            identity: wire::decode_raw(request.source_identity)?,
-        };
-        let moved = resource.move_state(context, source)?;
-        Ok(pb::move_resource_state::Response {
-            target_state: wire::encode(&moved.state),
-            target_identity: wire::encode_identity(&moved.identity),
-            target_private: moved.private,
-            ..Default::default()
-        })
-    }
+pub(super) async fn move_resource<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    request: pb::move_resource_state::Request,
+) -> Result<pb::move_resource_state::Response> {
+    let resource = session.catalog.resources.get(&request.target_type_name)?;
+    let source = MoveRequest {
+        provider: request.source_provider_address,
+        type_name: request.source_type_name,
+        version: wire::decode_version(request.source_schema_version)?,
+        state: wire::decode_raw(request.source_state)?,
+        private: request.source_private,
+        identity: wire::decode_raw(request.source_identity)?,
+    };
+    let moved = resource.move_state(context, source)?;
+    Ok(pb::move_resource_state::Response {
+        target_state: wire::encode(&moved.state),
+        target_identity: wire::encode_identity(&moved.identity),
+        target_private: moved.private,
+        ..Default::default()
+    })
 }
 
 fn instance<C>(

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Session, pb};
+use super::{Client, Session, pb};
 use crate::framework::{Context, Result};
 use crate::lifecycle::Table;
-use crate::schema::{Attribute, IdentitySchema, Nesting, Schema, Shape};
+use crate::schema::{Attribute, IdentitySchema, Nesting, Parameter, Schema, Shape, Signature};
 use crate::value::Type;
 
 pub const MARKDOWN: i32 = pb::StringKind::Markdown as i32;
@@ -16,89 +16,87 @@ const CAPABILITIES: pb::ServerCapabilities = pb::ServerCapabilities {
     move_resource_state: true,
 };
 
-impl<C: Send + Sync + 'static> Session<C> {
-    pub(super) async fn get_metadata(
-        &self,
-        _: &Context<C>,
-        _: pb::get_metadata::Request,
-    ) -> Result<pb::get_metadata::Response> {
-        use pb::get_metadata::*;
+pub(super) async fn get_metadata<C: Client>(
+    session: &Session<C>,
+    _: &Context<C>,
+    _: pb::get_metadata::Request,
+) -> Result<pb::get_metadata::Response> {
+    use pb::get_metadata::*;
 
-        let catalog = &self.catalog;
-        Ok(Response {
-            server_capabilities: Some(CAPABILITIES),
-            diagnostics: Vec::new(),
-            resources: names(&catalog.resources, |type_name| ResourceMetadata {
-                type_name,
-            }),
-            data_sources: names(&catalog.data_sources, |type_name| DataSourceMetadata {
-                type_name,
-            }),
-            ephemeral_resources: names(&catalog.ephemeral_resources, |type_name| {
-                EphemeralMetadata { type_name }
-            }),
-            list_resources: names(&catalog.list_resources, |type_name| ListResourceMetadata {
-                type_name,
-            }),
-            actions: names(&catalog.actions, |type_name| ActionMetadata { type_name }),
-            functions: catalog
-                .function_names()
-                .cloned()
-                .map(|name| FunctionMetadata { name })
-                .collect(),
-        })
-    }
+    let catalog = &session.catalog;
+    Ok(Response {
+        server_capabilities: Some(CAPABILITIES),
+        diagnostics: Vec::new(),
+        resources: names(&catalog.resources, |type_name| ResourceMetadata {
+            type_name,
+        }),
+        data_sources: names(&catalog.data_sources, |type_name| DataSourceMetadata {
+            type_name,
+        }),
+        ephemeral_resources: names(&catalog.ephemeral_resources, |type_name| {
+            EphemeralMetadata { type_name }
+        }),
+        list_resources: names(&catalog.list_resources, |type_name| ListResourceMetadata {
+            type_name,
+        }),
+        actions: names(&catalog.actions, |type_name| ActionMetadata { type_name }),
+        functions: catalog
+            .function_names()
+            .cloned()
+            .map(|name| FunctionMetadata { name })
+            .collect(),
+    })
+}
 
-    pub(super) async fn get_provider_schema(
-        &self,
-        context: &Context<C>,
-        _: pb::get_provider_schema::Request,
-    ) -> Result<pb::get_provider_schema::Response> {
-        let catalog = &self.catalog;
-        for fault in catalog.check() {
-            context.report(fault);
-        }
-        if context.has_errors() {
-            return Ok(Default::default());
-        }
-        Ok(pb::get_provider_schema::Response {
-            provider: Some(encode_schema(&catalog.provider()?.schema)),
-            resource_schemas: schemas(&catalog.resources)?,
-            data_source_schemas: schemas(&catalog.data_sources)?,
-            ephemeral_resource_schemas: schemas(&catalog.ephemeral_resources)?,
-            list_resource_schemas: schemas(&catalog.list_resources)?,
-            action_schemas: (schemas(&catalog.actions)?.into_iter())
-                .map(|(name, schema)| {
-                    (
-                        name,
-                        pb::ActionSchema {
-                            schema: Some(schema),
-                        },
-                    )
-                })
-                .collect(),
-            functions: self.function_signatures()?,
-            server_capabilities: Some(CAPABILITIES),
-            ..Default::default()
-        })
+pub(super) async fn get_provider_schema<C: Client>(
+    session: &Session<C>,
+    context: &Context<C>,
+    _: pb::get_provider_schema::Request,
+) -> Result<pb::get_provider_schema::Response> {
+    let catalog = &session.catalog;
+    for fault in catalog.check() {
+        context.report(fault);
     }
+    if context.has_errors() {
+        return Ok(Default::default());
+    }
+    Ok(pb::get_provider_schema::Response {
+        provider: Some(encode_schema(&catalog.provider()?.schema)),
+        resource_schemas: schemas(&catalog.resources)?,
+        data_source_schemas: schemas(&catalog.data_sources)?,
+        ephemeral_resource_schemas: schemas(&catalog.ephemeral_resources)?,
+        list_resource_schemas: schemas(&catalog.list_resources)?,
+        action_schemas: (schemas(&catalog.actions)?.into_iter())
+            .map(|(name, schema)| {
+                (
+                    name,
+                    pb::ActionSchema {
+                        schema: Some(schema),
+                    },
+                )
+            })
+            .collect(),
+        functions: function_signatures(session)?,
+        server_capabilities: Some(CAPABILITIES),
+        ..Default::default()
+    })
+}
 
-    pub(super) async fn get_identity_schemas(
-        &self,
-        _: &Context<C>,
-        _: pb::get_resource_identity_schemas::Request,
-    ) -> Result<pb::get_resource_identity_schemas::Response> {
-        let mut response = pb::get_resource_identity_schemas::Response::default();
-        for resource in self.catalog.resources.all() {
-            let resource = resource?;
-            if let Some(identity) = &resource.identity {
-                response
-                    .identity_schemas
-                    .insert(resource.name.clone(), encode_identity(identity));
-            }
+pub(super) async fn get_identity_schemas<C: Client>(
+    session: &Session<C>,
+    _: &Context<C>,
+    _: pb::get_resource_identity_schemas::Request,
+) -> Result<pb::get_resource_identity_schemas::Response> {
+    let mut response = pb::get_resource_identity_schemas::Response::default();
+    for resource in session.catalog.resources.all() {
+        let resource = resource?;
+        if let Some(identity) = &resource.identity {
+            response
+                .identity_schemas
+                .insert(resource.name.clone(), encode_identity(identity));
         }
-        Ok(response)
     }
+    Ok(response)
 }
 
 fn names<H: ?Sized, M>(table: &Table<H>, message: fn(String) -> M) -> Vec<M> {
@@ -204,5 +202,56 @@ fn encode_identity(identity: &IdentitySchema) -> pb::ResourceIdentitySchema {
     pb::ResourceIdentitySchema {
         version: identity.version.into(),
         identity_attributes: attributes.collect(),
+    }
+}
+
+pub(super) async fn get_functions<C: Client>(
+    session: &Session<C>,
+    _: &Context<C>,
+    _: pb::get_functions::Request,
+) -> Result<pb::get_functions::Response> {
+    Ok(pb::get_functions::Response {
+        functions: function_signatures(session)?,
+        ..Default::default()
+    })
+}
+
+fn function_signatures<C: Client>(session: &Session<C>) -> Result<BTreeMap<String, pb::Function>> {
+    session
+        .catalog
+        .function_names()
+        .map(|name| {
+            Ok((
+                name.clone(),
+                encode_signature(session.catalog.function(name)?.1),
+            ))
+        })
+        .collect()
+}
+
+fn encode_signature(signature: Signature) -> pb::Function {
+    let parameter = |parameter: Parameter| pb::function::Parameter {
+        name: parameter.name,
+        r#type: type_bytes(&parameter.ty),
+        allow_null_value: parameter.allow_null,
+        allow_unknown_values: parameter.allow_unknown,
+        description: parameter.description,
+        description_kind: MARKDOWN,
+    };
+    pb::Function {
+        parameters: signature.parameters.into_iter().map(parameter).collect(),
+        variadic_parameter: signature.variadic.map(parameter),
+        r#return: Some(pb::function::Return {
+            r#type: type_bytes(&signature.returns),
+        }),
+        summary: signature
+            .description
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+        description: signature.description,
+        description_kind: MARKDOWN,
+        deprecation_message: signature.deprecation.unwrap_or_default(),
     }
 }

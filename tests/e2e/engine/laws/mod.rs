@@ -18,7 +18,7 @@ use serde_json::{Value as Json, json};
 
 use self::random::random_object;
 use self::subject::Subject;
-use super::Trial;
+use super::Setup;
 use crate::support::Client;
 use crate::support::api::Api;
 
@@ -37,7 +37,7 @@ fn random_providers_obey_the_laws() {
 fn hold_to_the_laws(client: Client, seed: u64) {
     let mut random = Rng::with_seed(seed);
     let subjects: Vec<_> = (0..TYPES).map(|_| Subject::random(&mut random)).collect();
-    Trial::run(client, model(&subjects), serve(subjects.clone()), |trial| {
+    Setup::run(client, model(&subjects), serve(subjects.clone()), |setup| {
         let mut configs = vec![Json::Null; TYPES];
         for number in 0..ROUNDS {
             let previous = configs.clone();
@@ -46,7 +46,7 @@ fn hold_to_the_laws(client: Client, seed: u64) {
             }
             let round = Round {
                 name: format!("seed {seed}, round {number}"),
-                trial,
+                setup,
                 subjects: &subjects,
                 previous: &previous,
                 configs: &configs,
@@ -76,7 +76,7 @@ fn serve(subjects: Vec<Subject>) -> Api {
 /// One new configuration for each subject. The slices share their indexes.
 struct Round<'a> {
     name: String,
-    trial: &'a Trial,
+    setup: &'a Setup,
     subjects: &'a [Subject],
     previous: &'a [Json],
     configs: &'a [Json],
@@ -86,12 +86,12 @@ impl Round<'_> {
     fn configure(&self) {
         let block = |index: usize| (format!("t_r{index}"), json!({"w": self.configs[index]}));
         let module = json!({"resource": (0..TYPES).map(block).collect::<Json>()});
-        self.trial.write("main.tf.json", &module.to_string());
+        self.setup.write("main.tf.json", &module.to_string());
     }
 
     /// The first two laws.
     fn assert_settles(&self) {
-        self.trial
+        self.setup
             .run(&["apply", "-auto-approve", "-parallelism=30"]);
         if let Some((index, change)) = self.planned_changes().pop_first() {
             let (case, from, to) = (self.case(index), &change["before"], &change["after"]);
@@ -111,7 +111,7 @@ impl Round<'_> {
             let mut object = self.held(index);
             if random.bool() && subject.tamper(random, &self.configs[index], &mut object) {
                 let path = format!("/{index}/{}", object["id"].as_str().unwrap());
-                self.trial.api.store().objects.insert(path, object);
+                self.setup.api.store().objects.insert(path, object);
                 tampered.push(index);
             }
         }
@@ -129,7 +129,7 @@ impl Round<'_> {
     /// What a plan would change, by index.
     fn planned_changes(&self) -> BTreeMap<usize, Json> {
         let mut changes = BTreeMap::new();
-        for resource in self.trial.plan()["resource_changes"].as_array().unwrap() {
+        for resource in self.setup.plan()["resource_changes"].as_array().unwrap() {
             let index = resource["type"].as_str().unwrap().trim_start_matches("t_r");
             if resource["change"]["actions"] != json!(["no-op"]) {
                 changes.insert(index.parse().unwrap(), resource["change"].clone());
@@ -140,7 +140,7 @@ impl Round<'_> {
 
     /// The server's one object of a type.
     fn held(&self, index: usize) -> Json {
-        self.trial.api.store().list(&format!("/{index}")).remove(0)
+        self.setup.api.store().list(&format!("/{index}")).remove(0)
     }
 
     /// All that it takes to understand a failure of one type.

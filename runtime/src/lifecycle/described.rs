@@ -1,0 +1,92 @@
+//! A handler with its schemas, to which it holds the objects that the handler returns.
+
+use super::objects::blank;
+use crate::framework::{Context, Diagnostic, Result};
+use crate::schema::{IdentitySchema, Schema, SchemaError, SchemaKind, is_valid_name};
+use crate::value::{Type, Value};
+
+pub(crate) struct Described<H: ?Sized> {
+    pub name: String,
+    pub kind: SchemaKind,
+    pub handler: Box<H>,
+    pub schema: Schema,
+    pub ty: Type,
+    pub identity: Option<IdentitySchema>,
+    fault: Option<Diagnostic>,
+}
+
+pub(crate) type Schemas = (Schema, Option<IdentitySchema>);
+
+impl<H: ?Sized> Described<H> {
+    pub fn new(name: &str, kind: SchemaKind, handler: Box<H>, (schema, identity): Schemas) -> Self {
+        let mut errors = schema.check(kind);
+        errors.extend(identity.iter().flat_map(|identity| identity.check(&schema)));
+        Self {
+            name: name.to_owned(),
+            kind,
+            handler,
+            ty: schema.ty(),
+            schema,
+            identity,
+            fault: fault(&kind.to_string(), name, errors),
+        }
+    }
+
+    pub(super) fn checked(&self) -> Result<&Self> {
+        self.fault.clone().map_or(Ok(self), Err)
+    }
+
+    /// Fits an object to the schema and empties its write-only attributes.
+    ///
+    /// Faults are reported, and the rest of the object is kept: it may hold a new id.
+    pub fn tidy<C>(&self, context: &Context<C>, mut object: Value) -> Value {
+        self.conform(context, &mut object, &self.ty);
+        if !matches!(object, Value::Map(_)) && context.deferred().is_none() {
+            context.report(self.invalid_result("it is not an object"));
+            return Value::Null;
+        }
+        blank(&self.schema.attributes, &mut object);
+        object
+    }
+
+    /// As [`Described::tidy`], for an object that must be wholly known unless it is deferred.
+    pub fn finish<C>(&self, context: &Context<C>, object: Value) -> Value {
+        let mut object = self.tidy(context, object);
+        if !object.is_known() && context.deferred().is_none() {
+            // After a failure the unknowns are just what the handler did not get to.
+            if !context.has_errors() {
+                for (name, _) in object
+                    .as_map()
+                    .into_iter()
+                    .flatten()
+                    .filter(|(_, v)| !v.is_known())
+                {
+                    context.report(self.invalid_result(format!("`{name}` is still unknown")));
+                }
+            }
+            object.null_unknowns();
+        }
+        object
+    }
+
+    pub(super) fn conform<C>(&self, context: &Context<C>, value: &mut Value, ty: &Type) {
+        for error in value.conform(ty) {
+            context.report(self.invalid_result(error));
+        }
+    }
+
+    pub(super) fn invalid_result(&self, fault: impl std::fmt::Display) -> Diagnostic {
+        let summary = format!("Invalid result from {} `{}`", self.kind, self.name);
+        Diagnostic::bug(summary, format!("In the result, {fault}."))
+    }
+}
+
+pub(super) fn fault(kind: &str, name: &str, errors: Vec<SchemaError>) -> Option<Diagnostic> {
+    let mut lines: Vec<_> = errors.iter().map(ToString::to_string).collect();
+    // A type starts with the provider's name, which may have dashes.
+    if !is_valid_name(&name.replace('-', "_")) {
+        lines.push("its name must match `[a-z_][a-z0-9_-]*`".to_owned());
+    }
+    let summary = || format!("Invalid schema for {kind} `{name}`");
+    (!lines.is_empty()).then(|| Diagnostic::bug(summary(), lines.join("\n")))
+}

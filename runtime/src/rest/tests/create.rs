@@ -1,0 +1,122 @@
+//! An object's id reaches state, and no other object's does.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::{Scenario, widget};
+use crate::rest::code;
+use crate::rest::model::{Call, Resource, Role, Status};
+
+fn listed() -> Resource {
+    widget(|_| {}).list(Call::get("/widgets").items(""))
+}
+
+#[test]
+fn an_object_whose_answer_was_lost_is_found_in_the_list() {
+    let mut it = Scenario::new(listed());
+    let script = r#"
+        GET /widgets -> 200 [{"id": "1", "name": "a"}]
+        POST /widgets {"name": "a"} -> lost
+        GET /widgets -> 200 [{"id": "1", "name": "a"}]
+        GET /widgets -> 200 [{"id": "1", "name": "a"}, {"id": "2", "name": "a"}]
+        GET /widgets/2 -> 200 {"id": "2", "name": "a"}"#;
+    it.apply(json!({"name": "a"}), script).succeeds();
+    assert_eq!(it.state(), json!({"id": "2", "name": "a"}));
+}
+
+#[test]
+fn a_lost_create_is_not_repeated_where_nothing_can_show_its_object() {
+    let mut it = Scenario::new(widget(|_| {}));
+    let outcome = it.apply(
+        json!({"name": "a"}),
+        r#"POST /widgets {"name": "a"} -> lost"#,
+    );
+    assert_eq!(
+        outcome.reports("POST /widgets failed").code,
+        Some(code::MAY_EXIST)
+    );
+    assert_eq!(it.state(), Json::Null);
+}
+
+#[test]
+fn a_503_is_resent_only_after_the_list_has_shown_nothing() {
+    let mut it = Scenario::new(listed());
+    let script = r#"
+        GET /widgets -> 200 []
+        POST /widgets {"name": "a"} -> 503 (retry-after: 90)
+        * GET /widgets -> 200 []
+        POST /widgets {"name": "a"} -> 201 {"id": "1"}
+        GET /widgets/1 -> 200 {"id": "1", "name": "a"}"#;
+    let outcome = it.apply(json!({"name": "a"}), script).succeeds();
+    assert!(outcome.took > Duration::from_secs(90));
+}
+
+#[test]
+fn an_object_that_never_gets_ready_is_kept_as_tainted() {
+    let resource = widget(|a| _ = a.string("status").computed());
+    let mut it = Scenario::new(resource.wait(Status::new("status").ready(&["up"])));
+    let script = r#"
+        POST /widgets {} -> 201 {"id": "1"}
+        * GET /widgets/1 -> 200 {"id": "1", "status": "booting"}"#;
+    let outcome = it.apply(json!({}), script);
+    assert_eq!(outcome.took.as_secs(), 20 * 60);
+    assert_eq!(
+        outcome.reports("The operation timed out").code,
+        Some(code::TAINTED)
+    );
+    assert_eq!(it.state(), json!({"id": "1", "status": "booting"}));
+}
+
+#[test]
+fn the_id_comes_from_the_operation_that_a_202_points_to() {
+    let mut it = Scenario::new(widget(|_| {}));
+    let script = r#"
+        POST /widgets {} -> 202 (location: /jobs/9) {"id": "9"}
+        GET /jobs/9 -> 200 {"status": "running"}
+        GET /jobs/9 -> 200 {"status": "done", "resource_id": "1"}
+        GET /widgets/1 -> 404
+        GET /widgets/1 -> 200 {"id": "1"}"#;
+    it.apply(json!({}), script).succeeds();
+    assert_eq!(it.state(), json!({"id": "1"}));
+}
+
+#[test]
+fn an_old_object_is_known_by_its_field_or_its_role_and_not_by_its_name_in_terraform() {
+    for (name, field, role, is_refused) in [
+        ("born", "createdAt", None, true),
+        ("born", "birth", Some(Role::CreatedAt), true),
+        ("created_at", "expiry", None, false),
+        ("created_at", "created_at", Some(Role::None), false),
+    ] {
+        let mut resource = widget(|a| _ = a.string("time").computed());
+        let time = resource.attributes.last_mut().unwrap().field(field);
+        (time.name, time.role) = (name.to_owned(), role);
+        let mut it = Scenario::new(resource);
+        let object = json!({"id": "1", field: "2029-12-31T23:00:00Z"});
+        let create = format!("POST /widgets {{}} -> 200 {object}");
+        if is_refused {
+            it.apply(json!({}), &create)
+                .reports("This t_widget already exists");
+        } else {
+            it.apply(
+                json!({}),
+                &format!("{create}\nGET /widgets/1 -> 200 {object}"),
+            )
+            .succeeds();
+        }
+        assert_eq!(it.state().is_null(), is_refused);
+    }
+}
+
+#[test]
+fn what_only_an_update_takes_is_sent_after_the_create() {
+    let mut it = Scenario::new(widget(|a| _ = a.bool("locked").update_only()));
+    let script = r#"
+        POST /widgets {} -> 201 {"id": "1"}
+        * GET /widgets/1 -> 200 {"id": "1", "locked": false}
+        PATCH /widgets/1 {"locked": true} -> 403"#;
+    let outcome = it.apply(json!({"locked": true}), script);
+    outcome.reports("PATCH /widgets/1 failed with 403 Forbidden");
+    assert_eq!(it.state()["id"], "1");
+}
