@@ -9,7 +9,7 @@ use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
 use super::operation::{describe, is_query};
-use super::resource::Managed;
+use super::resource::Found;
 use super::route::{Route, Segment, outline};
 use super::vocabulary::{QUESTIONS, VERBS};
 use super::{call, waiting};
@@ -20,17 +20,14 @@ use crate::words::{first_word, has_word, is_plural};
 /// The resource that an action is on.
 #[derive(Clone, Copy)]
 struct Owner<'a, 'm> {
-    resource: &'m Managed<'a>,
+    resource: &'m Found<'a>,
     /// How many words the action's path adds to the resource's.
     words: usize,
 }
 
-pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut Findings<'a>) {
-    let resources: HashMap<_, _> = managed
-        .iter()
-        .rev()
-        .map(|it| (it.item.as_str(), it))
-        .collect();
+pub fn find<'a>(context: &Context<'a>, resources: &[Found<'a>], findings: &mut Findings<'a>) {
+    // Where two resources have one path, the first stays.
+    let resources = HashMap::from_iter(resources.iter().rev().map(|it| (&*it.item, it)));
     for route in context.routes.iter() {
         let methods = [Method::Post, Method::Put, Method::Patch];
         let writes: Vec<_> = methods.into_iter().filter_map(|it| route.get(it)).collect();
@@ -55,10 +52,7 @@ pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut F
 }
 
 /// The nearest resource above a path, if only words lie between.
-fn owner<'a, 'm>(
-    route: &Route,
-    resources: &HashMap<&str, &'m Managed<'a>>,
-) -> Option<Owner<'a, 'm>> {
+fn owner<'a, 'm>(route: &Route, resources: &HashMap<&str, &'m Found<'a>>) -> Option<Owner<'a, 'm>> {
     let trailing = route.segments.iter().rev().take_while(|it| it.is_word());
     let length = route.segments.len();
     (1..=trailing.count())
@@ -133,7 +127,7 @@ fn propose(context: &Context, route: &Route, owner: Option<Owner>) -> Proposal {
     if !ends_in_actions {
         proposal = proposal.without("action");
     }
-    if let Some(owner) = owner.filter(|owner| owner.resource.lends_name) {
+    if let Some(owner) = owner.filter(|owner| owner.resource.names_object) {
         proposal.follows = Some(owner.resource.draft);
         let added = &route.segments[route.segments.len() - owner.words..];
         for word in added.iter().filter_map(Segment::word) {

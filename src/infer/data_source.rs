@@ -14,7 +14,7 @@ use super::naming::Proposal;
 use super::operation::{describe, has_status, is_query, path_parameters};
 use super::paging::{self, pages_by};
 use super::payload::{self, Listing, Payload};
-use super::resource::Managed;
+use super::resource::Found;
 use super::route::{Route, outline};
 use super::secrets::is_secret_name;
 use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
@@ -24,9 +24,9 @@ use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::{among, singular};
 
-pub fn find<'a>(context: &Context<'a>, managed: &[Managed<'a>], findings: &mut Findings<'a>) {
+pub fn find<'a>(context: &Context<'a>, resources: &[Found<'a>], findings: &mut Findings<'a>) {
     let mut owners = HashMap::new();
-    for resource in managed {
+    for resource in resources {
         for operation in resource.read.into_iter().chain(resource.list) {
             owners.entry(ptr::from_ref(operation)).or_insert(resource);
         }
@@ -55,7 +55,7 @@ struct Candidate<'a, 'c> {
     operation: &'a Operation,
     route: &'c Route<'a>,
     /// The resource whose read or list it is.
-    owner: Option<&'c Managed<'a>>,
+    owner: Option<&'c Found<'a>>,
 }
 
 impl<'a> Candidate<'a, '_> {
@@ -84,7 +84,7 @@ impl<'a> Candidate<'a, '_> {
         } else {
             items.get(&collection).copied()
         };
-        let resource = self.owner.filter(|it| it.lends_name).map(|it| it.draft);
+        let resource = self.owner.filter(|it| it.names_object).map(|it| it.draft);
         if listing.is_some() || self.is_poorly_described_list(item) {
             draft.proposal = draft.proposal.plural();
             draft.proposal.follows = resource.or(item);
@@ -100,7 +100,7 @@ impl<'a> Candidate<'a, '_> {
     }
 
     /// The resource whose read it is.
-    fn resource_read(&self) -> Option<&Managed<'a>> {
+    fn resource_read(&self) -> Option<&Found<'a>> {
         self.owner
             .filter(|owner| owner.read.is_some_and(|read| ptr::eq(read, self.operation)))
     }
@@ -129,7 +129,7 @@ impl<'a> Candidate<'a, '_> {
             route,
             ..
         } = self;
-        if let Some(media_type) = payload::foreign_answer(&context.shapes, operation) {
+        if let Some(media_type) = payload::non_json_answer(&context.shapes, operation) {
             fail!("response-body", "it answers with `{media_type}`, not JSON");
         }
         let object = self.object();

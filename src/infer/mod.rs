@@ -134,10 +134,10 @@ fn find_types<'a>(
     for (at, api) in apis.iter().enumerate() {
         let context = Context::new(api, endpoint);
         let stated = Vec::from_iter(stated.iter().filter(|it| home(it) == at));
-        let managed = resource::find(&context, &stated, &mut findings)?;
+        let resources = resource::find(&context, &stated, &mut findings)?;
         ephemeral::find(&context, &mut findings);
-        data_source::find(&context, &managed, &mut findings);
-        action::find(&context, &managed, &mut findings);
+        data_source::find(&context, &resources, &mut findings);
+        action::find(&context, &resources, &mut findings);
         tenants.extend(context.tenants);
     }
     Ok((findings, tenants))

@@ -94,7 +94,7 @@ pub const REFERENCE_ENDINGS: &str = "id uuid slug name key";
 pub const ENVELOPES: &str = "data result response payload item resource object entity record body \
     content";
 /// Keys that speak of the answer, not of the object.
-pub const TRIMMINGS: &str = "success ok errors error messages message warnings warning meta links \
+pub const METADATA: &str = "success ok errors error messages message warnings warning meta links \
     included status code status_code request_id time took usage jsonapi result_info pagination \
     paging timestamp api_version trace_id msg";
 /// Fields that an object has and an envelope does not.

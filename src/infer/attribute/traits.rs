@@ -14,7 +14,7 @@ pub fn server_owned(field: &Field, shape: &Shape, is_top: bool) -> Option<&'stat
     if says_read_only(shape, &prose) || (!field.required && says_assigned(&prose)) {
         return Some("its description says that the server sets it");
     }
-    let is_servers = is_stamp(&field.name)
+    let is_servers = is_timestamp_or_author(&field.name)
         || (is_top && is_bookkeeping(field, shape, &prose))
         || is_revision(&field.name, shape);
     is_servers
@@ -38,7 +38,7 @@ fn says_assigned(prose: &Prose) -> bool {
 }
 
 /// When, or by whom, the object was made or changed: `created_at`, `last_modified_by`.
-fn is_stamp(name: &str) -> bool {
+fn is_timestamp_or_author(name: &str) -> bool {
     let fits = |word| among(word, STAMPS) || among(word, MOMENTS) || word == "last";
     has_word(name, STAMPS) && name.split('_').all(fits)
 }

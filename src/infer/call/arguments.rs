@@ -2,7 +2,7 @@
 
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Presence};
 
-use super::{always, bind, open_parameters};
+use super::{always, bind, user_parameters};
 use crate::infer::attribute::{Slot, Tree, take_constants};
 use crate::infer::context::Context;
 use crate::infer::operation::{is_generic, parameter_name, path_parameters, requires_body};
@@ -42,14 +42,14 @@ pub fn argument<'a, 't>(
     attribute
 }
 
-/// The open parameters that do not page a list. Past the limit, plain filters go before
+/// The user's parameters that do not page a list. Past the limit, plain filters go before
 /// `name__contains`.
 pub fn filters<'a>(
     context: &Context<'a>,
     operation: &'a Operation,
     call: &Call,
 ) -> Vec<&'a Parameter> {
-    let mut filters: Vec<_> = open_parameters(context, operation).collect();
+    let mut filters: Vec<_> = user_parameters(context, operation).collect();
     if call.items.is_some() {
         filters.retain(|it| !is_paging(it, call));
     }

@@ -7,7 +7,7 @@ mod parameters;
 use tfgen_runtime::rest::model::{self, Call};
 
 pub use arguments::{Inputs, add_inputs, argument, body_slots, filters, inputs};
-pub use parameters::{is_mask_field, open_parameters};
+pub use parameters::{is_mask_field, user_parameters};
 
 use super::context::Context;
 use super::settings::server_from;
@@ -46,7 +46,7 @@ pub fn of(context: &Context, operation: &Operation) -> Call {
             Usage::Fixed(value) => {
                 call.query.insert(name(), value);
             }
-            Usage::Open | Usage::Ignored => {}
+            Usage::User | Usage::Ignored => {}
         }
     }
     call

@@ -17,19 +17,19 @@ pub(super) enum Usage {
     /// The description gives its value.
     Fixed(String),
     /// It is the user's to give.
-    Open,
+    User,
     Ignored,
 }
 
 /// The query parameters and headers that are the user's to give.
-pub fn open_parameters<'a>(
+pub fn user_parameters<'a>(
     context: &Context<'a>,
     operation: &'a Operation,
 ) -> impl Iterator<Item = &'a Parameter> {
     operation
         .parameters
         .iter()
-        .filter(|it| matches!(usage(context, it), Usage::Open))
+        .filter(|it| matches!(usage(context, it), Usage::User))
 }
 
 pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
@@ -53,7 +53,7 @@ pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
     } else if let Some(value) = fixed_value(context, parameter, &name) {
         Usage::Fixed(value)
     } else if is_offered(parameter, &name) && !is_credential(context, parameter) {
-        Usage::Open
+        Usage::User
     } else {
         Usage::Ignored
     }

@@ -69,7 +69,7 @@ impl<'a> Issued<'a, '_> {
         let request = payload::request(&context.shapes, operation).ok()?;
         request.apply(&mut call);
         let unbound = self.bind_shared(operation, &mut call);
-        if !unbound.is_empty() || call::open_parameters(context, operation).any(|it| it.required) {
+        if !unbound.is_empty() || call::user_parameters(context, operation).any(|it| it.required) {
             return None;
         }
         for field in &request.payload.fields {

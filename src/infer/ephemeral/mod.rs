@@ -106,7 +106,7 @@ fn add_attributes<'a>(
     slots.extend(outputs(issuer, &slots));
     let inputs = Inputs {
         operation,
-        others: call::open_parameters(context, operation).collect(),
+        others: call::user_parameters(context, operation).collect(),
         known: Vec::new(),
     };
     call::add_inputs(context, tree, open, &inputs, &mut slots);

@@ -16,12 +16,8 @@ pub fn assign(drafts: &[Draft], pinned: &BTreeMap<String, String>) -> Vec<String
         names: kept_names(drafts, pinned),
         taken: HashSet::new(),
     };
-    for kind in [
-        TypeKind::Resource,
-        TypeKind::DataSource,
-        TypeKind::EphemeralResource,
-        TypeKind::Action,
-    ] {
+    // Resources come first, since the other kinds follow their names.
+    for kind in TypeKind::ALL {
         namer.name_kind(kind, pinned);
     }
     namer

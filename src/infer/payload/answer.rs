@@ -18,7 +18,7 @@ pub fn answer<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Option<Rc<Shape
 }
 
 /// The media type of an answer that is declared, and never JSON.
-pub fn foreign_answer<'a>(shapes: &Shapes, operation: &'a Operation) -> Option<&'a str> {
+pub fn non_json_answer<'a>(shapes: &Shapes, operation: &'a Operation) -> Option<&'a str> {
     let is_file = |id| shapes.schema(id).format == "binary";
     if bodies(operation).any(|it| is_json(&it.media_type) && !it.schema.is_some_and(is_file)) {
         return None;

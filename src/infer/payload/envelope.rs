@@ -2,7 +2,7 @@
 
 use super::{Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes, shared};
-use crate::infer::vocabulary::{ENVELOPES, OBJECT_MARKS, TRIMMINGS};
+use crate::infer::vocabulary::{ENVELOPES, METADATA, OBJECT_MARKS};
 use crate::words::{among, fold, singular};
 
 /// The field of an answer that holds the object. `written` is what a request gave it.
@@ -18,10 +18,10 @@ pub(super) fn answer_envelope<'a, 'p>(
     let answer = Answer {
         shapes,
         outer,
-        substance: outer
+        content: outer
             .fields
             .iter()
-            .filter(|it| !among(&it.name, TRIMMINGS))
+            .filter(|it| !among(&it.name, METADATA))
             .collect(),
         noun: fold(noun),
         written,
@@ -31,7 +31,7 @@ pub(super) fn answer_envelope<'a, 'p>(
         return outer.fields.iter().find(|it| answer.holds_all_written(it));
     }
     answer
-        .substance
+        .content
         .iter()
         .copied()
         .find(|it| answer.is_envelope(it))
@@ -105,8 +105,8 @@ pub(super) fn enter<'a>(shapes: &Shapes<'a>, outer: &Payload<'a>, envelope: &Fie
 struct Answer<'a, 'p, 's> {
     shapes: &'s Shapes<'a>,
     outer: &'p Payload<'a>,
-    /// Its fields, less the trimmings.
-    substance: Vec<&'p Field>,
+    /// Its fields, less the metadata.
+    content: Vec<&'p Field>,
     /// Folded.
     noun: String,
     written: &'s [Field],
@@ -122,11 +122,11 @@ impl Answer<'_, '_, '_> {
     fn is_envelope(&self, field: &Field) -> bool {
         let inner = self.shapes.flat_of(field);
         let is_usual = among(&field.name, ENVELOPES);
-        let is_alone = self.substance.len() == 1;
+        let is_alone = self.content.len() == 1;
         let is_written = self.written.iter().any(|other| other.name == field.name);
         if !inner.is_record() {
-            let has_trimmings = self.substance.len() < self.outer.fields.len();
-            return is_usual && is_alone && !is_written && (has_trimmings || inner.is_vague());
+            let has_metadata = self.content.len() < self.outer.fields.len();
+            return is_usual && is_alone && !is_written && (has_metadata || inner.is_vague());
         }
         if &*field.name == "data" && self.is_pair_of_objects() {
             return true;
@@ -157,11 +157,11 @@ impl Answer<'_, '_, '_> {
             let shape = self.shapes.flat_of(field);
             shape.is_record() && shape.field("name").is_none()
         };
-        self.substance.len() == 2 && self.substance.iter().all(is_nameless_object)
+        self.content.len() == 2 && self.content.iter().all(is_nameless_object)
     }
 
     fn has_scalars(&self) -> bool {
-        self.substance
+        self.content
             .iter()
             .any(|it| self.shapes.of(it).form.is_scalar())
     }

@@ -7,7 +7,7 @@ use super::answer::answer;
 use super::envelope::enter;
 use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::infer::vocabulary::{ENVELOPES, PAGE_HOLDERS, PAGE_WORDS, TRIMMINGS};
+use crate::infer::vocabulary::{ENVELOPES, METADATA, PAGE_HOLDERS, PAGE_WORDS};
 use crate::spec::{Method, Operation};
 use crate::words::{among, fold, has_word, singular};
 
@@ -72,30 +72,26 @@ fn page_holder<'a, 's>(
         return None;
     }
     let is_array = |field: &Field| shapes.flat_of(field).form == Form::Array;
-    let is_substance = |field: &&Field| {
-        let is_trimming = among(&field.name, TRIMMINGS);
+    let is_content = |field: &&Field| {
+        let is_metadata = among(&field.name, METADATA);
         if is_array(field) {
-            !is_trimming || is_named_by(field, noun)
+            !is_metadata || is_named_by(field, noun)
         } else {
-            !is_trimming && !has_word(&field.name, PAGE_WORDS)
+            !is_metadata && !has_word(&field.name, PAGE_WORDS)
         }
     };
-    let substance: Vec<_> = shape.fields.iter().filter(is_substance).collect();
-    if let [only] = substance[..]
+    let content: Vec<_> = shape.fields.iter().filter(is_content).collect();
+    if let [only] = content[..]
         && (is_array(only) || among(&only.name, ENVELOPES) || &*only.name == "embedded")
     {
         return Some(only);
     }
-    let looks_like_page = substance.len() <= 2 && shape.fields.len() > substance.len();
+    let looks_like_page = content.len() <= 2 && shape.fields.len() > content.len();
     if !expects_list && !looks_like_page {
         return None;
     }
-    let arrays: Vec<_> = substance
-        .iter()
-        .copied()
-        .filter(|it| is_array(it))
-        .collect();
-    if expects_list && arrays.len() == 1 && substance.len() <= 3 {
+    let arrays: Vec<_> = content.iter().copied().filter(|it| is_array(it)).collect();
+    if expects_list && arrays.len() == 1 && content.len() <= 3 {
         return Some(arrays[0]);
     }
     let usual = arrays.iter().find(|it| among(&it.name, PAGE_HOLDERS));

@@ -8,7 +8,7 @@ mod request;
 
 use std::rc::Rc;
 
-pub use answer::{answer, foreign_answer, response, response_like};
+pub use answer::{answer, non_json_answer, response, response_like};
 pub use envelope::unwrapped;
 pub use listing::{Listing, listing};
 pub use request::{Request, request};

@@ -52,8 +52,8 @@ pub fn of<'a, 'c>(
     let is_credential = among(last_word(noun), SHOWN_ONCE_NOUNS);
     let mut nulls = HashSet::new();
     for (at, slot) in slots.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-        let is_stamp = is_stamp(facts, slot);
-        let output = is_stamp.then(|| Slot {
+        let is_sent_back = is_sent_back(facts, slot);
+        let output = is_sent_back.then(|| Slot {
             read: slot.read.clone(),
             ..Slot::named(&slot.name)
         });
@@ -68,7 +68,7 @@ pub fn of<'a, 'c>(
             nulls.insert(Rc::clone(&field.name));
         }
         if let Some(field) = &slot.update {
-            let is_revision = is_stamp && slot.name != "id";
+            let is_revision = is_sent_back && slot.name != "id";
             always
                 .update
                 .extend(fit_to_update(facts, attribute, field, is_revision));
@@ -149,7 +149,7 @@ fn fit_to_update(
     let shape = facts.shapes.of(field);
     let is_output = attribute.presence == Presence::Computed;
     attribute.volatile |= is_revision;
-    let guards = is_output && (is_revision || traits::is_revision(&field.name, &shape));
+    let detects_conflicts = is_output && (is_revision || traits::is_revision(&field.name, &shape));
     // A PUT carries the configured secrets in any case.
     let is_carried = facts.is_updated_by_put() && !is_output && attribute.write_only;
     // Update needs it, and only the user can know it.
@@ -157,12 +157,12 @@ fn fit_to_update(
     if field.required && is_unknowable && attribute.default.is_none() {
         attribute.presence = Presence::Required;
     }
-    let is_sent = guards || (field.required && !shape.read_only && !is_carried);
+    let is_sent = detects_conflicts || (field.required && !shape.read_only && !is_carried);
     is_sent.then(|| always(&field.field, &attribute.name))
 }
 
 /// A field that only update takes, and that the server stamps, is sent back rather than configured.
-fn is_stamp(facts: &Facts, slot: &Slot) -> bool {
+fn is_sent_back(facts: &Facts, slot: &Slot) -> bool {
     let (Some(field), Some(_)) = (&slot.update, &slot.read) else {
         return false;
     };

@@ -2,7 +2,7 @@
 
 use tfgen_runtime::rest::model::{Attribute, Presence, Status};
 
-use super::draft::{self, Managed};
+use super::draft::{self, Found};
 use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{self, keys, paths};
@@ -23,7 +23,7 @@ pub fn build<'a>(
     context: &Context<'a>,
     life: &Lifecycle<'a, '_>,
     index: usize,
-) -> Result<(Draft<'a>, Managed<'a>), Diagnostic> {
+) -> Result<(Draft<'a>, Found<'a>), Diagnostic> {
     let facts = &Facts::of(context, life)?;
     let mut fields = Fields::of(facts);
     // Keys come first, since a parameter that shares a key's name must not take its field.
@@ -56,7 +56,7 @@ pub fn build<'a>(
         proposal: draft::propose(facts),
         explanation,
     };
-    Ok((draft, Managed::new(facts, &attributes.slots, path, index)))
+    Ok((draft, Found::new(facts, &attributes.slots, path, index)))
 }
 
 /// The object's own description if it says something, and else the first write's.

@@ -22,7 +22,7 @@ use crate::infer::paging;
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::shape::{Field, Form, Shapes};
 use crate::infer::vocabulary::{EXISTED, SAYS_PARTIAL};
-use crate::infer::waiting::{self, Started};
+use crate::infer::waiting::{self, StartedJob};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation, Parameter};
 use crate::words::Prose;
@@ -290,7 +290,7 @@ impl<'a> Calls<'a, '_, '_> {
             call::bind(context, &mut call, parameter, &attribute);
         }
         let is_on_item = context.routes.of(operation).is_item() && !ptr::eq(operation, first);
-        for parameter in call::open_parameters(context, operation) {
+        for parameter in call::user_parameters(context, operation) {
             if let Some(bound) = self.address.bound(parameter)
                 && (parameter.required || !(bound.only_where_required && is_on_item))
             {
@@ -300,7 +300,7 @@ impl<'a> Calls<'a, '_, '_> {
         Ok(call)
     }
 
-    fn started_by(&self, write: &'a Operation) -> Option<Started> {
+    fn started_by(&self, write: &'a Operation) -> Option<StartedJob> {
         let attribute = |name: &str| self.address.attribute(self.facts, write, name);
         waiting::started(self.facts.context, write, &attribute)
     }

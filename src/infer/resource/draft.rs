@@ -16,11 +16,11 @@ use crate::infer::secrets::is_secret;
 use crate::spec::{Method, Operation};
 
 /// What the other kinds of type take from a resource, so that they agree with it.
-pub struct Managed<'a> {
+pub struct Found<'a> {
     /// Its place among the drafts.
     pub draft: usize,
     /// Its name is the object's, so the object's other types take it.
-    pub lends_name: bool,
+    pub names_object: bool,
     /// The outline of its own path.
     pub item: String,
     pub read: Option<&'a Operation>,
@@ -33,7 +33,7 @@ pub struct Managed<'a> {
     pub arguments: HashSet<String>,
 }
 
-impl<'a> Managed<'a> {
+impl<'a> Found<'a> {
     pub fn new(facts: &Facts<'a, '_>, slots: &[Slot], path: Vec<String>, draft: usize) -> Self {
         let Facts { life, bodies, .. } = facts;
         let mut object = bodies.read.clone();
@@ -44,7 +44,7 @@ impl<'a> Managed<'a> {
         let updated = slots.iter().filter(|slot| slot.update.is_some());
         Self {
             draft,
-            lends_name: !is_partial(life),
+            names_object: !is_only_settings(life),
             item: outline(&life.item.segments),
             read: life.read,
             list: bodies.list_operation(),
@@ -116,14 +116,14 @@ pub fn propose(facts: &Facts) -> Proposal {
         proposal = proposal.with_owner();
     }
     match life.create {
-        None if is_partial(life) => proposal.singular().followed_by("settings"),
+        None if is_only_settings(life) => proposal.singular().followed_by("settings"),
         None if !life.item.is_item() => proposal,
         _ => proposal.singular(),
     }
 }
 
 /// It manages only the settings of an object that could be deleted.
-fn is_partial(life: &Lifecycle) -> bool {
+fn is_only_settings(life: &Lifecycle) -> bool {
     life.item.is_item() && life.item.has(Method::Delete) && life.delete.is_none()
 }
 

@@ -9,7 +9,7 @@ use crate::infer::key::{Search, is_id};
 use crate::infer::operation::path_parameters;
 use crate::infer::shape::Shapes;
 use crate::infer::vocabulary::COPIED_KEYS;
-use crate::infer::waiting::{self, Started};
+use crate::infer::waiting::{self, StartedJob};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation, Parameter, Response, Status};
 use crate::words::{among, last_word};
@@ -23,7 +23,7 @@ pub struct Facts<'a, 'c> {
     pub first: &'a Operation,
     pub bodies: Bodies<'a>,
     /// What create starts, if its answer is only that.
-    pub started: Option<Started>,
+    pub started: Option<StartedJob>,
 }
 
 impl<'a, 'c> Facts<'a, 'c> {

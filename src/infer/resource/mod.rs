@@ -17,7 +17,7 @@ mod parameters;
 
 use std::collections::HashMap;
 
-pub use draft::Managed;
+pub use draft::Found;
 pub use lifecycle::{StatedOperation, StatedResource, Step};
 
 use super::context::Context;
@@ -39,7 +39,7 @@ pub fn find<'a>(
     context: &Context<'a>,
     stated: &[&StatedResource],
     findings: &mut Findings<'a>,
-) -> Result<Vec<Managed<'a>>, Diagnostic> {
+) -> Result<Vec<Found<'a>>, Diagnostic> {
     let mut finder = Finder {
         context,
         findings,
@@ -76,7 +76,7 @@ pub fn find<'a>(
 struct Finder<'a, 'c> {
     context: &'c Context<'a>,
     findings: &'c mut Findings<'a>,
-    found: Vec<Managed<'a>>,
+    found: Vec<Found<'a>>,
     /// The resource that owns each path, by outline.
     by_path: HashMap<String, usize>,
 }
@@ -187,9 +187,9 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn add(&mut self, life: &Lifecycle<'a, '_>) -> Result<usize, Diagnostic> {
-        let (draft, managed) = build(self.context, life, self.findings.drafts.len())?;
+        let (draft, found) = build(self.context, life, self.findings.drafts.len())?;
         self.findings.add(draft);
-        self.found.push(managed);
+        self.found.push(found);
         for update in &life.updates {
             self.findings
                 .refuse(update, "another operation is this resource's update");

@@ -21,10 +21,11 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
     let later = [life.read, bodies.update_operation(), life.delete];
     for operation in [facts.first].into_iter().chain(later.into_iter().flatten()) {
         let is_first = ptr::eq(operation, facts.first);
-        for parameter in call::open_parameters(facts.context, operation) {
+        for parameter in call::user_parameters(facts.context, operation) {
             let name = parameter_name(parameter);
             // An optional parameter counts only on the first write.
-            let is_wanted = parameter.required || (is_first && is_telling(facts, parameter, &name));
+            let is_wanted =
+                parameter.required || (is_first && is_argument(facts, parameter, &name));
             if is_wanted && all.iter().all(|it| it.name != name) {
                 all.push(Bound {
                     name,
@@ -39,7 +40,7 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
 }
 
 /// It is a scope, or stands in place of a body.
-fn is_telling(facts: &Facts, parameter: &Parameter, name: &str) -> bool {
+fn is_argument(facts: &Facts, parameter: &Parameter, name: &str) -> bool {
     let is_bodiless = facts.bodies.create.payload.fields.is_empty() && !facts.bodies.is_bare;
     (is_bodiless || is_scope(facts, parameter)) && !among(name, INCIDENTAL)
 }

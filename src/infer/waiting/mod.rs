@@ -5,7 +5,7 @@ mod started;
 mod status;
 
 pub use job::{Job, jobs};
-pub use started::{Started, started};
+pub use started::{StartedJob, started};
 pub use status::status;
 
 use super::shape::{Field, Shapes, text};

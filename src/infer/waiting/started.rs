@@ -15,7 +15,7 @@ use crate::spec::Operation;
 use crate::words::among;
 
 /// What a write starts.
-pub struct Started {
+pub struct StartedJob {
     pub poll: Poll,
     /// The answer is the operation, not the object.
     pub is_whole_answer: bool,
@@ -32,7 +32,7 @@ pub fn started<'a>(
     context: &Context<'a>,
     write: &'a Operation,
     attribute: AttributeFor,
-) -> Option<Started> {
+) -> Option<StartedJob> {
     if context.jobs.is_empty() {
         return None;
     }
@@ -75,7 +75,7 @@ fn follow<'a>(
     write: &Operation,
     answers: &[Payload<'a>],
     attribute: AttributeFor,
-) -> Option<Started> {
+) -> Option<StartedJob> {
     let noun = &context.routes.of(write).noun;
     let is_accepted = has_status(write, 202);
     if job.noun == *noun || (job.status.ready.is_empty() && !is_accepted) {
@@ -100,7 +100,7 @@ fn follow<'a>(
         .fields
         .iter()
         .filter(|it| context.shapes.flat_of(it).is_record());
-    Some(Started {
+    Some(StartedJob {
         poll,
         is_whole_answer: at.is_empty() || objects.count() == 1,
         reference: target.and_then(|id| Some(format!("{at}{}", id.strip_suffix("/id")?))),

@@ -128,7 +128,7 @@ impl<'a> Bodies<'a> {
             return Ok(list.listing.element.clone());
         };
         if self.create.encoding != Encoding::Bare
-            && let Some(media_type) = payload::foreign_answer(&context.shapes, get)
+            && let Some(media_type) = payload::non_json_answer(&context.shapes, get)
         {
             fail!(
                 "response-body",

@@ -91,13 +91,13 @@ fn as_update<'a>(
     let written = &request.payload;
     let is_on_collection = context.routes.of(operation).segments.len() < life.item.segments.len();
     let is_bulk = || written.is_batch() || written.shared(read) * 2 < read.fields.len().max(1);
-    let is_stranger = || {
+    let is_unrelated = || {
         [create, read, written]
             .iter()
             .all(|it| !it.fields.is_empty())
             && written.shared(create) + written.shared(read) == 0
     };
-    if (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_stranger()) {
+    if (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_unrelated()) {
         return None;
     }
     Some(Update {

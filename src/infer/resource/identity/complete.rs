@@ -66,7 +66,7 @@ pub fn names<'a>(
 ) -> Result<Vec<String>, Diagnostic> {
     let mut identity = IndexSet::new();
     if let Some(read) = facts.life.read.or(facts.bodies.list_operation()) {
-        let required = call::open_parameters(facts.context, read).filter(|it| it.required);
+        let required = call::user_parameters(facts.context, read).filter(|it| it.required);
         identity.extend(required.filter_map(|it| Some(address.bound(it)?.attribute.clone())));
     }
     identity.extend(address.item_attributes(facts));

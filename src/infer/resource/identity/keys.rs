@@ -144,7 +144,7 @@ fn id_in_query<'a>(
         return Ok(None);
     };
     let name = format!("{own}_id");
-    let mut parameters = call::open_parameters(facts.context, facts.first);
+    let mut parameters = call::user_parameters(facts.context, facts.first);
     let in_query = parameters.find(|it| parameter_name(it) == name);
     let (Some(in_query), None) = (in_query, read.field(&name)) else {
         if (slot.read.as_ref()).is_some_and(|it| is_described_as_path(facts, it)) {

@@ -39,7 +39,7 @@ impl<'a, 'c> Item<'a, 'c> {
             // Where the item's GET downloads its contents, the list describes it.
             Some(get)
                 if !origin.is_item()
-                    && payload::foreign_answer(&self.context.shapes, get).is_some() =>
+                    && payload::non_json_answer(&self.context.shapes, get).is_some() =>
             {
                 None
             }
@@ -68,7 +68,7 @@ impl<'a, 'c> Item<'a, 'c> {
         let is_alone = updates.len() == 1;
         updates.retain(|&write| {
             let has_input =
-                write.body.is_some() || call::open_parameters(self.context, write).next().is_some();
+                write.body.is_some() || call::user_parameters(self.context, write).next().is_some();
             let is_post = write.method == Method::Post;
             match (ptr::eq(write, create), is_post) {
                 _ if !has_input => false,

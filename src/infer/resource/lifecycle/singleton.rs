@@ -22,7 +22,7 @@ pub fn of_singleton<'a, 'c>(
     if !WRITES.iter().any(|&method| route.has(method)) {
         return None;
     }
-    let place = Place {
+    let candidate = Candidate {
         context,
         route,
         get,
@@ -33,18 +33,18 @@ pub fn of_singleton<'a, 'c>(
         is_settings: among(last_word(route.last_word()), SETTINGS)
             || route.words().any(|it| among(it, "config settings")),
     };
-    if let Some(switch) = place.as_switch() {
+    if let Some(switch) = candidate.as_switch() {
         return Some(switch);
     }
     let writes = WRITES.into_iter().filter_map(|method| route.get(method));
-    let writes: Vec<_> = writes.filter(|it| place.is_written_by(it)).collect();
-    place
+    let writes: Vec<_> = writes.filter(|it| candidate.is_written_by(it)).collect();
+    candidate
         .as_created(&writes)
-        .or_else(|| place.as_singleton(writes))
+        .or_else(|| candidate.as_singleton(writes))
 }
 
 /// A path that can be read and written.
-struct Place<'a, 'c> {
+struct Candidate<'a, 'c> {
     context: &'c Context<'a>,
     route: &'c Route<'a>,
     get: &'a Operation,
@@ -55,7 +55,7 @@ struct Place<'a, 'c> {
     is_settings: bool,
 }
 
-impl<'a, 'c> Place<'a, 'c> {
+impl<'a, 'c> Candidate<'a, 'c> {
     fn as_switch(&self) -> Option<Lifecycle<'a, 'c>> {
         let put = self
             .route
@@ -159,7 +159,7 @@ impl<'a, 'c> Place<'a, 'c> {
     /// `GET /widget?id=` and `DELETE /widget?id=` need what only the POST's answer can give.
     fn gives_key(&self, post: &'a Operation, delete: &'a Operation) -> bool {
         let required =
-            |operation| call::open_parameters(self.context, operation).filter(|it| it.required);
+            |operation| call::user_parameters(self.context, operation).filter(|it| it.required);
         required(self.get).any(|key| {
             let needs_it = |operation| required(operation).any(|it| it.name == key.name);
             needs_it(delete) && !needs_it(post) && self.read.field(&parameter_name(key)).is_some()
