@@ -263,8 +263,6 @@ pub const READY: &str = "ready available running active succeeded success succes
     online done completed complete finished created healthy ok";
 /// The states of something that has been set up.
 pub const IN_SERVICE: &str = "ready available provisioned running active";
-pub const JOB_FAILURES: &str = "failed failure error errored faulted timeout canceled cancelled \
-    aborted";
 
 // The provider block
 

@@ -161,3 +161,16 @@ fn a_default_that_is_a_blank_to_fill_in_makes_no_setting() {
     ";
     assert_snapshot!(check(description));
 }
+
+#[test]
+fn an_operation_that_timed_out_has_failed() {
+    let description = "
+        POST /widgets: {in: Widget, out: Task, status: 202}
+        GET /widgets/{id}: {out: Widget}
+        DELETE /widgets/{id}: {}
+        GET /tasks/{id}: {out: Task}
+        Task: {id: string, status: {$: {type: string, enum: [running, done, timed_out, TimedOut, user_aborted]}}}
+        Widget: {id: string, name: string}
+    ";
+    assert_snapshot!(check(description));
+}

@@ -1,17 +1,16 @@
 //! Operations that report on slow work.
 
 use tfgen_runtime::rest::model::Status;
+use tfgen_runtime::rest::vocabulary::{FAILED, STOPPED};
 
 use super::States;
-use crate::infer::vocabulary::{
-    JOB_FAILURES, JOB_NOUNS, PLAIN_JOB_NOUNS, STATUS_NAMES, SUCCEEDED, UNDER_WAY,
-};
+use crate::infer::vocabulary::{JOB_NOUNS, PLAIN_JOB_NOUNS, STATUS_NAMES, SUCCEEDED, UNDER_WAY};
 
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Routes};
 use crate::infer::shape::{Form, Shapes};
 use crate::spec::{Method, Operation};
-use crate::words::{among, last_word};
+use crate::words::{among, has_word, last_word, snake};
 
 /// The GET that reports on slow work.
 pub struct Job<'a> {
@@ -62,10 +61,17 @@ fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> 
     if states.0.is_empty() && shapes.of(field).form == Form::String {
         // With no enum, only the plainest nouns and the usual values count, and only after a 202.
         status.pending = UNDER_WAY.split_whitespace().map(String::from).collect();
-        status.failed = JOB_FAILURES.split_whitespace().map(String::from).collect();
+        status.failed = FAILED
+            .iter()
+            .chain(STOPPED.iter())
+            .map(String::from)
+            .collect();
         return among(last_word(noun), PLAIN_JOB_NOUNS).then_some(status);
     }
-    status.failed = states.with(JOB_FAILURES);
+    // A state may also be one of these words in two parts, as `timed_out` is.
+    let is_stopped = |state: &str| STOPPED.contains(state) || has_word(&snake(state), STOPPED.0);
+    let has_failed = |state: &&String| has_word(&snake(state), FAILED.0) || is_stopped(state);
+    status.failed = states.0.iter().filter(has_failed).cloned().collect();
     status.ready = states.with(SUCCEEDED);
     status.ready.retain(|state| !status.failed.contains(state));
     let can_be_under_way = states.0.len() > status.ready.len() + status.failed.len();
