@@ -155,7 +155,7 @@ fn no_such_type(model: &Model, name: &str) -> Diagnostic {
         hint if hint.is_empty() => "leave the name out to list them all".to_owned(),
         hint => hint,
     };
-    Diagnostic::new("unknown-name", format!("the provider has no type `{name}`")).hint(hint)
+    Diagnostic::new("unknown-type", format!("the provider has no type `{name}`")).hint(hint)
 }
 
 /// Adds a line for each attribute, at any depth, with the reasons for it.

@@ -1,6 +1,7 @@
 //! Tests of the `tfgen` command that need no client, server or compiler.
 
 mod cli;
+mod codes;
 mod committed;
 mod keys;
 mod layout;

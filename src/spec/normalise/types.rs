@@ -55,7 +55,7 @@ fn stated_types<'a>(
             None if !matches!(word.as_str(), "null" | "any" | "") => {
                 let at = node.get("type").unwrap_or_else(|| node.clone());
                 let flaw = at.flaw(format!("`{name}` is not a type"));
-                normaliser.complain("unknown-type", flaw, ANY_VALUE);
+                normaliser.complain("invalid-type", flaw, ANY_VALUE);
             }
             _ => {}
         }
