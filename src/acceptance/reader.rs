@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
     pub fn read(&self, resource: &Resource, state: &Json) -> Read {
         match self.runtime.block_on(self.send(resource, state)) {
             Ok(Read::Present(answer)) if is_marked_gone(resource, &answer) => Read::Gone,
-            Ok(sighting) => sighting,
+            Ok(read) => read,
             Err(error) => Read::Failed(None, message(&error)),
         }
     }

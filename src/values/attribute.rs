@@ -7,7 +7,7 @@ use tfgen_runtime::rest::resolved::{Node, Shape};
 use crate::spec::{Limits, Schema, Type};
 use crate::words::snake;
 
-/// What the API calls it, in snake_case. Guesses go by this, so that a rename changes none of them.
+/// What the API calls it, in snake_case. Unlike its name in Terraform, no rename changes this.
 pub fn field_name(node: &Node) -> String {
     snake(node.create.keys().last().unwrap_or(&node.model.name))
 }

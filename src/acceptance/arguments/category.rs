@@ -64,9 +64,11 @@ pub fn is_name(node: &Node) -> bool {
         && (node.has_role(Role::Name) || ends_in(node, NAMES))
 }
 
-/// Whether its field's name says that it holds ids.
+/// Whether it seems to hold ids. Its name in Terraform counts here too: the API may call it only
+/// `team`, and an id that is made up may be that of somebody's own object.
 pub fn is_id(node: &Node) -> bool {
-    ends_in(node, Words("id ids"))
+    let ids = Words("id ids");
+    ends_in(node, ids) || ids.contains(last_word(node.name()))
 }
 
 fn ends_in(node: &Node, words: Words) -> bool {

@@ -8,7 +8,7 @@ use crate::acceptance::arguments::is_id;
 use crate::acceptance::case::Case;
 use crate::acceptance::supplied::{as_reference, reference};
 use crate::catalog::Resources;
-use crate::values::field_name;
+use crate::values::{field_name, is_same_word};
 use crate::words::singular;
 
 /// How the name of a field that refers to an object may end, after that object's noun.
@@ -19,7 +19,8 @@ pub(super) fn is_foreign(resource: &Resource, node: &Node) -> bool {
     let is_last = resource.identity().next_back().map(Node::name) == Some(node.name());
     let is_own_key = resource.create_call().is_some() && is_last;
     let is_open_parameter = node.model.parameter && node.model.values.is_empty();
-    !is_own_key && (is_open_parameter || (node.api_name() != Some("id") && is_id(node)))
+    let is_own_id = node.api_name().is_some_and(|it| is_same_word(it, "id"));
+    !is_own_key && (is_open_parameter || (is_id(node) && !is_own_id))
 }
 
 /// The resource that a field such as `user_id` is named after, and a reference to it.

@@ -9,7 +9,7 @@ use crate::mock::answer::ready;
 use crate::mock::store::{Object, Store};
 use crate::values::{Sampling, View, accepts_as_text, field_name, schema_of, text_of, typed};
 
-pub(super) struct Computer<'a> {
+pub(super) struct Computed<'a> {
     pub resource: &'a Resource,
     pub operations: &'a Operations<'a>,
     pub store: &'a Store,
@@ -21,7 +21,7 @@ pub(super) struct Computer<'a> {
     pub answer: Option<View<'a>>,
 }
 
-impl<'a> Computer<'a> {
+impl<'a> Computed<'a> {
     pub fn complete(&self, object: &mut Object) {
         self.set_statuses(object);
         let all = self.resource.root.declared();

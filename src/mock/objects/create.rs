@@ -4,7 +4,7 @@ use serde_json::json;
 use tfgen_runtime::rest::model::{Encoding, Presence};
 use tfgen_runtime::rest::resolved::{Call, Resource};
 
-use super::computed::Computer;
+use super::computed::Computed;
 use super::write::{keys_of, write};
 use crate::mock::answer::Refusal;
 use crate::mock::input::Input;
@@ -90,7 +90,7 @@ fn insert<'a>(
 ) -> Result<u64, Refusal> {
     let resource = object.resource.clone();
     let serial = store.next_serial();
-    let computer = Computer {
+    let computed = Computed {
         resource: &resource,
         operations: &routes.operations,
         store,
@@ -98,7 +98,7 @@ fn insert<'a>(
         read: routes.operations.object(&resource.read),
         answer,
     };
-    computer.complete(&mut object);
+    computed.complete(&mut object);
     if store.find(&resource.name, &object.keys).is_some() {
         return Err(Refusal::conflict(&resource.name));
     }

@@ -224,15 +224,17 @@ fn a_create_that_may_have_made_an_object_is_listed() {
 }
 
 #[test]
-fn an_id_is_not_made_up_for_a_live_api_whatever_its_attribute_is_called() {
+fn an_id_is_not_made_up_for_a_live_api() {
     let Some(workspace) = shop("") else {
         return;
     };
-    let owner = "owner: {type: integer, required: true, field: ownerId}";
-    workspace.write("tfgen.yaml", &SHOP.replace("note: {type: string}", owner));
     let api = Api::plain();
-    run(&workspace, &[".", "shelf", "--endpoint", &api.url])
-        .assert_says("`owner` of `shelf` needs a value that cannot be made up");
+    for (name, field) in [("owner", "ownerId"), ("owner_id", "owner")] {
+        let owner = format!("{name}: {{type: integer, required: true, field: {field}}}");
+        workspace.write("tfgen.yaml", &SHOP.replace("note: {type: string}", &owner));
+        run(&workspace, &[".", "shelf", "--endpoint", &api.url])
+            .assert_says(&format!("`{name}` of `shelf` needs a value"));
+    }
     assert_eq!(api.take_requests(), []);
 }
 
