@@ -37,7 +37,7 @@ pub fn find_client() -> Result<PathBuf> {
         return match dev::CLIENTS.into_iter().find_map(dev::find_client) {
             Some(found) => Ok(found),
             None => fail!(
-                "no-client",
+                "missing-tool",
                 "neither `terraform` nor `tofu` is on PATH",
                 "install one, or set {CLIENT_VARIABLE}"
             ),
@@ -51,7 +51,7 @@ pub fn find_client() -> Result<PathBuf> {
     match found {
         Some(found) => Ok(found),
         None => fail!(
-            "no-client",
+            "missing-tool",
             "{CLIENT_VARIABLE} names `{named}`, which does not exist"
         ),
     }

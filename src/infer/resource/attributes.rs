@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::mem;
 use std::rc::Rc;
 
-use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
+use tfgen_runtime::rest::model::{Attribute, Kind, Presence, Role};
 
 use super::facts::Facts;
 use super::fields::{Always, Fields};
@@ -150,6 +150,7 @@ fn fit_to_update(
     let is_output = attribute.presence == Presence::Computed;
     attribute.volatile |= is_revision;
     let detects_conflicts = is_output && (is_revision || traits::is_revision(&field.name, &shape));
+    attribute.role = detects_conflicts.then_some(Role::Revision);
     // A PUT carries the configured secrets in any case.
     let is_carried = facts.is_updated_by_put() && !is_output && attribute.write_only;
     // Update needs it, and only the user can know it.

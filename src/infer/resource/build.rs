@@ -7,7 +7,7 @@ use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{self, keys, paths};
 use super::lifecycle::Lifecycle;
-use super::{attributes, calls, parameters};
+use super::{attributes, calls, parameters, roles};
 use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
@@ -44,6 +44,7 @@ pub fn build<'a>(
     resource.lock = lock(facts, &path);
     let mut explanation = draft::explain(facts, keys.reasons, &resource);
     resource.attributes = attributes.tree.finish(&mut explanation);
+    roles::assign(&mut resource);
 
     let is_setting =
         |it: &Attribute| it.presence != Presence::Computed && !resource.identity.contains(&it.name);

@@ -14,6 +14,7 @@ mod fields;
 mod identity;
 mod lifecycle;
 mod parameters;
+mod roles;
 
 use std::collections::HashMap;
 

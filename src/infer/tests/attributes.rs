@@ -210,3 +210,16 @@ fn a_passcode_is_a_secret() {
     ";
     assert_snapshot!(check(description));
 }
+
+#[test]
+fn roles_follow_the_key_the_awaited_status_and_the_fields_usual_names() {
+    let description = "
+        POST /widgets: {in: New, out: Widget}
+        GET /widgets/{uuid}: {out: Widget}
+        PUT /widgets/{uuid}: {in: {displayName: string, etag: string}}
+        DELETE /widgets/{uuid}: {}
+        New: {displayName: string, created: string}
+        Widget: {uuid: string, displayName: string, created: string, createTime: string, etag: string, status: string, phase: {$: {type: string, enum: [creating, ready]}}}
+    ";
+    assert_snapshot!(check(description));
+}
