@@ -2,12 +2,11 @@
 
 use async_trait::async_trait;
 
-use super::http::Failure;
 use super::model::{self, Method};
 use super::resolved::{Call, Node};
-use super::session::{Operation, Session};
+use super::session::Operation;
 use super::{Client, schema, stateless, validate};
-use crate::{Action, Context, Progress, Result, Schema, SchemaKind, Value};
+use crate::{Action, Context, Progress, Result, Schema, Value};
 
 pub(super) struct RestAction {
     model: model::Action,
@@ -24,41 +23,12 @@ impl RestAction {
             model,
         }
     }
-
-    async fn perform(
-        &self,
-        session: &Session<'_>,
-        config: &Value,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
-        let call = &self.invoke;
-        let mut request = stateless::request(session, call, config)?;
-        // Restarting or rotating twice is not the same as once.
-        request.repeatable =
-            call.model.method == Method::Get || call.model.idempotency_header.is_some();
-        progress.send(format!("Sending {call}"));
-        let response = session.expect(request.clone()).await?;
-        let operation = Operation::started(session, call, config, &request, &response, |_| false)?;
-        if let Some(operation) = operation {
-            let report = |_: &_, status: Option<&str>| {
-                let status = status.unwrap_or("under way");
-                progress.send(format!("The operation is {status}"));
-            };
-            operation.finish(session, report).await?;
-        }
-        Ok(())
-    }
 }
 
 #[async_trait]
 impl Action<Client> for RestAction {
     fn schema(&self) -> Schema {
-        schema::of(
-            &self.root,
-            SchemaKind::Action,
-            &self.model.description,
-            self.model.deprecated,
-        )
+        schema::of_action(&self.root, &self.model)
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
@@ -72,9 +42,24 @@ impl Action<Client> for RestAction {
         config: Value,
         progress: &Progress,
     ) -> Result<()> {
-        let (session, config) = stateless::begin(context, &self.root, &config)?;
-        self.perform(&session, &config, progress)
-            .await
-            .map_err(|failure| session.diagnose(failure))
+        let (session, config) = &stateless::begin(context, &self.root, &config)?;
+        let call = &self.invoke;
+        let invoking = async {
+            let mut request = stateless::request(session, call, config)?;
+            // Restarting or rotating twice is not the same as once.
+            request.repeatable =
+                call.model.method == Method::Get || call.model.idempotency_header.is_some();
+            progress.send(format!("Sending {call}"));
+            let response = session.expect(request.clone()).await?;
+            let report = |_: &_, status: Option<&str>| {
+                let status = status.unwrap_or("under way");
+                progress.send(format!("The operation is {status}"));
+            };
+            match Operation::started(session, call, config, &request, &response, |_| false)? {
+                Some(operation) => operation.finish(session, report).await,
+                None => Ok(()),
+            }
+        };
+        invoking.await.map_err(|failure| session.diagnose(failure))
     }
 }

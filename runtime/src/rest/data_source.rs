@@ -10,7 +10,7 @@ use super::reconcile::satisfied;
 use super::resolved::{Call, Node, Shape};
 use super::session::{Pages, Session};
 use super::{Client, schema, stateless, validate};
-use crate::{Context, DataSource, Result, Schema, SchemaKind, Value};
+use crate::{Context, DataSource, Result, Schema, Value};
 
 pub(super) struct RestDataSource {
     model: model::DataSource,
@@ -31,11 +31,8 @@ impl RestDataSource {
     async fn fetch(&self, session: &Session<'_>, mut config: Value) -> Result<Value, Failure> {
         let call = &self.read;
         let request = stateless::request(session, call, &config)?;
-        let results = self
-            .model
-            .results
-            .as_ref()
-            .and_then(|name| self.root.child(name));
+        let name = self.model.results.as_ref();
+        let results = name.and_then(|name| self.root.child(name));
         if call.items.is_some() {
             let pages = Pages::new(session, call, request);
             let Some(results) = results else {
@@ -47,10 +44,7 @@ impl RestDataSource {
             let Some(results) = results else {
                 return Ok(stateless::result(&self.root, call, &config, &body));
             };
-            config.set(
-                results.name(),
-                self.whole(results, &results.model.kind, &body),
-            );
+            config.set(results.name(), self.whole(results.shape(), &body));
         }
         Ok(config)
     }
@@ -60,9 +54,7 @@ impl RestDataSource {
         let element = results.shape().element();
         let mut found = Vec::new();
         while let Some(elements) = pages.next_elements().await? {
-            let values = elements
-                .iter()
-                .map(|json| self.whole(results, element.kind, json));
+            let values = elements.iter().map(|json| self.whole(element, json));
             found.extend(values.filter(|value| !value.is_null()));
         }
         let list = Value::List(found);
@@ -77,11 +69,7 @@ impl RestDataSource {
         let call = &self.read;
         let mut found = Vec::new();
         while let Some(elements) = pages.next_elements().await? {
-            found.extend(
-                elements
-                    .into_iter()
-                    .filter(|json| self.is_picked(config, json)),
-            );
+            found.extend(elements.into_iter().filter(|it| self.is_picked(config, it)));
         }
         let summary = match &found[..] {
             [only] => return Ok(stateless::result(&self.root, call, config, only)),
@@ -95,26 +83,20 @@ impl RestDataSource {
         Err(Failure::new(summary, detail))
     }
 
-    /// Reads an answer, or an element of one, as a value of `kind`.
-    fn whole(&self, results: &Node, kind: &Kind, json: &Json) -> Value {
+    /// Reads an answer, or an element of one, as a value of `shape`.
+    fn whole(&self, shape: Shape<'_>, json: &Json) -> Value {
         let unwrap = &self.read.unwrap;
-        if *kind == Kind::Object && json.is_object() {
-            return Payload::find(results, json, unwrap).decode(results);
+        if *shape.kind == Kind::Object && json.is_object() {
+            return Payload::find(shape.node, json, unwrap).decode(shape.node);
         }
-        decode(
-            Shape {
-                node: results,
-                kind,
-            },
-            unwrap.get(json).unwrap_or(json),
-        )
+        decode(shape, unwrap.get(json).unwrap_or(json))
     }
 
     fn is_picked(&self, config: &Value, element: &Json) -> bool {
         let call = &self.read;
         let object = Payload::find(&self.root, element, &call.unwrap).decode(&self.root);
         // What a POST has sent in its body is the server's to apply, unless the element shows it.
-        let mut keys = self.root.children.iter().filter(|node| node.is_readable());
+        let mut keys = self.root.children_where(|node| node.is_readable());
         keys.all(|node| {
             let found = object.get(node.name());
             (call.model.method != Method::Get && found.is_null())
@@ -126,12 +108,7 @@ impl RestDataSource {
 #[async_trait]
 impl DataSource<Client> for RestDataSource {
     fn schema(&self) -> Schema {
-        schema::of(
-            &self.root,
-            SchemaKind::DataSource,
-            &self.model.description,
-            self.model.deprecated,
-        )
+        schema::of_data_source(&self.root, &self.model)
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
@@ -141,8 +118,7 @@ impl DataSource<Client> for RestDataSource {
 
     async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
         let (session, config) = stateless::begin(context, &self.root, &config)?;
-        self.fetch(&session, config)
-            .await
-            .map_err(|failure| session.diagnose(failure))
+        let outcome = self.fetch(&session, config).await;
+        outcome.map_err(|failure| session.diagnose(failure))
     }
 }

@@ -10,7 +10,7 @@ use super::model::{self, Encoding};
 use super::resolved::{Call, Node};
 use super::session::Session;
 use super::{Client, schema, stateless, time, validate};
-use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, SchemaKind, Value};
+use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, Value};
 
 /// A value is renewed when a third of its life is left, but no earlier than this before its end.
 const MARGIN: Duration = Duration::from_secs(300);
@@ -80,22 +80,15 @@ impl RestEphemeralResource {
         let (session, opened) = stateless::begin(context, &self.root, &opened)?;
         let call = &Call::new(call);
         let exchange = async {
-            let response = session
-                .send(session.request(call, &opened, Vec::new())?)
-                .await?;
+            let request = session.request(call, &opened, Vec::new())?;
+            let response = session.send(request).await?;
             if !(response.is_success() || (may_be_gone && response.is_gone(&call.model.gone))) {
                 return Err(session.refusal(&response));
             }
-            Ok(stateless::result(
-                &self.root,
-                call,
-                &Value::Null,
-                &response.json,
-            ))
+            Ok(response.json)
         };
-        let answer = exchange
-            .await
-            .map_err(|failure| session.diagnose(failure))?;
+        let body = exchange.await.map_err(|it| session.diagnose(it))?;
+        let answer = stateless::result(&self.root, call, &Value::Null, &body);
         Ok((opened, answer))
     }
 }
@@ -103,12 +96,7 @@ impl RestEphemeralResource {
 #[async_trait]
 impl EphemeralResource<Client> for RestEphemeralResource {
     fn schema(&self) -> Schema {
-        schema::of(
-            &self.root,
-            SchemaKind::EphemeralResource,
-            &self.model.description,
-            self.model.deprecated,
-        )
+        schema::of_ephemeral_resource(&self.root, &self.model)
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
@@ -118,10 +106,8 @@ impl EphemeralResource<Client> for RestEphemeralResource {
 
     async fn open(&self, context: &Context<Client>, config: Value) -> Result<Opened> {
         let (session, config) = stateless::begin(context, &self.root, &config)?;
-        let opened = self
-            .issue(&session, &config)
-            .await
-            .map_err(|failure| session.diagnose(failure))?;
+        let outcome = self.issue(&session, &config).await;
+        let opened = outcome.map_err(|failure| session.diagnose(failure))?;
         let lease = self.lease(&opened, self.renewal(context, &[&opened]));
         Ok(Opened::new(opened).with_lease(lease))
     }

@@ -11,7 +11,7 @@ const DEPRECATION: &str = "The API's description marks this as deprecated.";
 /// The provider block.
 pub fn provider(provider: &model::Provider) -> Schema {
     let root = settings::root(provider);
-    of(&root, SchemaKind::Provider, &provider.description, false)
+    of(&root, SchemaKind::Provider).description(&provider.description)
 }
 
 /// A managed resource.
@@ -26,66 +26,54 @@ pub fn identity(resource: &model::Resource) -> IdentitySchema {
 
 /// A managed resource's top-level arguments whose change replaces the object.
 pub fn replacing(resource: &model::Resource) -> Vec<String> {
-    let nodes = Resource::new("", resource.clone())
-        .root
-        .children
-        .into_iter();
-    let replacing = nodes.filter(|node| node.form == Form::Plain && node.model.replace);
-    replacing.map(|node| node.model.name).collect()
+    let root = Resource::new("", resource.clone()).root;
+    let replacing = root.declared().filter(|node| node.model.replace);
+    replacing.map(|node| node.name().to_owned()).collect()
 }
 
 /// The `config` block of a managed resource's `list` block.
 pub fn list(resource: &model::Resource) -> Schema {
-    of(
-        &Resource::new("", resource.clone()).list_arguments,
-        SchemaKind::ListResource,
-        &resource.description,
-        false,
-    )
+    of_list(&Resource::new("", resource.clone()))
 }
 
 /// A data source.
 pub fn data_source(source: &model::DataSource) -> Schema {
-    let root = Node::root(source.attributes.clone());
-    of(
-        &root,
-        SchemaKind::DataSource,
-        &source.description,
-        source.deprecated,
-    )
+    of_data_source(&Node::root(source.attributes.clone()), source)
 }
 
 /// An ephemeral resource.
 pub fn ephemeral_resource(resource: &model::EphemeralResource) -> Schema {
-    let root = Node::root(resource.attributes.clone());
-    of(
-        &root,
-        SchemaKind::EphemeralResource,
-        &resource.description,
-        resource.deprecated,
-    )
+    of_ephemeral_resource(&Node::root(resource.attributes.clone()), resource)
 }
 
 /// An action.
 pub fn action(action: &model::Action) -> Schema {
-    let root = Node::root(action.attributes.clone());
-    of(
-        &root,
-        SchemaKind::Action,
-        &action.description,
-        action.deprecated,
-    )
+    of_action(&Node::root(action.attributes.clone()), action)
 }
 
 pub(super) fn of_resource(resource: &Resource) -> Schema {
     let Resource { root, model, .. } = resource;
-    of(
-        root,
-        SchemaKind::Resource,
-        &model.description,
-        model.deprecated,
-    )
-    .version(resource.version())
+    let schema = of(root, SchemaKind::Resource).version(resource.version());
+    described(schema, &model.description, model.deprecated)
+}
+
+pub(super) fn of_list(resource: &Resource) -> Schema {
+    of(&resource.list_arguments, SchemaKind::ListResource).description(&resource.model.description)
+}
+
+pub(super) fn of_data_source(root: &Node, model: &model::DataSource) -> Schema {
+    let schema = of(root, SchemaKind::DataSource);
+    described(schema, &model.description, model.deprecated)
+}
+
+pub(super) fn of_ephemeral_resource(root: &Node, model: &model::EphemeralResource) -> Schema {
+    let schema = of(root, SchemaKind::EphemeralResource);
+    described(schema, &model.description, model.deprecated)
+}
+
+pub(super) fn of_action(root: &Node, model: &model::Action) -> Schema {
+    let schema = of(root, SchemaKind::Action);
+    described(schema, &model.description, model.deprecated)
 }
 
 pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
@@ -109,17 +97,13 @@ pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
     schema
 }
 
-pub(super) fn of(root: &Node, kind: SchemaKind, description: &str, deprecated: bool) -> Schema {
-    let attributes = root
-        .children
-        .iter()
-        .map(|node| attribute(node, kind, false));
-    let schema = Schema::new(attributes).description(description);
-    if deprecated {
-        schema.deprecated(DEPRECATION)
-    } else {
-        schema
-    }
+fn of(root: &Node, kind: SchemaKind) -> Schema {
+    Schema::new(root.children.iter().map(|it| attribute(it, kind, false)))
+}
+
+fn described(mut schema: Schema, description: &str, deprecated: bool) -> Schema {
+    schema.deprecation = deprecated.then(|| DEPRECATION.to_owned());
+    schema.description(description)
 }
 
 fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
@@ -138,11 +122,8 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     };
     let mut attribute = match nesting {
         Some(nesting) if !node.children.is_empty() => {
-            let children = node
-                .children
-                .iter()
-                .map(|child| attribute(child, kind, write_only));
-            Attribute::nested(node.name(), nesting, children)
+            let nested = |child| attribute(child, kind, write_only);
+            Attribute::nested(node.name(), nesting, node.children.iter().map(nested))
         }
         _ => Attribute::new(node.name(), type_of(node, &model.kind)),
     };
@@ -168,11 +149,10 @@ fn type_of(node: &Node, kind: &Kind) -> Type {
         Kind::Integer | Kind::Number => Type::Number,
         Kind::Bool => Type::Bool,
         Kind::Any => Type::Dynamic,
-        Kind::Object => Type::object(
-            node.children
-                .iter()
-                .map(|child| (child.name(), type_of(child, &child.model.kind))),
-        ),
+        Kind::Object => {
+            let children = node.children.iter();
+            Type::object(children.map(|it| (it.name(), type_of(it, &it.model.kind))))
+        }
         Kind::List(element) => Type::list(type_of(node, element)),
         Kind::Set(element) => Type::set(type_of(node, element)),
         Kind::Map(element) => Type::map(type_of(node, element)),

@@ -3,125 +3,78 @@
 use std::collections::BTreeMap;
 
 use super::codec::text;
-use super::model::{Attribute, Kind, Provider};
+use super::model::{Attributes, Provider};
 use super::resolved::Node;
 use crate::{Diagnostic, Result, Value};
 
-/// Name, kind, whether it is sensitive, and description.
-const ALWAYS: [(&str, Kind, bool, &str); 11] = [
-    (
-        "endpoint",
-        Kind::String,
-        false,
-        "The API's base URL, with its base path.",
-    ),
-    ("token", Kind::String, true, "An access token."),
-    (
-        "username",
-        Kind::String,
-        false,
-        "A user's name, to go with `password`.",
-    ),
-    ("password", Kind::String, true, "That user's password."),
-    (
-        "max_retries",
-        Kind::Integer,
-        false,
+/// The settings of every provider.
+fn common(a: &mut Attributes) {
+    a.string("endpoint")
+        .description("The API's base URL, with its base path.");
+    a.string("token")
+        .sensitive()
+        .description("An access token.");
+    a.string("username")
+        .description("A user's name, to go with `password`.");
+    a.string("password")
+        .sensitive()
+        .description("That user's password.");
+    a.integer("max_retries").description(
         "How often to repeat a request that was throttled or failed in passing. The default is 5.",
-    ),
-    (
-        "requests_per_second",
-        Kind::Number,
-        false,
-        "The most requests to start in a second. By default there is no limit.",
-    ),
-    (
-        "request_timeout",
-        Kind::String,
-        false,
-        "How long one request may take, such as `90s`. The default is `60s`.",
-    ),
-    (
-        "proxy",
-        Kind::String,
-        true,
-        "A proxy's URL. By default `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` apply.",
-    ),
-    (
-        "ca_certificate",
-        Kind::String,
-        false,
+    );
+    a.number("requests_per_second")
+        .description("The most requests to start in a second. By default there is no limit.");
+    a.string("request_timeout")
+        .description("How long one request may take, such as `90s`. The default is `60s`.");
+    a.string("proxy")
+        .sensitive()
+        .description("A proxy's URL. By default `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` apply.");
+    a.string("ca_certificate").description(
         "Certificates to trust besides the system's: PEM text, or the path of a PEM file.",
-    ),
-    (
-        "client_certificate",
-        Kind::String,
-        false,
-        "A certificate for mutual TLS: PEM text, or the path of a PEM file.",
-    ),
-    (
-        "client_key",
-        Kind::String,
-        true,
-        "The key of `client_certificate`: PEM text, or the path of a PEM file.",
-    ),
-];
+    );
+    a.string("client_certificate")
+        .description("A certificate for mutual TLS: PEM text, or the path of a PEM file.");
+    a.string("client_key")
+        .sensitive()
+        .description("The key of `client_certificate`: PEM text, or the path of a PEM file.");
+}
 
-const WITH_OAUTH2: [(&str, Kind, bool, &str); 4] = [
-    ("client_id", Kind::String, false, "The OAuth2 client's id."),
-    (
-        "client_secret",
-        Kind::String,
-        true,
-        "The OAuth2 client's secret.",
-    ),
-    (
-        "token_url",
-        Kind::String,
-        false,
-        "Where to fetch OAuth2 tokens, if not where the API's description says.",
-    ),
-    (
-        "scopes",
-        Kind::String,
-        false,
-        "The OAuth2 scopes to ask for, separated by spaces.",
-    ),
-];
+fn for_oauth2(a: &mut Attributes) {
+    a.string("client_id").description("The OAuth2 client's id.");
+    a.string("client_secret")
+        .sensitive()
+        .description("The OAuth2 client's secret.");
+    a.string("token_url")
+        .description("Where to fetch OAuth2 tokens, if not where the API's description says.");
+    a.string("scopes")
+        .description("The OAuth2 scopes to ask for, separated by spaces.");
+}
 
 /// The attributes of the provider block.
 pub(super) fn root(provider: &Provider) -> Node {
-    let mut attributes = BTreeMap::new();
-    let mut add = |name: &str, kind, sensitive, description: &str| {
-        let mut attribute = Attribute::new(name, kind);
-        attribute.sensitive = sensitive;
-        let variable = variable(provider, name);
-        attribute.description = format!("{description} Falls back on `{variable}`.")
-            .trim()
-            .to_owned();
-        attribute.minimum = Some(0.0);
-        attributes.entry(name.to_owned()).or_insert(attribute);
-    };
-    let oauth2 = provider.oauth2.iter().flat_map(|_| WITH_OAUTH2);
-    for (name, kind, sensitive, description) in ALWAYS.into_iter().chain(oauth2) {
-        add(name, kind, sensitive, description);
+    let mut a = Attributes::default();
+    common(&mut a);
+    if provider.oauth2.is_some() {
+        for_oauth2(&mut a);
     }
     for (name, key) in &provider.api_keys {
-        add(
-            name,
-            Kind::String,
-            true,
-            &format!("The API key that is sent as `{}`.", key.name),
-        );
+        let about = format!("The API key that is sent as `{}`.", key.name);
+        a.string(name).sensitive().description(&about);
     }
     for (name, setting) in &provider.settings {
-        add(name, Kind::String, setting.sensitive, &setting.description);
+        a.string(name).description(&setting.description).sensitive = setting.sensitive;
     }
-    let mut headers = Attribute::new("headers", Kind::String.map());
-    headers
-        .sensitive()
-        .description("Headers to send with every request.");
-    Node::root(attributes.into_values().chain([headers]).collect())
+    // The sort is stable, so the first of a name stays: an API key may take over `token`.
+    a.0.sort_by(|left, right| left.name.cmp(&right.name));
+    a.0.dedup_by(|later, first| later.name == first.name);
+    for it in &mut a.0 {
+        let variable = variable(provider, &it.name);
+        let about = format!("{} Falls back on `{variable}`.", it.description);
+        it.description(about.trim()).minimum(0.0);
+    }
+    let about = "Headers to send with every request.";
+    a.string("headers").map().sensitive().description(about);
+    Node::root(a.0)
 }
 
 pub(crate) fn variable(provider: &Provider, setting: &str) -> String {
@@ -144,11 +97,7 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn read(provider: &Provider, config: &Value) -> Self {
         let mut settings = Self::default();
-        for node in root(provider)
-            .children
-            .iter()
-            .filter(|node| node.model.kind.is_scalar())
-        {
+        for node in root(provider).children_where(|it| it.model.kind.is_scalar()) {
             let name = node.name();
             let stated = text(config.get(name));
             if stated.is_some() {
@@ -169,9 +118,8 @@ impl Settings {
             settings.values.insert(name.to_owned(), value);
         }
         for (name, value) in config.get("headers").as_map().into_iter().flatten() {
-            settings
-                .headers
-                .extend(text(value).map(|value| (name.clone(), value)));
+            let header = text(value).map(|value| (name.clone(), value));
+            settings.headers.extend(header);
         }
         settings.secrets.extend(settings.headers.values().cloned());
         settings
@@ -192,10 +140,8 @@ impl Settings {
         expected: &str,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        let parsed = self
-            .get(name)
-            .map(|text| parse(text).ok_or_else(|| invalid(name, expected)));
-        parsed.transpose()
+        let parse = |text| parse(text).ok_or_else(|| invalid(name, expected));
+        self.get(name).map(parse).transpose()
     }
 }
 

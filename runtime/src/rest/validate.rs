@@ -20,26 +20,20 @@ pub(crate) fn report_missing<C>(
     config: &Value,
     writing: Writing,
 ) {
-    let mut missing = Vec::new();
-    missing_in(
-        root.shape(),
-        config,
-        writing == Writing::Create,
-        &mut missing,
-    );
-    for problem in missing {
-        context.report(problem);
-    }
+    let is_create = writing == Writing::Create;
+    missing_in(context, root.shape(), config, is_create);
 }
 
-fn missing_in(shape: Shape<'_>, value: &Value, is_create: bool, found: &mut Vec<Diagnostic>) {
+fn missing_in<C>(context: &Context<C>, shape: Shape<'_>, value: &Value, is_create: bool) {
     let inner: Vec<_> = match (shape.kind, value) {
         _ if !shape.is_nested() => return,
         (Kind::Object, Value::Map(_)) => {
             let is_sent = |node: &&Node| is_create || !(node.model.replace || node.is_secret());
             for node in shape.children().iter().filter(is_sent) {
-                found.extend(lacking(node, value, is_create));
-                missing_in(node.shape(), value.get(node.name()), is_create, found);
+                if let Some(error) = lacking(node, value, is_create) {
+                    context.report(error);
+                }
+                missing_in(context, node.shape(), value.get(node.name()), is_create);
             }
             return;
         }
@@ -48,7 +42,7 @@ fn missing_in(shape: Shape<'_>, value: &Value, is_create: bool, found: &mut Vec<
         _ => return,
     };
     for value in inner {
-        missing_in(shape.element(), value, is_create, found);
+        missing_in(context, shape.element(), value, is_create);
     }
 }
 
@@ -76,15 +70,8 @@ pub(crate) fn accepts(node: &Node, value: &Value) -> bool {
 }
 
 fn problems(node: &Node, value: &Value) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    let in_set = false;
-    check(
-        node.shape(),
-        value,
-        &AttributePath::root(),
-        in_set,
-        &mut found,
-    );
+    let (path, in_set, mut found) = (AttributePath::root(), false, Vec::new());
+    check(node.shape(), value, &path, in_set, &mut found);
     found
 }
 
@@ -96,6 +83,7 @@ fn check(
     in_set: bool,
     found: &mut Vec<Diagnostic>,
 ) {
+    let in_set = in_set || matches!(shape.kind, Kind::Set(_));
     let step = |deeper: AttributePath| if in_set { path.clone() } else { deeper };
     let is_outermost = std::ptr::eq(shape.kind, &shape.node.model.kind);
     let problem = match (shape.kind, value) {
@@ -109,20 +97,13 @@ fn check(
             variants(shape.node, value)
         }
         (_, Value::List(elements)) => {
-            let in_set = in_set || matches!(shape.kind, Kind::Set(_));
             for (index, element) in elements.iter().enumerate() {
-                let path = if in_set {
-                    path.clone()
-                } else {
-                    path.index(index)
-                };
+                let path = step(path.index(index));
                 check(shape.element(), element, &path, in_set, found);
             }
             let bound = shape.node.limits().items.unmet(elements.len() as u64);
-            let is_counted = is_outermost && value.is_known();
-            bound
-                .filter(|_| is_counted)
-                .map(|bound| format!("have {bound} elements"))
+            let bound = bound.filter(|_| is_outermost && value.is_known());
+            bound.map(|bound| format!("have {bound} elements"))
         }
         (_, Value::Map(entries)) => {
             for (key, entry) in entries {
@@ -153,16 +134,11 @@ fn both_forms(node: &Node, object: &Value) -> Option<Diagnostic> {
 }
 
 fn variants(parent: &Node, object: &Value) -> Option<String> {
-    let variants = parent
-        .children
-        .iter()
-        .filter(|child| child.model.variant && !child.is_output());
+    let variants = parent.children_where(|child| child.model.variant && !child.is_output());
     let names: Vec<_> = variants.map(Node::name).collect();
     let values = || names.iter().map(|name| object.get(name));
-    let certain = values()
-        .filter(|value| !value.is_null() && !value.is_unknown())
-        .count();
-    let wrong = certain > 1 || (!names.is_empty() && values().all(Value::is_null));
+    let certain = values().filter(|it| !it.is_null() && !it.is_unknown());
+    let wrong = certain.count() > 1 || (!names.is_empty() && values().all(Value::is_null));
     wrong.then(|| format!("set exactly one of `{}`", names.join("`, `")))
 }
 

@@ -19,6 +19,12 @@ pub(crate) struct Payload<'a> {
 }
 
 impl<'a> Payload<'a> {
+    /// The whole of `body`.
+    fn whole(body: &'a Json) -> Self {
+        let base = Field::default();
+        Self { body, base }
+    }
+
     /// Looks at `unwrap` first. If the object does not seem to be there, it tries the whole body
     /// and one envelope deeper, and takes the place that has the most of `root`'s fields.
     pub fn find(root: &Node, body: &'a Json, unwrap: &Field) -> Self {
@@ -45,10 +51,7 @@ impl<'a> Payload<'a> {
     }
 
     fn has_id(&self, root: &Node) -> bool {
-        let keys = root
-            .children
-            .iter()
-            .filter(|node| node.identity || node.has_role(Role::Id));
+        let keys = root.children_where(|node| node.identity || node.has_role(Role::Id));
         let mut found = keys.filter_map(|node| self.get(node.answer()?));
         found.any(|json| scalar_text(json).is_some())
     }
@@ -119,16 +122,12 @@ impl<'a> Payload<'a> {
 /// The object in the answer to `call`; null if the answer says nothing about it.
 pub(crate) fn decode_answer(root: &Node, call: &Call, payload: &Payload<'_>) -> Value {
     if call.model.encoding == Encoding::Bare {
-        let mut values = root
-            .children
-            .iter()
-            .filter(|child| child.answer().is_some() && !child.identity);
+        let mut values = root.children_where(|child| child.answer().is_some() && !child.identity);
         let json = call.unwrap.get(payload.body).filter(|json| !json.is_null());
-        let bare = values
-            .next()
-            .zip(json)
-            .map(|(node, json)| (node.name(), decode(node.shape(), json)));
-        return bare.map_or(Value::Null, |bare| Value::object([bare]));
+        let Some((node, json)) = values.next().zip(json) else {
+            return Value::Null;
+        };
+        return Value::object([(node.name(), decode(node.shape(), json))]);
     }
     match payload.json() {
         Some(Json::Array(elements)) if elements.len() == 1 => object(root, &elements[0]),
@@ -159,9 +158,8 @@ pub(crate) fn decode(shape: Shape<'_>, json: &Json) -> Value {
         }
         Kind::Map(_) => match json {
             Json::Object(entries) => {
-                let entry =
-                    |(key, json): (&String, _)| (key.clone(), decode(shape.element(), json));
-                Value::Map(entries.iter().map(entry).collect())
+                let entry = |(key, json)| (key, decode(shape.element(), json));
+                Value::object(entries.iter().map(entry))
             }
             _ if is_blank_json(json) => Value::Map(BTreeMap::new()),
             _ => Value::Null,
@@ -239,30 +237,19 @@ fn object(node: &Node, json: &Json) -> Value {
         }
         _ => return Value::Null,
     }
-    Payload {
-        body: json,
-        base: Field::default(),
-    }
-    .decode(node)
+    Payload::whole(json).decode(node)
 }
 
 /// The alternative that fits `json` best, and the first of those that fit equally well.
 fn choose_variant<'a>(parent: &'a Node, json: &Json) -> Option<&'a Node> {
-    let variants = parent
-        .children
-        .iter()
-        .rev()
-        .filter(|child| child.model.variant);
+    let variants = parent.children_where(|child| child.model.variant).rev();
     let fits = variants.filter_map(|variant| Some((variant, fit(variant, json)?)));
     fits.max_by_key(|(_, fit)| *fit).map(|(variant, _)| variant)
 }
 
 /// Tags matched, then fields present, then (negated) required fields missing.
 fn fit(variant: &Node, json: &Json) -> Option<(usize, usize, isize)> {
-    let payload = Payload {
-        body: json,
-        base: Field::default(),
-    };
+    let payload = Payload::whole(json);
     match (&variant.model.kind, json) {
         (Kind::Object, Json::Object(_)) => {
             let mut tags = 0;
@@ -276,23 +263,16 @@ fn fit(variant: &Node, json: &Json) -> Option<(usize, usize, isize)> {
                 }
                 tags += 1;
             }
-            let missing = variant.children.iter().filter(|child| {
+            let missing = variant.children_where(|child| {
                 let absent = child.answer().is_some_and(|f| payload.get(f).is_none());
                 absent && !child.is_filled()
             });
-            Some((
-                tags,
-                payload.fields_present(variant),
-                -(missing.count() as isize),
-            ))
+            let present = payload.fields_present(variant);
+            Some((tags, present, -(missing.count() as isize)))
         }
         (Kind::String, Json::String(text)) => {
             let values = &variant.model.values;
-            Some((
-                usize::from(values.contains(text)),
-                usize::from(values.is_empty()),
-                0,
-            ))
+            Some((values.contains(text).into(), values.is_empty().into(), 0))
         }
         (Kind::Integer, Json::Number(number)) if number.is_f64() => None,
         (Kind::Integer | Kind::Number, Json::Number(_))

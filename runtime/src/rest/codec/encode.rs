@@ -34,21 +34,14 @@ pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json 
                 let is_set = !matches!(value.get(child.name()), Value::Null | Value::Unknown);
                 is_set && child.is_sent()
             });
-            let entries = sent.map(|child| {
-                (
-                    writing.field(child),
-                    encode(child.shape(), value.get(child.name()), writing),
-                )
-            });
+            let json = |child: &Node| encode(child.shape(), value.get(child.name()), writing);
+            let entries = sent.map(|child| (writing.field(child), json(child)));
             encode_object(shape.node, entries)
         }
         (Kind::List(_) | Kind::Set(_), Value::List(values)) => values.iter().map(element).collect(),
-        (Kind::Map(_), Value::Map(values)) => Json::Object(
-            values
-                .iter()
-                .map(|(key, value)| (key.clone(), element(value)))
-                .collect(),
-        ),
+        (Kind::Map(_), Value::Map(values)) => {
+            values.iter().map(|(key, it)| (key, element(it))).collect()
+        }
         _ => value.to_json(),
     }
 }

@@ -24,13 +24,8 @@ impl Client {
     /// `values`, and else from the provider's settings.
     pub fn request(&self, call: &Call, values: &Value) -> Result<Request> {
         let (call, root) = (resolved::Call::new(call), Node::default());
-        let request = http::build(
-            self.connection()?,
-            &call,
-            &root,
-            self.sources(values),
-            Vec::new(),
-        );
+        let (connection, sources) = (self.connection()?, self.sources(values));
+        let request = http::build(connection, &call, &root, sources, Vec::new());
         request.map(Request).map_err(Failure::unredacted)
     }
 }
@@ -78,10 +73,8 @@ impl Request {
         let mut request = self.finished();
         request.repeatable = !matches!(request.method, Method::Post | Method::Patch);
         request.creates = request.method == Method::Post;
-        let response = session
-            .send(request)
-            .await
-            .map_err(|failure| session.diagnose(failure))?;
+        let outcome = session.send(request).await;
+        let response = outcome.map_err(|failure| session.diagnose(failure))?;
         Ok(Response::new(&session, response))
     }
 

@@ -139,7 +139,7 @@ impl Interceptor for Arc<dyn Hooks> {
                 session.context.report(session.diagnose(panic.into()));
                 Ok(confirmation)
             }
-            (Ok(Err(error)) | Err(error), _) => Err(Failure::from(error).in_doubt()),
+            (Ok(Err(error)) | Err(error), _) => Err(Failure::from(error).in_doubt(true)),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Assembles a request's body from its entries, in the call's encoding.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
@@ -15,18 +17,13 @@ pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
         .iter()
         .filter_map(|entry| Some((entry.field.clone(), entry.value.clone()?)));
     let mut fields = constants.chain(sent).peekable();
-    let bodiless = matches!(
-        call.model.method,
-        Method::Get | Method::Head | Method::Delete
-    );
+    let bodiless = [Method::Get, Method::Head, Method::Delete].contains(&call.model.method);
     match call.model.encoding {
         Encoding::Empty => None,
-        Encoding::JsonPatch => Some(
-            entries
-                .iter()
-                .filter_map(|entry| patch_step(entry, base))
-                .collect(),
-        ),
+        Encoding::JsonPatch => {
+            let steps = entries.iter().filter_map(|entry| patch_step(entry, base));
+            Some(steps.collect())
+        }
         _ if bodiless && fields.peek().is_none() => None,
         encoding => {
             let mut body = Json::Null;
@@ -54,10 +51,7 @@ pub(super) fn mask(entries: &[Entry]) -> String {
         ([], Some(Json::Object(variant))) => variant.keys().cloned().collect(),
         (keys, _) => vec![keys.join(".")],
     });
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    names.dedup();
-    names.join(",")
+    Vec::from_iter(BTreeSet::from_iter(names)).join(",")
 }
 
 fn patch_step(entry: &Entry, base: &Field) -> Option<Json> {
@@ -111,23 +105,15 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 pub(super) fn form(pairs: &[(String, String)]) -> String {
-    let pairs = pairs
-        .iter()
-        .map(|(key, value)| format!("{}={}", escape(key), escape(value)));
-    pairs.collect::<Vec<_>>().join("&")
-}
-
-fn sorted(entries: &Map<String, Json>) -> Vec<(&String, &Json)> {
-    let mut entries: Vec<_> = entries.iter().collect();
-    entries.sort_by_key(|(key, _)| *key);
-    entries
+    let pair = |(key, value): &(String, String)| format!("{}={}", escape(key), escape(value));
+    Vec::from_iter(pairs.iter().map(pair)).join("&")
 }
 
 /// A form has no null and no empty collection: each is an empty value.
 pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(String, String)>) {
     match json {
         Json::Object(entries) if !entries.is_empty() || key.is_empty() => {
-            for (name, json) in sorted(entries) {
+            for (name, json) in BTreeMap::from_iter(entries) {
                 let key = if key.is_empty() {
                     name.clone()
                 } else {
@@ -154,7 +140,7 @@ pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(St
 fn multipart(body: &Json) -> (String, Vec<u8>) {
     let boundary = format!("tfgen-{:032x}", fastrand::u128(..));
     let mut text = String::new();
-    for (name, json) in body.as_object().map(sorted).unwrap_or_default() {
+    for (name, json) in BTreeMap::from_iter(body.as_object().into_iter().flatten()) {
         let name = name
             .replace('"', "%22")
             .replace('\r', "%0D")
@@ -177,8 +163,6 @@ fn multipart(body: &Json) -> (String, Vec<u8>) {
         }
     }
     text.push_str(&format!("--{boundary}--\r\n"));
-    (
-        format!("multipart/form-data; boundary={boundary}"),
-        text.into_bytes(),
-    )
+    let media_type = format!("multipart/form-data; boundary={boundary}");
+    (media_type, text.into_bytes())
 }

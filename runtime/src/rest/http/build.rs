@@ -51,11 +51,8 @@ fn missing_entry(
     sources: Sources<'_>,
     entries: &[Entry],
 ) -> Option<Entry> {
-    let is_sent = |field: &Field| {
-        entries
-            .iter()
-            .any(|it| it.field == *field && it.value.is_some())
-    };
+    let sent = entries.iter().filter(|it| it.value.is_some());
+    let is_sent = |field: &Field| sent.clone().any(|it| it.field == *field);
     let node = root.child(&always.source);
     let field = match (&always.field, node) {
         (Some(field), _) => field.clone(),

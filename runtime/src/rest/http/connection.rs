@@ -35,10 +35,8 @@ impl Connection {
         settings: &Settings,
         transport: Box<dyn Transport>,
     ) -> Result<Self> {
-        let default = provider
-            .endpoint
-            .as_ref()
-            .and_then(|text| web_url(&fill(text, settings)?));
+        let described = provider.endpoint.as_ref();
+        let default = described.and_then(|text| web_url(&fill(text, settings)?));
         let expected = "an http or https URL with no user name, query or fragment";
         let stated = settings.parsed("endpoint", expected, |text| {
             web_url(text).filter(|url| {
@@ -48,10 +46,8 @@ impl Connection {
                     && url.fragment().is_none()
             })
         })?;
-        let endpoint = stated
-            .clone()
-            .or_else(|| default.clone())
-            .ok_or_else(|| no_endpoint(provider))?;
+        let endpoint = stated.as_ref().or(default.as_ref()).cloned();
+        let endpoint = endpoint.ok_or_else(|| no_endpoint(provider))?;
 
         let headers = common_headers(provider, settings)?;
         let interval = settings.parsed("requests_per_second", "a number above zero", |text| {
@@ -82,17 +78,10 @@ impl Connection {
             Some(server) if self.endpoint_is_default => server.to_owned(),
             _ => endpoint.to_owned(),
         };
-        let url = format!(
-            "{}/{}",
-            base.trim_end_matches('/'),
-            path.strip_prefix('/').unwrap_or(path)
-        );
-        web_url(&url).ok_or_else(|| {
-            Failure::new(
-                "The request has no valid URL",
-                format!("Its path is `{path}`."),
-            )
-        })
+        let relative = path.strip_prefix('/').unwrap_or(path);
+        let url = web_url(&format!("{}/{relative}", base.trim_end_matches('/')));
+        let summary = "The request has no valid URL";
+        url.ok_or_else(|| Failure::new(summary, format!("Its path is `{path}`.")))
     }
 
     pub fn now(&self) -> SystemTime {
@@ -209,10 +198,8 @@ fn parse(bytes: &[u8]) -> (Json, Option<String>) {
     let text = text.trim_start_matches('\u{feff}');
     match serde_json::from_str(text) {
         Ok(json) => (json, None),
-        Err(_) => (
-            Json::Null,
-            (!text.trim().is_empty()).then(|| text.to_owned()),
-        ),
+        Err(_) if text.trim().is_empty() => (Json::Null, None),
+        Err(_) => (Json::Null, Some(text.to_owned())),
     }
 }
 

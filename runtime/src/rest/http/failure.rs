@@ -41,18 +41,13 @@ impl Failure {
         Self::new("The operation was cancelled", "")
     }
 
-    pub fn in_doubt(self) -> Self {
-        Self {
-            in_doubt: true,
-            ..self
-        }
+    pub fn in_doubt(self, in_doubt: bool) -> Self {
+        Self { in_doubt, ..self }
     }
 
-    pub fn absence(self) -> Self {
-        Self {
-            is_absence: true,
-            ..self
-        }
+    pub fn absence(mut self) -> Self {
+        self.is_absence = true;
+        self
     }
 
     /// For a failure that quotes no answer and no value, and so has nothing to hide.
@@ -74,18 +69,13 @@ impl Failure {
 
     /// An answer with an error status: the method, the path, the status and the server's words.
     pub fn refusal(response: &Response, redactor: &Redactor) -> Self {
-        let status = reqwest::StatusCode::from_u16(response.status).ok();
-        let reason = status
-            .and_then(|status| status.canonical_reason())
-            .unwrap_or_default();
-        let summary = format!(
-            "{} failed with {} {reason}",
-            response.label, response.status
-        );
+        let Response { label, status, .. } = response;
+        let known = reqwest::StatusCode::from_u16(*status).ok();
+        let reason = known.and_then(|it| it.canonical_reason()).unwrap_or("");
+        let summary = format!("{label} failed with {status} {reason}");
         let mut failure = Self::new(summary.trim_end(), quote(response, redactor));
-        failure.status = Some(response.status);
-        failure.in_doubt = response.leaves_doubt();
-        match response.status {
+        (failure.status, failure.in_doubt) = (Some(*status), response.leaves_doubt());
+        match status {
             _ if response.foreign => failure.note(&format!(
                 "The request led to {}, and credentials are never sent to another origin. If the \
                  API has moved there, change `endpoint`.",
@@ -115,11 +105,8 @@ pub(crate) fn quote(response: &Response, redactor: &Redactor) -> String {
     }
     // Secrets go first, since a cut could leave half of one.
     let message = redactor.hide(&lines.join("\n"));
-    let mut shown: String = message
-        .chars()
-        .filter(|c| *c == '\n' || !c.is_control())
-        .take(MAX_MESSAGE)
-        .collect();
+    let printable = message.chars().filter(|c| *c == '\n' || !c.is_control());
+    let mut shown = String::from_iter(printable.take(MAX_MESSAGE));
     if message.chars().nth(MAX_MESSAGE).is_some() {
         shown.push('…');
     }
@@ -146,25 +133,14 @@ fn flatten(place: &str, json: &Json, lines: &mut Vec<String>) {
                 flatten(place, json, lines);
             }
         }
-        _ => {
-            let text = scalar_text(json).filter(|text| !text.is_empty());
-            lines.extend(text.map(|text| {
-                if place.is_empty() {
-                    text
-                } else {
-                    format!("{place}: {text}")
-                }
-            }));
-        }
+        _ => match scalar_text(json).filter(|text| !text.is_empty()) {
+            Some(text) if !place.is_empty() => lines.push(format!("{place}: {text}")),
+            text => lines.extend(text),
+        },
     }
 }
 
 fn without_markup(html: &str) -> String {
-    let between_tags = html
-        .split('<')
-        .filter_map(|part| Some(part.split_once('>')?.1));
-    between_tags
-        .flat_map(str::split_whitespace)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let between_tags = html.split('<').filter_map(|part| part.split_once('>'));
+    Vec::from_iter(between_tags.flat_map(|(_, text)| text.split_whitespace())).join(" ")
 }

@@ -40,15 +40,11 @@ impl Transport for Network {
         let origin = request.url().origin().ascii_serialization();
         let secure = request.url().scheme() == "https" || self.proxy.is_some();
         let client = if secure { &self.secure } else { &self.plain };
-        let client = client
-            .get_or_init(|| self.build(secure))
-            .as_ref()
-            .map_err(|cause| {
-                Failure::new(
-                    &summary,
-                    format!("The HTTP client could not be set up: {cause}."),
-                )
-            })?;
+        let client = client.get_or_init(|| self.build(secure)).as_ref();
+        let client = client.map_err(|cause| {
+            let detail = format!("The HTTP client could not be set up: {cause}.");
+            Failure::new(&summary, detail)
+        })?;
         let unanswered = |error| self.unanswered(&summary, &origin, error);
         let mut answer = client.execute(request).await.map_err(unanswered)?;
         let mut body = Vec::new();
@@ -56,7 +52,7 @@ impl Transport for Network {
             if body.len() + chunk.len() > MAX_BODY {
                 let limit = MAX_BODY >> 20;
                 let detail = format!("The answer is larger than the limit of {limit} MiB.");
-                return Err(Failure::new(summary, detail).in_doubt());
+                return Err(Failure::new(summary, detail).in_doubt(true));
             }
             body.extend_from_slice(&chunk);
         }
@@ -80,11 +76,8 @@ impl Network {
                 .ok()
                 .filter(|roots| !roots.is_empty())
         })?;
-        let timeout = settings.parsed(
-            "request_timeout",
-            "a duration such as `90s`",
-            time::duration,
-        )?;
+        let expected = "a duration such as `90s`";
+        let timeout = settings.parsed("request_timeout", expected, time::duration)?;
         Ok(Self {
             user_agent: format!(
                 "terraform-provider-{}/{version} tfgen-runtime/{}",
@@ -164,10 +157,7 @@ impl Network {
 
 /// An I/O error does not give the error that it wraps as its source.
 fn cause_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
-    match error
-        .downcast_ref::<std::io::Error>()
-        .and_then(|it| it.get_ref())
-    {
+    match error.downcast_ref().and_then(std::io::Error::get_ref) {
         Some(wrapped) => Some(wrapped),
         None => error.source(),
     }

@@ -14,7 +14,6 @@ use super::{Failure, Request, Response};
 use crate::Result;
 use crate::rest::codec::scalar_text;
 use crate::rest::model::{Encoding, Grant, Method, OAuth2};
-use crate::rest::resolved::Field;
 use crate::rest::settings::{Settings, invalid};
 use crate::rest::sync::lock;
 use crate::rest::time;
@@ -203,6 +202,6 @@ fn renewal(response: &Response, asked: SystemTime) -> Option<SystemTime> {
 
 /// A field at the top of the answer, or under `data`.
 fn field(response: &Response, name: &str) -> Option<String> {
-    let at = |place: &str| scalar_text(Field::parse(place).get(&response.json)?);
+    let at = |place: &str| scalar_text(response.field(place)?);
     at(name).or_else(|| at(&format!("/data/{name}")))
 }

@@ -25,11 +25,8 @@ impl Redactor {
             // A header's value is also quoted without its scheme, and a PEM key line by line.
             let without_scheme = whole.split_once(' ').map(|(_, rest)| rest);
             let parts = whole.lines().chain(without_scheme);
-            forms.extend(
-                parts
-                    .filter(|part| part.len() >= MIN_PART)
-                    .flat_map(quotations),
-            );
+            let long = parts.filter(|part| part.len() >= MIN_PART);
+            forms.extend(long.flat_map(quotations));
             if whole.len() >= MIN_SECRET {
                 forms.extend(quotations(whole));
             }

@@ -109,11 +109,9 @@ pub(super) fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue
 
 pub(super) fn append_query(url: &mut Url, pairs: &[(String, String)]) {
     if !pairs.is_empty() {
-        let existing = url
-            .query()
-            .filter(|query| !query.is_empty())
-            .map(|query| format!("{query}&"));
-        url.set_query(Some(&(existing.unwrap_or_default() + &body::form(pairs))));
+        let existing = url.query().filter(|query| !query.is_empty());
+        let start = existing.map(|it| format!("{it}&")).unwrap_or_default();
+        url.set_query(Some(&(start + &body::form(pairs))));
     }
 }
 
@@ -121,11 +119,8 @@ pub(super) fn retain_query(url: &mut Url, keep: impl Fn(&str, &str) -> bool) {
     if url.query_pairs().all(|(key, value)| keep(&key, &value)) {
         return;
     }
-    let kept: Vec<_> = url
-        .query_pairs()
-        .into_owned()
-        .filter(|(key, value)| keep(key, value))
-        .collect();
+    let mut kept = Vec::from_iter(url.query_pairs().into_owned());
+    kept.retain(|(key, value)| keep(key, value));
     url.set_query(None);
     append_query(url, &kept);
 }

@@ -6,6 +6,7 @@ use reqwest::Url;
 use reqwest::header::HeaderMap;
 use serde_json::Value as Json;
 
+use crate::rest::resolved::Field;
 use crate::rest::time;
 
 /// An answer of any status, read whole.
@@ -59,6 +60,11 @@ impl Response {
 
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    /// A value in the body, at a field as the model writes them.
+    pub fn field(&self, field: &str) -> Option<&Json> {
+        Field::parse(field).get(&self.json)
     }
 
     /// A header that holds a URL, which may be relative.

@@ -171,7 +171,7 @@ pub enum Role {
 
 /// Declares attributes one after another.
 #[derive(Debug, Default)]
-pub struct Attributes(Vec<Attribute>);
+pub struct Attributes(pub(crate) Vec<Attribute>);
 
 macro_rules! constructors {
     ($($name:ident $kind:ident),*) => {$(

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value as Json;
 
-use super::tree::object;
+use super::tree::{map_elements, object};
 use crate::rest::codec::{Writing, canonical, encode, is_blank_json, text};
 use crate::rest::model::Kind;
 use crate::rest::resolved::Shape;
@@ -49,10 +49,7 @@ pub(super) fn is_reordering(shape: Shape<'_>, a: &Value, b: &Value) -> bool {
             (Kind::Object, Value::Map(_)) => object(shape, |child| {
                 sorted(child.shape(), value.get(child.name()))
             }),
-            (Kind::Map(_), Value::Map(entries)) => {
-                let entry = |(name, value): (&String, _)| (name.clone(), sorted(element, value));
-                Value::Map(entries.iter().map(entry).collect())
-            }
+            (Kind::Map(_), _) => map_elements(value, |it| sorted(element, it)),
             (Kind::List(_) | Kind::Set(_), Value::List(values)) => {
                 let mut values: Vec<_> = values.iter().map(|v| sorted(element, v)).collect();
                 if !shape.node.model.ordered {
@@ -109,10 +106,8 @@ fn key(shape: Shape<'_>, value: &Value, blanks: Blanks) -> String {
             }
         }
         (Kind::Map(_), Value::Map(entries)) if !entries.is_empty() => {
-            let entries = entries
-                .iter()
-                .map(|(name, value)| format!("{name:?}={}", element(value)));
-            format!("{{{}}}", entries.collect::<String>())
+            let entry = |(name, value)| format!("{name:?}={}", element(value));
+            format!("{{{}}}", String::from_iter(entries.iter().map(entry)))
         }
         (Kind::List(_) | Kind::Set(_), Value::List(elements)) if !elements.is_empty() => {
             let mut keys: Vec<_> = elements.iter().map(element).collect();
@@ -122,15 +117,10 @@ fn key(shape: Shape<'_>, value: &Value, blanks: Blanks) -> String {
             format!("[{}]", keys.concat())
         }
         _ if lenient && is_blank(value) && !matches!(shape.kind, Kind::Any) => String::new(),
-        (Kind::Json | Kind::Any, _) => {
-            let json = free_form(shape, value);
-            let says_nothing = lenient && is_blank_json(&json);
-            if says_nothing {
-                String::new()
-            } else {
-                canonical(&json)
-            }
-        }
+        (Kind::Json | Kind::Any, _) => match free_form(shape, value) {
+            json if lenient && is_blank_json(&json) => String::new(),
+            json => canonical(&json),
+        },
         _ => format!("{:?}", text(value).unwrap_or_default()),
     }
 }
@@ -150,10 +140,7 @@ pub(super) fn redo_repeats(
     if !matches!(shape.kind, Kind::Set(_)) {
         return elements;
     }
-    let keys: Vec<_> = elements
-        .iter()
-        .map(|element| exact_key(shape.element(), element))
-        .collect();
+    let keys = Vec::from_iter(elements.iter().map(|it| exact_key(shape.element(), it)));
     let mut counts = HashMap::<_, usize>::new();
     for key in &keys {
         *counts.entry(key).or_default() += 1;

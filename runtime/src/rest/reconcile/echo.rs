@@ -56,15 +56,9 @@ pub(super) fn echo(shape: Shape<'_>, of: Echo<'_>) -> Value {
 
 /// In the read's order. A list is written whole, so each element counts as new.
 fn echo_elements(element: Shape<'_>, of: Echo<'_>) -> Vec<Value> {
-    let (configured, state, read) = (
-        elements(of.configured),
-        elements(of.state),
-        elements(of.read),
-    );
-    let set_by = pairing::inverse(
-        &pairing::by_any_means(element, configured, state),
-        state.len(),
-    );
+    let [configured, state, read] = [of.configured, of.state, of.read].map(elements);
+    let sets = pairing::by_any_means(element, configured, state);
+    let set_by = pairing::inverse(&sets, state.len());
     let kept_as = pairing::inverse(&pairing::by_any_means(element, state, read), read.len());
     let echoes = read.iter().zip(kept_as).map(|(read, index)| {
         let Some(index) = index else {

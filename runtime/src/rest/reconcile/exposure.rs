@@ -30,21 +30,14 @@ pub(super) fn note_secrets(root: &Node, write: AfterWrite<'_>, stored: &mut Stor
     let kept = collect(write.prior);
     let written = collect(write.configured);
     let known = collect(state);
-    let fresh = || {
-        written
-            .union(&known)
-            .filter(|secret| !kept.contains(secret))
-    };
+    let fresh = || written.union(&known).filter(|it| !kept.contains(it));
     for (path, _) in fresh() {
         private.secrets.insert((*path).to_owned(), true);
     }
     for secret in fresh() {
         // A value that only a read has shown may be a hash; only outputs can afford to trust it.
-        let is_output = || {
-            root.descendants()
-                .iter()
-                .any(|n| n.path == secret.0 && n.is_output())
-        };
+        let is_it = |node: &Node| node.path == secret.0 && node.is_output();
+        let is_output = || root.descendants().into_iter().any(is_it);
         let is_real = written.contains(secret) || answered.contains(secret) || is_output();
         if !returned.contains(secret) || !is_real {
             private.secrets.insert(secret.0.to_owned(), false);
@@ -80,18 +73,11 @@ pub(super) fn withhold(root: &Node, write: AfterWrite<'_>, private: &mut Private
     });
     for seen in [write.answer, write.after] {
         walk(shape, seen, &mut |node, value| {
-            let secrets = if configured.contains(&node.path) {
-                &stored
-            } else {
-                &write_only
-            };
-            let repeats = || {
-                secrets
-                    .iter()
-                    .any(|s| any_text(value, &|text| text.contains(s)))
-            };
-            if !node.shape().is_nested() && !node.identity && !node.has_write_only_form && repeats()
-            {
+            let is_configured = configured.contains(&node.path);
+            let secrets = if is_configured { &stored } else { &write_only };
+            let repeats = |text: &str| secrets.iter().any(|secret| text.contains(secret));
+            let is_plain = !node.shape().is_nested() && !node.identity && !node.has_write_only_form;
+            if is_plain && any_text(value, &repeats) {
                 private.withheld.insert(node.path.clone());
             }
             true

@@ -1,6 +1,6 @@
 //! Which attributes a configuration sets, in a form that private state may keep.
 
-use super::tree::object;
+use super::tree::{map_elements, object};
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Form, Shape};
 use crate::value::Value;
@@ -9,7 +9,6 @@ use crate::value::Value;
 /// scalar or an empty collection keep its value, by which its element is recognised later.
 pub(super) fn marks(shape: Shape<'_>, config: &Value, in_list: bool) -> Value {
     let in_list = in_list && !shape.node.in_secret;
-    let element = |value, in_list| marks(shape.element(), value, in_list);
     match (shape.kind, config) {
         (_, Value::Null) => Value::Null,
         _ if shape.node.is_secret() && !shape.is_nested() => Value::Bool(true),
@@ -24,13 +23,8 @@ pub(super) fn marks(shape: Shape<'_>, config: &Value, in_list: bool) -> Value {
         (_, Value::List(values)) if in_list && values.is_empty() => config.clone(),
         (_, Value::Map(values)) if in_list && values.is_empty() => config.clone(),
         _ if !shape.is_nested() => Value::Bool(true),
-        (_, Value::List(values)) => Value::List(values.iter().map(|v| element(v, true)).collect()),
-        (_, Value::Map(values)) => Value::Map(
-            values
-                .iter()
-                .map(|(k, v)| (k.clone(), element(v, false)))
-                .collect(),
-        ),
+        (_, Value::List(_)) => map_elements(config, |it| marks(shape.element(), it, true)),
+        (_, Value::Map(_)) => map_elements(config, |it| marks(shape.element(), it, false)),
         _ => Value::Bool(true),
     }
 }

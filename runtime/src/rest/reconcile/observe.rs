@@ -118,11 +118,8 @@ fn best(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
     if node.is_secret() {
         let real = |value: &&Value| says_something(value) && !is_concealed(value);
         // A hash in a read must not displace the secret that state has.
-        return [answer, prior, after]
-            .into_iter()
-            .find(real)
-            .cloned()
-            .unwrap_or(Value::Null);
+        let found = [answer, prior, after].into_iter().find(real);
+        return found.cloned().unwrap_or_default();
     }
     match (shape.kind, after) {
         (Kind::Object, Value::Map(_)) => object(shape, |child| match after.get(child.name()) {
@@ -142,17 +139,11 @@ fn best(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
             Value::List(merged.collect())
         }
         _ => {
-            let remembered = if node.is_readable() {
-                &Value::Null
-            } else {
-                prior
-            };
+            let remembered = Some(prior).filter(|_| !node.is_readable());
             let shown = |value: &&Value| says_something(value) && !is_masked(value);
-            let found = [after, answer, remembered].into_iter().find(shown);
-            found
-                .or(Some(after).filter(|after| !is_masked(after)))
-                .cloned()
-                .unwrap_or(Value::Null)
+            let found = [after, answer].into_iter().chain(remembered).find(shown);
+            let blank = Some(after).filter(|after| !is_masked(after));
+            found.or(blank).cloned().unwrap_or_default()
         }
     }
 }

@@ -79,10 +79,8 @@ fn attribute(node: &Node, objects: Proposal<'_>) -> Value {
 }
 
 fn uses_write_only(node: &Node, object: &Value) -> bool {
-    node.has_write_only_form
-        && !object
-            .get(&format!("{}{WRITE_ONLY}", node.name()))
-            .is_null()
+    let name = || format!("{}{WRITE_ONLY}", node.name());
+    node.has_write_only_form && !object.get(&name()).is_null()
 }
 
 /// For each element of `state`, what the user had set in it.
@@ -99,10 +97,8 @@ fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
         _ if marks.is_null() => Value::Null,
         _ if !shape.is_nested() => state.clone(),
         (Kind::Map(_), Value::Map(entries)) => {
-            let entry = |(key, state): (&String, _)| {
-                (key.clone(), as_configured(element, state, marks.get(key)))
-            };
-            Value::Map(entries.iter().map(entry).collect())
+            let configured = |key: &str| as_configured(element, state.get(key), marks.get(key));
+            Value::object(entries.keys().map(|key| (key, configured(key))))
         }
         (_, Value::List(held)) => {
             let marked = held.iter().zip(marks_of_elements(shape, marks, held));
@@ -110,11 +106,8 @@ fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
             Value::List(configured.collect())
         }
         (Kind::Object, _) => object(shape, |child| {
-            as_configured(
-                child.shape(),
-                state.get(child.name()),
-                marks.get(child.name()),
-            )
+            let name = child.name();
+            as_configured(child.shape(), state.get(name), marks.get(name))
         }),
         _ => state.clone(),
     }
@@ -141,11 +134,7 @@ pub(crate) fn create_only<'a>(
     let echo = prior.echo(root);
     let mut pending = vec![(root, change, &echo)];
     while let Some((parent, objects, echo)) = pending.pop() {
-        for node in parent
-            .children
-            .iter()
-            .filter(|it| it.form != Form::WriteOnly)
-        {
+        for node in parent.children_where(|it| it.form != Form::WriteOnly) {
             let (own, echo) = (objects.get(node.name()), echo.get(node.name()));
             if !node.model.replace {
                 let is_object =
@@ -228,39 +217,21 @@ pub(crate) fn with_unknown_outputs(
     mutable_identity: bool,
 ) -> Value {
     let Change { planned, prior, .. } = change;
-    let changing = root
-        .children
-        .iter()
-        .filter(|node| node.form == Form::Plain && !node.is_output() && changes(node, change));
-    let old: Vec<_> = changing
-        .map(|node| (node, prior.get(node.name())))
-        .collect();
+    let changing = root.arguments().filter(|node| changes(node, change));
+    let old = Vec::from_iter(changing.map(|node| (node, prior.get(node.name()))));
     let made_from_old = |output: &Value| old.iter().any(|(_, old)| is_made_from(output, old));
     let mut planned = rewrite(root.shape(), planned, &mut |node, value| {
         let follows = !node.is_secret() && !node.identity && made_from_old(value);
         (node.is_output() && (node.model.volatile || follows)).then_some(Value::Unknown)
     });
-    for id in root
-        .children
-        .iter()
-        .filter(|node| node.identity && node.is_output())
-    {
+    for id in root.children_where(|node| node.identity && node.is_output()) {
         let value = prior.get(id.name());
         let renamed = old.iter().any(|(node, old)| {
-            let is_text = old
-                .as_str()
-                .is_some_and(|text| text.contains(char::is_alphabetic));
+            let is_text = old.as_str().unwrap_or("").contains(char::is_alphabetic);
             (is_text && loosely_same(old, value)) || (mutable_identity && node.has_role(Role::Name))
         });
         let follows = renamed || (mutable_identity && made_from_old(value));
-        planned.set(
-            id.name(),
-            if follows {
-                Value::Unknown
-            } else {
-                value.clone()
-            },
-        );
+        planned.set(id.name(), if follows { &Value::Unknown } else { value });
     }
     planned
 }
@@ -268,12 +239,9 @@ pub(crate) fn with_unknown_outputs(
 /// Whether the words of `argument` stand together among those of `output`.
 fn is_made_from(output: &Value, argument: &Value) -> bool {
     let words = |text: &str| {
-        let words = text
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty());
-        words
-            .map(|word| format!(" {} ", word.to_lowercase()))
-            .collect::<String>()
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        let words = words.filter(|word| !word.is_empty());
+        String::from_iter(words.map(|word| format!(" {} ", word.to_lowercase())))
     };
     match (output, argument) {
         (Value::String(output), Value::String(argument)) => {

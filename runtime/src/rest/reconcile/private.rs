@@ -74,7 +74,7 @@ impl Stored {
     pub(super) fn keep_echo(&mut self, root: &Node, echo: &Value) {
         let state = comparable(root.shape(), &self.state);
         let echo = comparable(root.shape(), echo);
-        let differing = root.children.iter().filter(|child| {
+        let differing = root.children_where(|child| {
             let name = child.name();
             !equivalent(child.shape(), state.get(name), echo.get(name))
         });
@@ -129,13 +129,8 @@ impl Private {
 
     /// Reads the current format, shaped for the current schema.
     fn from_stored(root: &Node, stored: &Map<String, Json>) -> Self {
-        let entries = |key| {
-            stored
-                .get(key)
-                .and_then(Json::as_object)
-                .into_iter()
-                .flatten()
-        };
+        let part = |key| stored.get(key).unwrap_or(&Json::Null);
+        let entries = |key| part(key).as_object().into_iter().flatten();
         let attributes = |key| {
             let typed = entries(key).filter_map(|(name, json)| {
                 Some((name.clone(), restore(root.child(name)?.shape(), json)))
@@ -143,22 +138,16 @@ impl Private {
             typed.collect()
         };
         let names = |key| {
-            let names = stored
-                .get(key)
-                .and_then(Json::as_array)
-                .into_iter()
-                .flatten();
-            names
-                .filter_map(|name| Some(name.as_str()?.to_owned()))
-                .collect()
+            let names = part(key).as_array().into_iter().flatten();
+            names.filter_map(Json::as_str).map(str::to_owned).collect()
         };
         Self {
-            origin: match stored.get("origin").and_then(Json::as_str) {
+            origin: match part("origin").as_str() {
                 Some("importing") => Origin::Importing,
                 Some("imported") => Origin::Imported,
                 _ => Origin::Written,
             },
-            mock: stored.get("mock") == Some(&Json::Bool(true)),
+            mock: *part("mock") == true,
             marks: entries("marks")
                 .map(|(k, json)| (k.clone(), Value::from_json(json).unwrap_or_default()))
                 .collect(),
@@ -177,12 +166,7 @@ impl Private {
     /// `version` is that of the resource's schema.
     pub fn save(&self, version: u32) -> Vec<u8> {
         let attributes = |values: &Attributes| {
-            Json::Object(
-                values
-                    .iter()
-                    .map(|(name, value)| (name.clone(), sparse(value)))
-                    .collect(),
-            )
+            Json::from_iter(values.iter().map(|(name, it)| (name, sparse(it))))
         };
         let origin = match self.origin {
             Origin::Written => "",
@@ -230,10 +214,7 @@ fn sparse(value: &Value) -> Json {
         Value::List(elements) => elements.iter().map(sparse).collect(),
         Value::Map(entries) => {
             let set = entries.iter().filter(|(_, value)| **value != Value::Null);
-            Json::Object(
-                set.map(|(name, value)| (name.clone(), sparse(value)))
-                    .collect(),
-            )
+            set.map(|(name, value)| (name, sparse(value))).collect()
         }
         other => other.to_json(),
     }
@@ -247,12 +228,9 @@ fn restore(shape: Shape<'_>, json: &Json) -> Value {
         (Kind::List(_) | Kind::Set(_), Json::Array(elements)) => {
             Value::List(elements.iter().map(element).collect())
         }
-        (Kind::Map(_), Json::Object(entries)) => Value::Map(
-            entries
-                .iter()
-                .map(|(key, json)| (key.clone(), element(json)))
-                .collect(),
-        ),
+        (Kind::Map(_), Json::Object(entries)) => {
+            Value::object(entries.iter().map(|(key, json)| (key, element(json))))
+        }
         (Kind::Json, Json::String(text)) => Value::String(text.clone()),
         _ => decode(shape, json),
     }

@@ -1,6 +1,7 @@
 //! Merges a read into state. What matches the echo keeps the user's spelling; the rest is drift.
 
 use std::collections::BTreeSet;
+use std::iter;
 
 use serde_json::Value as Json;
 
@@ -54,12 +55,8 @@ pub(crate) fn refresh(
         let (name, own) = (node.name(), objects.get(node.name()));
         if node.identity && (node.is_output() || is_blank(merged.get(name))) {
             // Whatever a read says, the value that led to the object is the one to keep.
-            let moved = if node.is_output() {
-                private.address.remove(name)
-            } else {
-                None
-            };
-            merged.set(name, moved.unwrap_or_else(|| own.state.clone()));
+            let moved = node.is_output().then(|| private.address.remove(name));
+            merged.set(name, moved.flatten().unwrap_or_else(|| own.state.clone()));
         } else if !equivalent(node.shape(), own.echo, own.read) && node.is_readable() {
             private.ignored.remove(name);
             private.address.remove(name);
@@ -110,11 +107,8 @@ fn recall_spelling(node: &Node, private: &mut Private, own: Refresh<'_>) -> Opti
     }
     // A value that the server hides, wholly or in part, may be a secret that nothing marks as one.
     let plain = node.model.kind.innermost().is_scalar() && !matches!(state, Value::Map(_));
-    let echo = private
-        .echoes
-        .get(name)
-        .filter(|echo| plain && !is_blank(echo) && !is_concealed(echo));
-    if let Some(echo) = echo.cloned() {
+    let is_shown = |echo: &&Value| plain && !is_blank(echo) && !is_concealed(echo);
+    if let Some(echo) = private.echoes.get(name).filter(is_shown).cloned() {
         private.spelling_echoes.insert(name.to_owned(), echo);
         private.spellings.insert(name.to_owned(), state.clone());
     }
@@ -204,10 +198,7 @@ impl Merger<'_> {
         let echoed = pairing::by_any_means(element, &public(state), echo);
         let found = pairing::by_likeness(element, echo, &public(read));
         let is_ours = pairing::inverse(&echoed, echo.len());
-        let lost_addition = is_ours
-            .iter()
-            .zip(&found)
-            .any(|pair| pair == (&None, &None));
+        let lost_addition = iter::zip(&is_ours, &found).any(|pair| pair == (&None, &None));
         if lost_addition && !element.is_nested() {
             return read.to_vec();
         }
@@ -218,10 +209,8 @@ impl Merger<'_> {
                 None => (None, state.clone()),
                 Some((at, Some(now))) => {
                     let (echo, read) = (&echo[at], &read[now]);
-                    (
-                        Some(now),
-                        self.merge(element, Refresh { state, echo, read }),
-                    )
+                    let own = Refresh { state, echo, read };
+                    (Some(now), self.merge(element, own))
                 }
                 Some((_, None)) => continue,
             };
@@ -293,11 +282,8 @@ fn drifted(json: Refresh<'_, Json>) -> bool {
     match (state, echo, read) {
         (Json::Object(ours), Json::Object(before), Json::Object(now)) => {
             let is_servers = |key: &&String| before.contains_key(*key) && !ours.contains_key(*key);
-            let mut keys = before
-                .keys()
-                .chain(now.keys())
-                .filter(|key| !is_servers(key));
-            keys.any(|key| drifted(json.get(key)))
+            let mut keys = before.keys().chain(now.keys());
+            keys.any(|key| !is_servers(&key) && drifted(json.get(key)))
         }
         _ if is_blank_json(echo) && is_blank_json(read) => false,
         _ => canonical(echo) != canonical(read),

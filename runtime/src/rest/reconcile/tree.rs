@@ -6,11 +6,16 @@ use crate::value::Value;
 
 /// An object with a value for each of `shape`'s attributes.
 pub(crate) fn object<'a>(shape: Shape<'a>, mut value: impl FnMut(&'a Node) -> Value) -> Value {
-    let attributes = shape
-        .children()
-        .iter()
-        .map(|child| (child.name().to_owned(), value(child)));
-    Value::Map(attributes.collect())
+    Value::object(shape.children().iter().map(|it| (it.name(), value(it))))
+}
+
+/// A list or a map, with what `change` makes of each element. Anything else stays as it is.
+pub(super) fn map_elements(value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
+    match value {
+        Value::List(values) => Value::list(values.iter().map(change)),
+        Value::Map(values) => Value::object(values.iter().map(|(key, it)| (key, change(it)))),
+        _ => value.clone(),
+    }
 }
 
 /// A list's elements; none for anything else.
@@ -23,9 +28,8 @@ pub(super) fn elements(value: &Value) -> &[Value] {
 
 /// The element that a pairing chose, or null.
 pub(super) fn paired(elements: &[Value], index: Option<usize>) -> &Value {
-    index
-        .and_then(|index| elements.get(index))
-        .unwrap_or(&Value::Null)
+    let element = index.and_then(|index| elements.get(index));
+    element.unwrap_or(&Value::Null)
 }
 
 /// `value`, with null for each unknown attribute.
@@ -47,18 +51,7 @@ pub(super) fn rewrite(
             let value = value.get(child.name());
             replace(child, value).unwrap_or_else(|| rewrite(child.shape(), value, replace))
         }),
-        (_, Value::List(values)) => Value::List(
-            values
-                .iter()
-                .map(|v| rewrite(shape.element(), v, replace))
-                .collect(),
-        ),
-        (_, Value::Map(values)) => {
-            let entry =
-                |(key, v): (&String, _)| (key.clone(), rewrite(shape.element(), v, replace));
-            Value::Map(values.iter().map(entry).collect())
-        }
-        _ => value.clone(),
+        _ => map_elements(value, |it| rewrite(shape.element(), it, replace)),
     }
 }
 

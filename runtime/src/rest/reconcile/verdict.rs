@@ -15,7 +15,7 @@ use crate::value::Value;
 
 /// The top-level arguments that the write was to leave alone, and that have lost their values.
 pub(crate) fn blanked<'a>(root: &'a Node, write: AfterWrite<'a>) -> impl Iterator<Item = &'a Node> {
-    root.children.iter().filter(move |node| {
+    root.children_where(move |node| {
         let own = write.get(node.name());
         let is_shown = is_comparable(node) && !node.is_output() && !write.after.is_null();
         is_shown && own.planned == own.prior && !is_blank(own.before) && is_blank(own.after)
@@ -28,13 +28,8 @@ pub(crate) fn not_applied<'a>(root: &'a Node, write: AfterWrite<'_>) -> Vec<&'a 
         return Vec::new();
     }
     let creating = write.prior.is_null();
-    let arguments = root
-        .children
-        .iter()
-        .filter(|node| creating || !node.model.replace);
-    arguments
-        .filter(|node| attribute_not_applied(node, write))
-        .collect()
+    let arguments = root.children_where(|node| creating || !node.model.replace);
+    Vec::from_iter(arguments.filter(|node| attribute_not_applied(node, write)))
 }
 
 /// Those of them that every later plan warns of. A key that stays in a free-form value is not
@@ -138,10 +133,8 @@ fn keeps_removed(element: Shape<'_>, write: AfterWrite<'_>) -> bool {
     let key = |value| lenient_key(element, &comparable(element, value));
     let staying: HashSet<_> = planned.iter().map(key).collect();
     let former: HashSet<_> = elements(write.prior).iter().map(key).collect();
-    after
-        .iter()
-        .map(key)
-        .any(|key| former.contains(&key) && !staying.contains(&key))
+    let mut shown = after.iter().map(key);
+    shown.any(|key| former.contains(&key) && !staying.contains(&key))
 }
 
 /// The known arguments of a planned element, as far as a read can show them.

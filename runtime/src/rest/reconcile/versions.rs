@@ -58,6 +58,13 @@ versions! {
     }
 }
 
+impl<'a> Change<'a> {
+    /// The same change, towards another plan.
+    pub fn planning(self, planned: &'a Value) -> Self {
+        Self { planned, ..self }
+    }
+}
+
 versions! {
     /// A [`Change`] that is about to be written.
     struct BeforeWrite {

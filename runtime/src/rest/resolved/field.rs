@@ -18,31 +18,17 @@ pub struct Field {
 impl Field {
     /// Parses any of the forms that [the model](crate::rest::model) lists. The empty text is the payload itself.
     pub fn parse(text: &str) -> Self {
-        let mut rest = text;
-        let mut up = 0;
-        while let Some(above) = rest.strip_prefix("../") {
-            up += 1;
-            rest = above;
-        }
-        if text.is_empty() {
-            Self::default()
-        } else if up == 0 && !rest.starts_with('/') {
-            Self {
-                up,
-                steps: vec![text.to_owned()],
-                literal: true,
-            }
-        } else {
-            let steps = rest.strip_prefix('/').unwrap_or(rest).split('/');
-            let steps = steps
-                .map(|step| step.replace("~1", "/").replace("~0", "~"))
-                .collect();
-            Self {
-                up,
-                steps,
-                literal: false,
-            }
-        }
+        let rest = text.trim_start_matches("../");
+        let up = (text.len() - rest.len()) / "../".len();
+        let literal = up == 0 && !text.is_empty() && !text.starts_with('/');
+        let pointer = rest.strip_prefix('/').unwrap_or(rest);
+        let unescape = |step: &str| step.replace("~1", "/").replace("~0", "~");
+        let steps = match text {
+            "" => Vec::new(),
+            _ if literal => vec![text.to_owned()],
+            _ => pointer.split('/').map(unescape).collect(),
+        };
+        Self { up, steps, literal }
     }
 
     /// Parses the keys of a map of values by field.
@@ -54,14 +40,9 @@ impl Field {
     /// This field, seen from the root of a document whose payload is at `base`.
     pub fn under(&self, base: &Self) -> Self {
         let kept = base.steps.len().saturating_sub(self.up);
-        let steps = base.steps[..kept]
-            .iter()
-            .chain(&self.steps)
-            .cloned()
-            .collect();
         Self {
             up: 0,
-            steps,
+            steps: [&base.steps[..kept], &self.steps].concat(),
             literal: self.literal && kept == 0,
         }
     }

@@ -121,9 +121,17 @@ impl Node {
         self.children.iter().find(|child| child.name() == name)
     }
 
+    /// The attributes inside it that pass `test`.
+    pub fn children_where(
+        &self,
+        test: impl Fn(&Self) -> bool + Clone,
+    ) -> impl DoubleEndedIterator<Item = &Self> + Clone {
+        self.children.iter().filter(move |child| test(child))
+    }
+
     /// The attributes inside it that the model declares, without those that the engine adds.
     pub fn declared(&self) -> impl Iterator<Item = &Self> + Clone {
-        self.children.iter().filter(|it| it.form == Form::Plain)
+        self.children_where(|it| it.form == Form::Plain)
     }
 
     /// Those of them that a configuration may set.
@@ -181,19 +189,15 @@ impl Node {
 
     /// The attributes inside it that have `role`, the likeliest first.
     pub fn with_role(&self, role: Role) -> Vec<&Self> {
-        let mut nodes = Vec::from_iter(self.children.iter().filter(|it| it.has_role(role)));
-        nodes.sort_by_key(|it| {
-            (
-                it.model.role.is_none(),
-                it.rank(vocabulary::fields_with(role)),
-            )
-        });
+        let words = vocabulary::fields_with(role);
+        let mut nodes = Vec::from_iter(self.children_where(|it| it.has_role(role)));
+        nodes.sort_by_key(|it| (it.model.role.is_none(), it.rank(words)));
         nodes
     }
 
     /// The attributes inside it whose fields have one of these names, in the order of those.
     pub fn called(&self, words: Words) -> Vec<&Self> {
-        let mut nodes = Vec::from_iter(self.children.iter().filter(|it| it.rank(words).is_some()));
+        let mut nodes = Vec::from_iter(self.children_where(|it| it.rank(words).is_some()));
         nodes.sort_by_key(|it| it.rank(words));
         nodes
     }
@@ -253,11 +257,8 @@ impl Node {
 
     /// Every node below this one.
     pub fn descendants(&self) -> Vec<&Self> {
-        let below = self
-            .children
-            .iter()
-            .flat_map(|child| [vec![child], child.descendants()]);
-        below.flatten().collect()
+        let below = |child| [vec![child], Self::descendants(child)].concat();
+        self.children.iter().flat_map(below).collect()
     }
 
     /// Its value as a whole.

@@ -126,10 +126,15 @@ impl Resource {
         self.create.first().map_or(&self.read, |write| &write.call)
     }
 
-    /// The attributes that address the object, in path order. The last is the object's own key.
+    /// The attributes that address the object, in path order.
     pub fn identity(&self) -> impl DoubleEndedIterator<Item = &Node> + Clone {
         let names = self.model.identity.iter();
         names.filter_map(|name| self.root.child(name))
+    }
+
+    /// The last of those, which tells the object from its siblings.
+    pub fn own_key(&self) -> Option<&Node> {
+        self.identity().next_back()
     }
 
     /// The version of its schema, of its identity, and of the shape of its private state.

@@ -48,10 +48,7 @@ impl Read {
 
     /// Whether it shows nothing but the values that were used to ask for it.
     pub fn is_empty(&self, root: &Node) -> bool {
-        let mut arguments = root
-            .children
-            .iter()
-            .filter(|it| !it.identity && !it.is_output());
+        let mut arguments = root.children_where(|it| !it.identity && !it.is_output());
         let has_arguments = arguments.clone().any(Node::is_readable);
         self.object.is_null()
             || (has_arguments && arguments.all(|node| is_blank(self.object.get(node.name()))))

@@ -28,8 +28,9 @@ impl<'a> Collection<'a> {
         let read_as_list = Some(&resource.read).filter(|call| call.items.is_some());
         let call = resource.list.as_ref().or(read_as_list)?;
         // Only parents narrow the list, since the server may spell anything else its own way.
-        let parents =
-            (resource.root.children.iter()).filter(|it| it.model.parameter || it.identity);
+        let parents = resource
+            .root
+            .children_where(|it| it.model.parameter || it.identity);
         let parents = Value::object(parents.map(|node| (node.name(), object.get(node.name()))));
         let request = remote.session.request(call, &parents, Vec::new()).ok()?;
         Some(Self {
@@ -68,10 +69,8 @@ impl<'a> Collection<'a> {
         let mut census = self.census().await;
         if census.is_none() {
             let (objects, is_complete) = self.list(MAX_CENSUS_PAGES).await;
-            let ids = objects
-                .iter()
-                .map(|it| self.remote.identity().import_id(it))
-                .collect();
+            let identity = self.remote.identity();
+            let ids = objects.iter().map(|it| identity.import_id(it)).collect();
             *census = Some(Census { ids, is_complete });
         }
     }

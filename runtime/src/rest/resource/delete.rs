@@ -75,8 +75,10 @@ async fn request(
     address: &Value,
     if_match: bool,
 ) -> Result<Option<Request>, Failure> {
-    let outputs =
-        (remote.resource.root.children.iter()).filter(|it| it.is_output() && !it.identity);
+    let outputs = remote
+        .resource
+        .root
+        .children_where(|it| it.is_output() && !it.identity);
     let revisions = Vec::from_iter(outputs.map(Node::name).filter(|name| call.sends(name)));
     let (mut values, mut etag) = (address.clone(), None);
     if if_match || !revisions.is_empty() {
@@ -134,10 +136,7 @@ async fn await_gone(
 /// withholds that from a tainted object's delete. Going on could forget a live object.
 pub(super) async fn require_at_own_name(remote: &Remote<'_>, state: &Value) -> Result<(), Failure> {
     let resource = remote.resource;
-    let is_named = resource
-        .identity()
-        .next_back()
-        .is_some_and(|it| !it.is_output());
+    let is_named = resource.own_key().is_some_and(|it| !it.is_output());
     let is_at_risk = is_named && resource.create_call().is_some() && !resource.delete.is_empty();
     if !is_at_risk || !remote.is_gone(state).await {
         return Ok(());

@@ -1,5 +1,7 @@
 //! The values that address an object, and the places in which a server gives them.
 
+use std::iter;
+
 use reqwest::Url;
 use serde_json::Value as Json;
 
@@ -7,7 +9,7 @@ use crate::Value;
 use crate::rest::codec::{decode, text};
 use crate::rest::http::Response;
 use crate::rest::reconcile::Stored;
-use crate::rest::resolved::{Field, Resource, SINGLETON};
+use crate::rest::resolved::{Resource, SINGLETON};
 use crate::rest::vocabulary::{RESULT_IDS, RESULT_URLS};
 
 pub(super) fn is_set(value: &Value) -> bool {
@@ -52,31 +54,23 @@ impl Identity<'_> {
     /// private state whatever the plan had promised otherwise.
     pub fn record(self, stored: &mut Stored, address: &Value) {
         stored.state = self.fill(&stored.state, address);
-        let found = self
-            .0
-            .model
-            .identity
-            .iter()
-            .map(|name| (name.clone(), address.get(name).clone()));
+        let names = self.0.model.identity.iter();
+        let found = names.map(|name| (name.clone(), address.get(name).clone()));
         let differing = found.filter(|(name, it)| is_set(it) && it != stored.state.get(name));
         stored.private.address = differing.collect();
     }
 
     /// The identity attributes in a URL of the object.
     pub fn in_url(self, url: &Url) -> Option<Value> {
-        let Resource {
-            root,
-            read,
-            update,
-            delete,
-            ..
-        } = self.0;
-        let updates = update.iter().map(|write| &write.call);
-        let calls = [read].into_iter().chain(updates).chain(delete);
+        let Self(resource) = self;
+        let updates = resource.update.iter().map(|write| &write.call);
+        let calls = iter::once(&resource.read)
+            .chain(updates)
+            .chain(&resource.delete);
         let mut direct = calls.filter(|call| call.items.is_none());
         let found = direct.find_map(|call| call.path.match_path(url.path()))?;
         let typed = found.into_iter().filter_map(|(name, text)| {
-            let value = decode(root.child(&name)?.shape(), &text.into());
+            let value = decode(resource.root.child(&name)?.shape(), &text.into());
             Some((name, value))
         });
         Some(Value::object(typed))
@@ -84,7 +78,7 @@ impl Identity<'_> {
 
     /// The identity that `json` gives if it is the object's own id.
     pub fn of_id(self, json: &Json) -> Value {
-        let own = self.0.identity().next_back();
+        let own = self.0.own_key();
         Value::object(own.map(|node| (node.name(), decode(node.shape(), json))))
     }
 
@@ -92,21 +86,14 @@ impl Identity<'_> {
     pub fn in_operation(self, response: &Response) -> Value {
         let poll = self.0.create_call().and_then(|call| call.poll.as_ref());
         if let Some(id) = poll.and_then(|poll| poll.id.as_ref()) {
-            return id
-                .get(&response.json)
-                .map_or(Value::Null, |it| self.of_id(it));
+            let id = id.get(&response.json);
+            return id.map_or(Value::Null, |it| self.of_id(it));
         }
-        let get = |field: &str| {
-            Field::parse(field)
-                .get(&response.json)
-                .filter(|it| !it.is_null())
-        };
+        let get = |field: &str| response.field(field).filter(|it| !it.is_null());
         let links =
             (RESULT_URLS.iter()).filter_map(|it| response.url.join(get(it)?.as_str()?).ok());
-        let mut urls = [response.url.clone()]
-            .into_iter()
-            .chain(response.link("location"))
-            .chain(links);
+        let own = iter::once(response.url.clone());
+        let mut urls = own.chain(response.link("location")).chain(links);
         let thing = self.0.name.split_once('_').map_or("", |(_, thing)| thing);
         let id = get(&format!("{thing}_id")).or_else(|| RESULT_IDS.iter().find_map(get));
         urls.find_map(|url| self.in_url(&url))

@@ -14,26 +14,14 @@ use crate::rest::resolved::Resource;
 use crate::rest::session::{DEFAULT_TIMEOUT, Pages, Session};
 use crate::rest::vocabulary::DESCRIBING_FIELDS;
 use crate::rest::{Client, schema, validate};
-use crate::{
-    Context, ListItem, ListRequest, ListResource, ListSink, Result, Schema, SchemaKind, Value,
-};
+use crate::{Context, ListItem, ListRequest, ListResource, ListSink, Result, Schema, Value};
 
 pub(crate) struct RestListResource(pub Resource);
 
 #[async_trait]
 impl ListResource<Client> for RestListResource {
     fn schema(&self) -> Schema {
-        let Resource {
-            list_arguments,
-            model,
-            ..
-        } = &self.0;
-        schema::of(
-            list_arguments,
-            SchemaKind::ListResource,
-            &model.description,
-            false,
-        )
+        schema::of_list(&self.0)
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
@@ -94,7 +82,7 @@ async fn item(
     object: &Value,
 ) -> Result<Option<ListItem>, Failure> {
     let (root, identity) = (&remote.resource.root, remote.identity());
-    let parents = root.children.iter().filter(|node| node.model.parameter);
+    let parents = root.children_where(|node| node.model.parameter);
     let parents = Value::object(parents.map(|it| (it.name(), request.config.get(it.name()))));
     let mut state = identity.overwrite(&parents, object);
     if request.include_state {
@@ -115,7 +103,6 @@ async fn item(
         .filter_map(|node| text(object.get(node.name())))
         .find(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| identity.import_id(object));
-    Ok(Some(
-        ListItem::new(name, state).with_identity(identity.fixed()),
-    ))
+    let item = ListItem::new(name, state).with_identity(identity.fixed());
+    Ok(Some(item))
 }

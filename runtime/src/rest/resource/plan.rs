@@ -66,14 +66,7 @@ pub(super) async fn update<'a>(
     } else {
         planned.clone()
     };
-    renames::record(
-        &client.run,
-        root,
-        Change {
-            planned: &state,
-            ..change
-        },
-    );
+    renames::record(&client.run, root, change.planning(&state));
     Ok((state, Vec::new()))
 }
 

@@ -12,14 +12,14 @@ use crate::rest::sync::lock;
 
 /// Notes the names that a change in place gives an object.
 pub(super) fn record(run: &Run, root: &Node, change: Change<'_>) {
-    for node in (root.children.iter()).filter(|it| it.identity || it.has_role(Role::Name)) {
+    for node in root.children_where(|it| it.identity || it.has_role(Role::Name)) {
         let own = change.get(node.name());
         let is_renamed = own.prior != own.planned && !own.planned.is_null();
         let Some(from) = text(own.prior).filter(|_| is_renamed) else {
             continue;
         };
-        let parents = (root.children.iter())
-            .filter(|it| it.identity && it.model.parameter && it.path != node.path)
+        let parents = root
+            .children_where(|it| it.identity && it.model.parameter && it.path != node.path)
             .map(|parent| change.get(parent.name()));
         let staying = parents.filter(|it| it.prior == it.planned);
         let rename = Rename {

@@ -190,9 +190,8 @@ impl crate::Resource<Client> for RestResource {
         let remote = self.remote(context, "delete", &[&prior.state])?;
         let diagnose = |failure| remote.session.diagnose(failure);
         let address = if prior.private.is_empty() {
-            delete::require_at_own_name(&remote, &prior.state)
-                .await
-                .map_err(diagnose)?;
+            let checked = delete::require_at_own_name(&remote, &prior.state).await;
+            checked.map_err(diagnose)?;
             prior.state.clone()
         } else {
             self.load(&prior)?.address()
@@ -217,24 +216,14 @@ impl crate::Resource<Client> for RestResource {
     }
 
     fn upgrade_identity(&self, _: &Context<Client>, version: u32, identity: Json) -> Result<Json> {
-        let model = &self.resource.model;
-        Ok(upgrade::identity(
-            &model.upgrades,
-            &model.identity,
-            version,
-            identity,
-        ))
+        Ok(upgrade::identity(&self.resource.model, version, identity))
     }
 
     fn move_state(&self, context: &Context<Client>, request: MoveRequest) -> Result<Option<Moved>> {
         let Resource { name, model, .. } = &self.resource;
         let prefix = name.split_inclusive('_').next().unwrap_or_default();
-        let former = request.type_name.strip_prefix(prefix);
-        if !model
-            .former_names
-            .iter()
-            .any(|it| Some(it.as_str()) == former)
-        {
+        let former = request.type_name.strip_prefix(prefix).map(str::to_owned);
+        if !former.is_some_and(|it| model.former_names.contains(&it)) {
             return Ok(None);
         }
         let state = self.upgrade_state(context, request.version, request.state)?;

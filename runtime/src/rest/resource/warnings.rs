@@ -3,7 +3,7 @@
 use crate::rest::Client;
 use crate::rest::reconcile::verdict::{blanked, not_applied};
 use crate::rest::reconcile::{AfterWrite, Stored, is_blank, without_masks};
-use crate::rest::resolved::{Call, Form, Node, Resource};
+use crate::rest::resolved::{Call, Node, Resource};
 use crate::{Context, Diagnostic, Value};
 
 /// Says what an update did not do, and what it did unasked.
@@ -43,12 +43,8 @@ pub(super) fn if_left_in_force(context: &Context<Client>, resource: &Resource, s
     if !resource.delete.is_empty() {
         return;
     }
-    let arguments = resource.root.children.iter().filter(|node| {
-        node.form == Form::Plain
-            && !node.is_output()
-            && !node.identity
-            && !state.get(node.name()).is_null()
-    });
+    let is_set = |node: &&Node| !node.identity && !state.get(node.name()).is_null();
+    let arguments = resource.root.arguments().filter(is_set);
     let names: Vec<_> = arguments.map(|node| format!("`{}`", node.name())).collect();
     let left = if names.is_empty() {
         String::new()
@@ -58,9 +54,8 @@ pub(super) fn if_left_in_force(context: &Context<Client>, resource: &Resource, s
     let detail = format!(
         "The API cannot delete or reset it, so destroying only removes it from state.{left}"
     );
-    context.report(
-        Diagnostic::warning(format!("The {} stays on the server", resource.name)).detail(detail),
-    );
+    let summary = format!("The {} stays on the server", resource.name);
+    context.report(Diagnostic::warning(summary).detail(detail));
 }
 
 pub(super) fn ignored(name: &str) -> Diagnostic {

@@ -9,7 +9,7 @@ use super::Session;
 use crate::Value;
 use crate::rest::codec::{is_blank_json, scalar_text};
 use crate::rest::http::{Failure, Request, Response};
-use crate::rest::resolved::{Call, Field, Phase, Poll};
+use crate::rest::resolved::{Call, Phase, Poll};
 use crate::rest::time::Backoff;
 use crate::rest::vocabulary::{FAILED, OBJECT_PENDING, OPERATION_PENDING, STOPPED};
 
@@ -62,10 +62,8 @@ impl<'a> Operation<'a> {
 
     /// Whether `id` names the operation, and so not what it makes.
     pub fn is_named(&self, id: &str) -> bool {
-        self.request
-            .url
-            .path_segments()
-            .is_some_and(|mut segments| segments.any(|segment| segment == id))
+        let mut segments = self.request.url.path_segments().into_iter().flatten();
+        segments.any(|segment| segment == id)
     }
 
     /// Polls until it is over. `watch` sees each answer, and its status.
@@ -77,9 +75,8 @@ impl<'a> Operation<'a> {
         let mut backoff = Backoff::for_polling();
         let mut asked = self.first_pause;
         loop {
-            session
-                .pause(asked.unwrap_or_default().max(backoff.pause()))
-                .await?;
+            let pause = asked.unwrap_or_default().max(backoff.pause());
+            session.pause(pause).await?;
             let response = session.send(self.request.clone()).await?;
             // A finished operation may be cleared away; reading the object tells how it went.
             if response.is_gone(&[]) {
@@ -94,10 +91,8 @@ impl<'a> Operation<'a> {
                 Phase::Pending => asked = response.retry_after(),
                 Phase::Ready => return Ok(()),
                 Phase::Failed => {
-                    return Err(session.quoting(
-                        format!("The operation at {} failed", response.url.path()),
-                        &response,
-                    ));
+                    let summary = format!("The operation at {} failed", response.url.path());
+                    return Err(session.quoting(summary, &response));
                 }
             }
         }
@@ -109,10 +104,8 @@ impl<'a> Operation<'a> {
             let status = poll.status.field.get(body).and_then(scalar_text);
             // A flag such as `done` is left out while it is false.
             let is_flag = poll.status.model.ready.iter().any(|value| value == "true");
-            let phase = match poll
-                .status
-                .phase(status.as_deref().or(is_flag.then_some("false")))
-            {
+            let value = status.as_deref().or(is_flag.then_some("false"));
+            let phase = match poll.status.phase(value) {
                 Phase::Ready if is_flag && !is_blank_json(&body["error"]) => Phase::Failed,
                 phase => phase,
             };
@@ -120,7 +113,7 @@ impl<'a> Operation<'a> {
         }
         let status = ["status", "state", "/data/status"]
             .into_iter()
-            .find_map(|name| Field::parse(name).get(body)?.as_str());
+            .find_map(|name| response.field(name)?.as_str());
         let word = status.unwrap_or_default();
         let phase = match &body["done"] {
             _ if has_failed(word) => Phase::Failed,
@@ -156,10 +149,8 @@ fn links(response: &Response) -> Vec<Url> {
     let mut links = monitors.map(|name| response.link(name)).to_vec();
     if response.status == 202 {
         links.push(response.link("location"));
-        links.extend(["status_url", "operation_url"].map(|name| {
-            let link = Field::parse(name).get(&response.json)?.as_str()?;
-            response.url.join(link).ok()
-        }));
+        let link = |name| response.url.join(response.field(name)?.as_str()?).ok();
+        links.extend(["status_url", "operation_url"].map(link));
     }
     links.into_iter().flatten().collect()
 }

@@ -1,6 +1,6 @@
 //! Walks through the pages of a list.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use reqwest::Url;
@@ -66,15 +66,11 @@ impl<'a> Pages<'a> {
     /// The next page's elements, for a list that must exist. Only the model can say that a missing
     /// list is an empty one, and no mistyped parent.
     pub async fn next_elements(&mut self) -> Result<Option<Vec<Json>>, Failure> {
+        let gone = &self.call.model.gone;
+        let is_empty = |failure: &Failure| failure.status.is_some_and(|it| gone.contains(&it));
         match self.next().await? {
             Some(Page::Elements(elements)) => Ok(Some(elements)),
-            Some(Page::Gone(failure))
-                if !failure
-                    .status
-                    .is_some_and(|it| self.call.model.gone.contains(&it)) =>
-            {
-                Err(failure)
-            }
+            Some(Page::Gone(failure)) if !is_empty(&failure) => Err(failure),
             _ => Ok(None),
         }
     }
@@ -110,10 +106,8 @@ impl<'a> Pages<'a> {
         }
         self.advance(request, &response, &elements);
 
-        let loops = self
-            .next
-            .as_ref()
-            .is_some_and(|next| !self.seen.insert(request_hash(next)));
+        let next = self.next.as_ref();
+        let loops = next.is_some_and(|next| !self.seen.insert(request_hash(next)));
         if loops && elements.is_empty() {
             self.next = None;
         } else if loops || is_repeat || self.pages > MAX_PAGES || self.elements > MAX_ELEMENTS {
@@ -151,10 +145,8 @@ impl<'a> Pages<'a> {
              pass the limit of {MAX_PAGES} pages or {MAX_ELEMENTS} elements.",
             self.pages
         );
-        Failure::new(
-            format!("The list at {} does not end", response.label),
-            detail,
-        )
+        let summary = format!("The list at {} does not end", response.label);
+        Failure::new(summary, detail)
     }
 
     fn following(
@@ -168,10 +160,8 @@ impl<'a> Pages<'a> {
             self.by_header = true;
             return Some(at_url(request, url));
         }
-        if self.by_header
-            || hint(&response.json, &["hasmore", "hasnext", "hasnextpage"])
-                == Some(&Json::Bool(false))
-        {
+        let has_more = hint(&response.json, &["hasmore", "hasnext", "hasnextpage"]);
+        if self.by_header || has_more == Some(&Json::Bool(false)) {
             return None;
         }
         let Some(paging) = &self.call.paging else {
@@ -203,14 +193,9 @@ impl<'a> Pages<'a> {
 
     /// Whether the answer says that it is the last, since some servers refuse a page past that.
     fn is_last(&self, response: &Response) -> bool {
-        let number = |names: &[&str]| {
-            scalar_text(hint(&response.json, names)?)?
-                .parse::<usize>()
-                .ok()
-        };
-        let in_header = response
-            .header("x-total-count")
-            .and_then(|text| text.parse().ok());
+        let parse = |text: &str| text.parse::<usize>().ok();
+        let number = |names: &[&str]| parse(&scalar_text(hint(&response.json, names)?)?);
+        let in_header = response.header("x-total-count").and_then(parse);
         let total = in_header.or_else(|| number(&["totalcount", "totalentries", "totalitems"]));
         // A total that the first page just fills may be only that page's own count.
         total.is_some_and(|total| total == self.elements && (self.pages > 1 || in_header.is_some()))
@@ -222,13 +207,9 @@ impl<'a> Pages<'a> {
 /// A value under one of `names`, at the top of an answer or one object down.
 fn hint<'a>(body: &'a Json, names: &[&str]) -> Option<&'a Json> {
     let top = body.as_object()?;
-    let objects = [top]
-        .into_iter()
-        .chain(top.values().filter_map(Json::as_object));
-    let mut entries = objects.flatten();
-    entries
-        .find(|(key, _)| names.iter().any(|name| folded(key).eq(name.chars())))
-        .map(|(_, json)| json)
+    let below = top.values().filter_map(Json::as_object).flatten();
+    let is_named = |key: &str| names.iter().any(|name| folded(key).eq(name.chars()));
+    Some(top.iter().chain(below).find(|(key, _)| is_named(key))?.1)
 }
 
 /// The array at `field`, or the one array that the answer holds elsewhere.
@@ -241,20 +222,16 @@ fn elements(body: &Json, field: &Field) -> Option<Vec<Json>> {
         Some(Json::Array(elements)) => return Some(elements.clone()),
         Some(Json::Null) => return Some(Vec::new()),
         Some(Json::Object(entries)) if entries.values().all(Json::is_object) => {
-            let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(key, _)| *key);
-            return Some(entries.into_iter().map(|(_, json)| json.clone()).collect());
+            let sorted = BTreeMap::from_iter(entries);
+            return Some(sorted.into_values().cloned().collect());
         }
         _ => {}
     }
     let complains = ["error", "errors", "message"]
         .iter()
         .any(|key| !is_blank_json(&body[key]));
-    let arrays: Vec<_> = [body]
-        .into_iter()
-        .chain(children())
-        .filter_map(Json::as_array)
-        .collect();
+    let places = [body].into_iter().chain(children());
+    let arrays = Vec::from_iter(places.filter_map(Json::as_array));
     match arrays[..] {
         _ if complains => None,
         [only] => Some(only.clone()),
@@ -265,14 +242,9 @@ fn elements(body: &Json, field: &Field) -> Option<Vec<Json>> {
 }
 
 fn next_link(response: &Response) -> Option<Url> {
-    let headers = response
-        .headers
-        .get_all("link")
-        .into_iter()
-        .filter_map(|value| value.to_str().ok());
-    let mut links = headers
-        .flat_map(|header| header.split('<'))
-        .filter_map(|link| link.split_once('>'));
+    let headers = response.headers.get_all("link").into_iter();
+    let links = headers.flat_map(|header| header.to_str().unwrap_or("").split('<'));
+    let mut links = links.filter_map(|link| link.split_once('>'));
     let is_next = |parameters: &str| {
         let relations = parameters
             .split([';', ','])
@@ -281,10 +253,8 @@ fn next_link(response: &Response) -> Option<Url> {
             .flat_map(|names| names.trim_matches('"').split(' '))
             .any(|name| name == "next")
     };
-    response
-        .url
-        .join(links.find(|(_, parameters)| is_next(parameters))?.0)
-        .ok()
+    let (link, _) = links.find(|(_, parameters)| is_next(parameters))?;
+    response.url.join(link).ok()
 }
 
 fn at_url(mut request: Request, url: Url) -> Request {

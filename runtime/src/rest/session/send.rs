@@ -99,26 +99,22 @@ impl<'a> Session<'a> {
         let mut in_doubt = false;
         let mut tries = 0;
         loop {
-            let outcome = self.attempt(&request).await;
-            let Some(pause) = self.pause_before_retry(&request, &outcome, tries, &mut backoff)
-            else {
-                return match outcome {
-                    Ok(response) => Ok(Response {
-                        follows_doubt: in_doubt,
-                        ..response
-                    }),
-                    Err(failure) if in_doubt => Err(failure.in_doubt()),
-                    Err(failure) => Err(failure),
-                };
+            let mut outcome = self.attempt(&request).await;
+            let pause = self.pause_before_retry(&request, &outcome, tries, &mut backoff);
+            // An earlier try may have been acted on, whatever comes of this one.
+            in_doubt = match &mut outcome {
+                Ok(response) => {
+                    response.follows_doubt = in_doubt;
+                    response.leaves_doubt()
+                }
+                Err(failure) => {
+                    failure.in_doubt |= in_doubt;
+                    failure.in_doubt
+                }
             };
-            in_doubt |= match outcome {
-                Ok(response) => response.leaves_doubt(),
-                Err(failure) => failure.in_doubt,
-            };
-            self.pause(pause).await.map_err(|failure| Failure {
-                in_doubt,
-                ..failure
-            })?;
+            let Some(pause) = pause else { return outcome };
+            let paused = self.pause(pause).await;
+            paused.map_err(|failure| failure.in_doubt(in_doubt))?;
             tries += 1;
         }
     }
@@ -161,13 +157,13 @@ impl<'a> Session<'a> {
             () = cancelled => Failure::cancelled(),
             () = sleep_until(self.deadline + grace) => self.timed_out(),
         };
-        Err(failure.in_doubt())
+        Err(failure.in_doubt(true))
     }
 
     async fn follow_redirects(&self, mut request: Request) -> Result<Response, Failure> {
         let is_read = matches!(request.method, Method::Get | Method::Head);
         for _ in 0..MAX_REDIRECTS {
-            let response = self.exchange(&request).await?;
+            let mut response = self.exchange(&request).await?;
             let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
             let Some(url) = response.link("location").filter(is_web) else {
                 return Ok(response);
@@ -176,10 +172,8 @@ impl<'a> Session<'a> {
                 301..=303 | 307 | 308 if is_read => url,
                 // The write is done, and its result is elsewhere.
                 303 => {
-                    return Ok(Response {
-                        status: 200,
-                        ..response
-                    });
+                    response.status = 200;
+                    return Ok(response);
                 }
                 // A body may hold secrets, so a write never leaves its origin.
                 301 | 307 | 308 if url.origin() == request.url.origin() => url,
@@ -198,10 +192,8 @@ impl<'a> Session<'a> {
             target.origin().ascii_serialization(),
             target.path()
         );
-        Failure {
-            in_doubt: redirect.status == 302,
-            ..self.refusal(redirect).note(&note)
-        }
+        let failure = self.refusal(redirect).note(&note);
+        failure.in_doubt(redirect.status == 302)
     }
 
     /// Sends to one URL. An expired token is replaced.
@@ -237,14 +229,10 @@ impl<'a> Session<'a> {
     pub async fn pause(&self, duration: Duration) -> Result<(), Failure> {
         let until = Instant::now() + duration;
         let waiting = sleep_until(until.min(self.deadline));
-        self.context
-            .unless_cancelled(waiting)
-            .await
-            .map_err(|_| Failure::cancelled())?;
-        if until > self.deadline {
-            Err(self.timed_out())
-        } else {
-            Ok(())
+        match self.context.unless_cancelled(waiting).await {
+            Err(_) => Err(Failure::cancelled()),
+            Ok(()) if until > self.deadline => Err(self.timed_out()),
+            Ok(()) => Ok(()),
         }
     }
 
@@ -278,10 +266,8 @@ impl<'a> Session<'a> {
             response.status,
             text.len()
         );
-        Err(Failure::new(
-            format!("The answer to {} is not valid JSON", response.label),
-            detail,
-        ))
+        let summary = format!("The answer to {} is not valid JSON", response.label);
+        Err(Failure::new(summary, detail))
     }
 
     /// The answer's body. A call that expects one bare value takes text too.
@@ -302,13 +288,9 @@ impl<'a> Session<'a> {
     }
 
     fn redactor(&self) -> Redactor {
-        let own = lock(&self.secrets);
-        let issued = self.connection.secrets();
-        Redactor::new(
-            own.iter()
-                .chain(&issued)
-                .chain(&self.client.settings.secrets),
-        )
+        let (own, issued) = (lock(&self.secrets), self.connection.secrets());
+        let configured = &self.client.settings.secrets;
+        Redactor::new(own.iter().chain(&issued).chain(configured))
     }
 }
 

@@ -80,7 +80,7 @@ impl Transport for Script {
             let failure = Failure::new(format!("{} failed", target(&request)), "No answer came.");
             return Err(Failure {
                 is_retryable: true,
-                ..failure.in_doubt()
+                ..failure.in_doubt(true)
             });
         }
         let date = httpdate::fmt_http_date(self.now());

@@ -5,7 +5,7 @@ mod convert;
 use convert::Form;
 use serde_json::{Map, Value as Json};
 
-use super::model::Upgrade;
+use super::model::{Resource, Upgrade};
 use crate::{Diagnostic, Result};
 
 /// The key of private state that holds the version which its contents are shaped for.
@@ -28,11 +28,8 @@ pub(crate) fn state(
         hook(version, &mut state)?;
         for path in &upgrade.custom {
             let (old, new) = (select(&before, path), select(&state, path));
-            if old
-                .iter()
-                .zip(new)
-                .any(|(&old, new)| !old.is_null() && old == new)
-            {
+            let is_unconverted = |(old, new): (&Json, &Json)| !old.is_null() && old == new;
+            if old.into_iter().zip(new).any(is_unconverted) {
                 return Err(refuse(format!(
                     "The type of `{path}` changed after version {version}, and the provider has no \
                      `upgrade` hook that converts this value. Its author must add one."
@@ -50,12 +47,8 @@ fn refuse(why: String) -> Diagnostic {
 
 /// The identity under the current version; null if that has other attributes, so that the next
 /// read supplies it.
-pub(crate) fn identity(
-    upgrades: &[Upgrade],
-    names: &[String],
-    version: u32,
-    identity: Json,
-) -> Json {
+pub(crate) fn identity(model: &Resource, version: u32, identity: Json) -> Json {
+    let (upgrades, names) = (&model.upgrades, &model.identity);
     let identity = state(upgrades, |_, _| Ok(()), version, identity).unwrap_or_default();
     let is_whole = identity.as_object().is_some_and(|values| {
         values.len() == names.len() && names.iter().all(|name| values.contains_key(name))
@@ -70,12 +63,8 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
         for (key, part) in &mut *stored {
             match (key.as_str(), part) {
                 ("secrets", Json::Object(paths)) => {
-                    let moved =
-                        |(path, json): (String, Json)| Some((follow(upgrade, &path)?, json));
-                    *paths = std::mem::take(paths)
-                        .into_iter()
-                        .filter_map(moved)
-                        .collect();
+                    let former = std::mem::take(paths).into_iter();
+                    paths.extend(former.filter_map(|(at, it)| Some((follow(upgrade, &at)?, it))));
                 }
                 (_, Json::Array(paths)) => {
                     let moved = |path: &Json| follow(upgrade, path.as_str()?).map(Json::from);
@@ -100,13 +89,10 @@ fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result
     };
     if below.starts_with("*.") {
         let prefix = format!("{prefix}*.");
+        let each = |element| apply(upgrade, form, element, &prefix);
         return match json {
-            Json::Array(elements) => elements
-                .iter_mut()
-                .try_for_each(|it| apply(upgrade, form, it, &prefix)),
-            Json::Object(entries) => entries
-                .values_mut()
-                .try_for_each(|it| apply(upgrade, form, it, &prefix)),
+            Json::Array(elements) => elements.iter_mut().try_for_each(each),
+            Json::Object(entries) => entries.values_mut().try_for_each(each),
             _ => Ok(()),
         };
     }
@@ -156,21 +142,12 @@ fn follow(upgrade: &Upgrade, path: &str) -> Option<String> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for name in path.split('.') {
         old.push(name);
-        let is_here = |path: &str| {
-            path.split('.')
-                .filter(|step| *step != "*")
-                .eq(old.iter().copied())
-        };
+        let is_here = |path: &str| path.split('.').filter(|it| *it != "*").eq(old.clone());
         if upgrade.remove.iter().any(|path| is_here(path)) {
             return None;
         }
-        new.push(
-            upgrade
-                .rename
-                .iter()
-                .find(|(path, _)| is_here(path))
-                .map_or(name, |(_, new)| new),
-        );
+        let renamed = upgrade.rename.iter().find(|(path, _)| is_here(path));
+        new.push(renamed.map_or(name, |(_, new)| new));
     }
     Some(new.join("."))
 }

@@ -128,7 +128,7 @@ pub(super) fn for_plan(
 
 /// The argument that names an element, so that it is still itself when the rest changes.
 fn element_key(element: &Node) -> Option<&Node> {
-    let stated_names = (element.children.iter()).filter(|it| it.model.role == Some(Role::Name));
+    let stated_names = element.children_where(|it| it.model.role == Some(Role::Name));
     let keys = [element.with_role(Role::Id), element.called(ELEMENT_KEYS)];
     let mut keys = keys.into_iter().flatten().chain(stated_names);
     keys.find(|node| !node.is_output())

@@ -16,8 +16,7 @@ pub(super) fn ways_to_clear(write: &Write, node: &Node, prior: &Value) -> Vec<Op
     let (model, encoding) = (&node.model, write.call.model.encoding);
     let is_merge_patch = encoding == Encoding::MergePatch;
     if model.variant {
-        let set =
-            (node.children.iter()).filter(|it| it.is_sent() && !prior.get(it.name()).is_null());
+        let set = node.children_where(|it| it.is_sent() && !prior.get(it.name()).is_null());
         let nulls = encode_object(&Node::default(), set.map(|it| (&it.update, Json::Null)));
         return vec![(is_merge_patch && model.kind == Kind::Object).then_some(nulls)];
     }
@@ -66,15 +65,12 @@ pub(crate) fn empty(node: &Node) -> Option<Json> {
 fn emptied(node: &Node, prior: &Value) -> Option<Json> {
     match node.model.kind {
         Kind::Object => {
-            let set = node.children.iter().filter(|child| {
+            let set = node.children_where(|child| {
                 child.is_sent() && !equivalent(child.shape(), prior.get(child.name()), &Value::Null)
             });
             let emptied = set.filter_map(|child| {
-                let value = child
-                    .model
-                    .default
-                    .clone()
-                    .or_else(|| emptied(child, prior.get(child.name())));
+                let default = child.model.default.clone();
+                let value = default.or_else(|| emptied(child, prior.get(child.name())));
                 Some((&child.update, value?))
             });
             Some(encode_object(node, emptied))

@@ -21,6 +21,18 @@ pub(crate) struct Entry {
     pub exists: bool,
 }
 
+impl Entry {
+    /// A value that the server does not have yet.
+    pub fn new(field: &Field, value: Json) -> Self {
+        Self {
+            field: field.clone(),
+            value: Some(value),
+            changed: true,
+            exists: false,
+        }
+    }
+}
+
 /// What the user set, as planned. The configuration alone will not do, since at apply it no
 /// longer reflects `ignore_changes`; nor the plan, which has no write-only values.
 pub(crate) fn configured(shape: Shape<'_>, change: Change<'_>) -> Value {
@@ -38,19 +50,13 @@ pub(crate) fn configured(shape: Shape<'_>, change: Change<'_>) -> Value {
 
 /// The entries of a create, or of any call that has no prior state.
 pub(crate) fn for_create(root: &Node, configured: &Value) -> Vec<Entry> {
-    let sent = root.children.iter().filter(|node| {
+    let sent = root.children_where(|node| {
         let is_set = !matches!(configured.get(node.name()), Value::Null | Value::Unknown);
         is_set && node.is_sent() && !node.model.parameter && !node.model.update_only
     });
-    let entry = |node: &Node| Entry {
-        field: node.create.clone(),
-        value: Some(encode(
-            node.shape(),
-            configured.get(node.name()),
-            Writing::Create,
-        )),
-        changed: true,
-        exists: false,
+    let entry = |node: &Node| {
+        let value = encode(node.shape(), configured.get(node.name()), Writing::Create);
+        Entry::new(&node.create, value)
     };
     sent.map(entry).collect()
 }

@@ -66,13 +66,9 @@ impl Update<'_> {
 
     fn entries(&self, parent: &Node, versions: BeforeWrite<'_>, body: &mut Body) -> Vec<Entry> {
         let is_own = |node: &Node| !parent.path.is_empty() || self.write.sets(node);
-        let updatable = parent
-            .children
-            .iter()
-            .filter(|it| is_updatable(it) && is_own(it));
-        let mut entries: Vec<_> = updatable
-            .filter_map(|node| self.entry(parent, node, versions, body))
-            .collect();
+        let updatable = parent.children_where(|it| is_updatable(it) && is_own(it));
+        let entry = |node| self.entry(parent, node, versions, body);
+        let mut entries = Vec::from_iter(updatable.filter_map(entry));
         // Variants share fields, and what the new one sets must win over what the old one clears.
         entries.sort_by_key(|entry| !clears_variant(parent, entry, versions));
         entries
@@ -135,10 +131,8 @@ impl Update<'_> {
         }
         // A server that merges keeps the keys that are only left out.
         let mut removing = plain.clone();
-        mark_removed_keys(
-            &mut removing,
-            &encode(shape, versions.prior, Writing::Update),
-        );
+        let prior = encode(shape, versions.prior, Writing::Update);
+        mark_removed_keys(&mut removing, &prior);
         if self.is_merge_patch() || plain == removing {
             return removing;
         }
@@ -178,11 +172,10 @@ impl Update<'_> {
                     self.complete(element, own)
                 }))
             }
-            (_, Value::Map(wanted)) => Value::object(
-                wanted
-                    .keys()
-                    .map(|key| (key, self.complete(element, own.get(key)))),
-            ),
+            (_, Value::Map(wanted)) => {
+                let keys = wanted.keys();
+                Value::object(keys.map(|key| (key, self.complete(element, own.get(key)))))
+            }
             _ => own.configured.clone(),
         }
     }

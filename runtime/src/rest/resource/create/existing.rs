@@ -33,15 +33,13 @@ pub(super) async fn require_vacant(
     let read = match remote.read(address).await {
         Ok(Some(read)) => read,
         Err(failure) if failure.status.is_none_or(is_unclear) => {
-            return Err(Failure {
-                in_doubt: false,
-                ..failure
-            });
+            return Err(failure.in_doubt(false));
         }
         Ok(None) | Err(_) => return Ok(()),
     };
-    // Some servers answer for any name with an empty object. A name that is surely free tells.
-    if let Some(own) = resource.identity().next_back()
+    // Some servers answer for any name with an empty object, so read a random name too. If that
+    // also seems to exist, the first answer proves nothing.
+    if let Some(own) = resource.own_key()
         && own.model.kind == Kind::String
         && read.is_empty(&resource.root)
     {
@@ -86,14 +84,10 @@ pub(super) async fn is_old(
 
 /// How long ago the object in an answer was made, by the server's clock.
 fn age(root: &Node, answer: &Value, response: &Response) -> Option<Duration> {
-    let mut stamps =
-        (root.children.iter()).filter(|it| it.is_output() && it.has_role(Role::CreatedAt));
+    let mut stamps = root.children_where(|it| it.is_output() && it.has_role(Role::CreatedAt));
     let created = stamps.find_map(|node| time::timestamp(answer.get(node.name()).as_str()?))?;
     // A constant such as the year 1 or the epoch is no real time.
     let is_real = created > SystemTime::UNIX_EPOCH + Duration::from_secs(86_400);
-    response
-        .date()?
-        .duration_since(created)
-        .ok()
-        .filter(|_| is_real)
+    let age = response.date()?.duration_since(created).ok()?;
+    is_real.then_some(age)
 }

@@ -14,7 +14,7 @@ use crate::rest::http::{Failure, Response};
 use crate::rest::resolved::{Call, Resource};
 use crate::rest::resource::identity::Identity;
 use crate::rest::resource::remote::{Remote, Sent};
-use crate::rest::resource::wait::Wait;
+use crate::rest::resource::wait::{LastRead, Wait};
 use crate::rest::session::Operation;
 
 const UNLOCATED: &str = "The object may exist without being in state, or the request may have \
@@ -27,6 +27,8 @@ pub(super) struct Created {
     pub addresses: Vec<Value>,
     /// The object in the answer.
     pub answer: Value,
+    /// The latest read of it.
+    pub last: LastRead,
 }
 
 impl Created {
@@ -75,9 +77,8 @@ impl Created {
                 certainty,
             };
             let Found::Object(object) = search.repeatedly().await else {
-                let failure = finished
-                    .err()
-                    .unwrap_or_else(|| no_id(remote.resource, response));
+                let failure = finished.err();
+                let failure = failure.unwrap_or_else(|| no_id(remote.resource, response));
                 return Err(failure.coded(code::MAY_EXIST, UNLOCATED));
             };
             self.addresses.push(identity.fill(configured, &object));
@@ -132,10 +133,8 @@ impl Created {
 /// Whether the id in a create's `answer` is that of its operation, and not the object's.
 fn is_about(resource: &Resource, operation: &Operation<'_>, call: &Call, answer: &Value) -> bool {
     let id = resource
-        .model
-        .identity
-        .last()
-        .and_then(|it| text(answer.get(it)));
+        .own_key()
+        .and_then(|it| text(answer.get(it.name())));
     let polls_the_object =
         (call.poll.as_ref()).is_some_and(|it| it.id.is_none() && it.from.is_empty());
     id.is_some_and(|id| operation.is_named(&id)) && !polls_the_object
@@ -143,10 +142,9 @@ fn is_about(resource: &Resource, operation: &Operation<'_>, call: &Call, answer:
 
 /// What an answer tells of the identity other than in the object's own fields, best first.
 fn hints_in(identity: Identity<'_>, response: &Response, is_deferred: bool) -> Vec<Value> {
+    let location = response.link("location");
     let hints = [
-        response
-            .link("location")
-            .and_then(|url| identity.in_url(&url)),
+        location.and_then(|url| identity.in_url(&url)),
         is_deferred.then(|| identity.in_operation(response)),
         bare_id(response).map(|id| identity.of_id(&id)),
     ];

@@ -9,7 +9,7 @@ use locate::Created;
 
 use super::remote::Remote;
 use super::update::{Updated, write_each};
-use super::wait::{LastRead, Wait};
+use super::wait::Wait;
 use super::warnings;
 use crate::framework::catch_panic_in;
 use crate::rest::code;
@@ -22,28 +22,16 @@ use crate::{ApplyError, Instance, Value};
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \
     keeps it from being replaced.";
 
-/// What is known so far about the object being made.
-#[derive(Default)]
-struct Progress {
-    created: Created,
-    last: LastRead,
-    /// The updates that follow the create, or stand for it.
-    updated: Updated,
-}
-
 pub(super) async fn create(
     remote: &Remote<'_>,
     change: Change<'_>,
     save: impl Fn(Stored) -> Instance,
 ) -> Result<Instance, ApplyError> {
     let (session, root) = (&remote.session, &remote.resource.root);
-    let mut progress = Progress::default();
-    let outcome = catch_panic_in(write(remote, change, &mut progress)).await;
-    let Progress {
-        created,
-        last,
-        updated,
-    } = &progress;
+    // These outlive a failure or a panic, so that state can hold whatever was made.
+    let (mut created, mut updated) = (Created::default(), Updated::default());
+    let outcome = catch_panic_in(write(remote, change, &mut created, &mut updated)).await;
+    let last = &created.last;
     let (address, after) = match (&updated.address, created.addresses.get(last.index)) {
         (Some(address), _) => (address, &updated.after),
         (None, Some(address)) => (address, &last.read.object),
@@ -84,14 +72,10 @@ pub(super) async fn create(
 async fn write(
     remote: &Remote<'_>,
     change: Change<'_>,
-    progress: &mut Progress,
+    created: &mut Created,
+    updated: &mut Updated,
 ) -> Result<(), Failure> {
     let (resource, configured) = (remote.resource, change.configured);
-    let Progress {
-        created,
-        last,
-        updated,
-    } = progress;
     let _turn = remote.lock(configured).await?;
     let create = resource.create_call();
     // What a create does not set. For a singleton, that is all but its address.
@@ -103,16 +87,19 @@ async fn write(
     };
     let updates = Vec::from_iter(resource.create.iter().filter(is_needed));
 
-    if let Some(call) = create {
-        let wait = send::send(remote, call, configured, created).await?;
-        wait.until_ready(remote, &created.addresses, last).await?;
-    } else if updates.is_empty() {
-        created.addresses.push(configured.clone());
-        Wait::default()
-            .until_ready(remote, &created.addresses, last)
-            .await?;
+    let wait = match create {
+        Some(call) => Some(send::send(remote, call, configured, created).await?),
+        None if updates.is_empty() => {
+            created.addresses.push(configured.clone());
+            Some(Wait::default())
+        }
+        None => None,
+    };
+    let (addresses, last) = (&created.addresses, &mut created.last);
+    if let Some(wait) = wait {
+        wait.until_ready(remote, addresses, last).await?;
     }
-    let address = created.addresses.get(last.index).unwrap_or(configured);
+    let address = addresses.get(last.index).unwrap_or(configured);
     let planned = &remote.identity().fill(change.planned, address);
     let mut prior = planned.clone();
     for node in left {
@@ -123,13 +110,6 @@ async fn write(
         planned,
         prior: &remote.identity().fill(&prior, address),
     };
-    write_each(
-        remote,
-        &updates,
-        change,
-        &Private::default(),
-        address,
-        updated,
-    )
-    .await
+    let private = Private::default();
+    write_each(remote, &updates, change, &private, address, updated).await
 }

@@ -88,9 +88,8 @@ impl Search<'_> {
         };
         let mut census = collection.census().await;
         let census = census.as_mut().filter(|census| census.is_complete)?;
-        let new = objects
-            .into_iter()
-            .filter(|it| !census.ids.contains(&identity.import_id(it)));
+        let is_new = |object: &Value| !census.ids.contains(&identity.import_id(object));
+        let new = objects.into_iter().filter(is_new);
         let mut candidates = Vec::from_iter(new.filter_map(|it| Some((self.likeness(&it)?, it))));
         candidates.sort_by_key(|(likeness, _)| (Reverse(likeness.differing), likeness.agreeing));
         let Some((likeness, best)) = candidates.pop() else {
@@ -116,10 +115,7 @@ impl Search<'_> {
 
     /// Whether `object` shows all that was configured, and that is more than its address.
     fn is_as_configured(&self, object: &Value) -> bool {
-        let mut evidence = self
-            .evidence()
-            .filter(|(node, _)| !node.identity)
-            .peekable();
+        let mut evidence = self.evidence().filter(|(it, _)| !it.identity).peekable();
         evidence.peek().is_some()
             && evidence.all(|(node, wanted)| {
                 let found = object.get(node.name());

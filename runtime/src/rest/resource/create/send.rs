@@ -1,5 +1,7 @@
 //! Sends a create, and sends it again only where that should not make a second object.
 
+use std::time::Duration;
+
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
@@ -63,11 +65,6 @@ pub(super) async fn send(
         // has shown that the address was free.
         let is_refusal = failure.status.is_some_and(|it| it < 500 && it != 408);
         let is_contested = resends > 0 || is_refusal || resource.model.adopt;
-        let search = |certainty| Search {
-            remote,
-            configured,
-            certainty,
-        };
         let certainty = if is_contested {
             Certainty::Contested
         } else {
@@ -77,29 +74,39 @@ pub(super) async fn send(
         let may_resend = failure.status == Some(503)
             && !request.repeatable
             && resends < session.connection.max_retries;
-        let found = match search(certainty).repeatedly().await {
-            Found::Nothing if may_be_respelled(remote, call, configured) => Found::Unknown,
-            // In the pause a list can catch up, or somebody else take the name.
-            Found::Nothing if may_resend => match session
-                .pause(asked.unwrap_or_default() + backoff.pause())
-                .await
-            {
-                Ok(()) => search(Certainty::Contested).once().await,
-                Err(_) => Found::Unknown,
-            },
-            found => found,
+        let pause = may_resend.then(|| asked.unwrap_or_default() + backoff.pause());
+        let search = Search {
+            remote,
+            configured,
+            certainty,
         };
-        match found {
+        match look_for_object(search, call, pause).await {
             Found::Object(object) => {
-                created
-                    .addresses
-                    .push(remote.identity().fill(configured, &object));
+                let address = remote.identity().fill(configured, &object);
+                created.addresses.push(address);
                 return recover(&resource.root, failure);
             }
             Found::Nothing if may_resend => resends += 1,
             Found::Nothing if failure.status.is_some() => return Err(failure),
             Found::Nothing | Found::Unknown => return Err(failure.coded(code::MAY_EXIST, IN_DOUBT)),
         }
+    }
+}
+
+/// Looks for what a create in doubt may have made. Before a resend it looks again after the `pause`,
+/// in which a list can catch up, or somebody else take the name.
+async fn look_for_object(mut search: Search<'_>, call: &Call, pause: Option<Duration>) -> Found {
+    let remote = search.remote;
+    match (search.repeatedly().await, pause) {
+        (Found::Nothing, _) if may_be_respelled(remote, call, search.configured) => Found::Unknown,
+        (Found::Nothing, Some(pause)) => {
+            search.certainty = Certainty::Contested;
+            match remote.session.pause(pause).await {
+                Ok(()) => search.once().await,
+                Err(_) => Found::Unknown,
+            }
+        }
+        (found, _) => found,
     }
 }
 
@@ -122,10 +129,8 @@ fn build(
 /// nothing under the name itself proves nothing.
 fn may_be_respelled(remote: &Remote<'_>, call: &Call, configured: &Value) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    let in_body = remote
-        .resource
-        .identity()
-        .filter(|it| !call.uses(it.name()));
+    let keys = remote.resource.identity();
+    let in_body = keys.filter(|it| !call.uses(it.name()));
     let mut names = in_body.filter_map(|it| configured.get(it.name()).as_str());
     remote.identity().is_address(configured) && names.any(|name| !name.chars().all(is_plain))
 }
@@ -133,11 +138,8 @@ fn may_be_respelled(remote: &Remote<'_>, call: &Call, configured: &Value) -> boo
 /// Goes on with an object that a create made in spite of its `failure`, unless the user has to
 /// decide: whatever only the lost answer held is gone, and after a 500 it may be half made.
 fn recover(root: &Node, failure: Failure) -> Result<Wait, Failure> {
-    let issues_secrets = root
-        .descendants()
-        .iter()
-        .any(|it| it.is_output() && it.is_secret());
-    if issues_secrets || failure.status == Some(500) {
+    let is_issued = |node: &Node| node.is_output() && node.is_secret();
+    if root.descendants().into_iter().any(is_issued) || failure.status == Some(500) {
         return Err(failure);
     }
     Ok(Wait::VISIBLE_SOON)
@@ -155,12 +157,7 @@ fn add_demanded_nulls(
     for node in demanded(root, refusal, configured) {
         let is_sent = entries.iter().any(|entry| entry.field == node.create);
         if node.model.nullable && !node.model.update_only && !is_sent {
-            entries.push(Entry {
-                field: node.create.clone(),
-                value: Some(Json::Null),
-                changed: true,
-                exists: false,
-            });
+            entries.push(Entry::new(&node.create, Json::Null));
         }
     }
     entries.len() > count

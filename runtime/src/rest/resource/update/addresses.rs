@@ -33,16 +33,11 @@ pub(super) fn after_write(
             as_planned.set(name, own.planned);
             respelled.set(name, own.planned);
         } else if let Some(id) = own.prior.as_str() {
-            let names = resource
-                .root
-                .with_role(Role::Name)
-                .into_iter()
-                .map(|it| change.get(it.name()));
+            let names = resource.root.with_role(Role::Name);
+            let names = names.iter().map(|it| change.get(it.name()));
             let names = names.filter_map(|it| it.prior.as_str().zip(it.planned.as_str()));
-            respelled.set(
-                name,
-                names.fold(id.to_owned(), |id, (old, new)| id.replacen(old, new, 1)),
-            );
+            let id = names.fold(id.to_owned(), |id, (old, new)| id.replacen(old, new, 1));
+            respelled.set(name, id);
         }
     }
     let answered = Identity(resource).overwrite(&as_planned, answer);

@@ -40,38 +40,32 @@ impl<'a> Attempts<'a> {
 
     /// The next attempt, given the latest read.
     pub fn body(&self, current: &Value) -> Body {
-        let Change {
-            configured,
-            planned,
-            prior,
-        } = self.change;
+        let change = self.change;
         // If the read showed nothing, state is the best account of what there is to keep.
-        let mut before = if current.is_null() { prior } else { current }.clone();
+        let mut before = if current.is_null() {
+            change.prior
+        } else {
+            current
+        }
+        .clone();
         for (name, value) in &self.to_restore {
             before.set(name, value);
         }
-        let before = &before;
-        self.next.body(
-            self.root,
-            BeforeWrite {
-                configured,
-                planned,
-                prior,
-                before,
-            },
-        )
+        let versions = BeforeWrite {
+            configured: change.configured,
+            planned: change.planned,
+            prior: change.prior,
+            before: &before,
+        };
+        self.next.body(self.root, versions)
     }
 
     /// Whether there is another way to try after a refusal. There is none if it is the user's own
     /// value that was refused.
     pub fn after_refusal(&mut self, current: &Value, body: &Body, refusal: &Failure) -> bool {
         let named = named_in(self.root, refusal, |node| node.update.keys().last());
-        let is_cleared = |node: &&&Node| body.clearing.iter().any(|name| name == node.name());
-        let mut blamed: Vec<_> = named
-            .iter()
-            .filter(is_cleared)
-            .map(|node| node.name().to_owned())
-            .collect();
+        let mut blamed = Vec::from_iter(named.iter().map(|node| node.name().to_owned()));
+        blamed.retain(|name| body.clearing.contains(name));
         if blamed.is_empty() {
             let is_users = |node: &&Node| !self.change.configured.get(node.name()).is_null();
             if !named.is_empty() && named.iter().all(is_users) {
@@ -122,15 +116,10 @@ impl<'a> Attempts<'a> {
             return false;
         }
         let is_sent = |node: &Node| body.entries.iter().any(|entry| entry.field == node.update);
-        self.to_restore = blanked(self.root, write)
-            .filter(|node| !is_sent(node) && !node.model.replace)
-            .map(|node| {
-                (
-                    node.name().to_owned(),
-                    write.before.get(node.name()).clone(),
-                )
-            })
-            .collect();
+        for node in blanked(self.root, write).filter(|it| !is_sent(it) && !it.model.replace) {
+            let former = write.before.get(node.name()).clone();
+            self.to_restore.insert(node.name().to_owned(), former);
+        }
         if !self.to_restore.is_empty() {
             self.next.repeat = Repeat::Everything;
         }
@@ -150,9 +139,8 @@ impl<'a> Attempts<'a> {
 }
 
 fn words(refusal: &Failure) -> Vec<String> {
-    let words = refusal
-        .detail
-        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+    let words = refusal.detail.split(is_separator);
     words.map(|word| folded(word).collect()).collect()
 }
 

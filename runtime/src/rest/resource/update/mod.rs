@@ -45,20 +45,10 @@ pub(super) async fn update(
     }
     stored.state = change.planned.clone();
     remote.identity().record(&mut stored, found);
-    let write = updated.versions(Change {
-        planned: &stored.state,
-        ..change
-    });
+    let write = updated.versions(change.planning(&stored.state));
     let stored = observe(root, write, stored.private);
     warnings::after_update(session.context, root, write, &stored);
-    renames::record(
-        &session.client.run,
-        root,
-        Change {
-            planned: &stored.state,
-            ..change
-        },
-    );
+    renames::record(&session.client.run, root, change.planning(&stored.state));
     Ok(save(stored))
 }
 

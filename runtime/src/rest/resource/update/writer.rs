@@ -13,7 +13,7 @@ use crate::rest::reconcile::observe::latest;
 use crate::rest::reconcile::request::Body;
 use crate::rest::reconcile::verdict::not_applied;
 use crate::rest::reconcile::{self, AfterWrite, Change, Private, plan};
-use crate::rest::resolved::{Call, Write};
+use crate::rest::resolved::{Call, Node, Write};
 use crate::rest::resource::answer::Read;
 use crate::rest::resource::remote::{Remote, Sent};
 use crate::rest::resource::wait::{LastRead, Wait};
@@ -71,10 +71,7 @@ pub(crate) async fn write_each(
         for node in plan::to_write(root, change).filter(|node| !write.sets(node)) {
             planned.set(node.name(), change.prior.get(node.name()));
         }
-        let change = Change {
-            planned: &planned,
-            ..change
-        };
+        let change = change.planning(&planned);
         let address = updated.address.as_ref().unwrap_or(address).clone();
         let current = read_before(remote, &address).await?;
         if index == 0 {
@@ -140,9 +137,8 @@ impl Writer<'_> {
         if self.went_through {
             return Ok(());
         }
-        let refusal = self
-            .refusal
-            .ok_or_else(|| Failure::new(format!("{} kept failing", self.call), ""))?;
+        let kept_failing = || Failure::new(format!("{} kept failing", self.call), "");
+        let refusal = self.refusal.unwrap_or_else(kept_failing);
         let unset = demanded(&self.remote.resource.root, &refusal, self.change.configured);
         Err(unset.iter().fold(refusal, |refusal, node| {
             let name = node.name();
@@ -155,10 +151,8 @@ impl Writer<'_> {
     /// Sends one request. Returns whether another could do better.
     async fn attempt(&mut self, updated: &mut Updated) -> Result<bool, Failure> {
         let (session, call) = (&self.remote.session, self.call);
-        let (body, values) = (
-            self.attempts.body(&self.current.object),
-            self.template_values(),
-        );
+        let body = self.attempts.body(&self.current.object);
+        let values = self.template_values();
         let mut request = session.request(call, &values, body.entries.clone())?;
         if let Some(etag) = self.current.etag.as_ref().filter(|_| self.if_match) {
             request.set_header("if-match", etag)?;
@@ -172,13 +166,10 @@ impl Writer<'_> {
         }
         self.went_through = true;
         self.follow(&sent, updated).await?;
-        let write = AfterWrite {
-            before: &self.before,
-            ..updated.versions(self.change)
-        };
-        Ok(self
-            .attempts
-            .after_write(&self.current.object, &body, write))
+        let mut write = updated.versions(self.change);
+        write.before = &self.before;
+        let current = &self.current.object;
+        Ok(self.attempts.after_write(current, &body, write))
     }
 
     /// The values for the call's templates and `always`: the object's present address, what the
@@ -223,9 +214,8 @@ impl Writer<'_> {
             self.refusal = Some(refusal);
             return Ok(false);
         }
-        let has_another_way = self
-            .attempts
-            .after_refusal(&self.current.object, body, &refusal);
+        let current = &self.current.object;
+        let has_another_way = self.attempts.after_refusal(current, body, &refusal);
         self.refusal.get_or_insert(refusal);
         Ok(has_another_way)
     }
@@ -247,15 +237,13 @@ impl Writer<'_> {
             is_accepted: operation.is_none() && sent.response.status == 202,
         };
         let missing_from = |after: &Value| {
-            let (before, unseen) = (&self.before, Updated::default());
-            not_applied(
-                root,
-                AfterWrite {
-                    before,
-                    after,
-                    ..unseen.versions(change)
-                },
-            )
+            let unseen = Updated::default();
+            let write = AfterWrite {
+                before: &self.before,
+                after,
+                ..unseen.versions(change)
+            };
+            not_applied(root, write)
         };
         let is_in_answer = !updated.answer.is_null() && missing_from(&updated.answer).is_empty();
         let started = Instant::now();
@@ -269,11 +257,10 @@ impl Writer<'_> {
             updated.after = self.current.object.clone();
             outcome?;
             let missing = missing_from(&updated.after);
+            let is_set = |node: &&Node| !change.planned.get(node.name()).is_null();
             let is_confirmed = match operation {
                 // An operation also succeeds when it ignores one way to clear an argument.
-                Some(_) => missing
-                    .iter()
-                    .any(|it| !change.planned.get(it.name()).is_null()),
+                Some(_) => missing.iter().any(is_set),
                 None => wait.is_accepted || is_in_answer,
             };
             let lag = if is_confirmed { CONFIRMED_LAG } else { LAG };
