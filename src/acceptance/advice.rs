@@ -18,9 +18,9 @@ pub(super) fn needs_value(name: &str, argument: &str) -> Verdict {
     }
 }
 
-/// Sets keys of the attribute that `path` leads to.
-pub(super) fn attribute(name: &str, path: &[String], keys: Json) -> Json {
-    let outwards = path.iter().rev();
+/// Sets keys of the attribute at a [`Node::path`].
+pub(super) fn attribute(name: &str, path: &str, keys: Json) -> Json {
+    let outwards = path.rsplit_terminator('.');
     let nested = outwards.fold(keys, |inner, step| json!({"attributes": {step: inner}}));
     json!({"resources": {name: nested}})
 }
@@ -39,10 +39,7 @@ pub(super) fn not_arrived(
     answer: &Json,
 ) -> Json {
     let payload = case.resource.read.unwrap.get(answer);
-    let elsewhere = written
-        .as_str()
-        .zip(payload)
-        .and_then(|(text, payload)| place_of(text, payload));
+    let elsewhere = payload.and_then(|it| place_of(written.as_str()?, it));
     let keys = match (elsewhere, step) {
         (_, Step::Unset) => json!({"clear": VALUE}),
         (Some(pointer), _) => json!({"read_field": pointer}),
@@ -51,7 +48,7 @@ pub(super) fn not_arrived(
         }
         (None, _) => json!({"replace": true}),
     };
-    attribute(case.name, &[argument.name().to_owned()], keys)
+    attribute(case.name, &argument.path, keys)
 }
 
 /// For an error, by the arguments that it names.
@@ -67,11 +64,10 @@ pub(super) fn refused(case: &Case<'_>, step: Step, error: &str) -> Json {
         _ if is_blank(&values) => Json::Null,
         Step::Create => json!({"tests": {case.name: {"create": values}}}),
         Step::Update => json!({"tests": {case.name: {"update": values}}}),
-        Step::Unset => attribute(
-            case.name,
-            case.unset.get(..1).unwrap_or_default(),
-            json!({"clear": VALUE}),
-        ),
+        Step::Unset => {
+            let first = case.unset.first().map_or("", String::as_str);
+            attribute(case.name, first, json!({"clear": VALUE}))
+        }
         _ => Json::Null,
     }
 }

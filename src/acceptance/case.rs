@@ -19,6 +19,6 @@ impl Case<'_> {
     /// The types that it refers to.
     pub fn parents(&self) -> impl Iterator<Item = &str> {
         let values = self.create.values().chain(self.update.values());
-        values.flat_map(references)
+        values.flat_map(references).map(|(name, _)| name)
     }
 }

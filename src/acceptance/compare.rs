@@ -6,7 +6,7 @@ use tfgen_runtime::rest::resolved::{Node, Shape};
 
 use super::arguments::is_hidden;
 use super::supplied::as_reference;
-use crate::document::push_key;
+use crate::document;
 use crate::values::{is_same_word, text_of};
 
 pub(super) fn is_blank(json: &Json) -> bool {
@@ -96,8 +96,7 @@ fn inside(object: &Json, node: &Node) -> Json {
 /// The pointer to a string, in a payload that has it in some other place than was expected.
 pub(super) fn place_of(text: &str, json: &Json) -> Option<String> {
     json.as_object()?.iter().find_map(|(key, it)| {
-        let mut pointer = String::new();
-        push_key(&mut pointer, key);
+        let mut pointer = document::child("", key);
         if it != text {
             pointer += &place_of(text, it)?;
         }
@@ -107,8 +106,8 @@ pub(super) fn place_of(text: &str, json: &Json) -> Option<String> {
 
 /// An argument that a plan would change.
 pub(super) struct Difference {
-    /// The names that lead to it.
-    pub path: Vec<String>,
+    /// Its [`Node::path`].
+    pub path: String,
     pub is_hidden: bool,
     /// State has no value for it.
     pub is_missing: bool,
@@ -122,21 +121,18 @@ pub(super) fn differences(parent: &Node, before: &Json, after: &Json) -> Vec<Dif
         if after.is_null() || before == after {
             continue;
         }
-        let inner = match paired_objects(node, before, after) {
-            Some(pairs) => pairs
-                .into_iter()
-                .flat_map(|(old, new)| differences(node, old, new))
-                .collect(),
-            None => vec![Difference {
-                path: Vec::new(),
-                is_hidden: false,
+        let is_hidden = is_hidden(node) || node.model.parameter;
+        let Some(pairs) = paired_objects(node, before, after) else {
+            found.push(Difference {
+                path: node.path.clone(),
+                is_hidden,
                 is_missing: before.is_null(),
-            }],
+            });
+            continue;
         };
-        for mut difference in inner {
-            difference.path.insert(0, node.name().to_owned());
-            difference.is_hidden |= is_hidden(node) || node.model.parameter;
-            found.push(difference);
+        for mut inner in pairs.iter().flat_map(|it| differences(node, it.0, it.1)) {
+            inner.is_hidden |= is_hidden;
+            found.push(inner);
         }
     }
     found

@@ -112,10 +112,14 @@ impl<'a> AcceptanceTest<'a> {
         let mut cases = Vec::new();
         let mut results = Results::default();
         for (resource, case) in prepared {
-            let name = shared.full_name(&resource.name);
             match case {
                 Ok(case) => cases.push(case),
-                Err(verdict) => results.outcomes.push(Outcome::new(name, verdict)),
+                Err(verdict) => results.outcomes.push(Outcome {
+                    name: shared.full_name(&resource.name),
+                    verdict,
+                    steps: Vec::new(),
+                    configuration: String::new(),
+                }),
             }
         }
         let size = if is_live {

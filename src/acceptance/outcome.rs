@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::config::yaml;
@@ -77,7 +78,7 @@ pub struct Outcome {
 }
 
 /// Something that the test made, or may have made, and did not remove.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Leftover {
     pub name: String,
     /// Its import id, if that is known.
@@ -122,15 +123,6 @@ impl Verdict {
 }
 
 impl Outcome {
-    pub(super) fn new(name: String, verdict: Verdict) -> Self {
-        Self {
-            name,
-            verdict,
-            steps: Vec::new(),
-            configuration: String::new(),
-        }
-    }
-
     /// Its line in the table, whose names are `width` wide.
     fn row(&self, width: usize) -> String {
         let note = match &self.verdict {
@@ -141,13 +133,10 @@ impl Outcome {
                 steps.collect::<Vec<_>>().join(", ")
             }
             Verdict::Failed { step, .. } => format!("at {step}"),
-            other => printable(other.reason().lines().next().unwrap_or_default()).to_string(),
+            other => printable(other.reason().lines().next().unwrap_or_default()),
         };
-        format!(
-            "{:9}  {:width$}  {note}\n",
-            self.verdict.result(),
-            self.name
-        )
+        let (result, name) = (self.verdict.result(), &self.name);
+        format!("{result:9}  {name:width$}  {note}\n")
     }
 
     /// What went wrong and how to mend it, if there is more to say than its row does.
@@ -203,10 +192,9 @@ impl Results {
                 "configuration": it.configuration,
             })
         };
-        let leftover = |it: &Leftover| json!({"name": it.name, "id": it.id, "reason": it.reason});
         json!({
             "resources": self.outcomes.iter().map(resource).collect::<Json>(),
-            "leftovers": self.leftovers.iter().map(leftover).collect::<Json>(),
+            "leftovers": self.leftovers,
         })
     }
 

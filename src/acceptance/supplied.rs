@@ -29,7 +29,7 @@ pub(super) fn test_of(resolved: &Resolved, resource: &Resource) -> Test {
         (&mut test.update, &every.update),
     ] {
         for (argument, json) in shared {
-            let needs_itself = references(&expand(json, "")).contains(&name);
+            let needs_itself = references(&expand(json, "")).iter().any(|it| it.0 == name);
             if has(argument) && !needs_itself {
                 own.entry(argument.clone()).or_insert(json.clone());
             }
@@ -53,18 +53,12 @@ pub(super) fn as_reference(json: &Json) -> Option<(&str, &str)> {
     pair[0].as_str().zip(pair[1].as_str())
 }
 
-/// The types that a value refers to.
-pub(super) fn references(json: &Json) -> Vec<&str> {
-    let all = referred_attributes(json).into_iter();
-    all.map(|(name, _)| name).collect()
-}
-
 /// Each reference in a value, as a type and an attribute.
-fn referred_attributes(json: &Json) -> Vec<(&str, &str)> {
+pub(super) fn references(json: &Json) -> Vec<(&str, &str)> {
     match (as_reference(json), json) {
         (Some(reference), _) => vec![reference],
-        (_, Json::Array(elements)) => elements.iter().flat_map(referred_attributes).collect(),
-        (_, Json::Object(entries)) => entries.values().flat_map(referred_attributes).collect(),
+        (_, Json::Array(elements)) => elements.iter().flat_map(references).collect(),
+        (_, Json::Object(entries)) => entries.values().flat_map(references).collect(),
         _ => Vec::new(),
     }
 }
@@ -108,28 +102,28 @@ pub(super) fn check(resolved: &Resolved, resources: &Resources) -> Result<()> {
             }
             continue;
         }
+        let check_argument = |argument: &str| {
+            let known = meant.iter().flat_map(|it| it.root.arguments());
+            unless_among(
+                known,
+                argument,
+                format!("there is no argument `{argument}`"),
+            )
+        };
         for (key, values) in [("create", &test.create), ("update", &test.update)] {
             for (argument, json) in values {
                 let place = place.child(key).child(argument);
-                problems.extend(check_argument(&meant, argument).map(|it| it.at(&place)));
-                for (name, attribute) in referred_attributes(&expand(json, "")) {
-                    problems.extend(
-                        check_reference(resources, name, attribute).map(|it| it.at(&place)),
-                    );
+                problems.extend(check_argument(argument).map(|it| it.at(&place)));
+                for (name, attribute) in references(&expand(json, "")) {
+                    let problem = check_reference(resources, name, attribute);
+                    problems.extend(problem.map(|it| it.at(&place)));
                 }
             }
         }
-        for argument in &test.unset {
-            problems
-                .extend(check_argument(&meant, argument).map(|it| it.at(&place.child("unset"))));
-        }
+        let unknown = test.unset.iter().filter_map(|it| check_argument(it));
+        problems.extend(unknown.map(|it| it.at(&place.child("unset"))));
     }
     Ok(Diagnostic::refuse(problems)?)
-}
-
-fn check_argument(resources: &[&Resource], name: &str) -> Option<Diagnostic> {
-    let known = resources.iter().flat_map(|it| it.root.arguments());
-    unless_among(known, name, format!("there is no argument `{name}`"))
 }
 
 fn check_reference(resources: &Resources, name: &str, attribute: &str) -> Option<Diagnostic> {

@@ -7,4 +7,4 @@ mod vary;
 
 pub(super) use category::{Category, is_hidden, is_id, is_name};
 pub(super) use sampler::{Arguments, Sampler};
-pub(super) use schemas::{ObjectSchemas, ValueSchemas};
+pub(super) use schemas::{ObjectSchemas, Slot};

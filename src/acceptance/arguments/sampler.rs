@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
-use tfgen_runtime::rest::resolved::{Node, Shape};
+use tfgen_runtime::rest::resolved::Node;
 
-use super::{ObjectSchemas, ValueSchemas, is_name};
+use super::{ObjectSchemas, Slot, is_name};
 use crate::values::{Sampling, View, field_name, schema_of};
 
 /// No bound makes a list longer than this.
@@ -55,9 +55,8 @@ impl Sampler {
         let (mut variants, plain): (Vec<_>, Vec<_>) = all.partition(|it| it.model.variant);
         if !variants.is_empty() && !variants.iter().any(|it| arguments.contains_key(it.name())) {
             variants.sort_by_key(|it| it.model.deprecated);
-            let schemas = outer.own();
             let make = |it: &&Node| {
-                let json = self.make(it.shape(), &schemas, false, &|_| true)?;
+                let json = self.make(&outer.of_variant(it), false, &|_| true)?;
                 Some((it.name().to_owned(), json))
             };
             let (name, json) = variants.iter().find_map(make).ok_or(variants[0])?;
@@ -82,71 +81,63 @@ impl Sampler {
 
     /// The smallest value that will do for an argument of `outer`. A name is unique.
     pub fn smallest(&self, node: &Node, outer: &ObjectSchemas<'_>) -> Option<Json> {
-        let schemas = outer.of(node);
-        self.make(node.shape(), &schemas, is_name(node), &|_| true)
+        self.make(&outer.of(node), is_name(node), &|_| true)
     }
 
-    /// A value of this shape, whose scalars pass `test`.
+    /// A value for the slot, whose scalars pass `test`.
     pub fn make(
         &self,
-        shape: Shape<'_>,
-        schemas: &ValueSchemas<'_>,
+        slot: &Slot<'_>,
         unique: bool,
         test: &dyn Fn(&Json) -> bool,
     ) -> Option<Json> {
-        let node = shape.node;
+        let node = slot.shape.node;
         let is_described =
-            schemas.create.is_some() || schemas.update.is_some() || node.model.example.is_some();
-        match shape.kind {
+            slot.create.is_some() || slot.update.is_some() || node.model.example.is_some();
+        match slot.shape.kind {
             Kind::Object => {
                 let mut arguments = Map::new();
-                let outer = schemas.object(node);
+                let outer = slot.object();
                 self.complete(node.arguments(), &outer, &mut arguments)
                     .ok()?;
                 Some(arguments.into())
             }
             Kind::List(_) | Kind::Set(_) => {
-                let limits = schema_of(shape).limits;
+                let limits = schema_of(slot.shape).limits;
                 let size = match limits.max_items {
                     Some(0) => 0,
                     _ => limits.min_items.unwrap_or(0).clamp(1, MAX_ELEMENTS),
                 };
                 let unique = unique || size > 1;
-                let one = |_| self.make(shape.element(), &schemas.element(), unique, test);
+                let one = |_| self.make(&slot.element(), unique, test);
                 (0..size).map(one).collect()
             }
             Kind::Map(_) => {
-                let value = self.make(shape.element(), &schemas.element(), unique, test)?;
+                let value = self.make(&slot.element(), unique, test)?;
                 Some(json!({"tfgen": value}))
             }
             // A whole body that nothing describes is most often an object.
             Kind::Any if !is_described => Some(self.free_form()).filter(test),
-            _ => self.sample(shape, schemas, unique, test),
+            _ => self.sample(slot, unique, test),
         }
     }
 
     /// A value that the schemas lead to: one that the update takes too, if there is any.
-    fn sample(
-        &self,
-        shape: Shape<'_>,
-        schemas: &ValueSchemas<'_>,
-        unique: bool,
-        test: &dyn Fn(&Json) -> bool,
-    ) -> Option<Json> {
+    fn sample(&self, slot: &Slot<'_>, unique: bool, test: &dyn Fn(&Json) -> bool) -> Option<Json> {
         let how = Sampling {
-            name: &field_name(shape.node),
+            name: &field_name(slot.shape.node),
             seed: self.next_seed(),
             unique,
         };
-        let written = |json: &Json| match shape.kind {
+        let written = |json: &Json| match slot.shape.kind {
             Kind::Json => json.to_string().into(),
             _ => json.clone(),
         };
         let passes = |json: &Json| *json != "" && test(&written(json));
         let suits_both =
-            |json: &Json| passes(json) && schemas.update.as_ref().is_none_or(|it| it.accepts(json));
-        let own = schema_of(shape);
-        let mut view = schemas.first().and(&own);
+            |json: &Json| passes(json) && slot.update.as_ref().is_none_or(|it| it.accepts(json));
+        let own = schema_of(slot.shape);
+        let mut view = slot.first().and(&own);
         // Where tfgen.yaml contradicts the description, it has the last word.
         if view.sample(how).is_none() {
             view = View::default().and(&own);

@@ -1,15 +1,15 @@
 //! Finds the schemas that the create and the update give to an argument.
 
 use serde_json::json;
-use tfgen_runtime::rest::resolved::{Field, Node, Resource};
+use tfgen_runtime::rest::resolved::{Field, Node, Resource, Shape};
 
 use crate::mock::Operations;
 use crate::spec::Type;
 use crate::values::View;
 
-/// Where a value goes: the schemas that the create and the update give it.
-#[derive(Clone, Default)]
-pub struct ValueSchemas<'a> {
+/// Where a value goes: its shape, and the schemas that the create and the update give it.
+pub struct Slot<'a> {
+    pub shape: Shape<'a>,
     pub create: Option<View<'a>>,
     pub update: Option<View<'a>>,
 }
@@ -30,13 +30,14 @@ struct BodySchema<'a> {
     field_in_payload: fn(&Node) -> &Field,
 }
 
-impl<'a> ValueSchemas<'a> {
+impl<'a> Slot<'a> {
     pub fn element(&self) -> Self {
         let element = |view: &View<'a>| {
             view.below("*")
                 .unwrap_or_else(|| view.nearest(&json!({})).element())
         };
         Self {
+            shape: self.shape.element(),
             create: self.create.as_ref().map(element),
             update: self.update.as_ref().map(element),
         }
@@ -48,9 +49,10 @@ impl<'a> ValueSchemas<'a> {
         first.cloned().unwrap_or_default()
     }
 
-    /// The object that `node` is, or is one of.
-    pub fn object(&self, node: &Node) -> ObjectSchemas<'a> {
-        ObjectSchemas::new(self.clone(), Default::default(), node)
+    /// The object that goes here.
+    pub fn object(&self) -> ObjectSchemas<'a> {
+        let schemas = [self.create.clone(), self.update.clone()];
+        ObjectSchemas::new(schemas, Default::default(), self.shape.node)
     }
 }
 
@@ -61,24 +63,21 @@ impl<'a> ObjectSchemas<'a> {
             resource.create_call(),
             resource.update.first().map(|it| &it.call),
         ];
-        let [create, update] = calls.map(|call| operations.body(call?));
+        let schemas = calls.map(|call| operations.body(call?));
         let wraps = calls.map(|call| call.map(|it| it.wrap.clone()).unwrap_or_default());
-        Self::new(ValueSchemas { create, update }, wraps, &resource.root)
+        Self::new(schemas, wraps, &resource.root)
     }
 
     /// Each union is narrowed to the alternative that the attributes of `owner` can write best.
-    fn new(
-        schemas: ValueSchemas<'a>,
-        [create_wrap, update_wrap]: [Field; 2],
-        owner: &Node,
-    ) -> Self {
+    fn new(schemas: [Option<View<'a>>; 2], wraps: [Field; 2], owner: &Node) -> Self {
+        let ([create, update], [create_wrap, update_wrap]) = (schemas, wraps);
         let mut create = BodySchema {
-            schema: schemas.create,
+            schema: create,
             wrap: create_wrap,
             field_in_payload: |node| &node.create,
         };
         let mut update = BodySchema {
-            schema: schemas.update,
+            schema: update,
             wrap: update_wrap,
             field_in_payload: |node| &node.update,
         };
@@ -96,23 +95,22 @@ impl<'a> ObjectSchemas<'a> {
         }
     }
 
-    /// The schemas of the object itself, which are also those of each of its variants.
-    pub fn own(&self) -> ValueSchemas<'a> {
-        ValueSchemas {
+    /// A variant has the schemas of the object itself.
+    pub fn of_variant(&self, node: &'a Node) -> Slot<'a> {
+        Slot {
+            shape: node.shape(),
             create: self.create.schema.clone(),
             update: self.update.schema.clone(),
         }
     }
 
-    pub fn of(&self, node: &Node) -> ValueSchemas<'a> {
-        let mut schemas = ValueSchemas::default();
-        if !node.model.update_only {
-            schemas.create = self.create.schema_of(node);
+    pub fn of(&self, node: &'a Node) -> Slot<'a> {
+        let (is_created, is_updated) = (!node.model.update_only, !node.model.replace);
+        Slot {
+            shape: node.shape(),
+            create: is_created.then(|| self.create.schema_of(node)).flatten(),
+            update: is_updated.then(|| self.update.schema_of(node)).flatten(),
         }
-        if !node.model.replace {
-            schemas.update = self.update.schema_of(node);
-        }
-        schemas
     }
 
     /// Whether it belongs to the chosen alternatives. Where there was no choice, it has to.
@@ -154,14 +152,9 @@ impl<'a> BodySchema<'a> {
             let is_object = matches!(view.kind(), Some(Type::Object) | None);
             let takes_constants = (owner.constants.iter())
                 .all(|(field, it)| view.at(field).is_none_or(|view| view.accepts(it)));
-            let can_be_filled = view
-                .required()
-                .iter()
-                .all(|it| keys.iter().any(|key| key == it));
-            let own = owner
-                .model
-                .variant
-                .then(|| keys.iter().filter(|it| declares(it)).count());
+            let has_key = |wanted: &&str| keys.iter().any(|key| key == wanted);
+            let can_be_filled = view.required().iter().all(has_key);
+            let own = (owner.model.variant).then(|| keys.iter().filter(|it| declares(it)).count());
             let shared = favoured.iter().filter(|it| declares(it)).count();
             // In order of weight.
             (is_object, takes_constants, can_be_filled, own, shared)

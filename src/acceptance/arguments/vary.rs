@@ -2,40 +2,35 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
-use tfgen_runtime::rest::resolved::{Node, Shape};
+use tfgen_runtime::rest::resolved::Node;
 
-use super::{Category, Sampler, ValueSchemas, is_hidden};
+use super::{Category, Sampler, Slot, is_hidden};
 use crate::values::is_same;
 
 impl Sampler {
     /// A value that differs from `current` and, if it can, from the default.
-    pub fn vary(
-        &self,
-        shape: Shape<'_>,
-        schemas: &ValueSchemas<'_>,
-        current: Option<&Json>,
-    ) -> Option<Json> {
-        let made = || self.make(shape, schemas, false, &|_| true);
+    pub fn vary(&self, slot: &Slot<'_>, current: Option<&Json>) -> Option<Json> {
+        let made = || self.make(slot, false, &|_| true);
         let start = || current.cloned().or_else(made);
-        match shape.kind {
-            Kind::Object => self.vary_object(shape.node, schemas, &start()?),
+        match slot.shape.kind {
+            Kind::Object => self.vary_object(slot, &start()?),
             Kind::List(_) | Kind::Set(_) | Kind::Map(_) => {
                 let mut collection = start()?;
                 let first = first_element(&mut collection)?;
                 let current = current.and(Some(&*first));
-                *first = self.vary(shape.element(), &schemas.element(), current)?;
+                *first = self.vary(&slot.element(), current)?;
                 Some(collection)
             }
-            Kind::Any if takes_any_object(schemas) => Some(self.free_form()),
-            Kind::Json if takes_any_object(schemas) => Some(self.free_form().to_string().into()),
-            _ => self.vary_scalar(shape, schemas, current),
+            Kind::Any if takes_any_object(slot) => Some(self.free_form()),
+            Kind::Json if takes_any_object(slot) => Some(self.free_form().to_string().into()),
+            _ => self.vary_scalar(slot, current),
         }
     }
 
     /// Changes the one argument inside that a server is least likely to refuse.
-    fn vary_object(&self, node: &Node, schemas: &ValueSchemas<'_>, start: &Json) -> Option<Json> {
+    fn vary_object(&self, slot: &Slot<'_>, start: &Json) -> Option<Json> {
         let mut object = start.as_object()?.clone();
-        let outer = schemas.object(node);
+        let (node, outer) = (slot.shape.node, slot.object());
         let is_open = |it: &&Node| {
             let belongs = if it.model.variant {
                 object.contains_key(it.name())
@@ -45,12 +40,10 @@ impl Sampler {
             belongs && (!is_hidden(it) || is_hidden(node))
         };
         let open = node.arguments().filter(is_open);
-        let mut open: Vec<_> = open
-            .filter_map(|it| Some((Category::of(it)?, it)))
-            .collect();
+        let mut open = Vec::from_iter(open.filter_map(|it| Some((Category::of(it)?, it))));
         open.sort_by_key(|(category, _)| *category);
         let (name, json) = open.into_iter().find_map(|(_, child)| {
-            let json = self.vary(child.shape(), &outer.of(child), object.get(child.name()))?;
+            let json = self.vary(&outer.of(child), object.get(child.name()))?;
             Some((child.name().to_owned(), json))
         })?;
         object.insert(name, json);
@@ -58,24 +51,19 @@ impl Sampler {
         Some(object.into())
     }
 
-    fn vary_scalar(
-        &self,
-        shape: Shape<'_>,
-        schemas: &ValueSchemas<'_>,
-        current: Option<&Json>,
-    ) -> Option<Json> {
+    fn vary_scalar(&self, slot: &Slot<'_>, current: Option<&Json>) -> Option<Json> {
         // A made-up number may be out of a range that only the server knows.
-        let unique = !matches!(shape.kind, Kind::Integer | Kind::Number);
+        let unique = !matches!(slot.shape.kind, Kind::Integer | Kind::Number);
         let is_new = |json: &Json| !current.is_some_and(|it| is_same(it, json)) && !is_empty(json);
         let is_best = |json: &Json| {
             // Among mixed types, a word such as `now` usually stands for another value.
-            let is_plain = *shape.kind != Kind::Any || !json.is_string();
-            let default = shape.node.model.default.as_ref();
+            let is_plain = *slot.shape.kind != Kind::Any || !json.is_string();
+            let default = slot.shape.node.model.default.as_ref();
             let is_default = default.is_some_and(|it| is_same(it, json));
             is_new(json) && is_plain && !is_default
         };
-        self.make(shape, schemas, unique, &is_best)
-            .or_else(|| self.make(shape, schemas, unique, &is_new))
+        self.make(slot, unique, &is_best)
+            .or_else(|| self.make(slot, unique, &is_new))
     }
 }
 
@@ -87,8 +75,8 @@ fn first_element(collection: &mut Json) -> Option<&mut Json> {
     }
 }
 
-fn takes_any_object(schemas: &ValueSchemas<'_>) -> bool {
-    let view = schemas.first();
+fn takes_any_object(slot: &Slot<'_>) -> bool {
+    let view = slot.first();
     view.is_free_form() && view.accepts(&json!({"tfgen": "a"}))
 }
 

@@ -20,79 +20,65 @@ use crate::values::{is_same_word, text_of};
 /// The mock answers at once, so a step that waits on it will never end.
 const MOCK_TIMEOUTS: &str = r#"{ create = "25s", update = "25s", delete = "25s" }"#;
 
-/// The blocks of a step, by address.
-pub(super) fn of_step(
-    shared: &Shared<'_>,
-    members: &Members<'_>,
-    step: Step,
-    state: &BTreeMap<String, Json>,
-) -> Vec<(String, String)> {
-    let mut blocks = Vec::new();
-    for case in members.parents.values() {
-        let block = resource(shared, case, PARENT, &case.create);
-        blocks.push((shared.address(case.name, PARENT), block));
-    }
-    for member in members.active().filter(|_| step != Step::Destroy) {
-        let block = resource(shared, member.case, TESTED, &member.arguments);
-        blocks.push((member.address.clone(), block));
-        if let Some(entry) = state.get(&member.address).filter(|_| step == Step::Import) {
-            blocks.push(import(shared, member, attributes(entry)));
+impl Members<'_> {
+    /// The blocks of a step, by address.
+    pub fn blocks(&self, step: Step, state: &BTreeMap<String, Json>) -> Vec<(String, String)> {
+        let mut blocks = Vec::new();
+        for case in self.parents.values() {
+            let block = self.resource_block(case, PARENT, &case.create);
+            blocks.push((self.shared.address(case.name, PARENT), block));
         }
+        for member in self.active().filter(|_| step != Step::Destroy) {
+            let block = self.resource_block(member.case, TESTED, &member.arguments);
+            blocks.push((member.address.clone(), block));
+            if let Some(entry) = state.get(&member.address).filter(|_| step == Step::Import) {
+                blocks.push(self.import_blocks(member, attributes(entry)));
+            }
+        }
+        blocks
     }
-    blocks
-}
 
-/// A second address for the object, and the blocks that import it there.
-fn import(shared: &Shared<'_>, member: &Member<'_>, state: &Json) -> (String, String) {
-    let case = member.case;
-    let address = shared.address(case.name, IMPORTED);
-    let id = hcl::string(&import_id(case.resource, state));
-    let arguments = [("to".into(), address.clone()), ("id".into(), id)];
-    let import = hcl::block("import", &arguments, &[]);
-    let resource = resource(
-        shared,
-        case,
-        IMPORTED,
-        &as_spelled_by_server(shared, member),
-    );
-    (address, import + &resource)
+    /// A second address for the object, and the blocks that import it there.
+    fn import_blocks(&self, member: &Member<'_>, state: &Json) -> (String, String) {
+        let address = self.shared.address(member.case.name, IMPORTED);
+        let id = hcl::string(&import_id(member.case.resource, state));
+        let arguments = [("to".into(), address.clone()), ("id".into(), id)];
+        let import = hcl::block("import", &arguments, &[]);
+        let spelled = as_spelled_by_server(self.shared, member);
+        let resource = self.resource_block(member.case, IMPORTED, &spelled);
+        (address, import + &resource)
+    }
+
+    pub fn resource_block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {
+        let shared = self.shared;
+        let written = |(name, json): (&String, _)| (name.clone(), expression(shared, json));
+        let mut arguments: Vec<_> = arguments.iter().map(written).collect();
+        if !shared.is_live && label != IMPORTED {
+            arguments.push(("timeouts".into(), MOCK_TIMEOUTS.into()));
+        }
+        // A parent's own faults are for its own test to find.
+        let still = (label == PARENT).then(|| "lifecycle { ignore_changes = all }\n".to_owned());
+        let header = format!("resource \"{}\" \"{label}\"", shared.full_name(case.name));
+        hcl::block(&header, &arguments, still.as_slice())
+    }
 }
 
 /// An import knows only the server's spelling of a text, so that is what its user writes.
 fn as_spelled_by_server(shared: &Shared<'_>, member: &Member<'_>) -> Arguments {
-    let resource = member.case.resource;
+    let (reader, resource) = (&shared.reader, member.case.resource);
     let mut arguments = member.arguments.clone();
     for node in resource.root.declared().filter(|_| shared.is_live) {
         if node.model.kind == Kind::String
             && !is_hidden(node)
             && let Some(Json::String(written)) = arguments.get_mut(node.name())
             && let Some(Json::String(shown)) =
-                shared
-                    .reader
-                    .value(resource, &Json::Null, &member.answer, node)
+                reader.value(resource, &Json::Null, &member.answer, node)
             && is_same_word(written, &shown)
         {
             *written = shown;
         }
     }
     arguments
-}
-
-pub(super) fn resource(
-    shared: &Shared<'_>,
-    case: &Case<'_>,
-    label: &str,
-    arguments: &Arguments,
-) -> String {
-    let written = |(name, json): (&String, _)| (name.clone(), expression(shared, json));
-    let mut arguments: Vec<_> = arguments.iter().map(written).collect();
-    if !shared.is_live && label != IMPORTED {
-        arguments.push(("timeouts".into(), MOCK_TIMEOUTS.into()));
-    }
-    // A parent's own faults are for its own test to find.
-    let still = (label == PARENT).then(|| "lifecycle { ignore_changes = all }\n".to_owned());
-    let header = format!("resource \"{}\" \"{label}\"", shared.full_name(case.name));
-    hcl::block(&header, &arguments, still.as_slice())
 }
 
 fn expression(shared: &Shared<'_>, json: &Json) -> String {

@@ -147,18 +147,13 @@ impl<'a> Member<'a> {
     }
 
     fn differences(&self, change: &Json) -> Vec<Difference> {
-        differences(
-            &self.case.resource.root,
-            &change["before"],
-            &change["after"],
-        )
+        let root = &self.case.resource.root;
+        differences(root, &change["before"], &change["after"])
     }
 
     fn fail_for_plan(&mut self, step: Step, action: &str, differing: &[Difference]) {
         let what = if action == "update" && !differing.is_empty() {
-            let names = differing
-                .iter()
-                .map(|it| format!("`{}`", it.path.join(".")));
+            let names = differing.iter().map(|it| format!("`{}`", it.path));
             names.collect::<Vec<_>>().join(", ")
         } else {
             "it".into()

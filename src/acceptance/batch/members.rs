@@ -10,7 +10,7 @@ use crate::acceptance::outcome::{Step, Verdict};
 use crate::acceptance::shared::Shared;
 
 pub(super) struct Members<'a> {
-    shared: &'a Shared<'a>,
+    pub shared: &'a Shared<'a>,
     pub all: Vec<Member<'a>>,
     /// The parents that they need and that have not failed.
     pub parents: BTreeMap<&'a str, &'a Case<'a>>,

@@ -30,25 +30,20 @@ pub(super) fn run<'a>(
 ) -> Result<()> {
     let mut batch = Batch::new(shared, Members::new(shared, cases, parents))?;
     let tested = batch.take_steps(label);
-    for member in &batch.members.all {
-        let name = shared.full_name(member.case.name);
+    let members = &batch.members;
+    for member in &members.all {
         results.outcomes.push(Outcome {
+            name: shared.full_name(member.case.name),
+            verdict: member.final_verdict(),
             steps: member.steps.clone(),
-            configuration: blocks::resource(shared, member.case, TESTED, &member.arguments),
-            ..Outcome::new(name, member.final_verdict())
+            configuration: members.resource_block(member.case, TESTED, &member.arguments),
         });
     }
     // The mock's objects go with it.
     if !shared.is_live {
         return tested;
     }
+    let cleaned = batch.clean_up(label);
     results.leftovers.append(&mut batch.leftovers);
-    let cleaned = cleanup::run(
-        shared,
-        &batch.workspace,
-        batch.aside,
-        label,
-        &mut results.leftovers,
-    );
     tested.and(cleaned)
 }

@@ -6,24 +6,25 @@ use anyhow::Result;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Model;
 
-use super::blocks;
 use super::member::{IMPORTED, PARENT};
 use super::members::Members;
-use crate::acceptance::client::{Error, Run, Workspace, attributes};
+use crate::acceptance::client::{Run, Workspace, attributes};
 use crate::acceptance::outcome::{Leftover, Step};
 use crate::acceptance::shared::Shared;
 
 const APPLY: &[&str] = &["apply", "-auto-approve"];
 const PLAN_FILE: &str = "saved.plan";
 const PLAN: &[&str] = &["plan", "-out", PLAN_FILE];
+const MAY_EXIST: &str =
+    "its create may have made an object; the names that tests make up start with `tfgen`";
 
 pub(super) struct Batch<'a> {
-    shared: &'a Shared<'a>,
+    pub shared: &'a Shared<'a>,
     pub workspace: Workspace<'a>,
     pub members: Members<'a>,
     /// Entries that were taken out of state, by address.
     pub aside: BTreeMap<String, Json>,
-    /// The objects that a failed create may have made.
+    /// The objects that a failed create may have made, and those that could not be removed.
     pub leftovers: Vec<Leftover>,
 }
 
@@ -144,12 +145,17 @@ impl<'a> Batch<'a> {
     fn attempt(&mut self, step: Step, words: &[&str]) -> Result<Option<Run>> {
         while self.members.active().next().is_some() && self.shared.interrupts.count() == 0 {
             let state = self.put_aside()?;
-            let blocks = blocks::of_step(self.shared, &self.members, step, &state);
+            let blocks = self.members.blocks(step, &state);
             self.workspace.configure(&blocks)?;
             let run = self.workspace.run(words, 0)?;
             // This comes first, since an interrupt is one way for a create to lose its answer.
-            for error in run.errors.iter().filter(|it| it.may_exist) {
-                self.note_unknown_object(error);
+            let unsure = run.errors.iter().filter(|it| it.may_exist);
+            for name in unsure.filter_map(|it| it.resource.as_ref()) {
+                self.leftovers.push(Leftover {
+                    name: self.shared.full_name(name),
+                    id: None,
+                    reason: MAY_EXIST.into(),
+                });
             }
             if self.shared.interrupts.count() > 0 {
                 break;
@@ -181,16 +187,5 @@ impl<'a> Batch<'a> {
             self.workspace.set_state(&kept)?;
         }
         Ok(kept)
-    }
-
-    fn note_unknown_object(&mut self, error: &Error) {
-        let reason = "its create may have made an object; \
-                      the names that tests make up start with `tfgen`";
-        self.leftovers
-            .extend(error.resource.iter().map(|name| Leftover {
-                name: self.shared.full_name(name),
-                id: None,
-                reason: reason.into(),
-            }));
     }
 }

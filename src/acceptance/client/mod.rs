@@ -18,7 +18,7 @@ pub(super) use run::{Error, Run};
 
 use super::shared::Shared;
 use crate::dev::{self, Session};
-use crate::fail;
+use crate::report::Diagnostic;
 
 const CLIENT_VARIABLE: &str = "TFGEN_CLIENT";
 const STATE_FILE: &str = "terraform.tfstate";
@@ -32,29 +32,19 @@ const UNWANTED: [&str; 5] = [
 ];
 
 /// The client that `TFGEN_CLIENT` names, or else the first on `PATH`.
-pub fn find_client() -> Result<PathBuf> {
+pub fn find_client() -> Result<PathBuf, Diagnostic> {
     let Some(named) = std::env::var_os(CLIENT_VARIABLE).filter(|it| !it.is_empty()) else {
-        return match dev::CLIENTS.into_iter().find_map(dev::find_client) {
-            Some(found) => Ok(found),
-            None => fail!(
-                "missing-tool",
-                "neither `terraform` nor `tofu` is on PATH",
-                "install one, or set {CLIENT_VARIABLE}"
-            ),
-        };
+        let error = Diagnostic::new("missing-tool", "neither `terraform` nor `tofu` is on PATH");
+        let found = dev::CLIENTS.into_iter().find_map(dev::find_client);
+        return found.ok_or(error.hint(format!("install one, or set {CLIENT_VARIABLE}")));
     };
     let (path, named) = (PathBuf::from(&named), named.to_string_lossy());
     let found = match path.components().count() {
         1 => dev::find_client(&named),
         _ => std::path::absolute(&path).ok().filter(|it| it.is_file()),
     };
-    match found {
-        Some(found) => Ok(found),
-        None => fail!(
-            "missing-tool",
-            "{CLIENT_VARIABLE} names `{named}`, which does not exist"
-        ),
-    }
+    let message = format!("{CLIENT_VARIABLE} names `{named}`, which does not exist");
+    found.ok_or(Diagnostic::new("missing-tool", message))
 }
 
 pub(super) struct Workspace<'a> {
@@ -66,17 +56,16 @@ pub(super) struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(shared: &'a Shared<'a>, model: &Model) -> Result<Self> {
         let address = &shared.resolved.address;
-        let workspace = Self {
-            shared,
-            session: Session::new(model, address, &shared.redirect)?,
-            folder: tempfile::Builder::new().prefix("tfgen-test").tempdir()?,
-        };
+        let session = Session::new(model, address, &shared.redirect)?;
+        let folder = tempfile::Builder::new().prefix("tfgen-test").tempdir()?;
         let required = json!({"required_providers": {&model.provider.name: {"source": address}}});
-        fs::write(
-            workspace.path("versions.tf.json"),
-            json!({"terraform": required}).to_string(),
-        )?;
-        Ok(workspace)
+        let versions = json!({"terraform": required}).to_string();
+        fs::write(folder.path().join("versions.tf.json"), versions)?;
+        Ok(Self {
+            shared,
+            session,
+            folder,
+        })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -99,12 +88,8 @@ impl<'a> Workspace<'a> {
 
     /// Runs `plan`, `apply` or `destroy`. It is asked to stop at the interrupt after `tolerated`.
     pub fn run(&self, words: &[&str], tolerated: usize) -> Result<Run> {
-        let parallelism = if self.shared.is_live {
-            "-parallelism=4"
-        } else {
-            "-parallelism=40"
-        };
-        let words = [words, &["-json", "-input=false", parallelism]].concat();
+        let parallelism = format!("-parallelism={}", if self.shared.is_live { 4 } else { 40 });
+        let words = [words, &["-json", "-input=false", &parallelism]].concat();
         let (succeeded, output) = self.output(&words, tolerated)?;
         let mut run = Run::parse(&output);
         if !succeeded && run.errors.is_empty() {

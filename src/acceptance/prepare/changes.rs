@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use super::choose::Chooser;
-use crate::acceptance::arguments::{Category, ObjectSchemas, ValueSchemas};
+use crate::acceptance::arguments::{Category, ObjectSchemas, Slot};
 use crate::acceptance::case::Case;
 use crate::acceptance::supplied::references;
 use crate::config::Test;
@@ -24,12 +24,12 @@ pub(super) fn add(chooser: &Chooser<'_>, case: &mut Case<'_>, test: &Test) {
             continue;
         }
         let name = node.name().to_owned();
-        let schemas = bodies.of(node);
-        let Some([first, second]) = two_values(chooser, case, node, &schemas) else {
+        let slot = bodies.of(node);
+        let Some([first, second]) = two_values(chooser, case, &slot) else {
             continue;
         };
         let is_needed = case.create.contains_key(&name);
-        if !is_needed && test.unset.is_empty() && can_unset(node, &schemas, &second) {
+        if !is_needed && test.unset.is_empty() && can_unset(&slot, &second) {
             case.unset.push(name.clone());
         }
         covered.push(category);
@@ -40,15 +40,11 @@ pub(super) fn add(chooser: &Chooser<'_>, case: &mut Case<'_>, test: &Test) {
 }
 
 /// A value to create it with, and another to change it to.
-fn two_values(
-    chooser: &Chooser<'_>,
-    case: &Case<'_>,
-    node: &Node,
-    schemas: &ValueSchemas<'_>,
-) -> Option<[Json; 2]> {
+fn two_values(chooser: &Chooser<'_>, case: &Case<'_>, slot: &Slot<'_>) -> Option<[Json; 2]> {
+    let node = slot.shape.node;
     let needed = case.create.get(node.name()).cloned();
-    let first = needed.or_else(|| chooser.sampler.vary(node.shape(), schemas, None))?;
-    let second = chooser.sampler.vary(node.shape(), schemas, Some(&first))?;
+    let first = needed.or_else(|| chooser.sampler.vary(slot, None))?;
+    let second = chooser.sampler.vary(slot, Some(&first))?;
     // Text that is read back as a number, such as a duration, has a form that no schema tells.
     let object = chooser.operations.object(&case.resource.read);
     let read_as = object.at(&node.read).and_then(|it| it.kind());
@@ -88,18 +84,19 @@ fn is_status(resource: &Resource, node: &Node) -> bool {
 }
 
 /// Whether the description tells of a way to clear it, after which `value` would not be there.
-fn can_unset(node: &Node, schemas: &ValueSchemas<'_>, value: &Json) -> bool {
-    let blank = match &node.model.kind {
+fn can_unset(slot: &Slot<'_>, value: &Json) -> bool {
+    let model = &slot.shape.node.model;
+    let blank = match &model.kind {
         Kind::String => json!(""),
         Kind::List(element) | Kind::Set(element) if element.is_scalar() => json!([]),
         Kind::Map(element) if element.is_scalar() => json!({}),
         _ => return false,
     };
-    let own = schema_of(node.shape());
-    let view = schemas.update.clone().unwrap_or_default().and(&own);
-    let can_be_cleared = node.model.nullable || node.model.clear.is_some() || view.accepts(&blank);
+    let own = schema_of(slot.shape);
+    let view = slot.update.clone().unwrap_or_default().and(&own);
+    let can_be_cleared = model.nullable || model.clear.is_some() || view.accepts(&blank);
     can_be_cleared
-        && !node.model.sensitive
-        && node.model.values.is_empty()
-        && node.model.default.as_ref() != Some(value)
+        && !model.sensitive
+        && model.values.is_empty()
+        && model.default.as_ref() != Some(value)
 }

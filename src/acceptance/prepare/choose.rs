@@ -8,9 +8,7 @@ use tfgen_runtime::rest::model::Presence;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use crate::acceptance::advice;
-use crate::acceptance::arguments::{
-    Arguments, ObjectSchemas, Sampler, ValueSchemas, is_id, is_name,
-};
+use crate::acceptance::arguments::{Arguments, ObjectSchemas, Sampler, Slot, is_id, is_name};
 use crate::acceptance::case::Case;
 use crate::acceptance::outcome::Verdict;
 use crate::acceptance::supplied::expand;
@@ -110,19 +108,15 @@ impl<'a> Chooser<'a> {
         }
 
         let in_body = (!model.parameter).then(|| bodies.of(node));
-        let in_url = views.iter().map(|view| ValueSchemas {
-            create: Some(view.clone()),
+        // Last comes a value that no schema has a say in.
+        let schemas = views.iter().cloned().map(Some).chain([None]);
+        let in_url = schemas.map(|create| Slot {
+            shape: node.shape(),
+            create,
             update: None,
         });
-        let mut all = in_body
-            .into_iter()
-            .chain(in_url)
-            .chain([Default::default()]);
-        let make = |schemas| {
-            self.sampler
-                .make(node.shape(), &schemas, true, &|it| suits(&it))
-        };
-        let json = all.find_map(make)?;
+        let make = |slot| self.sampler.make(&slot, true, &|it| suits(&it));
+        let json = in_body.into_iter().chain(in_url).find_map(make)?;
         if let Some(name) = &model.setting {
             self.tenants.entry(name.clone()).or_insert(json.clone());
         }
