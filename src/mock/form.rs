@@ -2,6 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
+use super::http::{Request, query};
+
 /// Brackets that nest deeper are part of the last key.
 const MAX_DEPTH: usize = 32;
 
@@ -11,8 +13,8 @@ pub(super) fn url_encoded(bytes: &[u8]) -> Json {
 }
 
 /// A query parameter, with its repeats and with whatever is written as `name[key]`.
-pub(super) fn parameter(query: form_urlencoded::Parse<'_>, name: &str) -> Option<Json> {
-    let own = query.filter_map(|(key, value)| {
+pub(super) fn parameter(request: &Request, name: &str) -> Option<Json> {
+    let own = query(request).filter_map(|(key, value)| {
         let rest = key.strip_prefix(name)?;
         (rest.is_empty() || rest.starts_with('[')).then(|| (format!("it{rest}"), json!(value)))
     });

@@ -1,6 +1,6 @@
 //! Reads a request, and refuses one that breaks its operation's parameters or schema.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::resolved::{Call, Part, Template};
 
 use super::answer::Refusal;
@@ -69,29 +69,20 @@ impl<'a> Input<'a> {
             Location::Header if IGNORED_HEADERS.contains(&&*name.to_lowercase()) => return Ok(()),
             Location::Header => ("header", header(request, name).map(Json::from)),
             Location::Cookie => ("cookie", cookie(request, name).map(Json::from)),
-            Location::Path => (
-                "path parameter",
-                self.path.get(name).cloned().map(Json::from),
-            ),
-            Location::Query => (
-                "query parameter",
-                form::parameter(http::query(request), name),
-            ),
+            Location::Path => ("path parameter", self.path.get(name).map(|it| json!(it))),
+            Location::Query => ("query parameter", form::parameter(request, name)),
         };
+        let refusal = |problem: &str| Refusal::invalid(format!("the {place} `{name}` {problem}"));
         let given = match (given, parameter.separator) {
             (None, _) if !parameter.required => return Ok(()),
-            (None, _) => {
-                return Err(Refusal::invalid(format!(
-                    "the {place} `{name}` is required"
-                )));
-            }
+            (None, _) => return Err(refusal("is required")),
             (Some(Json::String(text)), Some(separator)) if view.kind() == Some(Type::Array) => {
                 text.split(separator).collect()
             }
             (Some(given), _) => given,
         };
         let checked = view.check(&typed(view, &given), Nulls::AreValues);
-        checked.map_err(|it| Refusal::invalid(format!("the {place} `{name}` is invalid: {it}")))
+        checked.map_err(|it| refusal(&format!("is invalid: {it}")))
     }
 
     /// The declared content that the body is, if there is a body to read.
@@ -110,17 +101,15 @@ impl<'a> Input<'a> {
             }
             return Ok(None);
         }
-        let exact = body
-            .content
-            .iter()
-            .find(|it| it.media_type == self.media_type);
+        let is_exact = |it: &&Content| it.media_type == self.media_type;
         let in_range = |it: &&Content| {
             let start = it.media_type.split_once('*').map(|(start, _)| start);
             start.is_some_and(|start| self.media_type.starts_with(start))
         };
-        let found = exact.or_else(|| body.content.iter().find(in_range));
+        let all = || body.content.iter();
+        let found = all().find(is_exact).or_else(|| all().find(in_range));
         found.map(Some).ok_or_else(|| {
-            let types: Vec<_> = body.content.iter().map(|it| &*it.media_type).collect();
+            let types: Vec<_> = all().map(|it| &*it.media_type).collect();
             Refusal::new(415, format!("the body must be {}", types.join(" or ")))
         })
     }

@@ -58,10 +58,8 @@ pub fn path_of(url: &str) -> &str {
 pub(super) fn base_path(provider: &Provider) -> String {
     let endpoint = Template::parse(provider.endpoint.as_deref().unwrap_or_default());
     let Ok(endpoint) = endpoint.fill::<Infallible>(|it| {
-        let fallback = provider
-            .settings
-            .get(&it.name)
-            .and_then(|it| it.fallback.as_ref());
+        let setting = provider.settings.get(&it.name);
+        let fallback = setting.and_then(|it| it.fallback.as_ref());
         Ok(fallback.unwrap_or(&it.name).clone())
     });
     let path = Some(path_of(&endpoint)).filter(|path| path.starts_with('/'));

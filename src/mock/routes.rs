@@ -140,10 +140,8 @@ impl<'a> Routes<'a> {
         found.retain(|it| Some(left_open(&it.1)) == least);
         // Paths that differ only in their placeholders' names are told apart by their defaults.
         found.sort_by_key(|(route, values)| {
-            (
-                Reverse(route.defaults_among(values)),
-                route.handlers.is_empty(),
-            )
+            let defaults = route.defaults_among(values);
+            (Reverse(defaults), route.handlers.is_empty())
         });
         found
     }
@@ -177,17 +175,14 @@ impl<'a> Route<'a> {
 
     /// How many of the values are their parameters' defaults.
     fn defaults_among(&self, values: &PathValues) -> usize {
-        let Some(described) = self.described else {
-            return 0;
-        };
         let is_default = |it: &&Parameter| {
-            let default = described.view(Some(it.schema)).default_value();
+            let default = self.view(Some(it.schema)).default_value();
             default
                 .zip(values.get(&it.name))
                 .is_some_and(|(default, value)| default == value)
         };
-        let parameters = described.operation.parameters.iter();
-        parameters.filter(is_default).count()
+        let operation = self.described.map(|it| it.operation);
+        operation.map_or(0, |it| it.parameters.iter().filter(is_default).count())
     }
 }
 

@@ -43,7 +43,7 @@ impl Object {
     }
 
     pub fn get(&self, field: &Field) -> Option<&Json> {
-        let held = field.under(&Field::parse(PAYLOAD)).get(&self.envelope);
+        let held = field.under(&payload_field()).get(&self.envelope);
         held.filter(|json| !json.is_null())
     }
 

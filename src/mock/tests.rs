@@ -12,21 +12,20 @@ pub(crate) fn resolve(description: &str, corrections: &str) -> Resolved {
     let document = shorthand::expand(description).to_string();
     std::fs::write(folder.path().join("api.json"), document).unwrap();
     let config = folder.path().join("tfgen.yaml");
-    std::fs::write(
-        &config,
-        format!("tfgen: 1\nopenapi: api.json\n{corrections}"),
-    )
-    .unwrap();
-    pipeline::run(
-        config.to_str().unwrap(),
-        &Default::default(),
-        &mut Default::default(),
-    )
-    .unwrap()
+    let text = format!("tfgen: 1\nopenapi: api.json\n{corrections}");
+    std::fs::write(&config, text).unwrap();
+    let (options, mut report) = Default::default();
+    pipeline::run(config.to_str().unwrap(), &options, &mut report).unwrap()
+}
+
+/// Starts a mock, and returns what sends to it.
+fn start(description: &str, corrections: &str) -> impl Fn(&str) -> (u16, Json) + use<> {
+    let mock = Mock::new(Box::leak(Box::new(resolve(description, corrections))));
+    move |line| send_to(&mock, line)
 }
 
 /// Sends `METHOD /path?query BODY`. A body that is not JSON goes as a form.
-fn send(mock: &Mock<'_>, line: &str) -> (u16, Json) {
+fn send_to(mock: &Mock<'_>, line: &str) -> (u16, Json) {
     let mut words = line.splitn(3, ' ');
     let [method, target, body] = [(); 3].map(|()| words.next().unwrap_or_default());
     let media_type = if body.starts_with(['{', '[']) {
@@ -53,44 +52,38 @@ Widget: {id: integer, label: string, note: string, is_admin: boolean}";
 
 #[test]
 fn objects_live_and_answers_have_their_envelopes() {
-    let resolved = resolve(WIDGETS, "");
-    let mock = Mock::new(&resolved);
+    let send = start(WIDGETS, "");
     let created = send(
-        &mock,
         r#"POST /widgets {"data": {"label": "a", "note": "b", "admin": true, "id": 9, "x": 1}}"#,
     );
     let widget = json!({"id": 1, "label": "a", "note": "b", "is_admin": true});
     assert_eq!(created, (201, json!({"data": widget})));
     assert_eq!(
-        send(&mock, "GET /widgets").1,
+        send("GET /widgets").1,
         json!({"total": 1, "widgets": [widget]})
     );
 
-    send(&mock, r#"PUT /widgets/1 {"data": {"label": "c"}}"#);
+    send(r#"PUT /widgets/1 {"data": {"label": "c"}}"#);
     assert_eq!(
-        send(&mock, "GET /widgets/1").1,
+        send("GET /widgets/1").1,
         json!({"data": {"id": 1, "label": "c"}})
     );
 
     let part = r#"/parts {"name": "a b", "note": "kept"}"#;
-    assert_eq!(send(&mock, &format!("POST /widgets/2{part}")).0, 404);
-    assert_eq!(send(&mock, &format!("POST /widgets/1{part}")).0, 200);
-    assert_eq!(send(&mock, &format!("POST /widgets/1{part}")).0, 409);
-    let patched = send(&mock, r#"PATCH /widgets/1/parts/a%20b {"size": 2}"#);
+    assert_eq!(send(&format!("POST /widgets/2{part}")).0, 404);
+    assert_eq!(send(&format!("POST /widgets/1{part}")).0, 200);
+    assert_eq!(send(&format!("POST /widgets/1{part}")).0, 409);
+    let patched = send(r#"PATCH /widgets/1/parts/a%20b {"size": 2}"#);
     assert_eq!(patched.1, json!({"name": "a b", "size": 2, "note": "kept"}));
 
-    assert_eq!(
-        send(&mock, "DELETE /widgets/1?confirm=true"),
-        (204, Json::Null)
-    );
-    assert_eq!(send(&mock, "GET /widgets/1").0, 404);
-    assert_eq!(send(&mock, "GET /widgets/1/parts/a%20b").0, 404);
+    assert_eq!(send("DELETE /widgets/1?confirm=true"), (204, Json::Null));
+    assert_eq!(send("GET /widgets/1").0, 404);
+    assert_eq!(send("GET /widgets/1/parts/a%20b").0, 404);
 }
 
 #[test]
 fn a_request_that_breaks_the_description_is_refused() {
-    let resolved = resolve(WIDGETS, "");
-    let mock = Mock::new(&resolved);
+    let send = start(WIDGETS, "");
     #[rustfmt::skip]
     let table = [
         (r#"POST /widgets {"label": "a"}"#, 400, "the body is invalid: `data` is required"),
@@ -104,23 +97,18 @@ fn a_request_that_breaks_the_description_is_refused() {
         ("GET /gadgets", 404, "the API has no operation GET /gadgets"),
     ];
     for (line, status, message) in table {
-        assert_eq!(
-            send(&mock, line),
-            (status, json!({"message": message})),
-            "{line}"
-        );
+        assert_eq!(send(line), (status, json!({"message": message})), "{line}");
     }
-    assert_eq!(send(&mock, "GET /widgets").1["total"], 0);
+    assert_eq!(send("GET /widgets").1["total"], 0);
 }
 
 #[test]
 fn the_description_outranks_the_model() {
     let wrong = "resources: {widget: {read: {unwrap: /result}, list: {items: /rows}}}";
-    let resolved = resolve(WIDGETS, wrong);
-    let mock = Mock::new(&resolved);
-    send(&mock, r#"POST /widgets {"data": {"label": "a"}}"#);
-    assert_eq!(send(&mock, "GET /widgets/1").1["data"]["label"], "a");
-    assert_eq!(send(&mock, "GET /widgets").1["widgets"][0]["label"], "a");
+    let send = start(WIDGETS, wrong);
+    send(r#"POST /widgets {"data": {"label": "a"}}"#);
+    assert_eq!(send("GET /widgets/1").1["data"]["label"], "a");
+    assert_eq!(send("GET /widgets").1["widgets"][0]["label"], "a");
 }
 
 #[test]
@@ -129,16 +117,12 @@ fn a_put_resets_what_it_leaves_out_and_a_patch_beside_it_does_not() {
     for chosen in ["PUT", "PATCH"] {
         let call = format!("{{call: '{chosen} /widgets/{{id}}', wrap: /data}}");
         let update = format!("resources: {{widget: {{update: {call}}}}}");
-        let resolved = resolve(&description, &update);
-        let mock = Mock::new(&resolved);
-        send(
-            &mock,
-            r#"POST /widgets {"data": {"label": "a", "note": "b"}}"#,
-        );
+        let send = start(&description, &update);
+        send(r#"POST /widgets {"data": {"label": "a", "note": "b"}}"#);
         for (method, note) in [("PATCH", json!("b")), ("PUT", Json::Null)] {
             let line = format!(r#"{method} /widgets/1 {{"data": {{"label": "{method}"}}}}"#);
-            send(&mock, &line);
-            let widget = &send(&mock, "GET /widgets/1").1["data"];
+            send(&line);
+            let widget = &send("GET /widgets/1").1["data"];
             assert_eq!([&widget["label"], &widget["note"]], [&json!(method), &note]);
         }
     }
@@ -152,13 +136,9 @@ POST /plans: {in: Plan, out: Plan, media: application/x-www-form-urlencoded}
 GET /plans/{id}.json: {out: Plan}
 DELETE /plans/{id}.json: {}
 Plan: {id: {$: {type: integer, readOnly: true}}, tags: [string], tiers: [{up_to!: integer}]}";
-    let resolved = resolve(description, "");
-    let mock = Mock::new(&resolved);
-    send(
-        &mock,
-        "POST /v1/plans tags=1&tiers[0][up_to]=5&tiers[1][up_to]=6",
-    );
+    let send = start(description, "");
+    send("POST /v1/plans tags=1&tiers[0][up_to]=5&tiers[1][up_to]=6");
     let plan = json!({"id": 1, "tags": ["1"], "tiers": [{"up_to": 5}, {"up_to": 6}]});
-    assert_eq!(send(&mock, "GET /v1/plans/1.json"), (200, plan));
-    assert_eq!(send(&mock, "POST /v1/plans tiers[0][up_to]=many").0, 400);
+    assert_eq!(send("GET /v1/plans/1.json"), (200, plan));
+    assert_eq!(send("POST /v1/plans tiers[0][up_to]=many").0, 400);
 }

@@ -86,11 +86,9 @@ fn show_object(schema: &View<'_>, entries: &Entries, depth: usize) -> Entries {
     }
     if schema.is_open() {
         let view = schema.element();
-        shown.extend(
-            undeclared
-                .into_iter()
-                .map(|(key, json)| (key.clone(), show(&view, json, depth))),
-        );
+        for (key, json) in undeclared {
+            shown.insert(key.clone(), show(&view, json, depth));
+        }
     }
     shown
 }

@@ -69,10 +69,8 @@ impl View<'_> {
         if let [only] = &alternatives[..] {
             return only.check_alternative(json, nulls);
         }
-        if alternatives
-            .iter()
-            .any(|it| it.check_alternative(json, nulls).is_ok())
-        {
+        let fits = |it: &Self| it.check_alternative(json, nulls).is_ok();
+        if alternatives.iter().any(fits) {
             return Ok(());
         }
         self.nearest(json).check_alternative(json, nulls)
@@ -133,12 +131,11 @@ fn check_outermost(json: &Json, part: &Schema) -> Result<(), Violation> {
         format!("must be one of {}", shown.join(", "))
     })?;
     match json {
-        Json::String(text) => check_text(text, &part.format, &part.limits)?,
-        Json::Number(number) => check_number(number, &part.limits)?,
-        Json::Array(elements) => check_count(elements, &part.limits)?,
-        _ => {}
+        Json::String(text) => check_text(text, &part.format, &part.limits),
+        Json::Number(number) => check_number(number, &part.limits),
+        Json::Array(elements) => check_count(elements, &part.limits),
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn noun(kind: Type) -> &'static str {

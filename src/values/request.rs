@@ -9,10 +9,8 @@ use crate::spec::Type;
 pub fn typed(schema: &View<'_>, json: &Json) -> Json {
     let readings = schema.alternatives().into_iter().map(|view| {
         let typed = typed_by_alternative(&view, json);
-        (
-            view.check_alternative(&typed, Nulls::AreValues).is_ok(),
-            typed,
-        )
+        let fits = view.check_alternative(&typed, Nulls::AreValues).is_ok();
+        (fits, typed)
     });
     let best = readings.min_by_key(|(fits, _)| !fits);
     best.map_or_else(|| json.clone(), |(_, typed)| typed)

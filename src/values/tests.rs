@@ -5,20 +5,17 @@ use serde_json::{Value as Json, json};
 use super::{Nulls, Sampling, View, as_answered};
 use crate::mock::tests::resolve;
 
-/// Runs `test` on a schema in the tests' shorthand, which may refer to `Pet`, `Cat` and `Dog`.
-fn with(schema: &str, test: impl FnOnce(View<'_>)) {
-    let resolved = resolve(
-        &format!(
-            "POST /it: {{in: {schema}}}
-Pet: {{name!: string, $: {{oneOf: [Cat, Dog]}}}}
-Cat: {{$: {{allOf: [Pet]}}, kind!: {{$: {{enum: [cat]}}}}, lives: integer}}
-Dog: {{$: {{allOf: [Pet]}}, kind!: {{$: {{enum: [dog]}}}}, friend: Dog}}"
-        ),
-        "",
-    );
-    let api = &resolved.descriptions[0].api;
+const PETS: &str = "
+Pet: {name!: string, $: {oneOf: [Cat, Dog]}}
+Cat: {$: {allOf: [Pet]}, kind!: {$: {enum: [cat]}}, lives: integer}
+Dog: {$: {allOf: [Pet]}, kind!: {$: {enum: [dog]}}, friend: Dog}";
+
+/// A schema in the tests' shorthand, which may refer to `Pet`, `Cat` and `Dog`.
+fn view_of(schema: &str) -> View<'static> {
+    let resolved = resolve(&format!("POST /it: {{in: {schema}}}{PETS}"), "");
+    let api = &Box::leak(Box::new(resolved)).descriptions[0].api;
     let body = api.operations[0].body.as_ref().unwrap();
-    test(View::new(&api.schemas, body.content[0].schema));
+    View::new(&api.schemas, body.content[0].schema)
 }
 
 #[test]
@@ -42,33 +39,24 @@ fn each_constraint_is_checked_and_can_be_met() {
         ("Dog", json!({"kind": "dog", "name": "a", "friend": {"kind": "cat"}}), r#"`friend.kind` must be one of "dog""#),
     ];
     for (schema, json, complaint) in table {
-        with(schema, |view| {
-            let violation = view.check(&json, Nulls::AreValues).unwrap_err();
-            assert_eq!(violation.to_string(), complaint);
-            let sample = view.sample(Sampling::unique("it", 7));
-            assert!(sample.is_some_and(|it| view.accepts(&it)), "{schema}");
-        });
+        let view = view_of(schema);
+        let violation = view.check(&json, Nulls::AreValues).unwrap_err();
+        assert_eq!(violation.to_string(), complaint);
+        let sample = view.sample(Sampling::unique("it", 7));
+        assert!(sample.is_some_and(|it| view.accepts(&it)), "{schema}");
     }
 }
 
 #[test]
 fn an_example_is_used_only_if_it_is_valid_and_need_not_be_unique() {
-    with(
-        "{$: {type: string, pattern: '^(0|[1-9][0-9]*)$', example: '12'}}",
-        |view| {
-            assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!("12")));
-            let all: HashSet<_> = (0..20)
-                .map(|it| view.sample(Sampling::unique("it", it)))
-                .collect();
-            assert_eq!(all.len(), 20);
-        },
-    );
-    with(
-        "{$: {type: integer, minimum: 5, maximum: 5, example: 1}}",
-        |view| {
-            assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!(5)));
-        },
-    );
+    let view = view_of("{$: {type: string, pattern: '^(0|[1-9][0-9]*)$', example: '12'}}");
+    assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!("12")));
+    let all: HashSet<_> = (0..20)
+        .map(|it| view.sample(Sampling::unique("it", it)))
+        .collect();
+    assert_eq!(all.len(), 20);
+    let view = view_of("{$: {type: integer, minimum: 5, maximum: 5, example: 1}}");
+    assert_eq!(view.sample(Sampling::any("it", 1)), Some(json!(5)));
 }
 
 #[test]
@@ -76,15 +64,14 @@ fn a_value_is_shown_as_its_schema_declares() {
     let schema =
         "{id!: string, owner: {id: integer}, displayName: string, count!: integer, pet: Pet,
         mode: {$: {type: string, default: auto}}, pin: {$: {type: string, writeOnly: true}}}";
-    with(schema, |view| {
-        let pet = json!({"kind": "cat", "name": "a", "lives": "9"});
-        let held =
-            json!({"id": 1, "owner": 2, "display_name": "x", "pin": "1", "other": 1, "pet": pet});
-        let pet = json!({"kind": "cat", "name": "a", "lives": 9});
-        let shown: Json = json!({
-            "id": "1", "owner": {"id": 2}, "displayName": "x", "count": 0, "pet": pet,
-            "mode": "auto",
-        });
-        assert_eq!(as_answered(&view, &held), shown);
+    let view = view_of(schema);
+    let pet = json!({"kind": "cat", "name": "a", "lives": "9"});
+    let held =
+        json!({"id": 1, "owner": 2, "display_name": "x", "pin": "1", "other": 1, "pet": pet});
+    let pet = json!({"kind": "cat", "name": "a", "lives": 9});
+    let shown: Json = json!({
+        "id": "1", "owner": {"id": 2}, "displayName": "x", "count": 0, "pet": pet,
+        "mode": "auto",
     });
+    assert_eq!(as_answered(&view, &held), shown);
 }

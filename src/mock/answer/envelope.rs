@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::Encoding;
 use tfgen_runtime::rest::resolved::{Call, Field};
 use tfgen_runtime::rest::vocabulary::folded;
 
-use crate::document::push_key;
+use crate::document;
 use crate::mock::routes::Route;
 use crate::mock::store::{Object, PAYLOAD};
 use crate::spec::Type;
@@ -30,9 +30,7 @@ pub fn present(route: &Route<'_>, schema: &View<'_>, call: &Call, object: &Objec
     }
     let place = payload_place(schema, call, object.payload());
     for (key, json) in fields(&object.envelope).filter(|(key, _)| *key != PAYLOAD) {
-        let mut sibling = "..".to_owned();
-        push_key(&mut sibling, key);
-        let sibling = Field::parse(&sibling).under(&place);
+        let sibling = Field::parse(&document::child("..", key)).under(&place);
         sibling.set(&mut body, json.clone());
     }
     place.set(&mut body, object.payload().clone());
@@ -94,9 +92,7 @@ pub fn best_place(schema: &View<'_>, guess: Field, score: &dyn Fn(&View<'_>) -> 
                 continue;
             }
             for (key, below) in view.nearest(&json!({})).properties() {
-                let mut pointer = pointer.clone();
-                push_key(&mut pointer, key);
-                next.push((pointer, below));
+                next.push((document::child(&pointer, key), below));
             }
         }
         level = next;

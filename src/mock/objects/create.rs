@@ -1,8 +1,8 @@
-//! Makes an object under its parent, and stores it. Each function returns a serial number.
+//! Finds the object that a request is for, or makes it under its parent and stores it.
 
 use serde_json::json;
 use tfgen_runtime::rest::model::{Encoding, Presence};
-use tfgen_runtime::rest::resolved::{Call, Resource};
+use tfgen_runtime::rest::resolved::Call;
 
 use super::computed::Computed;
 use super::write::{keys_of, write};
@@ -12,98 +12,83 @@ use crate::mock::routes::{Handler, Routes};
 use crate::mock::store::{Keys, Object, PAYLOAD, Store};
 use crate::values::{Nulls, View, schema_of, typed};
 
-pub(super) fn create(
-    routes: &Routes<'_>,
-    handler: &Handler,
-    input: &Input<'_>,
-    store: &mut Store,
-) -> Result<u64, Refusal> {
-    let (described, call) = (input.route.described, &handler.call);
-    if described.is_none() && call.model.encoding != Encoding::Bare {
-        check_against_model(handler, input)?;
-    }
-    let mut object = empty(routes, handler, keys_of(handler, input), store)?;
-    write(handler, input, &mut object);
-    let answer = described.and_then(|it| it.answer().at(&call.unwrap));
-    insert(routes, object, answer, store)
+/// One handler at work on a request. Objects are known by their serial numbers.
+pub(super) struct Handling<'a> {
+    pub routes: &'a Routes<'a>,
+    pub handler: &'a Handler,
+    pub input: &'a Input<'a>,
+    pub store: &'a mut Store,
 }
 
-/// Finds an object. One that nothing creates has always been there.
-pub(super) fn find_or_assume(
-    routes: &Routes<'_>,
-    handler: &Handler,
-    keys: Keys,
-    store: &mut Store,
-) -> Result<u64, Refusal> {
-    let resource = &handler.resource;
-    match store.find(&resource.name, &keys) {
-        Some(serial) => Ok(serial),
-        None if resource.create_call().is_some() => Err(Refusal::missing(&resource.name)),
-        None => insert(routes, empty(routes, handler, keys, store)?, None, store),
-    }
-}
-
-fn empty(
-    routes: &Routes<'_>,
-    Handler { resource, .. }: &Handler,
-    keys: Keys,
-    store: &Store,
-) -> Result<Object, Refusal> {
-    Ok(Object {
-        resource: resource.clone(),
-        parent: parent(routes, resource, resource.first_call(), &keys, store)?,
-        keys,
-        envelope: json!({PAYLOAD: {}}),
-    })
-}
-
-/// The object under which `call` works. An account, or what no resource creates, is a given.
-pub(super) fn parent(
-    routes: &Routes<'_>,
-    child: &Resource,
-    call: &Call,
-    keys: &Keys,
-    store: &Store,
-) -> Result<Option<u64>, Refusal> {
-    let mut missing = None;
-    for parent in routes.resources.parents(call) {
-        let name = &parent.resource.name;
-        let link = |&(own, its): &(&str, &str)| Some((its.to_owned(), keys.get(own)?.clone()));
-        let wanted = parent.links.iter().filter_map(link).collect();
-        if let Some(serial) = store.find(name, &wanted) {
-            return Ok(Some(serial));
+impl Handling<'_> {
+    pub fn create(&mut self) -> Result<u64, Refusal> {
+        let (described, call) = (self.input.route.described, &self.handler.call);
+        if described.is_none() && call.model.encoding != Encoding::Bare {
+            check_against_model(self.handler, self.input)?;
         }
-        let last = parent.links.last().and_then(|it| child.root.child(it.0));
-        if *name != child.name && last.is_some_and(|it| it.model.setting.is_none()) {
-            missing = Some(Refusal::missing(name));
+        let mut object = self.empty(keys_of(self.handler, self.input))?;
+        write(self.handler, self.input, &mut object);
+        self.insert(
+            object,
+            described.and_then(|it| it.answer().at(&call.unwrap)),
+        )
+    }
+
+    /// Finds an object. One that nothing creates has always been there.
+    pub fn find_or_assume(&mut self) -> Result<u64, Refusal> {
+        let (resource, keys) = (&self.handler.resource, keys_of(self.handler, self.input));
+        match self.store.find(&resource.name, &keys) {
+            Some(serial) => Ok(serial),
+            None if resource.create_call().is_some() => Err(Refusal::missing(&resource.name)),
+            None => self.insert(self.empty(keys)?, None),
         }
     }
-    missing.map_or(Ok(None), Err)
-}
 
-/// Gives a new object what the server computes, and stores it. `answer` is the create's.
-fn insert<'a>(
-    routes: &Routes<'a>,
-    mut object: Object,
-    answer: Option<View<'a>>,
-    store: &mut Store,
-) -> Result<u64, Refusal> {
-    let resource = object.resource.clone();
-    let serial = store.next_serial();
-    let computed = Computed {
-        resource: &resource,
-        operations: &routes.operations,
-        store,
-        serial,
-        read: routes.operations.object(&resource.read),
-        answer,
-    };
-    computed.complete(&mut object);
-    if store.find(&resource.name, &object.keys).is_some() {
-        return Err(Refusal::conflict(&resource.name));
+    fn empty(&self, keys: Keys) -> Result<Object, Refusal> {
+        Ok(Object {
+            resource: self.handler.resource.clone(),
+            parent: self.parent(self.handler.resource.first_call(), &keys)?,
+            keys,
+            envelope: json!({PAYLOAD: {}}),
+        })
     }
-    store.objects.insert(serial, object);
-    Ok(serial)
+
+    /// The object under which `call` works. An account, or what no resource creates, is a given.
+    pub fn parent(&self, call: &Call, keys: &Keys) -> Result<Option<u64>, Refusal> {
+        let (child, mut missing) = (&self.handler.resource, None);
+        for parent in self.routes.resources.parents(call) {
+            let name = &parent.resource.name;
+            let link = |&(own, its): &(&str, &str)| Some((its.to_owned(), keys.get(own)?.clone()));
+            let wanted = parent.links.iter().filter_map(link).collect();
+            if let Some(serial) = self.store.find(name, &wanted) {
+                return Ok(Some(serial));
+            }
+            let last = parent.links.last().and_then(|it| child.root.child(it.0));
+            if *name != child.name && last.is_some_and(|it| it.model.setting.is_none()) {
+                missing = Some(Refusal::missing(name));
+            }
+        }
+        missing.map_or(Ok(None), Err)
+    }
+
+    /// Gives a new object what the server computes, and stores it. `answer` is the create's.
+    fn insert(&mut self, mut object: Object, answer: Option<View<'_>>) -> Result<u64, Refusal> {
+        let (resource, serial) = (&self.handler.resource, self.store.next_serial());
+        let computed = Computed {
+            resource,
+            operations: &self.routes.operations,
+            store: self.store,
+            serial,
+            read: self.routes.operations.object(&resource.read),
+            answer,
+        };
+        computed.complete(&mut object);
+        if self.store.find(&resource.name, &object.keys).is_some() {
+            return Err(Refusal::conflict(&resource.name));
+        }
+        self.store.objects.insert(serial, object);
+        Ok(serial)
+    }
 }
 
 /// Where there is no description, the attributes say what a create needs.

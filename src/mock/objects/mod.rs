@@ -17,8 +17,8 @@ use super::paths;
 use super::routes::{Handler, Routes, Verb};
 use super::store::{Object, Store};
 use crate::values::{Sampling, text_of};
-use create::{create, find_or_assume, parent};
-use write::{keys_of, write};
+use create::Handling;
+use write::write;
 
 /// Runs the first of the route's handlers that finds its object.
 pub(super) fn handle(routes: &Routes<'_>, input: &Input<'_>, store: &mut Store) -> Answer {
@@ -33,7 +33,13 @@ pub(super) fn handle(routes: &Routes<'_>, input: &Input<'_>, store: &mut Store) 
         {
             continue;
         }
-        match run(routes, handler, input, store) {
+        let mut handling = Handling {
+            routes,
+            handler,
+            input,
+            store,
+        };
+        match handling.run() {
             Ok(answer) => return answer,
             Err(refusal) if refusal.status == 404 => missing = Some(refusal),
             Err(refusal) => return refusal.answer(route),
@@ -49,62 +55,77 @@ pub(super) fn handle(routes: &Routes<'_>, input: &Input<'_>, store: &mut Store) 
     }
 }
 
-fn run(
-    routes: &Routes<'_>,
-    handler: &Handler,
-    input: &Input<'_>,
-    store: &mut Store,
-) -> Result<Answer, Refusal> {
-    let serial = match handler.verb {
-        Verb::List => return list(routes, handler, input, store),
-        Verb::Create => create(routes, handler, input, store)?,
-        _ => find_or_assume(routes, handler, keys_of(handler, input), store)?,
-    };
-    if handler.verb == Verb::Update {
-        update(handler, input, serial, store)?;
-    }
-    let object = store.objects[&serial].clone();
-    if handler.verb == Verb::Delete {
-        store.remove(serial);
-    }
-    let mut content = Content::of(input.route, handler, &object);
-    if let Some(poll) = &handler.call.poll {
-        start_operation(routes, poll, &object, &mut content, store);
-    }
-    let location = location(routes, &object).filter(|_| handler.verb == Verb::Create);
-    Ok(content.answer(location))
-}
-
-fn list(
-    routes: &Routes<'_>,
-    Handler { resource, call, .. }: &Handler,
-    input: &Input<'_>,
-    store: &Store,
-) -> Result<Answer, Refusal> {
-    let keys = input.keys(call);
-    parent(routes, resource, call, &keys, store)?;
-    let all = store.objects.values();
-    let listed = all.filter(|it| it.resource.name == resource.name && it.is_under(&keys));
-    let page: Vec<_> = listed.skip(skipped(call, input)).collect();
-    Ok(answer::list(input.route, call, &page))
-}
-
-/// Puts in the answer the ids by which the client will ask about a slow operation.
-fn start_operation(
-    routes: &Routes<'_>,
-    poll: &Poll,
-    object: &Object,
-    content: &mut Content<'_>,
-    store: &mut Store,
-) {
-    for (source, field) in &poll.from {
-        let view = routes.operations.parameters_of(&poll.call, source).pop();
-        let how = Sampling::unique("id", store.next_serial());
-        let id = view.unwrap_or_default().sample(how).unwrap_or_default();
-        if let Some(id) = text_of(&id) {
-            store.operations.insert(id, json!(object.own_key()));
+impl Handling<'_> {
+    fn run(&mut self) -> Result<Answer, Refusal> {
+        let handler = self.handler;
+        let serial = match handler.verb {
+            Verb::List => return self.list(),
+            Verb::Create => self.create()?,
+            _ => self.find_or_assume()?,
+        };
+        if handler.verb == Verb::Update {
+            self.update(serial)?;
         }
-        content.set(field, id);
+        let object = self.store.objects[&serial].clone();
+        if handler.verb == Verb::Delete {
+            self.store.remove(serial);
+        }
+        let mut content = Content::of(self.input.route, handler, &object);
+        if let Some(poll) = &handler.call.poll {
+            self.start_operation(poll, &object, &mut content);
+        }
+        let location = location(self.routes, &object).filter(|_| handler.verb == Verb::Create);
+        Ok(content.answer(location))
+    }
+
+    fn list(&self) -> Result<Answer, Refusal> {
+        let Handler { resource, call, .. } = self.handler;
+        let keys = self.input.keys(call);
+        self.parent(call, &keys)?;
+        let all = self.store.objects.values();
+        let listed = all.filter(|it| it.resource.name == resource.name && it.is_under(&keys));
+        let page: Vec<_> = listed.skip(skipped(call, self.input)).collect();
+        Ok(answer::list(self.input.route, call, &page))
+    }
+
+    /// Puts in the answer the ids by which the client will ask about a slow operation.
+    fn start_operation(&mut self, poll: &Poll, object: &Object, content: &mut Content<'_>) {
+        let operations = &self.routes.operations;
+        for (source, field) in &poll.from {
+            let view = operations.parameters_of(&poll.call, source).pop();
+            let how = Sampling::unique("id", self.store.next_serial());
+            let id = view.unwrap_or_default().sample(how).unwrap_or_default();
+            if let Some(id) = text_of(&id) {
+                self.store.operations.insert(id, json!(object.own_key()));
+            }
+            content.set(field, id);
+        }
+    }
+
+    /// A write to a field of the identity renames the object, unless the new name is taken.
+    fn update(&mut self, serial: u64) -> Result<(), Refusal> {
+        let before = self.store.objects[&serial].clone();
+        let mut object = before.clone();
+        write(self.handler, self.input, &mut object);
+        for (node, _) in self.handler.written() {
+            if node.identity
+                && object.get(&node.read) != before.get(&node.read)
+                && let Some(key) = object.get(&node.read).and_then(text_of)
+            {
+                object.keys.insert(node.name().to_owned(), key);
+            }
+        }
+        let holder = self.store.find(&object.resource.name, &object.keys);
+        if holder.is_some_and(|it| it != serial) {
+            return Err(Refusal::conflict(&object.resource.name));
+        }
+        for (old, new) in before.keys.values().zip(object.keys.values()) {
+            if old != new {
+                self.store.follow_rename(serial, old, new);
+            }
+        }
+        self.store.objects.insert(serial, object);
+        Ok(())
     }
 }
 
@@ -113,37 +134,6 @@ fn location(routes: &Routes<'_>, object: &Object) -> Option<String> {
     let read = Some(&object.resource.read).filter(|call| call.items.is_none());
     let path = paths::fill(&read.or(object.resource.delete.last())?.path, &object.keys)?;
     Some(format!("{}{path}", routes.base()))
-}
-
-/// A write to a field of the identity renames the object, unless the new name is taken.
-fn update(
-    handler: &Handler,
-    input: &Input<'_>,
-    serial: u64,
-    store: &mut Store,
-) -> Result<(), Refusal> {
-    let before = store.objects[&serial].clone();
-    let mut object = before.clone();
-    write(handler, input, &mut object);
-    for (node, _) in handler.written() {
-        if node.identity
-            && object.get(&node.read) != before.get(&node.read)
-            && let Some(key) = object.get(&node.read).and_then(text_of)
-        {
-            object.keys.insert(node.name().to_owned(), key);
-        }
-    }
-    let holder = store.find(&object.resource.name, &object.keys);
-    if holder.is_some_and(|it| it != serial) {
-        return Err(Refusal::conflict(&object.resource.name));
-    }
-    for (old, new) in before.keys.values().zip(object.keys.values()) {
-        if old != new {
-            store.follow_rename(serial, old, new);
-        }
-    }
-    store.objects.insert(serial, object);
-    Ok(())
 }
 
 /// How many elements lie before the page that is asked for. The first page holds them all.

@@ -1,6 +1,6 @@
 //! Carries what a request writes into a stored object.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Encoding, Kind};
 use tfgen_runtime::rest::resolved::{Effect, Field, Node};
 
@@ -22,12 +22,8 @@ pub(super) fn write(handler: &Handler, input: &Input<'_>, object: &mut Object) {
     if handler.effect == Some(Effect::Whole) {
         reset(handler, object);
     }
-    let schema = if is_patch || input.media_type.contains("merge-patch") {
-        None
-    } else {
-        let payload = input.schema.at(&handler.call.wrap);
-        Some(payload.unwrap_or_default())
-    };
+    let is_merge_patch = is_patch || input.media_type.contains("merge-patch");
+    let schema = (!is_merge_patch).then(|| input.schema.at(&handler.call.wrap).unwrap_or_default());
     for (key, change) in changes.as_object().into_iter().flatten() {
         let stored = &mut object.envelope[key];
         if key == PAYLOAD {
@@ -161,19 +157,14 @@ fn merge_fields(stored: &mut Json, change: &Json, schema: Option<View<'_>>) {
         return stored.clone_from(change);
     };
     for (key, change) in changes {
-        let below = schema
-            .as_ref()
-            .map(|it| it.property(key).unwrap_or_default());
-        merge(
-            fields.entry(key).or_insert(Json::Null),
-            change,
-            below.as_ref(),
-        );
+        let below = (schema.as_ref()).map(|it| it.property(key).unwrap_or_default());
+        let stored = fields.entry(key).or_insert(Json::Null);
+        merge(stored, change, below.as_ref());
     }
 }
 
 fn as_merge_patch(steps: &[Json]) -> Json {
-    let mut patch = Json::Object(Map::new());
+    let mut patch = json!({});
     for step in steps {
         let value = match step["op"].as_str() {
             Some("add" | "replace") => step["value"].clone(),
