@@ -137,10 +137,7 @@ pub fn user_file() -> Option<PathBuf> {
     };
     let candidates = match named_file() {
         Some(file) => vec![file],
-        None => home()
-            .iter()
-            .flat_map(|home| names.map(|name| home.join(name)))
-            .collect(),
+        None => home().map(|home| names.map(|name| home.join(name)))?.into(),
     };
     candidates.into_iter().find(|path| path.is_file())
 }

@@ -14,13 +14,10 @@ const REATTACH_VARIABLE: &str = "TF_REATTACH_PROVIDERS";
 
 /// The real client of this name, passing over the folders of sessions.
 pub fn find_client(name: &str) -> Option<PathBuf> {
-    let folders = search_path()
-        .into_iter()
-        .filter(|folder| !folder.join(MODEL_FILE).exists());
     let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-    folders
-        .map(|folder| folder.join(&file))
-        .find(|path| path.is_file())
+    let all = search_path().into_iter();
+    let folders = all.filter(|folder| !folder.join(MODEL_FILE).exists());
+    folders.map(|it| it.join(&file)).find(|path| path.is_file())
 }
 
 pub(super) fn search_path() -> Vec<PathBuf> {
@@ -33,9 +30,7 @@ pub(super) fn client_command(program: &Path, arguments: &[OsString], addresses: 
     let mut command = Command::new(program);
     command.args(arguments);
     if subcommand(&command).is_some_and(|it| it == "init") {
-        let given = env::var(REATTACH_VARIABLE)
-            .ok()
-            .and_then(|text| text.parse().ok());
+        let given = env::var(REATTACH_VARIABLE).unwrap_or_default().parse().ok();
         let mut running = given.filter(Json::is_object).unwrap_or(json!({}));
         for address in addresses.split_whitespace() {
             running[address] = json!({
@@ -52,22 +47,14 @@ pub(super) fn client_command(program: &Path, arguments: &[OsString], addresses: 
 pub(super) fn is_client(command: &Command) -> bool {
     let name = Path::new(command.get_program()).file_stem();
     let name = name.unwrap_or_default().to_string_lossy();
-    let is_version = |rest: &str| {
-        rest.chars()
-            .all(|c| c.is_ascii_digit() || "-_.v".contains(c))
-    };
-    CLIENTS
-        .iter()
-        .filter_map(|client| name.strip_prefix(client))
-        .any(is_version)
+    let is_of_version = |c: char| c.is_ascii_digit() || "-_.v".contains(c);
+    CLIENTS.contains(&name.trim_end_matches(is_of_version))
 }
 
 /// A client's subcommand, which follows options such as `-chdir`.
 pub(super) fn subcommand(command: &Command) -> Option<&OsStr> {
-    if !is_client(command) {
-        return None;
-    }
-    command.get_args().find(|word| !is_option(word))
+    let first = command.get_args().find(|word| !is_option(word));
+    first.filter(|_| is_client(command))
 }
 
 pub(super) fn is_option(word: &OsStr) -> bool {

@@ -40,21 +40,16 @@ pub(super) fn require_mock(command: &Command, mocked: &str) -> Result<()> {
     let why =
         format!("  The configuration or its state uses {real}, which would work on real objects.");
     let hint = format!("to mock that provider, give `tfgen dev` the flag `--source {first}`");
-    bail!(
-        Diagnostic::new("not-mocked", message)
-            .details(why)
-            .hint(hint)
-    )
+    let error = Diagnostic::new("not-mocked", message);
+    bail!(error.details(why).hint(hint))
 }
 
 /// The real providers that the user may believe to be mocked: any with a mock's name, or all of
 /// them if the configuration uses no mock.
 fn mistaken_for_mock(listing: &str, mocked: &[&str]) -> Vec<String> {
-    let configuration = listing
-        .split("required by state")
-        .next()
-        .unwrap_or_default();
-    let (configured, all) = (addresses(configuration), addresses(listing));
+    let configuration = listing.split("required by state").next();
+    let all = addresses(listing);
+    let configured = addresses(configuration.unwrap_or_default());
     // With an empty configuration, state says what a run is about.
     let meant = if configured.is_empty() {
         &all

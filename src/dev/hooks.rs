@@ -61,10 +61,8 @@ impl Hooks for Labelling {
         context: &Context<Client>,
         current: Instance,
     ) -> Result<Option<Instance>> {
-        generated
-            .read(context, current)
-            .await
-            .map_err(|it| self.label(it))
+        let read = generated.read(context, current).await;
+        read.map_err(|it| self.label(it))
     }
 
     async fn delete(
@@ -83,9 +81,7 @@ impl Hooks for Labelling {
         context: &Context<Client>,
         request: ImportRequest,
     ) -> Result<Instance> {
-        generated
-            .import(context, request)
-            .await
-            .map_err(|it| self.label(it))
+        let imported = generated.import(context, request).await;
+        imported.map_err(|it| self.label(it))
     }
 }

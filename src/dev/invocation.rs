@@ -26,7 +26,8 @@ pub fn run_by_name() -> Option<Result<ExitCode>> {
     let path = PathBuf::from(arguments.next()?);
     let name = path.file_stem()?.to_str()?;
     if let Some(provider) = name.strip_prefix("terraform-provider-") {
-        return Some(serve(&path, provider));
+        let session = path.parent().filter(|it| it.join(MODEL_FILE).exists());
+        return Some(session.map_or_else(|| serve_spec(provider), serve_session));
     }
     let is_client = CLIENTS.contains(&name);
     is_client.then(|| hand_to_client(name, &arguments.collect::<Vec<_>>()))
@@ -38,13 +39,6 @@ fn hand_to_client(name: &str, arguments: &[OsString]) -> Result<ExitCode> {
     let command = client_command(&client, arguments, &addresses);
     require_mock(&command, &env::var(MOCKED_VARIABLE).unwrap_or_default())?;
     process::hand_over(command)
-}
-
-fn serve(executable: &Path, name: &str) -> Result<ExitCode> {
-    match executable.parent() {
-        Some(folder) if folder.join(MODEL_FILE).exists() => serve_session(folder),
-        _ => serve_spec(name),
-    }
 }
 
 /// Serves the model that a session has left in its folder.

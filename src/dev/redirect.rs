@@ -12,8 +12,8 @@ use crate::mock::{Running, TOKEN_PATH};
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Redirect {
     forced: Vec<(String, String)>,
-    /// Each applies only where the provider block has no value.
-    fallbacks: Vec<(String, String)>,
+    /// The settings that get a made-up credential, where the provider block has no value.
+    credentials: Vec<String>,
     extra: Extra,
 }
 
@@ -29,24 +29,16 @@ enum Extra {
 impl Redirect {
     /// With the mock as its proxy, even a link in an answer cannot lead the provider elsewhere.
     pub fn to_mock(mock: &Running<'_>, model: &Model) -> Self {
-        let provider = &model.provider;
-        let forced = [
-            ("endpoint", mock.endpoint.clone()),
-            ("proxy", mock.origin.clone()),
-            ("token_url", format!("{}{TOKEN_PATH}", mock.origin)),
-        ];
-        let keys = provider
-            .api_keys
-            .keys()
-            .map(String::as_str)
-            .chain(["token"]);
-        Self {
-            forced: forced.map(|(name, it)| (name.to_owned(), it)).into(),
-            fallbacks: keys
-                .map(|name| (name.to_owned(), "mock-credential".into()))
-                .collect(),
+        let keys = model.provider.api_keys.keys().cloned();
+        let redirect = Self {
+            forced: Vec::new(),
+            credentials: keys.chain(["token".to_owned()]).collect(),
             extra: Extra::RefuseRealObjects,
-        }
+        };
+        redirect
+            .force("endpoint", &mock.endpoint)
+            .force("proxy", &mock.origin)
+            .force("token_url", &format!("{}{TOKEN_PATH}", mock.origin))
     }
 
     /// Gives a setting this value, whatever the user gave it.
@@ -102,9 +94,9 @@ impl Provider for Redirected {
     }
 
     async fn configure(&self, context: &Context<Client>, mut config: Value) -> Result<Client> {
-        for (name, value) in &self.redirect.fallbacks {
+        for name in &self.redirect.credentials {
             if config.get(name).is_null() {
-                config.set(name, value.as_str());
+                config.set(name, "mock-credential");
             }
         }
         for (name, value) in &self.redirect.forced {

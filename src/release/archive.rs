@@ -10,7 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{Package, Platform};
+use super::{Package, Platform, sign};
 use crate::disk::Files;
 
 /// Without it a registry assumes protocol 5, which no provider of ours speaks.
@@ -72,17 +72,24 @@ pub fn licences(package: &Package) -> Result<Files> {
     Ok(files)
 }
 
-/// The files that `SHA256SUMS` lists: the zips and the manifest.
-pub fn assets(package: &Package, archives: &[Archive]) -> Files {
-    let zips = archives
-        .iter()
-        .map(|it| (it.name.clone(), it.bytes.clone()));
-    zips.chain([(package.asset("manifest.json"), MANIFEST.into())])
-        .collect()
+/// The files of `dist/`: the zips, the manifest, their checksums and, with a key, the signature of
+/// those.
+pub fn assets(package: &Package, archives: &[Archive], key: Option<&str>) -> Result<Files> {
+    let mut assets = Files::from([(package.asset("manifest.json"), MANIFEST.into())]);
+    for archive in archives {
+        assets.insert(archive.name.clone(), archive.bytes.clone());
+    }
+    let sums = checksums(&assets).into_bytes();
+    if let Some(key) = key {
+        let signature = sign::sign(key, &sums)?;
+        assets.insert(package.asset("SHA256SUMS.sig"), signature.bytes);
+    }
+    assets.insert(package.asset("SHA256SUMS"), sums);
+    Ok(assets)
 }
 
 /// What `sha256sum` prints for the files, in the order of their names.
-pub fn checksums(files: &Files) -> String {
+fn checksums(files: &Files) -> String {
     let line = |(name, bytes): (&String, &Vec<u8>)| {
         let hash = digest(&SHA256, bytes);
         let hex: String = hash.as_ref().iter().map(|it| format!("{it:02x}")).collect();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 
-use super::{Archive, Package, files};
+use super::{Archive, Package};
 use crate::document::decode;
 use crate::fail;
 
@@ -48,13 +48,6 @@ pub fn additions(
         }
     }
     Ok(additions)
-}
-
-pub fn write(additions: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    for (path, bytes) in additions {
-        files::replace(path, bytes)?;
-    }
-    Ok(())
 }
 
 /// A document of the mirror, which has an object under `key`.

@@ -24,7 +24,6 @@ pub use package::Package;
 pub use platform::Platform;
 pub use toolchain::ZIG_PACKAGES;
 
-use crate::disk::Files;
 use crate::report::Diagnostic;
 use files::Dist;
 use toolchain::{Linker, Recipe, Toolchain};
@@ -73,22 +72,20 @@ pub fn release(
     let mut archives = Vec::new();
     for (index, recipe) in recipes.iter().enumerate() {
         let platform = recipe.platform;
-        announce(
-            recipe,
-            &format!("[{}/{}]", index + 1, recipes.len()),
-            progress,
-            warn,
-        );
+        let step = format!("[{}/{}]", index + 1, recipes.len());
+        announce(recipe, &step, progress, warn);
         let executable =
             compile::for_release(package, recipe, &toolchain.sysroot, options.quiet)
                 .with_context(|| format!("cannot build {platform}, so nothing was released"))?;
         archives.push(Archive::pack(package, platform, executable, &licences)?);
     }
 
-    let assets = signed_assets(package, &archives, options.key.as_deref())?;
+    let assets = archive::assets(package, &archives, options.key.as_deref())?;
     let additions = mirrored(&archives)?;
     dist.replace(&assets)?;
-    mirror::write(&additions).context("`dist/` is complete, but the mirror is not")?;
+    for (path, bytes) in &additions {
+        files::replace(path, bytes).context("`dist/` is complete, but the mirror is not")?;
+    }
     Ok(Released {
         dist: dist.path,
         archives,
@@ -116,16 +113,4 @@ fn announce(recipe: &Recipe, step: &str, progress: &dyn Fn(&str), warn: &dyn Fn(
         }
         Linker::Zig | Linker::Apple => {}
     }
-}
-
-/// The files of `dist/`: the assets, their checksums and, with a key, the signature of those.
-fn signed_assets(package: &Package, archives: &[Archive], key: Option<&str>) -> Result<Files> {
-    let mut assets = archive::assets(package, archives);
-    let sums = archive::checksums(&assets).into_bytes();
-    if let Some(key) = key {
-        let signature = sign::sign(key, &sums)?;
-        assets.insert(package.asset("SHA256SUMS.sig"), signature.bytes);
-    }
-    assets.insert(package.asset("SHA256SUMS"), sums);
-    Ok(assets)
 }

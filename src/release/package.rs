@@ -87,9 +87,8 @@ impl Package {
     pub(super) fn addresses(&self) -> Vec<String> {
         match self.address.split_once('/') {
             Some((_, path)) if self.is_public() => PUBLIC_REGISTRIES
-                .iter()
                 .map(|host| format!("{host}/{path}"))
-                .collect(),
+                .into(),
             _ => vec![self.address.clone()],
         }
     }

@@ -112,10 +112,8 @@ impl Toolchain {
             missing.clear();
         }
         if signs && !self.gpg {
-            missing.push(format!(
-                "  gpg, for `--sign`:\n    {}",
-                self.installer("gnupg")
-            ));
+            let remedy = self.installer("gnupg");
+            missing.push(format!("  gpg, for `--sign`:\n    {remedy}"));
         }
         if missing.is_empty() {
             return Ok(recipes);
@@ -158,11 +156,8 @@ impl Toolchain {
                 missing.push(format!("  {what}, for {}:\n    {remedy}", names.join(", ")));
             }
         };
-        need(
-            "a C compiler",
-            &|_| !self.c_compiler,
-            &self.installer("gcc"),
-        );
+        let gcc = self.installer("gcc");
+        need("a C compiler", &|_| !self.c_compiler, &gcc);
 
         let pip = format!("pip install {ZIG_PACKAGES}");
         let absent = match (self.zigbuild, self.zig) {
