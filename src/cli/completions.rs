@@ -1,7 +1,5 @@
 //! `tfgen completions`.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use clap::{Args, Command};
 use clap_complete::Shell;
@@ -21,10 +19,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, mut tfgen: Command, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, mut tfgen: Command, printer: &Printer) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut tfgen, "tfgen", &mut script);
-        printer.data(&String::from_utf8_lossy(&script))?;
-        Ok(ExitCode::SUCCESS)
+        printer.data(&String::from_utf8_lossy(&script))
     }
 }

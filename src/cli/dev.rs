@@ -45,13 +45,12 @@ impl Dev {
             Printer::warn(warning.hint("run `tfgen generate` first"));
         }
         resolved.require_types()?;
+        let (model, address) = (&resolved.model, &resolved.address);
         if self.command.is_empty() {
-            let address = &resolved.address;
             printer.note(&format!(
                 "The provider `{address}` is available until this shell exits."
             ));
         }
-        let (model, address) = (&resolved.model, &resolved.address);
         if !self.mock {
             let session = Session::new(model, address, &Redirect::default())?;
             drop(resolved);

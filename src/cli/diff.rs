@@ -1,7 +1,5 @@
 //! `tfgen diff`.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use clap::Args;
 
@@ -25,15 +23,14 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         let diff = self.target.resolve(printer)?.diff;
         if self.json {
-            printer.json(&diff.to_json())?;
+            printer.json(&diff.to_json())
         } else if self.markdown {
-            printer.data(&diff.to_markdown())?;
+            printer.data(&diff.to_markdown())
         } else {
-            printer.data(&diff.to_text())?;
+            printer.data(&diff.to_text())
         }
-        Ok(ExitCode::SUCCESS)
     }
 }

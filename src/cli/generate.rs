@@ -50,10 +50,8 @@ impl Generate {
         if breaking > 0 && !self.allow_breaking {
             printer.note(&resolved.diff.to_text());
             let changes = count(breaking, "breaking change");
-            let error = Diagnostic::new(
-                "breaking-change",
-                format!("{changes}, so nothing was written"),
-            );
+            let message = format!("{changes}, so nothing was written");
+            let error = Diagnostic::new("breaking-change", message);
             Printer::error(&error.hint("`--allow-breaking` goes ahead"));
             return Ok(CHECK_FAILED.into());
         }

@@ -1,7 +1,5 @@
 //! `tfgen inspect`.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use clap::Args;
 use tfgen::inspect::{Inspection, summary};
@@ -34,7 +32,7 @@ pub struct Inspect {
 }
 
 impl Inspect {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         let resolved = self.provider.resolve(&self.target, printer)?;
         let inspection = Inspection::new(&resolved, self.only.as_deref())?;
         if self.json {
@@ -51,6 +49,6 @@ impl Inspect {
                 ));
             }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }

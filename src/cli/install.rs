@@ -1,7 +1,6 @@
 //! `tfgen install`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -28,15 +27,10 @@ pub struct Install {
 }
 
 impl Install {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         let (package, _updater) = open_crate(&self.folder)?;
-        let installed = release::install(&package, self.debug, printer.is_quiet())?;
-        let Package {
-            provider,
-            address,
-            version,
-            ..
-        } = &package;
+        let installed = release::install(&package, self.debug, printer.quiet)?;
+        let (provider, address, version) = (&package.provider, &package.address, &package.version);
         printer.note(&format!(
             "Installed {address} {version} in {}.\n\
              Put this in a module, and run `terraform init` or `tofu init`:\n\n",
@@ -54,7 +48,7 @@ impl Install {
 "#
         ))?;
         explain(&package, &installed, printer);
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

@@ -1,7 +1,5 @@
 //! `tfgen mock`.
 
-use std::process::ExitCode;
-
 use anyhow::Result;
 use clap::Args;
 use tfgen::mock;
@@ -27,7 +25,7 @@ pub struct Mock {
 }
 
 impl Mock {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         let resolved = self.provider.resolve(&self.target, printer)?;
         let log = |line: &str| printer.note(&printable(line));
         mock::serve(&resolved, self.port.unwrap_or(0), &log, |running| {

@@ -39,12 +39,8 @@ Exit status: 0 success, 1 bad input or failure, 2 wrong usage, 3 stale files or 
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Print only data, errors and warnings about what the command does
-    #[arg(short, long, global = true)]
-    quiet: bool,
-    /// Print every warning, not a summary
-    #[arg(short, long, global = true, conflicts_with = "quiet")]
-    verbose: bool,
+    #[command(flatten)]
+    printer: Printer,
 }
 
 #[derive(Subcommand)]
@@ -62,27 +58,26 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let result = tfgen::dev::run_by_name().unwrap_or_else(|| {
-        let cli = Cli::parse();
-        dispatch(cli.command, &Printer::new(cli.quiet, cli.verbose))
-    });
+    let result = tfgen::dev::run_by_name().unwrap_or_else(|| dispatch(Cli::parse()));
     result.unwrap_or_else(|error| {
         Printer::error(&error.into());
         ExitCode::FAILURE
     })
 }
 
-fn dispatch(command: Command, printer: &Printer) -> Result<ExitCode> {
+fn dispatch(Cli { command, printer }: Cli) -> Result<ExitCode> {
     match command {
-        Command::New(command) => command.run(printer),
-        Command::Inspect(command) => command.run(printer),
-        Command::Generate(command) => command.run(printer),
-        Command::Diff(command) => command.run(printer),
-        Command::Install(command) => command.run(printer),
-        Command::Release(command) => command.run(printer),
-        Command::Dev(command) => command.run(printer),
-        Command::Mock(command) => command.run(printer),
-        Command::Test(command) => command.run(printer),
-        Command::Completions(command) => command.run(Cli::command(), printer),
+        Command::New(command) => command.run(&printer)?,
+        Command::Inspect(command) => command.run(&printer)?,
+        Command::Diff(command) => command.run(&printer)?,
+        Command::Install(command) => command.run(&printer)?,
+        Command::Release(command) => command.run(&printer)?,
+        Command::Mock(command) => command.run(&printer)?,
+        Command::Completions(command) => command.run(Cli::command(), &printer)?,
+        // These choose their own exit status.
+        Command::Generate(command) => return command.run(&printer),
+        Command::Dev(command) => return command.run(&printer),
+        Command::Test(command) => return command.run(&printer),
     }
+    Ok(ExitCode::SUCCESS)
 }

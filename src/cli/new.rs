@@ -1,7 +1,6 @@
 //! `tfgen new`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -29,7 +28,7 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         if let Some(folder) = &self.out {
             disk::require_vacant(folder)?;
         }
@@ -55,15 +54,13 @@ impl New {
              tfgen install     # build it, for plain `terraform init`",
             shell_word(&folder)
         ));
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 
 fn shell_word(text: &str) -> String {
-    if text
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_./".contains(c))
-    {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    if text.chars().all(is_plain) {
         text.to_owned()
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
+use clap::Args;
 use tfgen::report::{Diagnostic, Report};
 
 /// The words that start a line in colour, and their styles.
@@ -16,23 +17,22 @@ const LABELS: [(&str, &str); 7] = [
     ("skipped ", "2"),
 ];
 
+#[derive(Args)]
 pub struct Printer {
-    quiet: bool,
-    verbose: bool,
+    /// Print only data, errors and warnings about what the command does
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Print every warning, not a summary
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    pub verbose: bool,
 }
 
 impl Printer {
-    pub fn new(quiet: bool, verbose: bool) -> Self {
-        Self { quiet, verbose }
-    }
-
     /// What the user asked for. A reader that has had enough, such as `head`, is no failure.
     pub fn data(&self, text: &str) -> Result<()> {
         let mut stdout = io::stdout().lock();
-        match stdout
-            .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush())
-        {
+        let written = stdout.write_all(text.as_bytes());
+        match written.and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             result => result.context("cannot write the output"),
         }
@@ -43,16 +43,8 @@ impl Printer {
         self.data(&painted(text, &io::stdout()))
     }
 
-    pub fn is_verbose(&self) -> bool {
-        self.verbose
-    }
-
     pub fn json(&self, json: &serde_json::Value) -> Result<()> {
         self.data(&format!("{json:#}\n"))
-    }
-
-    pub fn is_quiet(&self) -> bool {
-        self.quiet
     }
 
     pub fn note(&self, text: &str) {

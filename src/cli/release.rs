@@ -1,7 +1,6 @@
 //! `tfgen release`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -36,7 +35,7 @@ pub struct Release {
 }
 
 impl Release {
-    pub fn run(self, printer: &Printer) -> Result<ExitCode> {
+    pub fn run(self, printer: &Printer) -> Result<()> {
         let (package, _updater) = open_crate(&self.folder)?;
         let mut platforms = self.target;
         platforms.sort_by_key(Platform::to_string);
@@ -48,7 +47,7 @@ impl Release {
             platforms,
             key: self.sign,
             mirror: self.mirror,
-            quiet: printer.is_quiet(),
+            quiet: printer.quiet,
         };
         let progress = |text: &str| printer.note(text);
         let released = release::release(&package, &options, &progress, &Printer::warn)?;
@@ -68,7 +67,7 @@ impl Release {
         } else if options.key.is_none() {
             printer.hint("registries take only a signed release: add `--sign KEY`");
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

@@ -56,7 +56,7 @@ impl Test {
         if self.json {
             printer.json(&results.to_json())?;
         } else {
-            printer.results(&results.to_text(printer.is_verbose()))?;
+            printer.results(&results.to_text(printer.verbose))?;
         }
         Ok(ExitCode::from(u8::from(!results.succeeded())))
     }
