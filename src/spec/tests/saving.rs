@@ -100,69 +100,66 @@ fn json_with_comments_and_trailing_commas() {
     assert_eq!(found, ["2:11", "2:1", "1:1"]);
 }
 
+#[track_caller]
+fn assert_refused(text: &str, cause: &str) {
+    let error = infer(text.as_bytes(), &Default::default()).unwrap_err();
+    assert!(error.to_string().contains(cause), "{error}");
+}
+
 #[test]
 fn what_is_no_description_is_named() {
-    let bomb: String = (1..12)
-        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)))
-        .collect();
-    let cases = [
-        (" \n".into(), "api.yaml:1:1: the file is empty"),
-        ("# only a comment".into(), "the file is empty"),
-        ("<!DOCTYPE html><p>".into(), "HTML"),
+    for (text, cause) in [
+        (" \n", "api.yaml:1:1: the file is empty"),
+        ("# only a comment", "the file is empty"),
+        ("<!DOCTYPE html><p>", "HTML"),
         (
-            "{\"openapi\": \"3.0.0\",\n \"paths\": {".into(),
+            "{\"openapi\": \"3.0.0\",\n \"paths\": {",
             "api.yaml:2:11: the file is cut off",
         ),
+        ("openapi: 3.0.0\ninfo: {title: \"Ac", "may be cut off"),
         (
-            "openapi: 3.0.0\ninfo: {title: \"Ac".into(),
-            "may be cut off",
-        ),
-        (
-            "{\"info\": {\"_postman_id\": \"1\"}, \"item\": []}".into(),
+            "{\"info\": {\"_postman_id\": \"1\"}, \"item\": []}",
             "Postman collection",
         ),
         (
             "openapi: 3.0.0\npaths:\n  /a: {$ref: '#/components/pathItems/a'}\n  \
-             /b:\n    summary: Li"
-                .into(),
+             /b:\n    summary: Li",
             "api.yaml:5:5: the file seems to be cut off here: it lacks 1 of the 1 components",
         ),
         (
-            "a: 1\n<<<<<<< HEAD\nb: 2\n".into(),
+            "a: 1\n<<<<<<< HEAD\nb: 2\n",
             "api.yaml:2:1: this is a marker of an unresolved merge",
         ),
-        ("```yaml\nopenapi: 3.0.0\n```\n".into(), "Markdown fence"),
+        ("```yaml\nopenapi: 3.0.0\n```\n", "Markdown fence"),
         (
-            "version https://git-lfs.github.com/spec/v1\nsize 1\n".into(),
+            "version https://git-lfs.github.com/spec/v1\nsize 1\n",
             "Git LFS pointer",
         ),
-        ("tfgen: 1\nopenapi: api.yaml".into(), "this is a tfgen.yaml"),
-        ("openapi: 4.0.0".into(), "version `4.0.0` is not supported"),
-        ("name: other".into(), "no `openapi` or `swagger` key"),
-        ("a: 1\n---\nb: 2".into(), "more than one YAML document"),
-        (
-            format!("a0: &a0 x\n{bomb}"),
-            "aliases expand past the limit",
-        ),
-        ("[".repeat(100_000), "deeper than the limit"),
-        ("[".repeat(200) + &"]".repeat(200), "deeper than the limit"),
-        ("// a\n{\"a\": [1".into(), "2:8: the file is cut off"),
-        (
-            "{\"a\": 1\n \"b\": [2]}".into(),
-            "invalid JSON: expected comma",
-        ),
-        (
-            format!("a: {}", "[".repeat(100_000)),
-            "deeper than the limit",
-        ),
-        ("- ".repeat(100_000), "deeper than the limit"),
-    ];
-    for (text, cause) in cases {
-        let text: String = text;
-        let error = infer(text.as_bytes(), &Default::default())
-            .unwrap_err()
-            .to_string();
-        assert!(error.contains(cause), "{error}");
+        ("tfgen: 1\nopenapi: api.yaml", "this is a tfgen.yaml"),
+        ("openapi: 4.0.0", "version `4.0.0` is not supported"),
+        ("name: other", "no `openapi` or `swagger` key"),
+        ("a: 1\n---\nb: 2", "more than one YAML document"),
+        ("// a\n{\"a\": [1", "2:8: the file is cut off"),
+        ("{\"a\": 1\n \"b\": [2]}", "invalid JSON: expected comma"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn aliases_and_nesting_have_limits() {
+    let bomb: String = (1..12)
+        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9)))
+        .collect();
+    let bomb = format!("a0: &a0 x\n{bomb}");
+    assert_refused(&bomb, "aliases expand past the limit");
+    for text in [
+        "[".repeat(100_000),
+        "[".repeat(200) + &"]".repeat(200),
+        format!("a: {}", "[".repeat(100_000)),
+        "- ".repeat(100_000),
+    ] {
+        assert_refused(&text, "deeper than the limit");
     }
 }
 
