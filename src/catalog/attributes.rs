@@ -2,8 +2,13 @@
 
 use tfgen_runtime::rest::resolved::{Node, VERSION, WRITE_ONLY};
 
-/// A write-only argument of a resource stands for an attribute with each of these endings.
-pub const WRITE_ONLY_SUFFIXES: [&str; 3] = ["", WRITE_ONLY, VERSION];
+/// An argument stands for an attribute with each of these endings.
+pub fn name_suffixes(has_write_only_form: bool) -> &'static [&'static str] {
+    match has_write_only_form {
+        true => &["", WRITE_ONLY, VERSION],
+        false => &[""],
+    }
+}
 
 /// Whether two attributes stand for the same thing in the API, whatever they are called.
 pub fn is_same_field(one: &Node, other: &Node) -> bool {

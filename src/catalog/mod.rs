@@ -7,7 +7,7 @@ mod rename;
 mod resources;
 mod templates;
 
-pub use attributes::{WRITE_ONLY_SUFFIXES, is_same_field};
+pub use attributes::{is_same_field, name_suffixes};
 pub use entry::{Definition, Entry, TypeKind, entries, retain};
 pub use parts::{Parts, Type, parts_mut};
 pub use rename::{Renames, rename_attributes, rename_siblings};

@@ -69,10 +69,10 @@ impl Config {
                 "newer-format",
                 "format {version} needs a newer tfgen; this one reads format {FORMAT_VERSION}"
             ),
-            _ => reader.at("tfgen", |reader| {
+            _ => {
                 let message = format!("the file must say `tfgen: {FORMAT_VERSION}`");
-                reader.complain("missing-key", message, "");
-            }),
+                reader.complain_at("missing-key", "tfgen", &message, "");
+            }
         }
         let config = Self {
             inputs: read_at(&tree, "/openapi", &mut reader),
@@ -83,19 +83,15 @@ impl Config {
             source,
             tree,
         };
+        reader.place = config.place("/include");
         if config.inputs.is_empty() && !config.include.is_empty() {
             let message = "`include` narrows what is inferred, so it needs `openapi`";
-            reader
-                .errors
-                .push(Diagnostic::new("conflicting-keys", message).at(&config.place("/include")));
+            reader.complain("conflicting-keys", message, "");
         }
         for (index, glob) in config.include.iter().enumerate() {
             if let Err(error) = Glob::new(glob) {
                 let message = format!("`{glob}` is not a valid glob: {}", error.kind());
-                let place = config.place(&format!("/include/{index}"));
-                reader
-                    .errors
-                    .push(Diagnostic::new("wrong-value", message).at(&place));
+                reader.complain_at("wrong-value", &index.to_string(), &message, "");
             }
         }
         Diagnostic::refuse(reader.errors)?;

@@ -100,7 +100,7 @@ impl Format for Kind {
     fn read(&mut self, json: &Json, reader: &mut Reader) {
         match json.as_str().map(str::parse::<Self>) {
             Some(Ok(kind)) => *self = kind,
-            Some(Err(error)) => reader.complain("wrong-value", error.to_string(), ""),
+            Some(Err(error)) => reader.complain("wrong-value", &error.to_string(), ""),
             None => reader.expected("a type, such as `string` or `list(object)`", json),
         }
     }

@@ -54,9 +54,7 @@ pub(super) fn read_types<T: Record + Type>(
         if let Some(short) = short.filter(|it| types.contains_key(*it) && !is_rename) {
             let hint = format!("leave out the provider's prefix: `{short}`");
             let message = format!("no {} `{name}` was inferred", T::KIND.noun());
-            return reader.at(name, |reader| {
-                reader.complain("not-inferred", message, hint)
-            });
+            return reader.complain_at("not-inferred", name, &message, &hint);
         }
     }
     let names: Vec<_> = types.keys().map(String::as_str).collect();
@@ -125,14 +123,10 @@ fn renames(existing: &[&str], json: &Json, noun: &str, reader: &mut Reader) -> R
                 if !existing.contains(&old.as_str()) {
                     let message = format!("no {noun} `{old}` was inferred");
                     let hint = suggest(old, existing.iter().copied());
-                    reader.at("from", |reader| {
-                        reader.complain("not-inferred", message, hint)
-                    });
+                    reader.complain_at("not-inferred", "from", &message, &hint);
                 } else if let Some(other) = renames.insert(old.clone(), name.clone()) {
                     let message = format!("`{old}` is already renamed to `{other}`");
-                    reader.at("from", |reader| {
-                        reader.complain("duplicate-name", message, "")
-                    });
+                    reader.complain_at("duplicate-name", "from", &message, "");
                 }
             }
             let located = |name| (reader.place.pointer.clone(), name);
@@ -143,9 +137,7 @@ fn renames(existing: &[&str], json: &Json, noun: &str, reader: &mut Reader) -> R
     for name in renames.values() {
         if existing.contains(&name.as_str()) && !renames.contains_key(name) {
             let message = format!("another {noun} is already called `{name}`");
-            reader.at(name, |reader| {
-                reader.complain("duplicate-name", message, "rename that one too")
-            });
+            reader.complain_at("duplicate-name", name, &message, "rename that one too");
         }
     }
     renames
@@ -173,7 +165,7 @@ fn read_entries<T: Record>(
                 (Json::Bool(false), _) => "remove this line".into(),
                 (Json::Null, _) => {
                     let hint = "give it keys, or write `false` to remove it";
-                    return reader.complain("wrong-value", format!("`{name}` is empty"), hint);
+                    return reader.complain("wrong-value", &format!("`{name}` is empty"), hint);
                 }
                 // A stale `from` has had its complaint.
                 _ if !exists && json.get("from").is_some() => return,
@@ -184,7 +176,7 @@ fn read_entries<T: Record>(
             };
             let hint = did_you_mean(name, inferred.iter().map(String::as_str));
             let message = format!("no {noun} `{name}` was inferred");
-            reader.complain("not-inferred", message, hint.unwrap_or(otherwise));
+            reader.complain("not-inferred", &message, &hint.unwrap_or(otherwise));
         });
     }
 }

@@ -32,18 +32,18 @@ impl Reader {
         result
     }
 
-    pub fn complain(
-        &mut self,
-        code: &'static str,
-        message: impl Into<String>,
-        hint: impl Into<String>,
-    ) {
-        self.errors
-            .push(Diagnostic::new(code, message).at(&self.place).hint(hint));
+    pub fn complain(&mut self, code: &'static str, message: &str, hint: &str) {
+        let error = Diagnostic::new(code, message).at(&self.place).hint(hint);
+        self.errors.push(error);
+    }
+
+    /// Complains of a key one level down.
+    pub fn complain_at(&mut self, code: &'static str, key: &str, message: &str, hint: &str) {
+        self.at(key, |reader| reader.complain(code, message, hint));
     }
 
     pub fn missing(&mut self, key: &str) {
-        self.complain("missing-key", format!("`{key}` is missing"), "");
+        self.complain("missing-key", &format!("`{key}` is missing"), "");
     }
 
     pub fn expected(&mut self, what: &str, found: &Json) {
@@ -58,11 +58,8 @@ impl Reader {
             Json::String(text) => (format!("`{text}`"), ""),
             scalar => (format!("`{scalar}`"), ""),
         };
-        self.complain(
-            "wrong-value",
-            format!("expected {what}, found {found}"),
-            hint,
-        );
+        let message = format!("expected {what}, found {found}");
+        self.complain("wrong-value", &message, hint);
     }
 
     pub fn expected_one_of(&mut self, words: &[&str], found: &Json) {

@@ -113,7 +113,7 @@ impl<T: Record> Format for T {
         for name in map.keys() {
             if !T::keys().any(|key| key.name == name) {
                 let (message, hint) = (format!("unknown key `{name}`"), key_hint::<T>(name));
-                reader.at(name, |reader| reader.complain("unknown-key", message, hint));
+                reader.complain_at("unknown-key", name, &message, &hint);
             }
         }
         // A misspelt key explains a missing one.

@@ -29,14 +29,13 @@ fn braces(arguments: &[Argument], blocks: &[String]) -> String {
     let aligned = short
         .iter()
         .map(|(name, value)| format!("{name:width$} = {value}\n"));
-    let groups = std::iter::once(aligned.collect::<String>())
-        .chain(
-            long.iter()
-                .map(|(name, value)| format!("{name} = {value}\n")),
-        )
-        .chain(blocks.iter().cloned())
-        .filter(|group| !group.is_empty());
-    match groups.collect::<Vec<_>>().join("\n") {
+    let mut groups = vec![aligned.collect::<String>()];
+    for (name, value) in long {
+        groups.push(format!("{name} = {value}\n"));
+    }
+    groups.extend_from_slice(blocks);
+    groups.retain(|group| !group.is_empty());
+    match groups.join("\n") {
         body if body.is_empty() => "{}".to_owned(),
         body => format!("{{\n{}}}", indent(&body)),
     }

@@ -133,16 +133,10 @@ impl Change {
     }
 
     pub fn sentence(&self) -> String {
-        let Self {
-            kind,
-            name,
-            attribute,
-            message,
-            ..
-        } = self;
-        printable(&match attribute.as_str() {
-            "" => format!("{kind} `{name}` {message}"),
-            _ => format!("{kind} `{name}`: `{attribute}` {message}"),
+        let subject = format!("{} `{}`", self.kind, self.name);
+        printable(&match self.attribute.as_str() {
+            "" => format!("{subject} {}", self.message),
+            attribute => format!("{subject}: `{attribute}` {}", self.message),
         })
     }
 }

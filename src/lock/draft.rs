@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Model, Provider};
 
 use super::digest::Digests;
-use super::file::{FORMAT_VERSION, GENERATOR};
+use super::file::{FORMAT_VERSION, GENERATOR, Lock};
 use crate::catalog::{Entry, entries, parts_mut};
 use crate::config::{self, yaml};
 
@@ -20,7 +20,7 @@ pub struct Draft(String);
 impl Draft {
     pub fn new(
         model: &Model,
-        retired: &Model,
+        last: Option<&Lock>,
         address: &str,
         names: &BTreeMap<String, String>,
     ) -> Self {
@@ -32,8 +32,9 @@ impl Draft {
             // One type at a time, since a whole model's tree is many times the size of its text.
             text.par_extend(entries.par_iter().map(|&entry| type_text(entry)));
         }
+        let retired = last.map(|lock| lock.retire(model)).unwrap_or_default();
         if !retired.resources.is_empty() {
-            text += &yaml::print(&json!({"retired": config::to_tree(retired)["resources"]}));
+            text += &yaml::print(&json!({"retired": config::to_tree(&retired)["resources"]}));
         }
         Self(text + &yaml::print(&json!({"names": names})))
     }

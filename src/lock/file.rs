@@ -70,7 +70,7 @@ impl Lock {
     }
 
     /// What the next lock keeps as `retired`, given its model.
-    pub fn retire(&self, next: &Model) -> Model {
+    pub(super) fn retire(&self, next: &Model) -> Model {
         let lives = |name: &String| {
             let mut resources = next.resources.values();
             next.resources.contains_key(name) || resources.any(|it| it.former_names.contains(name))

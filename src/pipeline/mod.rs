@@ -72,12 +72,17 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
         model.provider.name.clone_from(name);
     }
     config.name = Some(model.provider.name.clone());
-    let unusable = review::check(&mut model, &config, &descriptions, &index, report)?;
+    let mut unusable = review::check(&mut model, &config, &descriptions, &index, report)?;
     let address = address::of(&model.provider.name, &config)?;
     review::warn_of_unknown_operations(&model, &config, &descriptions, report);
 
     let mut skipped = inferred.skipped;
-    skipped.extend(left_out(inferred_operations, unusable));
+    for operation in inferred_operations {
+        let reason = unusable.remove(&operation);
+        let reason = reason.unwrap_or_else(|| "tfgen.yaml leaves it out".into());
+        skipped.push(Skipped { operation, reason });
+    }
+    // An operation counts as skipped only if the final model does not use it.
     let used = operations(&model, &index);
     skipped.retain(|it| !used.contains(&it.operation));
 
@@ -125,18 +130,6 @@ fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
         .into_iter()
         .flat_map(|entry| index.of_type(entry));
     all.map(|(_, operation)| operation).collect()
-}
-
-/// Why each operation that inference used is skipped, if the final model turns out not to use it.
-fn left_out(
-    operations: BTreeSet<String>,
-    mut reasons: BTreeMap<String, String>,
-) -> impl Iterator<Item = Skipped> {
-    operations.into_iter().map(move |operation| {
-        let reason = reasons.remove(&operation);
-        let reason = reason.unwrap_or_else(|| "tfgen.yaml leaves it out".into());
-        Skipped { operation, reason }
-    })
 }
 
 fn names_by_key(explanations: &Explanations) -> BTreeMap<String, String> {

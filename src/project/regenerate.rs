@@ -57,16 +57,8 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
 pub(super) fn generated(resolved: &Resolved) -> Result<(Files, Draft)> {
     resolved.require_types()?;
     let (model, address) = (&resolved.model, &resolved.address);
-    let retired = resolved.lock.as_ref().map(|lock| lock.retire(model));
     let (draft, files) = rayon::join(
-        || {
-            Draft::new(
-                model,
-                &retired.unwrap_or_default(),
-                address,
-                &resolved.names,
-            )
-        },
+        || Draft::new(model, resolved.lock.as_ref(), address, &resolved.names),
         || emit::generated(model, address),
     );
     Ok((files?, draft))
@@ -109,10 +101,8 @@ fn can_be_owned(path: &str) -> bool {
 
 /// The user may have made the runtime a path, git or registry dependency instead.
 fn vendors_runtime(folder: &Path) -> Result<bool> {
-    let manifest = Source::new(
-        "Cargo.toml",
-        read(folder, "Cargo.toml")?.unwrap_or_default(),
-    );
+    let bytes = read(folder, "Cargo.toml")?.unwrap_or_default();
+    let manifest = Source::new("Cargo.toml", bytes);
     let (text, _) = decode(&manifest.bytes);
     match text.parse::<toml::Table>() {
         Ok(table) => Ok(has_vendored_path(&table)),

@@ -8,51 +8,34 @@ use tfgen_runtime::rest::resolved::TIMEOUTS;
 
 use super::checker::Checker;
 use super::names;
-use crate::catalog::{TypeKind, WRITE_ONLY_SUFFIXES};
+use crate::catalog::{Entry, TypeKind, name_suffixes};
 use crate::report::Place;
 
-/// What holds a list of attributes.
-#[derive(Default)]
-pub(super) struct Owner {
-    reserved: Vec<&'static str>,
-    /// A write-only argument takes up three names.
-    has_write_only_forms: bool,
+/// Checks the attributes of a type.
+pub(super) fn of_type(checker: &mut Checker, at: &Place, entry: Entry) {
+    let reserved = match entry.kind() {
+        TypeKind::Resource => [SchemaKind::Resource.reserved_names(), &[TIMEOUTS]].concat(),
+        // An action's arguments lie in a `config` block of their own.
+        TypeKind::Action => Vec::new(),
+        _ => SchemaKind::DataSource.reserved_names().to_vec(),
+    };
+    let is_stored = entry.kind() == TypeKind::Resource;
+    check(checker, at, entry.attributes(), &reserved, is_stored);
 }
 
-impl Owner {
-    pub fn of(kind: TypeKind) -> Self {
-        let reserved = match kind {
-            TypeKind::Resource => [SchemaKind::Resource.reserved_names(), &[TIMEOUTS]].concat(),
-            // An action's arguments lie in a `config` block of their own.
-            TypeKind::Action => Vec::new(),
-            _ => SchemaKind::DataSource.reserved_names().to_vec(),
-        };
-        Self {
-            reserved,
-            has_write_only_forms: kind == TypeKind::Resource,
-        }
-    }
-
-    /// An object inside it, where no name is reserved.
-    fn nested(&self) -> Self {
-        Self {
-            reserved: Vec::new(),
-            ..*self
-        }
-    }
-}
-
-pub(super) fn check(checker: &mut Checker, at: &Place, all: &[Attribute], owner: &Owner) {
+/// Where the attributes are stored in state, a write-only one takes up three names.
+pub(super) fn check(
+    checker: &mut Checker,
+    at: &Place,
+    all: &[Attribute],
+    reserved: &[&str],
+    is_stored: bool,
+) {
     let mut taken = BTreeSet::new();
     for attribute in all {
         let at = at.child(&attribute.name);
-        names::of_attribute(checker, &at, &attribute.name, &owner.reserved);
-        let suffixes: &[_] = if owner.has_write_only_forms && attribute.write_only {
-            &WRITE_ONLY_SUFFIXES
-        } else {
-            &[""]
-        };
-        for suffix in suffixes {
+        names::of_attribute(checker, &at, &attribute.name, reserved);
+        for suffix in name_suffixes(is_stored && attribute.write_only) {
             if let Some(name) = taken.replace(attribute.name.clone() + suffix) {
                 let message = format!("two attributes are called `{name}`");
                 checker.complain(&at, "duplicate-name", message, "");
@@ -61,7 +44,7 @@ pub(super) fn check(checker: &mut Checker, at: &Place, all: &[Attribute], owner:
         keys(checker, &at, attribute);
         if !attribute.attributes.is_empty() {
             let at = at.child("attributes");
-            check(checker, &at, &attribute.attributes, &owner.nested());
+            check(checker, &at, &attribute.attributes, &[], is_stored);
         }
     }
 }

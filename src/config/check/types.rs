@@ -3,9 +3,8 @@
 use tfgen_runtime::rest::model::{Attribute, DataSource, Presence, Resource};
 use tfgen_runtime::rest::resolved::{Call, Template};
 
-use super::attributes::{self, Owner};
 use super::checker::Checker;
-use super::{calls, names};
+use super::{attributes, calls, names};
 use crate::catalog::{Definition, Entry};
 use crate::report::Place;
 
@@ -13,12 +12,7 @@ pub(super) fn check(checker: &mut Checker, at: &Place, entry: Entry) {
     let attributes_at = at.child("attributes");
     let scope: Vec<_> = entry.attributes().iter().collect();
     names::of_type(checker, at, entry.name);
-    attributes::check(
-        checker,
-        &attributes_at,
-        entry.attributes(),
-        &Owner::of(entry.kind()),
-    );
+    attributes::of_type(checker, &attributes_at, entry);
     for (key, call) in entry.calls() {
         let mut scope = scope.clone();
         if let (Some(resource), "list") = (entry.resource(), key) {
@@ -36,10 +30,8 @@ pub(super) fn check(checker: &mut Checker, at: &Place, entry: Entry) {
         }
         Definition::Action(_) => {
             for output in scope.iter().filter(|it| it.presence == Presence::Computed) {
-                let (at, message) = (
-                    attributes_at.child(&output.name),
-                    "an action has no outputs",
-                );
+                let at = attributes_at.child(&output.name);
+                let message = "an action has no outputs";
                 checker.complain(&at, "conflicting-keys", message, "remove `computed`");
             }
         }
@@ -68,15 +60,11 @@ fn resource(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&At
     }
     if resource.list.as_ref().is_some_and(|it| it.items.is_none()) {
         let hint = "give a JSON pointer to the answer's array, or `\"\"` for the whole answer";
-        checker.complain(
-            &at.child("list"),
-            "missing-key",
-            "`list` needs `items`",
-            hint,
-        );
+        let message = "`list` needs `items`";
+        checker.complain(&at.child("list"), "missing-key", message, hint);
     }
     let at = at.child("filters");
-    attributes::check(checker, &at, &resource.filters, &Owner::default());
+    attributes::check(checker, &at, &resource.filters, &[], false);
 }
 
 fn identity(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&Attribute]) {
@@ -99,12 +87,8 @@ fn identity(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&At
             .any(|it| it.name == name && it.setting.is_none());
         if is_needed && !resource.identity.iter().any(|it| it == name) {
             let message = format!("`read` needs `{name}`, which is not in the identity");
-            checker.complain(
-                at,
-                "identity",
-                message,
-                format!("add `{name}` to `identity`"),
-            );
+            let hint = format!("add `{name}` to `identity`");
+            checker.complain(at, "identity", message, hint);
         }
     }
 }

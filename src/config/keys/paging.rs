@@ -89,13 +89,10 @@ impl Format for Option<Paging> {
         for key in PagingKeys::keys().skip(1).map(|key| key.name) {
             match (taken.contains(&key), json.get(key)) {
                 (true, None) if key != "first" => reader.missing(key),
-                (false, Some(_)) => reader.at(key, |reader| {
-                    reader.complain(
-                        "unknown-key",
-                        format!("the style `{style}` takes no `{key}`"),
-                        "",
-                    );
-                }),
+                (false, Some(_)) => {
+                    let message = format!("the style `{style}` takes no `{key}`");
+                    reader.complain_at("unknown-key", key, &message, "");
+                }
                 _ => {}
             }
         }

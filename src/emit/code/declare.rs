@@ -152,7 +152,7 @@ macro_rules! arguments {
 arguments! {
     String: |it| plain(string(it));
     bool, u64, f64: |it| plain(format!("{it:?}"));
-    Json: |it| json(it);
+    Json: |it| literal::json(it);
     Box<Poll>: |it| Poll::code(it);
     Paging: |it| paging(it);
     Kind: |it| kind(it);
@@ -187,16 +187,6 @@ fn paging(paging: &Paging) -> Code {
 
 fn plain(code: String) -> Code {
     Code::Atom(code, None)
-}
-
-fn json(value: &Json) -> Code {
-    let code = literal::json(value);
-    let import = if code.starts_with("json!") {
-        "json"
-    } else {
-        "json_text"
-    };
-    Code::Atom(code, Some(import))
 }
 
 fn variant(enumeration: &'static str, value: impl std::fmt::Debug) -> Code {

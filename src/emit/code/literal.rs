@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::chain::Code;
 use crate::text::is_invisible;
 
 pub fn string(text: &str) -> String {
@@ -23,15 +24,19 @@ pub fn strings(texts: &[String]) -> String {
 }
 
 /// An expression for a JSON value. Only what `json!` is sure to keep exact goes through it.
-pub fn json(value: &Json) -> String {
+pub fn json(value: &Json) -> Code {
     let small = |number: &serde_json::Number| {
         let text = number.to_string();
         text.parse::<i32>().is_ok_and(|it| it.to_string() == text)
     };
+    let exact = |literal: String| Code::Atom(format!("json!({literal})"), Some("json"));
     match value {
-        Json::String(text) => format!("json!({})", string(text)),
-        Json::Null | Json::Bool(_) => format!("json!({value})"),
-        Json::Number(number) if small(number) => format!("json!({value})"),
-        _ => format!("json_text({})", string(&value.to_string())),
+        Json::String(text) => exact(string(text)),
+        Json::Null | Json::Bool(_) => exact(value.to_string()),
+        Json::Number(number) if small(number) => exact(value.to_string()),
+        _ => {
+            let text = string(&value.to_string());
+            Code::Atom(format!("json_text({text})"), Some("json_text"))
+        }
     }
 }

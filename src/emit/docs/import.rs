@@ -1,5 +1,6 @@
 //! The part of a resource's page that shows how to import it.
 
+use anyhow::Result;
 use askama::Template;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Resource;
@@ -10,32 +11,31 @@ use crate::emit::hcl;
 
 #[derive(Template)]
 #[template(path = "docs/import.md.askama", escape = "none")]
-pub struct Import<'a> {
+struct Import<'a> {
     type_name: &'a str,
     names: &'a [String],
     id: String,
     by_identity: String,
 }
 
-impl<'a> Import<'a> {
-    pub fn new(type_name: &'a str, resource: &'a Resource) -> Self {
-        let argument = |name: &String| (name.clone(), hcl::value(&identity_part(resource, name)));
-        let identity: Vec<_> = resource.identity.iter().map(argument).collect();
-        let parts: Vec<_> = identity.iter().map(|it| it.1.trim_matches('"')).collect();
-        let arguments = [
-            ("to".to_owned(), format!("{type_name}.example")),
-            ("identity".to_owned(), hcl::object(&identity)),
-        ];
-        Self {
-            type_name,
-            names: &resource.identity,
-            id: match parts[..] {
-                [] => "singleton".to_owned(),
-                _ => parts.join("/"),
-            },
-            by_identity: terraform_block(&hcl::block("import", &arguments, &[])),
-        }
-    }
+pub fn section(type_name: &str, resource: &Resource) -> Result<String> {
+    let argument = |name: &String| (name.clone(), hcl::value(&identity_part(resource, name)));
+    let identity: Vec<_> = resource.identity.iter().map(argument).collect();
+    let parts: Vec<_> = identity.iter().map(|it| it.1.trim_matches('"')).collect();
+    let arguments = [
+        ("to".to_owned(), format!("{type_name}.example")),
+        ("identity".to_owned(), hcl::object(&identity)),
+    ];
+    let import = Import {
+        type_name,
+        names: &resource.identity,
+        id: match parts[..] {
+            [] => "singleton".to_owned(),
+            _ => parts.join("/"),
+        },
+        by_identity: terraform_block(&hcl::block("import", &arguments, &[])),
+    };
+    Ok(import.render()?)
 }
 
 /// A sample of the attribute that a shell would take as it is, or else the attribute's name.

@@ -20,7 +20,6 @@ use super::file::{File, is_device_name, render};
 use super::hcl;
 use crate::catalog::{Definition, Entry, entries};
 use example::Example;
-use import::Import;
 use markdown::code;
 use page::Page;
 
@@ -42,7 +41,7 @@ pub(super) fn files(model: &Model, address: &str) -> Result<Vec<File>> {
 fn provider_files(provider: &Provider, address: &str) -> Result<[File; 2]> {
     let example = example::provider(provider, address);
     let title = format!("{} Provider", provider.name);
-    let ending = Credentials::of(provider).render()?;
+    let ending = credentials(provider)?;
     let page = Page::new(title, &schema::provider(provider), None, &example, ending);
     Ok([
         ("docs/index.md".into(), render(&page)?),
@@ -77,7 +76,7 @@ impl Topic {
             Definition::Resource(it) => (
                 "resource",
                 schema::resource(it),
-                Import::new(&name, it).render()?,
+                import::section(&name, it)?,
             ),
             Definition::DataSource(it) => ("data", schema::data_source(it), String::new()),
             Definition::EphemeralResource(it) => (
@@ -190,32 +189,28 @@ struct Credentials {
     lines: Vec<String>,
 }
 
-impl Credentials {
-    fn of(provider: &Provider) -> Self {
-        let mut lines = Vec::new();
-        for (setting, key) in &provider.api_keys {
-            let place = match key.place {
-                KeyPlace::Query => "query parameter",
-                KeyPlace::Cookie => "cookie",
-                KeyPlace::Header => "header",
-            };
-            let name = code(&key.name);
-            lines.push(format!("`{setting}` is sent in the {place} {name}."));
-        }
-        if !provider.api_keys.contains_key("token") {
-            lines.push("`token` is sent as a bearer token.".into());
-        }
-        let grant = provider.oauth2.as_ref().map(|it| it.grant);
-        if grant.is_some() {
-            lines.push("`client_id` and `client_secret` fetch an OAuth2 access token.".into());
-        }
-        lines.push(match grant {
-            Some(Grant::Password) => "`username` and `password` fetch one too.".into(),
-            _ => "`username` and `password` are sent as basic authentication.".into(),
-        });
-        Self {
-            variable: provider.name.to_uppercase().replace('-', "_"),
-            lines,
-        }
+fn credentials(provider: &Provider) -> Result<String> {
+    let mut lines = Vec::new();
+    for (setting, key) in &provider.api_keys {
+        let place = match key.place {
+            KeyPlace::Query => "query parameter",
+            KeyPlace::Cookie => "cookie",
+            KeyPlace::Header => "header",
+        };
+        let name = code(&key.name);
+        lines.push(format!("`{setting}` is sent in the {place} {name}."));
     }
+    if !provider.api_keys.contains_key("token") {
+        lines.push("`token` is sent as a bearer token.".into());
+    }
+    let grant = provider.oauth2.as_ref().map(|it| it.grant);
+    if grant.is_some() {
+        lines.push("`client_id` and `client_secret` fetch an OAuth2 access token.".into());
+    }
+    lines.push(match grant {
+        Some(Grant::Password) => "`username` and `password` fetch one too.".into(),
+        _ => "`username` and `password` are sent as basic authentication.".into(),
+    });
+    let variable = provider.name.to_uppercase().replace('-', "_");
+    Ok(Credentials { variable, lines }.render()?)
 }

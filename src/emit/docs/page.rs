@@ -9,6 +9,7 @@ use tfgen_runtime::{Attribute, Schema};
 use super::attribute::describe;
 use super::markdown::{one_line, paragraphs, terraform_block};
 use crate::config::yaml;
+use crate::text::dotted;
 
 /// The registries refuse a page of 500 KB.
 const SCHEMA_BUDGET: usize = 400_000;
@@ -95,7 +96,7 @@ impl Section {
             let declared = object.declared.and_then(|it| it.child(&attribute.name));
             let mut line = describe(attribute, declared);
             if let Some((_, attributes)) = attribute.children() {
-                let path = object.path_of(attribute);
+                let path = dotted(&object.path, &attribute.name);
                 line += &format!(" See [below](#{}).", anchor(&path));
                 queue.push_back(Object {
                     path,
@@ -132,15 +133,6 @@ impl Section {
     fn size(&self) -> usize {
         let lines = self.groups.iter().flat_map(|group| &group.lines);
         self.heading.len() + 40 + lines.map(|line| line.len() + 3).sum::<usize>()
-    }
-}
-
-impl Object<'_> {
-    fn path_of(&self, attribute: &Attribute) -> String {
-        match self.path.as_str() {
-            "" => attribute.name.clone(),
-            path => format!("{path}.{}", attribute.name),
-        }
     }
 }
 

@@ -64,10 +64,8 @@ fn elements_fit(attribute: &Attribute, kind: &Kind, elements: &[&Json]) -> bool 
     // Free-form elements would have to be JSON strings.
     let are_plain = kind.innermost().is_scalar() || elements.is_empty();
     let are_distinct = (1..elements.len()).all(|at| !elements[..at].contains(&elements[at]));
-    Limits::of(attribute)
-        .items
-        .unmet(elements.len() as u64)
-        .is_none()
+    let unmet = Limits::of(attribute).items.unmet(elements.len() as u64);
+    unmet.is_none()
         && are_plain
         && are_distinct
         && elements.iter().all(|it| fits(attribute, kind, it))

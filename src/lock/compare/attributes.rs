@@ -6,11 +6,12 @@ use tfgen_runtime::rest::resolved::Node;
 use super::conversion::{converts, is_free, widens};
 use super::notes::{DEPRECATED, Notes, Toggle};
 use super::{keys, limits, renames};
-use crate::catalog::{WRITE_ONLY_SUFFIXES, is_same_field};
+use crate::catalog::{is_same_field, name_suffixes};
 use crate::config::Origins;
 use crate::document::child;
 use crate::lock::changes::Impact::{Added, Breaking, Compatible};
 use crate::lock::pairing::pair;
+use crate::text::dotted;
 
 const OUTPUT: Toggle = Toggle {
     on: (Breaking, "can no longer be set"),
@@ -137,10 +138,7 @@ impl Comparer<'_> {
         let renames = renames::of_attributes(removed, if self.is_stored { added } else { &[] });
         for old in removed {
             self.upgrade.remove.push(level.stored(old));
-            let path = match level.new.path.as_str() {
-                "" => old.name().to_owned(),
-                parent => format!("{parent}.{}", old.name()),
-            };
+            let path = dotted(&level.new.path, old.name());
             let change = self.notes.note(Breaking, &path, "is removed");
             if let Some((_, new)) = renames.iter().find(|(from, _)| *from == old.name()) {
                 change.suggest_rename(old.name(), &child(&level.pointer, new));
@@ -182,12 +180,7 @@ impl Comparer<'_> {
     fn rename(&mut self, old: &Node, new: &Node, level: &Level) {
         self.notes
             .note(Breaking, &new.path, format!("was called `{}`", old.name()));
-        let suffixes: &[_] = if old.has_write_only_form && new.has_write_only_form {
-            &WRITE_ONLY_SUFFIXES
-        } else {
-            &[""]
-        };
-        for suffix in suffixes {
+        for suffix in name_suffixes(old.has_write_only_form && new.has_write_only_form) {
             let name = format!("{}{suffix}", new.name());
             self.upgrade.rename.insert(level.stored(old) + suffix, name);
         }

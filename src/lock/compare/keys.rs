@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tfgen_runtime::rest::model;
 
 use crate::lock::changes::Impact::{self, Breaking, Compatible};
+use crate::text::dotted;
 
 /// Each change's impact and message.
 type Found = Vec<(Impact, String)>;
@@ -61,31 +62,19 @@ fn value<T: Default + PartialEq>(
         [_, false] => (to_unset, "no longer sets"),
         _ => (to_set.max(to_unset), "changes"),
     };
-    found.push((impact, format!("{verb} `{}`", join(path, key))));
+    found.push((impact, format!("{verb} `{}`", dotted(path, key))));
 }
 
 fn nested<T: Keys>(path: &str, key: &str, old: &T, new: &T, found: &mut Found) {
-    T::compare(&join(path, key), old, new, found);
+    T::compare(&dotted(path, key), old, new, found);
 }
 
 fn optional<T: Keys>(path: &str, versions: [Option<&T>; 2], found: &mut Found) {
     match versions {
         [Some(old), Some(new)] => T::compare(path, old, new, found),
-        [old, new] => value(
-            "",
-            path,
-            &old.is_some(),
-            &new.is_some(),
-            found,
-            [Compatible; 2],
-        ),
-    }
-}
-
-fn join(path: &str, key: &str) -> String {
-    match path {
-        "" => key.to_owned(),
-        _ => format!("{path}.{key}"),
+        [None, Some(_)] => found.push((Compatible, format!("now sets `{path}`"))),
+        [Some(_), None] => found.push((Compatible, format!("no longer sets `{path}`"))),
+        [None, None] => {}
     }
 }
 
@@ -104,7 +93,11 @@ impl<T: Keys> Keys for Box<T> {
 impl<T: Keys> Keys for BTreeMap<String, T> {
     fn compare(path: &str, old: &Self, new: &Self, found: &mut Found) {
         for name in BTreeSet::from_iter(old.keys().chain(new.keys())) {
-            optional(&join(path, name), [old, new].map(|it| it.get(name)), found);
+            optional(
+                &dotted(path, name),
+                [old, new].map(|it| it.get(name)),
+                found,
+            );
         }
     }
 }

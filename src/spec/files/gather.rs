@@ -153,11 +153,11 @@ impl Gatherer<'_> {
     /// Whether a flag is all that lets a crate, reading its own `spec/`, ask for this file.
     fn needs_flag(&self, url: &Url) -> bool {
         let has_flag = self.options.allow_remote_refs || self.options.allow_outside_refs;
-        let path = local_path(url);
-        has_flag
-            && !path
-                .zip(self.root.as_ref())
-                .is_some_and(|(path, root)| path.starts_with(root))
+        has_flag && !local_path(url).is_some_and(|path| self.is_in_root(&path))
+    }
+
+    fn is_in_root(&self, path: &Path) -> bool {
+        self.root.as_ref().is_some_and(|it| path.starts_with(it))
     }
 
     /// An empty copy of an unusable file is just as unusable, and asks for no flag.
@@ -203,11 +203,7 @@ impl Gatherer<'_> {
         let path = local_path(url).ok_or_else(|| broken("it is not a local path"))?;
         // Symbolic links are resolved first, so that one cannot lead out of the tree.
         let path = path.canonicalize().unwrap_or(path);
-        self.require_inside(
-            self.root
-                .as_ref()
-                .is_some_and(|root| path.starts_with(root)),
-        )?;
+        self.require_inside(self.is_in_root(&path))?;
         // Messages name the file as the user would: from where the entry file's name starts.
         let relative = Path::new(&self.files[0].source.name).with_file_name(copy.join("/"));
         let name = if relative.exists() || !path.exists() {
