@@ -87,7 +87,7 @@ fn build<'a>(
 ) -> Result<Draft<'a>, Diagnostic> {
     let mut call = call::of(context, operation);
     let mut slots = call::body_slots(context, operation, &mut call)?;
-    let mut inputs = call::inputs(context, operation, &call);
+    let mut inputs = call::Inputs::of(context, operation, &call);
     let mut explanation = context.explanation("action", operation);
     if let Some(owner) = owner {
         inputs.known = owner.resource.names_in(operation);
@@ -96,7 +96,7 @@ fn build<'a>(
         explanation.because("its path ends in a verb");
     }
     let mut tree = Tree::new(&context.shapes, "");
-    call::add_inputs(context, &mut tree, &mut call, &inputs, &mut slots);
+    inputs.add(&mut tree, &mut call, &mut slots);
     tree.add_all(&mut slots);
     let attribute = |placeholder: &str| match call.params.get(placeholder) {
         Some(name) => Some(name.clone()),

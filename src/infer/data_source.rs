@@ -79,11 +79,8 @@ impl<'a> Candidate<'a, '_> {
             Err(error) => return findings.refuse(operation, error.message),
         };
         let collection = outline(self.route.stem());
-        let item = if self.route.is_item() {
-            None
-        } else {
-            items.get(&collection).copied()
-        };
+        let is_item = self.route.is_item();
+        let item = items.get(&collection).copied().filter(|_| !is_item);
         let resource = self.owner.filter(|it| it.names_object).map(|it| it.draft);
         if listing.is_some() || self.is_poorly_described_list(item) {
             draft.proposal = draft.proposal.plural();
@@ -92,7 +89,7 @@ impl<'a> Candidate<'a, '_> {
             if self.resource_read().is_some() {
                 draft.proposal.follows = resource.or(item);
             }
-            if self.route.is_item() {
+            if is_item {
                 items.entry(collection).or_insert(findings.drafts.len());
             }
         }
@@ -123,12 +120,7 @@ impl<'a> Candidate<'a, '_> {
 
     /// The data source for one object.
     fn one(&self) -> Result<Draft<'a>, Diagnostic> {
-        let &Self {
-            context,
-            operation,
-            route,
-            ..
-        } = self;
+        let (context, operation, route) = (self.context, self.operation, self.route);
         if let Some(media_type) = payload::non_json_answer(&context.shapes, operation) {
             fail!("response-body", "it answers with `{media_type}`, not JSON");
         }
@@ -145,12 +137,12 @@ impl<'a> Candidate<'a, '_> {
         let mut slots = self.outputs(&object);
         let mut source = DataSource::new(call::of(context, operation).unwrap(&object.pointer));
         let mut tree = Tree::new(&context.shapes, &route.subject());
-        let mut inputs = call::inputs(context, operation, &source.read);
+        let mut inputs = call::Inputs::of(context, operation, &source.read);
         inputs.known = match self.resource_read() {
             Some(resource) => resource.names_in(operation),
             None => Vec::from_iter(self.key_name(&slots)),
         };
-        call::add_inputs(context, &mut tree, &mut source.read, &inputs, &mut slots);
+        inputs.add(&mut tree, &mut source.read, &mut slots);
         let mut explanation = context.explanation("data", operation);
         if object.fields.is_empty() {
             let name = tree.names.claim("result");
@@ -192,12 +184,7 @@ impl<'a> Candidate<'a, '_> {
 
     /// The data source for a list, whose elements are in `items`.
     fn list(&self, listing: &Listing<'a>) -> Result<Draft<'a>, Diagnostic> {
-        let &Self {
-            context,
-            operation,
-            route,
-            ..
-        } = self;
+        let (context, operation, route) = (self.context, self.operation, self.route);
         let mut call = paging::list_call(context, operation, listing);
         let mut explanation = context.explanation("data", operation);
         let mut slots = Vec::new();
@@ -215,8 +202,8 @@ impl<'a> Candidate<'a, '_> {
         }
         let mut tree = Tree::new(&context.shapes, &route.noun);
         let results = tree.names.claim("items");
-        let inputs = call::inputs(context, operation, &call);
-        call::add_inputs(context, &mut tree, &mut call, &inputs, &mut slots);
+        let inputs = call::Inputs::of(context, operation, &call);
+        inputs.add(&mut tree, &mut call, &mut slots);
         tree.add_all(&mut slots);
         tree.add_results(&results, &listing.element);
         let mut source = DataSource::new(call);

@@ -197,14 +197,11 @@ impl<'a, 's> Search<'a, 's> {
         if self.slots[first].name == "slug" || is_id(&self.slots[first].name) {
             return Some(first);
         }
-        let goes_by =
-            |slot: &Slot| slot.create.is_some() && slot.read.is_some() && !is_id(&slot.name);
-        Some(
-            found
-                .into_iter()
-                .find(|&at| goes_by(&self.slots[at]))
-                .unwrap_or(first),
-        )
+        let goes_by = |&at: &usize| {
+            let slot = &self.slots[at];
+            slot.create.is_some() && slot.read.is_some() && !is_id(&slot.name)
+        };
+        found.into_iter().find(goes_by).or(Some(first))
     }
 
     /// The usable slot that has this name, or that is read under it.

@@ -104,7 +104,11 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
         }
     }
     for api in apis {
-        inferred.skip_unused(api, &kept, &findings);
+        let unused = api.operations.iter().filter(|it| !kept.contains(it));
+        let unused = unused.map(|operation| (operation.to_string(), findings.reason(operation)));
+        for (operation, reason) in unused.chain(api.unreadable.iter().cloned()) {
+            inferred.skipped.push(Skipped { operation, reason });
+        }
     }
     if let Some(api) = apis.first() {
         include.warn_of_unmatched(api, report);
@@ -170,14 +174,6 @@ impl Inferred {
             Definition::Action(action) => {
                 model.actions.entry(name).or_insert(*action);
             }
-        }
-    }
-
-    fn skip_unused(&mut self, api: &Api, kept: &OperationSet, findings: &Findings) {
-        let unused = api.operations.iter().filter(|it| !kept.contains(it));
-        let unused = unused.map(|operation| (operation.to_string(), findings.reason(operation)));
-        for (operation, reason) in unused.chain(api.unreadable.iter().cloned()) {
-            self.skipped.push(Skipped { operation, reason });
         }
     }
 }

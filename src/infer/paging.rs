@@ -19,11 +19,7 @@ use crate::words::{Prose, among, has_word, last_word};
 const PAGE_SIZE: u64 = 100;
 
 /// The call that reads a whole list.
-pub fn list_call<'a>(
-    context: &Context<'a>,
-    operation: &'a Operation,
-    listing: &Listing<'a>,
-) -> Call {
+pub fn list_call<'a>(context: &Context<'a>, operation: &Operation, listing: &Listing<'a>) -> Call {
     let mut call = call::of(context, operation);
     call.items = Some(listing.items.clone());
     call.unwrap.clone_from(&listing.element.pointer);
@@ -31,7 +27,8 @@ pub fn list_call<'a>(
         shapes: &context.shapes,
         listing,
         inputs: paging_inputs(context, operation),
-        next: Vec::new(),
+        link: None,
+        token: None,
     };
     list.find_next(&listing.whole, "", 3);
     call.paging = list.paging();
@@ -94,14 +91,9 @@ struct List<'a, 's> {
     shapes: &'s Shapes<'a>,
     listing: &'s Listing<'a>,
     inputs: Vec<Field>,
-    next: Vec<Next>,
-}
-
-/// A field of the answer that leads to the next page.
-struct Next {
-    pointer: String,
-    /// It holds a URL rather than a token.
-    is_link: bool,
+    /// The first field of the answer that holds the next page's URL, and the first with its token.
+    link: Option<String>,
+    token: Option<String>,
 }
 
 impl List<'_, '_> {
@@ -116,10 +108,10 @@ impl List<'_, '_> {
     /// A cursor comes from a token in the answer, or else is in the link to the next page.
     fn by_cursor(&self) -> Option<Paging> {
         let cursor = self.input(CURSORS, Form::may_be_text)?;
-        match self.next.iter().find(|next| !next.is_link) {
+        match &self.token {
             Some(token) => Some(Paging::Cursor {
                 parameter: cursor.field.to_string(),
-                next: token.pointer.clone(),
+                next: token.clone(),
             }),
             None if among(&cursor.name, DOUBTFUL_CURSORS) => None,
             None => self.by_link(),
@@ -128,7 +120,9 @@ impl List<'_, '_> {
 
     fn by_number(&self) -> Option<Paging> {
         let page = match self.input(PAGE_NUMBERS, Form::is_numeric) {
-            None if self.next.is_empty() => self.input(PAGE_NUMBERS, |_| true)?,
+            None if self.link.is_none() && self.token.is_none() => {
+                self.input(PAGE_NUMBERS, |_| true)?
+            }
             numeric => numeric?,
         };
         let shape = self.shapes.of(page);
@@ -152,10 +146,7 @@ impl List<'_, '_> {
     }
 
     fn by_link(&self) -> Option<Paging> {
-        let link = self.next.iter().find(|next| next.is_link)?;
-        Some(Paging::Link {
-            next: link.pointer.clone(),
-        })
+        self.link.clone().map(|next| Paging::Link { next })
     }
 
     fn by_last_id(&self) -> Option<Paging> {
@@ -202,7 +193,7 @@ impl List<'_, '_> {
         self.input(PAGE_SIZES, |_| true).is_some()
     }
 
-    /// Collects the fields that lead to the next page, from the object at `at` and down to `depth`.
+    /// Finds the fields that lead to the next page, from the object at `at` and down to `depth`.
     fn find_next(&mut self, shape: &Shape, at: &str, depth: u8) {
         if depth == 0 {
             return;
@@ -213,8 +204,11 @@ impl List<'_, '_> {
             if inner.form == Form::Object && pointer != self.listing.items {
                 self.find_next(&inner, &pointer, depth - 1);
             } else if inner.form.may_be_text() && is_next(&field.name, at) {
-                let is_link = is_link(&field.name, &inner, at);
-                self.next.push(Next { pointer, is_link });
+                if is_link(&field.name, &inner, at) {
+                    self.link.get_or_insert(pointer);
+                } else {
+                    self.token.get_or_insert(pointer);
+                }
             }
         }
     }

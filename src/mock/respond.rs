@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::Field;
+use tfgen_runtime::rest::resolved::Field;
 
 use super::http::{self, Answer, Request};
 use super::input::Input;

@@ -6,7 +6,7 @@ use std::ptr;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
-use tfgen_runtime::rest::Field;
+use tfgen_runtime::rest::resolved::Field;
 
 use super::json::is_of;
 use crate::spec::{Additional, Schema, SchemaId, Schemas, Type};

@@ -74,11 +74,8 @@ impl<C: Send + Sync + 'static> Catalog<C> {
     }
 
     pub fn function(&self, name: &str) -> Result<(Box<dyn Function>, Signature)> {
-        let factory = self
-            .functions
-            .get(name)
-            .ok_or_else(|| not_found("function", name))?;
-        let function = factory();
+        let factory = self.functions.get(name);
+        let function = factory.ok_or_else(|| not_found("function", name))?();
         let signature = function.signature();
         fault("function", name, signature.check()).map_or(Ok((function, signature)), Err)
     }
@@ -102,10 +99,8 @@ impl<C: Send + Sync + 'static> Catalog<C> {
         faults.extend(self.ephemeral_resources.all().filter_map(Result::err));
         faults.extend(self.list_resources.all().filter_map(Result::err));
         faults.extend(self.actions.all().filter_map(Result::err));
-        faults.extend(
-            self.function_names()
-                .filter_map(|name| self.function(name).err()),
-        );
+        let functions = self.function_names().map(|name| self.function(name));
+        faults.extend(functions.filter_map(Result::err));
         for name in self.list_resources.names() {
             let fault = self.listed_resource(name).err();
             faults.extend(fault.filter(|fault| !faults.contains(fault)));
@@ -120,25 +115,20 @@ impl<H: ?Sized> Table<H> {
         factories: BTreeMap<String, Factory<H>>,
         describe: fn(&H) -> Schemas,
     ) -> Self {
-        let entry = |factory| Entry {
-            factory,
-            built: OnceLock::new(),
-        };
+        let entries = factories.into_iter().map(|(name, factory)| {
+            let built = OnceLock::new();
+            (name, Entry { factory, built })
+        });
         Self {
             kind,
             describe,
-            entries: factories
-                .into_iter()
-                .map(|(name, factory)| (name, entry(factory)))
-                .collect(),
+            entries: entries.collect(),
         }
     }
 
     pub fn get(&self, name: &str) -> Result<&Described<H>> {
-        let entry = self
-            .entries
-            .get(name)
-            .ok_or_else(|| not_found(&self.kind.to_string(), name))?;
+        let entry = self.entries.get(name);
+        let entry = entry.ok_or_else(|| not_found(&self.kind.to_string(), name))?;
         let described = entry.built.get_or_init(|| {
             let handler = (entry.factory)();
             let schemas = (self.describe)(&handler);

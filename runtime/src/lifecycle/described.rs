@@ -55,12 +55,8 @@ impl<H: ?Sized> Described<H> {
         if !object.is_known() && context.deferred().is_none() {
             // After a failure the unknowns are just what the handler did not get to.
             if !context.has_errors() {
-                for (name, _) in object
-                    .as_map()
-                    .into_iter()
-                    .flatten()
-                    .filter(|(_, v)| !v.is_known())
-                {
+                let attributes = object.as_map().into_iter().flatten();
+                for (name, _) in attributes.filter(|(_, value)| !value.is_known()) {
                     context.report(self.invalid_result(format!("`{name}` is still unknown")));
                 }
             }

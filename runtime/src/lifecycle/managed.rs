@@ -1,5 +1,7 @@
 //! The life of a managed resource: each step calls its handler and enforces the client's rules.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use super::Described;
@@ -9,7 +11,6 @@ use crate::framework::{
     ApplyError, Context, CreateRequest, Diagnostic, ImportRequest, Instance, ListItem, MoveRequest,
     Plan, PlanRequest, Resource, Result, Severity, UpdateRequest, catch_panic_in,
 };
-use crate::schema::IdentitySchema;
 use crate::value::{Type, Value};
 
 /// Starts the private data between an import and its read, which alone may correct an identity.
@@ -30,12 +31,9 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             if call_handler {
                 self.handler.plan_destroy(context, &request.prior).await?;
             }
-            let Instance {
-                private, identity, ..
-            } = request.prior;
             return Ok(Plan {
-                private,
-                identity,
+                private: request.prior.private,
+                identity: request.prior.identity,
                 ..Plan::default()
             });
         }
@@ -50,12 +48,8 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
         }
         plan.state = self.tidy(context, plan.state);
 
-        let creates = request.prior.state.is_null();
-        let before = if creates {
-            &Value::Null
-        } else {
-            &request.prior.identity
-        };
+        let prior = Some(&request.prior).filter(|it| !it.state.is_null());
+        let before = prior.map_or(&Value::Null, |it| &it.identity);
         plan.identity = self.identity_or(context, plan.identity, before);
         if plan.replace.is_empty() {
             self.check_identity_kept(context, before, &plan.identity);
@@ -65,13 +59,9 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
 
     /// Returns what the client should store. With an error, a null state means "as it was".
     pub async fn apply(&self, context: &Context<C>, change: Change) -> Instance {
-        let Change {
-            config,
-            prior,
-            planned,
-        } = change;
+        let (config, planned) = (change.config, change.planned);
         let mut before = planned.identity.clone();
-        let prior = Instance::new(prior)
+        let prior = Instance::new(change.prior)
             .with_private(planned.private.clone())
             .with_identity(before.clone());
         let outcome = if planned.state.is_null() {
@@ -107,10 +97,9 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
         request: CreateRequest,
     ) -> Result<Instance, ApplyError> {
         let outcome = catch_panic_in(async { self.handler.create(context, request).await }).await;
+        let created = || context.take_created().map(Box::new);
         outcome.map_err(|error| ApplyError {
-            partial: error
-                .partial
-                .or_else(|| context.take_created().map(Box::new)),
+            partial: error.partial.or_else(created),
             ..error
         })
     }
@@ -238,30 +227,15 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             return Value::Null;
         };
         self.conform(context, &mut identity, &schema.ty());
-        let is_set = |identity: &Value| {
-            identity
-                .as_map()
-                .is_some_and(|map| !map.values().all(Value::is_null))
-        };
-        if is_set(&identity) {
-            identity
-        } else if is_set(fallback) {
-            fallback.clone()
-        } else {
-            Value::Null
-        }
+        let is_set = |map: &BTreeMap<_, _>| !map.values().all(Value::is_null);
+        let mut candidates = [&identity, fallback].into_iter();
+        let found = candidates.find(|it| it.as_map().is_some_and(is_set));
+        found.cloned().unwrap_or_default()
     }
 
     fn check_identity_kept(&self, context: &Context<C>, before: &Value, after: &Value) {
-        let Some(IdentitySchema {
-            mutable: false,
-            attributes,
-            ..
-        }) = &self.identity
-        else {
-            return;
-        };
-        for attribute in attributes {
+        let fixed = self.identity.iter().filter(|schema| !schema.mutable);
+        for attribute in fixed.flat_map(|schema| &schema.attributes) {
             let (before, after) = (before.get(&attribute.name), after.get(&attribute.name));
             if !before.is_null() && before.is_known() && !before.same_as(after, &attribute.ty) {
                 context.report(Diagnostic::error("Unexpected identity change").detail(format!(

@@ -7,15 +7,10 @@ use crate::schema::{Attribute, Nesting};
 use crate::value::{AttributePath, Step, Type, Value};
 
 pub(super) fn default_plan(attributes: &[Attribute], ty: &Type, request: &PlanRequest) -> Plan {
-    let PlanRequest {
-        config,
-        prior,
-        proposed,
-    } = request;
-    let mut config = config.clone();
+    let (mut config, prior) = (request.config.clone(), &request.prior);
     blank(attributes, &mut config);
     let mut plan = Plan {
-        state: proposed.clone(),
+        state: request.proposed.clone(),
         private: prior.private.clone(),
         ..Plan::default()
     };
@@ -28,12 +23,8 @@ pub(super) fn default_plan(attributes: &[Attribute], ty: &Type, request: &PlanRe
             return plan;
         }
         // Judged before anything turns unknown, or every update would look like a change to these.
-        plan.replace = replaced(
-            attributes,
-            &prior.state,
-            &plan.state,
-            &AttributePath::root(),
-        );
+        let root = AttributePath::root();
+        plan.replace = replaced(attributes, &prior.state, &plan.state, &root);
     }
     each_unset(attributes, &config, &mut plan.state, make_unknown);
     plan
@@ -129,11 +120,8 @@ fn fixed_part(attribute: &Attribute, value: &Value) -> Vec<(Vec<Step>, Value)> {
                 object.get(&child.name)
             };
             for (mut steps, part) in fixed_part(child, value) {
-                steps.extend(
-                    step.iter()
-                        .cloned()
-                        .chain([Step::Attribute(child.name.clone())]),
-                );
+                steps.extend(step.clone());
+                steps.push(Step::Attribute(child.name.clone()));
                 parts.push((steps, part));
             }
         }
@@ -144,8 +132,6 @@ fn fixed_part(attribute: &Attribute, value: &Value) -> Vec<(Vec<Step>, Value)> {
 
 /// Whether `test` holds for an attribute or anything inside it.
 fn holds(attribute: &Attribute, test: fn(&Attribute) -> bool) -> bool {
-    test(attribute)
-        || attribute
-            .children()
-            .is_some_and(|(_, all)| all.iter().any(|a| holds(a, test)))
+    let mut inside = attribute.children().into_iter().flat_map(|(_, all)| all);
+    test(attribute) || inside.any(|it| holds(it, test))
 }

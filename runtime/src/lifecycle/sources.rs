@@ -20,10 +20,7 @@ pub(super) struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub fn new(attributes: &'a [Attribute], configs: &'a [&'a Value]) -> Self {
-        let all: Vec<_> = configs
-            .iter()
-            .map(|config| leaves(attributes, config))
-            .collect();
+        let all = Vec::from_iter(configs.iter().map(|config| leaves(attributes, config)));
         let mut holders = HashMap::<_, usize>::new();
         for leaf in all.iter().flatten() {
             *holders.entry(leaf).or_default() += 1;
@@ -49,11 +46,8 @@ impl<'a> Sources<'a> {
             let is_unset = |attribute: &&Attribute| config.get(&attribute.name).is_null();
             attributes.iter().filter(is_unset).count()
         };
-        let labels = leaves(attributes, planned)
-            .into_iter()
-            .map(Some)
-            .chain([None]);
-        let candidates = labels.flat_map(|label| {
+        let labels = leaves(attributes, planned).into_iter().map(Some);
+        let candidates = labels.chain([None]).flat_map(|label| {
             let file = self.files.get(&label).into_iter().flatten();
             file.map(move |&index| (label, index))
         });

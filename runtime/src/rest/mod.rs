@@ -53,5 +53,3 @@ pub mod vocabulary;
 pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
 pub use provider::RestProvider;
-#[doc(hidden)]
-pub use resolved::Field;

@@ -113,11 +113,8 @@ impl Schema {
         check_attributes(&self.attributes, &place, &mut errors);
         for attribute in &self.attributes {
             let too_deep = attribute.ty().depth() >= MAX_DEPTH;
-            errors.add(
-                too_deep,
-                &attribute.name.as_str().into(),
-                "it nests too deeply",
-            );
+            let path = attribute.name.as_str().into();
+            errors.add(too_deep, &path, "it nests too deeply");
         }
         errors.0
     }
@@ -127,15 +124,11 @@ impl IdentitySchema {
     /// Every rule that this identity of a resource with the schema `resource` breaks.
     pub fn check(&self, resource: &Schema) -> Vec<SchemaError> {
         let mut errors = Errors::default();
-        let empty = self.attributes.is_empty();
-        errors.add(
-            empty,
-            &AttributePath::root(),
-            "an identity needs an attribute",
-        );
+        let (empty, root) = (self.attributes.is_empty(), AttributePath::root());
+        errors.add(empty, &root, "an identity needs an attribute");
         let mut names = BTreeSet::new();
         for attribute in &self.attributes {
-            let path = errors.name(&attribute.name, &AttributePath::root(), &mut names);
+            let path = errors.name(&attribute.name, &root, &mut names);
             let element = match &attribute.ty {
                 Type::List(element) => element,
                 other => other,

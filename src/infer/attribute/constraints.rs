@@ -1,11 +1,13 @@
 //! An argument's default and example, and the checks that its schema asks for.
 
+use std::rc::Rc;
+
 use indexmap::IndexSet;
 use serde_json::{Number, Value};
 use tfgen_runtime::rest::model::{Attribute, Kind};
 
 use super::kind::Sides;
-use crate::infer::shape::{Shape, text};
+use crate::infer::shape::Shape;
 use crate::spec::Limits;
 
 /// Copies an argument's default, example and limits. `inner` are the shapes inside its collections.
@@ -20,8 +22,8 @@ pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides)
         kind.innermost(),
         Kind::String | Kind::Integer | Kind::Number
     ) {
-        let values = inner.main().map_or(&shape.values, |inner| &inner.values);
-        let distinct: IndexSet<_> = values.iter().copied().filter_map(text).collect();
+        let element = inner.main().map_or(shape, Rc::as_ref);
+        let distinct: IndexSet<_> = element.choices().collect();
         attribute.values = distinct.into_iter().collect();
     }
     let limits = &shape.limits;
@@ -43,7 +45,7 @@ pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides)
 /// Widens an attribute's enum, if it has one, by that of another shape.
 pub(super) fn allow_more(attribute: &mut Attribute, other: &Shape) {
     if !attribute.values.is_empty() {
-        let values = other.values.iter().copied().filter_map(text);
+        let values = other.choices();
         let more: Vec<_> = values.filter(|it| !attribute.values.contains(it)).collect();
         attribute.values.extend(more);
     }

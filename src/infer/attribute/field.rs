@@ -40,14 +40,11 @@ pub(super) fn attribute<'a>(
     scope: Scope,
     owner: &Owner,
 ) -> (Attribute, Sides<'a>, Vec<String>) {
-    let mut reasons = Vec::new();
     let Some(view) = View::new(shapes, slot, scope, owner.is_top) else {
-        return (
-            Attribute::new(&slot.name, Kind::Any),
-            Sides::default(),
-            reasons,
-        );
+        let attribute = Attribute::new(&slot.name, Kind::Any);
+        return (attribute, Sides::default(), Vec::new());
     };
+    let mut reasons = Vec::new();
     let (kind, inner) = view.kind(shapes);
     let mut attribute = Attribute::new(&slot.name, kind);
     view.locate(&mut attribute);
@@ -141,12 +138,8 @@ impl<'a, 's> View<'a, 's> {
     fn kind(&self, shapes: &Shapes<'a>) -> (Kind, Sides<'a>) {
         if let (Some(written), Some(read)) = (self.sides.written(), &self.sides.read) {
             let as_read = || kind(shapes, Sides::output(Rc::clone(read))).0;
-            let is_reference_list = self
-                .slot
-                .read
-                .as_ref()
-                .is_some_and(|it| it.field.contains("/*/"));
-            if is_reference_list {
+            let is_reference_list = |it: &Field| it.field.contains("/*/");
+            if self.slot.read.as_ref().is_some_and(is_reference_list) {
                 return (as_read().list(), Sides::default());
             }
             let is_loose =
@@ -253,13 +246,9 @@ impl<'a, 's> View<'a, 's> {
 
     fn is_unreturned(&self, kind: &Kind) -> bool {
         let is_absent = self.scope.read_known && self.slot.read.is_none();
+        let read_form = self.sides.read.as_ref().map(|it| it.form);
         // A map that is read back as a list has lost its keys.
-        let is_reshaped = matches!(kind, Kind::Map(_))
-            && self
-                .sides
-                .read
-                .as_ref()
-                .is_some_and(|it| it.form == Form::Array);
+        let is_reshaped = matches!(kind, Kind::Map(_)) && read_form == Some(Form::Array);
         is_absent || is_reshaped || traits::is_unreturned(&self.shape)
     }
 }

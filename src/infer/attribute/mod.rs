@@ -3,7 +3,6 @@
 //! Fields are paired into [`Slot`]s, and each slot is added to a [`Tree`] as a top-level attribute.
 //! [`Tree::finish`] then opens the nested objects.
 
-mod constants;
 mod constraints;
 mod field;
 mod kind;
@@ -18,10 +17,9 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
-pub use constants::{constant, slot_constant, take_constants};
 pub use field::Scope;
 pub use pairing::{pair, reference};
-pub use slot::Slot;
+pub use slot::{Slot, constant, slot_constant, take_constants};
 
 use super::payload::Payload;
 use super::secrets::secret;
@@ -47,12 +45,17 @@ struct Node<'a> {
     attribute: Attribute,
     parent: Option<usize>,
     children: Vec<usize>,
-    depth: usize,
     /// The shapes inside its collections.
     sides: Sides<'a>,
-    /// The schema of its fields, by which recursion is seen.
-    origin: Option<SchemaId>,
     reasons: Vec<String>,
+}
+
+impl Node<'_> {
+    /// The schema of its fields, by which recursion is seen.
+    fn origin(&self) -> Option<SchemaId> {
+        let main = self.sides.main()?;
+        main.origin.filter(|_| main.variants.is_empty())
+    }
 }
 
 impl<'a, 'c> Tree<'a, 'c> {
@@ -124,7 +127,7 @@ impl<'a, 'c> Tree<'a, 'c> {
         // Opened here, its fields cost nothing of the budget.
         if is_object {
             let mut slots: Vec<_> = payload.fields.iter().map(Slot::output).collect();
-            Names::nested().assign(&mut slots);
+            Names::default().assign(&mut slots);
             for slot in &slots {
                 self.add_under(Some(at), slot, Scope::default());
             }
@@ -192,19 +195,14 @@ impl<'a, 'c> Tree<'a, 'c> {
         reasons: Vec<String>,
     ) -> usize {
         let at = self.nodes.len();
-        let depth = parent.map_or(0, |parent| self.nodes[parent].depth + 1);
         if let Some(parent) = parent {
             self.nodes[parent].children.push(at);
         }
-        let plain = sides.main().filter(|shape| shape.variants.is_empty());
-        let origin = plain.and_then(|shape| shape.origin);
         self.nodes.push(Node {
             attribute,
             parent,
             children: Vec::new(),
-            depth,
             sides,
-            origin,
             reasons,
         });
         at

@@ -6,6 +6,7 @@ use super::Slot;
 use crate::infer::vocabulary::RESERVED_ATTRIBUTES;
 use crate::words::among;
 
+/// By default, those of a nested object.
 #[derive(Default)]
 pub struct Names {
     is_top: bool,
@@ -20,10 +21,6 @@ impl Names {
             is_top: true,
             ..Self::default()
         }
-    }
-
-    pub fn nested() -> Self {
-        Self::default()
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -37,13 +37,13 @@ const OTHER_BUDGET: Budget = Budget {
 impl<'a> Tree<'a, '_> {
     /// Opens nested objects while the budget lasts, and returns the top-level attributes.
     pub fn finish(mut self, explanation: &mut Explanation) -> Vec<Attribute> {
-        let budget = if self.managed {
+        let Budget { arguments, outputs } = if self.managed {
             RESOURCE_BUDGET
         } else {
             OTHER_BUDGET
         };
-        self.open_all(budget.arguments, |it| it != Presence::Computed);
-        self.open_all(budget.outputs, |it| it == Presence::Computed);
+        self.open_all(arguments, |it| it != Presence::Computed);
+        self.open_all(outputs, |it| it == Presence::Computed);
         let is_top = |node: &Node| node.parent.is_none() && !node.attribute.name.is_empty();
         let top: Vec<_> = (0..self.nodes.len())
             .filter(|&at| is_top(&self.nodes[at]))
@@ -82,7 +82,7 @@ impl<'a> Tree<'a, '_> {
             let constants = take_constants(self.shapes, &mut slots);
             self.nodes[at].attribute.constants.extend(constants);
         }
-        let mut names = Names::nested();
+        let mut names = Names::default();
         names.assign(&mut slots);
         *left = left.saturating_sub(slots.len() + main.variants.len());
         for slot in &slots {
@@ -94,11 +94,13 @@ impl<'a> Tree<'a, '_> {
     }
 
     fn why_closed(&self, node: &Node, main: &Shape, left: usize) -> Option<&'static str> {
-        let mut ancestors = iter::successors(node.parent, |&at| self.nodes[at].parent);
-        if node.origin.is_some() && ancestors.any(|at| self.nodes[at].origin == node.origin) {
+        let ancestors = || iter::successors(node.parent, |&at| self.nodes[at].parent);
+        let origin = node.origin();
+        if origin.is_some() && ancestors().any(|at| self.nodes[at].origin() == origin) {
             return Some("it is recursive");
         }
-        let is_spent = node.depth >= MAX_DEPTH || main.fields.len() + main.variants.len() > left;
+        let size = main.fields.len() + main.variants.len();
+        let is_spent = ancestors().count() >= MAX_DEPTH || size > left;
         is_spent.then_some("the type's budget of attributes is spent")
     }
 

@@ -54,17 +54,15 @@ fn place(slots: &mut Vec<Slot>, fields: &[Field], side: fn(&mut Slot) -> &mut Op
             by_name.entry(fold(&field.name)).or_insert(at);
         }
     }
-    let exact: HashSet<_> = fields
-        .iter()
-        .filter_map(|it| by_place.get(&it.field))
-        .collect();
+    let in_place = |field: &Field| by_place.get(&field.field);
+    let exact: HashSet<_> = fields.iter().filter_map(in_place).collect();
     for field in fields {
         let named = || {
             by_name
                 .get(&fold(&field.name))
                 .filter(|at| !exact.contains(at))
         };
-        let at = match by_place.get(&field.field).or_else(named) {
+        let at = match in_place(field).or_else(named) {
             Some(&at) if side(&mut slots[at]).is_none() => at,
             _ => {
                 slots.push(Slot::named(&field.name));

@@ -1,6 +1,10 @@
-//! One attribute, as each operation has it.
+//! One attribute, as each operation has it, and whether it leaves users anything to choose.
 
-use crate::infer::shape::Field;
+use std::collections::BTreeMap;
+
+use tfgen_runtime::rest::model::Json;
+
+use crate::infer::shape::{Field, Shapes};
 
 #[derive(Clone, Debug, Default)]
 pub struct Slot {
@@ -54,5 +58,44 @@ impl Slot {
 
     pub fn is_optional_in_create(&self) -> bool {
         self.create.as_ref().is_some_and(|field| !field.required)
+    }
+}
+
+/// Takes out the required fields that allow one value only, and returns those values by field.
+pub fn take_constants(shapes: &Shapes, slots: &mut Vec<Slot>) -> BTreeMap<String, Json> {
+    let mut constants = BTreeMap::new();
+    slots.retain(|slot| {
+        let Some((field, value)) = slot_constant(shapes, slot) else {
+            return true;
+        };
+        constants.insert(field.field.to_string(), value);
+        false
+    });
+    constants
+}
+
+/// A slot's written field and its one value, unless an update allows others.
+pub fn slot_constant<'s>(shapes: &Shapes, slot: &'s Slot) -> Option<(&'s Field, Json)> {
+    let field = slot.written()?;
+    let value = constant(shapes, field)?;
+    let varies = slot
+        .update
+        .as_ref()
+        .is_some_and(|it| shapes.of(it).values.len() > 1);
+    (!varies).then_some((field, value))
+}
+
+/// A required field's one value. For JSON:API's `type`, a default is as good.
+pub fn constant(shapes: &Shapes, field: &Field) -> Option<Json> {
+    if !field.required {
+        return None;
+    }
+    let shape = shapes.of(field);
+    match shape.values[..] {
+        [value, ..] if !shape.read_only && shape.values.iter().all(|it| *it == value) => {
+            Some(value.clone())
+        }
+        [] if &*field.name == "resource_type" && &*field.field == "type" => shape.default.cloned(),
+        _ => None,
     }
 }

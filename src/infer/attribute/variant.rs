@@ -4,20 +4,16 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use crate::infer::shape::{Form, Shape, Shapes};
+use crate::infer::shape::{Field, Form, Shape, Shapes};
 use crate::words::snake;
 
 /// The field and value that tell a variant from the others: the discriminator's, or a field with
 /// one allowed value.
-pub fn tag<'a>(
-    shapes: &Shapes<'a>,
-    variant: &Shape<'a>,
-    all: &[Rc<Shape<'a>>],
-) -> Option<(Rc<str>, Value)> {
+pub fn tag(shapes: &Shapes, variant: &Shape, all: &[Rc<Shape>]) -> Option<(Rc<str>, Value)> {
     if variant.tag.is_some() {
         return variant.tag.clone();
     }
-    let only_value = |shape: &Shape<'a>, key: &str| shapes.of(shape.field_at(key)?).only_value();
+    let only_value = |shape: &Shape, key: &str| shapes.of(shape.field_at(key)?).only_value();
     variant.fields.iter().find_map(|field| {
         let value = only_value(variant, &field.field)?;
         is_unique(all, |it| only_value(it, &field.field) == Some(value))
@@ -26,7 +22,7 @@ pub fn tag<'a>(
 }
 
 /// Its tag, else its schema's name, else a field that only it has, else its form.
-pub fn name<'a>(shapes: &Shapes<'a>, variant: &Shape<'a>, all: &[Rc<Shape<'a>>]) -> String {
+pub fn name(shapes: &Shapes, variant: &Shape, all: &[Rc<Shape>]) -> String {
     if let Some((_, Value::String(tag))) = tag(shapes, variant, all) {
         return snake(&tag);
     }
@@ -87,24 +83,15 @@ pub fn counterpart<'a>(
     union: &Rc<Shape<'a>>,
 ) -> Rc<Shape<'a>> {
     let others = &union.variants;
-    if let Some(named) = others
-        .iter()
-        .find(|it| self::name(shapes, it, others) == name)
-    {
-        return Rc::clone(named);
-    }
+    let is_named = |other: &&Rc<Shape<'a>>| self::name(shapes, other, others) == name;
     let has_all = |other: &&Rc<Shape>| {
-        other.form == variant.form
-            && variant
-                .fields
-                .iter()
-                .all(|it| other.field(&it.name).is_some())
+        let has = |field: &Field| other.field(&field.name).is_some();
+        other.form == variant.form && variant.fields.iter().all(has)
     };
-    let closest = others
-        .iter()
-        .filter(has_all)
-        .min_by_key(|it| it.fields.len());
-    closest.cloned().unwrap_or_else(|| shapes.flatten(union))
+    let alike = others.iter().filter(has_all);
+    let closest = || alike.min_by_key(|it| it.fields.len());
+    let found = others.iter().find(is_named).or_else(closest);
+    found.cloned().unwrap_or_else(|| shapes.flatten(union))
 }
 
 /// Whether just one variant passes the test.

@@ -17,19 +17,10 @@ use crate::words::among;
 /// The most optional query parameters that become arguments of one type.
 const MAX_FILTERS: usize = 40;
 
-/// The parameters of a type that has one call.
-pub struct Inputs<'a> {
-    pub operation: &'a Operation,
-    /// Those that are not in the path.
-    pub others: Vec<&'a Parameter>,
-    /// The path parameters whose attributes have names already, as a resource's do.
-    pub known: Vec<(&'a str, String)>,
-}
-
 /// Adds the argument for a parameter. A tenant's falls back on the provider's setting.
-pub fn argument<'a, 't>(
-    context: &Context<'a>,
-    tree: &'t mut Tree<'a, '_>,
+pub fn argument<'t>(
+    context: &Context,
+    tree: &'t mut Tree,
     name: &str,
     parameter: &Parameter,
 ) -> &'t mut Attribute {
@@ -44,11 +35,7 @@ pub fn argument<'a, 't>(
 
 /// The user's parameters that do not page a list. Past the limit, plain filters go before
 /// `name__contains`.
-pub fn filters<'a>(
-    context: &Context<'a>,
-    operation: &'a Operation,
-    call: &Call,
-) -> Vec<&'a Parameter> {
+pub fn filters<'a>(context: &Context, operation: &'a Operation, call: &Call) -> Vec<&'a Parameter> {
     let mut filters: Vec<_> = user_parameters(context, operation).collect();
     if call.items.is_some() {
         filters.retain(|it| !is_paging(it, call));
@@ -62,74 +49,77 @@ pub fn filters<'a>(
     filters
 }
 
-/// An operation's path parameters and filters.
-pub fn inputs<'a>(context: &Context<'a>, operation: &'a Operation, call: &Call) -> Inputs<'a> {
-    Inputs {
-        operation,
-        others: filters(context, operation, call),
-        known: Vec::new(),
-    }
+/// The parameters of a type that has one call.
+pub struct Inputs<'a, 'c> {
+    context: &'c Context<'a>,
+    operation: &'a Operation,
+    /// Those that are not in the path.
+    pub others: Vec<&'a Parameter>,
+    /// The path parameters whose attributes have names already, as a resource's do.
+    pub known: Vec<(&'a str, String)>,
 }
 
-/// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
-pub fn add_inputs<'a>(
-    context: &Context<'a>,
-    tree: &mut Tree<'a, '_>,
-    call: &mut Call,
-    inputs: &Inputs<'a>,
-    slots: &mut Vec<Slot>,
-) {
-    for parameter in path_parameters(inputs.operation)
-        .iter()
-        .chain(&inputs.others)
-    {
-        let wanted = match parameter.location {
-            Location::Path => path_argument_name(context, parameter, inputs, slots),
-            _ => filter_name(parameter, tree, slots),
-        };
-        let name = tree.names.claim(&wanted);
-        for slot in slots.extract_if(.., |slot| slot.name == name) {
-            if let Some(field) = slot.create.filter(|field| field.required) {
-                call.always.push(always(&field.field, &name));
-            }
+impl<'a, 'c> Inputs<'a, 'c> {
+    /// An operation's path parameters and filters.
+    pub fn of(context: &'c Context<'a>, operation: &'a Operation, call: &Call) -> Self {
+        Self {
+            context,
+            operation,
+            others: filters(context, operation, call),
+            known: Vec::new(),
         }
-        argument(context, tree, &name, parameter);
-        bind(context, call, parameter, &name);
+    }
+
+    /// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
+    pub fn add(&self, tree: &mut Tree, call: &mut Call, slots: &mut Vec<Slot>) {
+        for parameter in path_parameters(self.operation).iter().chain(&self.others) {
+            let wanted = match parameter.location {
+                Location::Path => self.path_argument_name(parameter, slots),
+                _ => filter_name(parameter, tree, slots),
+            };
+            let name = tree.names.claim(&wanted);
+            for slot in slots.extract_if(.., |slot| slot.name == name) {
+                if let Some(field) = slot.create.filter(|field| field.required) {
+                    call.always.push(always(&field.field, &name));
+                }
+            }
+            argument(self.context, tree, &name, parameter);
+            bind(self.context, call, parameter, &name);
+        }
+    }
+
+    /// A parent's generic name gains the parent's noun where something else has that name.
+    fn path_argument_name(&self, parameter: &Parameter, slots: &[Slot]) -> String {
+        let route = self.context.routes.of(self.operation);
+        let known = self.known.iter().find(|(it, _)| *it == parameter.name);
+        let name = known.map_or_else(|| parameter_name(parameter), |(_, name)| name.clone());
+        let is_anothers = |(it, other): &(&str, String)| *other == name && *it != parameter.name;
+        let clashes =
+            || slots.iter().any(|slot| slot.name == name) || self.known.iter().any(is_anothers);
+        if !route.ends_in(&parameter.name) && is_generic(&name) && clashes() {
+            return format!("{}_{name}", route.noun_before(&parameter.name));
+        }
+        name
     }
 }
 
-/// A parent's generic name gains the parent's noun where something else has that name.
-fn path_argument_name<'a>(
-    context: &Context<'a>,
-    parameter: &Parameter,
-    inputs: &Inputs<'a>,
-    slots: &[Slot],
-) -> String {
-    let route = context.routes.of(inputs.operation);
-    let known = inputs.known.iter().find(|(it, _)| *it == parameter.name);
-    let name = known.map_or_else(|| parameter_name(parameter), |(_, name)| name.clone());
-    let is_anothers = |(it, other): &(&str, String)| *other == name && *it != parameter.name;
-    let clashes =
-        || slots.iter().any(|slot| slot.name == name) || inputs.known.iter().any(is_anothers);
-    if !route.ends_in(&parameter.name) && is_generic(&name) && clashes() {
-        return format!("{}_{name}", route.noun_before(&parameter.name));
+/// An optional parameter gains `filter_` where something else has its name.
+fn filter_name(parameter: &Parameter, tree: &Tree, slots: &[Slot]) -> String {
+    let name = parameter_name(parameter);
+    if !parameter.required && (tree.names.has(&name) || slots.iter().any(|it| it.name == name)) {
+        return format!("filter_{name}");
     }
     name
 }
 
 /// The arguments in the body of a type's one call.
-pub fn body_slots<'a>(
-    context: &Context<'a>,
-    operation: &'a Operation,
+pub fn body_slots(
+    context: &Context,
+    operation: &Operation,
     call: &mut Call,
 ) -> Result<Vec<Slot>, Diagnostic> {
-    let noun = &context.routes.of(operation).noun;
-    let request = payload::unwrapped(
-        &context.shapes,
-        payload::request(&context.shapes, operation)?,
-        noun,
-        &Payload::default(),
-    );
+    let (shapes, noun) = (&context.shapes, &context.routes.of(operation).noun);
+    let request = payload::request_like(shapes, operation, noun, &Payload::default())?;
     request.apply(call);
     let shape = &request.payload.shape;
     let is_one_value =
@@ -141,20 +131,9 @@ pub fn body_slots<'a>(
         call.encoding = Encoding::Bare;
         return Ok(vec![Slot::input(whole)]);
     }
-    let mut slots: Vec<_> = request.fields().iter().map(Slot::input).collect();
-    slots.retain(|slot| {
-        slot.any()
-            .is_some_and(|it| !context.shapes.of(it).read_only)
-    });
-    call.constants = take_constants(&context.shapes, &mut slots);
+    let fields = request.fields();
+    let writable = fields.iter().filter(|it| !shapes.of(it).read_only);
+    let mut slots = writable.map(Slot::input).collect();
+    call.constants = take_constants(shapes, &mut slots);
     Ok(slots)
-}
-
-/// An optional parameter gains `filter_` where something else has its name.
-fn filter_name(parameter: &Parameter, tree: &Tree, slots: &[Slot]) -> String {
-    let name = parameter_name(parameter);
-    if !parameter.required && (tree.names.has(&name) || slots.iter().any(|it| it.name == name)) {
-        return format!("filter_{name}");
-    }
-    name
 }

@@ -6,12 +6,11 @@ mod parameters;
 
 use tfgen_runtime::rest::model::{self, Call};
 
-pub use arguments::{Inputs, add_inputs, argument, body_slots, filters, inputs};
+pub use arguments::{Inputs, argument, body_slots, filters};
 pub use parameters::{is_mask_field, user_parameters};
 
 use super::context::Context;
 use super::settings::server_from;
-
 use crate::spec::{Location, Method, Operation, Parameter};
 use parameters::{Usage, repeats, usage};
 

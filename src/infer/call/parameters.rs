@@ -2,9 +2,8 @@
 
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
-use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION};
-
 use crate::infer::shape::{Form, text};
+use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
 use crate::words::among;
 
@@ -23,7 +22,7 @@ pub(super) enum Usage {
 
 /// The query parameters and headers that are the user's to give.
 pub fn user_parameters<'a>(
-    context: &Context<'a>,
+    context: &Context,
     operation: &'a Operation,
 ) -> impl Iterator<Item = &'a Parameter> {
     operation
@@ -38,6 +37,7 @@ pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
     }
     let name = parameter_name(parameter);
     let is_header = parameter.location == Location::Header;
+    // What the engine handles comes first, since that is not the user's even where it is required.
     if is_header && name.contains("idempotency") {
         Usage::Idempotency
     } else if is_header && name == "if_match" {
@@ -72,11 +72,7 @@ fn fixed_value(context: &Context, parameter: &Parameter, name: &str) -> Option<S
     let is_version_header = parameter.location == Location::Header && name.ends_with("version");
     if !parameter.required {
         // Left out, it would mean whichever version the server prefers, not the one described.
-        return if is_version_header {
-            text(shape.default?)
-        } else {
-            None
-        };
+        return shape.default.filter(|_| is_version_header).and_then(text);
     }
     if let Some(only) = shape.only_value() {
         return text(only);
@@ -95,16 +91,13 @@ fn fixed_value(context: &Context, parameter: &Parameter, name: &str) -> Option<S
 }
 
 fn is_credential(context: &Context, parameter: &Parameter) -> bool {
-    context
-        .api
-        .security_schemes
-        .values()
-        .any(|scheme| match &scheme.kind {
-            SecurityKind::ApiKey { location, name } => {
-                *location == parameter.location && name.eq_ignore_ascii_case(&parameter.name)
-            }
-            _ => false,
-        })
+    let mut schemes = context.api.security_schemes.values();
+    schemes.any(|scheme| match &scheme.kind {
+        SecurityKind::ApiKey { location, name } => {
+            *location == parameter.location && name.eq_ignore_ascii_case(&parameter.name)
+        }
+        _ => false,
+    })
 }
 
 /// Of optional parameters, users get only those in the query that leave the answer readable.

@@ -6,7 +6,7 @@ use crate::infer::attribute::{Slot, constant};
 use crate::infer::call::{self, always};
 use crate::infer::context::Context;
 use crate::infer::operation::{path_parameters, requires_body};
-use crate::infer::route::{Route, Segment};
+use crate::infer::route::{Route, Segment, below};
 use crate::infer::secrets::is_secret_name;
 use crate::infer::vocabulary::{CLOSES, RENEWS};
 use crate::infer::{key, payload};
@@ -22,10 +22,8 @@ pub struct Issued<'a, 's> {
     pub slots: &'s [Slot],
 }
 
-pub struct FollowUp<'a> {
-    pub operation: &'a Operation,
-    pub call: Call,
-}
+/// An operation, and its call.
+pub type FollowUp<'a> = (&'a Operation, Call);
 
 impl<'a> Issued<'a, '_> {
     pub fn renewal(&self) -> Option<FollowUp<'a>> {
@@ -51,11 +49,11 @@ impl<'a> Issued<'a, '_> {
         let parent = &stem[..stem.len().saturating_sub(1)];
         for base in [&self.route.segments[..], parent] {
             for verb in verbs.split(' ') {
-                let find = |method| self.context.routes.find_below(base, verb, method);
+                let find = |method| self.context.routes.find(&below(base, verb), method);
                 if let Some(operation) = find(Method::Post).or_else(|| find(Method::Delete))
                     && let Some(call) = self.call_with_issued(operation)
                 {
-                    return Some(FollowUp { operation, call });
+                    return Some((operation, call));
                 }
             }
         }
@@ -116,7 +114,7 @@ impl<'a> Issued<'a, '_> {
         let found =
             key::Search::new(&context.shapes, self.slots, parameter, &self.route.noun).best()?;
         call::bind(context, &mut call, parameter, &self.slots[found.slot].name);
-        Some(FollowUp { operation, call })
+        Some((operation, call))
     }
 
     /// Binds the parameters that another path shares with the issuer's, and returns the rest.
@@ -126,11 +124,8 @@ impl<'a> Issued<'a, '_> {
         for parameter in path_parameters(operation) {
             match shared.iter().find(|(own, _)| *own == parameter.name) {
                 Some(&(_, issuers)) => {
-                    let attribute = self
-                        .open
-                        .params
-                        .get(issuers)
-                        .map_or(issuers, String::as_str);
+                    let renamed = self.open.params.get(issuers);
+                    let attribute = renamed.map_or(issuers, String::as_str);
                     call::bind(self.context, call, parameter, attribute);
                 }
                 None => rest.push(parameter),

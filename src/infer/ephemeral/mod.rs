@@ -38,12 +38,7 @@ pub fn find<'a>(context: &Context<'a>, findings: &mut Findings<'a>) {
 }
 
 fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
-    let &Issuer {
-        context,
-        route,
-        operation,
-        ..
-    } = issuer;
+    let (context, route, operation) = (issuer.context, issuer.route, issuer.operation);
     let mut explanation = context.explanation("ephemeral", operation);
     explanation.because("it issues a credential that cannot be read back");
     let mut ephemeral =
@@ -51,11 +46,8 @@ fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
     let mut tree = Tree::new(&context.shapes, &issuer.noun);
     let slots = add_attributes(issuer, &mut tree, &mut ephemeral.open, &mut explanation)?;
     ephemeral.attributes = tree.finish(&mut explanation);
-    ephemeral.expires = ephemeral
-        .attributes
-        .iter()
-        .find(|it| is_expiry(it))
-        .map(|it| it.name.clone());
+    let expiry = ephemeral.attributes.iter().find(|it| is_expiry(it));
+    ephemeral.expires = expiry.map(|it| it.name.clone());
     ephemeral.description = describe(operation);
     ephemeral.deprecated = operation.deprecated;
 
@@ -67,14 +59,14 @@ fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
     };
     let mut operations = vec![operation];
     if ephemeral.expires.is_some()
-        && let Some(renewal) = issued.renewal()
+        && let Some((renewal, call)) = issued.renewal()
     {
-        operations.push(renewal.operation);
-        ephemeral.renew = Some(renewal.call);
+        operations.push(renewal);
+        ephemeral.renew = Some(call);
     }
-    if let Some(closing) = issued.closing() {
-        operations.push(closing.operation);
-        ephemeral.close = Some(closing.call);
+    if let Some((closing, call)) = issued.closing() {
+        operations.push(closing);
+        ephemeral.close = Some(call);
     }
     Ok(Draft {
         definition: Definition::Ephemeral(Box::new(ephemeral)),
@@ -85,15 +77,13 @@ fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
 }
 
 /// Adds what the issuer takes and returns, and gives back the slots of its bodies.
-fn add_attributes<'a>(
-    issuer: &Issuer<'a, '_>,
-    tree: &mut Tree<'a, '_>,
+fn add_attributes(
+    issuer: &Issuer,
+    tree: &mut Tree,
     open: &mut Call,
     explanation: &mut Explanation,
 ) -> Result<Vec<Slot>, Diagnostic> {
-    let &Issuer {
-        context, operation, ..
-    } = issuer;
+    let (context, operation) = (issuer.context, issuer.operation);
     let mut slots = call::body_slots(context, operation, open)?;
     let takes_secret = slots
         .iter()
@@ -104,12 +94,9 @@ fn add_attributes<'a>(
         && payload::request(&context.shapes, operation)?.is_opaque();
     open.anonymous = is_login(issuer) && (takes_secret || is_undescribed);
     slots.extend(outputs(issuer, &slots));
-    let inputs = Inputs {
-        operation,
-        others: call::user_parameters(context, operation).collect(),
-        known: Vec::new(),
-    };
-    call::add_inputs(context, tree, open, &inputs, &mut slots);
+    let mut inputs = Inputs::of(context, operation, open);
+    inputs.others = call::user_parameters(context, operation).collect();
+    inputs.add(tree, open, &mut slots);
     if is_undescribed {
         for name in ["username", "password"] {
             if !tree.names.has(name) {

@@ -57,22 +57,19 @@ fn token_endpoint<'a>(context: &Context<'a>, flow: &OAuth2Flow) -> Draft<'a> {
         open.encoding = Encoding::Json;
     }
     let revocation = declared.and_then(|declared| revocation(context, declared, &open));
-    let operations = declared
-        .into_iter()
-        .chain(revocation.as_ref().map(|it| it.operation))
-        .collect();
+    let (revoked_by, close) = revocation.unzip();
 
     let mut ephemeral = EphemeralResource::new(open).expires("expires_in");
     ephemeral.description = format!("An OAuth2 access token, from the `{grant}` grant.");
     ephemeral.attributes = attributes(inputs);
-    ephemeral.close = revocation.map(|it| it.call);
+    ephemeral.close = close;
     let mut explanation = Explanation::new(format!("ephemeral {grant} {path}"));
     explanation.because("an OAuth2 scheme names this token endpoint");
     Draft {
         definition: Definition::Ephemeral(Box::new(ephemeral)),
         proposal: Proposal::of(vec![grant.into(), "oauth2".into(), "token".into()]),
         explanation,
-        operations,
+        operations: declared.into_iter().chain(revoked_by).collect(),
     }
 }
 
@@ -123,16 +120,10 @@ fn revocation<'a>(
         open,
         slots: &[Slot::named("access_token")],
     };
-    let FollowUp {
-        operation,
-        mut call,
-    } = issued.nearby("revoke")?;
+    let (operation, mut call) = issued.nearby("revoke")?;
     // RFC 7009 has the client prove itself again.
     if call.encoding == Encoding::Form {
         call.always.extend(CLIENT.map(String::from));
     }
-    Some(FollowUp {
-        operation,
-        call: call.anonymous(),
-    })
+    Some((operation, call.anonymous()))
 }

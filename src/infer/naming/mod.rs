@@ -3,7 +3,6 @@
 
 mod assign;
 mod path;
-mod pinned;
 
 pub use assign::assign;
 

@@ -34,7 +34,7 @@ pub fn response<'a>(
     noun: &str,
     written: &[Field],
 ) -> Payload<'a> {
-    let mut payload = whole_answer(shapes, operation);
+    let mut payload = Payload::whole(shapes, answer(shapes, operation).unwrap_or_default());
     // Two levels allow for `{"data": {"widget": …}}`.
     for _ in 0..2 {
         let Some(envelope) = answer_envelope(shapes, &payload, noun, written) else {
@@ -52,7 +52,7 @@ pub fn response_like<'a>(
     noun: &str,
     read: &Payload<'a>,
 ) -> Payload<'a> {
-    let outer = whole_answer(shapes, operation);
+    let outer = Payload::whole(shapes, answer(shapes, operation).unwrap_or_default());
     let holds_object = |field: &&Field| {
         field.pointer() == read.pointer || shapes.flat_of(field).has_origin_of(&read.shape)
     };
@@ -67,14 +67,6 @@ pub fn response_like<'a>(
         return payload.first_element(shapes);
     }
     payload
-}
-
-fn whole_answer<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Payload<'a> {
-    Payload::new(
-        shapes,
-        String::new(),
-        answer(shapes, operation).unwrap_or_default(),
-    )
 }
 
 /// The bodies of the successful answers, or of the default one where no success is declared.

@@ -51,7 +51,7 @@ pub fn listing<'a>(context: &Context<'a>, operation: &Operation) -> Option<Listi
 
 /// An array's element, without an envelope of its own such as `{"node": …}`.
 fn list_element<'a>(shapes: &Shapes<'a>, array: &Shape<'a>, noun: &str) -> Payload<'a> {
-    let element = Payload::new(shapes, String::new(), shapes.element(array));
+    let element = Payload::whole(shapes, shapes.element(array));
     if let [only] = &element.fields[..]
         && (fold(&only.name) == fold(noun) || among(&only.name, "data node"))
         && shapes.flat_of(only).is_record()
@@ -62,9 +62,9 @@ fn list_element<'a>(shapes: &Shapes<'a>, array: &Shape<'a>, noun: &str) -> Paylo
 }
 
 /// The field that holds the page, or an envelope around it. An object with an id is no page.
-fn page_holder<'a, 's>(
-    shapes: &Shapes<'a>,
-    shape: &'s Shape<'a>,
+fn page_holder<'s>(
+    shapes: &Shapes,
+    shape: &'s Shape,
     noun: &str,
     expects_list: bool,
 ) -> Option<&'s Field> {

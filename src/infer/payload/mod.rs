@@ -9,7 +9,7 @@ mod request;
 use std::rc::Rc;
 
 pub use answer::{answer, non_json_answer, response, response_like};
-pub use envelope::unwrapped;
+pub use envelope::{request_like, unwrapped};
 pub use listing::{Listing, listing};
 pub use request::{Request, request};
 
@@ -48,13 +48,15 @@ impl<'a> Payload<'a> {
         }
     }
 
-    /// The first element of a payload that is an self.
+    /// The object of this shape that is the whole body, or a whole element of a list.
+    pub fn whole(shapes: &Shapes<'a>, shape: Rc<Shape<'a>>) -> Self {
+        Self::new(shapes, String::new(), shape)
+    }
+
+    /// The first element of a payload that is an array.
     pub fn first_element(&self, shapes: &Shapes<'a>) -> Self {
-        Self::new(
-            shapes,
-            format!("{}/0", self.pointer),
-            shapes.element(&self.shape),
-        )
+        let pointer = format!("{}/0", self.pointer);
+        Self::new(shapes, pointer, shapes.element(&self.shape))
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

@@ -72,13 +72,13 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
             "`{operation}` takes `{media_type}`, which tfgen cannot write"
         );
     };
-    let source = content.schema.map(Source::Schema);
-    let shape = source
-        .as_ref()
-        .map_or_else(Rc::default, |it| shapes.flat(it));
+    let whole = content
+        .schema
+        .map(|id| Field::named("body", Source::Schema(id), true));
+    let shape = whole.as_ref().map(|it| shapes.flat_of(it));
     let mut payload = match encoding {
         Encoding::JsonPatch => Payload::default(),
-        _ => Payload::new(shapes, String::new(), shape),
+        _ => Payload::whole(shapes, shape.unwrap_or_default()),
     };
     if encoding == Encoding::Multipart {
         let files: Vec<_> = payload
@@ -103,7 +103,7 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
         payload,
         encoding,
         content_type: (!is_implied).then(|| content.media_type.clone()),
-        whole: source.map(|source| Field::named("body", source, true)),
+        whole,
     })
 }
 

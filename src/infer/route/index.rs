@@ -6,8 +6,11 @@ use std::ptr;
 use indexmap::IndexMap;
 
 use super::Route;
-use super::segment::{Segment, below, outline, parse, without_verb};
+use super::segment::{Segment, outline, parse, without_verb};
 use crate::spec::{Api, Method, Operation};
+
+/// The places of the routes that have each key.
+type Index = HashMap<String, Vec<usize>>;
 
 #[derive(Default)]
 pub struct Routes<'a> {
@@ -15,10 +18,10 @@ pub struct Routes<'a> {
     by_operation: HashMap<*const Operation, usize>,
     /// How many routes each outline is a prefix of.
     counts: HashMap<String, usize>,
-    by_outline: HashMap<String, Vec<usize>>,
-    by_noun: HashMap<String, Vec<usize>>,
+    by_outline: Index,
+    by_noun: Index,
     /// The item routes under each outline.
-    by_stem: HashMap<String, Vec<usize>>,
+    by_stem: Index,
 }
 
 impl<'a> Routes<'a> {
@@ -52,23 +55,16 @@ impl<'a> Routes<'a> {
     /// Adds a new route to every index, and returns its place.
     fn insert(&mut self, route: Route<'a>) -> usize {
         let at = self.all.len();
-        self.by_outline
-            .entry(outline(&route.segments))
-            .or_default()
-            .push(at);
-        self.by_noun.entry(route.noun.clone()).or_default().push(at);
+        let add = |index: &mut Index, key| index.entry(key).or_default().push(at);
+        add(&mut self.by_outline, outline(&route.segments));
+        add(&mut self.by_noun, route.noun.clone());
         if route.is_item() {
-            self.by_stem
-                .entry(outline(route.stem()))
-                .or_default()
-                .push(at);
+            add(&mut self.by_stem, outline(route.stem()));
         }
         for (end, segment) in route.segments.iter().enumerate() {
             if end == 0 || segment.is_parameter() {
-                *self
-                    .counts
-                    .entry(outline(&route.segments[..end]))
-                    .or_default() += 1;
+                let prefix = outline(&route.segments[..end]);
+                *self.counts.entry(prefix).or_default() += 1;
             }
         }
         self.all.insert(route.segments.clone(), route);
@@ -96,16 +92,6 @@ impl<'a> Routes<'a> {
         // Where two of them have the same method, the names are what tells them apart.
         let is_shared = |&method| alike.iter().filter(|route| route.has(method)).count() > 1;
         (!Method::ALL.iter().any(is_shared)).then_some(found)
-    }
-
-    /// The operation at this path with one more word.
-    pub fn find_below(
-        &self,
-        segments: &[Segment<'a>],
-        word: &str,
-        method: Method,
-    ) -> Option<&'a Operation> {
-        self.find(&below(segments, word), method)
     }
 
     /// The routes that have this noun.
@@ -154,10 +140,7 @@ impl<'a> Routes<'a> {
         }
     }
 
-    fn listed<'s>(
-        &'s self,
-        indices: Option<&'s Vec<usize>>,
-    ) -> impl Iterator<Item = &'s Route<'a>> {
-        indices.into_iter().flatten().map(|&at| &self.all[at])
+    fn listed(&self, places: Option<&Vec<usize>>) -> impl Iterator<Item = &Route<'a>> {
+        places.into_iter().flatten().map(|&at| &self.all[at])
     }
 }

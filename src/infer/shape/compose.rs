@@ -175,18 +175,9 @@ fn is_marked_as_immutable(schema: &Schema) -> bool {
 
 /// Whether an extension, or a key inside one, ends in one of these words and is true.
 fn is_marked(schema: &Schema, words: &str) -> bool {
-    let inner = schema
-        .extensions
-        .values()
-        .filter_map(Value::as_object)
-        .flatten();
-    schema
-        .extensions
-        .iter()
-        .chain(inner)
-        .filter(|(_, value)| **value == true)
-        .any(|(key, _)| {
-            let key = key.to_ascii_lowercase().replace(['-', '_'], "");
-            ends_in(&key, words)
-        })
+    let extensions = &schema.extensions;
+    let inner = extensions.values().filter_map(Value::as_object).flatten();
+    let plain = |key: &str| key.to_ascii_lowercase().replace(['-', '_'], "");
+    let mut entries = extensions.iter().chain(inner);
+    entries.any(|(key, value)| *value == true && ends_in(&plain(key), words))
 }

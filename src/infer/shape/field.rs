@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 
-use crate::document::push_key;
+use crate::document::child;
 use crate::spec::SchemaId;
 use crate::words::{fold, snake};
 
@@ -49,7 +49,7 @@ impl Field {
     pub fn new(key: &str, source: Source, required: bool) -> Self {
         // A key that could be taken for a pointer is written as one.
         let field = if key.is_empty() || is_pointer(key) {
-            pointer_to(key).into()
+            child("", key).into()
         } else {
             key.into()
         };
@@ -76,7 +76,7 @@ impl Field {
         if is_pointer(&self.field) {
             self.field.to_string()
         } else {
-            pointer_to(&self.field)
+            child("", &self.field)
         }
     }
 
@@ -102,10 +102,4 @@ pub fn shared(a: &[Field], b: &[Field]) -> usize {
 
 fn is_pointer(text: &str) -> bool {
     text.starts_with('/') || text.starts_with("../")
-}
-
-fn pointer_to(key: &str) -> String {
-    let mut pointer = String::new();
-    push_key(&mut pointer, key);
-    pointer
 }

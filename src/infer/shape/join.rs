@@ -81,17 +81,12 @@ fn join_fields(shape: &Shape, later: &Shape) -> Rc<Vec<Field>> {
 
 fn join_limits(old: Limits, new: &Limits) -> Limits {
     let new = new.clone();
+    // Whether a bound is exclusive goes with the bound.
+    let lower = if new.minimum.is_some() { &new } else { &old };
+    let upper = if new.maximum.is_some() { &new } else { &old };
     Limits {
-        exclusive_minimum: if new.minimum.is_some() {
-            new.exclusive_minimum
-        } else {
-            old.exclusive_minimum
-        },
-        exclusive_maximum: if new.maximum.is_some() {
-            new.exclusive_maximum
-        } else {
-            old.exclusive_maximum
-        },
+        exclusive_minimum: lower.exclusive_minimum,
+        exclusive_maximum: upper.exclusive_maximum,
         minimum: new.minimum.or(old.minimum),
         maximum: new.maximum.or(old.maximum),
         min_length: new.min_length.or(old.min_length),

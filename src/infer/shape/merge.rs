@@ -130,12 +130,9 @@ fn merge_fields(shapes: &[Rc<Shape>]) -> Vec<Field> {
     }
     let merge = |fields: Vec<&Field>| {
         let required = fields.len() == shapes.len() && fields.iter().all(|field| field.required);
-        let source = Source::combine(
-            Source::Merged,
-            fields.iter().map(|field| field.source.clone()),
-        )?;
+        let sources = fields.iter().map(|field| field.source.clone());
         Some(Field {
-            source,
+            source: Source::combine(Source::Merged, sources)?,
             required,
             ..fields[0].clone()
         })

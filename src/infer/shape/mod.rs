@@ -100,6 +100,11 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Its enum's values, as text.
+    pub fn choices(&self) -> impl Iterator<Item = String> {
+        self.values.iter().copied().filter_map(text)
+    }
+
     /// Whether both come from one schema.
     pub fn has_origin_of(&self, other: &Shape) -> bool {
         self.origin.is_some() && self.origin == other.origin

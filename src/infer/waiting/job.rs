@@ -3,12 +3,11 @@
 use tfgen_runtime::rest::model::Status;
 use tfgen_runtime::rest::vocabulary::{FAILED, STOPPED};
 
-use super::States;
-use crate::infer::vocabulary::{JOB_NOUNS, PLAIN_JOB_NOUNS, STATUS_NAMES, SUCCEEDED, UNDER_WAY};
-
+use super::status::states_with;
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Routes};
 use crate::infer::shape::{Form, Shapes};
+use crate::infer::vocabulary::{JOB_NOUNS, PLAIN_JOB_NOUNS, STATUS_NAMES, SUCCEEDED, UNDER_WAY};
 use crate::spec::{Method, Operation};
 use crate::words::{among, has_word, last_word, snake};
 
@@ -20,30 +19,23 @@ pub struct Job<'a> {
     pub status: Status,
 }
 
+/// The items with a job's noun and a status, that cannot be changed.
 pub fn jobs<'a>(shapes: &Shapes<'a>, routes: &Routes<'a>) -> Vec<Job<'a>> {
-    routes
-        .iter()
-        .filter_map(|route| Job::at(shapes, route))
-        .collect()
-}
-
-impl<'a> Job<'a> {
-    /// An item with a job's noun and a status, that cannot be changed.
-    fn at(shapes: &Shapes<'a>, route: &Route<'a>) -> Option<Self> {
+    let job_at = |route: &Route<'a>| {
         let is_writable = route.has(Method::Put) || route.has(Method::Patch);
         if !route.is_item() || is_writable || !among(last_word(&route.noun), JOB_NOUNS) {
             return None;
         }
         let operation = route.get(Method::Get)?;
         let payload = payload::response(shapes, operation, &route.noun, &[]);
-        let status = job_status(shapes, &payload, &route.noun)?;
-        Some(Self {
+        Some(Job {
             operation,
+            status: job_status(shapes, &payload, &route.noun)?,
             payload,
             noun: route.noun.clone(),
-            status,
         })
-    }
+    };
+    routes.iter().filter_map(job_at).collect()
 }
 
 fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> {
@@ -56,9 +48,9 @@ fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> 
         .fields
         .iter()
         .find(|it| among(&it.name, STATUS_NAMES))?;
-    let states = States::of(shapes, field);
+    let states = Vec::from_iter(shapes.flat_of(field).choices());
     let mut status = Status::new(&field.field);
-    if states.0.is_empty() && shapes.of(field).form == Form::String {
+    if states.is_empty() && shapes.of(field).form == Form::String {
         // With no enum, only the plainest nouns and the usual values count, and only after a 202.
         status.pending = UNDER_WAY.split_whitespace().map(String::from).collect();
         status.failed = FAILED
@@ -71,9 +63,9 @@ fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> 
     // A state may also be one of these words in two parts, as `timed_out` is.
     let is_stopped = |state: &str| STOPPED.contains(state) || has_word(&snake(state), STOPPED.0);
     let has_failed = |state: &&String| has_word(&snake(state), FAILED.0) || is_stopped(state);
-    status.failed = states.0.iter().filter(has_failed).cloned().collect();
-    status.ready = states.with(SUCCEEDED);
+    status.failed = states.iter().filter(has_failed).cloned().collect();
+    status.ready = states_with(&states, SUCCEEDED);
     status.ready.retain(|state| !status.failed.contains(state));
-    let can_be_under_way = states.0.len() > status.ready.len() + status.failed.len();
+    let can_be_under_way = states.len() > status.ready.len() + status.failed.len();
     (!status.ready.is_empty() && can_be_under_way).then_some(status)
 }

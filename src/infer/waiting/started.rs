@@ -28,27 +28,21 @@ type AttributeFor<'f> = &'f dyn Fn(&str) -> Option<String>;
 
 /// The operation that a write starts. One under the same collection is preferred, then the one
 /// with the shortest path.
-pub fn started<'a>(
-    context: &Context<'a>,
-    write: &'a Operation,
+pub fn started(
+    context: &Context,
+    write: &Operation,
     attribute: AttributeFor,
 ) -> Option<StartedJob> {
     if context.jobs.is_empty() {
         return None;
     }
-    let whole = Payload::new(
-        &context.shapes,
-        String::new(),
-        payload::answer(&context.shapes, write)?,
-    );
-    let holders = whole
-        .fields
-        .iter()
-        .filter(|it| among(&it.name, JOB_HOLDERS));
-    let inner: Vec<_> = holders
-        .map(|it| Payload::new(&context.shapes, it.pointer(), context.shapes.flat_of(it)))
-        .collect();
-    let answers: Vec<_> = iter::once(whole).chain(inner).collect();
+    let shapes = &context.shapes;
+    let whole = Payload::whole(shapes, payload::answer(shapes, write)?);
+    let is_holder = |field: &&Field| among(&field.name, JOB_HOLDERS);
+    let holders = whole.fields.iter().filter(is_holder);
+    let inner = holders.map(|it| Payload::new(shapes, it.pointer(), shapes.flat_of(it)));
+    let mut answers: Vec<_> = inner.collect();
+    answers.insert(0, whole);
     let route = context.routes.of(write);
     let distance = |job: &Job| {
         let path = &context.routes.of(job.operation).segments;
@@ -69,11 +63,11 @@ pub fn started<'a>(
 
 /// How to poll `job` after `write`, if one of `answers` gives its key. The whole answer is the
 /// first.
-fn follow<'a>(
-    context: &Context<'a>,
-    job: &Job<'a>,
+fn follow(
+    context: &Context,
+    job: &Job,
     write: &Operation,
-    answers: &[Payload<'a>],
+    answers: &[Payload],
     attribute: AttributeFor,
 ) -> Option<StartedJob> {
     let noun = &context.routes.of(write).noun;
@@ -108,7 +102,7 @@ fn follow<'a>(
 }
 
 /// The pointer to the id of the object that an operation works on.
-fn target<'a>(context: &Context<'a>, job: &Payload<'a>, noun: &str) -> Option<String> {
+fn target(context: &Context, job: &Payload, noun: &str) -> Option<String> {
     JOB_TARGETS.split(' ').chain([noun]).find_map(|holder| {
         match job.field(&format!("{holder}_id")) {
             Some(id) => Some(id.pointer()),

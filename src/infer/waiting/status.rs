@@ -3,18 +3,16 @@
 use tfgen_runtime::rest::model::Status;
 use tfgen_runtime::rest::vocabulary::FAILED;
 
-use super::States;
-use crate::infer::vocabulary::{IN_SERVICE, READY, STATUS_NAMES, TRANSITIONAL, WAITING};
-
 use crate::infer::payload::Payload;
 use crate::infer::shape::{Field, Shapes};
-use crate::words::{among, snake};
+use crate::infer::vocabulary::{IN_SERVICE, READY, STATUS_NAMES, TRANSITIONAL, WAITING};
+use crate::words::{among, has_word, snake};
 
 /// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
 /// poll.
-pub fn status<'a>(
-    shapes: &Shapes<'a>,
-    read: &Payload<'a>,
+pub fn status(
+    shapes: &Shapes,
+    read: &Payload,
     written: &[&Field],
     is_slow: bool,
 ) -> Option<Status> {
@@ -30,31 +28,36 @@ pub fn status<'a>(
 }
 
 fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) -> Option<Status> {
-    let states = States::of(shapes, field);
-    let is_transitional = states.has(TRANSITIONAL);
+    let states: Vec<_> = shapes.flat_of(field).choices().collect();
+    let has = |words| !states_with(&states, words).is_empty();
+    let is_transitional = has(TRANSITIONAL);
     // A status that users write is theirs, unless it only shares a schema and shows work.
     let makes_it_chosen = |other: &&Field| {
         other.name == field.name
             && !shapes.of(other).read_only
             && (other.source != field.source || !is_transitional)
     };
-    if !states.has(READY) || written.iter().any(makes_it_chosen) {
+    if !has(READY) || written.iter().any(makes_it_chosen) {
         return None;
     }
     let mut status = Status::new(&field.field);
-    status.failed = states.with(FAILED.0);
-    status.pending = states.with(TRANSITIONAL);
+    status.failed = states_with(&states, FAILED.0);
+    status.pending = states_with(&states, TRANSITIONAL);
     // `pending` beside `initializing` may well be a wait for the user, unless the work can also
     // fail.
-    let is_work = is_transitional || (states.0.len() <= 5 && states.has(IN_SERVICE));
+    let is_work = is_transitional || (states.len() <= 5 && has(IN_SERVICE));
     if is_slow || (is_work && !status.failed.is_empty()) {
         let is_waiting = |state: &String| among(snake(state).trim_start_matches("in_"), WAITING);
-        status
-            .pending
-            .extend(states.0.into_iter().filter(is_waiting));
+        status.pending.extend(states.into_iter().filter(is_waiting));
     }
     status
         .pending
         .retain(|state| !status.failed.contains(state));
     (!status.pending.is_empty()).then_some(status)
+}
+
+/// The states that have one of these words.
+pub(super) fn states_with(states: &[String], words: &str) -> Vec<String> {
+    let has_one = |state: &&String| has_word(&snake(state), words);
+    states.iter().filter(has_one).cloned().collect()
 }

@@ -38,6 +38,7 @@ records! {
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
         /// Attributes that the body must hold whatever the other rules say: parameters, create-only
         /// arguments, ids and revisions. An entry `field=attribute` sends one under that field.
+        /// A name that no attribute has stands for a provider setting.
         always: Vec<String> => texts, Compatible;
         /// Whether an update keeps what the body omits. By default PATCH and POST do, and PUT does
         /// not. Where it does not, write-only secrets are sent with every update.

@@ -16,12 +16,8 @@ pub(super) async fn call_function<C: Client>(
     };
     // A function has no diagnostics, so a panic or an unknown name becomes its error.
     let outcome = reporting(&context, calling).await.unwrap_or_else(|| {
-        let text: String = context
-            .diagnostics()
-            .iter()
-            .map(Diagnostic::to_string)
-            .collect();
-        Err(FunctionError::new(text))
+        let texts = context.diagnostics().into_iter().map(|it| it.to_string());
+        Err(FunctionError::new(String::from_iter(texts)))
     });
     pb::call_function::Response {
         result: outcome.as_ref().ok().and_then(wire::encode),
@@ -40,10 +36,8 @@ fn call(
     if encoded.len() < signature.parameters.len() {
         return Err(FunctionError::new("too few arguments"));
     }
-    let mut parameters = signature
-        .parameters
-        .iter()
-        .chain(signature.variadic.iter().cycle());
+    let further = signature.variadic.iter().cycle();
+    let mut parameters = signature.parameters.iter().chain(further);
     let mut arguments = Vec::new();
     for (position, argument) in encoded.into_iter().enumerate() {
         let parameter = parameters

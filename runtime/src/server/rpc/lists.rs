@@ -74,11 +74,7 @@ async fn stream_objects<C: Client>(
             replies.send(&Event {
                 identity: wire::encode_identity(&found.identity),
                 display_name,
-                resource_object: if include_state {
-                    wire::encode(&found.state)
-                } else {
-                    None
-                },
+                resource_object: include_state.then(|| wire::encode(&found.state)).flatten(),
                 // The client stops reading at its limit, so warnings cannot wait for the end.
                 diagnostic: wire::diagnostics(context),
             });

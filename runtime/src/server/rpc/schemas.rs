@@ -22,8 +22,8 @@ pub(super) async fn get_metadata<C: Client>(
     _: pb::get_metadata::Request,
 ) -> Result<pb::get_metadata::Response> {
     use pb::get_metadata::*;
-
     let catalog = &session.catalog;
+    let functions = catalog.function_names().cloned();
     Ok(Response {
         server_capabilities: Some(CAPABILITIES),
         diagnostics: Vec::new(),
@@ -40,11 +40,7 @@ pub(super) async fn get_metadata<C: Client>(
             type_name,
         }),
         actions: names(&catalog.actions, |type_name| ActionMetadata { type_name }),
-        functions: catalog
-            .function_names()
-            .cloned()
-            .map(|name| FunctionMetadata { name })
-            .collect(),
+        functions: functions.map(|name| FunctionMetadata { name }).collect(),
     })
 }
 
@@ -60,22 +56,15 @@ pub(super) async fn get_provider_schema<C: Client>(
     if context.has_errors() {
         return Ok(Default::default());
     }
+    let actions = schemas(&catalog.actions)?.into_iter();
+    let action = |schema| pb::ActionSchema { schema };
     Ok(pb::get_provider_schema::Response {
         provider: Some(encode_schema(&catalog.provider()?.schema)),
         resource_schemas: schemas(&catalog.resources)?,
         data_source_schemas: schemas(&catalog.data_sources)?,
         ephemeral_resource_schemas: schemas(&catalog.ephemeral_resources)?,
         list_resource_schemas: schemas(&catalog.list_resources)?,
-        action_schemas: (schemas(&catalog.actions)?.into_iter())
-            .map(|(name, schema)| {
-                (
-                    name,
-                    pb::ActionSchema {
-                        schema: Some(schema),
-                    },
-                )
-            })
-            .collect(),
+        action_schemas: actions.map(|(name, it)| (name, action(Some(it)))).collect(),
         functions: function_signatures(session)?,
         server_capabilities: Some(CAPABILITIES),
         ..Default::default()
@@ -91,9 +80,8 @@ pub(super) async fn get_identity_schemas<C: Client>(
     for resource in session.catalog.resources.all() {
         let resource = resource?;
         if let Some(identity) = &resource.identity {
-            response
-                .identity_schemas
-                .insert(resource.name.clone(), encode_identity(identity));
+            let (name, schema) = (resource.name.clone(), encode_identity(identity));
+            response.identity_schemas.insert(name, schema);
         }
     }
     Ok(response)
@@ -104,10 +92,8 @@ fn names<H: ?Sized, M>(table: &Table<H>, message: fn(String) -> M) -> Vec<M> {
 }
 
 fn schemas<H: ?Sized>(table: &Table<H>) -> Result<BTreeMap<String, pb::Schema>> {
-    table
-        .all()
-        .map(|described| described.map(|d| (d.name.clone(), encode_schema(&d.schema))))
-        .collect()
+    let encode = |name: &String| Ok((name.clone(), encode_schema(&table.get(name)?.schema)));
+    table.names().map(encode).collect()
 }
 
 pub fn type_bytes(ty: &Type) -> Vec<u8> {
@@ -116,13 +102,10 @@ pub fn type_bytes(ty: &Type) -> Vec<u8> {
 
 fn encode_schema(schema: &Schema) -> pb::Schema {
     let deprecated = schema.deprecation.is_some();
+    let block = encode_block(&schema.attributes, &schema.description, deprecated);
     pb::Schema {
         version: schema.version.into(),
-        block: Some(encode_block(
-            &schema.attributes,
-            &schema.description,
-            deprecated,
-        )),
+        block: Some(block),
     }
 }
 
@@ -217,16 +200,9 @@ pub(super) async fn get_functions<C: Client>(
 }
 
 fn function_signatures<C: Client>(session: &Session<C>) -> Result<BTreeMap<String, pb::Function>> {
-    session
-        .catalog
-        .function_names()
-        .map(|name| {
-            Ok((
-                name.clone(),
-                encode_signature(session.catalog.function(name)?.1),
-            ))
-        })
-        .collect()
+    let catalog = &session.catalog;
+    let encode = |name: &String| Ok((name.clone(), encode_signature(catalog.function(name)?.1)));
+    catalog.function_names().map(encode).collect()
 }
 
 fn encode_signature(signature: Signature) -> pb::Function {
@@ -244,12 +220,7 @@ fn encode_signature(signature: Signature) -> pb::Function {
         r#return: Some(pb::function::Return {
             r#type: type_bytes(&signature.returns),
         }),
-        summary: signature
-            .description
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .to_owned(),
+        summary: signature.description.lines().take(1).collect(),
         description: signature.description,
         description_kind: MARKDOWN,
         deprecation_message: signature.deprecation.unwrap_or_default(),

@@ -92,11 +92,7 @@ pub fn diagnostics<C>(context: &Context<C>) -> Vec<pb::Diagnostic> {
         summary: diagnostic.summary,
         detail: diagnostic.detail,
     };
-    context
-        .take_diagnostics()
-        .into_iter()
-        .map(convert)
-        .collect()
+    Vec::from_iter(context.take_diagnostics().into_iter().map(convert))
 }
 
 pub fn deferred<C>(context: &Context<C>) -> Option<pb::Deferred> {

@@ -49,9 +49,8 @@ impl<'a> Bodies<'a> {
         life: &Lifecycle<'a, '_>,
         first: &Operation,
     ) -> Result<Self, Diagnostic> {
-        let noun = &life.item.noun;
-
-        let create = payload::request(&context.shapes, first)?;
+        let (shapes, noun) = (&context.shapes, &life.item.noun);
+        let create = payload::request(shapes, first)?;
         let list = life
             .lists
             .iter()
@@ -61,27 +60,23 @@ impl<'a> Bodies<'a> {
             list,
             ..Self::default()
         };
-        bodies.read = bodies.read_object(context, life)?;
+        bodies.read = bodies.read_object(shapes, life)?;
         if let Some(create) = life.create {
-            bodies.created = payload::response_like(&context.shapes, create, noun, &bodies.read);
+            bodies.created = payload::response_like(shapes, create, noun, &bodies.read);
             bodies.require_one_created(context, life, create)?;
-            bodies.read_first_of_array(context)?;
+            bodies.read_first_of_array(shapes)?;
         }
         bodies.read_known = !bodies.read.fields.is_empty();
-        let has_no_answer = |get| payload::answer(&context.shapes, get).is_none();
+        let has_no_answer = |get| payload::answer(shapes, get).is_none();
         let is_link =
             bodies.create.encoding == Encoding::Empty && life.read.is_some_and(has_no_answer);
         if !bodies.read_known && !is_link {
             bodies.borrow_read_fields();
         }
-        bodies.create = payload::unwrapped(
-            &context.shapes,
-            mem::take(&mut bodies.create),
-            noun,
-            &bodies.read,
-        );
+        bodies.create =
+            payload::unwrapped(shapes, mem::take(&mut bodies.create), noun, &bodies.read);
         bodies.read_written_siblings();
-        bodies.lift_written_part(&context.shapes);
+        bodies.lift_written_part(shapes);
         bodies.update = update::choose(
             context,
             life,
@@ -115,8 +110,8 @@ impl<'a> Bodies<'a> {
     /// The object in the GET's answer, or else the list's element.
     fn read_object(
         &self,
-        context: &Context<'a>,
-        life: &Lifecycle<'a, '_>,
+        shapes: &Shapes<'a>,
+        life: &Lifecycle,
     ) -> Result<Payload<'a>, Diagnostic> {
         let Some(get) = life.read else {
             let Some(list) = &self.list else {
@@ -128,27 +123,23 @@ impl<'a> Bodies<'a> {
             return Ok(list.listing.element.clone());
         };
         if self.create.encoding != Encoding::Bare
-            && let Some(media_type) = payload::non_json_answer(&context.shapes, get)
+            && let Some(media_type) = payload::non_json_answer(shapes, get)
         {
             fail!(
                 "response-body",
                 "the object is read as `{media_type}`, not JSON"
             );
         }
-        Ok(payload::response(
-            &context.shapes,
-            get,
-            &life.item.noun,
-            &self.create.payload.fields,
-        ))
+        let written = &self.create.payload.fields;
+        Ok(payload::response(shapes, get, &life.item.noun, written))
     }
 
     /// Taking the first of several for the new object could end in destroying another.
     fn require_one_created(
         &self,
-        context: &Context<'a>,
+        context: &Context,
         life: &Lifecycle,
-        create: &'a Operation,
+        create: &Operation,
     ) -> Result<(), Diagnostic> {
         let is_on_collection = life.item.is_item() && !context.routes.of(create).is_item();
         if !is_on_collection || self.create.payload.shape.form == Form::Array {
@@ -169,9 +160,9 @@ impl<'a> Bodies<'a> {
     }
 
     /// A read may answer with an array that holds the one object.
-    fn read_first_of_array(&mut self, context: &Context<'a>) -> Result<(), Diagnostic> {
+    fn read_first_of_array(&mut self, shapes: &Shapes<'a>) -> Result<(), Diagnostic> {
         if self.read.shape.form == Form::Array {
-            let element = self.read.first_element(&context.shapes);
+            let element = self.read.first_element(shapes);
             if self.read.pointer.is_empty() && element.shared(&self.create.payload) == 0 {
                 fail!(
                     "response-body",
@@ -243,8 +234,8 @@ impl<'a> Bodies<'a> {
     /// bare value.
     fn describe_opaque_create(
         &mut self,
-        context: &Context<'a>,
-        life: &Lifecycle<'a, '_>,
+        context: &Context,
+        life: &Lifecycle,
         first: &Operation,
     ) -> Result<(), Diagnostic> {
         let shape = &self.create.payload.shape;
@@ -289,12 +280,9 @@ impl<'a> List<'a> {
     /// A collection's GET, even one that is described as returning one object of the kind that is
     /// posted.
     fn of(context: &Context<'a>, operation: &'a Operation, posted: &Payload) -> Option<Self> {
+        let shapes = &context.shapes;
         let unmarked = || {
-            let element = Payload::new(
-                &context.shapes,
-                String::new(),
-                payload::answer(&context.shapes, operation)?,
-            );
+            let element = Payload::whole(shapes, payload::answer(shapes, operation)?);
             element.is_like(posted).then(|| Listing {
                 element,
                 ..Listing::default()

@@ -76,15 +76,11 @@ fn as_update<'a>(
     read: &Payload<'a>,
     operation: &'a Operation,
 ) -> Option<Update<'a>> {
-    let mut request = payload::unwrapped(
-        &context.shapes,
-        payload::request(&context.shapes, operation).ok()?,
-        &life.item.noun,
-        read,
-    );
+    let shapes = &context.shapes;
+    let mut request = payload::request_like(shapes, operation, &life.item.noun, read).ok()?;
     // An envelope whose inside is not described holds what create's does.
     let is_envelope =
-        |field: &Field| field.pointer() == create.pointer && context.shapes.of(field).is_vague();
+        |field: &Field| field.pointer() == create.pointer && shapes.of(field).is_vague();
     if request.payload.fields.iter().any(is_envelope) {
         request.payload = all_optional(create);
     }
@@ -139,26 +135,17 @@ fn only_subject<'u>(context: &Context, patch: &Update, whole: &'u Update) -> Opt
 /// The fields in a sentence such as "The only fields that can be modified are: a, b and c".
 fn only_fields(update: &Operation, fields: &[Field]) -> Option<Vec<Rc<str>>> {
     let sentences = update.description.split(". ").map(Prose::new);
-    for sentence in sentences.filter(|it| ONLY_FIELDS.iter().all(|words| it.has(words))) {
-        let listed: Vec<_> = sentence
-            .words()
-            .skip_while(|it| !matches!(*it, "are" | "following"))
-            .collect();
+    let mut lists = sentences.filter(|it| ONLY_FIELDS.iter().all(|words| it.has(words)));
+    lists.find_map(|sentence| {
+        let is_lead = |word: &&str| !matches!(*word, "are" | "following");
         let is_listed = |field: &&Field| {
-            listed
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(&field.field))
+            let mut listed = sentence.words().skip_while(is_lead);
+            listed.any(|it| it.eq_ignore_ascii_case(&field.field))
         };
-        let named: Vec<_> = fields
-            .iter()
-            .filter(is_listed)
-            .map(|it| Rc::clone(&it.name))
-            .collect();
-        if named.len() > 1 {
-            return Some(named);
-        }
-    }
-    None
+        let named = fields.iter().filter(is_listed);
+        let names: Vec<_> = named.map(|it| Rc::clone(&it.name)).collect();
+        (names.len() > 1).then_some(names)
+    })
 }
 
 pub fn all_optional<'a>(payload: &Payload<'a>) -> Payload<'a> {

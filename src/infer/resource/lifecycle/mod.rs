@@ -1,12 +1,11 @@
 //! Finds the operations that could make up a resource, from the shape of paths.
 
-mod create;
 mod item;
 mod keyed;
 mod singleton;
 mod stated;
 
-pub use create::of_item;
+pub use item::of_item;
 pub use keyed::is_keyed_collection;
 pub use singleton::of_singleton;
 pub use stated::{StatedOperation, StatedResource, Step, of_stated};

@@ -114,11 +114,10 @@ impl<'a, 'c> Candidate<'a, 'c> {
 
     /// Whether a write sets what the GET reads.
     fn is_written_by(&self, write: &'a Operation) -> bool {
-        let Ok(request) = payload::request(&self.context.shapes, write) else {
+        let (shapes, noun) = (&self.context.shapes, &self.route.noun);
+        let Ok(request) = payload::request_like(shapes, write, noun, &self.read) else {
             return false;
         };
-        let request =
-            payload::unwrapped(&self.context.shapes, request, &self.route.noun, &self.read);
         let written = &request.payload;
         if written.is_batch() || self.does_something_else(write) {
             return false;
