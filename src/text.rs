@@ -1,5 +1,7 @@
 //! Small facts about text that several stages share.
 
+use serde_json::Value as Json;
+
 /// Whether a character would break a line, hide itself or reorder its neighbours, and so must be
 /// escaped wherever it is written. The list is fixed, so output does not depend on the compiler's
 /// Unicode tables.
@@ -33,4 +35,13 @@ pub fn dotted(parent: &str, name: &str) -> String {
 /// `1 resource`, `2 resources`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A scalar as text, as it stands in a URL, or as people mean it who leave it unquoted.
+pub fn text_of(json: &Json) -> Option<String> {
+    match json {
+        Json::String(text) => Some(text.clone()),
+        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
+        _ => None,
+    }
 }

@@ -7,7 +7,8 @@ use tfgen_runtime::rest::resolved::{Node, Shape};
 use super::arguments::is_hidden;
 use super::supplied::as_reference;
 use crate::document;
-use crate::values::{is_same_word, text_of};
+use crate::text::text_of;
+use crate::values::is_same_word;
 
 pub(super) fn is_blank(json: &Json) -> bool {
     match json {

@@ -12,7 +12,7 @@ use super::arguments::is_hidden;
 use super::compare::{holds, is_blank};
 use crate::dev::Redirect;
 use crate::mock::Mock;
-use crate::values::text_of;
+use crate::text::text_of;
 
 pub(super) struct Reader<'a> {
     runtime: tokio::runtime::Runtime,

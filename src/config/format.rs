@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role};
 
 use super::reader::Reader;
+use crate::text::text_of;
 
 pub(super) trait Format {
     /// Whether null is a value of it, rather than a way to reset it.
@@ -52,20 +53,12 @@ macro_rules! scalars {
 
 scalars! {
     bool: "`true` or `false`", {"type": "boolean"}, Json::as_bool;
-    String: "text", {"type": ["string", "number", "boolean"]}, text;
+    // People leave numbers and booleans unquoted where text is meant: `per_page: 100`.
+    String: "text", {"type": ["string", "number", "boolean"]}, text_of;
     f64: "a number", {"type": "number"}, Json::as_f64;
     u64: "a whole number", {"type": "integer", "minimum": 0}, Json::as_u64;
     u32: "a whole number", {"type": "integer", "minimum": 0}, whole;
     u16: "an HTTP status", {"type": "integer", "minimum": 100, "maximum": 599}, status;
-}
-
-/// People leave numbers and booleans unquoted where text is meant: `per_page: 100`.
-fn text(json: &Json) -> Option<String> {
-    match json {
-        Json::String(text) => Some(text.clone()),
-        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
-        _ => None,
-    }
 }
 
 fn whole<T: TryFrom<u64>>(json: &Json) -> Option<T> {

@@ -3,10 +3,11 @@
 use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::vocabulary::REFERENCE_KEYS;
 
-use super::json::{is_of, is_same_word, text_of};
+use super::json::{is_of, is_same_word};
 use super::request::typed_by_alternative;
 use super::{Sampling, View};
 use crate::spec::Type;
+use crate::text::text_of;
 
 /// How deep required objects are made up, since they may be recursive.
 const MAX_FILLED: usize = 5;

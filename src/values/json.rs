@@ -5,15 +5,6 @@ use tfgen_runtime::rest::vocabulary::folded;
 
 use crate::spec::Type;
 
-/// A scalar as it is written in a URL.
-pub fn text_of(json: &Json) -> Option<String> {
-    match json {
-        Json::String(text) => Some(text.clone()),
-        Json::Number(_) | Json::Bool(_) => Some(json.to_string()),
-        _ => None,
-    }
-}
-
 /// Equality, with `1` the same as `1.0`.
 pub fn is_same(a: &Json, b: &Json) -> bool {
     a == b || (a.is_number() && a.as_f64() == b.as_f64())

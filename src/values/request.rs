@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Nulls, View, text_of};
+use super::{Nulls, View};
 use crate::spec::Type;
+use crate::text::text_of;
 
 /// Gives types to a value from a URL or a form, in which every scalar is text.
 pub fn typed(schema: &View<'_>, json: &Json) -> Json {

@@ -15,7 +15,8 @@ use crate::acceptance::outcome::Step;
 use crate::acceptance::shared::Shared;
 use crate::acceptance::supplied::{as_reference, references};
 use crate::emit::hcl;
-use crate::values::{is_same_word, text_of};
+use crate::text::text_of;
+use crate::values::is_same_word;
 
 /// The mock answers at once, so a step that waits on it will never end.
 const MOCK_TIMEOUTS: &str = r#"{ create = "25s", update = "25s", delete = "25s" }"#;

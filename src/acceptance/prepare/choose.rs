@@ -15,7 +15,8 @@ use crate::acceptance::supplied::expand;
 use crate::dev::setting_variable;
 use crate::mock::Operations;
 use crate::pipeline::Resolved;
-use crate::values::{View, accepts_as_text, is_same_word, text_of};
+use crate::text::text_of;
+use crate::values::{View, accepts_as_text, is_same_word};
 
 pub struct Chooser<'a> {
     pub resolved: &'a Resolved,

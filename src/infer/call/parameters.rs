@@ -2,9 +2,10 @@
 
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
-use crate::infer::shape::{Form, text};
+use crate::infer::shape::Form;
 use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
+use crate::text::text_of;
 use crate::words::among;
 
 pub(super) enum Usage {
@@ -72,10 +73,13 @@ fn fixed_value(context: &Context, parameter: &Parameter, name: &str) -> Option<S
     let is_version_header = parameter.location == Location::Header && name.ends_with("version");
     if !parameter.required {
         // Left out, it would mean whichever version the server prefers, not the one described.
-        return shape.default.filter(|_| is_version_header).and_then(text);
+        return shape
+            .default
+            .filter(|_| is_version_header)
+            .and_then(text_of);
     }
     if let Some(only) = shape.only_value() {
-        return text(only);
+        return text_of(only);
     }
     if !is_version_header && !name.ends_with("api_version") {
         return None;
@@ -86,7 +90,7 @@ fn fixed_value(context: &Context, parameter: &Parameter, name: &str) -> Option<S
         .or(shape.example);
     let is_dated = name == "api_version" && context.api.version.starts_with("20");
     stated
-        .and_then(text)
+        .and_then(text_of)
         .or_else(|| is_dated.then(|| context.api.version.clone()))
 }
 

@@ -7,9 +7,10 @@ use tfgen_runtime::rest::model::{Provider, Setting};
 use super::names::is_free;
 use crate::infer::operation::{is_generic, path_parameters};
 use crate::infer::route::{Routes, Segment};
-use crate::infer::shape::{Shapes, text};
+use crate::infer::shape::Shapes;
 use crate::infer::vocabulary::TENANTS;
 use crate::spec::{Method, Parameter};
+use crate::text::text_of;
 use crate::words::{has_word, snake};
 
 /// A parameter that is the first of some paths.
@@ -69,5 +70,5 @@ fn leaders<'a>(routes: &Routes<'a>) -> BTreeMap<String, Leader<'a>> {
 /// Its default or only value, unless that is another tool's `{{placeholder}}`.
 fn default_value(shapes: &Shapes, parameter: &Parameter) -> Option<String> {
     let shape = shapes.schema(parameter.schema);
-    text(shape.default.or(shape.only_value())?).filter(|it| !it.starts_with("{{"))
+    text_of(shape.default.or(shape.only_value())?).filter(|it| !it.starts_with("{{"))
 }

@@ -17,6 +17,7 @@ pub use compose::shapes_of;
 pub use field::{Field, Source, shared};
 
 use crate::spec::{Limits, SchemaId};
+use crate::text::text_of;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -102,7 +103,7 @@ impl<'a> Shape<'a> {
 
     /// Its enum's values, as text.
     pub fn choices(&self) -> impl Iterator<Item = String> {
-        self.values.iter().copied().filter_map(text)
+        self.values.iter().copied().filter_map(text_of)
     }
 
     /// Whether both come from one schema.
@@ -122,14 +123,5 @@ impl<'a> Shape<'a> {
             Form::Object => !self.is_record() && self.element.is_none(),
             _ => false,
         }
-    }
-}
-
-/// A scalar as the text that users write.
-pub fn text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
     }
 }

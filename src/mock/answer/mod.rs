@@ -15,7 +15,8 @@ use super::operations::json_content;
 use super::routes::{Handler, Route, Verb};
 use super::store::{Object, replace};
 use crate::spec::Type;
-use crate::values::{Sampling, View, as_answered, field_name, schema_of, text_of, typed};
+use crate::text::text_of;
+use crate::values::{Sampling, View, as_answered, field_name, schema_of, typed};
 use envelope::{best_place, present};
 
 /// The keys under which a list says how many elements it has.

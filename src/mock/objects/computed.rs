@@ -7,7 +7,8 @@ use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 use crate::mock::Operations;
 use crate::mock::answer::ready;
 use crate::mock::store::{Object, Store};
-use crate::values::{Sampling, View, accepts_as_text, field_name, schema_of, text_of, typed};
+use crate::text::text_of;
+use crate::values::{Sampling, View, accepts_as_text, field_name, schema_of, typed};
 
 pub(super) struct Computed<'a> {
     pub resource: &'a Resource,

@@ -16,7 +16,8 @@ use super::input::Input;
 use super::paths;
 use super::routes::{Handler, Routes, Verb};
 use super::store::{Object, Store};
-use crate::values::{Sampling, text_of};
+use crate::text::text_of;
+use crate::values::Sampling;
 use create::Handling;
 use write::write;
 

@@ -7,7 +7,8 @@ use tfgen_runtime::rest::resolved::{Effect, Field, Node};
 use crate::mock::input::Input;
 use crate::mock::routes::{Handler, Verb};
 use crate::mock::store::{Keys, Object, PAYLOAD, payload_field, replace};
-use crate::values::{View, text_of};
+use crate::text::text_of;
+use crate::values::View;
 
 pub(super) fn write(handler: &Handler, input: &Input<'_>, object: &mut Object) {
     if handler.call.model.encoding == Encoding::Bare {
