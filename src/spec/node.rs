@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::files::{Failure, Files, percent_decode};
 use crate::report::Place;
 use crate::source::shown;
+use crate::text::text_of;
 
 /// The longest chain of references that is not taken for a loop.
 pub(super) const MAX_HOPS: usize = 64;
@@ -20,22 +21,9 @@ pub(super) struct Node<'a> {
 /// What is wrong at a place.
 pub(super) struct Flaw {
     pub place: Place,
-    pub failure: Failure,
-}
-
-impl Flaw {
-    pub fn message(&self) -> &str {
-        let (Failure::Refused(message) | Failure::Broken(message)) = &self.failure;
-        message
-    }
-
-    /// The same flaw as a warning only, for a part that a provider can do without.
-    pub fn tolerated(self) -> Self {
-        Self {
-            failure: Failure::Broken(self.message().into()),
-            ..self
-        }
-    }
+    pub message: String,
+    /// It is a reference that a flag would allow, which stops the run.
+    pub needs_flag: bool,
 }
 
 impl<'a> Node<'a> {
@@ -64,10 +52,13 @@ impl<'a> Node<'a> {
 
     /// A key with nothing after it counts as absent.
     pub fn get(&self, key: &str) -> Option<Self> {
-        self.value
-            .get(key)
-            .filter(|value| !value.is_null())
-            .map(|value| self.child(key, value))
+        let value = self.value.get(key).filter(|value| !value.is_null())?;
+        Some(self.child(key, value))
+    }
+
+    /// This node if it has `key`, or else the `parent` that it inherits the key from.
+    pub fn or<'n>(&'n self, parent: &'n Self, key: &str) -> &'n Self {
+        self.get(key).map_or(parent, |_| self)
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
@@ -79,18 +70,13 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (key.as_str(), self.child(key, value)))
+        let entries = self.value.as_object().into_iter().flatten();
+        entries.map(|(key, value)| (key.as_str(), self.child(key, value)))
     }
 
     /// The entries of the object under a key.
     pub fn entries_of(&self, key: &str) -> Vec<(&'a str, Self)> {
-        self.get(key)
-            .map(|node| node.entries().collect())
-            .unwrap_or_default()
+        self.get(key).iter().flat_map(Self::entries).collect()
     }
 
     /// The keys of the object under a key.
@@ -117,7 +103,8 @@ impl<'a> Node<'a> {
     pub fn flaw(&self, message: impl Into<String>) -> Flaw {
         Flaw {
             place: self.place.clone(),
-            failure: Failure::Broken(message.into()),
+            message: message.into(),
+            needs_flag: false,
         }
     }
 
@@ -137,25 +124,23 @@ impl<'a> Node<'a> {
     pub fn follow(&self, reference: &str) -> Result<Self, Flaw> {
         let trimmed = reference.trim();
         let (path, fragment) = trimmed.split_once('#').unwrap_or((trimmed, ""));
-        let found = match self.files.0[self.file].targets.get(path) {
-            _ if path.is_empty() => Ok(self.find_local(fragment)),
-            Some(Ok(file)) => Ok(self.find(*file, fragment)),
-            Some(Err(Failure::Refused(why))) => {
-                Err(Failure::Refused(format!("`{}` {why}", shown(path))))
-            }
-            Some(Err(Failure::Broken(why))) => Err(Failure::Broken(format!(
-                "`{}` is unusable: {why}",
-                shown(path)
-            ))),
-            None => Ok(None),
+        let flaw = |message, needs_flag| Flaw {
+            place: self.place.child("$ref"),
+            message,
+            needs_flag,
         };
-        let missing = || Failure::Broken(format!("`{reference}` does not exist"));
-        found
-            .and_then(|node| node.ok_or_else(missing))
-            .map_err(|failure| Flaw {
-                place: self.place.child("$ref"),
-                failure,
-            })
+        let found = match self.files.0[self.file].targets.get(path) {
+            _ if path.is_empty() => self.find_local(fragment),
+            Some(Ok(file)) => self.find(*file, fragment),
+            Some(Err(Failure::Refused(why))) => {
+                return Err(flaw(format!("`{}` {why}", shown(path)), true));
+            }
+            Some(Err(Failure::Broken(why))) => {
+                return Err(flaw(format!("`{}` is unusable: {why}", shown(path)), false));
+            }
+            None => None,
+        };
+        found.ok_or_else(|| flaw(format!("`{reference}` does not exist"), false))
     }
 
     /// Parts that were cut out of the entry file often still point into it.
@@ -198,9 +183,7 @@ impl<'a> Node<'a> {
 pub(super) fn text(value: &Value) -> Option<String> {
     match value {
         Value::String(text) if text.contains('\r') => Some(text.replace("\r\n", "\n")),
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
+        _ => text_of(value),
     }
 }
 

@@ -13,7 +13,7 @@ use super::node::Node;
 use super::normalise::{Normaliser, root_servers};
 use super::{Api, Method, Operation};
 use crate::report::Report;
-use parts::{section, servers};
+use parts::section;
 
 pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Result<Api> {
     let root = Node::root(files);
@@ -25,16 +25,12 @@ pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Resul
         }
     }
     let info = root.get("info").and_then(|info| info.resolve().ok());
-    let about = |key| {
-        info.as_ref()
-            .and_then(|it| it.text(key))
-            .unwrap_or_default()
-    };
+    let about = |key| info.iter().find_map(|it| it.text(key)).unwrap_or_default();
     Ok(Api {
         title: about("title"),
         version: about("version"),
         description: about("description"),
-        servers: servers(serde_json::from_value(root_servers(&root, dialect))?),
+        servers: root_servers(&root, dialect),
         security_schemes: security::schemes(&mut normaliser),
         operations: paths.operations,
         unreadable: paths.unreadable,
@@ -66,7 +62,7 @@ impl Paths {
                 Err(flaw) => {
                     let name = format!("{} {key}", method.as_str());
                     let cost = format!("`{name}` is skipped");
-                    self.unreadable.push((name, flaw.message().to_owned()));
+                    self.unreadable.push((name, flaw.message.clone()));
                     normaliser.complain("invalid-operation", flaw, &cost);
                 }
             }

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use openapiv3 as v3;
 
 use super::parameter;
-use super::parts::{example_text, schema_id, servers};
+use super::parts::{example_text, schema_id};
 use crate::spec::node::{Flaw, Node};
-use crate::spec::normalise::Normaliser;
+use crate::spec::normalise::{Normaliser, servers};
 use crate::spec::{Body, Content, Method, Operation, Response, Status, template};
 use crate::text::template_names;
 
@@ -39,7 +39,7 @@ pub(super) fn lower<'a>(
         body: parsed.request_body.and_then(body),
         responses: responses(parsed.responses),
         security: security.map(|it| it.into_keys().collect()).collect(),
-        servers: servers(parsed.servers),
+        servers: servers(node.or(item, "servers")),
         place: node.place,
     })
 }

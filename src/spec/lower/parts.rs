@@ -3,9 +3,9 @@
 use openapiv3 as v3;
 use serde_json::Value;
 
+use crate::spec::SchemaId;
 use crate::spec::node::Node;
 use crate::spec::normalise::Normaliser;
-use crate::spec::{SchemaId, Server, ServerVariable};
 
 /// The entries of a part of the description, which may be a `$ref` as a whole.
 pub(super) fn section<'a>(
@@ -20,25 +20,6 @@ pub(super) fn section<'a>(
     };
     normaliser.complain("invalid-section", flaw, "it is skipped");
     Vec::new()
-}
-
-pub(super) fn servers(servers: Vec<v3::Server>) -> Vec<Server> {
-    let variable = |(name, variable): (String, v3::ServerVariable)| ServerVariable {
-        name,
-        default: variable.default,
-        values: variable.enumeration,
-        description: variable.description.unwrap_or_default(),
-    };
-    let server = |server: v3::Server| Server {
-        url: server.url.trim().trim_end_matches('/').into(),
-        variables: server
-            .variables
-            .into_iter()
-            .flatten()
-            .map(variable)
-            .collect(),
-    };
-    servers.into_iter().map(server).collect()
 }
 
 /// The schema that the normaliser left a reference to.

@@ -10,13 +10,9 @@ use crate::spec::{Grant, Location, OAuth2Flow, SecurityKind, SecurityScheme};
 
 pub(super) fn schemes(normaliser: &mut Normaliser) -> IndexMap<String, SecurityScheme> {
     let root = &normaliser.root;
-    let in_components = || {
-        root.get("components")?
-            .resolve()
-            .ok()?
-            .get("securitySchemes")
-    };
-    let declared = in_components().or_else(|| root.get("securityDefinitions"));
+    let components = root.get("components").and_then(|it| it.resolve().ok());
+    let declared = components.and_then(|it| it.get("securitySchemes"));
+    let declared = declared.or_else(|| root.get("securityDefinitions"));
     let mut schemes = IndexMap::new();
     for (name, node) in section(normaliser, declared) {
         match scheme(name, &node) {
@@ -25,9 +21,10 @@ pub(super) fn schemes(normaliser: &mut Normaliser) -> IndexMap<String, SecurityS
             }
             // A client certificate is a setting of every provider.
             Err(_) if node.value["type"] == "mutualTLS" => {}
-            Err(flaw) => {
-                let cost = "it has no provider setting";
-                normaliser.complain("invalid-security", flaw.tolerated(), cost);
+            Err(mut flaw) => {
+                // A provider can do without a scheme, so none is worth a flag.
+                flaw.needs_flag = false;
+                normaliser.complain("invalid-security", flaw, "it has no provider setting");
             }
         }
     }

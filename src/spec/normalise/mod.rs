@@ -13,4 +13,4 @@ mod tree;
 mod types;
 
 pub(super) use normaliser::Normaliser;
-pub(super) use root::{root_servers, security_scheme};
+pub(super) use root::{root_servers, security_scheme, servers};

@@ -7,7 +7,6 @@ use serde_json::Value;
 use super::tree::schema_reference;
 use crate::report::{Diagnostic, Report};
 use crate::spec::dialect::Dialect;
-use crate::spec::files::Failure;
 use crate::spec::node::{Flaw, MAX_HOPS, Node, has_one_key};
 use crate::spec::{Schema, SchemaId};
 
@@ -17,7 +16,7 @@ pub(super) const ANY_VALUE: &str = "any value is allowed there";
 pub struct Normaliser<'a> {
     pub root: Node<'a>,
     pub dialect: Dialect,
-    report: &'a mut Report,
+    pub(super) report: &'a mut Report,
     pub(super) schemas: Vec<Schema>,
     /// Each schema met so far, by its address in the tree.
     seen: HashMap<*const Value, SchemaId>,
@@ -43,26 +42,13 @@ impl<'a> Normaliser<'a> {
 
     /// Reports a flaw and what it costs.
     pub fn complain(&mut self, code: &'static str, flaw: Flaw, cost: &str) {
-        let hint = "correct the description, or patch it with `--overlay`";
-        self.complain_with_hint(code, flaw, cost, hint);
-    }
-
-    pub(super) fn complain_with_hint(
-        &mut self,
-        code: &'static str,
-        flaw: Flaw,
-        cost: &str,
-        hint: &str,
-    ) {
-        match flaw.failure {
-            Failure::Refused(message) => {
-                let error = || Diagnostic::new("refused-ref", message).at(&flaw.place);
-                self.refused.get_or_insert_with(error);
-            }
-            Failure::Broken(message) => {
-                let message = format!("{message}, so {cost}");
-                self.report.warn(code, &flaw.place, message, hint);
-            }
+        if flaw.needs_flag {
+            let error = || Diagnostic::new("refused-ref", flaw.message).at(&flaw.place);
+            self.refused.get_or_insert_with(error);
+        } else {
+            let message = format!("{}, so {cost}", flaw.message);
+            let hint = "correct the description, or patch it with `--overlay`";
+            self.report.warn(code, &flaw.place, message, hint);
         }
     }
 

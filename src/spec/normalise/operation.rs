@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 
 use super::tree::{declared_schema, example_of, object, request_body};
-use super::{Normaliser, parameter, root, swagger};
-use crate::spec::files::Failure;
+use super::{Normaliser, parameter, swagger};
 use crate::spec::node::{Flaw, Node, texts};
 
 impl<'a> Normaliser<'a> {
@@ -33,14 +32,7 @@ impl<'a> Normaliser<'a> {
             ("description", prose("description")),
             ("tags", texts(&operation.value["tags"]).into()),
             ("deprecated", operation.flag("deprecated").into()),
-            (
-                "security",
-                security(owner_of("security", operation, &self.root)),
-            ),
-            (
-                "servers",
-                root::servers(owner_of("servers", operation, path_item)),
-            ),
+            ("security", security(operation.or(&self.root, "security"))),
             ("parameters", parameters.into()),
             ("requestBody", body),
             ("responses", self.responses(operation)),
@@ -51,11 +43,9 @@ impl<'a> Normaliser<'a> {
     fn content(&mut self, owner: &Node<'a>) -> Value {
         let media = |(media_type, media): (&'a str, Node<'a>)| {
             let media = media.resolve().unwrap_or(media);
-            let schema = self.schema_of(&media);
-            (
-                media_type,
-                object([("schema", schema), ("example", example_of(&media))]),
-            )
+            let (schema, example) = (self.schema_of(&media), example_of(&media));
+            let media = object([("schema", schema), ("example", example)]);
+            (media_type, media)
         };
         owner.entries_of("content").into_iter().map(media).collect()
     }
@@ -77,9 +67,9 @@ impl<'a> Normaliser<'a> {
             let is_error = has_success && !status.starts_with('2');
             // A provider is no poorer without an error's body, so that is not worth a flag.
             if is_error && let Some(flaw) = refusal(&response) {
-                let cost = "this error's body is unknown";
+                let message = format!("{}, so this error's body is unknown", flaw.message);
                 let hint = "the provider is the same either way";
-                self.complain_with_hint("unread-file", flaw.tolerated(), cost, hint);
+                self.report.warn("unread-file", &flaw.place, message, hint);
                 responses.push((status, json!({"description": ""})));
             } else {
                 responses.push((status, self.response(operation, response)));
@@ -97,37 +87,19 @@ impl<'a> Normaliser<'a> {
             Some(_) => swagger::content(self, operation, "produces", &response),
             None => self.content(&response),
         };
-        let headers = response
-            .keys_of("headers")
-            .map(|name| (name, json!({"$ref": ""})));
+        let header = |name| (name, json!({"$ref": ""}));
+        let description = response.text("description").unwrap_or_default();
         object([
-            (
-                "description",
-                response.text("description").unwrap_or_default().into(),
-            ),
-            ("headers", headers.collect()),
+            ("description", description.into()),
+            ("headers", response.keys_of("headers").map(header).collect()),
             ("content", content),
         ])
     }
 }
 
-/// The operation if it has the key, or else what it inherits the key from.
-fn owner_of<'n, 'a>(key: &str, operation: &'n Node<'a>, parent: &'n Node<'a>) -> &'n Node<'a> {
-    if operation.get(key).is_some() {
-        operation
-    } else {
-        parent
-    }
-}
-
 /// The alternatives under `security`, without their scopes.
 fn security(owner: &Node) -> Value {
-    let schemes = |needed: &Node| -> Value {
-        needed
-            .entries()
-            .map(|(name, _)| (name, json!([])))
-            .collect()
-    };
+    let schemes = |needed: &Node| Value::from_iter(needed.entries().map(|it| (it.0, json!([]))));
     owner.elements_of("security").iter().map(schemes).collect()
 }
 
@@ -142,5 +114,5 @@ fn is_status(key: &str) -> bool {
 fn refusal(response: &Node) -> Option<Flaw> {
     let of_schema = || declared_schema(response)?.resolve().err();
     let flaw = response.resolve().err().or_else(of_schema)?;
-    matches!(flaw.failure, Failure::Refused(_)).then_some(flaw)
+    flaw.needs_flag.then_some(flaw)
 }

@@ -51,14 +51,12 @@ pub(super) fn tree<'a>(
     let (style, explode) = (location == "query")
         .then(|| query_style(normaliser.dialect, parameter))
         .unzip();
+    let is_required = location == "path" || parameter.flag("required");
     object([
         ("in", location.into()),
         ("name", name.into()),
         ("description", parameter.text("description").into()),
-        (
-            "required",
-            (location == "path" || parameter.flag("required")).into(),
-        ),
+        ("required", is_required.into()),
         ("deprecated", parameter.flag("deprecated").into()),
         ("schema", schema_reference(schema)),
         ("example", example_of(parameter)),

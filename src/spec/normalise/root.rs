@@ -1,15 +1,16 @@
-//! Servers and security schemes as OpenAPI 3.0 trees.
+//! Servers, and security schemes as OpenAPI 3.0 trees.
 
 use serde_json::{Value, json};
 
 use crate::spec::dialect::Dialect;
 use crate::spec::node::{Node, texts};
+use crate::spec::{Server, ServerVariable};
 
 /// The description's own servers.
-pub fn root_servers(root: &Node, dialect: Dialect) -> Value {
+pub fn root_servers(root: &Node, dialect: Dialect) -> Vec<Server> {
     match dialect {
         Dialect::OpenApi3 => servers(root),
-        Dialect::Swagger2 => json!([{"url": swagger_url(root)}]),
+        Dialect::Swagger2 => vec![server(&swagger_url(root), Vec::new())],
     }
 }
 
@@ -27,29 +28,26 @@ fn swagger_url(root: &Node) -> String {
     format!("{}://{address}", if is_secure { "https" } else { "http" })
 }
 
-pub(super) fn servers(owner: &Node) -> Value {
-    owner
-        .elements_of("servers")
-        .iter()
-        .filter_map(server)
-        .collect()
-}
-
 /// A bare URL is taken for a server too.
-fn server(server: &Node) -> Option<Value> {
-    let bare = || server.value.as_str().map(str::to_owned);
-    let url = server.text("url").or_else(bare)?;
-    let variables = server.entries_of("variables").into_iter();
-    let variables: Value = variables.map(|(name, it)| (name, variable(&it))).collect();
-    Some(json!({"url": url, "variables": variables}))
+pub fn servers(owner: &Node) -> Vec<Server> {
+    let read = |node: &Node| {
+        let url = node.text("url").or(node.value.as_str().map(String::from))?;
+        Some(server(&url, node.entries_of("variables")))
+    };
+    Vec::from_iter(owner.elements_of("servers").iter().filter_map(read))
 }
 
-fn variable(variable: &Node) -> Value {
-    json!({
-        "default": variable.text("default").unwrap_or_default(),
-        "enum": texts(&variable.value["enum"]),
-        "description": variable.text("description"),
-    })
+fn server(url: &str, variables: Vec<(&str, Node)>) -> Server {
+    let variable = |(name, node): (&str, Node)| ServerVariable {
+        name: name.to_owned(),
+        default: node.text("default").unwrap_or_default(),
+        values: texts(&node.value["enum"]),
+        description: node.text("description").unwrap_or_default(),
+    };
+    Server {
+        url: url.trim().trim_end_matches('/').into(),
+        variables: variables.into_iter().map(variable).collect(),
+    }
 }
 
 pub fn security_scheme(scheme: &Node) -> Value {

@@ -24,10 +24,8 @@ pub(super) fn form<'a>(
     fields: Vec<(String, Node<'a>)>,
 ) -> Value {
     let consumed = media_types(&normaliser.root, operation, "consumes");
-    let is_multipart = consumed.iter().all(|it| it.starts_with("multipart/"))
-        || fields
-            .iter()
-            .any(|(_, field)| field.value["type"] == "file");
+    let has_file = fields.iter().any(|(_, it)| it.value["type"] == "file");
+    let is_multipart = has_file || consumed.iter().all(|it| it.starts_with("multipart/"));
     let media_type = if is_multipart {
         "multipart/form-data"
     } else {
@@ -55,15 +53,11 @@ pub(super) fn content<'a>(
     let schema = normaliser.schema_of(owner);
     let media = |media_type: String| {
         let example = example_text(owner.value["examples"].get(&media_type));
-        (
-            media_type,
-            object([("schema", schema.clone()), ("example", example)]),
-        )
+        let media = object([("schema", schema.clone()), ("example", example)]);
+        (media_type, media)
     };
-    media_types(&normaliser.root, operation, key)
-        .into_iter()
-        .map(media)
-        .collect()
+    let types = media_types(&normaliser.root, operation, key);
+    types.into_iter().map(media).collect()
 }
 
 /// `consumes` or `produces`: the operation's, the description's, or else JSON.
