@@ -12,10 +12,11 @@ use crate::text::is_invisible;
 /// How many characters are shown on each side of a place. A minified file is all one line.
 const REACH: usize = 45;
 
-/// A value under a secret's name, or a URL with user information or a query.
+/// A key that secrets lie under, or a URL with user information or a query.
 static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-    let named = r#"(secret|passw|token|credential|auth|cookie|key)[\w-]*["']?\s*[:=]\s*[^\s{\[]"#;
-    Regex::new(&format!(r#"(?i){named}|://[^\s"']*[@?]"#)).expect("the pattern is valid")
+    let names = "secret|passw|token|credential|auth|cookie|key|sensitive|headers|settings";
+    let pattern = format!(r#"(?i)({names})[\w-]*["']?\s*[:=]|://[^\s"']*[@?]"#);
+    Regex::new(&pattern).expect("the pattern is valid")
 });
 
 /// The line at `position`, with a mark under it, unless it may hold a secret.
@@ -29,8 +30,9 @@ pub(super) fn excerpt(place: &Place, position: Position) -> Option<String> {
     }
     let mut starts = line.char_indices().map(|it| it.0);
     let (before, after) = line.split_at(starts.nth(position.column - 1).unwrap_or(line.len()));
-    // A secret's name may be just outside of what is shown.
-    if SECRET.is_match(&(last(before, 8 * REACH) + &first(after, 8 * REACH))) {
+    // A secret's name may be just outside of what is shown, or on a line that encloses it.
+    let around = last(before, 8 * REACH) + &first(after, 8 * REACH);
+    if SECRET.is_match(&around) || enclosing(so_far).any(|line| SECRET.is_match(line)) {
         return None;
     }
     let (before, after) = (last(before, REACH), first(after, REACH));
@@ -42,6 +44,18 @@ pub(super) fn excerpt(place: &Place, position: Position) -> Option<String> {
     let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
     let lines = drawn.lines().filter(|it| it.trim() != "|");
     Some(lines.map(|it| format!("  {it}\n")).collect())
+}
+
+/// The lines that the last one is indented under, innermost first.
+fn enclosing(text: &str) -> impl Iterator<Item = &str> {
+    let indent = |line: &str| line.find(|c: char| !c.is_whitespace());
+    let mut lines = text.lines().rev();
+    let mut inner = lines.next().and_then(indent).unwrap_or(0);
+    lines.filter(move |line| {
+        let outer = indent(line).filter(|it| *it < inner && !line.trim_start().starts_with('#'));
+        inner = outer.unwrap_or(inner);
+        outer.is_some()
+    })
 }
 
 /// A file that nothing was read from may be any file, named by mistake.

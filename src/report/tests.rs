@@ -56,6 +56,16 @@ fn a_line_that_may_hold_a_secret_is_not_shown() {
         ("openapi: https://me:hunter2@a.test/a.yaml", "/openapi"),
         ("{\"pin\": \"hunter2\"]", ""),
         ("pin: hunter2", ""),
+        ("tfgen: 1\napi_token: {fallback: hunter2}", "/api_token"),
+        (
+            "tfgen: 1\nAuthorization: [Bearer hunter2]",
+            "/Authorization",
+        ),
+        (
+            "tfgen: 1\nsettings:\n  pin:\n    a: 1\n    fallbak: hunter2",
+            "/settings/pin/fallbak",
+        ),
+        ("tfgen: 1\nheaders:\n  X-Pin: {tenant} hunter2", ""),
     ] {
         let shown = shown(text, pointer);
         assert!(!shown.contains("hunter2"), "{shown}");
