@@ -10,6 +10,7 @@ use crate::infer::{Explanation, Skipped};
 use crate::pipeline::{OperationIndex, Resolved};
 use crate::report::Diagnostic;
 use crate::text::{count, printable};
+use crate::words::snake;
 
 /// The whole provider, or its types of one name.
 pub struct Inspection<'a> {
@@ -177,12 +178,18 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
         for (_, mark) in marks.iter().filter(|(holds, _)| *holds) {
             line.extend([", ", mark]);
         }
+        line.extend(
+            it.role
+                .map(|role| format!(", role {}", snake(&format!("{role:?}")))),
+        );
         lines.push(line);
-        let reasons = why
-            .and_then(|why| why.attributes.get(&path))
-            .into_iter()
-            .flatten();
-        lines.extend(reasons.map(|reason| format!("      - {reason}")));
+        let reasons = why.and_then(|why| why.attributes.get(&path));
+        lines.extend(
+            reasons
+                .into_iter()
+                .flatten()
+                .map(|reason| format!("      - {reason}")),
+        );
         describe(&it.attributes, &format!("{path}."), why, lines);
     }
 }

@@ -67,11 +67,17 @@ pub(super) fn read_types<T: Record + Type>(
 
 /// Reads attributes that [`rename_in_type`] or [`rename_nested`] has prepared.
 pub(super) fn read_attributes(attributes: &mut Vec<Attribute>, json: &Json, reader: &mut Reader) {
-    let mut entries = attributes
-        .drain(..)
-        .map(|it| (it.name.clone(), it))
-        .collect();
+    let mut entries = IndexMap::from_iter(attributes.drain(..).map(|it| (it.name.clone(), it)));
     read_entries(&mut entries, json, "attribute", reader);
+    // A role that the file gives to one attribute is taken from the one that inference chose.
+    let is_stated = |name: &String| !json[name]["role"].is_null();
+    let stated = entries.iter().filter(|(name, _)| is_stated(name));
+    let stated = Vec::from_iter(stated.filter_map(|(_, it)| it.role));
+    for (name, attribute) in &mut entries {
+        attribute
+            .role
+            .take_if(|role| !is_stated(name) && stated.contains(role));
+    }
     attributes.extend(entries.into_iter().map(|(name, mut attribute)| {
         attribute.name = name;
         attribute

@@ -22,6 +22,18 @@ fn a_key_changes_only_itself() {
 }
 
 #[test]
+fn a_stated_role_is_taken_from_the_attribute_that_inference_chose() {
+    let folder =
+        over_bookshop("resources: {book: {attributes: {isbn: {type: string, role: name}}}}");
+    let role =
+        |file, name| folder.model(file)["resources"]["book"]["attributes"][name]["role"].clone();
+    assert_eq!(role("openapi.yaml", "title"), "name");
+    assert_eq!(role("tfgen.yaml", "isbn"), "name");
+    assert!(role("tfgen.yaml", "title").is_null());
+    assert_eq!(role("tfgen.yaml", "id"), "id");
+}
+
+#[test]
 fn types_and_attributes_are_renamed_removed_and_added() {
     let folder = over_bookshop(
         "resources:

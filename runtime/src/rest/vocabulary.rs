@@ -74,7 +74,7 @@ pub(crate) const RESULT_URLS: Words =
 /// The statuses of something that went wrong.
 pub const FAILED: Words = Words("failed failure error errored faulted");
 /// The statuses of work that was stopped before its end.
-pub const STOPPED: Words = Words("canceled cancelled aborted timeout timedout");
+pub const STOPPED: Words = Words("canceled cancelled aborted timeout timedout timed_out");
 /// The statuses of an undescribed operation that is not over.
 pub(crate) const OPERATION_PENDING: Words = Words(
     "pending running in_progress queued enqueued accepted processing started not_started \

@@ -60,8 +60,11 @@ impl<'a> Checker<'a> {
 
     /// Checks a reference to either.
     pub fn source(&mut self, at: &Place, name: &str, scope: &[&Attribute]) {
-        if !self.settings.contains(name) {
-            self.attribute(at, name, scope);
+        let attributes = scope.iter().map(|it| it.name.as_str());
+        let known = attributes.chain(self.settings.iter().copied());
+        if !known.clone().any(|it| it == name) {
+            let message = format!("there is no attribute or setting `{name}`");
+            self.complain(at, "unknown-attribute", message, suggest(name, known));
         }
     }
 }

@@ -53,11 +53,7 @@ fn job_status(shapes: &Shapes, payload: &Payload, noun: &str) -> Option<Status> 
     if states.is_empty() && shapes.of(field).form == Form::String {
         // With no enum, only the plainest nouns and the usual values count, and only after a 202.
         status.pending = UNDER_WAY.split_whitespace().map(String::from).collect();
-        status.failed = FAILED
-            .iter()
-            .chain(STOPPED.iter())
-            .map(String::from)
-            .collect();
+        status.failed = Vec::from_iter(FAILED.iter().chain(STOPPED.iter()).map(String::from));
         return among(last_word(noun), PLAIN_JOB_NOUNS).then_some(status);
     }
     // A state may also be one of these words in two parts, as `timed_out` is.

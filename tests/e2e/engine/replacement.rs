@@ -154,6 +154,20 @@ fn a_rename_is_an_update_and_keeps_the_children() {
 }
 
 #[test]
+fn a_parent_is_followed_though_its_field_is_called_as_a_name() {
+    let named = "resources: {widget: {attributes: {project: {field: slug}}}}";
+    setup(with(project_model("name"), named), projects, |t| {
+        for project in ["old", "new"] {
+            let block = format!("resource \"t_project\" \"p\" {{\nname = \"{project}\"\n}}");
+            t.write("project.tf", &block);
+            t.widget(r#"project = t_project.p.name; name = "bug""#)
+                .settles();
+        }
+        assert_eq!(t.api.store().count("DELETE"), 0);
+    });
+}
+
+#[test]
 fn a_child_whose_update_fails_still_follows_its_renamed_parent() {
     // With nothing of its own to change, the child is only read.
     for (method, label) in [("PATCH", "new"), ("GET", "new"), ("GET", "old")] {

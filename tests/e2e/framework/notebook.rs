@@ -359,7 +359,7 @@ fn a_query_finds_notes_and_its_configuration_imports_them() {
             .write("all.tfquery.hcl", &query(2))
             .run(&["query"]);
         found.assert_says("id=n1 n1").assert_says("id=n3 n3");
-        assert!(!found.text().contains("n2") && !found.text().contains("n4"));
+        assert!(!found.text().contains("id=n2") && !found.text().contains("id=n4"));
 
         workspace.write("all.tfquery.hcl", &query(100));
         workspace.run(&["query", "-generate-config-out=found.tf"]);

@@ -183,7 +183,7 @@ macro_rules! constructors {
 }
 
 impl Attributes {
-    pub(super) fn collect(declare: fn(&mut Self)) -> Vec<Attribute> {
+    pub(crate) fn collect(declare: fn(&mut Self)) -> Vec<Attribute> {
         let mut attributes = Self::default();
         declare(&mut attributes);
         attributes.0

@@ -94,10 +94,8 @@ fn nothing_inside_a_secret_reaches_private_state() {
         });
     });
     let root = Node::resource_root(vec![login]);
-    let config = decode(
-        root.shape(),
-        &json!({"login": {"answers": [{"text": "rosebud"}]}}),
-    );
+    let login = |text: Json| json!({"login": {"answers": [{"text": text}]}});
+    let config = decode(root.shape(), &login("rosebud".into()));
     let write = AfterWrite {
         configured: &config,
         planned: &config,
@@ -106,9 +104,6 @@ fn nothing_inside_a_secret_reaches_private_state() {
     };
     let Stored { private, .. } = observe(&root, write, Private::default());
     let stored: Json = serde_json::from_slice(&private.save(0)).unwrap();
-    assert_eq!(
-        stored["marks"],
-        json!({"login": {"answers": [{"text": true}]}})
-    );
+    assert_eq!(stored["marks"], login(true.into()));
     assert!(!stored.to_string().contains("rosebud"), "{stored}");
 }

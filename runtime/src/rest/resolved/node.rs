@@ -358,7 +358,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
 }
 
 /// A field below the top is the object's own if what holds it has a name such as `metadata`, or
-/// holds most of the attributes.
+/// holds most of the attributes. No object is referred to by a time or a status, so those are too.
 fn mark_borrowed(nodes: &mut [Node]) {
     let holder = |node: &Node| match node.own_field().keys() {
         [holder @ .., _] if !holder.is_empty() => Some(holder.to_vec()),
@@ -372,7 +372,8 @@ fn mark_borrowed(nodes: &mut [Node]) {
     for node in nodes {
         node.is_borrowed = holder(node).is_some_and(|holder| {
             let only_groups = holder.iter().all(|it| GROUPING_FIELDS.contains(it));
-            !only_groups && held[&holder] * 2 <= declared
+            let can_refer = !node.has_role(Role::CreatedAt) && !node.has_role(Role::Status);
+            can_refer && !only_groups && held[&holder] * 2 <= declared
         });
     }
 }

@@ -43,7 +43,7 @@ pub(super) async fn update<'a>(
     let create_only = plan::create_only(root, change, prior);
     // The renames of this run cost no request, so they are tried before the server is asked.
     let mut replacing = create_only.changed.clone();
-    replacing.retain(|node| !renames::explain(&client.run, root, node, change));
+    replacing.retain(|node| !renames::explain(&client.run, resource, node, change));
     if !replacing.is_empty() && !is_same_object(remote, &replacing, change).await {
         if prior.private.origin != Origin::Written {
             for node in replacing.drain(..) {

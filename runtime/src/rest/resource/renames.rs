@@ -6,7 +6,7 @@
 use crate::rest::codec::text;
 use crate::rest::model::Role;
 use crate::rest::reconcile::Change;
-use crate::rest::resolved::Node;
+use crate::rest::resolved::{Node, Resource};
 use crate::rest::run::{Rename, Run};
 use crate::rest::sync::lock;
 
@@ -31,15 +31,16 @@ pub(super) fn record(run: &Run, root: &Node, change: Change<'_>) {
 }
 
 /// Whether `node`, a reference to a parent, only follows that parent's new name.
-pub(super) fn explain(run: &Run, root: &Node, node: &Node, change: Change<'_>) -> bool {
+pub(super) fn explain(run: &Run, resource: &Resource, node: &Node, change: Change<'_>) -> bool {
     // An object's own name may be made from the same variable as its parent's, and still needs
-    // replacing: only a parameter under another name is taken for a reference.
-    let can_refer = node.model.parameter && !node.has_role(Role::Name);
+    // replacing. What stands before its key in the identity is a parent, whatever its role.
+    let is_parent = node.identity && resource.own_key().is_some_and(|it| it.path != node.path);
+    let can_refer = node.model.parameter && (is_parent || !node.has_role(Role::Name));
     let Some(from) = text(change.prior.get(&node.path)).filter(|_| can_refer) else {
         return false;
     };
-    let own =
-        Vec::from_iter((root.children.iter()).filter_map(|it| text(change.prior.get(it.name()))));
+    let attributes = resource.root.children.iter();
+    let own = Vec::from_iter(attributes.filter_map(|it| text(change.prior.get(it.name()))));
     let to = text(change.planned.get(&node.path));
     let renames = lock(&run.renames);
     let mut candidates = renames.get(&from).into_iter().flatten();

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Scenario, widget};
 use crate::rest::code;
-use crate::rest::model::{Call, Resource, Role, Status};
+use crate::rest::model::{Attribute, Call, Kind, Resource, Role, Status};
 
 fn listed() -> Resource {
     widget(|_| {}).list(Call::get("/widgets").items(""))
@@ -28,14 +28,9 @@ fn an_object_whose_answer_was_lost_is_found_in_the_list() {
 #[test]
 fn a_lost_create_is_not_repeated_where_nothing_can_show_its_object() {
     let mut it = Scenario::new(widget(|_| {}));
-    let outcome = it.apply(
-        json!({"name": "a"}),
-        r#"POST /widgets {"name": "a"} -> lost"#,
-    );
-    assert_eq!(
-        outcome.reports("POST /widgets failed").code,
-        Some(code::MAY_EXIST)
-    );
+    let outcome = it.apply(json!({}), "POST /widgets {} -> lost");
+    let error = outcome.reports("POST /widgets failed");
+    assert_eq!(error.code, Some(code::MAY_EXIST));
     assert_eq!(it.state(), Json::Null);
 }
 
@@ -61,10 +56,8 @@ fn an_object_that_never_gets_ready_is_kept_as_tainted() {
         * GET /widgets/1 -> 200 {"id": "1", "status": "booting"}"#;
     let outcome = it.apply(json!({}), script);
     assert_eq!(outcome.took.as_secs(), 20 * 60);
-    assert_eq!(
-        outcome.reports("The operation timed out").code,
-        Some(code::TAINTED)
-    );
+    let error = outcome.reports("The operation timed out");
+    assert_eq!(error.code, Some(code::TAINTED));
     assert_eq!(it.state(), json!({"id": "1", "status": "booting"}));
 }
 
@@ -83,30 +76,45 @@ fn the_id_comes_from_the_operation_that_a_202_points_to() {
 
 #[test]
 fn an_old_object_is_known_by_its_field_or_its_role_and_not_by_its_name_in_terraform() {
-    for (name, field, role, is_refused) in [
-        ("born", "createdAt", None, true),
-        ("born", "birth", Some(Role::CreatedAt), true),
-        ("created_at", "expiry", None, false),
-        ("created_at", "created_at", Some(Role::None), false),
+    let (old, new) = ("2029-12-31T23:00:00Z", "2030-01-01T00:00:00Z");
+    let owned = json!({"id": "1", "owner": {"id": "7", "created": old}});
+    let stamped = json!({"id": "1", "meta": {"created": old}});
+    let both = json!({"id": "1", "created": new, "birth": old});
+    for (name, field, role, object, is_refused) in [
+        (
+            "born",
+            "created",
+            None,
+            json!({"id": "1", "created": old}),
+            true,
+        ),
+        ("born", "/meta/created", None, stamped, true),
+        ("born", "/owner/created", None, owned, false),
+        ("born", "birth", Some(Role::CreatedAt), both.clone(), true),
+        ("created_at", "birth", None, both, false),
     ] {
-        let mut resource = widget(|a| _ = a.string("time").computed());
-        let time = resource.attributes.last_mut().unwrap().field(field);
-        (time.name, time.role) = (name.to_owned(), role);
+        let mut resource = widget(|a| _ = a.string("created").computed());
+        let mut time = Attribute::new(name, Kind::String);
+        time.field(field).computed().role = role;
+        resource.attributes.push(time);
         let mut it = Scenario::new(resource);
-        let object = json!({"id": "1", field: "2029-12-31T23:00:00Z"});
-        let create = format!("POST /widgets {{}} -> 200 {object}");
-        if is_refused {
-            it.apply(json!({}), &create)
-                .reports("This t_widget already exists");
-        } else {
-            it.apply(
-                json!({}),
-                &format!("{create}\nGET /widgets/1 -> 200 {object}"),
-            )
-            .succeeds();
+        let mut script = format!("POST /widgets {{}} -> 200 {object}");
+        if !is_refused {
+            script += &format!("\nGET /widgets/1 -> 200 {object}");
         }
+        let errors = it.apply(json!({}), &script).diagnostics;
+        assert_eq!(errors.len(), usize::from(is_refused), "{field}: {errors:?}");
         assert_eq!(it.state().is_null(), is_refused);
     }
+}
+
+#[test]
+fn a_field_that_has_no_role_does_not_date_the_object() {
+    let resource = widget(|a| _ = a.string("created").computed().role(Role::None));
+    let script = r#"
+        POST /widgets {} -> 200 {"id": "1", "created": "2020-01-01T00:00:00Z"}
+        GET /widgets/1 -> 200 {"id": "1", "created": "2020-01-01T00:00:00Z"}"#;
+    Scenario::new(resource).apply(json!({}), script).succeeds();
 }
 
 #[test]

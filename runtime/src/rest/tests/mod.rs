@@ -24,8 +24,6 @@ fn widget(more: fn(&mut Attributes)) -> Resource {
             a.string("id").computed();
             a.string("name");
         });
-    widget
-        .attributes
-        .extend(Resource::default().attributes(more).attributes);
+    widget.attributes.extend(Attributes::collect(more));
     widget
 }

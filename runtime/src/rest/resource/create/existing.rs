@@ -7,11 +7,12 @@ use serde_json::Value as Json;
 use tokio::time::Instant;
 
 use crate::Value;
-use crate::rest::http::{Failure, Response};
+use crate::rest::codec::{Payload, scalar_text, text};
+use crate::rest::http::Failure;
 use crate::rest::model::{Kind, Role};
-use crate::rest::resolved::{Call, Node};
+use crate::rest::resolved::{Call, Field, Node, Resource};
 use crate::rest::resource::census;
-use crate::rest::resource::remote::Remote;
+use crate::rest::resource::remote::{Remote, Sent};
 use crate::rest::time;
 
 /// How far the clock that stamps an object may be behind the one that dates an answer.
@@ -69,23 +70,37 @@ pub(super) async fn is_old(
     remote: &Remote<'_>,
     address: &Value,
     answer: &Value,
-    response: &Response,
+    sent: &Sent<'_>,
     started: Instant,
 ) -> bool {
+    let response = &sent.response;
     let skew = match census::claim(remote, address).await {
         // The id in a 202 may be an operation's.
         Some(false) => return response.status != 202,
         Some(true) => SKEW_IF_UNLISTED,
         None => SKEW,
     };
-    let age = age(&remote.resource.root, answer, response);
+    let age = age(remote.resource, address, answer, sent);
     response.status == 200 && age.is_some_and(|age| age > started.elapsed() + skew)
 }
 
 /// How long ago the object in an answer was made, by the server's clock.
-fn age(root: &Node, answer: &Value, response: &Response) -> Option<Duration> {
-    let mut stamps = root.children_where(|it| it.is_output() && it.has_role(Role::CreatedAt));
-    let created = stamps.find_map(|node| time::timestamp(answer.get(node.name()).as_str()?))?;
+fn age(resource: &Resource, address: &Value, answer: &Value, sent: &Sent<'_>) -> Option<Duration> {
+    let (root, response) = (&resource.root, &sent.response);
+    let payload = Payload::find(root, &response.json, &sent.call.unwrap);
+    let own_id = resource
+        .own_key()
+        .and_then(|it| text(address.get(it.name())));
+    // A time that lies beside another id, as in `owner`, is that object's.
+    let is_anothers = |node: &Node| {
+        let beside = payload.get(&Field::parse("../id").under(&node.read));
+        let is_guessed_inside = node.model.role.is_none() && node.read.keys().len() > 1;
+        is_guessed_inside && beside.is_some_and(|id| scalar_text(id) != own_id)
+    };
+    let mut stamps = root.with_role(Role::CreatedAt);
+    stamps.retain(|node| node.is_output() && !is_anothers(node));
+    let time = |node: &Node| time::timestamp(answer.get(node.name()).as_str()?);
+    let created = stamps.into_iter().find_map(time)?;
     // A constant such as the year 1 or the epoch is no real time.
     let is_real = created > SystemTime::UNIX_EPOCH + Duration::from_secs(86_400);
     let age = response.date()?.duration_since(created).ok()?;

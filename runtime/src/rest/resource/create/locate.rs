@@ -120,7 +120,7 @@ impl Created {
         // An address that the user chose was read before the create.
         let existed = sent.call.model.existed.contains(&sent.response.status)
             || (!remote.identity().is_address(configured)
-                && is_old(remote, address, &self.answer, &sent.response, started).await);
+                && is_old(remote, address, &self.answer, sent, started).await);
         if !existed || remote.resource.model.adopt {
             return Ok(());
         }
