@@ -50,13 +50,14 @@ impl Type for Resource {
             &mut self.update,
             &mut self.delete,
             &mut self.list,
+            &mut self.lookup,
         ];
         let calls = optional.into_iter().flatten().chain([&mut self.read]);
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
             calls: calls.collect(),
-            names: self.identity.iter_mut().collect(),
+            names: self.identity.iter_mut().chain(&mut self.unique).collect(),
             templates: self.lock.iter_mut().collect(),
         }
     }

@@ -68,7 +68,7 @@ mod unix {
     pub struct Signals {
         /// A handler stays for the life of the process, and unlike ignoring is not inherited.
         caught: [Signal; 3],
-        /// Not caught under `nohup`, so that the command ignores it too.
+        /// Not caught under `nohup`, so that the command goes on.
         hang_up: Option<Signal>,
         /// Where there is no terminal to share, the command has a process group of its own, so
         /// nothing that is sent to ours reaches it directly.
@@ -81,6 +81,7 @@ mod unix {
             if has_own_group {
                 give_own_group(command);
             }
+            ignore_hang_up(command);
             let catch = |number| signal(SignalKind::from_raw(number));
             Ok(Self {
                 caught: [catch(SIGINT)?, catch(SIGQUIT)?, catch(SIGTERM)?],
@@ -105,7 +106,8 @@ mod unix {
                     _ = interrupt.recv(), if self.has_own_group => SIGINT,
                     _ = quit.recv(), if self.has_own_group => SIGQUIT,
                     _ = terminate.recv() => SIGTERM,
-                    _ = hang_up => SIGHUP,
+                    // A client dies of SIGHUP, and with it the ids of what it has just made.
+                    _ = hang_up => SIGTERM,
                 };
                 // SAFETY: `kill` takes two integers and touches no memory.
                 unsafe { libc::kill(target, number) };
@@ -121,6 +123,17 @@ mod unix {
         unsafe {
             command.pre_exec(|| {
                 libc::prctl(libc::PR_SET_PDEATHSIG, SIGTERM as libc::c_ulong);
+                Ok(())
+            });
+        }
+    }
+
+    /// A terminal that closes sends SIGHUP to the command too.
+    fn ignore_hang_up(command: &mut Command) {
+        // SAFETY: the closure makes one system call, which takes integers.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(SIGHUP, libc::SIG_IGN);
                 Ok(())
             });
         }

@@ -8,14 +8,15 @@ use super::attribute::Tree;
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
-use super::operation::{describe, is_query};
+use super::operation::{describe, is_query, is_verb};
 use super::resource::Found;
 use super::route::{Route, Segment, outline};
-use super::vocabulary::{QUESTIONS, VERBS};
-use super::{call, waiting};
+use super::shape::Field;
+use super::vocabulary::{ASKS, DOES, METADATA, NEVER_NOUNS, QUESTIONS, RECEIPTS, SHOWS, VERBS};
+use super::{call, payload, waiting};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
-use crate::words::{first_word, has_word, is_plural};
+use crate::words::{Prose, among, first_word, has_word, is_plural, last_word, singular};
 
 /// The resource that an action is on.
 #[derive(Clone, Copy)]
@@ -32,6 +33,11 @@ pub fn find<'a>(context: &Context<'a>, resources: &[Found<'a>], findings: &mut F
         let methods = [Method::Post, Method::Put, Method::Patch];
         let writes: Vec<_> = methods.into_iter().filter_map(|it| route.get(it)).collect();
         let Some(&operation) = writes.first() else {
+            let is_doing =
+                |get: &&Operation| !findings.is_used(get) && does_something(context, route, get);
+            if let Some(get) = route.get(Method::Get).filter(is_doing) {
+                add(context, route, get, owner(route, &resources), findings);
+            }
             continue;
         };
         if writes.iter().any(|write| findings.is_used(write)) {
@@ -42,12 +48,68 @@ pub fn find<'a>(context: &Context<'a>, resources: &[Found<'a>], findings: &mut F
             let reason =
                 "it is called for its answer, which is not a list; an action has no outputs";
             findings.refuse(operation, reason);
-        } else if is_action(route, operation, owner) {
-            match build(context, route, operation, owner) {
-                Ok(draft) => findings.add(draft),
-                Err(error) => findings.refuse(operation, error.message),
-            }
+        } else if is_action(context, route, operation, owner) {
+            add(context, route, operation, owner, findings);
         }
+    }
+}
+
+fn add<'a>(
+    context: &Context<'a>,
+    route: &Route<'a>,
+    operation: &'a Operation,
+    owner: Option<Owner<'a, '_>>,
+    findings: &mut Findings<'a>,
+) {
+    match build(context, route, operation, owner) {
+        Ok(draft) => findings.add(draft),
+        Err(error) => findings.refuse(operation, error.message),
+    }
+}
+
+/// Whether a GET changes something, so that no plan may make it. It takes two signs of three: a
+/// verb in its path, a verb that opens its summary, and an answer that is only a receipt.
+pub fn does_something(context: &Context, route: &Route, get: &Operation) -> bool {
+    let is_doing = |word: &str| (is_verb(word) || among(word, DOES)) && !among(word, "ping pings");
+    let word = route.last_word();
+    let ends = [first_word(word), last_word(word)];
+    let has_verb = ends.into_iter().any(is_doing);
+    let sentence = get
+        .description
+        .split(['.', '\n'])
+        .next()
+        .unwrap_or_default();
+    let texts = [get.summary.as_str(), sentence].map(Prose::new);
+    let opener = |text: &Prose| text.words().next().map(singular_verb);
+    let says_so = texts.iter().filter_map(opener).any(|it| is_doing(&it));
+    let asks = texts
+        .iter()
+        .filter_map(opener)
+        .any(|it| among(&it, ASKS) || among(&it, SHOWS));
+    if asks || !(has_verb || says_so) || payload::listing(context, get).is_some() {
+        return false;
+    }
+    let answer = payload::response(&context.shapes, get, &route.noun, &[]);
+    let is_receipt = |it: &Field| among(&it.name, METADATA) || among(last_word(&it.name), RECEIPTS);
+    let is_file = payload::non_json_answer(&context.shapes, get).is_some();
+    // With a write beside it, a bare word is a state that can be read, as a lock is.
+    let is_alone = route.operations.iter().all(|it| it.method == Method::Get);
+    let has_receipt = !is_file && answer.fields.iter().all(is_receipt);
+    match (has_verb, says_so) {
+        (true, true) => true,
+        (true, false) => {
+            is_alone && (has_receipt || (among(word, NEVER_NOUNS) && !route.is_item()))
+        }
+        _ => has_receipt && !route.is_item() && !answer.fields.is_empty(),
+    }
+}
+
+/// `stops` as `stop`.
+fn singular_verb(word: &str) -> String {
+    if is_verb(word) {
+        word.to_owned()
+    } else {
+        singular(word)
     }
 }
 
@@ -64,9 +126,15 @@ fn owner<'a, 'm>(route: &Route, resources: &HashMap<&str, &'m Found<'a>>) -> Opt
 }
 
 /// A write whose path ends in a verb, or a POST on a singular word under a resource or `actions`.
-fn is_action(route: &Route, operation: &Operation, owner: Option<Owner>) -> bool {
+fn is_action(
+    context: &Context,
+    route: &Route,
+    operation: &Operation,
+    owner: Option<Owner>,
+) -> bool {
     let word = route.last_word();
-    let is_readable = route.has(Method::Get);
+    let is_readable =
+        (route.get(Method::Get)).is_some_and(|get| !does_something(context, route, get));
     if route.is_item() && is_readable {
         return false;
     }

@@ -1,5 +1,5 @@
-//! Data sources: one for each GET that answers with described JSON, and for each POST that only
-//! lists.
+//! Data sources: one for each GET that answers with described JSON and does nothing, and for each
+//! POST that only lists.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -7,6 +7,7 @@ use std::ptr;
 use tfgen_runtime::rest::model::DataSource;
 
 use super::Explanation;
+use super::action::does_something;
 use super::attribute::{Slot, Tree};
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
@@ -63,6 +64,9 @@ impl<'a> Candidate<'a, '_> {
         let operation = self.operation;
         let is_get = operation.method == Method::Get;
         if !is_get && (findings.is_used(operation) || !is_query(self.route, operation)) {
+            return;
+        }
+        if self.owner.is_none() && is_get && does_something(self.context, self.route, operation) {
             return;
         }
         let listing = match self.resource_read() {

@@ -13,6 +13,7 @@ use super::vocabulary::{
     PAGE_NUMBERS, PAGE_SIZES, PAGING_PARAMETERS, SAYS_FROM_ZERO,
 };
 use crate::spec::{Location, Method, Operation, Parameter};
+use crate::text::text_of;
 use crate::words::{Prose, among, has_word, last_word};
 
 /// Larger pages are rarely allowed where no maximum is stated.
@@ -25,6 +26,7 @@ pub fn list_call<'a>(context: &Context<'a>, operation: &Operation, listing: &Lis
     call.unwrap.clone_from(&listing.element.pointer);
     let mut list = List {
         shapes: &context.shapes,
+        operation,
         listing,
         inputs: paging_inputs(context, operation),
         link: None,
@@ -89,6 +91,7 @@ pub fn is_paging(parameter: &Parameter, call: &Call) -> bool {
 /// What a list takes and returns.
 struct List<'a, 's> {
     shapes: &'s Shapes<'a>,
+    operation: &'s Operation,
     listing: &'s Listing<'a>,
     inputs: Vec<Field>,
     /// The first field of the answer that holds the next page's URL, and the first with its token.
@@ -127,8 +130,18 @@ impl List<'_, '_> {
         };
         let shape = self.shapes.of(page);
 
-        let from_zero = shape.default.is_some_and(|first| first == 0)
-            || Prose::new(shape.description).says(SAYS_FROM_ZERO);
+        let mut parameters = self.operation.parameters.iter();
+        let parameter = parameters.find(|it| *it.name == *page.field);
+        let texts = [
+            shape.description,
+            parameter.map_or("", |it| &it.description),
+        ];
+        let least = shape.limits.minimum.as_ref().and_then(Number::as_f64);
+        let from_zero = match shape.default.and_then(text_of).as_deref() {
+            Some("0") => true,
+            Some("1") => false,
+            _ => least == Some(0.0) || texts.iter().any(|it| Prose::new(it).says(SAYS_FROM_ZERO)),
+        };
         Some(Paging::Page {
             parameter: page.field.to_string(),
             first: u32::from(!from_zero),

@@ -50,6 +50,12 @@ pub const CHANGES: &str = "update updates edit edits modify modifies change chan
 pub const SETS: &str = "set sets write writes configure configures manage put save store upsert \
     tune";
 pub const ASKS: &str = "list lists search searches query get retrieve fetch find";
+/// How else a GET says that it only reads.
+pub const SHOWS: &str = "read show return view describe display check download inspect";
+/// Verbs that no path uses for a thing that can be read.
+pub const NEVER_NOUNS: &str = "start stop restart reboot shutdown poweron poweroff rotate regenerate \
+    reload pause unpause resume suspend unsuspend cancel abort retry rerun execute invoke enable \
+    disable activate deactivate unlock redeploy deploy revoke purge flush kill delete remove destroy";
 /// How a POST on an item may say that it runs the object rather than makes it.
 pub const RUNS: &str = "execute run trigger invoke send start test";
 /// How a PUT says that it keeps what it is not sent.
@@ -60,6 +66,15 @@ pub const SAYS_SERIAL: &str = "one at a time, not be run concurrently, not suppo
     parallel will conflict";
 /// How the 200 of a create says that the object was there.
 pub const EXISTED: &str = "exists existed existing already updated replaced";
+/// How a create says that it may land on an object that is there.
+pub const SAYS_UPSERT: &str = "upsert, upserts, or update, or updates, or updated, or replace, or \
+    replaces, or overwrite, or overwrites, or create, or creates, or edit, or modify, or return, \
+    or returns, create update, createorupdate, existing one, the existing, is overwritten, be \
+    overwritten, it is updated, it will be updated, it is replaced, it will be replaced";
+/// Words that say that a call does something, besides [`VERBS`].
+pub const DOES: &str = "delete remove destroy create terminate logout power bounce halt";
+/// Keys of an answer that only acknowledges a call, besides [`METADATA`].
+pub const RECEIPTS: &str = "result detail response job task id uuid";
 /// A sentence that lists the only fields that an update changes has a word of each.
 pub const ONLY_FIELDS: [&str; 4] = [
     "only",
@@ -72,6 +87,9 @@ pub const ONLY_FIELDS: [&str; 4] = [
 
 pub const IDS: &str = "id uuid uid pk gid sid identifier guid";
 pub const NAMES: &str = "slug name username login key alias handle code";
+/// The arguments by which a create may recognise an object, the likeliest first.
+pub const NATURAL_KEYS: &str = "external_id key slug name username login email code alias handle \
+    identifier title label";
 pub const NUMBERS_OF_OBJECTS: &str = "number index iid";
 /// Endings of the keys that servers choose.
 pub const ASSIGNED_KEYS: &str = "id uuid gid sid pk uid identifier number";
@@ -231,7 +249,8 @@ pub const DOUBTFUL_CURSORS: &str = "page offset from";
 pub const PAGING_PARAMETERS: &str = "offset cursor page_token page_cursor after";
 pub const PAGING_FIELDS: &str = "cursor offset page";
 pub const SAYS_FROM_ZERO: &str = "zero based, 0 based, zero indexed, 0 indexed, starting at 0, \
-    starts at 0";
+    starts at 0, starting from 0, starts from 0, start at 0, start from 0, from zero, at zero, first \
+    page is 0, 0 is the first, 0 for the first, 0 being the first, begins at 0, beginning at 0";
 /// Fields of an answer that lead to the next page, anywhere and inside a `next` object.
 pub const NEXT_FIELDS: &str = "cursor continue after end_cursor page_token marker";
 pub const INSIDE_NEXT: &str = "offset token href url uri";
@@ -255,14 +274,21 @@ pub const SUCCEEDED: &str = "succeeded success successful done completed complet
 /// States that an object leaves by itself.
 pub const TRANSITIONAL: &str = "creating provisioning initializing initialising starting updating \
     building rebuilding deploying allocating configuring resizing migrating modifying upgrading \
-    scaling installing booting preparing reconciling";
+    scaling installing booting preparing reconciling verifying validating issuing importing \
+    activating launching spawning restoring uploading indexing";
 /// States that may instead wait for a person, as an invitation's or an order's do.
 pub const WAITING: &str = "pending queued enqueued processing progress accepted new scheduled \
-    waiting";
+    waiting notstarted submitted requested";
+/// States in which something is observed to be, where a piece of work has none.
+pub const AT_REST: &str = "stopped paused suspended unknown exited terminated offline";
+/// The states of something that was turned down.
+pub const REFUSED: &str = "invalid unsuccessful";
 pub const READY: &str = "ready available running active succeeded success successful provisioned \
-    online done completed complete finished created healthy ok";
+    online done completed complete finished created healthy ok verified validated valid issued \
+    deployed installed applied connected synced live";
 /// The states of something that has been set up.
-pub const IN_SERVICE: &str = "ready available provisioned running active";
+pub const IN_SERVICE: &str = "ready available provisioned running active verified validated \
+    valid issued deployed installed connected online live";
 
 // The provider block
 

@@ -41,6 +41,7 @@ pub(super) enum Verb {
     Update,
     Create,
     Read,
+    Lookup,
     List,
     Delete,
 }
@@ -203,6 +204,7 @@ fn handlers(resource: &Arc<Resource>) -> Vec<Handler> {
     all.push(read(&resource.read));
     all.extend((resource.update.iter()).map(|it| handler(&it.call, Verb::Update, Some(it.effect))));
     all.extend((resource.delete.iter()).map(|it| handler(it, Verb::Delete, None)));
+    all.extend((resource.lookup.iter()).map(|it| handler(it, Verb::Lookup, None)));
     all.extend(resource.list.iter().map(read));
     all
 }

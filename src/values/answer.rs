@@ -1,7 +1,8 @@
 //! Brings a stored value into the form that a schema declares, as a server does on its way out.
 
 use serde_json::{Map, Value as Json, json};
-use tfgen_runtime::rest::vocabulary::REFERENCE_KEYS;
+use tfgen_runtime::rest::resolved::Phase;
+use tfgen_runtime::rest::vocabulary::{REFERENCE_KEYS, SUCCESS_FLAGS};
 
 use super::json::{is_of, is_same_word};
 use super::request::typed_by_alternative;
@@ -112,12 +113,25 @@ fn show_other_variants(schema: &View<'_>, entries: &Entries, depth: usize, shown
 /// The value of a required field that nothing has set.
 fn blank(schema: &View<'_>, name: &str, depth: usize) -> Json {
     let view = schema.nearest(&Json::Null);
-    let flag = json!(name == "success");
+    let flag = json!(SUCCESS_FLAGS.contains(name));
     let blanks = [Json::Null, json!(""), json!(0), json!([]), flag];
     match blanks.into_iter().find(|it| schema.accepts(it)) {
         Some(blank) => blank,
         None if depth == 0 => Json::Null,
         None if view.kind() == Some(Type::Object) => show(&view, &json!({}), depth - 1),
-        None => schema.sample(Sampling::any(name, 1)).unwrap_or_default(),
+        None => {
+            (at_rest(schema).or_else(|| schema.sample(Sampling::any(name, 1)))).unwrap_or_default()
+        }
     }
+}
+
+/// The first of its choices that the engine would take for no failure, deletion or work under way.
+pub fn at_rest(schema: &View<'_>) -> Option<Json> {
+    let is_at_rest = |text: &str| {
+        Phase::guess(text) == Some(Phase::Ready) && !text.to_lowercase().contains("delet")
+    };
+    let mut choices = schema.default_value().into_iter().chain(schema.values());
+    choices
+        .find(|it| it.as_str().is_some_and(is_at_rest))
+        .cloned()
 }

@@ -14,7 +14,7 @@ mod sample;
 mod tests;
 mod view;
 
-pub use answer::as_answered;
+pub use answer::{as_answered, at_rest};
 pub use attribute::{field_name, schema_of};
 pub use check::Nulls;
 pub use json::{is_same, is_same_word};

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use super::model::{self, Method};
+use super::model;
 use super::resolved::{Call, Node};
 use super::session::Operation;
 use super::{Client, schema, stateless, validate};
@@ -47,10 +47,9 @@ impl Action<Client> for RestAction {
         let invoking = async {
             let mut request = stateless::request(session, call, config)?;
             // Restarting or rotating twice is not the same as once.
-            request.repeatable =
-                call.model.method == Method::Get || call.model.idempotency_header.is_some();
+            request.repeatable = call.model.idempotency_header.is_some();
             progress.send(format!("Sending {call}"));
-            let response = session.expect(request.clone()).await?;
+            let response = session.expect(call, request.clone()).await?;
             let report = |_: &_, status: Option<&str>| {
                 let status = status.unwrap_or("under way");
                 progress.send(format!("The operation is {status}"));

@@ -5,3 +5,7 @@
 pub const MAY_EXIST: &str = "may-exist";
 /// A create failed after it had made its object, which is in state as tainted.
 pub const TAINTED: &str = "tainted";
+
+/// The key in private state which says that nothing showed a created object to be new.
+#[doc(hidden)]
+pub const MAY_BE_OLDER: &str = "may_be_older";

@@ -40,7 +40,7 @@ impl RestDataSource {
             };
             config.set(results.name(), self.collect(pages, results).await?);
         } else {
-            let body = session.body(call, session.expect(request).await?)?;
+            let body = session.body(call, session.expect(call, request).await?)?;
             let Some(results) = results else {
                 return Ok(stateless::result(&self.root, call, &config, &body));
             };
@@ -50,13 +50,11 @@ impl RestDataSource {
     }
 
     /// The elements of every page, as the value of `results`.
-    async fn collect(&self, mut pages: Pages<'_>, results: &Node) -> Result<Value, Failure> {
+    async fn collect(&self, pages: Pages<'_>, results: &Node) -> Result<Value, Failure> {
         let element = results.shape().element();
-        let mut found = Vec::new();
-        while let Some(elements) = pages.next_elements().await? {
-            let values = elements.iter().map(|json| self.whole(element, json));
-            found.extend(values.filter(|value| !value.is_null()));
-        }
+        let elements = pages.all_or_fail().await?;
+        let values = elements.iter().map(|json| self.whole(element, json));
+        let found = values.filter(|value| !value.is_null()).collect();
         let list = Value::List(found);
         Ok(match results.model.kind.element() {
             Some(_) => list,
@@ -65,12 +63,10 @@ impl RestDataSource {
     }
 
     /// The one element that has the configured values.
-    async fn pick_one(&self, mut pages: Pages<'_>, config: &Value) -> Result<Value, Failure> {
+    async fn pick_one(&self, pages: Pages<'_>, config: &Value) -> Result<Value, Failure> {
         let call = &self.read;
-        let mut found = Vec::new();
-        while let Some(elements) = pages.next_elements().await? {
-            found.extend(elements.into_iter().filter(|it| self.is_picked(config, it)));
-        }
+        let mut found = pages.all_or_fail().await?;
+        found.retain(|it| self.is_picked(config, it));
         let summary = match &found[..] {
             [only] => return Ok(stateless::result(&self.root, call, config, only)),
             [] => "No object matches",

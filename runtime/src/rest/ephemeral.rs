@@ -36,12 +36,12 @@ impl RestEphemeralResource {
         let mut request = stateless::request(session, call, config)?;
         // Its answer holds what has to be revoked.
         request.creates = self.model.close.is_some();
-        let mut response = session.send(request.clone()).await?;
+        let mut response = session.call(call, request.clone()).await?;
         // Many token endpoints declare OAuth2's form, and take only JSON.
         if call.model.encoding == Encoding::Form && matches!(response.status, 415 | 422) {
             request.encoding = Encoding::Json;
             request.content_type = None;
-            response = session.send(request).await?;
+            response = session.call(call, request).await?;
         }
         if !response.is_success() {
             return Err(session.refusal(&response));
@@ -81,7 +81,7 @@ impl RestEphemeralResource {
         let call = &Call::new(call);
         let exchange = async {
             let request = session.request(call, &opened, Vec::new())?;
-            let response = session.send(request).await?;
+            let response = session.call(call, request).await?;
             if !(response.is_success() || (may_be_gone && response.is_gone(&call.model.gone))) {
                 return Err(session.refusal(&response));
             }

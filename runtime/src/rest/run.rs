@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
+use tokio::sync::watch;
+
 use super::sync::Shared;
+use crate::Value;
 
 #[derive(Default)]
 pub(crate) struct Run {
@@ -11,15 +14,22 @@ pub(crate) struct Run {
     pub renames: Mutex<HashMap<String, Vec<Rename>>>,
     /// By the URL of each collection's list.
     pub censuses: Shared<Option<Census>>,
-    /// Held while an object is written, by the resource's `lock`.
+    /// The creates whose objects are not known yet.
+    pub creates: watch::Sender<Vec<PendingCreate>>,
+    /// Held while an object is written, by the resource's `lock`; and while a name is taken.
     pub locks: Shared<()>,
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Rename {
     /// Unknown, if only the apply will tell.
     pub to: Option<String>,
+    /// For each of the object's paths, the words before the name.
+    pub collections: Vec<Vec<String>>,
     /// The renamed object's own parents, which its children name too.
     pub under: Vec<String>,
+    /// An earlier run made it, and the old name may be another object's by now.
+    pub is_past: bool,
 }
 
 /// The objects of one collection that were there before, or that a resource has claimed since.
@@ -28,4 +38,13 @@ pub(crate) struct Census {
     pub ids: HashSet<String>,
     /// The whole list was read, so whatever else turns up in it is new.
     pub is_complete: bool,
+}
+
+pub(crate) struct PendingCreate {
+    pub ticket: u64,
+    /// The key of its collection's census.
+    pub collection: String,
+    pub configured: Value,
+    /// Its answer has come without an id, or will not come.
+    pub is_searching: bool,
 }

@@ -65,6 +65,45 @@ pub(crate) fn timestamp(text: &str) -> Option<SystemTime> {
     Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds))
 }
 
+/// A moment, as a server gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub time: SystemTime,
+    /// How far off that may be, for want of a zone.
+    pub margin: Duration,
+}
+
+/// Parses a time as RFC 3339 or HTTP write it, with no zone, or as a Unix time in any unit.
+pub(crate) fn moment(text: &str) -> Option<Moment> {
+    const WIDEST_ZONE: Duration = Duration::from_secs(14 * 3600);
+    if is_placeholder(text) {
+        return None;
+    }
+    let unix = text.parse::<f64>().ok().and_then(|number| {
+        let mut seconds = [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit);
+        let seconds = seconds.find(|it| (1e8..1e10).contains(it))?;
+        Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds as u64))
+    });
+    let exact = (unix.or_else(|| timestamp(text))).or_else(|| httpdate::parse_http_date(text).ok());
+    let (time, margin) = match exact {
+        Some(time) => (time, Duration::ZERO),
+        None => {
+            let local = text.split(' ').take(2).collect::<Vec<_>>().join("T");
+            (timestamp(&format!("{local}Z"))?, WIDEST_ZONE)
+        }
+    };
+    Some(Moment { time, margin })
+}
+
+/// Whether it is what servers that cannot leave a time out send for none: the year 1, the epoch,
+/// or the end of time.
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    let year = text.split_once('-').filter(|(year, _)| year.len() == 4);
+    let year = year.and_then(|(year, _)| year.parse::<u32>().ok());
+    year.is_some_and(|year| year <= 1970 || year == 9999)
+        || text.parse::<f64>().is_ok_and(|number| number <= 0.0)
+}
+
 /// When something expires, from a lifetime in seconds, a Unix time, or an RFC 3339 time.
 pub(crate) fn expiry(text: &str, now: SystemTime) -> Option<SystemTime> {
     let Ok(number) = text.parse::<f64>() else {

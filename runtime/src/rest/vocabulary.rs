@@ -24,6 +24,23 @@ impl Words {
     pub fn contains(self, text: &str) -> bool {
         self.rank(text).is_some()
     }
+
+    /// Whether any word of `text` is among them, as `FAILED` is of `CREATE_FAILED`.
+    pub fn occur_in(self, text: &str) -> bool {
+        self.contains(text) || words_of(text).any(|word| self.contains(word))
+    }
+}
+
+/// The words of a name, whether punctuation or capitals part them.
+pub(crate) fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).flat_map(|part| {
+        let pairs = part.char_indices().skip(1).zip(part.chars());
+        let humps = pairs.filter(|((_, c), before)| c.is_uppercase() && before.is_lowercase());
+        let mut start = 0;
+        (humps.map(|((at, _), _)| at).chain([part.len()]))
+            .map(move |end| &part[std::mem::replace(&mut start, end)..end])
+            .filter(|word| !word.is_empty())
+    })
 }
 
 /// A name without case or punctuation, under which `displayName` and `display_name` meet.
@@ -38,9 +55,29 @@ pub fn fields_with(role: Role) -> Words {
     Words(match role {
         Role::Id => "id",
         Role::Name => "name title display_name label slug",
-        Role::CreatedAt => "created_at created create_time",
-        Role::Status => "status state",
+        Role::CreatedAt => "created_at created create_time ctime",
+        Role::Status => "status state phase provisioning_state lifecycle_state",
         Role::Revision | Role::None => "",
+    })
+}
+
+/// Whether a field is called as one that has `role`.
+pub fn suggests(field: &str, role: Role) -> bool {
+    fields_with(role).contains(field) || (role == Role::CreatedAt && names_a_creation_time(field))
+}
+
+/// A word for making among words for a time: `creationTimestamp`, `date_added` or `createdon`.
+fn names_a_creation_time(field: &str) -> bool {
+    const MAKING: Words = Words("created creation create inserted added");
+    const TIMES: Words = Words("timestamp date time at on ts dt utc gmt unix epoch millis ms when");
+    fn is_only_times(text: &str) -> bool {
+        let mut rests = TIMES.iter().filter_map(|word| text.strip_prefix(word));
+        text.is_empty() || rests.any(is_only_times)
+    }
+    let name = String::from_iter(folded(field));
+    let mut around = MAKING.iter().filter_map(|word| name.split_once(word));
+    around.any(|(before, after)| {
+        before.len() + after.len() > 0 && is_only_times(before) && is_only_times(after)
     })
 }
 
@@ -62,7 +99,23 @@ pub const REFERENCE_KEYS: Words = Words("id value gid uuid pk slug key name logi
 pub(crate) const ENVELOPES: Words = Words("data result");
 /// The keys of an error that hold its message.
 pub(crate) const MESSAGE_KEYS: Words =
-    Words("message msg detail error errors error_description title");
+    Words("message msg detail error errors error_description reason title");
+/// The keys under which a server gives an object an id of its own.
+pub(crate) const OBJECT_IDS: Words = Words("id uuid uid guid");
+
+/// The flags by which an answer says whether the call worked.
+pub const SUCCESS_FLAGS: Words = Words("success ok succeeded successful is_success");
+/// The keys under which it says so in a word, or with an HTTP status.
+pub const VERDICTS: Words = Words("result status outcome stat code status_code");
+/// The keys that are empty unless it did not.
+pub const ERRORS: Words = Words(
+    "error errors is_error has_error error_message error_msg error_code errcode err fault exception",
+);
+/// What those may hold when all is well.
+pub(crate) const NO_ERROR: Words = Words("0 200 none null false ok success no_error");
+/// Words in the path of a page that asks for credentials.
+pub(crate) const SIGN_IN_PATHS: Words =
+    Words("login logon signin sign_in sso saml auth authorize authenticate oauth oauth2");
 
 /// Where an undescribed operation gives the id of what it made.
 pub(crate) const RESULT_IDS: Words =
@@ -80,13 +133,16 @@ pub(crate) const OPERATION_PENDING: Words = Words(
     "pending running in_progress queued enqueued accepted processing started not_started \
      waiting scheduled creating updating deleting",
 );
-/// The statuses that an object leaves by itself after a 202. One that is `running` is ready.
-pub(crate) const OBJECT_PENDING: Words = Words(
-    "pending queued accepted processing in_progress creating provisioning initializing starting \
-     building deploying updating",
+/// Words in the statuses that an object leaves by itself. One that is `running` is ready.
+pub(crate) const AT_WORK: Words = Words(
+    "creating provisioning initializing initialising starting building deploying updating \
+     installing allocating booting",
 );
+/// Words in those that it may leave only when a person has acted, as an invitation does.
+pub(crate) const AWAITING: Words =
+    Words("pending queued accepted processing in_progress progress not_started verifying");
 /// The stems of the statuses of an object that is being deleted, or has been.
-pub(crate) const DELETION_STEMS: Words = Words("delet terminat destroy remov");
+pub(crate) const DELETION_STEMS: Words = Words("delet terminat destroy remov purg deprovision");
 
 /// What servers show, in brackets, in place of a secret.
 pub(crate) const MASKS: Words = Words("redacted hidden masked filtered secret sensitive encrypted");

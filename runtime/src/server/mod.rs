@@ -86,6 +86,9 @@ async fn plugin(session: Arc<dyn Service>) -> io::Result<()> {
     // So does the SIGTERM that stops a CI job or a container, and the client treats it alike.
     #[cfg(unix)]
     let _also_ignored = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    // And the SIGHUP of a terminal that closes, which a client under `nohup` survives.
+    #[cfg(unix)]
+    let _ignored_too = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
     let orphaned = parent_exit();
     // The client sends no certificate when its user has set TF_DISABLE_PLUGIN_TLS.
     let tls = variable("PLUGIN_CLIENT_CERT")

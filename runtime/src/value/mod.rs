@@ -17,6 +17,8 @@ use std::collections::BTreeMap;
 
 pub use number::{Number, NumberError};
 pub use path::{AttributePath, MAX_DEPTH, Step, ValueError};
+#[cfg(feature = "rest")]
+pub(crate) use typed::{decompose, normalize};
 pub use types::Type;
 
 /// A value in a configuration, a plan or a state.

@@ -138,8 +138,17 @@ fn conform_entries(map: &mut BTreeMap<String, Value>, ty: &Type, depth: usize) -
     errors
 }
 
-fn normalize(text: &str) -> String {
+/// Text as the client stores it.
+pub(crate) fn normalize(text: &str) -> String {
     ComposingNormalizerBorrowed::new_nfc()
+        .normalize(text)
+        .into_owned()
+}
+
+/// Text with its accents apart, as it may have been before that.
+#[cfg(feature = "rest")]
+pub(crate) fn decompose(text: &str) -> String {
+    icu_normalizer::DecomposingNormalizerBorrowed::new_nfd()
         .normalize(text)
         .into_owned()
 }

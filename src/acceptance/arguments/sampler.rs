@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
-use super::{ObjectSchemas, Slot, is_name};
+use super::{ObjectSchemas, OtherObjects, Risk, Slot, is_name};
 use crate::values::{Sampling, View, field_name, schema_of};
 
 /// No bound makes a list longer than this.
@@ -18,11 +18,12 @@ pub type Arguments = Map<String, Json>;
 pub struct Sampler {
     seed: Cell<u64>,
     is_live: bool,
+    pub(super) others: OtherObjects,
 }
 
 impl Sampler {
     /// A run on the mock is the same every time, and one on a live API never is.
-    pub fn new(is_live: bool) -> Self {
+    pub fn new(is_live: bool, others: OtherObjects) -> Self {
         let seed = if is_live {
             fastrand::u64(1..1 << 48)
         } else {
@@ -31,6 +32,7 @@ impl Sampler {
         Self {
             seed: Cell::new(seed),
             is_live,
+            others,
         }
     }
 
@@ -81,7 +83,14 @@ impl Sampler {
 
     /// The smallest value that will do for an argument of `outer`. A name is unique.
     pub fn smallest(&self, node: &Node, outer: &ObjectSchemas<'_>) -> Option<Json> {
-        self.make(&outer.of(node), is_name(node), &|_| true)
+        match self.others.risk(node) {
+            Risk::Any => None,
+            risk => self.make(
+                &outer.of(node),
+                is_name(node) || risk == Risk::UnlessUnique,
+                &|_| true,
+            ),
+        }
     }
 
     /// A value for the slot, whose scalars pass `test`.

@@ -4,12 +4,15 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
-use super::{Category, Sampler, Slot, is_hidden};
+use super::{Category, Risk, Sampler, Slot, is_hidden};
 use crate::values::is_same;
 
 impl Sampler {
     /// A value that differs from `current` and, if it can, from the default.
     pub fn vary(&self, slot: &Slot<'_>, current: Option<&Json>) -> Option<Json> {
+        if self.others.risk(slot.shape.node) != Risk::None {
+            return None;
+        }
         let made = || self.make(slot, false, &|_| true);
         let start = || current.cloned().or_else(made);
         match slot.shape.kind {

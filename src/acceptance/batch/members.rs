@@ -84,7 +84,7 @@ impl<'a> Members<'a> {
     }
 
     /// Gives the verdict to all that need the parent, however far down.
-    fn lose_parent(&mut self, name: &str, verdict: &Verdict) {
+    pub fn lose_parent(&mut self, name: &str, verdict: &Verdict) {
         self.parents.remove(name);
         let needs = |case: &Case<'_>| case.parents().any(|it| it == name);
         for member in self.active_mut().filter(|it| needs(it.case)) {

@@ -7,6 +7,7 @@ mod blocks;
 mod cleanup;
 mod member;
 mod members;
+mod ownership;
 mod steps;
 
 use std::collections::BTreeMap;

@@ -8,6 +8,7 @@ use tfgen_runtime::rest::model::Model;
 
 use super::member::{IMPORTED, PARENT};
 use super::members::Members;
+use super::ownership;
 use crate::acceptance::client::{Run, Workspace, attributes};
 use crate::acceptance::outcome::{Leftover, Step};
 use crate::acceptance::shared::Shared;
@@ -147,7 +148,11 @@ impl<'a> Batch<'a> {
             let state = self.put_aside()?;
             let blocks = self.members.blocks(step, &state);
             self.workspace.configure(&blocks)?;
-            let run = self.workspace.run(words, 0)?;
+            let run = self.workspace.run(words, 0);
+            if step == Step::Create {
+                self.disown_doubtful()?;
+            }
+            let run = run?;
             // This comes first, since an interrupt is one way for a create to lose its answer.
             let unsure = run.errors.iter().filter(|it| it.may_exist);
             for name in unsure.filter_map(|it| it.resource.as_ref()) {
@@ -172,6 +177,23 @@ impl<'a> Batch<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Takes out of state for good each object that may have been there before the test.
+    fn disown_doubtful(&mut self) -> Result<()> {
+        if !self.shared.is_live {
+            return Ok(());
+        }
+        let mut state = self.workspace.state()?;
+        let count = state.len();
+        state.retain(|address, entry| {
+            let leftover = ownership::disown(&mut self.members, address, entry);
+            leftover.map(|it| self.leftovers.push(it)).is_none()
+        });
+        if state.len() < count {
+            self.workspace.set_state(&state)?;
+        }
+        Ok(())
     }
 
     /// Takes out of state whatever no longer takes part, and returns the rest.

@@ -8,7 +8,9 @@ use tfgen_runtime::rest::model::Presence;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use crate::acceptance::advice;
-use crate::acceptance::arguments::{Arguments, ObjectSchemas, Sampler, Slot, is_id, is_name};
+use crate::acceptance::arguments::{
+    Arguments, ObjectSchemas, OtherObjects, Sampler, Slot, is_id, is_name,
+};
 use crate::acceptance::case::Case;
 use crate::acceptance::outcome::Verdict;
 use crate::acceptance::supplied::expand;
@@ -33,7 +35,7 @@ impl<'a> Chooser<'a> {
             resolved,
             operations: Operations::new(resolved),
             is_live,
-            sampler: Sampler::new(is_live),
+            sampler: Sampler::new(is_live, OtherObjects::of(resolved, is_live)),
             tenants: BTreeMap::new(),
         }
     }

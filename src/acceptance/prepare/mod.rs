@@ -20,7 +20,7 @@ use super::supplied::{self, reference};
 use crate::catalog::Resources;
 use crate::pipeline::Resolved;
 use choose::{Chooser, is_needed};
-use references::{by_name, is_foreign, is_under_own_parent};
+use references::{by_name, is_foreign};
 
 pub(super) struct CaseBuilder<'a> {
     resources: &'a Resources,
@@ -51,7 +51,8 @@ impl<'a> CaseBuilder<'a> {
         let may_have_parent = !self.resources.parents(resource.first_call()).is_empty();
         self.require_harmless(resource, is_named || may_have_parent)?;
         let mut case = self.smallest_case(resource)?;
-        self.require_harmless(resource, is_named || is_under_own_parent(&case))?;
+        self.require_harmless(resource, is_named || case.is_under_own_parent())?;
+        self.require_new(&case, false)?;
         if test.update.is_empty() {
             changes::add(&self.chooser, &mut case, &test);
         }
@@ -74,6 +75,33 @@ impl<'a> CaseBuilder<'a> {
         };
         let reason = format!("{harm}; name it to test it");
         Err(Verdict::Skipped { reason })
+    }
+
+    /// On a live API, skips a create that could land on an object which is there already, with
+    /// nothing to stop it. A parent is written under at once, so it has to be known to be new.
+    fn require_new(&self, case: &Case<'_>, is_parent: bool) -> Result<(), Verdict> {
+        let resource = case.resource;
+        let keys = &resource.model.unique;
+        let is_key = |name: &str| keys.is_empty() || keys.iter().any(|it| it == name);
+        let can_look = resource.list.is_some()
+            || resource.lookup.is_some()
+            || resource.read.items.is_some()
+            || resource.identity().all(|it| !it.is_output());
+        let is_distinct =
+            case.own_texts().any(|(name, _)| is_key(name)) || case.is_under_own_parent();
+        let is_at_risk = is_parent || !keys.is_empty();
+        if !self.chooser.is_live
+            || !is_at_risk
+            || is_distinct
+            || (can_look && !resource.model.adopt)
+        {
+            return Ok(());
+        }
+        let reason = "its create may return an object that is there already, and nothing would \
+            show that; give it a `${unique}` value under `tests`";
+        Err(Verdict::Skipped {
+            reason: reason.into(),
+        })
     }
 
     /// A case with only the arguments that the resource needs.
@@ -169,13 +197,16 @@ impl<'a> CaseBuilder<'a> {
         }
         self.underway.push(name);
         let prepared = self.smallest_case(resource).and_then(|case| {
-            self.require_harmless(resource, is_under_own_parent(&case))?;
+            self.require_harmless(resource, case.is_under_own_parent())?;
+            self.require_new(&case, true)?;
             self.require_parents(&case).map(|()| case)
         });
         self.underway.pop();
         let case = prepared.map_err(|verdict| match verdict {
             Verdict::Skipped { .. } => Verdict::Skipped {
-                reason: format!("it needs a `{name}`, which the test could not remove"),
+                reason: format!(
+                    "it needs a `{name}`, which the test could not safely make and remove"
+                ),
             },
             other => other,
         })?;

@@ -5,8 +5,7 @@ use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use crate::acceptance::arguments::is_id;
-use crate::acceptance::case::Case;
-use crate::acceptance::supplied::{as_reference, reference};
+use crate::acceptance::supplied::reference;
 use crate::catalog::Resources;
 use crate::values::{field_name, is_same_word};
 use crate::words::singular;
@@ -51,10 +50,4 @@ pub(super) fn by_name<'a>(
         Kind::Map(_) => None,
         _ => Some((other, json)),
     }
-}
-
-/// Whether it lies under a parent that the test makes, and so goes with that parent.
-pub(super) fn is_under_own_parent(case: &Case<'_>) -> bool {
-    let mut in_path = case.resource.first_call().path.sources();
-    in_path.any(|name| case.create.get(name).and_then(as_reference).is_some())
 }

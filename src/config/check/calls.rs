@@ -38,6 +38,10 @@ pub(super) fn check(
     pointer(checker, at, "wrap", &model.wrap);
     pointer(checker, at, "unwrap", &model.unwrap);
     pointer(checker, at, "items", model.items.as_deref().unwrap_or(""));
+    pointer(checker, at, "total", model.total.as_deref().unwrap_or(""));
+    for ancestor in &model.ancestors {
+        path(checker, &at.child("ancestors"), ancestor);
+    }
     if let Some(poll) = &call.poll {
         let at = at.child("poll").child("call");
         let supplied = Vec::from_iter(poll.from.iter().map(|(source, _)| source.as_str()));

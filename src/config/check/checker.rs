@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Provider};
 
 use crate::config::hint::suggest;
@@ -10,16 +11,23 @@ use crate::report::{Diagnostic, Place};
 pub(super) struct Checker<'a> {
     pub settings: BTreeSet<&'a str>,
     pub errors: Vec<Diagnostic>,
+    /// What `tfgen.yaml` says.
+    stated: &'a Json,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(provider: &'a Provider) -> Self {
+    pub fn new(provider: &'a Provider, stated: &'a Json) -> Self {
         let own = provider.settings.keys().chain(provider.api_keys.keys());
         let built_in = Provider::BUILT_IN_SETTINGS.iter().copied();
         Self {
             settings: own.map(String::as_str).chain(built_in).collect(),
             errors: Vec::new(),
+            stated,
         }
+    }
+
+    pub fn is_stated(&self, at: &Place) -> bool {
+        self.stated.pointer(&at.pointer).is_some()
     }
 
     pub fn complain(

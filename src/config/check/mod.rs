@@ -19,7 +19,7 @@ use checker::Checker;
 /// Everything that is wrong with a model, each at the place where `config` has its key, or
 /// would have.
 pub fn check(model: &Model, config: &Config) -> Vec<Diagnostic> {
-    let mut checker = Checker::new(&model.provider);
+    let mut checker = Checker::new(&model.provider, &config.tree);
     provider::check(&mut checker, &config.place("/provider"), &model.provider);
     for entry in entries(model) {
         types::check(&mut checker, &config.place(&entry.pointer()), entry);

@@ -63,6 +63,17 @@ fn resource(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&At
         let message = "`list` needs `items`";
         checker.complain(&at.child("list"), "missing-key", message, hint);
     }
+    // What inference chose may name an attribute that tfgen.yaml removes, and then has no effect.
+    if checker.is_stated(&at.child("unique")) {
+        for name in &resource.unique {
+            checker.attribute(&at.child("unique"), name, scope);
+        }
+    }
+    if let Some(lookup) = &resource.lookup
+        && checker.is_stated(&at.child("lookup"))
+    {
+        calls::check(checker, &at.child("lookup"), &Call::new(lookup), scope, &[]);
+    }
     let at = at.child("filters");
     attributes::check(checker, &at, &resource.filters, &[], false);
 }

@@ -7,7 +7,7 @@ use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{self, keys, paths};
 use super::lifecycle::Lifecycle;
-use super::{attributes, calls, parameters, roles};
+use super::{attributes, calls, parameters, roles, upsert};
 use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
@@ -45,6 +45,7 @@ pub fn build<'a>(
     let mut explanation = draft::explain(facts, keys.reasons, &resource);
     resource.attributes = attributes.tree.finish(&mut explanation);
     roles::assign(&mut resource);
+    upsert::guard(facts, &address, &mut resource, &mut explanation);
 
     let is_setting =
         |it: &Attribute| it.presence != Presence::Computed && !resource.identity.contains(&it.name);

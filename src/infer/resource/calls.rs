@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Resource};
 
+use super::ancestors;
 use super::attributes::Attributes;
 use super::bodies::{List, Update};
 use super::facts::Facts;
@@ -89,6 +90,9 @@ impl<'a> Calls<'a, '_, '_> {
         };
         if bodies.is_bare {
             call.encoding = Encoding::Bare;
+        }
+        if let Some(read) = life.read.or(bodies.list_operation()) {
+            call.ancestors = ancestors::of(self.facts.context, read, bodies.list_operation());
         }
         Ok(call)
     }

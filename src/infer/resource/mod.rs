@@ -4,6 +4,7 @@
 //! `lifecycle` proposes sets of operations, `bodies` works out what they send and return, and
 //! `build` makes a resource of them or says why there can be none.
 
+mod ancestors;
 mod attributes;
 mod bodies;
 mod build;
@@ -15,6 +16,7 @@ mod identity;
 mod lifecycle;
 mod parameters;
 mod roles;
+mod upsert;
 
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@ mod index;
 mod segment;
 
 pub use index::Routes;
-pub use segment::{Segment, below, is_lookup, is_noise, is_version, outline};
+pub use segment::{Segment, below, is_lookup, is_noise, is_version, outline, parse};
 
 use super::vocabulary::CONTENTS;
 use crate::spec::{Method, Operation};

@@ -35,7 +35,7 @@ impl<'a> Segment<'a> {
     }
 }
 
-pub(super) fn parse(path: &str) -> Vec<Segment<'_>> {
+pub fn parse(path: &str) -> Vec<Segment<'_>> {
     let mut segments = Vec::new();
     for (index, piece) in path.split('{').enumerate() {
         let (name, text) = match piece.split_once('}') {

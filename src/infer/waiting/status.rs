@@ -1,11 +1,14 @@
 //! An object's own status, where it has states that pass by themselves.
 
+use indexmap::IndexSet;
 use tfgen_runtime::rest::model::Status;
 use tfgen_runtime::rest::vocabulary::FAILED;
 
 use crate::infer::payload::Payload;
 use crate::infer::shape::{Field, Shapes};
-use crate::infer::vocabulary::{IN_SERVICE, READY, STATUS_NAMES, TRANSITIONAL, WAITING};
+use crate::infer::vocabulary::{
+    AT_REST, IN_SERVICE, READY, REFUSED, STATUS_NAMES, SUCCEEDED, TRANSITIONAL, WAITING,
+};
 use crate::words::{among, has_word, snake};
 
 /// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
@@ -42,17 +45,24 @@ fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) 
     }
     let mut status = Status::new(&field.field);
     status.failed = states_with(&states, FAILED.0);
+    status.failed.extend(states_with(&states, REFUSED));
     status.pending = states_with(&states, TRANSITIONAL);
+    // Beside `succeeded`, `running` is the work and not its result.
+    let is_a_job = has(SUCCEEDED) && !has(AT_REST) && !status.failed.is_empty();
+    if is_a_job {
+        status
+            .pending
+            .extend(states_with(&states, "running started"));
+    }
     // `pending` beside `initializing` may well be a wait for the user, unless the work can also
     // fail.
-    let is_work = is_transitional || (states.len() <= 5 && has(IN_SERVICE));
+    let is_work = is_transitional || is_a_job || (states.len() <= 5 && has(IN_SERVICE));
     if is_slow || (is_work && !status.failed.is_empty()) {
         let is_waiting = |state: &String| among(snake(state).trim_start_matches("in_"), WAITING);
         status.pending.extend(states.into_iter().filter(is_waiting));
     }
-    status
-        .pending
-        .retain(|state| !status.failed.contains(state));
+    let pending: IndexSet<_> = status.pending.drain(..).collect();
+    (status.pending).extend(pending.into_iter().filter(|it| !status.failed.contains(it)));
     (!status.pending.is_empty()).then_some(status)
 }
 

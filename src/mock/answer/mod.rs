@@ -43,7 +43,8 @@ impl<'a> Content<'a> {
         let status = success.map_or(favoured, |it| it.0);
         let content = success.and_then(|(_, it)| json_content(it).or(it.content.first()));
         // A read whose answer is not described still shows its object.
-        let is_open = success.is_none() || matches!(verb, Some(Verb::Read | Verb::List));
+        let is_open =
+            success.is_none() || matches!(verb, Some(Verb::Read | Verb::Lookup | Verb::List));
         let media_type = content
             .map(|it| it.media_type.as_str())
             .or(is_open.then_some("*/*"));

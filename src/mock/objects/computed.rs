@@ -1,14 +1,14 @@
 //! What a server computes for a new object: its status, its keys and its outputs.
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::model::Kind;
+use tfgen_runtime::rest::model::{Kind, Role};
 use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 
 use crate::mock::Operations;
 use crate::mock::answer::ready;
 use crate::mock::store::{Object, Store};
 use crate::text::text_of;
-use crate::values::{Sampling, View, accepts_as_text, field_name, schema_of, typed};
+use crate::values::{Sampling, View, accepts_as_text, at_rest, field_name, schema_of, typed};
 
 pub(super) struct Computed<'a> {
     pub resource: &'a Resource,
@@ -54,6 +54,12 @@ impl<'a> Computed<'a> {
         }
         if let Some(wait) = &self.resource.wait {
             object.set(&wait.field, ready(wait, &self.declared(&wait.field)));
+        } else if let Some(status) = self.resource.root.with_role(Role::Status).first()
+            && status.is_output()
+            && object.get(&status.read).is_none()
+            && let Some(value) = at_rest(&self.declared(&status.read))
+        {
+            object.set(&status.read, value);
         }
     }
 

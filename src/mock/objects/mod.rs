@@ -61,6 +61,7 @@ impl Handling<'_> {
         let handler = self.handler;
         let serial = match handler.verb {
             Verb::List => return self.list(),
+            Verb::Lookup => self.look_up()?,
             Verb::Create => self.create()?,
             _ => self.find_or_assume()?,
         };
@@ -77,6 +78,23 @@ impl Handling<'_> {
         }
         let location = location(self.routes, &object).filter(|_| handler.verb == Verb::Create);
         Ok(content.answer(location))
+    }
+
+    /// The object that has the `unique` arguments in the request.
+    fn look_up(&self) -> Result<u64, Refusal> {
+        let Handler { resource, call, .. } = self.handler;
+        let keys = self.input.keys(call);
+        let has_keys = |object: &Object| {
+            keys.iter().all(|(name, key)| {
+                let field = || text_of(object.get(&resource.root.child(name)?.read)?);
+                object.keys.get(name).cloned().or_else(field).as_ref() == Some(key)
+            })
+        };
+        let mut all = self.store.objects.iter();
+        let found = all.find(|(_, it)| it.resource.name == resource.name && has_keys(it));
+        found
+            .map(|(serial, _)| *serial)
+            .ok_or_else(|| Refusal::missing(&resource.name))
     }
 
     fn list(&self) -> Result<Answer, Refusal> {

@@ -83,6 +83,11 @@ impl<'a> Payload<'a> {
         self.base.get(self.body)
     }
 
+    /// Where `field` lies in the whole body.
+    pub fn place_of(&self, field: &Field) -> Field {
+        field.under(&self.base)
+    }
+
     pub fn get(&self, field: &Field) -> Option<&'a Json> {
         if field.climbs() {
             field.under(&self.base).get(self.body)
@@ -109,7 +114,8 @@ impl<'a> Payload<'a> {
         Some(decode(node.shape(), spread.as_ref().unwrap_or(json)))
     }
 
-    fn fields_present(&self, root: &Node) -> usize {
+    /// How many of `root`'s attributes it has a value for.
+    pub fn fields_present(&self, root: &Node) -> usize {
         let present = |child: &Node| match child.answer() {
             Some(_) if child.model.variant => self.fields_present(child),
             Some(field) => usize::from(self.get(field).is_some_and(|json| !json.is_null())),

@@ -6,4 +6,4 @@ mod scalar;
 
 pub(crate) use decode::{Payload, decode, decode_answer};
 pub(crate) use encode::{Writing, encode, encode_object};
-pub(crate) use scalar::{canonical, is_blank_json, scalar_text, text};
+pub(crate) use scalar::{bears_mark, canonical, is_blank_json, scalar_text, text};

@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use crate::rest::time;
 use crate::value::Value;
 
 /// A scalar as it would stand in a URL.
@@ -38,5 +39,24 @@ pub(crate) fn is_blank_json(json: &Json) -> bool {
         Json::String(text) => text.is_empty(),
         Json::Array(elements) => elements.is_empty(),
         Json::Object(entries) => entries.is_empty(),
+    }
+}
+
+/// Whether a field's value matches its entry in `gone_when` or `failed_when`.
+pub(crate) fn bears_mark(found: &Json, mark: &Json) -> bool {
+    if *mark == Json::Bool(true) {
+        return says_something(found);
+    }
+    let texts = scalar_text(found).zip(scalar_text(mark));
+    found == mark || texts.is_some_and(|(found, mark)| found.eq_ignore_ascii_case(&mark))
+}
+
+/// Whether JSON holds more than blanks, and what stands in for a time that is not set.
+fn says_something(json: &Json) -> bool {
+    match json {
+        Json::Object(entries) => entries.values().any(says_something),
+        Json::Array(elements) => elements.iter().any(says_something),
+        _ if is_blank_json(json) => false,
+        _ => scalar_text(json).is_some_and(|text| text != "false" && !time::is_placeholder(&text)),
     }
 }

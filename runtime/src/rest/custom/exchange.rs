@@ -6,7 +6,7 @@ use crate::rest::Client;
 use crate::rest::http::{self, Failure};
 use crate::rest::model::{Call, Method};
 use crate::rest::resolved::{self, Node};
-use crate::rest::session::{DEFAULT_TIMEOUT, Page, Pages, Session};
+use crate::rest::session::{DEFAULT_TIMEOUT, Pages, Session};
 use crate::{Context, Diagnostic, Result, Value};
 
 /// A request to the API, without the provider's own headers and credentials.
@@ -84,14 +84,9 @@ impl Request {
         let root = Node::default();
         let session = Session::new(context, &root, DEFAULT_TIMEOUT)?;
         let call = resolved::Call::new(call);
-        let (mut pages, mut all) = (Pages::new(&session, &call, self.finished()), Vec::new());
-        loop {
-            match pages.next().await.map_err(|it| session.diagnose(it))? {
-                Some(Page::Elements(elements)) => all.extend(elements),
-                Some(Page::Gone(_)) => return Ok(None),
-                Some(Page::Silent) | None => return Ok(Some(all)),
-            }
-        }
+        let elements = Pages::new(&session, &call, self.finished()).all().await;
+        let elements = elements.map_err(|it| session.diagnose(it))?;
+        Ok(elements.ok())
     }
 
     pub(super) fn finished(&self) -> http::Request {

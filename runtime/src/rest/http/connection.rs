@@ -84,6 +84,10 @@ impl Connection {
         url.ok_or_else(|| Failure::new(summary, format!("Its path is `{path}`.")))
     }
 
+    pub fn endpoint(&self) -> &Url {
+        &self.endpoint
+    }
+
     pub fn now(&self) -> SystemTime {
         self.transport.now()
     }
@@ -146,6 +150,7 @@ impl Connection {
             foreign: request.url.origin() != request.home.origin(),
             url: request.url,
             follows_doubt: false,
+            has_failed: false,
             received: self.now(),
             status: received.status,
             headers: received.headers,

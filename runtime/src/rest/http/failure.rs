@@ -10,6 +10,8 @@ use crate::rest::vocabulary::MESSAGE_KEYS;
 
 /// The most characters of a server's message that are shown.
 const MAX_MESSAGE: usize = 2000;
+pub(crate) const CHECK_CREDENTIALS: &str =
+    "Check the credentials in the provider block or the environment.";
 
 /// A call that did not give what was needed.
 #[derive(Clone, Debug, Default)]
@@ -22,10 +24,25 @@ pub(crate) struct Failure {
     pub in_doubt: bool,
     /// No answer came, and one may if the request is sent again.
     pub is_retryable: bool,
-    /// The server said that the object is not there.
-    pub is_absence: bool,
+    pub cause: Cause,
     /// One of [`crate::rest::code`].
     pub code: Option<&'static str>,
+}
+
+/// What a failure says about the object, for the steps that must know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// Nothing: the call did not get through, or was refused.
+    #[default]
+    Call,
+    /// The user stopped the run.
+    Cancelled,
+    /// The object failed, or was not ready in time.
+    Object,
+    /// The API answered, but not with the whole list.
+    ShortList,
+    /// A hook refused, or the provider's own code broke.
+    Provider,
 }
 
 impl Failure {
@@ -38,16 +55,23 @@ impl Failure {
     }
 
     pub fn cancelled() -> Self {
-        Self::new("The operation was cancelled", "")
+        Self::new("The operation was cancelled", "").caused(Cause::Cancelled)
     }
 
     pub fn in_doubt(self, in_doubt: bool) -> Self {
         Self { in_doubt, ..self }
     }
 
-    pub fn absence(mut self) -> Self {
-        self.is_absence = true;
-        self
+    pub fn caused(self, cause: Cause) -> Self {
+        Self { cause, ..self }
+    }
+
+    /// Whether the API has turned the request down, as it would again. Nothing is wrong with the
+    /// way there, or with the credentials as such.
+    pub fn is_refusal(&self) -> bool {
+        self.status.is_some_and(|status| {
+            status < 500 && !matches!(status, 300..=399 | 401 | 407 | 408 | 429)
+        })
     }
 
     /// For a failure that quotes no answer and no value, and so has nothing to hide.
@@ -72,7 +96,11 @@ impl Failure {
         let Response { label, status, .. } = response;
         let known = reqwest::StatusCode::from_u16(*status).ok();
         let reason = known.and_then(|it| it.canonical_reason()).unwrap_or("");
-        let summary = format!("{label} failed with {status} {reason}");
+        let summary = match response.has_failed {
+            true if response.is_web_page() => format!("{label} was answered with a web page"),
+            true => format!("{label} answered {status}, but says that it failed"),
+            false => format!("{label} failed with {status} {reason}"),
+        };
         let mut failure = Self::new(summary.trim_end(), quote(response, redactor));
         (failure.status, failure.in_doubt) = (Some(*status), response.leaves_doubt());
         match status {
@@ -81,7 +109,8 @@ impl Failure {
                  API has moved there, change `endpoint`.",
                 response.url.origin().ascii_serialization()
             )),
-            401 => failure.note("Check the credentials in the provider block or the environment."),
+            401 => failure.note(CHECK_CREDENTIALS),
+            _ if response.has_failed && response.is_web_page() => failure.note(CHECK_CREDENTIALS),
             _ => failure,
         }
     }
@@ -89,7 +118,7 @@ impl Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self::new(diagnostic.summary, diagnostic.detail)
+        Self::new(diagnostic.summary, diagnostic.detail).caused(Cause::Provider)
     }
 }
 

@@ -15,7 +15,7 @@ mod transport;
 
 pub(crate) use build::build;
 pub(crate) use connection::Connection;
-pub(crate) use failure::{Failure, quote};
+pub(crate) use failure::{CHECK_CREDENTIALS, Cause, Failure, quote};
 pub(crate) use network::Network;
 pub(crate) use oauth2::Sender;
 pub(crate) use redactor::Redactor;

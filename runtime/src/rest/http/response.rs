@@ -20,6 +20,8 @@ pub(crate) struct Response {
     pub foreign: bool,
     /// An earlier try of the same request may have been acted on.
     pub follows_doubt: bool,
+    /// Its status is a success, and its body says otherwise.
+    pub has_failed: bool,
     /// When it came, by our clock.
     pub received: SystemTime,
     pub status: u16,
@@ -33,16 +35,33 @@ pub(crate) struct Response {
 impl Response {
     /// Whether the server may have acted on the request, though this is no success.
     pub fn leaves_doubt(&self) -> bool {
-        self.follows_doubt || self.status >= 500 || self.status == 408
+        let is_unexplained = self.has_failed && self.is_web_page();
+        self.follows_doubt || self.status >= 500 || self.status == 408 || is_unexplained
     }
 
     pub fn is_success(&self) -> bool {
-        (200..300).contains(&self.status)
+        (200..300).contains(&self.status) && !self.has_failed
+    }
+
+    /// Whether the body is meant for a browser. The media type does not tell: many servers call
+    /// any text HTML.
+    pub fn is_web_page(&self) -> bool {
+        let text = self.text.as_deref().unwrap_or_default().trim_start();
+        let start = text[..text.floor_char_boundary(2048)].to_ascii_lowercase();
+        let is_html = (self.header("content-type")).is_some_and(|it| it.contains("html"));
+        let tags = ["<!doctype html", "<html", "<head", "<body", "<form", "<h1"];
+        text.starts_with('<') && (is_html || tags.iter().any(|tag| start.contains(tag)))
+    }
+
+    /// Whether it may be the API's own, and is no web page or challenge to sign in.
+    pub fn is_in_apis_voice(&self) -> bool {
+        let challenges = ["www-authenticate", "proxy-authenticate"];
+        !self.is_web_page() && !challenges.iter().any(|it| self.headers.contains_key(*it))
     }
 
     /// Whether the status says that the object does not exist. Without credentials it cannot.
     pub fn is_gone(&self, also: &[u16]) -> bool {
-        let listed = !self.is_success() && also.contains(&self.status);
+        let listed = self.status >= 300 && also.contains(&self.status);
         !self.foreign && (matches!(self.status, 404 | 410) || listed)
     }
 

@@ -59,12 +59,22 @@ records! {
         items: Option<String> => text, Compatible;
         /// How to get the list's further pages. A `Link` header is followed in any case.
         paging: Option<Paging> => value(Paging), Compatible;
+        /// A JSON pointer to the number of elements in the whole list, or `""` if the answer has
+        /// none that can be believed. Unset, the engine looks under the usual names.
+        total: Option<String> => text, Compatible;
+        /// Values by which a 2xx says that the call failed, by field of the whole answer. `true`
+        /// matches any value that is not null, false, zero or empty. Unset, the engine knows the
+        /// usual ones, such as `success: false`.
+        failed_when: BTreeMap<String, Json> => entry(Json), Compatible;
         /// The statuses that mean that the object does not exist, besides 404 and 410. A 2xx
         /// status means so only with an empty payload.
         gone: Vec<u16> => value(&[u16]), Compatible;
         /// Values that mark a deleted object, by field. `true` matches any value that is not null,
         /// false, zero or empty.
         gone_when: BTreeMap<String, Json> => entry(Json), Compatible;
+        /// On a read, the paths above its own that a GET can read, nearest first. They take its
+        /// placeholders, server, query and headers, and are asked whether a 404 is the API's own.
+        ancestors: Vec<String> => texts, Compatible;
         /// The statuses with which a create says that the object was there before.
         existed: Vec<u16> => value(&[u16]), Compatible;
         /// The slow operation that this call starts. Without it, a 202 is followed through its
@@ -175,7 +185,8 @@ pub enum Encoding {
 /// when they start with `/`; other strings are JSON pointers into the whole answer.
 ///
 /// The engine stops at an empty page, at one that repeats, and when the answer has no cursor or
-/// link. A page size is a constant in [`Call::query`].
+/// link. It fails if the answers then say that there is more. A page size is a constant in
+/// [`Call::query`].
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(feature = "source"), non_exhaustive)]
 pub enum Paging {
@@ -183,7 +194,7 @@ pub enum Paging {
     Page {
         /// The parameter that takes the number.
         parameter: String,
-        /// The first page's number.
+        /// The first page's number. The engine finds out if 0 should be 1, or 1 should be 0.
         first: u32,
     },
     /// Pages start at a count of elements.

@@ -29,7 +29,8 @@ records! {
         /// forgets.
         delete: Option<Call> => value(Call), Custom;
         /// The call that lists the objects under one parent. It needs `items`. It serves
-        /// `terraform query`, and finds an object whose create gave no id or had been there before.
+        /// `terraform query`, finds an object whose create gave no id or had been there before, and
+        /// confirms a 404.
         /// Its templates name attributes (the parents) or `filters`.
         list: Option<Call> => value(Call), Custom;
         /// Arguments of `list` that are not attributes of the resource.
@@ -44,6 +45,11 @@ records! {
         wait: Option<Status> => value(Status), Nested;
         /// A template. Writes, of any type, whose locks come out equal run one at a time.
         lock: Option<String> => text, Compatible;
+        /// The create overwrites or returns any object that has the same values of these arguments.
+        /// The engine looks for one first, with `lookup` or else in `list`, and refuses to go on.
+        unique: Vec<String> => texts, Compatible;
+        /// The call that reads an object by its `unique` arguments.
+        lookup: Option<Call> => value(Call), Nested;
         /// Creating may take over an object that already exists, which destroy then deletes.
         adopt: bool => flag, BreakingToRemove;
         /// Its arguments and outputs.

@@ -5,9 +5,11 @@
 //! configuration, [`observe`] records a write, and [`refresh`] tells drift from echo.
 
 mod compare;
+pub(crate) mod create_only;
 mod echo;
 mod exposure;
 pub(crate) mod import;
+mod likeness;
 mod marks;
 pub(crate) mod observe;
 mod pairing;
@@ -23,8 +25,9 @@ pub(crate) mod verdict;
 mod versions;
 
 pub(crate) use compare::{is_blank, loosely_same, same};
+pub(crate) use likeness::{Leniency, shows};
 pub(crate) use pairing::satisfied;
-pub(crate) use private::{Origin, Private, Stored};
+pub(crate) use private::{Fingerprint, Origin, Private, Stored, sparse};
 pub(crate) use secrets::{secrets, without_masks};
 pub(crate) use tree::object;
 pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

@@ -36,6 +36,10 @@ pub(crate) fn observe(root: &Node, write: AfterWrite<'_>, private: Private) -> S
     }
     let changed = |name: &String| state.get(name) != write.prior.get(name);
     private.ignored.retain(|name| !changed(name));
+    private.drifted.retain(|path, _| {
+        let at = |object: &'_ Value| path.split('.').fold(object, Value::get).clone();
+        at(&state) == at(write.prior)
+    });
     private.spellings.retain(|name, _| !changed(name));
     private.spelling_echoes.retain(|name, _| !changed(name));
     let ignored = ignored(root, write).into_iter().map(Node::name);

@@ -4,12 +4,10 @@
 //! values of a removed element to the next.
 
 use super::compare::{loosely_same, redo_repeats, same};
-use super::secrets::comparable;
 use super::tree::{elements, object, paired, rewrite};
 use super::versions::Proposal;
-use super::{Change, Origin, Stored, pairing, satisfied};
-use crate::rest::codec::decode;
-use crate::rest::model::{Kind, Presence, Role};
+use super::{Change, Stored, pairing};
+use crate::rest::model::{Kind, Role};
 use crate::rest::resolved::{Form, Node, Shape, WRITE_ONLY};
 use crate::value::Value;
 
@@ -78,7 +76,7 @@ fn attribute(node: &Node, objects: Proposal<'_>) -> Value {
     }
 }
 
-fn uses_write_only(node: &Node, object: &Value) -> bool {
+pub(super) fn uses_write_only(node: &Node, object: &Value) -> bool {
     let name = || format!("{}{WRITE_ONLY}", node.name());
     node.has_write_only_form && !object.get(&name()).is_null()
 }
@@ -91,7 +89,7 @@ fn marks_of_elements<'a>(shape: Shape<'_>, marks: &'a Value, state: &[Value]) ->
 }
 
 /// `state`, with only what the user had set.
-fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
+pub(super) fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
     let element = shape.element();
     match (shape.kind, state) {
         _ if marks.is_null() => Value::Null,
@@ -111,91 +109,6 @@ fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> Value {
         }),
         _ => state.clone(),
     }
-}
-
-/// How a change touches the arguments that only create takes.
-#[derive(Debug, Default)]
-pub(crate) struct CreateOnly<'a> {
-    /// The object must be replaced to get these.
-    pub changed: Vec<&'a Node>,
-    /// These were removed from the configuration, and the object keeps them.
-    pub removed: Vec<&'a Node>,
-}
-
-/// Compares the create-only arguments. One that is unset never counts as changed; nor does one
-/// that is merely respelled as the server has it, or that an import could not read.
-pub(crate) fn create_only<'a>(
-    root: &'a Node,
-    change: Change<'_>,
-    prior: &Stored,
-) -> CreateOnly<'a> {
-    let mut found = CreateOnly::default();
-    let imported = prior.private.origin != Origin::Written;
-    let echo = prior.echo(root);
-    let mut pending = vec![(root, change, &echo)];
-    while let Some((parent, objects, echo)) = pending.pop() {
-        for node in parent.children_where(|it| it.form != Form::WriteOnly) {
-            let (own, echo) = (objects.get(node.name()), echo.get(node.name()));
-            if !node.model.replace {
-                let is_object =
-                    node.model.kind == Kind::Object && matches!(own.prior, Value::Map(_));
-                if is_object && !own.configured.is_null() {
-                    pending.push((node, own, echo));
-                }
-            } else if own.configured.is_null() {
-                let is_removed = own.planned.is_null() && !own.prior.is_null();
-                if node.form == Form::Plain
-                    && is_removed
-                    && !uses_write_only(node, objects.configured)
-                {
-                    found.removed.push(node);
-                }
-            } else if node.form == Form::Version {
-                let switches_form = !objects.prior.get(node.stem()).is_null();
-                let is_first = own.prior.is_null() && (imported || switches_form);
-                if own.configured != own.prior && !is_first {
-                    found.changed.push(node);
-                }
-            } else if !is_met(node, own, echo, imported) {
-                found.changed.push(node);
-            }
-        }
-    }
-    found
-}
-
-/// Whether the object already has what is configured for a create-only argument.
-fn is_met(node: &Node, change: Change<'_>, echo: &Value, imported: bool) -> bool {
-    let (wanted, had) = (change.configured, change.prior);
-    let shape = node.shape();
-    let unread = had.is_null() && !node.is_readable();
-    if imported && !node.model.variant {
-        return was_unread(node, had) || satisfied(shape, &readable_part(shape, change), had);
-    }
-    let is_default = || {
-        let default = node.model.default.as_ref();
-        default.is_some_and(|json| same(shape, wanted, &decode(shape, json)))
-    };
-    if unread && node.model.default.is_some() {
-        return is_default();
-    }
-    satisfied(shape, wanted, had) || (!echo.is_null() && satisfied(shape, wanted, echo))
-}
-
-/// An import leaves null what the read lacked, or empty where that is required text.
-fn was_unread(node: &Node, had: &Value) -> bool {
-    had.is_null() || (node.model.presence == Presence::Required && had.as_str() == Some(""))
-}
-
-/// What is configured, without what an import cannot have read.
-fn readable_part(shape: Shape<'_>, change: Change<'_>) -> Value {
-    if *shape.kind == Kind::Object && matches!(change.configured, Value::Map(_)) {
-        return object(shape, |child| match change.get(child.name()) {
-            own if was_unread(child, own.prior) && !child.model.variant => Value::Null,
-            own => readable_part(child.shape(), own),
-        });
-    }
-    comparable(shape, change.configured)
 }
 
 /// The top-level arguments that change, and that it takes an update call to change.

@@ -8,10 +8,12 @@ use serde_json::{Map, Value as Json, json};
 use super::compare::equivalent;
 use super::secrets::comparable;
 use super::tree::{object, rewrite};
+use crate::rest::code::MAY_BE_OLDER;
 use crate::rest::codec::{decode, is_blank_json};
 use crate::rest::model::{Kind, Upgrade};
 use crate::rest::resolved::{Node, Shape};
 use crate::rest::upgrade;
+use crate::value::normalize;
 use crate::{Diagnostic, Result, Value};
 
 const FORMAT: u64 = 1;
@@ -33,12 +35,33 @@ pub(crate) struct Private {
     pub spelling_echoes: Attributes,
     /// Values that address the object where those in state do not.
     pub address: Attributes,
+    /// The same for where it may be instead, after a rename that no read has confirmed or ruled out.
+    pub other_address: Attributes,
     /// The secrets that have a value, by path, and whether reads return it as it was written.
     pub secrets: BTreeMap<String, bool>,
     /// Attributes in which the server repeats a secret, by path. They are never read.
     pub withheld: BTreeSet<String>,
     /// Top-level attributes whose last write seemed to have no effect.
     pub ignored: BTreeSet<String>,
+    /// What the server has for the create-only arguments that have drifted, by path. State keeps
+    /// what they were.
+    pub drifted: BTreeMap<String, Json>,
+    pub fingerprint: Fingerprint,
+    /// What the object was called before, by attribute, for children that have yet to follow.
+    pub former_names: BTreeMap<String, Vec<String>>,
+    /// Nothing showed that the object which the create answered with was new.
+    pub may_be_older: bool,
+}
+
+/// What tells an object from another at the same address, as reads showed it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Fingerprint {
+    /// Its ids and its creation time, by field. One that was seen to change by itself is empty.
+    pub fields: BTreeMap<String, String>,
+    /// Its own key, as the server spelled it.
+    pub key: Option<String>,
+    /// The endpoint that it was last seen at.
+    pub endpoint: Option<String>,
 }
 
 type Attributes = BTreeMap<String, Value>;
@@ -65,8 +88,25 @@ impl Stored {
         overlay(self.state.clone(), &self.private.address)
     }
 
+    /// Where else the object may be.
+    pub fn other_address(&self) -> Option<Value> {
+        let other = &self.private.other_address;
+        (!other.is_empty()).then(|| overlay(self.address(), other))
+    }
+
+    /// The client composes the accents in state, so an address that has them apart is kept here.
+    pub fn keep_exact_address(&mut self, root: &Node) {
+        for name in root.children_where(|it| it.identity).map(Node::name) {
+            let value = self.state.get(name);
+            if value.as_str().is_some_and(|text| normalize(text) != text) {
+                let exact = self.private.address.entry(name.to_owned());
+                exact.or_insert_with(|| value.clone());
+            }
+        }
+    }
+
     /// What the server last said.
-    pub(super) fn echo(&self, root: &Node) -> Value {
+    pub fn echo(&self, root: &Node) -> Value {
         overlay(comparable(root.shape(), &self.state), &self.private.echoes)
     }
 
@@ -137,10 +177,7 @@ impl Private {
             });
             typed.collect()
         };
-        let names = |key| {
-            let names = part(key).as_array().into_iter().flatten();
-            names.filter_map(Json::as_str).map(str::to_owned).collect()
-        };
+        let names = |key| texts(part(key)).collect();
         Self {
             origin: match part("origin").as_str() {
                 Some("importing") => Origin::Importing,
@@ -155,11 +192,18 @@ impl Private {
             spellings: attributes("spellings"),
             spelling_echoes: attributes("spelling_echoes"),
             address: attributes("address"),
+            other_address: attributes("other_address"),
             secrets: entries("secrets")
                 .map(|(path, json)| (path.clone(), *json == true))
                 .collect(),
             withheld: names("withheld"),
             ignored: names("ignored"),
+            drifted: (entries("drifted").map(|(path, it)| (path.clone(), it.clone()))).collect(),
+            fingerprint: Fingerprint::from_json(part("fingerprint")),
+            former_names: entries("former_names")
+                .map(|(name, json)| (name.clone(), texts(json).collect()))
+                .collect(),
+            may_be_older: *part(MAY_BE_OLDER) == true,
         }
     }
 
@@ -175,11 +219,16 @@ impl Private {
         };
         let parts = [
             ("address", attributes(&self.address)),
+            ("drifted", json!(self.drifted)),
             ("echoes", attributes(&self.echoes)),
+            ("fingerprint", self.fingerprint.to_json()),
+            ("former_names", json!(self.former_names)),
             ("ignored", json!(self.ignored)),
             ("marks", attributes(&self.marks)),
+            (MAY_BE_OLDER, json!(self.may_be_older)),
             ("mock", json!(self.mock)),
             ("origin", json!(origin)),
+            ("other_address", attributes(&self.other_address)),
             ("secrets", json!(self.secrets)),
             ("spelling_echoes", attributes(&self.spelling_echoes)),
             ("spellings", attributes(&self.spellings)),
@@ -208,8 +257,34 @@ impl Private {
     }
 }
 
+impl Fingerprint {
+    fn from_json(json: &Json) -> Self {
+        let text = |json: &Json| json.as_str().map(str::to_owned);
+        let fields = json["fields"].as_object().into_iter().flatten();
+        Self {
+            fields: (fields.filter_map(|(field, it)| Some((field.clone(), text(it)?)))).collect(),
+            key: text(&json["key"]),
+            endpoint: text(&json["endpoint"]),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        let parts = [
+            ("endpoint", json!(self.endpoint)),
+            ("fields", json!(self.fields)),
+            ("key", json!(self.key)),
+        ];
+        (parts.into_iter().filter(|(_, json)| !is_blank_json(json))).collect()
+    }
+}
+
+fn texts(json: &Json) -> impl Iterator<Item = String> {
+    let elements = json.as_array().into_iter().flatten();
+    elements.filter_map(Json::as_str).map(str::to_owned)
+}
+
 /// JSON without null attributes. A free-form value is kept whole.
-fn sparse(value: &Value) -> Json {
+pub(crate) fn sparse(value: &Value) -> Json {
     match value {
         Value::List(elements) => elements.iter().map(sparse).collect(),
         Value::Map(entries) => {
@@ -220,7 +295,7 @@ fn sparse(value: &Value) -> Json {
     }
 }
 
-fn restore(shape: Shape<'_>, json: &Json) -> Value {
+pub(super) fn restore(shape: Shape<'_>, json: &Json) -> Value {
     let element = |json| restore(shape.element(), json);
     match (shape.kind, json) {
         (_, Json::Null) => Value::Null,

@@ -6,6 +6,7 @@ use std::iter;
 use serde_json::Value as Json;
 
 use super::compare::{equivalent, free_form, is_blank, redo_repeats};
+use super::create_only::Drifted;
 use super::pairing::{self, Pairs};
 use super::secrets::{comparable, has_mask, is_concealed, is_mask, is_masked, without_masks};
 use super::tree::{elements, object, walk};
@@ -38,18 +39,20 @@ pub(crate) fn refresh(
     if is_import {
         read = import::with_required_blanks(root, &read);
     }
+    let echo = &stored.echo(root);
+    let (mut merged, mut reordered) = merge(root, stored, echo, &read, shuffled);
+    let (drifted, undone) = Drifted::find(root, stored, &read, &merged);
+    if let Some(undone) = undone {
+        read = undone;
+        (merged, reordered) = merge(root, stored, echo, &read, shuffled);
+    }
     let objects = Refresh {
         state,
-        echo: &stored.echo(root),
+        echo,
         read: &read,
     };
-    let mut merger = Merger {
-        private,
-        shuffled,
-        reordered: BTreeSet::new(),
-    };
-    let mut merged = merger.merge(root.shape(), objects);
     let mut private = private.clone();
+    private.drifted = drifted.values;
 
     for node in &root.children {
         let (name, own) = (node.name(), objects.get(node.name()));
@@ -80,10 +83,24 @@ pub(crate) fn refresh(
         private,
     };
     stored.keep_echo(root, &read);
-    Refreshed {
-        stored,
-        reordered: merger.reordered,
-    }
+    Refreshed { stored, reordered }
+}
+
+/// The new state, and the lists that came in a new order.
+fn merge(
+    root: &Node,
+    Stored { state, private }: &Stored,
+    echo: &Value,
+    read: &Value,
+    shuffled: &BTreeSet<String>,
+) -> (Value, BTreeSet<String>) {
+    let mut merger = Merger {
+        private,
+        shuffled,
+        reordered: BTreeSet::new(),
+    };
+    let merged = merger.merge(root.shape(), Refresh { state, echo, read });
+    (merged, merger.reordered)
 }
 
 /// The lists, by path, that come in different orders in two reads made one after the other.

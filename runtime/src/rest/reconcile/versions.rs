@@ -114,6 +114,18 @@ versions! {
     }
 }
 
+versions! {
+    /// A [`Refresh`], and what would come of it.
+    struct Drift {
+        state,
+        /// Which attributes the user had set in `state`.
+        marks,
+        echo,
+        read,
+        merged,
+    }
+}
+
 /// A value that may have attributes or keys.
 pub(crate) trait Keyed: 'static {
     const NULL: &Self;

@@ -6,6 +6,7 @@ use std::fmt;
 use serde_json::Value as Json;
 
 use super::field::Field;
+use super::status::Status;
 use super::template::{Placeholder, Template};
 use crate::rest::model;
 
@@ -26,6 +27,8 @@ pub struct Call {
     pub unwrap: Field,
     pub items: Option<Field>,
     pub paging: Option<Paging>,
+    pub total: Option<Field>,
+    pub failed_when: Vec<(Field, Json)>,
     pub gone_when: Vec<(Field, Json)>,
     pub poll: Option<Box<Poll>>,
 }
@@ -49,10 +52,24 @@ impl Call {
             unwrap: Field::parse(&model.unwrap),
             items: model.items.as_deref().map(Field::parse),
             paging: model.paging.as_ref().map(Paging::new),
+            total: model.total.as_deref().map(Field::parse),
+            failed_when: Field::parse_keys(&model.failed_when),
             gone_when: Field::parse_keys(&model.gone_when),
             poll: model.poll.as_deref().map(|poll| Box::new(Poll::new(poll))),
             model: model.clone(),
         }
+    }
+
+    /// A GET of each of [`model::Call::ancestors`].
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> {
+        self.model.ancestors.iter().map(|path| {
+            let mut call = model::Call::get(path);
+            call.server.clone_from(&self.model.server);
+            call.params.clone_from(&self.model.params);
+            call.query.clone_from(&self.model.query);
+            call.headers.clone_from(&self.model.headers);
+            Self::new(&call)
+        })
     }
 
     /// The placeholders of its path, query, headers and server.
@@ -179,52 +196,6 @@ impl Poll {
             id: (model.id.as_deref()).map(|id| Field::parse(id).under(&call.unwrap)),
             status,
             call,
-        }
-    }
-}
-
-/// A [`model::Status`].
-#[derive(Clone, Debug)]
-pub struct Status {
-    /// Its values.
-    pub model: model::Status,
-    /// Where it is.
-    pub field: Field,
-}
-
-/// How far some work has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// It is not over.
-    Pending,
-    /// It ended well.
-    Ready,
-    /// It ended badly.
-    Failed,
-}
-
-impl Status {
-    pub(super) fn new(model: &model::Status) -> Self {
-        Self {
-            field: Field::parse(&model.field),
-            model: model.clone(),
-        }
-    }
-
-    /// What `value` means. A status that is absent gives nothing to wait for.
-    pub fn phase(&self, value: Option<&str>) -> Phase {
-        let Some(value) = value else {
-            return Phase::Ready;
-        };
-        let status = &self.model;
-        let is_among = |values: &[String]| values.iter().any(|it| it.eq_ignore_ascii_case(value));
-        let lists_only_ready = status.pending.is_empty() && !status.ready.is_empty();
-        if is_among(&status.failed) {
-            Phase::Failed
-        } else if is_among(&status.pending) || (lists_only_ready && !is_among(&status.ready)) {
-            Phase::Pending
-        } else {
-            Phase::Ready
         }
     }
 }

@@ -10,11 +10,13 @@ mod field;
 mod limits;
 mod node;
 mod resource;
+mod status;
 mod template;
 
-pub use call::{Always, Call, Paging, Parameter, Phase, Poll, Status};
+pub use call::{Always, Call, Paging, Parameter, Poll};
 pub use field::Field;
 pub use limits::{Bounds, Limits};
 pub use node::{Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
 pub use resource::{Effect, Resource, SINGLETON, Write};
+pub use status::{Phase, Status};
 pub use template::{Part, Placeholder, Template};

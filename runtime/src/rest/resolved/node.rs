@@ -183,7 +183,7 @@ impl Node {
     pub fn has_role(&self, role: Role) -> bool {
         match self.model.role {
             Some(stated) => stated == role && self.form == Form::Plain,
-            None => self.rank(vocabulary::fields_with(role)).is_some(),
+            None => (self.api_name()).is_some_and(|name| vocabulary::suggests(name, role)),
         }
     }
 
@@ -191,7 +191,12 @@ impl Node {
     pub fn with_role(&self, role: Role) -> Vec<&Self> {
         let words = vocabulary::fields_with(role);
         let mut nodes = Vec::from_iter(self.children_where(|it| it.has_role(role)));
-        nodes.sort_by_key(|it| (it.model.role.is_none(), it.rank(words)));
+        nodes.sort_by_key(|it| {
+            (
+                it.model.role.is_none(),
+                it.rank(words).unwrap_or(usize::MAX),
+            )
+        });
         nodes
     }
 

@@ -2,8 +2,9 @@
 
 use std::mem;
 
-use super::call::{Call, Status};
+use super::call::Call;
 use super::node::{Form, Node, TIMEOUTS};
+use super::status::Status;
 use super::template::Template;
 use crate::rest::model::{self, Attribute, Kind, Method, Presence};
 
@@ -32,6 +33,8 @@ pub struct Resource {
     pub list: Option<Call>,
     /// The arguments of a `list` block: the parents that `list` names, and the API's filters.
     pub list_arguments: Node,
+    /// The call that reads an object by the arguments that no two share.
+    pub lookup: Option<Call>,
     /// The status to wait on.
     pub wait: Option<Status>,
     /// Writes whose locks come out equal run one at a time.
@@ -106,6 +109,7 @@ impl Resource {
             root: root(&model, attributes, create.first()),
             read: Call::new(&model.read),
             delete: model.delete.iter().map(Call::new).collect(),
+            lookup: model.lookup.as_ref().map(Call::new),
             wait: model.wait.as_ref().map(Status::new),
             lock: model.lock.as_deref().map(Template::parse),
             create,
@@ -124,6 +128,12 @@ impl Resource {
     /// The call that creating the resource starts with.
     pub fn first_call(&self) -> &Call {
         self.create.first().map_or(&self.read, |write| &write.call)
+    }
+
+    /// The read, the writes and the deletes.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        let writes = self.create.iter().chain(&self.update).map(|it| &it.call);
+        [&self.read].into_iter().chain(writes).chain(&self.delete)
     }
 
     /// The attributes that address the object, in path order.

@@ -3,21 +3,27 @@
 use serde_json::Value as Json;
 
 use super::identity::Identity;
+use super::{fingerprint, status};
 use crate::Value;
-use crate::rest::codec::{Payload, decode, decode_answer, is_blank_json, scalar_text, text};
-use crate::rest::model::Role;
-use crate::rest::reconcile::is_blank;
+use crate::rest::codec::{Payload, bears_mark, decode, decode_answer, text};
+use crate::rest::model::Encoding;
+use crate::rest::reconcile::{Fingerprint, is_blank};
 use crate::rest::resolved::{Call, Node, Resource};
+use crate::rest::vocabulary::MESSAGE_KEYS;
 
 /// What one read showed.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Read {
     /// Null if the answer only showed that the object exists.
     pub object: Value,
+    /// Where it was found, with the keys as a list spells them.
+    pub address: Value,
+    pub fingerprint: Fingerprint,
+    /// It has none of the object's fields.
+    pub shows_nothing: bool,
     /// The answer as it came.
     pub json: Json,
     pub etag: Option<String>,
-    /// The value of the status that the resource waits on.
     pub status: Option<String>,
     /// The path that answered, after any redirects.
     pub path: String,
@@ -32,18 +38,28 @@ impl Read {
             return None;
         }
         let object = decode_answer(&resource.root, call, &payload);
-        let status = match &resource.wait {
-            Some(wait) => payload.get(&wait.field).and_then(scalar_text),
-            None => (resource.root.with_role(Role::Status).into_iter())
-                .filter(|node| node.is_output())
-                .find_map(|node| text(object.get(node.name()))),
+        let is_bare = call.model.encoding == Encoding::Bare;
+        let fingerprint = match is_bare {
+            true => Fingerprint::default(),
+            false => fingerprint::in_payload(resource, &payload),
         };
+        let has_fields = payload.fields_present(&resource.root) > 0
+            || payload.json().is_some_and(|it| it.get(0).is_some());
         Some(Self {
             object,
-            status,
+            status: status::in_payload(resource, &payload).filter(|_| !is_bare),
+            shows_nothing: !is_bare && !has_fields && fingerprint == Fingerprint::default(),
+            fingerprint,
             json,
             ..Self::default()
         })
+    }
+
+    /// What the answer says in words, as an error would.
+    pub fn message(&self) -> Option<&str> {
+        let entries = self.json.as_object().into_iter().flatten();
+        let mut messages = entries.filter(|(key, _)| MESSAGE_KEYS.contains(key));
+        messages.find_map(|(_, it)| it.as_str().filter(|it| !it.is_empty()))
     }
 
     /// Whether it shows nothing but the values that were used to ask for it.
@@ -71,13 +87,13 @@ pub(super) fn key_in(
     text(&decode(node.shape(), json))
 }
 
-/// An element of a list as the object, with its `parents` and its own identity.
+/// An element of a list. Its address is the whole object, with its `parents` and its own identity.
 pub(super) fn listed(
     resource: &Resource,
     call: &Call,
     element: Json,
     parents: &Value,
-) -> Option<Value> {
+) -> Option<Read> {
     let keys = Value::object(resource.identity().map(|node| {
         let is_parent =
             call.uses(node.name()) || (node.model.parameter && !is_own_key(resource, node));
@@ -88,18 +104,12 @@ pub(super) fn listed(
         (node.name(), value)
     }));
     let (identity, read) = (Identity(resource), Read::of(resource, call, element)?);
-    Some(identity.overwrite(&read.object, &keys)).filter(|it| identity.is_address(it))
+    let address = identity.overwrite(&read.object, &keys);
+    identity
+        .is_address(&address)
+        .then_some(Read { address, ..read })
 }
 
 fn is_own_key(resource: &Resource, node: &Node) -> bool {
     resource.model.identity.last() == Some(&node.model.name)
-}
-
-/// Whether a field's value matches its entry in `gone_when`.
-fn bears_mark(found: &Json, mark: &Json) -> bool {
-    if *mark == Json::Bool(true) {
-        return !is_blank_json(found);
-    }
-    let texts = scalar_text(found).zip(scalar_text(mark));
-    found == mark || texts.is_some_and(|(found, mark)| found.eq_ignore_ascii_case(&mark))
 }

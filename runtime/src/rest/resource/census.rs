@@ -1,11 +1,11 @@
-//! Knows which objects of a collection are not this run's to take, by reading its list first.
+//! The list that an object belongs in, and which of its objects are not this run's to take.
 
 use tokio::sync::OwnedMutexGuard;
 
-use super::answer::listed;
+use super::answer::{Read, listed};
 use super::remote::Remote;
 use crate::Value;
-use crate::rest::http::Request;
+use crate::rest::http::{Cause, Failure, Request, Response};
 use crate::rest::resolved::Call;
 use crate::rest::run::Census;
 use crate::rest::session::{Page, Pages};
@@ -16,9 +16,30 @@ const MAX_CENSUS_PAGES: usize = 20;
 /// The objects that one list shows.
 pub(super) struct Collection<'a> {
     remote: &'a Remote<'a>,
-    call: &'a Call,
+    pub call: &'a Call,
     request: Request,
     parents: Value,
+}
+
+/// The objects of a list, as far as it was read.
+pub(super) struct Listing {
+    pub objects: Vec<Read>,
+    pub end: End,
+}
+
+pub(super) enum End {
+    Whole,
+    /// The status says that the list does not exist.
+    Missing(Box<Response>),
+    Broken(Failure),
+}
+
+impl Listing {
+    /// Whether it is all that there is, before a create. A missing list is an empty one, since a
+    /// create that then goes through shows that the way is right.
+    pub fn is_complete(&self) -> bool {
+        !matches!(self.end, End::Broken(_))
+    }
 }
 
 impl<'a> Collection<'a> {
@@ -41,39 +62,76 @@ impl<'a> Collection<'a> {
         })
     }
 
-    /// Its census, if one has been taken, for this task alone.
-    pub async fn census(&self) -> OwnedMutexGuard<Option<Census>> {
-        let key = format!("{} {}", self.request.url, self.remote.resource.name);
-        self.remote.session.client.run.censuses.lock(&key).await
+    pub fn key(&self) -> String {
+        format!("{} {}", self.request.url, self.remote.resource.name)
     }
 
-    /// Its objects, with their identities, and whether that is all of them.
-    pub async fn list(&self, max_pages: usize) -> (Vec<Value>, bool) {
+    /// Its census, if one has been taken, for this task alone.
+    pub async fn census(&self) -> OwnedMutexGuard<Option<Census>> {
+        let censuses = &self.remote.session.client.run.censuses;
+        censuses.lock(&self.key()).await
+    }
+
+    pub async fn list(&self, max_pages: usize) -> Listing {
         let mut pages = Pages::new(&self.remote.session, self.call, self.request.clone());
         let object = |element| listed(self.remote.resource, self.call, element, &self.parents);
-        let mut objects = Vec::new();
-        for _ in 0..max_pages {
+        let short = |detail: &str| {
+            let summary = format!("The list at {} is not whole", self.request.label());
+            End::Broken(Failure::new(summary, detail).caused(Cause::ShortList))
+        };
+        let (mut objects, mut count) = (Vec::new(), 0);
+        let end = loop {
+            count += 1;
             match pages.next().await {
-                Ok(Some(Page::Elements(elements))) => {
-                    objects.extend(elements.into_iter().filter_map(object))
+                Ok(None) => break End::Whole,
+                Ok(Some(_)) if count > max_pages => break short("It is too long to read."),
+                Ok(Some(Page::Elements(page))) => {
+                    objects.extend(page.into_iter().filter_map(object))
                 }
-                Ok(None | Some(Page::Gone(_))) => return (objects, true),
-                Ok(Some(Page::Silent)) | Err(_) => break,
+                Ok(Some(Page::Again)) => objects.clear(),
+                Ok(Some(Page::Gone(response))) => break End::Missing(response),
+                Ok(Some(Page::Silent)) => break short("Its answer had no body."),
+                Err(failure) => break End::Broken(failure),
             }
-        }
-        (objects, false)
+        };
+        Listing { objects, end }
     }
 
     /// Learns what it holds before the first create of this run adds to it.
     pub async fn take_census(&self) {
         let mut census = self.census().await;
         if census.is_none() {
-            let (objects, is_complete) = self.list(MAX_CENSUS_PAGES).await;
+            let listing = self.list(MAX_CENSUS_PAGES).await;
             let identity = self.remote.identity();
-            let ids = objects.iter().map(|it| identity.import_id(it)).collect();
-            *census = Some(Census { ids, is_complete });
+            let ids = listing
+                .objects
+                .iter()
+                .map(|it| identity.import_id(&it.address));
+            *census = Some(Census {
+                ids: ids.collect(),
+                is_complete: matches!(listing.end, End::Whole)
+                    || (listing.is_complete() && self.is_missing_for_good().await),
+            });
         }
     }
+
+    /// Some lists do not exist while they are empty. One 404 does not show that.
+    async fn is_missing_for_good(&self) -> bool {
+        matches!(self.list(1).await.end, End::Missing(it) if it.is_in_apis_voice())
+    }
+}
+
+/// Whether the census, which is taken now if it has not been, has an object at `address`.
+pub(super) async fn has(remote: &Remote<'_>, address: &Value) -> bool {
+    let Some(collection) = Collection::of(remote, address) else {
+        return false;
+    };
+    collection.take_census().await;
+    let (census, id) = (
+        collection.census().await,
+        remote.identity().import_id(address),
+    );
+    census.as_ref().is_some_and(|it| it.ids.contains(&id))
 }
 
 /// Marks an object as some resource's. Returns whether that is news, if the census can tell.

@@ -64,7 +64,7 @@ async fn stream(
     while let Some(elements) = pages.next_elements().await? {
         for element in elements {
             // Pages shift while they are read, and one object must not be imported twice.
-            if let Some(object) = listed(resource, call, element, config)
+            if let Some(object) = listed(resource, call, element, config).map(|it| it.address)
                 && seen.insert(remote.identity().import_id(&object))
                 && let Some(item) = item(remote, request, &object).await?
                 && sink.send(item).await.is_break()

@@ -1,22 +1,31 @@
 //! A managed resource, run from its model. Each step of its life has a module, and they share
 //! [`identity`] (where an object is), [`answer`] (what a body says) and [`remote`] (reading it).
+//!
+//! No step drops, changes or deletes an object until [`presence`] has said whether it is there and
+//! is still ours, and none takes a name until [`vacancy`] has said that it is free.
 
 mod answer;
 mod census;
 mod create;
 mod delete;
+mod fingerprint;
 mod hooked;
 mod identity;
 mod import;
+mod known;
 mod list;
 mod plan;
+mod presence;
 mod refresh;
 mod remote;
 mod renames;
+mod status;
 mod steps;
 mod update;
+mod vacancy;
 mod wait;
 mod warnings;
+mod witness;
 
 pub(crate) use hooked::Hooked;
 pub(crate) use list::RestListResource;

@@ -1,9 +1,11 @@
 //! Plans a change to one object, and decides whether it must be replaced.
 
+use super::known::Known;
+use super::presence::{self, Presence};
 use super::remote::Remote;
 use super::{renames, warnings};
 use crate::rest::codec::Writing;
-use crate::rest::reconcile::{Change, Origin, Stored, plan, same};
+use crate::rest::reconcile::{Change, Origin, Stored, create_only, plan, same};
 use crate::rest::resolved::{Node, Resource};
 use crate::rest::{Client, validate};
 use crate::{AttributePath, Context, Diagnostic, Result, Value};
@@ -36,15 +38,22 @@ pub(super) async fn update<'a>(
             context.report(warnings::ignored(name));
         }
     }
+    renames::remember(&client.run, resource, &prior.address(), &mut prior.clone());
+    let create_only = create_only::compare(root, change, prior);
+    for (node, now) in &create_only.drifted {
+        context.report(warnings::drifted(node, configured, now));
+    }
     if same(root.shape(), planned, &prior.state) {
         return Ok((prior.state.clone(), Vec::new()));
     }
 
-    let create_only = plan::create_only(root, change, prior);
-    // The renames of this run cost no request, so they are tried before the server is asked.
+    // What costs no request is tried before the server is asked.
+    let is_there =
+        |node: &Node| prior.private.address.get(&node.path) == Some(planned.get(&node.path));
     let mut replacing = create_only.changed.clone();
-    replacing.retain(|node| !renames::explain(&client.run, resource, node, change));
-    if !replacing.is_empty() && !is_same_object(remote, &replacing, change).await {
+    replacing
+        .retain(|node| !is_there(node) && !renames::explain(&client.run, resource, node, change));
+    if !replacing.is_empty() && !has_moved(remote, &replacing, planned, prior).await {
         if prior.private.origin != Origin::Written {
             for node in replacing.drain(..) {
                 context.report(differs_from_import(node, &prior.state));
@@ -56,6 +65,9 @@ pub(super) async fn update<'a>(
     for node in create_only.removed {
         context.report(warnings::kept(node));
     }
+    for node in create_only.reordered {
+        context.report(warnings::order_kept(node));
+    }
     let needs_write = plan::to_write(root, change).next().is_some();
     if needs_write {
         validate::report_missing(context, root, configured, Writing::Update);
@@ -66,18 +78,19 @@ pub(super) async fn update<'a>(
     } else {
         planned.clone()
     };
-    renames::record(&client.run, root, change.planning(&state));
+    renames::record(&client.run, resource, change.planning(&state));
     Ok((state, Vec::new()))
 }
 
-/// Whether the old address leads to the new one, as it does after a parent was renamed in an
+/// Whether the object is at the planned address already, as it is after a parent was renamed in an
 /// earlier run or outside Terraform.
-async fn is_same_object<'a>(
+async fn has_moved<'a>(
     remote: impl FnOnce(&Value) -> Result<Remote<'a>>,
     changed: &[&Node],
-    Change { planned, prior, .. }: Change<'_>,
+    planned: &Value,
+    prior: &Stored,
 ) -> bool {
-    let mut moved = prior.clone();
+    let mut moved = prior.address();
     for node in changed {
         if !node.identity || !planned.get(node.name()).is_known() {
             return false;
@@ -87,11 +100,14 @@ async fn is_same_object<'a>(
     let Ok(remote) = remote(planned) else {
         return false;
     };
-    let Ok(Some(read)) = remote.read(prior).await else {
+    let known = Known::of(remote.resource, prior);
+    let Ok(Presence::Here(read)) = presence::find(&remote, &known).await else {
         return false;
     };
     let leads_to = |address| Some(remote.read_request(address).ok()?.url.path() == read.path);
-    leads_to(&moved) == Some(true) && leads_to(prior) == Some(false)
+    let id = |address| remote.identity().import_id(address);
+    id(&read.address) == id(&moved)
+        || (leads_to(&moved) == Some(true) && leads_to(&known.address) == Some(false))
 }
 
 /// A provider's default that is not known yet is no reason to replace anything.

@@ -2,21 +2,38 @@
 
 use std::collections::BTreeSet;
 
+use super::known::Known;
+use super::presence::{self, Presence};
 use super::remote::Remote;
+use super::renames;
 use crate::Result;
-use crate::rest::http::Failure;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
 
 /// How many more reads may show that a new order is only the server's shuffling.
 const SHUFFLE_READS: usize = 5;
 
 /// `None` if the object is gone.
-pub(super) async fn refresh(remote: &Remote<'_>, stored: Stored) -> Result<Option<Stored>> {
-    let (root, address) = (&remote.resource.root, stored.address());
-    let diagnose = |failure| remote.session.diagnose(with_remedy(failure));
-    let Some(read) = remote.read(&address).await.map_err(diagnose)? else {
+pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<Option<Stored>> {
+    let (resource, before) = (remote.resource, stored.address());
+    let (root, diagnose) = (&resource.root, |failure| remote.session.diagnose(failure));
+    let found = presence::find(remote, &Known::of(resource, &stored)).await;
+    let Presence::Here(read) = found.map_err(diagnose)? else {
         return Ok(None);
     };
+    let address = read.address;
+    stored.private.fingerprint = read.fingerprint;
+    stored.private.other_address.clear();
+    for name in resource
+        .model
+        .identity
+        .iter()
+        .filter(|it| address.get(it) != before.get(it))
+    {
+        stored
+            .private
+            .address
+            .insert(name.clone(), address.get(name).clone());
+    }
     let object = match stored.private.origin {
         _ if read.object.is_null() => return Ok(Some(stored)),
         Origin::Importing => import::with_omitted_blanks(root, &read.object, &read.json),
@@ -34,16 +51,11 @@ pub(super) async fn refresh(remote: &Remote<'_>, stored: Stored) -> Result<Optio
         shuffled.extend(refresh::reordered_between(root, &object, &again.object));
         outcome = refresh::refresh(root, &stored, &object, &shuffled);
     }
+    renames::remember(
+        &remote.session.client.run,
+        resource,
+        &before,
+        &mut outcome.stored,
+    );
     Ok(Some(outcome.stored))
-}
-
-/// Some APIs refuse to read what is missing, and no description says so.
-fn with_remedy(failure: Failure) -> Failure {
-    match failure.status {
-        Some(status @ (400 | 403)) => failure.note(&format!(
-            "If the object was deleted, `terraform state rm` forgets it. If that is what {status} \
-             always means here, the provider's tfgen.yaml can say so with `gone: [{status}]`."
-        )),
-        _ => failure,
-    }
 }

@@ -1,18 +1,51 @@
-//! A resource's objects on the server: reading one, directly or out of a list, and what every
-//! write to one needs.
+//! A resource's objects on the server: one look at one, directly or in a list, and what every
+//! write to one needs. What a look proves is for [`super::presence`] to say.
+
+use serde_json::Value as Json;
 
 use super::answer::{Read, key_in};
 use super::identity::Identity;
 use crate::Value;
-use crate::rest::codec::text;
+use crate::rest::codec::{decode, text};
 use crate::rest::http::{Failure, Request, Response};
 use crate::rest::model::Encoding;
-use crate::rest::resolved::{Call, Resource};
+use crate::rest::resolved::Call;
+use crate::rest::resolved::Resource;
 use crate::rest::session::{Operation, Page, Pages, Session};
+use crate::value::normalize;
 
 pub(super) struct Remote<'a> {
     pub session: Session<'a>,
     pub resource: &'a Resource,
+}
+
+/// What one look showed.
+pub(super) enum Sight {
+    Object(Box<Read>),
+    /// It is marked as deleted, or is empty where the model says that this means so.
+    Deleted,
+    /// The list that it is read from is whole, and lacks it.
+    Unlisted,
+    /// The status says that it, or the list that it is read from, does not exist.
+    Missing(Box<Response>),
+}
+
+/// Whether an element of a list may be the object though its name is in another case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Case {
+    #[default]
+    Exact,
+    /// It is not known yet whether the server folds names.
+    Any,
+}
+
+impl Sight {
+    pub fn object(self) -> Option<Read> {
+        match self {
+            Self::Object(read) => Some(*read),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Remote<'a> {
@@ -25,69 +58,121 @@ impl<'a> Remote<'a> {
             .request(&self.resource.read, address, Vec::new())
     }
 
-    /// Reads the object at `address`; `None` if it is gone.
+    /// Reads the object at `address`; `None` if this one look does not show it.
     pub async fn read(&self, address: &Value) -> Result<Option<Read>, Failure> {
-        let request = self.read_request(address)?;
-        let read = match self.resource.read.items {
-            Some(_) => self.find_in_list(request, address).await?,
-            None => self.read_directly(request).await?,
+        Ok(self.look(address, Case::Exact).await?.object())
+    }
+
+    pub async fn look(&self, address: &Value, case: Case) -> Result<Sight, Failure> {
+        let (call, request) = (&self.resource.read, self.read_request(address)?);
+        let mut sight = match call.items {
+            Some(_) => self.look_in_list(request, address, case).await?,
+            None => self.look_directly(call, request).await?,
         };
-        Ok(read.inspect(|it| self.session.hide_secrets(&self.resource.root, &it.object)))
+        if let Sight::Object(read) = &mut sight {
+            self.session.hide_secrets(&self.resource.root, &read.object);
+            read.address = self.identity().overwrite(address, &read.address);
+            // Private state is stored in the clear.
+            let redactor = self.session.redactor();
+            let fingerprint = &mut read.fingerprint;
+            fingerprint.fields.retain(|_, it| redactor.hide(it) == *it);
+            fingerprint.endpoint = Some(self.endpoint());
+        }
+        Ok(sight)
     }
 
-    /// Whether a read succeeds in showing that there is nothing at `address`.
-    pub async fn is_gone(&self, address: &Value) -> bool {
-        matches!(self.read(address).await, Ok(None))
+    /// The endpoint, without any secret in it.
+    pub fn endpoint(&self) -> String {
+        let endpoint = self.session.connection.endpoint().as_str();
+        (self.session.redactor()).hide(endpoint.trim_end_matches('/'))
     }
 
-    async fn read_directly(&self, request: Request) -> Result<Option<Read>, Failure> {
-        let call = &self.resource.read;
-        let response = self.session.send(request).await?;
+    /// Looks with a call that answers with one object.
+    pub async fn look_directly(&self, call: &Call, request: Request) -> Result<Sight, Failure> {
+        let response = self.session.call(call, request).await?;
         if response.is_gone(&call.model.gone) {
-            return Ok(None);
+            return Ok(Sight::Missing(response.into()));
         }
         if !response.is_success() {
-            return Err(self.session.refusal(&response));
+            let is_marked = Read::of(self.resource, call, response.json.clone()).is_none();
+            return match response.has_failed && is_marked {
+                true => Ok(Sight::Deleted),
+                false => Err(self.session.refusal(&response)),
+            };
         }
         let etag = response.header("etag").map(str::to_owned);
         let path = response.url.path().to_owned();
         let empty_is_gone = call.model.gone.contains(&response.status);
         let read = Read::of(self.resource, call, self.session.body(call, response)?);
         let read = read.filter(|it| !(empty_is_gone && it.is_empty(&self.resource.root)));
-        Ok(read.map(|read| Read { etag, path, ..read }))
+        Ok(read.map_or(Sight::Deleted, |read| {
+            Sight::Object(Read { etag, path, ..read }.into())
+        }))
     }
 
-    async fn find_in_list(
+    async fn look_in_list(
         &self,
         request: Request,
         address: &Value,
-    ) -> Result<Option<Read>, Failure> {
+        case: Case,
+    ) -> Result<Sight, Failure> {
         let (resource, call) = (self.resource, &self.resource.read);
         let keys = Vec::from_iter(resource.identity().filter(|node| !call.uses(node.name())));
         let wanted = Vec::from_iter(keys.iter().map(|node| text(address.get(node.name()))));
-        // A server may fold the case of a name, but an exact match anywhere comes first.
-        let is_name = keys.iter().all(|node| !node.is_output());
+        let case = if keys.iter().any(|it| it.is_output()) {
+            Case::Exact
+        } else {
+            case
+        };
+        // An exact match anywhere comes first.
         let mut near = Vec::new();
+        let (mut has_elements, mut has_keys) = (false, keys.is_empty());
         let mut pages = Pages::new(&self.session, call, request);
         while let Some(page) = pages.next().await? {
             let elements = match page {
                 Page::Elements(elements) => elements,
-                Page::Gone(_) => return Ok(None),
-                Page::Silent => return Ok(Some(Read::default())),
+                Page::Again => {
+                    near.clear();
+                    continue;
+                }
+                Page::Gone(response) => return Ok(Sight::Missing(response)),
+                Page::Silent => return Ok(Sight::Object(Box::default())),
             };
             for element in elements {
                 let shown =
                     Vec::from_iter(keys.iter().map(|it| key_in(resource, call, &element, it)));
-                if shown == wanted {
-                    if let Some(read) = Read::of(resource, call, element) {
-                        return Ok(Some(read));
-                    }
-                } else if is_name && lowercase(&shown) == lowercase(&wanted) {
-                    near.extend(Read::of(resource, call, element));
+                has_elements = true;
+                has_keys |= shown.iter().any(Option::is_some);
+                if folded(&shown, case) != folded(&wanted, case) {
+                    continue;
                 }
+                let Some(mut read) = Read::of(resource, call, element) else {
+                    continue;
+                };
+                for (node, key) in keys.iter().zip(&shown) {
+                    read.address
+                        .set(node.name(), decode(node.shape(), &Json::from(key.clone())));
+                }
+                read.fingerprint.key = shown
+                    .last()
+                    .cloned()
+                    .flatten()
+                    .filter(|_| !keys.iter().any(|it| it.is_secret()));
+                if shown == wanted {
+                    return Ok(Sight::Object(read.into()));
+                }
+                near.push(read);
             }
         }
-        Ok(near.pop().filter(|_| near.is_empty()))
+        if has_elements && !has_keys {
+            let summary = format!("The elements of {call} do not say which object they are");
+            return Err(Failure::new(
+                summary,
+                format!("None has `{}`.", keys[0].name()),
+            ));
+        }
+        let only = near.pop().filter(|_| near.is_empty());
+        Ok(only.map_or(Sight::Unlisted, |read| Sight::Object(read.into())))
     }
 
     /// Waits for this object's turn among those that cannot change at once.
@@ -109,7 +194,7 @@ impl<'a> Remote<'a> {
         values: &Value,
         request: Request,
     ) -> Result<Sent<'c>, Failure> {
-        let response = self.session.send(request.clone()).await?;
+        let response = self.session.call(call, request.clone()).await?;
         let values = values.clone();
         Ok(Sent {
             call,
@@ -120,12 +205,12 @@ impl<'a> Remote<'a> {
     }
 
     /// The object in the answer to a write; null if it has none.
-    pub fn answer_to(&self, sent: &Sent<'_>) -> Value {
+    pub fn answer_to(&self, sent: &Sent<'_>) -> Read {
         let read = Read::of(self.resource, sent.call, sent.response.json.clone());
         let read = read.filter(|_| sent.call.model.encoding != Encoding::Bare);
-        let object = read.unwrap_or_default().object;
-        self.session.hide_secrets(&self.resource.root, &object);
-        object
+        let read = read.unwrap_or_default();
+        self.session.hide_secrets(&self.resource.root, &read.object);
+        read
     }
 
     /// The operation that a write has started, if any. A link to the object itself is none.
@@ -150,8 +235,11 @@ pub(super) struct Sent<'a> {
     pub response: Response,
 }
 
-fn lowercase(keys: &[Option<String>]) -> Vec<Option<String>> {
-    keys.iter()
-        .map(|key| key.as_deref().map(str::to_lowercase))
-        .collect()
+/// Keys in the form in which they are compared. The client composes accents, so those never count.
+fn folded(keys: &[Option<String>], case: Case) -> Vec<Option<String>> {
+    let fold = |key: &str| match case {
+        Case::Exact => normalize(key),
+        Case::Any => normalize(key).to_lowercase(),
+    };
+    keys.iter().map(|key| key.as_deref().map(fold)).collect()
 }

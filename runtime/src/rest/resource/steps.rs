@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::identity::Identity;
+use super::known::Known;
 use super::remote::Remote;
 use super::{create, delete, import, plan, refresh, update, warnings};
 use crate::rest::reconcile::{Change, Private, Stored, request};
@@ -81,7 +82,9 @@ impl RestResource {
         Err(Diagnostic::error(summary).detail(detail))
     }
 
-    fn save(&self, Stored { state, mut private }: Stored) -> Instance {
+    fn save(&self, mut stored: Stored) -> Instance {
+        stored.keep_exact_address(&self.resource.root);
+        let Stored { state, mut private } = stored;
         private.mock = self.on_mock;
         Instance::new(state)
             .with_private(private.save(self.resource.version()))
@@ -189,14 +192,18 @@ impl crate::Resource<Client> for RestResource {
     async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {
         let remote = self.remote(context, "delete", &[&prior.state])?;
         let diagnose = |failure| remote.session.diagnose(failure);
-        let address = if prior.private.is_empty() {
-            let checked = delete::require_at_own_name(&remote, &prior.state).await;
-            checked.map_err(diagnose)?;
-            prior.state.clone()
-        } else {
-            self.load(&prior)?.address()
+        let is_tainted = prior.private.is_empty();
+        let stored = match is_tainted {
+            true => Stored {
+                state: prior.state.clone(),
+                ..Stored::default()
+            },
+            false => self.load(&prior)?,
         };
-        delete::delete(&remote, &address).await.map_err(diagnose)?;
+        let known = Known::of(&self.resource, &stored);
+        delete::delete(&remote, &known, is_tainted)
+            .await
+            .map_err(diagnose)?;
         // A hook may be undoing the create that it wraps, or deleting some other object.
         let id = |it: &Instance| remote.identity().import_id(&it.state);
         context.set_created(context.take_created().filter(|it| id(it) != id(&prior)));

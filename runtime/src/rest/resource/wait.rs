@@ -5,57 +5,81 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::answer::Read;
-use super::remote::Remote;
+use super::fingerprint::Comparison;
+use super::remote::{Case, Remote};
 use crate::Value;
-use crate::rest::http::Failure;
+use crate::rest::http::{Cause, Failure};
+use crate::rest::reconcile::Fingerprint;
 use crate::rest::resolved::{Phase, Resource};
-use crate::rest::session::guess_phase;
 use crate::rest::time::Backoff;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// How long a status is watched that may be waiting for a person.
+const AWAITING: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Wait {
     /// How long the object may be missing.
     pub absent: Duration,
     /// The write answered 202, and only the object can show when the work is done.
     pub is_accepted: bool,
-}
-
-/// The latest read of a wait. The default stands for none yet, at the likeliest address.
-#[derive(Default)]
-pub(super) struct LastRead {
-    /// Which of the addresses answered.
-    pub index: usize,
-    pub read: Read,
+    /// The write made it, so its status is that write's doing, and permissions may have yet to
+    /// spread.
+    pub is_new: bool,
+    pub case: Case,
+    /// Tells it from another object at one of the addresses.
+    pub fingerprint: Fingerprint,
 }
 
 impl Wait {
-    /// For a new object, when the server did not say that it would take time.
-    pub const VISIBLE_SOON: Self = Self {
-        absent: Duration::from_secs(30),
-        is_accepted: false,
-    };
+    /// How long a new object may be missing or unreadable, unless the server said that it would
+    /// take time.
+    pub const VISIBLE_SOON: Duration = Duration::from_secs(30);
+
+    pub fn for_new_object() -> Self {
+        Self {
+            absent: Self::VISIBLE_SOON,
+            is_new: true,
+            ..Self::default()
+        }
+    }
 
     /// Reads until the object is at one of `addresses`, and its status is not pending. `last` is
-    /// kept up, whatever comes of the wait.
+    /// the latest read, whatever comes of the wait.
     pub async fn until_ready(
-        self,
+        &self,
         remote: &Remote<'_>,
         addresses: &[Value],
-        last: &mut LastRead,
+        last: &mut Option<Read>,
     ) -> Result<(), Failure> {
-        let started = Instant::now();
-        let mut backoff = Backoff::for_polling();
+        let (started, session) = (Instant::now(), &remote.session);
+        let (mut answered, mut backoff) = (started, Backoff::for_polling());
         loop {
-            if let Some(found) = read_any(remote, addresses).await? {
-                *last = found;
-                if self.is_ready(remote.resource, last.read.status.as_deref())? {
-                    return Ok(());
+            let pause = backoff.pause();
+            let has_time = pause * 2 < session.time_left();
+            match self.read_any(remote, addresses).await {
+                Ok(Some(read)) => {
+                    let status = last.insert(read).status.as_deref();
+                    let is_patient = started.elapsed() < AWAITING && has_time;
+                    if self.is_ready(remote.resource, status, is_patient)? {
+                        return Ok(());
+                    }
+                    answered = Instant::now();
                 }
-            } else if started.elapsed() > self.absent {
-                return Err(self.unreadable(remote.resource));
+                Ok(None) if answered.elapsed() > self.absent => {
+                    return Err(self.unreadable(remote.resource));
+                }
+                Ok(None) => {}
+                Err(failure) => {
+                    let may_pass = self.is_new
+                        && matches!(failure.cause, Cause::Call | Cause::ShortList)
+                        && has_time;
+                    if !may_pass || answered.elapsed() > Self::VISIBLE_SOON {
+                        return Err(failure);
+                    }
+                }
             }
-            if let Err(failure) = remote.session.pause(backoff.pause()).await {
-                return Err(match last.read.status.as_deref() {
+            if let Err(failure) = session.wait_for_object(pause).await {
+                return Err(match last.as_ref().and_then(|it| it.status.as_deref()) {
                     None | Some("") => failure,
                     Some(status) => {
                         failure.note(&format!("The object's status was still `{status}`."))
@@ -66,42 +90,55 @@ impl Wait {
     }
 
     /// Whether `status` is past pending. One that says that the object has failed is an error.
-    fn is_ready(self, resource: &Resource, status: Option<&str>) -> Result<bool, Failure> {
-        let phase = match &resource.wait {
-            Some(wait) => wait.phase(status),
-            None if self.is_accepted => guess_phase(status),
-            None => Phase::Ready,
+    fn is_ready(
+        &self,
+        resource: &Resource,
+        status: Option<&str>,
+        is_patient: bool,
+    ) -> Result<bool, Failure> {
+        let phase = match (&resource.wait, status.map(Phase::guess)) {
+            (Some(wait), _) => wait.phase(status),
+            _ if !self.is_accepted && !self.is_new => Phase::Ready,
+            (_, Some(Some(phase))) => phase,
+            (_, Some(None)) if self.is_accepted || is_patient => Phase::Pending,
+            _ => Phase::Ready,
         };
         if phase == Phase::Failed {
-            return Err(Failure::new(
-                format!("The {} is in a failed state", resource.name),
-                format!("Its status is `{}`.", status.unwrap_or_default()),
-            ));
+            let summary = format!("The {} is in a failed state", resource.name);
+            let detail = format!("Its status is `{}`.", status.unwrap_or_default());
+            return Err(Failure::new(summary, detail).caused(Cause::Object));
         }
         Ok(phase == Phase::Ready)
     }
 
-    fn unreadable(self, Resource { name, read, .. }: &Resource) -> Failure {
+    fn unreadable(&self, Resource { name, read, .. }: &Resource) -> Failure {
         let waited = self.absent;
         let detail =
             format!("The write succeeded, but {read} did not find the object within {waited:?}.");
-        Failure::new(format!("The {name} cannot be read back"), detail).absence()
+        Failure::new(format!("The {name} cannot be read back"), detail).caused(Cause::Object)
     }
-}
 
-/// Reads each address in turn, until one has the object.
-async fn read_any(remote: &Remote<'_>, addresses: &[Value]) -> Result<Option<LastRead>, Failure> {
-    let mut first_refusal = None;
-    for (index, address) in addresses.iter().enumerate() {
-        match remote.read(address).await {
-            Ok(Some(read)) => return Ok(Some(LastRead { index, read })),
-            Ok(None) => {}
-            // One of several guesses may be refused outright.
-            Err(failure) if failure.status.is_some_and(|status| status < 500) => {
-                first_refusal.get_or_insert(failure);
+    /// Reads each address in turn, until one has the object. One with another fingerprint will do
+    /// only if no other does, since a write may give an object a new one.
+    async fn read_any(
+        &self,
+        remote: &Remote<'_>,
+        addresses: &[Value],
+    ) -> Result<Option<Read>, Failure> {
+        let (mut first_refusal, mut changed) = (None, None);
+        for address in addresses {
+            match remote.look(address, self.case).await.map(|it| it.object()) {
+                Ok(Some(read)) if Comparison::of(&self.fingerprint, &read.fingerprint).allows() => {
+                    return Ok(Some(read));
+                }
+                Ok(read) => changed = changed.or(read),
+                // One of several guesses may be refused outright.
+                Err(failure) if failure.status.is_some_and(|status| status < 500) => {
+                    first_refusal.get_or_insert(failure);
+                }
+                Err(failure) => return Err(failure),
             }
-            Err(failure) => return Err(failure),
         }
+        first_refusal.map_or(Ok(changed), Err)
     }
-    first_refusal.map_or(Ok(None), Err)
 }

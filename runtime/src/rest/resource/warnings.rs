@@ -2,7 +2,7 @@
 
 use crate::rest::Client;
 use crate::rest::reconcile::verdict::{blanked, not_applied};
-use crate::rest::reconcile::{AfterWrite, Stored, is_blank, without_masks};
+use crate::rest::reconcile::{AfterWrite, Stored, is_blank, sparse, without_masks};
 use crate::rest::resolved::{Call, Node, Resource};
 use crate::{Context, Diagnostic, Value};
 
@@ -73,6 +73,49 @@ pub(super) fn kept(node: &Node) -> Diagnostic {
         .detail(
             "The API takes this argument only on create, so the object keeps the value that it was \
              created with. To get an object without it, use `-replace`.",
+        )
+        .at(node.attribute_path())
+}
+
+/// `now` is what the server has for a create-only argument.
+pub(super) fn drifted(node: &Node, configured: &Value, now: &Value) -> Diagnostic {
+    let path = node.attribute_path();
+    let shown = |value: &Value| match brief(&without_masks(node.shape(), value)) {
+        text if text == "null" => "no value".to_owned(),
+        text => text,
+    };
+    let values = match node.is_secret() || node.in_secret {
+        true => "The server has another value than the configuration.".to_owned(),
+        false => format!(
+            "The configuration has {}, and the server has {}.",
+            shown(configured.at(&path)),
+            shown(now)
+        ),
+    };
+    Diagnostic::warning(format!("`{}` has changed on the server", node.path))
+        .detail(format!(
+            "{values} The API takes this argument only on create, so the object stays as it is. To \
+             accept the change, write the server's value or remove the argument. To undo it, use \
+             `-replace`."
+        ))
+        .at(path)
+}
+
+/// A value as JSON, without what is unset, and cut to a length that can be read.
+fn brief(value: &Value) -> String {
+    const LONGEST: usize = 1000;
+    let text = sparse(value).to_string();
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}
+
+pub(super) fn order_kept(node: &Node) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` keeps its order", node.path))
+        .detail(
+            "The API takes this argument only on create, and a new order of the same elements is \
+             no reason to destroy the object. If the order matters, use `-replace`.",
         )
         .at(node.attribute_path())
 }

@@ -3,7 +3,8 @@
 mod operation;
 mod paging;
 mod send;
+mod verdict;
 
-pub(crate) use operation::{Operation, guess_phase};
+pub(crate) use operation::Operation;
 pub(crate) use paging::{Page, Pages};
 pub(crate) use send::{DEFAULT_TIMEOUT, Interceptor, Session};

@@ -6,21 +6,13 @@ use reqwest::Url;
 use serde_json::Value as Json;
 
 use super::Session;
+use super::verdict::says_it_failed;
 use crate::Value;
 use crate::rest::codec::{is_blank_json, scalar_text};
-use crate::rest::http::{Failure, Request, Response};
-use crate::rest::resolved::{Call, Phase, Poll};
+use crate::rest::http::{Cause, Failure, Request, Response};
+use crate::rest::resolved::{Call, Node, Phase, Poll};
 use crate::rest::time::Backoff;
-use crate::rest::vocabulary::{FAILED, OBJECT_PENDING, OPERATION_PENDING, STOPPED};
-
-/// What an object's status means after a 202, where the model does not list its values.
-pub(crate) fn guess_phase(status: Option<&str>) -> Phase {
-    match status {
-        Some(status) if has_failed(status) => Phase::Failed,
-        Some(status) if OBJECT_PENDING.contains(status) => Phase::Pending,
-        _ => Phase::Ready,
-    }
-}
+use crate::rest::vocabulary::{FAILED, OPERATION_PENDING, STOPPED};
 
 fn has_failed(status: &str) -> bool {
     FAILED.contains(status) || STOPPED.contains(status)
@@ -28,6 +20,8 @@ fn has_failed(status: &str) -> bool {
 
 /// Work under way at its own address.
 pub(crate) struct Operation<'a> {
+    /// The call that started it.
+    call: &'a Call,
     request: Request,
     poll: Option<&'a Poll>,
     /// The pause that the server asked for before the first poll.
@@ -54,6 +48,7 @@ impl<'a> Operation<'a> {
                 .map(|url| request.follow(url)),
         };
         Ok(request.map(|request| Self {
+            call,
             request,
             poll,
             first_pause: response.retry_after(),
@@ -76,23 +71,28 @@ impl<'a> Operation<'a> {
         let mut asked = self.first_pause;
         loop {
             let pause = asked.unwrap_or_default().max(backoff.pause());
-            session.pause(pause).await?;
-            let response = session.send(self.request.clone()).await?;
+            session.wait_for_object(pause).await?;
+            let mut response = session.send(self.request.clone()).await?;
             // A finished operation may be cleared away; reading the object tells how it went.
             if response.is_gone(&[]) {
                 return Ok(());
             }
+            let (phase, status) = self.phase(&response);
+            let call = self.poll.map_or(self.call, |poll| &poll.call);
+            response.has_failed = response.is_success()
+                && status.is_none()
+                && phase != Phase::Failed
+                && says_it_failed(&Node::default(), call, &response);
             if !response.is_success() {
                 return Err(session.refusal(&response));
             }
-            let (phase, status) = self.phase(&response);
             watch(&response, status.as_deref());
             match phase {
                 Phase::Pending => asked = response.retry_after(),
                 Phase::Ready => return Ok(()),
                 Phase::Failed => {
                     let summary = format!("The operation at {} failed", response.url.path());
-                    return Err(session.quoting(summary, &response));
+                    return Err(session.quoting(summary, &response).caused(Cause::Object));
                 }
             }
         }

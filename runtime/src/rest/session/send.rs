@@ -6,10 +6,13 @@ use std::time::{Duration, SystemTime};
 use async_trait::async_trait;
 use reqwest::Url;
 use serde_json::Value as Json;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep_until};
 
+use super::verdict::{leads_to_sign_in, says_it_failed};
 use crate::rest::Client;
-use crate::rest::http::{self, Connection, Failure, Redactor, Request, Response, Sender, quote};
+use crate::rest::http::{
+    self, CHECK_CREDENTIALS, Cause, Connection, Failure, Redactor, Request, Response, Sender, quote,
+};
 use crate::rest::model::{Encoding, Method};
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
@@ -19,7 +22,7 @@ use crate::{Context, Diagnostic, Result, Value, log};
 
 /// How long a handler may take, waits included, unless `timeouts` says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
-/// How long after Ctrl-C the answer to a create is still awaited, for the id in it.
+/// How long after the deadline the answer to a create is still awaited, for the id in it.
 const GRACE: Duration = Duration::from_secs(10);
 const MAX_REDIRECTS: usize = 10;
 
@@ -80,9 +83,16 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The same, where any status but success is a failure.
-    pub async fn expect(&self, request: Request) -> Result<Response, Failure> {
-        let response = self.send(request).await?;
+    /// Sends a request of `call`, whose answer is no success if its body says that it failed.
+    pub async fn call(&self, call: &Call, request: Request) -> Result<Response, Failure> {
+        let mut response = self.send(request).await?;
+        response.has_failed = response.is_success() && says_it_failed(self.root, call, &response);
+        Ok(response)
+    }
+
+    /// The same, where anything but success is a failure.
+    pub async fn expect(&self, call: &Call, request: Request) -> Result<Response, Failure> {
+        let response = self.call(call, request).await?;
         if response.is_success() {
             Ok(response)
         } else {
@@ -140,21 +150,18 @@ impl<'a> Session<'a> {
         (could_help && is_allowed).then_some(pause)
     }
 
-    /// One try, given up at the deadline or on Ctrl-C.
+    /// One try, given up at the deadline or on Ctrl-C. A create outlasts Ctrl-C, until the
+    /// transport's own timeout.
     async fn attempt(&self, request: &Request) -> Result<Response, Failure> {
         let grace = if request.creates {
             GRACE
         } else {
             Duration::ZERO
         };
-        let cancelled = async {
-            self.context.cancelled().await;
-            sleep(grace).await;
-        };
         let failure = tokio::select! {
             biased;
             outcome = self.follow_redirects(request.clone()) => return outcome,
-            () = cancelled => Failure::cancelled(),
+            () = self.context.cancelled(), if !request.creates => Failure::cancelled(),
             () = sleep_until(self.deadline + grace) => self.timed_out(),
         };
         Err(failure.in_doubt(true))
@@ -169,7 +176,13 @@ impl<'a> Session<'a> {
                 return Ok(response);
             };
             request.url = match response.status {
+                301..=303 | 307 | 308 if leads_to_sign_in(&request.url, &url) => {
+                    return Err(self.sent_to_sign_in(&response, &url));
+                }
                 301..=303 | 307 | 308 if is_read => url,
+                303 if !self.leads_to_result(&request, &url).await => {
+                    return Err(self.sent_to_sign_in(&response, &url).in_doubt(true));
+                }
                 // The write is done, and its result is elsewhere.
                 303 => {
                     response.status = 200;
@@ -184,6 +197,31 @@ impl<'a> Session<'a> {
         let summary = format!("{} failed", request.label());
         let detail = format!("The server redirected it more than {MAX_REDIRECTS} times.");
         Err(Failure::new(summary, detail))
+    }
+
+    /// Whether the target of a 303 is part of the API. One beside the write's own path is.
+    async fn leads_to_result(&self, write: &Request, target: &Url) -> bool {
+        let (from, to) = (write.url.path(), target.path());
+        if to != "/" && (to.starts_with(from) || from.starts_with(to)) {
+            return true;
+        }
+        if target.origin() != write.url.origin() {
+            return false;
+        }
+        let page = self.exchange(&write.follow(target.clone())).await;
+        page.is_ok_and(|page| page.is_in_apis_voice() && !matches!(page.status, 302 | 401))
+    }
+
+    fn sent_to_sign_in(&self, redirect: &Response, target: &Url) -> Failure {
+        let detail = format!(
+            "The server sent it to {}{}, which seems to be a page to sign in. {CHECK_CREDENTIALS}",
+            target.origin().ascii_serialization(),
+            target.path()
+        );
+        Failure {
+            status: Some(redirect.status),
+            ..Failure::new(format!("{} was redirected", redirect.label), detail)
+        }
     }
 
     fn not_followed(&self, redirect: &Response, target: &Url) -> Failure {
@@ -225,6 +263,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// How long until the deadline.
+    pub fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
     /// Waits, unless the deadline or Ctrl-C comes first.
     pub async fn pause(&self, duration: Duration) -> Result<(), Failure> {
         let until = Instant::now() + duration;
@@ -234,6 +277,14 @@ impl<'a> Session<'a> {
             Ok(()) if until > self.deadline => Err(self.timed_out()),
             Ok(()) => Ok(()),
         }
+    }
+
+    /// The same while work is under way, which the deadline then finds unfinished.
+    pub async fn wait_for_object(&self, duration: Duration) -> Result<(), Failure> {
+        (self.pause(duration).await).map_err(|failure| match failure.cause {
+            Cause::Cancelled => failure,
+            _ => failure.caused(Cause::Object),
+        })
     }
 
     fn timed_out(&self) -> Failure {
@@ -287,7 +338,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn redactor(&self) -> Redactor {
+    pub fn redactor(&self) -> Redactor {
         let (own, issued) = (lock(&self.secrets), self.connection.secrets());
         let configured = &self.client.settings.secrets;
         Redactor::new(own.iter().chain(&issued).chain(configured))

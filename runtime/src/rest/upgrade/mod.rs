@@ -62,7 +62,9 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
     for upgrade in upgrades.iter().skip(version as usize) {
         for (key, part) in &mut *stored {
             match (key.as_str(), part) {
-                ("secrets", Json::Object(paths)) => {
+                // It goes by the API's fields, which no upgrade renames.
+                ("fingerprint", _) => {}
+                ("secrets" | "drifted" | "former_names", Json::Object(paths)) => {
                     let former = std::mem::take(paths).into_iter();
                     paths.extend(former.filter_map(|(at, it)| Some((follow(upgrade, &at)?, it))));
                 }

@@ -1,20 +1,24 @@
 //! Learns where a new object is: from the create's answer, from its operation, or by a search.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde_json::Value as Json;
-use tokio::time::Instant;
 
-use super::existing::{already_exists, is_old};
+use super::age;
+use super::rivals::Ticket;
 use super::search::{Certainty, Found, Search};
 use crate::Value;
 use crate::rest::code;
 use crate::rest::codec::text;
 use crate::rest::http::{Failure, Response};
+use crate::rest::reconcile::Fingerprint;
 use crate::rest::resolved::{Call, Resource};
+use crate::rest::resource::answer::Read;
+use crate::rest::resource::census;
 use crate::rest::resource::identity::Identity;
 use crate::rest::resource::remote::{Remote, Sent};
-use crate::rest::resource::wait::{LastRead, Wait};
+use crate::rest::resource::vacancy::already_exists;
+use crate::rest::resource::wait::Wait;
 use crate::rest::session::Operation;
 
 const UNLOCATED: &str = "The object may exist without being in state, or the request may have \
@@ -28,33 +32,48 @@ pub(super) struct Created {
     /// The object in the answer.
     pub answer: Value,
     /// The latest read of it.
-    pub last: LastRead,
+    pub last: Option<Read>,
+    /// The address that a look before the create found free.
+    pub free: Option<Value>,
+    /// The address of an object whose name differs only in case, and that was there before.
+    pub near: Option<Value>,
+    /// Something has shown that it was not there before.
+    pub is_new: bool,
+    /// The API has said that it made it, or a search has found it whole.
+    pub is_confirmed: bool,
+    /// When the create was sent, by the server's clock.
+    pub sent_at: Option<SystemTime>,
+    /// How much older than that a new object can seem. Absent where its age has no say.
+    skew: Option<Duration>,
 }
 
 impl Created {
-    /// Takes in a create that succeeded, and follows any operation. `started` is when it was first
-    /// sent. Returns how to wait for the object.
+    /// Takes in a create that succeeded, and follows any operation. Returns how to wait for the
+    /// object.
     pub async fn locate(
         &mut self,
         remote: &Remote<'_>,
         mut sent: Sent<'_>,
-        started: Instant,
+        mut ticket: Option<Ticket<'_>>,
     ) -> Result<Wait, Failure> {
         let (identity, configured) = (remote.identity(), &sent.values.clone());
-        self.answer = remote.answer_to(&sent);
-        sent.values = identity.fill(configured, &self.answer);
+        let mut answer = remote.answer_to(&sent);
+        sent.values = identity.fill(configured, &answer.object);
         let (operation, response) = (remote.operation_after(&sent), &sent.response);
         let has_operation = matches!(operation, Ok(Some(_)));
         if let Ok(Some(operation)) = &operation
-            && is_about(remote.resource, operation, sent.call, &self.answer)
+            && is_about(remote.resource, operation, sent.call, &answer.object)
         {
-            self.answer = Value::Null;
+            answer = Read::default();
         }
+        (self.answer, self.is_confirmed) = (answer.object, true);
         let is_deferred = has_operation || (response.status == 202 && self.answer.is_null());
         let mut hints = hints_in(identity, response, is_deferred);
         // Before any failure is passed on, so that the id reaches state all the same.
-        self.note_addresses(identity, configured, &hints);
-        self.refuse_old(remote, configured, &sent, started).await?;
+        self.note_addresses(remote, configured, &hints, &sent)
+            .await?;
+        self.refuse_if_older(remote, &answer.fingerprint)?;
+        ticket.take_if(|_| !self.addresses.is_empty());
 
         let finished = match operation {
             Ok(Some(operation)) => {
@@ -65,36 +84,60 @@ impl Created {
             }
             other => other.map(drop),
         };
-        self.note_addresses(identity, configured, &hints);
+        self.note_addresses(remote, configured, &hints, &sent)
+            .await?;
         if self.addresses.is_empty() {
-            let certainty = match finished {
-                Ok(()) => Certainty::Certain,
-                Err(_) => Certainty::Possible,
-            };
-            let search = Search {
-                remote,
-                configured,
-                certainty,
-            };
-            let Found::Object(object) = search.repeatedly().await else {
-                let failure = finished.err();
-                let failure = failure.unwrap_or_else(|| no_id(remote.resource, response));
-                return Err(failure.coded(code::MAY_EXIST, UNLOCATED));
-            };
-            self.addresses.push(identity.fill(configured, &object));
+            let unlocated = finished.clone().err();
+            self.search(remote, configured, ticket.as_ref(), unlocated, response)
+                .await?;
         }
         finished?;
-        Ok(match response.status {
-            202 => Wait {
-                absent: Duration::MAX,
-                is_accepted: !has_operation,
-            },
-            _ => Wait::VISIBLE_SOON,
-        })
+        let mut wait = Wait::for_new_object();
+        if response.status == 202 {
+            (wait.absent, wait.is_accepted) = (Duration::MAX, !has_operation);
+        }
+        Ok(wait)
+    }
+
+    /// Looks for an object whose id no answer has given. `failure` is that of its operation.
+    async fn search(
+        &mut self,
+        remote: &Remote<'_>,
+        configured: &Value,
+        ticket: Option<&Ticket<'_>>,
+        failure: Option<Failure>,
+        response: &Response,
+    ) -> Result<(), Failure> {
+        let (certainty, lag) = match failure {
+            None => (Certainty::Certain, Wait::VISIBLE_SOON),
+            Some(_) => (Certainty::Possible, Duration::from_secs(1)),
+        };
+        let search = Search {
+            remote,
+            configured,
+            certainty,
+            ticket,
+            sent_at: self.sent_at,
+        };
+        let Found::Object(object) = search.for_up_to(lag).await else {
+            let failure = failure.unwrap_or_else(|| no_id(remote.resource, response));
+            return Err(failure.coded(code::MAY_EXIST, UNLOCATED));
+        };
+        self.addresses
+            .push(remote.identity().fill(configured, &object));
+        self.is_new = true;
+        Ok(())
     }
 
     /// The server's spelling of the identity is tried first, and the user's after it.
-    fn note_addresses(&mut self, identity: Identity<'_>, configured: &Value, hints: &[Value]) {
+    async fn note_addresses(
+        &mut self,
+        remote: &Remote<'_>,
+        configured: &Value,
+        hints: &[Value],
+        sent: &Sent<'_>,
+    ) -> Result<(), Failure> {
+        let (identity, before) = (remote.identity(), self.addresses.first().cloned());
         let hinted = hints.iter().fold(configured.clone(), |values, hint| {
             identity.fill(&values, hint)
         });
@@ -104,28 +147,73 @@ impl Created {
         ];
         self.addresses.dedup();
         self.addresses.retain(|it| identity.is_address(it));
+        match self.addresses.first().cloned() {
+            Some(address) if before.as_ref() != Some(&address) => {
+                self.claim(remote, &address, sent).await
+            }
+            _ => Ok(()),
+        }
     }
 
-    /// Fails, and lets go of the object, if the answer is about one that was there before.
-    async fn refuse_old(
+    /// Claims the object that a create has answered with, unless it was there before. The census
+    /// comes first, since it depends on no clock.
+    async fn claim(
         &mut self,
         remote: &Remote<'_>,
-        configured: &Value,
+        address: &Value,
         sent: &Sent<'_>,
-        started: Instant,
     ) -> Result<(), Failure> {
-        let Some(address) = self.addresses.first() else {
-            return Ok(());
+        let (status, identity) = (sent.response.status, remote.identity());
+        let is_at = |other: &Option<Value>| {
+            other
+                .as_ref()
+                .is_some_and(|it| identity.import_id(it) == identity.import_id(address))
         };
-        // An address that the user chose was read before the create.
-        let existed = sent.call.model.existed.contains(&sent.response.status)
-            || (!remote.identity().is_address(configured)
-                && is_old(remote, address, &self.answer, sent, started).await);
-        if !existed || remote.resource.model.adopt {
+        let is_news = census::claim(remote, address).await;
+        let is_news = if is_at(&self.free) {
+            Some(true)
+        } else {
+            is_news
+        };
+        // The id in a 202 may be an operation's.
+        let was_listed = is_news == Some(false) && status != 202;
+        if sent.call.model.existed.contains(&status) || was_listed || is_at(&self.near) {
+            return self.let_go(remote);
+        }
+        self.is_new |= is_news == Some(true) || status == 201;
+        let skew = if self.is_new {
+            age::SKEW_IF_UNLISTED
+        } else {
+            age::SKEW
+        };
+        self.skew = (status != 201 && !is_at(&self.free)).then_some(skew);
+        Ok(())
+    }
+
+    /// Fails, and lets go of the object, if it was made before the create was sent.
+    pub fn refuse_if_older(
+        &mut self,
+        remote: &Remote<'_>,
+        object: &Fingerprint,
+    ) -> Result<(), Failure> {
+        match self
+            .skew
+            .and_then(|skew| age::is_older(object, self.sent_at, skew))
+        {
+            Some(true) => self.let_go(remote),
+            is_older => {
+                self.is_new |= is_older.is_some();
+                Ok(())
+            }
+        }
+    }
+
+    fn let_go(&mut self, remote: &Remote<'_>) -> Result<(), Failure> {
+        if remote.resource.model.adopt {
             return Ok(());
         }
-        let failure = already_exists(remote, address);
-        self.addresses.clear();
+        let failure = already_exists(remote, &self.addresses[0]);
+        (self.addresses, self.last) = (Vec::new(), None);
         Err(failure)
     }
 }

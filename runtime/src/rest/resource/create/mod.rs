@@ -1,23 +1,25 @@
 //! Creates an object. Once it exists, its id reaches state whatever fails next.
 
-mod existing;
+mod age;
 mod locate;
+mod rivals;
 mod search;
 mod send;
 
 use locate::Created;
 
+use super::known::Known;
 use super::remote::Remote;
 use super::update::{Updated, write_each};
 use super::wait::Wait;
 use super::warnings;
 use crate::framework::catch_panic_in;
 use crate::rest::code;
-use crate::rest::http::Failure;
+use crate::rest::http::{Cause, Failure};
 use crate::rest::reconcile::observe::{latest, observe};
 use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
-use crate::rest::resolved::{Effect, Node, Write};
-use crate::{ApplyError, Instance, Value};
+use crate::rest::resolved::{Effect, Node, Resource, Write};
+use crate::{ApplyError, Diagnostic, Instance, Value};
 
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \
     keeps it from being replaced.";
@@ -30,15 +32,18 @@ pub(super) async fn create(
     let (session, root) = (&remote.session, &remote.resource.root);
     // These outlive a failure or a panic, so that state can hold whatever was made.
     let (mut created, mut updated) = (Created::default(), Updated::default());
+    let unsent = Vec::from_iter(left_to_update(remote.resource, change.configured).map(Node::name));
     let outcome = catch_panic_in(write(remote, change, &mut created, &mut updated)).await;
-    let last = &created.last;
-    let (address, after) = match (&updated.address, created.addresses.get(last.index)) {
-        (Some(address), _) => (address, &updated.after),
-        (None, Some(address)) => (address, &last.read.object),
-        (None, None) => {
-            let failure = outcome.err().unwrap_or_else(Failure::cancelled);
-            return Err(session.diagnose(failure).into());
-        }
+    let last = updated.last.as_ref().or(created.last.as_ref());
+    let read = last.map(|read| &read.address);
+    let Some(address) = updated
+        .address
+        .as_ref()
+        .or(read)
+        .or(created.addresses.first())
+    else {
+        let failure = outcome.err().unwrap_or_else(Failure::cancelled);
+        return Err(session.diagnose(failure).into());
     };
 
     let mut stored = Stored {
@@ -46,26 +51,96 @@ pub(super) async fn create(
         ..Stored::default()
     };
     remote.identity().record(&mut stored, address);
+    stored.private.fingerprint = last.map(|it| it.fingerprint.clone()).unwrap_or_default();
+    stored.private.may_be_older = remote.resource.create_call().is_some() && !created.is_new;
     // Should anything below panic, this much is stored.
     session.context.set_created(Some(save(stored.clone())));
+    // What no update has sent is not the server's spelling of it, and the next refresh says so.
+    let as_planned = |shown: &Value| {
+        let mut shown = shown.clone();
+        for name in unsent
+            .iter()
+            .filter(|_| outcome.is_err() && !shown.is_null())
+            .collect::<Vec<_>>()
+        {
+            shown.set(*name, change.configured.get(name));
+        }
+        shown
+    };
     let write = AfterWrite {
         planned: &stored.state,
-        answer: &latest(root, &created.answer, &updated.answer),
-        after,
+        answer: &as_planned(&latest(root, &created.answer, &updated.answer)),
+        after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
         ..updated.versions(change)
     };
     let stored = observe(root, write, stored.private);
     let instance = save(stored.clone());
     session.context.set_created(Some(instance.clone()));
 
-    if let Err(failure) = outcome {
-        let error = session.diagnose(failure.coded(code::TAINTED, TAINTED));
-        return Err(ApplyError::partial(error, instance));
+    match outcome {
+        Err(failure) if is_sound(remote.resource, change.configured, &created, &failure) => {
+            session.context.report(unchecked(remote, failure));
+        }
+        Err(failure) => {
+            let error = session.diagnose(failure.coded(code::TAINTED, TAINTED));
+            return Err(ApplyError::partial(error, instance));
+        }
+        Ok(()) => {}
     }
     for name in &stored.private.ignored {
         session.context.report(warnings::ignored(name));
     }
     Ok(instance)
+}
+
+/// The configured arguments that the create does not set. For a singleton, that is all but its
+/// address.
+fn left_to_update<'a>(
+    resource: &'a Resource,
+    configured: &'a Value,
+) -> impl Iterator<Item = &'a Node> {
+    let is_set = |node: &&Node| !configured.get(node.name()).is_null();
+    beyond_create(resource).filter(is_set)
+}
+
+fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {
+    let has_create = resource.create_call().is_some();
+    let is_left = move |node: &Node| {
+        if has_create {
+            node.model.update_only
+        } else {
+            !node.identity
+        }
+    };
+    resource.root.children_where(is_left)
+}
+
+/// Whether the object is what was asked for, as far as the API has said. A tainted one is destroyed
+/// by the next apply, which a failure to look at it is no reason for.
+fn is_sound(resource: &Resource, configured: &Value, created: &Created, failure: &Failure) -> bool {
+    let mut left = left_to_update(resource, configured);
+    created.is_confirmed
+        && match failure.cause {
+            // The run fails in any case, and the next refresh shows what is still to be written.
+            Cause::Cancelled => left.all(|it| it.is_readable() && !it.is_secret()),
+            Cause::Call | Cause::ShortList => left.next().is_none(),
+            Cause::Object | Cause::Provider => false,
+        }
+}
+
+fn unchecked(remote: &Remote<'_>, failure: Failure) -> Diagnostic {
+    let Diagnostic {
+        summary, detail, ..
+    } = remote.session.diagnose(failure);
+    let summary_of_all = format!(
+        "The {} was made, but could not be checked",
+        remote.resource.name
+    );
+    let detail = format!("{summary}. {detail}");
+    Diagnostic::warning(summary_of_all).detail(format!(
+        "{}\n\nIt is in state, and the next refresh fills in the rest.",
+        detail.trim()
+    ))
 }
 
 /// Sends the create if there is one, and then the updates for what only they can set.
@@ -78,12 +153,9 @@ async fn write(
     let (resource, configured) = (remote.resource, change.configured);
     let _turn = remote.lock(configured).await?;
     let create = resource.create_call();
-    // What a create does not set. For a singleton, that is all but its address.
-    let is_left = |node: &&Node| create.map_or(!node.identity, |_| node.model.update_only);
-    let left = resource.root.children.iter().filter(is_left);
     let is_needed = |write: &&Write| {
-        let is_wanted = |node: &Node| write.sets(node) && !configured.get(node.name()).is_null();
-        write.effect != Effect::Create && (create.is_none() || left.clone().any(is_wanted))
+        let is_wanted = left_to_update(resource, configured).any(|node| write.sets(node));
+        write.effect != Effect::Create && (create.is_none() || is_wanted)
     };
     let updates = Vec::from_iter(resource.create.iter().filter(is_needed));
 
@@ -95,14 +167,19 @@ async fn write(
         }
         None => None,
     };
-    let (addresses, last) = (&created.addresses, &mut created.last);
     if let Some(wait) = wait {
-        wait.until_ready(remote, addresses, last).await?;
+        let waited = wait
+            .until_ready(remote, &created.addresses, &mut created.last)
+            .await;
+        if let Some(fingerprint) = created.last.as_ref().map(|it| it.fingerprint.clone()) {
+            created.refuse_if_older(remote, &fingerprint)?;
+        }
+        waited?;
     }
-    let address = addresses.get(last.index).unwrap_or(configured);
+    let address = created.last.as_ref().map_or(configured, |it| &it.address);
     let planned = &remote.identity().fill(change.planned, address);
     let mut prior = planned.clone();
-    for node in left {
+    for node in beyond_create(resource) {
         prior.set(node.name(), Value::Null);
     }
     let change = Change {
@@ -110,6 +187,17 @@ async fn write(
         planned,
         prior: &remote.identity().fill(&prior, address),
     };
-    let private = Private::default();
-    write_each(remote, &updates, change, &private, address, updated).await
+    let known = Known {
+        address: address.clone(),
+        ..Known::default()
+    };
+    write_each(
+        remote,
+        &updates,
+        change,
+        &Private::default(),
+        &known,
+        updated,
+    )
+    .await
 }

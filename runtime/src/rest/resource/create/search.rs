@@ -1,14 +1,23 @@
-//! Looks for the object that a create may have made, when no answer has said where it is.
+//! Looks for the object that a create may have made, when no answer has said where it is. An
+//! object is ours only if it is new and shows every configured value.
 
-use std::cmp::Reverse;
+use std::time::{Duration, SystemTime};
 
+use tokio::time::Instant;
+
+use super::age;
+use super::rivals::{Ticket, evidence};
 use crate::Value;
 use crate::rest::model::Role;
-use crate::rest::reconcile::{is_blank, loosely_same, satisfied};
+use crate::rest::reconcile::{Leniency, is_blank, shows};
 use crate::rest::resolved::Node;
+use crate::rest::resource::answer::Read;
 use crate::rest::resource::census::Collection;
 use crate::rest::resource::remote::Remote;
 use crate::rest::time::Backoff;
+
+/// How long an exact match is awaited before one that the server has respelled will do.
+const EXACT_FIRST: Duration = Duration::from_secs(2);
 
 pub(super) enum Found {
     Object(Value),
@@ -30,46 +39,63 @@ pub(super) struct Search<'a> {
     pub remote: &'a Remote<'a>,
     pub configured: &'a Value,
     pub certainty: Certainty,
+    pub ticket: Option<&'a Ticket<'a>>,
+    /// When the create was sent, by the server's clock.
+    pub sent_at: Option<SystemTime>,
 }
 
-/// How an object compares with the configured scalars. An exact match counts twice.
-#[derive(Clone, Copy, Default)]
-struct Likeness {
-    agreeing: usize,
-    differing: usize,
+/// How closely an object has to match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Match {
+    Exact,
+    Respelled,
+    /// It has the name, and most of the rest.
+    Mostly,
 }
 
 impl Search<'_> {
-    /// Looks a few times, since a list can lag behind a write.
-    pub async fn repeatedly(&self) -> Found {
-        let tries = match self.certainty {
-            Certainty::Certain => 8,
-            Certainty::Possible | Certainty::Contested => 3,
-        };
+    /// Looks for up to `lag`, since a list can be behind a write.
+    pub async fn for_up_to(&self, lag: Duration) -> Found {
+        let (started, session) = (Instant::now(), &self.remote.session);
+        if let Some(ticket) = self.ticket {
+            let awaited = ticket.begin_search(self.configured);
+            _ = session.context.unless_cancelled(awaited).await;
+        }
         let mut backoff = Backoff::for_polling();
-        for tried in 1..=tries {
-            let found = self.once().await;
-            if !matches!(found, Found::Nothing) || tried == tries {
+        loop {
+            let pause = backoff.pause().min(lag / 5);
+            let is_last = started.elapsed() >= lag || pause * 2 > session.time_left();
+            let closeness = match self.certainty {
+                Certainty::Certain if is_last => Match::Mostly,
+                Certainty::Certain if started.elapsed() > EXACT_FIRST => Match::Respelled,
+                _ => Match::Exact,
+            };
+            let found = self.look(closeness).await;
+            if !matches!(found, Found::Nothing) || is_last {
                 return found;
             }
-            if self.remote.session.pause(backoff.pause()).await.is_err() {
-                break;
+            if session.pause(pause).await.is_err() {
+                return Found::Unknown;
             }
         }
-        Found::Unknown
+    }
+
+    pub async fn once(&self) -> Found {
+        self.look(Match::Exact).await
     }
 
     /// Reads the address that the user chose, or else searches the list.
-    pub async fn once(&self) -> Found {
+    async fn look(&self, closeness: Match) -> Found {
         let (remote, configured) = (self.remote, self.configured);
         if !remote.identity().is_address(configured) {
-            return self.in_list().await.unwrap_or(Found::Unknown);
+            return self.in_list(closeness).await.unwrap_or(Found::Unknown);
         }
+        let has_more_than_a_name = self.wanted(configured).any(|(it, _)| !it.identity);
         match remote.read(configured).await {
             Ok(Some(read))
                 if !read.is_empty(&remote.resource.root)
-                    && (self.certainty != Certainty::Contested
-                        || self.is_as_configured(&read.object)) =>
+                    && self.matches(configured, &read.object, closeness)
+                    && (has_more_than_a_name || self.certainty != Certainty::Contested) =>
             {
                 Found::Object(configured.clone())
             }
@@ -78,64 +104,104 @@ impl Search<'_> {
         }
     }
 
-    /// Looks for an object that is new and is what was configured, and claims it. Unless one was
-    /// certainly made, only an exact match will do.
-    async fn in_list(&self) -> Option<Found> {
-        let identity = self.remote.identity();
-        let collection = Collection::of(self.remote, self.configured)?;
-        let (objects, true) = collection.list(usize::MAX).await else {
+    /// Looks for an object that is new and is what was configured, and claims it.
+    async fn in_list(&self, closeness: Match) -> Option<Found> {
+        let (identity, configured) = (self.remote.identity(), self.configured);
+        let collection = Collection::of(self.remote, configured)?;
+        let taken = collection
+            .census()
+            .await
+            .as_ref()
+            .filter(|it| it.is_complete)?
+            .ids
+            .clone();
+        let has_evidence = self.wanted(configured).any(|(_, it)| !is_blank(it));
+        if !has_evidence && self.certainty != Certainty::Certain {
             return None;
-        };
-        let mut census = collection.census().await;
-        let census = census.as_mut().filter(|census| census.is_complete)?;
-        let is_new = |object: &Value| !census.ids.contains(&identity.import_id(object));
-        let new = objects.into_iter().filter(is_new);
-        let mut candidates = Vec::from_iter(new.filter_map(|it| Some((self.likeness(&it)?, it))));
-        candidates.sort_by_key(|(likeness, _)| (Reverse(likeness.differing), likeness.agreeing));
-        let Some((likeness, best)) = candidates.pop() else {
+        }
+        let listing = collection.list(usize::MAX).await;
+        if !listing.is_complete() {
             return Some(Found::Nothing);
-        };
-        let is_exact = likeness.agreeing > 0 && likeness.differing == 0;
-        let is_only_choice = self.certainty == Certainty::Certain
-            && candidates.is_empty()
-            && likeness.agreeing >= likeness.differing;
-        (is_exact || is_only_choice).then(|| {
-            census.ids.insert(identity.import_id(&best));
-            Found::Object(best)
-        })
-    }
-
-    /// The configured arguments that a read right after the create would show.
-    fn evidence(&self) -> impl Iterator<Item = (&Node, &Value)> {
-        let nodes = self.remote.resource.root.children.iter();
-        let shown = nodes.filter(|it| it.is_readable() && !it.is_secret() && !it.model.update_only);
-        let wanted = shown.map(|node| (node, self.configured.get(node.name())));
-        wanted.filter(|(_, wanted)| !is_blank(wanted))
-    }
-
-    /// Whether `object` shows all that was configured, and that is more than its address.
-    fn is_as_configured(&self, object: &Value) -> bool {
-        let mut evidence = self.evidence().filter(|(it, _)| !it.identity).peekable();
-        evidence.peek().is_some()
-            && evidence.all(|(node, wanted)| {
-                let found = object.get(node.name());
-                loosely_same(wanted, found) || satisfied(node.shape(), wanted, found)
-            })
-    }
-
-    /// None, for an object that has another name.
-    fn likeness(&self, object: &Value) -> Option<Likeness> {
-        let mut likeness = Likeness::default();
-        for (node, wanted) in self.evidence().filter(|(it, _)| it.model.kind.is_scalar()) {
-            match object.get(node.name()) {
-                found if found.is_null() => {}
-                found if loosely_same(wanted, found) => {
-                    likeness.agreeing += 1 + usize::from(wanted == found)
-                }
-                _ if node.has_role(Role::Name) => return None,
-                _ => likeness.differing += 1,
+        }
+        let rivals = self.ticket.map(Ticket::rivals).unwrap_or_default();
+        let (twins, others): (Vec<_>, Vec<_>) = rivals.iter().partition(|it| *it == configured);
+        let mut candidates = Vec::new();
+        for element in listing.objects {
+            if !taken.contains(&identity.import_id(&element.address))
+                && let Some(object) = self.in_full(element).await
+                && self.matches(configured, &object, closeness)
+                && (closeness == Match::Exact
+                    || !others
+                        .iter()
+                        .any(|it| self.matches(it, &object, Match::Respelled)))
+            {
+                candidates.push(object);
             }
         }
-        Some(likeness)
+        let mut census = collection.census().await;
+        let ids = &mut census.as_mut()?.ids;
+        candidates.retain(|it| !ids.contains(&identity.import_id(it)));
+        // One more than were asked for means that somebody else has made the like.
+        if candidates.len() > 1 + twins.len() {
+            return None;
+        }
+        let found = candidates
+            .pop()
+            .inspect(|it| _ = ids.insert(identity.import_id(it)));
+        Some(found.map_or(Found::Nothing, Found::Object))
+    }
+
+    /// The object of an element that could be ours. A list often shows less than a read does.
+    async fn in_full(&self, element: Read) -> Option<Value> {
+        let object = &element.address;
+        if age::is_older(&element.fingerprint, self.sent_at, age::SKEW_IF_UNLISTED) == Some(true) {
+            return None;
+        }
+        let mut names = self
+            .wanted(self.configured)
+            .filter(|(it, _)| it.has_role(Role::Name));
+        let has_other_name = names.any(|(node, wanted)| {
+            let found = object.get(node.name());
+            !found.is_null() && !shows(node.shape(), wanted, found, Leniency::Spelling)
+        });
+        let is_summary = self.remote.resource.read.items.is_none()
+            && !self.matches(self.configured, object, Match::Exact);
+        if has_other_name || !is_summary {
+            return (!has_other_name).then_some(element.address);
+        }
+        let read = self.remote.read(object).await.ok()??;
+        Some(self.remote.identity().overwrite(&read.object, object))
+    }
+
+    /// The arguments that `configured` sets, and that a read would show.
+    fn wanted<'v>(&self, configured: &'v Value) -> impl Iterator<Item = (&Node, &'v Value)> {
+        let nodes = evidence(&self.remote.resource.root);
+        let wanted = nodes.map(|node| (node, configured.get(node.name())));
+        wanted.filter(|(_, wanted)| !wanted.is_null())
+    }
+
+    fn matches(&self, configured: &Value, object: &Value, closeness: Match) -> bool {
+        let (agreeing, differing): (Vec<_>, Vec<_>) =
+            self.wanted(configured).partition(|(node, wanted)| {
+                let leniency = match closeness {
+                    // A name in another case is another name.
+                    Match::Exact if node.has_role(Role::Name) && !node.identity => Leniency::Order,
+                    Match::Exact => Leniency::Reading,
+                    Match::Respelled | Match::Mostly => Leniency::Spelling,
+                };
+                shows(node.shape(), wanted, object.get(node.name()), leniency)
+            });
+        // A scalar may be respelled beyond recognition, and a field never shown.
+        let is_excused = |(node, _): &(&Node, _)| {
+            object.get(node.name()).is_null()
+                || (node.model.kind.is_scalar() && !node.has_role(Role::Name))
+        };
+        let shown = differing
+            .iter()
+            .filter(|(it, _)| !object.get(it.name()).is_null());
+        differing.is_empty()
+            || (closeness == Match::Mostly
+                && differing.iter().all(is_excused)
+                && shown.count() <= agreeing.len())
     }
 }

@@ -1,12 +1,12 @@
-//! Sends a create, and sends it again only where that should not make a second object.
+//! Sends a create, and sends it again only where that cannot make a second object.
 
 use std::time::Duration;
 
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
-use super::existing::require_vacant;
 use super::locate::Created;
+use super::rivals::Ticket;
 use super::search::{Certainty, Found, Search};
 use crate::Value;
 use crate::rest::code;
@@ -15,13 +15,19 @@ use crate::rest::model::Method;
 use crate::rest::reconcile::request::{self, Entry};
 use crate::rest::resolved::{Call, Node};
 use crate::rest::resource::census::Collection;
-use crate::rest::resource::remote::Remote;
+use crate::rest::resource::remote::{Case, Remote};
 use crate::rest::resource::update::demanded;
+use crate::rest::resource::vacancy::{self, Vacancy};
 use crate::rest::resource::wait::Wait;
 use crate::rest::time::Backoff;
 
 const IN_DOUBT: &str = "The server may have made the object all the same, so the request was not \
     repeated. Check before you apply again, and import the object if it is there.";
+
+/// How long the object is looked for when the answer was lost on its way, and when the server
+/// itself has said that it failed.
+const LIST_LAG: Duration = Duration::from_secs(15);
+const BRIEF_LOOK: Duration = Duration::from_secs(1);
 
 /// Sends the create, and learns where the object is and how to wait for it.
 pub(super) async fn send(
@@ -30,78 +36,227 @@ pub(super) async fn send(
     configured: &Value,
     created: &mut Created,
 ) -> Result<Wait, Failure> {
-    let (session, resource) = (&remote.session, remote.resource);
-    let mut entries = request::for_create(&resource.root, configured);
+    let entries = request::for_create(&remote.resource.root, configured);
     // Before the server is asked anything, so that a value which cannot be sent costs no request.
-    let mut request = build(remote, call, configured, &entries)?;
-    if remote.identity().is_address(configured) {
-        if !resource.model.adopt {
-            require_vacant(remote, call, configured).await?;
+    let request = build(remote, call, configured, &entries)?;
+    let _name = hold_name(remote, configured).await?;
+    let ticket = prepare(remote, call, configured, created).await?;
+    let sending = Sending {
+        remote,
+        call,
+        configured,
+        entries,
+        request,
+        resends: 0,
+        backoff: Backoff::for_retries(),
+    };
+    let wait = sending.run(created, ticket).await?;
+    let case = if created.near.is_none() {
+        Case::Any
+    } else {
+        Case::Exact
+    };
+    Ok(Wait { case, ..wait })
+}
+
+/// Keeps another resource of this run from taking the same name between the look and the create.
+async fn hold_name(
+    remote: &Remote<'_>,
+    configured: &Value,
+) -> Result<Option<impl Sized + use<>>, Failure> {
+    let (resource, session) = (remote.resource, &remote.session);
+    let keys = vacancy::unique_keys(remote, configured);
+    if keys.is_empty() && !remote.identity().is_address(configured) {
+        return Ok(None);
+    }
+    let values = resource
+        .identity()
+        .chain(keys)
+        .map(|it| configured.get(it.name()).to_json());
+    let name = format!("{} {}", resource.name, Json::from_iter(values));
+    let held = session
+        .context
+        .unless_cancelled(session.client.run.locks.lock(&name));
+    Ok(Some(held.await?))
+}
+
+/// Refuses to take a name that is not free, and learns what is there already.
+async fn prepare<'a>(
+    remote: &'a Remote<'a>,
+    call: &Call,
+    configured: &Value,
+    created: &mut Created,
+) -> Result<Option<Ticket<'a>>, Failure> {
+    let resource = remote.resource;
+    let is_address = remote.identity().is_address(configured);
+    if !resource.model.adopt {
+        if is_address {
+            require_free(remote, call, configured, created).await?;
         }
-    } else if let Some(collection) = Collection::of(remote, configured) {
-        collection.take_census().await;
+        let keys = vacancy::unique_keys(remote, configured);
+        if !is_address || keys.iter().any(|it| !it.identity) {
+            created.is_new = vacancy::require_unique(remote, configured).await?;
+        }
+    }
+    let is_at_hand = is_address && !may_be_respelled(remote, call, configured);
+    let Some(collection) = Collection::of(remote, configured).filter(|_| !is_at_hand) else {
+        return Ok(None);
+    };
+    collection.take_census().await;
+    match is_address {
+        true => Ok(None),
+        false => Ticket::take(remote, &collection, configured)
+            .await
+            .map(Some),
+    }
+}
+
+async fn require_free(
+    remote: &Remote<'_>,
+    call: &Call,
+    address: &Value,
+    created: &mut Created,
+) -> Result<(), Failure> {
+    let resource = remote.resource;
+    // Any other create is refused by the server, if the name is taken.
+    let overwrites = resource.identity().all(|node| call.uses(node.name()))
+        || call.model.method == Method::Put
+        || !resource.model.unique.is_empty()
+        || !call.model.existed.is_empty();
+    match vacancy::at(remote, address, overwrites).await? {
+        Vacancy::Free => created.free = Some(address.clone()),
+        Vacancy::NearlyTaken(read) if !overwrites => {
+            (created.free, created.near) = (Some(address.clone()), Some(read.address));
+        }
+        Vacancy::Taken(read) | Vacancy::NearlyTaken(read) => {
+            return Err(vacancy::already_exists(remote, &read.address));
+        }
+        Vacancy::Unknown(failure) if overwrites || matches!(failure.status, Some(401 | 429)) => {
+            return Err(vacancy::could_not_look(remote, failure));
+        }
+        Vacancy::Unknown(_) => {}
+    }
+    Ok(())
+}
+
+/// One create, and what each try hands to the next.
+struct Sending<'a> {
+    remote: &'a Remote<'a>,
+    call: &'a Call,
+    configured: &'a Value,
+    entries: Vec<Entry>,
+    request: Request,
+    resends: u32,
+    backoff: Backoff,
+}
+
+impl Sending<'_> {
+    async fn run(
+        mut self,
+        created: &mut Created,
+        ticket: Option<Ticket<'_>>,
+    ) -> Result<Wait, Failure> {
+        let (remote, call, configured) = (self.remote, self.call, self.configured);
+        let (root, started) = (&remote.resource.root, Instant::now());
+        loop {
+            let (failure, asked) = match remote.write(call, configured, self.request.clone()).await
+            {
+                Ok(sent) => {
+                    created.sent_at = sent
+                        .response
+                        .date()
+                        .and_then(|it| it.checked_sub(started.elapsed()));
+                    if sent.response.is_success() {
+                        return created.locate(remote, sent, ticket).await;
+                    }
+                    let failure = remote.session.refusal(&sent.response);
+                    // A failure that shows the object may have made it.
+                    let has_id = || remote.answer_to(&sent).fingerprint.key.is_some();
+                    let in_doubt = failure.in_doubt || (sent.response.has_failed && has_id());
+                    (failure.in_doubt(in_doubt), sent.response.retry_after())
+                }
+                Err(failure) => (failure, None),
+            };
+            if add_demanded_nulls(root, &mut self.entries, &failure, configured) {
+                self.request = build(remote, call, configured, &self.entries)?;
+                continue;
+            }
+            // After a resend, a refusal may be the work of an earlier try.
+            if !failure.in_doubt && self.resends == 0 {
+                return Err(failure);
+            }
+            let search = Search {
+                remote,
+                configured,
+                certainty: self.certainty(&failure, created),
+                ticket: ticket.as_ref(),
+                sent_at: created.sent_at,
+            };
+            let pause = (self.may_resend(&failure))
+                .then(|| asked.unwrap_or_default() + self.backoff.pause());
+            match look_for_object(search, &failure, pause).await {
+                Found::Object(object) => {
+                    let address = remote.identity().fill(configured, &object);
+                    created.addresses.push(address);
+                    let wait = recover(root, failure);
+                    (created.is_new, created.is_confirmed) = (true, wait.is_ok());
+                    return wait;
+                }
+                Found::Nothing if pause.is_some() => self.resends += 1,
+                Found::Nothing if failure.status.is_some() && self.has_one_place() => {
+                    return Err(failure);
+                }
+                Found::Nothing | Found::Unknown => {
+                    return Err(failure.coded(code::MAY_EXIST, IN_DOUBT));
+                }
+            }
+        }
     }
 
-    let started = Instant::now();
-    let mut backoff = Backoff::for_retries();
-    let mut resends = 0;
-    loop {
-        let (failure, asked) = match remote.write(call, configured, request.clone()).await {
-            Ok(sent) if sent.response.is_success() => {
-                return created.locate(remote, sent, started).await;
-            }
-            Ok(sent) => (session.refusal(&sent.response), sent.response.retry_after()),
-            Err(failure) => (failure, None),
-        };
-        if add_demanded_nulls(&resource.root, &mut entries, &failure, configured) {
-            request = build(remote, call, configured, &entries)?;
-            continue;
+    /// A retry that was refused may have met somebody else's object, and so may a create whose
+    /// address was never seen to be free.
+    fn certainty(&self, failure: &Failure, created: &Created) -> Certainty {
+        match self.resends > 0 || failure.is_refusal() || created.free.is_none() {
+            true => Certainty::Contested,
+            false => Certainty::Possible,
         }
-        // After a resend, a refusal may be the work of an earlier try.
-        if !failure.in_doubt && resends == 0 {
-            return Err(failure);
-        }
-        // A retry that was refused may have met somebody else's object, and with `adopt` nothing
-        // has shown that the address was free.
-        let is_refusal = failure.status.is_some_and(|it| it < 500 && it != 408);
-        let is_contested = resends > 0 || is_refusal || resource.model.adopt;
-        let certainty = if is_contested {
-            Certainty::Contested
-        } else {
-            Certainty::Possible
-        };
-        // A 503 says that the server did not act, but a gateway may say so wrongly.
-        let may_resend = failure.status == Some(503)
-            && !request.repeatable
-            && resends < session.connection.max_retries;
-        let pause = may_resend.then(|| asked.unwrap_or_default() + backoff.pause());
-        let search = Search {
-            remote,
-            configured,
-            certainty,
-        };
-        match look_for_object(search, call, pause).await {
-            Found::Object(object) => {
-                let address = remote.identity().fill(configured, &object);
-                created.addresses.push(address);
-                return recover(&resource.root, failure);
-            }
-            Found::Nothing if may_resend => resends += 1,
-            Found::Nothing if failure.status.is_some() => return Err(failure),
-            Found::Nothing | Found::Unknown => return Err(failure.coded(code::MAY_EXIST, IN_DOUBT)),
-        }
+    }
+
+    /// A 503 says that the server did not act, but a gateway may say so wrongly.
+    fn may_resend(&self, failure: &Failure) -> bool {
+        failure.status == Some(503)
+            && !self.request.repeatable
+            && self.has_one_place()
+            && self.resends < self.remote.session.connection.max_retries
+    }
+
+    /// Whether the object can only be at the address that the user chose, so that there cannot be
+    /// two, and a read of that is no mere list's word.
+    fn has_one_place(&self) -> bool {
+        let (remote, configured) = (self.remote, self.configured);
+        remote.identity().is_address(configured)
+            && remote.resource.read.items.is_none()
+            && !may_be_respelled(remote, self.call, configured)
     }
 }
 
 /// Looks for what a create in doubt may have made. Before a resend it looks again after the `pause`,
-/// in which a list can catch up, or somebody else take the name.
-async fn look_for_object(mut search: Search<'_>, call: &Call, pause: Option<Duration>) -> Found {
-    let remote = search.remote;
-    match (search.repeatedly().await, pause) {
-        (Found::Nothing, _) if may_be_respelled(remote, call, search.configured) => Found::Unknown,
+/// in which a read can catch up, or somebody else take the name.
+async fn look_for_object(
+    mut search: Search<'_>,
+    failure: &Failure,
+    pause: Option<Duration>,
+) -> Found {
+    let was_lost = failure.status.is_none_or(|it| it > 500 || it == 408);
+    let lag = if was_lost && pause.is_none() {
+        LIST_LAG
+    } else {
+        BRIEF_LOOK
+    };
+    match (search.for_up_to(lag).await, pause) {
         (Found::Nothing, Some(pause)) => {
             search.certainty = Certainty::Contested;
-            match remote.session.pause(pause).await {
+            match search.remote.session.pause(pause).await {
                 Ok(()) => search.once().await,
                 Err(_) => Found::Unknown,
             }
@@ -142,7 +297,7 @@ fn recover(root: &Node, failure: Failure) -> Result<Wait, Failure> {
     if root.descendants().into_iter().any(is_issued) || failure.status == Some(500) {
         return Err(failure);
     }
-    Ok(Wait::VISIBLE_SOON)
+    Ok(Wait::for_new_object())
 }
 
 /// Some servers demand a field that may be null, though their descriptions do not. A configuration

@@ -4,15 +4,13 @@ mod addresses;
 mod attempts;
 mod writer;
 
-use std::slice;
-
 pub(super) use attempts::demanded;
 pub(super) use writer::{Updated, write_each};
 
 use super::identity::is_set;
+use super::known::Known;
 use super::remote::Remote;
-use super::wait::{LastRead, Wait};
-use super::{renames, warnings};
+use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
 use crate::rest::reconcile::{Change, Private, Stored, is_blank, plan, without_masks};
@@ -25,30 +23,50 @@ pub(super) async fn update(
     mut stored: Stored,
     save: impl Fn(Stored) -> Instance,
 ) -> Result<Instance, ApplyError> {
-    let (session, root) = (&remote.session, &remote.resource.root);
-    let address = addresses::under_renamed_parents(remote.resource, stored.address(), change);
+    let (session, resource) = (&remote.session, remote.resource);
+    let (root, known) = (&resource.root, Known::of(resource, &stored));
     let mut updated = Updated::default();
-    let outcome = write_or_read(remote, change, &stored.private, &address, &mut updated).await;
-
-    // Though no write was taken, it has moved with its parent, unless the server says not.
-    let is_absent = outcome.as_ref().is_err_and(|failure| failure.is_absence);
-    let has_moved = address != stored.address() && !is_absent;
-    let Some(found) = updated.address.as_ref().or(has_moved.then_some(&address)) else {
+    let outcome = write_or_read(remote, change, &stored.private, &known, &mut updated).await;
+    let is_in_doubt = updated.other_address.is_some();
+    let Some(found) = updated
+        .address
+        .as_ref()
+        .or(is_in_doubt.then_some(&known.address))
+    else {
         let failure = outcome.err().unwrap_or_else(Failure::cancelled);
         return Err(session.diagnose(failure).into());
     };
+    let other = |name: &String| {
+        Some((
+            name.clone(),
+            updated.other_address.as_ref()?.get(name).clone(),
+        ))
+    };
+    stored.private.other_address = resource.model.identity.iter().filter_map(other).collect();
+    let before = stored.address();
+    if let Some(last) = &updated.last {
+        stored.private.fingerprint = last.fingerprint.clone();
+    } else if *found != known.address {
+        stored.private.fingerprint.key = None;
+    }
     if let Err(failure) = outcome {
         // The rest of the prior state stays, so that the next plan tries again.
-        keep_issued_secrets(remote.resource, &mut stored, &updated.answer);
-        follow_move(remote.resource, &mut stored, found);
+        keep_issued_secrets(resource, &mut stored, &updated.answer);
+        follow_move(resource, &mut stored, found);
+        renames::remember(&session.client.run, resource, &before, &mut stored);
         return Err(ApplyError::partial(session.diagnose(failure), save(stored)));
     }
     stored.state = change.planned.clone();
     remote.identity().record(&mut stored, found);
     let write = updated.versions(change.planning(&stored.state));
-    let stored = observe(root, write, stored.private);
+    let mut stored = observe(root, write, stored.private);
     warnings::after_update(session.context, root, write, &stored);
-    renames::record(&session.client.run, root, change.planning(&stored.state));
+    renames::record(
+        &session.client.run,
+        resource,
+        change.planning(&stored.state),
+    );
+    renames::remember(&session.client.run, resource, &before, &mut stored);
     Ok(save(stored))
 }
 
@@ -57,22 +75,23 @@ async fn write_or_read(
     remote: &Remote<'_>,
     change: Change<'_>,
     private: &Private,
-    address: &Value,
+    known: &Known,
     updated: &mut Updated,
 ) -> Result<(), Failure> {
     let Resource { root, update, .. } = remote.resource;
-    let _turn = remote.lock(address).await?;
+    let moved = addresses::under_renamed_parents(remote.resource, known.address.clone(), change);
+    let _turn = remote.lock(&moved).await?;
+    let mut known = known.clone();
+    if moved != known.address {
+        addresses::require_moved(remote, &known, &moved).await?;
+        known = known.at(&moved);
+    }
     let is_needed = |write: &&Write| plan::to_write(root, change).any(|node| write.sets(node));
     let writes = Vec::from_iter(update.iter().filter(is_needed));
     if !writes.is_empty() {
-        return write_each(remote, &writes, change, private, address, updated).await;
+        return write_each(remote, &writes, change, private, &known, updated).await;
     }
-    let mut last = LastRead::default();
-    Wait::default()
-        .until_ready(remote, slice::from_ref(address), &mut last)
-        .await?;
-    updated.after = last.read.object;
-    updated.address = Some(address.clone());
+    updated.note(presence::require(remote, &known).await?);
     Ok(())
 }
 

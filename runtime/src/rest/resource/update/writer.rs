@@ -15,9 +15,10 @@ use crate::rest::reconcile::verdict::not_applied;
 use crate::rest::reconcile::{self, AfterWrite, Change, Private, plan};
 use crate::rest::resolved::{Call, Node, Write};
 use crate::rest::resource::answer::Read;
-use crate::rest::resource::remote::{Remote, Sent};
-use crate::rest::resource::wait::{LastRead, Wait};
-use crate::rest::resource::warnings;
+use crate::rest::resource::known::Known;
+use crate::rest::resource::remote::{Case, Remote, Sent};
+use crate::rest::resource::wait::Wait;
+use crate::rest::resource::{fingerprint, presence, warnings};
 use crate::rest::time::Backoff;
 
 /// The most attempts at one write, as it finds out how to clear an argument.
@@ -34,14 +35,21 @@ const LAG: Duration = Duration::from_millis(400);
 pub(crate) struct Updated {
     /// Where the object is, once the server has accepted a write.
     pub address: Option<Value>,
+    /// Where it may be instead, while no read has shown what came of a rename.
+    pub other_address: Option<Value>,
     /// The read before the first write.
     pub before: Value,
     pub answer: Value,
     /// The read after the last.
-    pub after: Value,
+    pub last: Option<Read>,
 }
 
 impl Updated {
+    pub fn note(&mut self, read: Read) {
+        (self.address, self.other_address) = (Some(read.address.clone()), None);
+        self.last = Some(read);
+    }
+
     pub fn versions<'a>(&'a self, change: Change<'a>) -> AfterWrite<'a> {
         AfterWrite {
             configured: change.configured,
@@ -49,7 +57,7 @@ impl Updated {
             prior: change.prior,
             before: &self.before,
             answer: &self.answer,
-            after: &self.after,
+            after: self.last.as_ref().map_or(&Value::Null, |it| &it.object),
         }
     }
 }
@@ -61,10 +69,10 @@ pub(crate) async fn write_each(
     writes: &[&Write],
     change: Change<'_>,
     private: &Private,
-    address: &Value,
+    known: &Known,
     updated: &mut Updated,
 ) -> Result<(), Failure> {
-    let root = &remote.resource.root;
+    let (root, mut known) = (&remote.resource.root, known.clone());
     for (index, write) in writes.iter().enumerate() {
         // A write is not judged by what the others are to do.
         let mut planned = change.planned.clone();
@@ -72,18 +80,22 @@ pub(crate) async fn write_each(
             planned.set(node.name(), change.prior.get(node.name()));
         }
         let change = change.planning(&planned);
-        let address = updated.address.as_ref().unwrap_or(address).clone();
-        let current = read_before(remote, &address).await?;
+        if let Some(last) = &updated.last {
+            (known.address, known.fingerprint) = (last.address.clone(), last.fingerprint.clone());
+        }
+        let current = presence::require(remote, &known).await?;
         if index == 0 {
             updated.before = current.object.clone();
         }
+        let case = addresses::require_new_name_free(remote, &current, change).await?;
         let writer = Writer {
             remote,
             call: &write.call,
             change,
             attempts: Attempts::new(root, write, change, private),
             before: current.object.clone(),
-            address,
+            known: known.clone(),
+            case,
             current,
             if_match: write.call.model.if_match,
             conflicts: 0,
@@ -95,19 +107,6 @@ pub(crate) async fn write_each(
     Ok(())
 }
 
-async fn read_before(remote: &Remote<'_>, address: &Value) -> Result<Read, Failure> {
-    match remote.read(address).await? {
-        Some(read) => Ok(read),
-        // A setting that was never made may have nothing to read.
-        None if remote.resource.create_call().is_none() => Ok(Read::default()),
-        None => {
-            let summary = format!("The {} no longer exists", remote.resource.name);
-            let detail = "It was deleted after the plan was made. Plan again to create it anew.";
-            Err(Failure::new(summary, detail).absence())
-        }
-    }
-}
-
 /// One write, and what each attempt at it hands to the next.
 struct Writer<'a> {
     remote: &'a Remote<'a>,
@@ -116,7 +115,9 @@ struct Writer<'a> {
     attempts: Attempts<'a>,
     /// The read before the first attempt.
     before: Value,
-    address: Value,
+    known: Known,
+    /// How a list may spell the name after the write.
+    case: Case,
     /// The latest read.
     current: Read,
     if_match: bool,
@@ -157,8 +158,15 @@ impl Writer<'_> {
         if let Some(etag) = self.current.etag.as_ref().filter(|_| self.if_match) {
             request.set_header("if-match", etag)?;
         }
+        let (resource, address) = (self.remote.resource, &self.current.address);
+        let mut targets = addresses::after_write(resource, address, self.change, &Value::Null);
+        targets.retain(|it| it != address);
+        updated.other_address = targets.into_iter().next();
         let sent = self.remote.write(call, &values, request).await?;
         if !sent.response.is_success() {
+            updated
+                .other_address
+                .take_if(|_| !sent.response.leaves_doubt() && !sent.response.has_failed);
             return self.after_refusal(&body, &sent.response).await;
         }
         for path in body.left_out.iter().filter(|_| !self.went_through) {
@@ -179,7 +187,7 @@ impl Writer<'_> {
         let shown = reconcile::without_masks(shape, &self.current.object);
         reconcile::object(shape, |node| {
             let sources: &[&Value] = if node.identity {
-                &[&self.address]
+                &[&self.current.address]
             } else if node.is_secret() && !node.is_output() {
                 // What a read shows of a secret may be a hash of it.
                 &[change.configured]
@@ -202,7 +210,9 @@ impl Writer<'_> {
         }
         if matches!(response.status, 409 | 412) && self.conflicts < MAX_CONFLICTS {
             // If someone wrote in between, the body is made anew from what they left.
-            let fresh = read_before(self.remote, &self.address).await?;
+            let mut known = self.known.at(&self.current.address);
+            known.fingerprint = self.current.fingerprint.clone();
+            let fresh = presence::require(self.remote, &known).await?;
             let was_stale = fresh.object != self.current.object || fresh.etag != self.current.etag;
             self.current = fresh;
             if was_stale {
@@ -224,9 +234,11 @@ impl Writer<'_> {
     /// or it is clear that none will.
     async fn follow(&mut self, sent: &Sent<'_>, updated: &mut Updated) -> Result<(), Failure> {
         let (remote, change, root) = (self.remote, self.change, &self.remote.resource.root);
-        let answer = remote.answer_to(sent);
-        let addresses = addresses::after_write(remote.resource, &self.address, change, &answer);
-        updated.address = addresses.first().cloned();
+        let answer = remote.answer_to(sent).object;
+        let addresses =
+            addresses::after_write(remote.resource, &self.current.address, change, &answer);
+        (updated.address, updated.last) = (addresses.first().cloned(), None);
+        updated.other_address = addresses.get(1).and(Some(self.current.address.clone()));
         let operation = remote.operation_after(sent)?;
         match &operation {
             Some(operation) => operation.finish(&remote.session, |_, _| {}).await?,
@@ -235,6 +247,9 @@ impl Writer<'_> {
         let wait = Wait {
             absent: CONFIRMED_LAG,
             is_accepted: operation.is_none() && sent.response.status == 202,
+            is_new: false,
+            case: self.case,
+            fingerprint: self.current.fingerprint.clone(),
         };
         let missing_from = |after: &Value| {
             let unseen = Updated::default();
@@ -249,14 +264,15 @@ impl Writer<'_> {
         let started = Instant::now();
         let mut backoff = Backoff::for_polling();
         loop {
-            let mut last = LastRead::default();
+            let mut last = None;
             let outcome = wait.until_ready(remote, &addresses, &mut last).await;
-            self.address = addresses[last.index].clone();
-            self.current = last.read;
-            updated.address = Some(self.address.clone());
-            updated.after = self.current.object.clone();
+            if let Some(mut read) = last {
+                read.fingerprint = fingerprint::updated(&wait.fingerprint, &read.fingerprint);
+                self.current = read.clone();
+                updated.note(read);
+            }
             outcome?;
-            let missing = missing_from(&updated.after);
+            let missing = missing_from(&self.current.object);
             let is_set = |node: &&Node| !change.planned.get(node.name()).is_null();
             let is_confirmed = match operation {
                 // An operation also succeeds when it ignores one way to clear an argument.

@@ -1,0 +1,49 @@
+//! What an object's status says about it.
+
+use serde_json::Value as Json;
+
+use crate::rest::codec::{Payload, scalar_text};
+use crate::rest::model::Role;
+use crate::rest::resolved::{Field, Resource};
+use crate::rest::vocabulary::{self, DELETION_STEMS, words_of};
+
+/// The status that the resource waits on, or else the one that the object seems to have.
+pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Option<String> {
+    let root = &resource.root;
+    if let Some(wait) = &resource.wait {
+        return payload.get(&wait.field).and_then(scalar_text);
+    }
+    let declared = root.with_role(Role::Status).into_iter();
+    let declared = declared
+        .filter(|it| it.is_output())
+        .map(|it| it.read.clone());
+    // Descriptions leave it out, or put it inside an object.
+    let is_declared = |field: &Field| root.declared().any(|it| it.read.keys() == field.keys());
+    let undeclared = vocabulary::fields_with(Role::Status)
+        .iter()
+        .map(Field::parse);
+    let undeclared = undeclared.filter(|field| !is_declared(field));
+    declared
+        .chain(undeclared)
+        .find_map(|field| match payload.get(&field)? {
+            inner @ Json::Object(_) => {
+                let mut names = vocabulary::fields_with(Role::Status).iter();
+                names.find_map(|name| Field::parse(name).get(inner)?.as_str().map(str::to_owned))
+            }
+            json => scalar_text(json),
+        })
+}
+
+/// Whether a status or a field's name speaks of deletion.
+pub(super) fn is_about_deletion(text: &str) -> bool {
+    let text = text.to_lowercase();
+    DELETION_STEMS.iter().any(|stem| text.contains(stem))
+}
+
+/// Whether it says that the deletion is over, as `deleted` does and `to_be_deleted` does not.
+pub(super) fn is_deleted(text: &str) -> bool {
+    let is_past = |word: &str| is_about_deletion(word) && word.to_lowercase().ends_with("ed");
+    let is_ahead = |word: &str| matches!(&*word.to_lowercase(), "be" | "being" | "not");
+    let is_complete = text.to_lowercase().ends_with("complete") && is_about_deletion(text);
+    (words_of(text).any(is_past) || is_complete) && !words_of(text).any(is_ahead)
+}

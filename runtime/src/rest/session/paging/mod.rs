@@ -1,0 +1,267 @@
+//! Walks through the pages of a list. A list is whole, or it ends in an error.
+//!
+//! [`signs`] reads what a page says, [`turn`] asks for the next, and [`tally`] holds the one
+//! against the other.
+
+mod link;
+mod signs;
+mod tally;
+mod turn;
+
+use serde_json::Value as Json;
+
+use super::Session;
+use crate::rest::http::{Cause, Failure, Request, Response};
+use crate::rest::resolved::{Call, Paging};
+use signs::Signs;
+use tally::Tally;
+use turn::Turner;
+
+const MAX_PAGES: usize = 10_000;
+const MAX_ELEMENTS: usize = 1_000_000;
+/// Some servers give a fresh cursor for ever, with nothing on its page.
+const MAX_EMPTY_PAGES: usize = 20;
+/// How often a list is begun, when its elements shift or its pages start elsewhere.
+const MAX_WALKS: usize = 4;
+
+/// The next part of a list.
+#[derive(Debug)]
+pub(crate) enum Page {
+    Elements(Vec<Json>),
+    /// The list begins again, and what came so far does not count.
+    Again,
+    /// The first answer says that the list itself does not exist.
+    Gone(Box<Response>),
+    /// The first answer had no body, which says nothing either way.
+    Silent,
+}
+
+enum Step {
+    Ask(Box<Request>),
+    /// No page follows, and it remains to be seen whether that was all.
+    Conclude,
+    Done,
+}
+
+pub(crate) struct Pages<'a> {
+    session: &'a Session<'a>,
+    call: &'a Call,
+    first: Request,
+    step: Step,
+    turner: Turner<'a>,
+    tally: Tally,
+    walks: usize,
+    has_tried_other_start: bool,
+    /// The server gave a full first page again, when it was asked for the second.
+    ignores_pages: bool,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(session: &'a Session<'a>, call: &'a Call, first: Request) -> Self {
+        let start = match call.paging {
+            Some(Paging::Page { first, .. }) => first as usize,
+            _ => 1,
+        };
+        let mut pages = Self {
+            session,
+            call,
+            first,
+            step: Step::Done,
+            turner: Turner::new(None, start),
+            tally: Tally::default(),
+            walks: 0,
+            has_tried_other_start: false,
+            ignores_pages: false,
+        };
+        pages.begin(start);
+        pages
+    }
+
+    /// Every element, or else the answer that says that the list does not exist.
+    pub async fn all(mut self) -> Result<Result<Vec<Json>, Box<Response>>, Failure> {
+        let mut all = Vec::new();
+        while let Some(page) = self.next().await? {
+            match page {
+                Page::Elements(elements) => all.extend(elements),
+                Page::Again => all.clear(),
+                Page::Gone(response) => return Ok(Err(response)),
+                Page::Silent => {}
+            }
+        }
+        Ok(Ok(all))
+    }
+
+    /// Every element of a list that must exist.
+    pub async fn all_or_fail(self) -> Result<Vec<Json>, Failure> {
+        let (session, call) = (self.session, self.call);
+        (self.all().await?).or_else(|gone| missing_list(session, call, &gone))
+    }
+
+    /// The next elements of such a list, of which some may have come before.
+    pub async fn next_elements(&mut self) -> Result<Option<Vec<Json>>, Failure> {
+        Ok(match self.next().await? {
+            Some(Page::Elements(elements)) => Some(elements),
+            Some(Page::Gone(gone)) => Some(missing_list(self.session, self.call, &gone)?),
+            page => page.map(|_| Vec::new()),
+        })
+    }
+
+    /// The next page; `None` once the list is known to be whole.
+    pub async fn next(&mut self) -> Result<Option<Page>, Failure> {
+        match std::mem::replace(&mut self.step, Step::Done) {
+            Step::Ask(request) => self.ask(*request).await.map(Some),
+            Step::Conclude => self.conclude().await,
+            Step::Done => Ok(None),
+        }
+    }
+
+    fn begin(&mut self, start: usize) -> Page {
+        self.turner = Turner::new(self.call.paging.as_ref(), start);
+        let request = self.turner.numbered(self.first.clone(), start);
+        self.turner.note(&request);
+        (self.step, self.tally) = (Step::Ask(request.into()), Tally::default());
+        self.walks += 1;
+        Page::Again
+    }
+
+    async fn ask(&mut self, request: Request) -> Result<Page, Failure> {
+        let response = self.session.call(self.call, request.clone()).await?;
+        if !response.is_success() {
+            return self.after_refusal(response).await;
+        }
+        let is_first = self.tally.pages == 0;
+        if is_first && response.status != 204 && response.header("content-length") == Some("0") {
+            return Ok(Page::Silent);
+        }
+        let elements = self.elements_in(&response)?;
+        let signs = Signs::of(self.call, &response, elements.len());
+        let is_repeat = !elements.is_empty() && self.tally.has_seen(&elements, &signs);
+        if is_repeat && (self.turner.is_counted() || request.headers.contains_key("range")) {
+            self.after_repeat(request, elements.len());
+            return Ok(Page::Elements(Vec::new()));
+        }
+
+        let last = elements.last().cloned();
+        let elements = self.tally.count(elements, signs);
+        let next = (self.turner).following(request, &response, last.as_ref(), &self.tally);
+        let next = next.filter(|_| self.tally.empty_pages < MAX_EMPTY_PAGES);
+        let loops = next.as_ref().is_some_and(|next| !self.turner.note(next));
+        let is_too_long = self.tally.pages > MAX_PAGES || self.tally.received > MAX_ELEMENTS;
+        if is_repeat || is_too_long || (loops && last.is_some()) {
+            return Err(self.endless());
+        }
+        self.step = (next.filter(|_| !loops)).map_or(Step::Conclude, |it| Step::Ask(it.into()));
+        Ok(Page::Elements(elements))
+    }
+
+    fn elements_in(&self, response: &Response) -> Result<Vec<Json>, Failure> {
+        self.session.require_json(response)?;
+        let field = self.call.items.clone().unwrap_or_default();
+        signs::elements(&response.json, &field).ok_or_else(|| {
+            let summary = format!("The answer to {} holds no list", response.label);
+            self.session.quoting(summary, response)
+        })
+    }
+
+    async fn after_refusal(&mut self, response: Response) -> Result<Page, Failure> {
+        let is_first = self.tally.pages == 0;
+        let is_out_of_range = matches!(response.status, 400 | 404 | 416 | 422);
+        if is_first && is_out_of_range && self.starts_elsewhere().await? {
+            return Ok(self.begin(1 - self.turner.start));
+        }
+        if is_first && response.is_gone(&self.call.model.gone) {
+            return Ok(Page::Gone(response.into()));
+        }
+        if !is_first && (response.status == 416 || (is_out_of_range && self.tally.is_full())) {
+            (self.step, self.tally.signs.has_more) = (Step::Conclude, None);
+            return Ok(Page::Elements(Vec::new()));
+        }
+        Err(self.session.refusal(&response))
+    }
+
+    /// The server ignores the parameter, stays on its last page, or took page 0 for page 1.
+    fn after_repeat(&mut self, request: Request, length: usize) {
+        if self.turner.start == 0 && self.turner.number == 1 {
+            self.turner.number = 2;
+            self.step = Step::Ask(self.turner.numbered(request, 2).into());
+            return;
+        }
+        let mut asked = self.call.model.query.iter();
+        let is_size = |(_, value): (_, &String)| length > 1 && value.parse() == Ok(length);
+        let is_cut = self.tally.signs.size == Some(length) || asked.any(is_size);
+        self.ignores_pages = self.tally.pages == 1 && is_cut;
+        self.step = Step::Conclude;
+    }
+
+    async fn conclude(&mut self) -> Result<Option<Page>, Failure> {
+        let may_lack_page_zero = self.turner.start == 1 && !self.tally.began_at_the_start();
+        if may_lack_page_zero && self.starts_elsewhere().await? {
+            return Ok(Some(self.begin(0)));
+        }
+        if self.tally.has_shifted() && self.walks < MAX_WALKS {
+            return Ok(Some(self.begin(self.turner.start)));
+        }
+        let signs = &self.tally.signs;
+        let is_open = !self.tally.is_full() && signs.has_more != Some(false);
+        let shortfall = self.tally.shortfall().or_else(|| {
+            let reason = match signs.names_next {
+                _ if self.ignores_pages => {
+                    "The server gives the same full page, whichever is asked for."
+                }
+                Some(true) if !self.turner.has_a_way() => "The answer names a next page.",
+                _ => return None,
+            };
+            is_open.then(|| reason.to_owned())
+        });
+        shortfall.map_or(Ok(None), |reason| Err(self.short(&reason)))
+    }
+
+    /// Descriptions seldom say whether pages count from 0 or from 1, and some say it wrongly.
+    /// Returns whether the other of the two has elements that have not come.
+    async fn starts_elsewhere(&mut self) -> Result<bool, Failure> {
+        let is_numbered = matches!(self.call.paging, Some(Paging::Page { first: ..=1, .. }));
+        if !is_numbered || std::mem::replace(&mut self.has_tried_other_start, true) {
+            return Ok(false);
+        }
+        let mut request = (self.turner).numbered(self.first.clone(), 1 - self.turner.start);
+        // A page that cannot be may well make the server fail, each time.
+        request.repeatable = false;
+        let Ok(response) = self.session.call(self.call, request).await else {
+            return Ok(false);
+        };
+        if matches!(response.status, 401 | 403 | 429 | 502..) {
+            return Err(self.session.refusal(&response));
+        }
+        let elements = self.elements_in(&response).unwrap_or_default();
+        let is_new = !elements.is_empty() && !elements.iter().any(|it| self.tally.has_element(it));
+        Ok(response.is_success() && is_new)
+    }
+
+    fn short(&self, reason: &str) -> Failure {
+        let summary = format!("The list at {} is not whole", self.first.label());
+        let detail = format!(
+            "{reason} If it does so every time, the provider's tfgen.yaml has to say how its pages \
+             turn, with `paging`, or where its true count is, with `total`."
+        );
+        Failure::new(summary, detail).caused(Cause::ShortList)
+    }
+
+    fn endless(&self) -> Failure {
+        let detail = format!(
+            "After {} pages the server was still not at the end. Its pages go round in a loop, or \
+             pass the limit of {MAX_PAGES} pages or {MAX_ELEMENTS} elements.",
+            self.tally.pages
+        );
+        let summary = format!("The list at {} does not end", self.first.label());
+        Failure::new(summary, detail).caused(Cause::ShortList)
+    }
+}
+
+/// Only the model can say that a missing list is an empty one, and no mistyped parent.
+fn missing_list(session: &Session<'_>, call: &Call, gone: &Response) -> Result<Vec<Json>, Failure> {
+    if call.model.gone.contains(&gone.status) {
+        Ok(Vec::new())
+    } else {
+        Err(session.refusal(gone))
+    }
+}
