@@ -70,7 +70,10 @@ fn add<'a>(
 /// Whether a GET changes something, so that no plan may make it. It takes two signs of three: a
 /// verb in its path, a verb that opens its summary, and an answer that is only a receipt.
 pub fn does_something(context: &Context, route: &Route, get: &Operation) -> bool {
-    let is_doing = |word: &str| (is_verb(word) || among(word, DOES)) && !among(word, "ping pings");
+    // With nothing to act on, these only test the way to the API.
+    let has_object = get.parameters.iter().any(|it| it.required);
+    let is_probe = |word: &str| !has_object && among(word, "ping pings verify test");
+    let is_doing = |word: &str| (is_verb(word) || among(word, DOES)) && !is_probe(word);
     let word = route.last_word();
     let ends = [first_word(word), last_word(word)];
     let has_verb = ends.into_iter().any(is_doing);

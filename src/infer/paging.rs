@@ -34,6 +34,7 @@ pub fn list_call<'a>(context: &Context<'a>, operation: &Operation, listing: &Lis
     };
     list.find_next(&listing.whole, "", 3);
     call.paging = list.paging();
+    call.first_page_known = list.counts_from_one(&call);
     // A path that lists names only when asked to is a directory, and an empty directory does
     // not exist.
     if listing.element.shape.form == Form::String && call.query.contains_key("list") {
@@ -146,6 +147,18 @@ impl List<'_, '_> {
             parameter: page.field.to_string(),
             first: u32::from(!from_zero),
         })
+    }
+
+    /// Whether the limits or the default of the parameter that numbers the pages rule out a page 0.
+    fn counts_from_one(&self, call: &Call) -> bool {
+        let page = self.inputs.iter().find(|it| pages_by(call, &it.field));
+        let is_numbered = matches!(call.paging, Some(Paging::Page { first: 1, .. }));
+        page.filter(|_| is_numbered)
+            .map(|it| self.shapes.of(it))
+            .is_some_and(|shape| {
+                let least = shape.limits.minimum.as_ref().and_then(Number::as_f64);
+                least == Some(1.0) || shape.default.and_then(text_of).as_deref() == Some("1")
+            })
     }
 
     /// A vaguer name than `offset` or `skip` counts only beside a page size.

@@ -66,11 +66,12 @@ pub const SAYS_SERIAL: &str = "one at a time, not be run concurrently, not suppo
     parallel will conflict";
 /// How the 200 of a create says that the object was there.
 pub const EXISTED: &str = "exists existed existing already updated replaced";
-/// How a create says that it may land on an object that is there.
-pub const SAYS_UPSERT: &str = "upsert, upserts, or update, or updates, or updated, or replace, or \
-    replaces, or overwrite, or overwrites, or create, or creates, or edit, or modify, or return, \
-    or returns, create update, createorupdate, existing one, the existing, is overwritten, be \
-    overwritten, it is updated, it will be updated, it is replaced, it will be replaced";
+/// What a create may do to an object that is there, in place of making one.
+pub const REUSES: &str = "update updates updated replace replaces replaced overwrite overwrites \
+    overwritten edit modify get gets find return returns returned reuse reuses reused merged";
+/// How a sentence speaks of such an object, and how it says that the create is then refused.
+pub const EXISTING: &str = "exists existing already";
+pub const REFUSALS: &str = "error 409 400 422 fail fails conflict rejected cannot must";
 /// Words that say that a call does something, besides [`VERBS`].
 pub const DOES: &str = "delete remove destroy create terminate logout power bounce halt";
 /// Keys of an answer that only acknowledges a call, besides [`METADATA`].

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use tokio::sync::watch;
 
+use super::reconcile::Fingerprint;
 use super::sync::Shared;
 use crate::Value;
 
@@ -35,7 +36,10 @@ pub(crate) struct Rename {
 /// The objects of one collection that were there before, or that a resource has claimed since.
 #[derive(Debug, Default)]
 pub(crate) struct Census {
-    pub ids: HashSet<String>,
+    /// By import id, with the fingerprint that the list showed.
+    pub ids: HashMap<String, Fingerprint>,
+    /// Those that this run has begun to delete, so that a create may be given their ids.
+    pub leaving: HashSet<String>,
     /// The whole list was read, so whatever else turns up in it is new.
     pub is_complete: bool,
 }

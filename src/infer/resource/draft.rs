@@ -88,7 +88,10 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource) -> Expl
     }
     if let Some(wait) = &resource.wait {
         let (field, pending) = (&wait.field, wait.pending.join(" or "));
-        why.because(format!("it is not ready while `{field}` is {pending}"));
+        why.because(match pending.is_empty() {
+            true => format!("`{field}` may say that it has failed"),
+            false => format!("it is not ready while `{field}` is {pending}"),
+        });
     }
     if let Some(field) = resource.read.gone_when.keys().next() {
         why.because(format!("`{field}` marks an object that was deleted"));

@@ -8,12 +8,15 @@ use super::facts::Facts;
 use super::identity::Address;
 use crate::infer::Explanation;
 use crate::infer::call::{self, user_parameters};
+use crate::infer::key::is_id;
 use crate::infer::operation::{has_status, parameter_name, path_parameters, response};
 use crate::infer::payload;
 use crate::infer::route::{Route, is_lookup};
-use crate::infer::vocabulary::{NATURAL_KEYS, SAYS_UPSERT};
+use crate::infer::vocabulary::{CHANGES, CREATES, EXISTING, NATURAL_KEYS, REFUSALS, REUSES};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, last_word, snake};
+
+const MAX_SENTENCES: usize = 12;
 
 /// Sets `unique` and `lookup`. A create at the object's own address needs neither.
 pub fn guard<'a>(
@@ -28,21 +31,18 @@ pub fn guard<'a>(
     if facts.context.routes.of(create).segments == facts.life.item.segments {
         return;
     }
-    let words = format!(
-        "{} {} {} {}",
-        create.summary,
-        snake(&create.id).replace('_', " "),
-        response(create, 200).map_or("", |it| &it.description),
-        create.description,
-    );
-    let prose = Prose::new(&words);
+    let answer = response(create, 200).map_or("", |it| &it.description);
+    let id = snake(&create.id).replace('_', " ");
+    let words = format!("{}. {id}. {answer}. {}", create.summary, create.description);
+    let sentences = words.split(['.', '\n']).take(MAX_SENTENCES).map(Prose::new);
+    let says_so = Vec::from_iter(sentences.filter(tells_of_upsert));
     let is_upsert = !call.existed.is_empty()
         || create.method == Method::Put
         || facts
             .bodies
             .update_operation()
             .is_some_and(|it| ptr::eq(it, create))
-        || prose.says(SAYS_UPSERT);
+        || !says_so.is_empty();
     let arguments = Vec::from_iter(
         resource
             .attributes
@@ -53,7 +53,7 @@ pub fn guard<'a>(
     let may_be_one = is_upsert || !(has_status(create, 201) || has_status(create, 409));
     let own_key = arguments
         .iter()
-        .find(|it| resource.identity.last() == Some(&it.name));
+        .find(|it| resource.identity.last() == Some(&it.name) && !is_id(&it.name));
     let looked_up = arguments.iter().filter(|_| may_be_one && own_key.is_none());
     let looked_up = looked_up.filter(|it| among(&it.name, NATURAL_KEYS));
     let lookup = { looked_up }.find_map(|it| Some((it, lookup(facts, address, &it.name)?)));
@@ -61,7 +61,7 @@ pub fn guard<'a>(
         (_, Some((key, _))) => vec![key.name.clone()],
         _ if !is_upsert => return,
         (Some(key), _) => vec![key.name.clone()],
-        _ => natural_key(&arguments, &prose),
+        _ => natural_key(&arguments, &|name| says_so.iter().any(|it| it.has(name))),
     };
     if !keys.is_empty() {
         why.because(format!(
@@ -70,6 +70,26 @@ pub fn guard<'a>(
         ));
     }
     (resource.lookup, resource.unique) = (lookup.map(|(_, call)| call), keys);
+}
+
+/// As "Create or update a rule" does, and "If the name exists, that rule is returned".
+fn tells_of_upsert(sentence: &Prose) -> bool {
+    let words = Vec::from_iter(sentence.words());
+    let is_choice = |at: usize| {
+        let (before, after) = (&words[..at], words.get(at + 1).copied().unwrap_or_default());
+        let opens_with = |list| before.first().is_some_and(|it| among(it, list));
+        (opens_with(CREATES) && among(after, REUSES))
+            || (opens_with(REUSES) && among(after, CREATES))
+    };
+    let is_pair =
+        matches!(words[..], [first, second, ..] if among(first, CREATES) && among(second, CHANGES));
+    sentence.has("upsert upserts")
+        || is_pair
+        || (0..words.len()).any(|at| words[at] == "or" && is_choice(at))
+        || (sentence.has(EXISTING)
+            && sentence.has(REUSES)
+            && sentence.has("if when same otherwise")
+            && !sentence.has(REFUSALS))
 }
 
 fn is_in_body(attribute: &Attribute, resource: &Resource) -> bool {
@@ -85,15 +105,15 @@ fn is_in_body(attribute: &Attribute, resource: &Resource) -> bool {
 }
 
 /// A name that the description mentions, else any name, else all that the create requires.
-fn natural_key(arguments: &[&Attribute], prose: &Prose) -> Vec<String> {
+fn natural_key(arguments: &[&Attribute], is_mentioned: &dyn Fn(&str) -> bool) -> Vec<String> {
     let names = NATURAL_KEYS.split_ascii_whitespace();
     let names = names.filter_map(|name| arguments.iter().find(|it| it.name == name));
     let is_required = |it: &Attribute| it.presence == Presence::Required;
-    let best = names.min_by_key(|it| (!prose.has(&it.name), !is_required(it)));
+    let best = names.min_by_key(|it| (!is_mentioned(&it.name), !is_required(it)));
     let required = Vec::from_iter(arguments.iter().filter(|it| is_required(it)));
-    let mentioned = Vec::from_iter(required.iter().copied().filter(|it| prose.has(&it.name)));
+    let mentioned = Vec::from_iter(required.iter().copied().filter(|it| is_mentioned(&it.name)));
     let keys = match best {
-        Some(name) if prose.has(&name.name) || mentioned.is_empty() => vec![name],
+        Some(name) if is_mentioned(&name.name) || mentioned.is_empty() => vec![name],
         _ if mentioned.is_empty() => required,
         _ => mentioned[..1].to_vec(),
     };

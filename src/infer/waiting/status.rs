@@ -9,7 +9,7 @@ use crate::infer::shape::{Field, Shapes};
 use crate::infer::vocabulary::{
     AT_REST, IN_SERVICE, READY, REFUSED, STATUS_NAMES, SUCCEEDED, TRANSITIONAL, WAITING,
 };
-use crate::words::{among, has_word, snake};
+use crate::words::{among, has_word, last_word, snake};
 
 /// The status to wait on. `is_slow` says that create answers 202 and gives no operation to
 /// poll.
@@ -48,12 +48,14 @@ fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) 
     status.failed.extend(states_with(&states, REFUSED));
     status.pending = states_with(&states, TRANSITIONAL);
     // Beside `succeeded`, `running` is the work and not its result.
-    let is_a_job = has(SUCCEEDED) && !has(AT_REST) && !status.failed.is_empty();
-    if is_a_job {
-        status
-            .pending
-            .extend(states_with(&states, "running started"));
-    }
+    let can_end = has(SUCCEEDED) && !status.failed.is_empty();
+    let is_running = |state: &&String| among(last_word(&snake(state)), "running started");
+    let running = Vec::from_iter(states.iter().filter(is_running).cloned());
+    let is_a_job = can_end && !has(AT_REST) && !running.is_empty();
+    status
+        .pending
+        .extend(running.into_iter().filter(|_| is_a_job));
+    let may_wait = can_end && has(WAITING);
     // `pending` beside `initializing` may well be a wait for the user, unless the work can also
     // fail.
     let is_work = is_transitional || is_a_job || (states.len() <= 5 && has(IN_SERVICE));
@@ -63,7 +65,8 @@ fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) 
     }
     let pending: IndexSet<_> = status.pending.drain(..).collect();
     (status.pending).extend(pending.into_iter().filter(|it| !status.failed.contains(it)));
-    (!status.pending.is_empty()).then_some(status)
+    // With nothing that is sure to pass, the engine watches it for a while.
+    (!status.pending.is_empty() || may_wait).then_some(status)
 }
 
 /// The states that have one of these words.

@@ -77,7 +77,7 @@ fn an_object_read_through_a_list_is_gone_only_if_every_page_lacks_it() {
             store
                 .list("/widgets")
                 .into_iter()
-                .skip(page - 1)
+                .skip(page.saturating_sub(1))
                 .take(1)
                 .collect(),
         ),

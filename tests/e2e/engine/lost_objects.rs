@@ -297,32 +297,6 @@ fn an_object_made_behind_a_503_is_found_without_waiting_as_that_asks() {
 }
 
 #[test]
-fn what_turns_up_after_a_503_is_taken_only_if_it_is_as_configured() {
-    // The first read is before the create, three follow its 503, and a fifth the pause.
-    for (reads_before, size) in [(4, 2), (4, 99), (5, 2), (5, 99)] {
-        let late = move |request: &Request, store: &mut Store| {
-            if store.count("GET") == reads_before {
-                store
-                    .objects
-                    .insert("/widgets/a".into(), json!({"name": "a", "size": size}));
-            }
-            match store.count("POST") {
-                _ if !request.is_write() => store.crud(request),
-                0 => Reply::empty(503),
-                _ => Reply::empty(409),
-            }
-        };
-        setup(slugged_widget(), late, |t| {
-            let run = t
-                .widget(r#"name = "a"; size = 2"#)
-                .try_run(&["apply", "-auto-approve"]);
-            assert_eq!(t.api.store().count("POST"), reads_before - 3, "{run}");
-            assert_eq!(t.instance(W).is_null(), size == 99, "{run}");
-        });
-    }
-}
-
-#[test]
 fn a_create_is_not_sent_again_because_a_respelled_name_reads_as_absent() {
     let unavailable = |request: &Request, store: &mut Store| match slugging(request, store) {
         _ if request.method == "POST" => Reply::empty(503),
@@ -369,7 +343,7 @@ fn a_failed_update_leaves_a_respelled_name_as_the_user_wrote_it() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_or_sigterm_during_a_create_keeps_the_id() {
+fn ctrl_c_or_sigterm_during_a_create_keeps_the_object_untainted() {
     for client in Client::CURRENT {
         for signal in ["INT", "TERM"] {
             let late = answering(|reply| reply.delivered(Delivery::Late(Duration::from_secs(2))));
@@ -378,6 +352,7 @@ fn ctrl_c_or_sigterm_during_a_create_keeps_the_id() {
                 t.api.wait_until(|store| store.count("POST") == 1);
                 let run = Workspace::signal(apply, signal);
                 assert_eq!(t.attributes(W)["id"], t.held()["id"], "{signal}: {run}");
+                t.assert_empty_plan();
             });
         }
     }

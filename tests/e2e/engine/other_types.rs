@@ -34,7 +34,7 @@ fn pages(request: &Request, store: &mut Store) -> Reply {
         .parameter("after")
         .map(|name| NAMES.iter().position(|known| *known == name).unwrap() + 1);
     let start = number("page")
-        .map(|page| (page - 1) * 2)
+        .map(|page| page.saturating_sub(1) * 2)
         .or(number("at"))
         .or(after)
         .unwrap_or(0);

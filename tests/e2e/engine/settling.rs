@@ -31,18 +31,14 @@ fn a_lowered_and_completed_value_keeps_the_users_spelling() {
 
 #[test]
 fn an_outside_edit_that_is_undone_restores_the_spelling() {
-    setup(
-        widget("attributes: {name: {replace: true}}"),
-        rewriting(lower_name),
-        |t| {
-            t.widget(r#"name = "ABC""#).settles();
-            t.edit("name", json!("xyz."));
-            t.run(&["apply", "-refresh-only", "-auto-approve"]);
-            assert_eq!(t.attributes(W)["name"], "xyz.");
-            t.edit("name", json!("abc."));
-            t.assert_empty_plan();
-        },
-    );
+    setup(widget(""), rewriting(lower_name), |t| {
+        t.widget(r#"name = "ABC""#).settles();
+        t.edit("name", json!("xyz."));
+        t.run(&["apply", "-refresh-only", "-auto-approve"]);
+        assert_eq!(t.attributes(W)["name"], "xyz.");
+        t.edit("name", json!("abc."));
+        t.assert_empty_plan();
+    });
 }
 
 const RULES: &str = "

@@ -79,7 +79,8 @@ fn an_empty_200_keeps_state() {
     setup(widget(""), silent, |t| {
         t.widget(r#"name = "a""#).settles();
         t.api.store().mode = "silent";
-        t.assert_empty_plan();
+        t.apply_fails("It has none of the object's fields");
+        assert_eq!(t.attributes(W)["id"], "1");
     });
 }
 

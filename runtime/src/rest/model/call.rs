@@ -59,6 +59,9 @@ records! {
         items: Option<String> => text, Compatible;
         /// How to get the list's further pages. A `Link` header is followed in any case.
         paging: Option<Paging> => value(Paging), Compatible;
+        /// The first page's number is known, so a page 0 is not asked for unless a total falls
+        /// short.
+        first_page_known: bool => flag, Compatible;
         /// A JSON pointer to the number of elements in the whole list, or `""` if the answer has
         /// none that can be believed. Unset, the engine looks under the usual names.
         total: Option<String> => text, Compatible;
@@ -104,6 +107,7 @@ records! {
         /// Where the status is.
         field: String => new, Compatible;
         /// Values that mean "not yet". With these, any other value that has not failed is ready.
+        /// With neither these nor `ready`, the engine goes by the value's words.
         pending: Vec<String> => texts, Compatible;
         /// Values that mean success. Without `pending`, any other that has not failed is pending.
         ready: Vec<String> => texts, Compatible;

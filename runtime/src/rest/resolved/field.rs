@@ -47,6 +47,13 @@ impl Field {
         }
     }
 
+    /// The object that it lies in.
+    pub fn holder(&self) -> Self {
+        let mut holder = self.clone();
+        holder.steps.pop();
+        holder
+    }
+
     /// Whether it lies outside the payload.
     pub fn climbs(&self) -> bool {
         self.up > 0

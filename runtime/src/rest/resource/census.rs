@@ -1,11 +1,15 @@
 //! The list that an object belongs in, and which of its objects are not this run's to take.
 
+use std::collections::HashSet;
+
 use tokio::sync::OwnedMutexGuard;
 
 use super::answer::{Read, listed};
+use super::fingerprint::Comparison;
 use super::remote::Remote;
 use crate::Value;
 use crate::rest::http::{Cause, Failure, Request, Response};
+use crate::rest::reconcile::Fingerprint;
 use crate::rest::resolved::Call;
 use crate::rest::run::Census;
 use crate::rest::session::{Page, Pages};
@@ -32,14 +36,6 @@ pub(super) enum End {
     /// The status says that the list does not exist.
     Missing(Box<Response>),
     Broken(Failure),
-}
-
-impl Listing {
-    /// Whether it is all that there is, before a create. A missing list is an empty one, since a
-    /// create that then goes through shows that the way is right.
-    pub fn is_complete(&self) -> bool {
-        !matches!(self.end, End::Broken(_))
-    }
 }
 
 impl<'a> Collection<'a> {
@@ -101,23 +97,32 @@ impl<'a> Collection<'a> {
     pub async fn take_census(&self) {
         let mut census = self.census().await;
         if census.is_none() {
-            let listing = self.list(MAX_CENSUS_PAGES).await;
+            let (objects, end) = self.list_or_none(MAX_CENSUS_PAGES).await;
             let identity = self.remote.identity();
-            let ids = listing
-                .objects
-                .iter()
-                .map(|it| identity.import_id(&it.address));
+            let ids = objects
+                .into_iter()
+                .map(|it| (identity.import_id(&it.address), it.fingerprint));
             *census = Some(Census {
                 ids: ids.collect(),
-                is_complete: matches!(listing.end, End::Whole)
-                    || (listing.is_complete() && self.is_missing_for_good().await),
+                leaving: HashSet::new(),
+                is_complete: end.is_ok(),
             });
         }
     }
 
-    /// Some lists do not exist while they are empty. One 404 does not show that.
-    async fn is_missing_for_good(&self) -> bool {
-        matches!(self.list(1).await.end, End::Missing(it) if it.is_in_apis_voice())
+    /// The list before a create, when one that does not exist is an empty one. Some are so, but it
+    /// takes more than one 404 to show that.
+    pub async fn list_or_none(&self, max_pages: usize) -> (Vec<Read>, Result<(), Failure>) {
+        let mut listing = self.list(max_pages).await;
+        if matches!(listing.end, End::Missing(_)) {
+            listing = self.list(max_pages).await;
+        }
+        let end = match listing.end {
+            End::Missing(it) if !it.is_in_apis_voice() => Err(self.remote.session.refusal(&it)),
+            End::Missing(_) | End::Whole => Ok(()),
+            End::Broken(failure) => Err(failure),
+        };
+        (listing.objects, end)
     }
 }
 
@@ -131,15 +136,33 @@ pub(super) async fn has(remote: &Remote<'_>, address: &Value) -> bool {
         collection.census().await,
         remote.identity().import_id(address),
     );
-    census.as_ref().is_some_and(|it| it.ids.contains(&id))
+    census.as_ref().is_some_and(|it| it.ids.contains_key(&id))
 }
 
-/// Marks an object as some resource's. Returns whether that is news, if the census can tell.
-pub(super) async fn claim(remote: &Remote<'_>, address: &Value) -> Option<bool> {
+/// Marks an object as some resource's. Returns whether that is news, if the census can tell. One
+/// that differs from the listed object in as many `signs` has only been given its id.
+pub(super) async fn claim(
+    remote: &Remote<'_>,
+    address: &Value,
+    object: &Fingerprint,
+    signs: usize,
+) -> Option<bool> {
     let mut census = Collection::of(remote, address)?.census().await;
-    let census = census.as_mut()?;
-    let is_news = census.ids.insert(remote.identity().import_id(address));
+    let (census, id) = (census.as_mut()?, remote.identity().import_id(address));
+    let was_leaving = census.leaving.remove(&id);
+    let listed = census.ids.insert(id, object.clone());
+    let is_news =
+        was_leaving || listed.is_none_or(|it| Comparison::of(&it, object).differing.len() >= signs);
     (census.is_complete || !is_news).then_some(is_news)
+}
+
+/// Notes that an object is about to be deleted.
+pub(super) async fn expect_to_leave(remote: &Remote<'_>, address: &Value) {
+    if let Some(collection) = Collection::of(remote, address)
+        && let Some(census) = collection.census().await.as_mut()
+    {
+        census.leaving.insert(remote.identity().import_id(address));
+    }
 }
 
 /// Forgets a deleted object and its children, since their ids may be given out again.

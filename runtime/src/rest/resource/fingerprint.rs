@@ -15,6 +15,8 @@ use crate::rest::vocabulary::{self, OBJECT_IDS, Words};
 
 /// The objects in which an object may keep what the server knows of it.
 const HOLDERS: Words = Words("metadata meta attributes system_data");
+const VERSIONS: Words = Words("version revision");
+const CHANGES: Words = Words("updated modified changed");
 /// How a creation time is told from an id among a fingerprint's fields.
 const TIME: &str = "@";
 /// Servers round a time differently from one answer to the next.
@@ -52,6 +54,9 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerpr
     let fields = declared.map(|(node, role)| (node.read.clone(), role));
     let shown = |(field, role): (Field, Role)| {
         let json = payload.get(&field).filter(|it| !is_blank_json(it))?;
+        if role == Role::CreatedAt && dates_a_version(payload, &field) {
+            return None;
+        }
         entry(&field, role, scalar_text(json)?)
     };
     Fingerprint {
@@ -59,6 +64,16 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerpr
         key: own_id.filter(|_| resource.own_key().is_some_and(|it| !it.is_secret())),
         endpoint: None,
     }
+}
+
+/// Beside a version and no time of change, a creation time may be that of the latest write.
+fn dates_a_version(payload: &Payload<'_>, time: &Field) -> bool {
+    let holder = payload.get(&time.holder());
+    let keys = holder.and_then(Json::as_object).into_iter().flatten();
+    let has = |words: Words| keys.clone().any(|(key, _)| words.occur_in(key));
+    keys.clone()
+        .any(|(key, it)| VERSIONS.contains(key) && it.is_number())
+        && !has(CHANGES)
 }
 
 /// As much of it as state has, for an object whose private state has none.
@@ -75,15 +90,22 @@ pub(super) fn in_state(root: &Node, state: &Value) -> Fingerprint {
     }
 }
 
-/// The attributes that are ids besides the address, and the one that is the creation time.
+/// The attributes that are ids besides the address, or the creation time.
 fn telling(root: &Node) -> impl Iterator<Item = (&Node, Role)> {
     let is_fit =
         |it: &&Node| it.is_readable() && !it.identity && !it.is_secret() && !it.model.volatile;
     let is_uuid = |it: &&Node| it.is_output() && it.model.role.is_none();
     let uuids = root.called(OBJECT_IDS).into_iter().filter(is_uuid);
     let ids = root.with_role(Role::Id).into_iter().chain(uuids);
-    let time = root.with_role(Role::CreatedAt).into_iter().find(is_fit);
-    (ids.filter(is_fit).map(|it| (it, Role::Id))).chain(time.map(|it| (it, Role::CreatedAt)))
+    let mut times = root.with_role(Role::CreatedAt);
+    if times.first().is_some_and(|it| it.model.role.is_some()) {
+        times.truncate(1);
+    }
+    let times = times
+        .into_iter()
+        .filter(is_fit)
+        .map(|it| (it, Role::CreatedAt));
+    (ids.filter(is_fit).map(|it| (it, Role::Id))).chain(times)
 }
 
 fn role_of_key(key: &str) -> Option<Role> {

@@ -50,6 +50,14 @@ impl Known {
         }
     }
 
+    /// An object of which nothing else is known.
+    pub fn only_at(address: &Value) -> Self {
+        Self {
+            address: address.clone(),
+            ..Self::default()
+        }
+    }
+
     /// The same object, at another address.
     pub fn at(&self, address: &Value) -> Self {
         let mut moved = self.clone();

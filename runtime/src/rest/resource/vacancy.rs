@@ -4,7 +4,7 @@
 use serde_json::Value as Json;
 
 use super::answer::Read;
-use super::census::{self, Collection, End};
+use super::census::{self, Collection};
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::{Case, Remote, Sight};
@@ -32,10 +32,7 @@ pub(super) async fn at(
     address: &Value,
     thorough: bool,
 ) -> Result<Vacancy, Failure> {
-    let known = Known {
-        address: address.clone(),
-        ..Known::default()
-    };
+    let known = Known::only_at(address);
     let mut sight = remote.look(address, Case::Any).await;
     let is_unclear = match &sight {
         Ok(Sight::Object(_) | Sight::Deleted) => false,
@@ -78,7 +75,7 @@ pub(super) async fn is_any_names_answer(remote: &Remote<'_>, read: &Read) -> boo
     let resource = remote.resource;
     let own = resource
         .own_key()
-        .filter(|it| it.model.kind == Kind::String);
+        .filter(|it| it.model.kind == Kind::String && !it.is_output());
     let Some(own) = own.filter(|_| read.is_empty(&resource.root)) else {
         return false;
     };
@@ -109,28 +106,51 @@ pub(super) async fn require_unique(
         let found = look_up(remote, lookup, configured).await;
         found.map_err(|failure| could_not_look(remote, failure))?
     } else if let Some(collection) = Collection::of(remote, configured) {
-        let listing = collection.list(usize::MAX).await;
-        let has_keys = |object: &Value| {
-            let has = |key: &&Node| {
-                let [wanted, found] = [configured, object].map(|it| it.get(key.name()));
-                shows(key.shape(), wanted, found, Leniency::Reading)
-            };
-            keys.iter().all(has)
-        };
-        let found = listing.objects.into_iter().find(|it| has_keys(&it.address));
-        match (found, listing.end) {
-            (None, End::Broken(failure)) => return Err(could_not_look(remote, failure)),
-            (found, _) => found.map(|it| it.address),
-        }
+        let found = look_in(remote, &collection, &keys, configured).await;
+        found.map_err(|failure| could_not_look(remote, failure))?
     } else {
         return Ok(false);
     };
-    found.map_or(Ok(true), |it| {
-        Err(already_exists(
-            remote,
-            &remote.identity().fill(&it, configured),
-        ))
-    })
+    let Some(found) = found else {
+        return Ok(true);
+    };
+    let names = Vec::from_iter(keys.iter().map(|it| format!("`{}`", it.name())));
+    Err(already_exists(remote, &remote.identity().fill(&found, configured)).note(&format!(
+        "It has the same {}, by which the create may overwrite it. The provider's `unique` says so.",
+        names.join(" and ")
+    )))
+}
+
+async fn look_in(
+    remote: &Remote<'_>,
+    collection: &Collection<'_>,
+    keys: &[&Node],
+    configured: &Value,
+) -> Result<Option<Value>, Failure> {
+    let (objects, end) = collection.list_or_none(usize::MAX).await;
+    let is_direct = remote.resource.read.items.is_none();
+    // Some lists give little but ids.
+    let is_shown = |key: &&Node| {
+        objects
+            .iter()
+            .any(|it| !it.object.get(key.name()).is_null())
+    };
+    let needs_reads = is_direct && !keys.iter().all(is_shown);
+    for element in &objects {
+        let read = match needs_reads {
+            true => remote.read(&element.address).await?,
+            false => None,
+        };
+        let object = read.as_ref().map_or(&element.address, |it| &it.object);
+        let has = |key: &&Node| {
+            let [wanted, found] = [configured, object].map(|it| it.get(key.name()));
+            shows(key.shape(), wanted, found, Leniency::Reading)
+        };
+        if keys.iter().all(has) {
+            return Ok(Some(element.address.clone()));
+        }
+    }
+    end.map(|()| None)
 }
 
 async fn look_up(

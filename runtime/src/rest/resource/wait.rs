@@ -6,6 +6,8 @@ use tokio::time::Instant;
 
 use super::answer::Read;
 use super::fingerprint::Comparison;
+use super::known::Known;
+use super::presence::{self, Presence};
 use super::remote::{Case, Remote};
 use crate::Value;
 use crate::rest::http::{Cause, Failure};
@@ -15,6 +17,8 @@ use crate::rest::time::Backoff;
 
 /// How long a status is watched that may be waiting for a person.
 const AWAITING: Duration = Duration::from_secs(10);
+/// The same where the model knows that it can end in failure.
+const AWAITING_OUTCOME: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wait {
@@ -59,14 +63,23 @@ impl Wait {
             match self.read_any(remote, addresses).await {
                 Ok(Some(read)) => {
                     let status = last.insert(read).status.as_deref();
-                    let is_patient = started.elapsed() < AWAITING && has_time;
+                    let patience = remote
+                        .resource
+                        .wait
+                        .as_ref()
+                        .map_or(AWAITING, |_| AWAITING_OUTCOME);
+                    let is_patient = started.elapsed() < patience && has_time;
                     if self.is_ready(remote.resource, status, is_patient)? {
                         return Ok(());
                     }
                     answered = Instant::now();
                 }
                 Ok(None) if answered.elapsed() > self.absent => {
-                    return Err(self.unreadable(remote.resource));
+                    // A gateway's 404 says nothing against the object.
+                    let known = Known::only_at(&addresses[0]);
+                    if !matches!(presence::find(remote, &known).await?, Presence::Here(_)) {
+                        return Err(self.unreadable(remote.resource));
+                    }
                 }
                 Ok(None) => {}
                 Err(failure) => {
@@ -96,8 +109,11 @@ impl Wait {
         status: Option<&str>,
         is_patient: bool,
     ) -> Result<bool, Failure> {
-        let phase = match (&resource.wait, status.map(Phase::guess)) {
-            (Some(wait), _) => wait.phase(status),
+        let stated = resource.wait.as_ref();
+        let is_listed =
+            stated.is_some_and(|it| !it.model.pending.is_empty() || !it.model.ready.is_empty());
+        let phase = match (stated.map(|it| it.phase(status)), status.map(Phase::guess)) {
+            (Some(phase), _) if is_listed || phase == Phase::Failed => phase,
             _ if !self.is_accepted && !self.is_new => Phase::Ready,
             (_, Some(Some(phase))) => phase,
             (_, Some(None)) if self.is_accepted || is_patient => Phase::Pending,

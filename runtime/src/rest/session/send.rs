@@ -1,6 +1,7 @@
 //! Sends requests under one deadline, with retries and redirects, and keeps secrets out of errors.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
@@ -40,6 +41,8 @@ pub(crate) struct Session<'a> {
     pub interceptor: Option<&'a dyn Interceptor>,
     pub connection: &'a Connection,
     secrets: Mutex<Vec<String>>,
+    /// Ctrl-C does not stop its requests and pauses.
+    is_persisting: AtomicBool,
     timeout: Duration,
     deadline: Instant,
 }
@@ -54,6 +57,7 @@ impl<'a> Session<'a> {
             interceptor: None,
             connection: client.connection()?,
             secrets: Mutex::default(),
+            is_persisting: AtomicBool::new(false),
             timeout,
             deadline: Instant::now() + timeout,
         })
@@ -102,7 +106,7 @@ impl<'a> Session<'a> {
 
     /// [`Self::send`], past the interceptor.
     pub async fn send_directly(&self, request: Request) -> Result<Response, Failure> {
-        if self.context.is_cancelled() {
+        if self.context.is_cancelled() && self.heeds_ctrl_c() {
             return Err(Failure::cancelled());
         }
         let mut backoff = Backoff::for_retries();
@@ -161,7 +165,7 @@ impl<'a> Session<'a> {
         let failure = tokio::select! {
             biased;
             outcome = self.follow_redirects(request.clone()) => return outcome,
-            () = self.context.cancelled(), if !request.creates => Failure::cancelled(),
+            () = self.context.cancelled(), if !request.creates && self.heeds_ctrl_c() => Failure::cancelled(),
             () = sleep_until(self.deadline + grace) => self.timed_out(),
         };
         Err(failure.in_doubt(true))
@@ -263,6 +267,18 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Runs `work` to its end in spite of Ctrl-C, as the search for a new object's id must be.
+    pub async fn persisting<T>(&self, work: impl Future<Output = T>) -> T {
+        self.is_persisting.store(true, Ordering::Relaxed);
+        let outcome = work.await;
+        self.is_persisting.store(false, Ordering::Relaxed);
+        outcome
+    }
+
+    fn heeds_ctrl_c(&self) -> bool {
+        !self.is_persisting.load(Ordering::Relaxed)
+    }
+
     /// How long until the deadline.
     pub fn time_left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
@@ -272,10 +288,10 @@ impl<'a> Session<'a> {
     pub async fn pause(&self, duration: Duration) -> Result<(), Failure> {
         let until = Instant::now() + duration;
         let waiting = sleep_until(until.min(self.deadline));
-        match self.context.unless_cancelled(waiting).await {
-            Err(_) => Err(Failure::cancelled()),
-            Ok(()) if until > self.deadline => Err(self.timed_out()),
-            Ok(()) => Ok(()),
+        tokio::select! {
+            biased;
+            () = self.context.cancelled(), if self.heeds_ctrl_c() => Err(Failure::cancelled()),
+            () = waiting => if until > self.deadline { Err(self.timed_out()) } else { Ok(()) },
         }
     }
 

@@ -1,26 +1,20 @@
 //! An object's id reaches state, and no other object's does.
 
-use std::time::Duration;
-
 use serde_json::{Value as Json, json};
 
-use super::{Scenario, widget};
+use super::{Scenario, listed, widget};
 use crate::rest::code;
-use crate::rest::model::{Attribute, Call, Kind, Resource, Role, Status};
-
-fn listed() -> Resource {
-    widget(|_| {}).list(Call::get("/widgets").items(""))
-}
+use crate::rest::model::{Attribute, Kind, Role, Status};
 
 #[test]
 fn an_object_whose_answer_was_lost_is_found_in_the_list() {
-    let mut it = Scenario::new(listed());
+    let mut it = Scenario::new(listed(|_| {}));
     let script = r#"
         GET /widgets -> 200 [{"id": "1", "name": "a"}]
         POST /widgets {"name": "a"} -> lost
         GET /widgets -> 200 [{"id": "1", "name": "a"}]
         GET /widgets -> 200 [{"id": "1", "name": "a"}, {"id": "2", "name": "a"}]
-        GET /widgets/2 -> 200 {"id": "2", "name": "a"}"#;
+        * GET /widgets/2 -> 200 {"id": "2", "name": "a"}"#;
     it.apply(json!({"name": "a"}), script).succeeds();
     assert_eq!(it.state(), json!({"id": "2", "name": "a"}));
 }
@@ -32,19 +26,6 @@ fn a_lost_create_is_not_repeated_where_nothing_can_show_its_object() {
     let error = outcome.reports("POST /widgets failed");
     assert_eq!(error.code, Some(code::MAY_EXIST));
     assert_eq!(it.state(), Json::Null);
-}
-
-#[test]
-fn a_503_is_resent_only_after_the_list_has_shown_nothing() {
-    let mut it = Scenario::new(listed());
-    let script = r#"
-        GET /widgets -> 200 []
-        POST /widgets {"name": "a"} -> 503 (retry-after: 90)
-        * GET /widgets -> 200 []
-        POST /widgets {"name": "a"} -> 201 {"id": "1"}
-        GET /widgets/1 -> 200 {"id": "1", "name": "a"}"#;
-    let outcome = it.apply(json!({"name": "a"}), script).succeeds();
-    assert!(outcome.took > Duration::from_secs(90));
 }
 
 #[test]

@@ -2,12 +2,21 @@
 //! that must come of them. They run in milliseconds, with no client and no server. See [`script`]
 //! for how an exchange is written.
 
+mod client;
 mod create;
 mod delete;
+mod drift;
+mod gone;
 mod http;
+mod laws;
+mod lists;
+mod ownership;
+mod renames;
 mod scenario;
 mod script;
 mod update;
+mod verdicts;
+mod waiting;
 
 use scenario::Scenario;
 
@@ -26,4 +35,22 @@ fn widget(more: fn(&mut Attributes)) -> Resource {
         });
     widget.attributes.extend(Attributes::collect(more));
     widget
+}
+
+/// The same, with a list.
+fn listed(more: fn(&mut Attributes)) -> Resource {
+    widget(more).list(Call::get("/widgets").items(""))
+}
+
+/// A resource that the user names, and that is read at that name. It has a `size`.
+fn named(create: Call) -> Resource {
+    Resource::new(Call::get("/widgets/{name}"))
+        .create(create)
+        .update(Call::patch("/widgets/{name}"))
+        .delete(Call::delete("/widgets/{name}"))
+        .identity(&["name"])
+        .attributes(|a| {
+            a.string("name").required();
+            a.integer("size");
+        })
 }

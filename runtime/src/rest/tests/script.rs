@@ -3,7 +3,9 @@
 //! A line is one exchange: `METHOD /path?query (header: value) BODY -> STATUS (header: value) BODY`.
 //! Headers and bodies are optional, and a request's body must be exactly the one given. In place of
 //! a status, `lost` breaks the connection after the request has been sent. A line that starts with
-//! `*` answers once or more.
+//! `*` answers once or more, in any order with those next to it. Two headers of an answer steer the
+//! test: `(ctrl-c: now)` interrupts the run, and `(delay: 30)` holds the answer back for so many
+//! seconds.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -13,35 +15,43 @@ use async_trait::async_trait;
 use regex_lite::Regex;
 use reqwest::header::{HeaderMap, HeaderName};
 use serde_json::Value as Json;
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use crate::rest::http::{Failure, Received, Transport};
 use crate::rest::sync::lock;
 
 /// When every scenario begins: 2030-01-01T00:00:00Z.
-const START: Duration = Duration::from_secs(1_893_456_000);
+pub const START: Duration = Duration::from_secs(1_893_456_000);
 
 #[derive(Clone)]
 pub struct Script {
     progress: Arc<Mutex<Progress>>,
     pub started: Instant,
+    pub stop: watch::Sender<bool>,
 }
 
 #[derive(Default)]
 struct Progress {
     lines: VecDeque<String>,
-    /// The last line played, if it may be played again.
-    repeating: Option<String>,
+    /// The last lines played, if they may be played again.
+    repeating: Vec<String>,
     unexpected: Vec<String>,
 }
 
 impl Script {
     pub fn new() -> Self {
         let (progress, started) = (Arc::default(), Instant::now());
-        Self { progress, started }
+        let stop = watch::Sender::new(false);
+        Self {
+            progress,
+            started,
+            stop,
+        }
     }
 
     pub fn push(&self, lines: &str) {
+        self.stop.send_replace(false);
         let lines = lines.lines().map(str::trim).filter(|it| !it.is_empty());
         lock(&self.progress).lines.extend(lines.map(str::to_owned));
     }
@@ -59,10 +69,18 @@ impl Script {
     fn line_for(&self, request: &reqwest::Request) -> Option<String> {
         let mut progress = lock(&self.progress);
         if let Some(line) = progress.lines.pop_front_if(|it| is_for(it, request)) {
-            progress.repeating = line.starts_with('*').then(|| line.clone());
+            if line.starts_with('*') {
+                progress.repeating.push(line.clone());
+            } else {
+                progress.repeating.clear();
+            }
             return Some(line);
         }
-        let again = progress.repeating.clone().filter(|it| is_for(it, request));
+        let again = progress
+            .repeating
+            .iter()
+            .rfind(|it| is_for(it, request))
+            .cloned();
         if again.is_none() {
             let sent = format!("{} {}", target(request), body(request));
             progress.unexpected.push(sent);
@@ -76,6 +94,14 @@ impl Transport for Script {
     async fn send(&self, request: reqwest::Request) -> Result<Received, Failure> {
         let line = self.line_for(&request).ok_or_else(Failure::cancelled)?;
         let (status, mut headers, body) = message(line.split_once(" -> ").unwrap().1);
+        self.stop
+            .send_modify(|stop| *stop |= headers.contains_key("ctrl-c"));
+        if let Some(delay) = headers.get("delay") {
+            tokio::time::sleep(Duration::from_secs(
+                delay.to_str().unwrap().parse().unwrap(),
+            ))
+            .await;
+        }
         if status == "lost" {
             let failure = Failure::new(format!("{} failed", target(&request)), "No answer came.");
             return Err(Failure {

@@ -109,7 +109,9 @@ fn a_create_only_argument_replaces_the_object() {
     let mut it =
         Scenario::new(model).created(json!({"zone": "n"}), json!({"id": "1", "zone": "n"}));
     let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "zone": "n"}
         DELETE /widgets/1 -> 204
+        GET /widgets/1 -> 404
         POST /widgets {"zone": "s"} -> 201 {"id": "2"}
         GET /widgets/2 -> 200 {"id": "2", "zone": "s"}"#;
     it.apply(json!({"zone": "s"}), script).succeeds();

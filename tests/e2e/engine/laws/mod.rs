@@ -2,7 +2,9 @@
 //!
 //! 1. Every plan and result passes the client's own checks. The client here is the real one.
 //! 2. The plan after an apply is empty, and the server holds what was configured.
-//! 3. An outside change to a configured value that the API returns is seen.
+//! 3. An outside change to a configured value that the API returns and can update is planned away.
+//!
+//! The laws about whole objects, under faults, are in the runtime's `rest::tests::laws`.
 //!
 //! One provider holds many random types, so that each run of the client tries them all.
 //! `TFGEN_SEEDS=5..50` tries more.

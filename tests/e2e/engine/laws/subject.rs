@@ -151,10 +151,11 @@ impl Subject {
         }
     }
 
-    /// Changes, in `held`, one value that `config` sets. Returns whether there was one.
+    /// Changes, in `held`, one value that `config` sets and an update can. Returns whether there was one.
     pub fn tamper(&self, random: &mut Rng, config: &Json, held: &mut Json) -> bool {
         let configured = children(&self.attributes)
-            .filter(|(name, attribute)| !config[name].is_null() && attribute["write_only"] != true);
+            .filter(|(name, attribute)| !config[name].is_null() && attribute["write_only"] != true)
+            .filter(|(_, attribute)| attribute["replace"] != true);
         let Some((name, attribute)) = random.choice(configured.collect::<Vec<_>>()) else {
             return false;
         };

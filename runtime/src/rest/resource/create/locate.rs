@@ -31,6 +31,7 @@ pub(super) struct Created {
     pub addresses: Vec<Value>,
     /// The object in the answer.
     pub answer: Value,
+    fingerprint: Fingerprint,
     /// The latest read of it.
     pub last: Option<Read>,
     /// The address that a look before the create found free.
@@ -66,13 +67,14 @@ impl Created {
         {
             answer = Read::default();
         }
-        (self.answer, self.is_confirmed) = (answer.object, true);
+        (self.answer, self.fingerprint) = (answer.object, answer.fingerprint);
+        self.is_confirmed = true;
         let is_deferred = has_operation || (response.status == 202 && self.answer.is_null());
         let mut hints = hints_in(identity, response, is_deferred);
         // Before any failure is passed on, so that the id reaches state all the same.
         self.note_addresses(remote, configured, &hints, &sent)
             .await?;
-        self.refuse_if_older(remote, &answer.fingerprint)?;
+        self.refuse_if_older(remote, &self.fingerprint.clone())?;
         ticket.take_if(|_| !self.addresses.is_empty());
 
         let finished = match operation {
@@ -169,7 +171,13 @@ impl Created {
                 .as_ref()
                 .is_some_and(|it| identity.import_id(it) == identity.import_id(address))
         };
-        let is_news = census::claim(remote, address).await;
+        let is_news = census::claim(
+            remote,
+            address,
+            &self.fingerprint,
+            if status == 201 { 1 } else { 2 },
+        )
+        .await;
         let is_news = if is_at(&self.free) {
             Some(true)
         } else {

@@ -187,10 +187,7 @@ async fn write(
         planned,
         prior: &remote.identity().fill(&prior, address),
     };
-    let known = Known {
-        address: address.clone(),
-        ..Known::default()
-    };
+    let known = Known::only_at(address);
     write_each(
         remote,
         &updates,

@@ -9,15 +9,18 @@ use super::age;
 use super::rivals::{Ticket, evidence};
 use crate::Value;
 use crate::rest::model::Role;
-use crate::rest::reconcile::{Leniency, is_blank, shows};
+use crate::rest::reconcile::{Fingerprint, Leniency, is_blank, shows};
 use crate::rest::resolved::Node;
 use crate::rest::resource::answer::Read;
-use crate::rest::resource::census::Collection;
+use crate::rest::resource::census::{Collection, End};
 use crate::rest::resource::remote::Remote;
 use crate::rest::time::Backoff;
 
 /// How long an exact match is awaited before one that the server has respelled will do.
 const EXACT_FIRST: Duration = Duration::from_secs(2);
+
+/// How long a search lasts, once the user has asked to stop.
+const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 pub(super) enum Found {
     Object(Value),
@@ -56,15 +59,21 @@ enum Match {
 impl Search<'_> {
     /// Looks for up to `lag`, since a list can be behind a write.
     pub async fn for_up_to(&self, lag: Duration) -> Found {
+        self.remote.session.persisting(self.repeat(lag)).await
+    }
+
+    async fn repeat(&self, lag: Duration) -> Found {
         let (started, session) = (Instant::now(), &self.remote.session);
         if let Some(ticket) = self.ticket {
-            let awaited = ticket.begin_search(self.configured);
-            _ = session.context.unless_cancelled(awaited).await;
+            ticket.begin_search(self.configured).await;
         }
         let mut backoff = Backoff::for_polling();
         loop {
             let pause = backoff.pause().min(lag / 5);
             let is_last = started.elapsed() >= lag || pause * 2 > session.time_left();
+            if session.context.is_cancelled() && started.elapsed() > AFTER_CTRL_C {
+                return self.look(Match::Exact).await;
+            }
             let closeness = match self.certainty {
                 Certainty::Certain if is_last => Match::Mostly,
                 Certainty::Certain if started.elapsed() > EXACT_FIRST => Match::Respelled,
@@ -120,14 +129,14 @@ impl Search<'_> {
             return None;
         }
         let listing = collection.list(usize::MAX).await;
-        if !listing.is_complete() {
+        if !matches!(listing.end, End::Whole) {
             return Some(Found::Nothing);
         }
         let rivals = self.ticket.map(Ticket::rivals).unwrap_or_default();
         let (twins, others): (Vec<_>, Vec<_>) = rivals.iter().partition(|it| *it == configured);
         let mut candidates = Vec::new();
         for element in listing.objects {
-            if !taken.contains(&identity.import_id(&element.address))
+            if !taken.contains_key(&identity.import_id(&element.address))
                 && let Some(object) = self.in_full(element).await
                 && self.matches(configured, &object, closeness)
                 && (closeness == Match::Exact
@@ -140,18 +149,19 @@ impl Search<'_> {
         }
         let mut census = collection.census().await;
         let ids = &mut census.as_mut()?.ids;
-        candidates.retain(|it| !ids.contains(&identity.import_id(it)));
+        candidates.retain(|it| !ids.contains_key(&identity.import_id(it)));
         // One more than were asked for means that somebody else has made the like.
         if candidates.len() > 1 + twins.len() {
             return None;
         }
         let found = candidates
             .pop()
-            .inspect(|it| _ = ids.insert(identity.import_id(it)));
+            .inspect(|it| _ = ids.insert(identity.import_id(it), Fingerprint::default()));
         Some(found.map_or(Found::Nothing, Found::Object))
     }
 
-    /// The object of an element that could be ours. A list often shows less than a read does.
+    /// The object of an element that could be ours. A list often shows less than a read does,
+    /// and may still show what has been deleted.
     async fn in_full(&self, element: Read) -> Option<Value> {
         let object = &element.address;
         if age::is_older(&element.fingerprint, self.sent_at, age::SKEW_IF_UNLISTED) == Some(true) {
@@ -164,9 +174,7 @@ impl Search<'_> {
             let found = object.get(node.name());
             !found.is_null() && !shows(node.shape(), wanted, found, Leniency::Spelling)
         });
-        let is_summary = self.remote.resource.read.items.is_none()
-            && !self.matches(self.configured, object, Match::Exact);
-        if has_other_name || !is_summary {
+        if has_other_name || self.remote.resource.read.items.is_some() {
             return (!has_other_name).then_some(element.address);
         }
         let read = self.remote.read(object).await.ok()??;

@@ -2,6 +2,7 @@
 
 mod aftermath;
 
+use std::mem;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -12,7 +13,7 @@ use super::presence::{self, Presence};
 use super::remote::{Remote, Sight};
 use super::{census, vacancy, warnings, witness};
 use crate::Value;
-use crate::rest::http::{Failure, Request};
+use crate::rest::http::{Cause, Failure, Request};
 use crate::rest::resolved::{Call, Node};
 use crate::rest::time::Backoff;
 use aftermath::Aftermath;
@@ -40,6 +41,7 @@ pub(super) async fn delete(
         Ok(Presence::Here(read)) => {
             let mut known = known.at(&read.address);
             known.fingerprint = read.fingerprint.clone();
+            census::expect_to_leave(remote, &known.address).await;
             let outcome = send_each(remote, &known, Some(&read)).await?;
             confirm(remote, &known, &read, outcome).await?;
         }
@@ -175,7 +177,7 @@ async fn confirm(
 ) -> Result<(), Failure> {
     let (resource, session) = (remote.resource, &remote.session);
     let (mut since, mut backoff) = (Instant::now(), Backoff::for_polling());
-    let mut was_leaving = false;
+    let (mut was_leaving, mut has_probed) = (false, false);
     while outcome != Outcome::AlreadyGone
         && let Some(read) = remains(remote, known, before, was_leaving).await?
     {
@@ -188,7 +190,11 @@ async fn confirm(
                 return Err(Failure::new(summary, format!("Its status is `{status}`.")));
             }
             Aftermath::Leaving => (since, was_leaving) = (Instant::now(), true),
-            _ if vacancy::is_any_names_answer(remote, &read).await => break,
+            _ if !mem::replace(&mut has_probed, true)
+                && vacancy::is_any_names_answer(remote, &read).await =>
+            {
+                break;
+            }
             _ if outcome == Outcome::Done && since.elapsed() > LAG => {
                 return Err(still_there(remote));
             }
@@ -223,6 +229,8 @@ async fn remains(
             })
         }
         Ok(_) => Ok(None),
+        // The part of the list that had it before has it no more.
+        Err(failure) if failure.cause == Cause::ShortList => Ok(None),
         // Some APIs refuse to read what is deleted.
         Err(failure) => match witness::is_listed(remote, known).await {
             Some(true) => Ok(Some(before.clone())),

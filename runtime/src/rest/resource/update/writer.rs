@@ -267,7 +267,12 @@ impl Writer<'_> {
             let mut last = None;
             let outcome = wait.until_ready(remote, &addresses, &mut last).await;
             if let Some(mut read) = last {
-                read.fingerprint = fingerprint::updated(&wait.fingerprint, &read.fingerprint);
+                // What this read does not show, the write may have changed.
+                let mut known = wait.fingerprint.clone();
+                (known.fields).retain(|field, it| {
+                    it.is_empty() || read.fingerprint.fields.contains_key(field)
+                });
+                read.fingerprint = fingerprint::updated(&known, &read.fingerprint);
                 self.current = read.clone();
                 updated.note(read);
             }

@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 use super::Session;
 use crate::rest::http::{Cause, Failure, Request, Response};
 use crate::rest::resolved::{Call, Paging};
+use crate::rest::time::Backoff;
 use signs::Signs;
 use tally::Tally;
 use turn::Turner;
@@ -22,7 +23,7 @@ const MAX_ELEMENTS: usize = 1_000_000;
 /// Some servers give a fresh cursor for ever, with nothing on its page.
 const MAX_EMPTY_PAGES: usize = 20;
 /// How often a list is begun, when its elements shift or its pages start elsewhere.
-const MAX_WALKS: usize = 4;
+const MAX_WALKS: usize = 10;
 
 /// The next part of a list.
 #[derive(Debug)]
@@ -51,6 +52,7 @@ pub(crate) struct Pages<'a> {
     turner: Turner<'a>,
     tally: Tally,
     walks: usize,
+    backoff: Backoff,
     has_tried_other_start: bool,
     /// The server gave a full first page again, when it was asked for the second.
     ignores_pages: bool,
@@ -70,6 +72,7 @@ impl<'a> Pages<'a> {
             turner: Turner::new(None, start),
             tally: Tally::default(),
             walks: 0,
+            backoff: Backoff::for_polling(),
             has_tried_other_start: false,
             ignores_pages: false,
         };
@@ -166,10 +169,11 @@ impl<'a> Pages<'a> {
     async fn after_refusal(&mut self, response: Response) -> Result<Page, Failure> {
         let is_first = self.tally.pages == 0;
         let is_out_of_range = matches!(response.status, 400 | 404 | 416 | 422);
-        if is_first && is_out_of_range && self.starts_elsewhere().await? {
+        let is_known = self.call.model.first_page_known;
+        if is_first && is_out_of_range && !is_known && self.starts_elsewhere().await? {
             return Ok(self.begin(1 - self.turner.start));
         }
-        if is_first && response.is_gone(&self.call.model.gone) {
+        if is_first && self.walks == 1 && response.is_gone(&self.call.model.gone) {
             return Ok(Page::Gone(response.into()));
         }
         if !is_first && (response.status == 416 || (is_out_of_range && self.tally.is_full())) {
@@ -194,11 +198,14 @@ impl<'a> Pages<'a> {
     }
 
     async fn conclude(&mut self) -> Result<Option<Page>, Failure> {
-        let may_lack_page_zero = self.turner.start == 1 && !self.tally.began_at_the_start();
+        let is_known = self.call.model.first_page_known && self.tally.shortfall().is_none();
+        let may_lack_page_zero =
+            self.turner.start == 1 && !is_known && !self.tally.began_at_the_start();
         if may_lack_page_zero && self.starts_elsewhere().await? {
             return Ok(Some(self.begin(0)));
         }
         if self.tally.has_shifted() && self.walks < MAX_WALKS {
+            self.session.pause(self.backoff.pause()).await?;
             return Ok(Some(self.begin(self.turner.start)));
         }
         let signs = &self.tally.signs;
@@ -233,7 +240,12 @@ impl<'a> Pages<'a> {
             return Err(self.session.refusal(&response));
         }
         let elements = self.elements_in(&response).unwrap_or_default();
-        let is_new = !elements.is_empty() && !elements.iter().any(|it| self.tally.has_element(it));
+        // One or two may have shifted from the page that was read.
+        let new = elements
+            .iter()
+            .filter(|it| !self.tally.has_element(it))
+            .count();
+        let is_new = new > 0 && (new == elements.len() || self.tally.shortfall().is_some());
         Ok(response.is_success() && is_new)
     }
 
