@@ -5,7 +5,7 @@
 
 use super::model::Role;
 
-/// Words parted by spaces, the likeliest first.
+/// Words in lower case, parted by spaces, the likeliest first.
 #[derive(Clone, Copy, Debug)]
 pub struct Words(pub &'static str);
 
@@ -17,7 +17,11 @@ impl Words {
 
     /// Where `text` stands among them, whatever its case and punctuation.
     pub fn rank(self, text: &str) -> Option<usize> {
-        self.iter().position(|word| folded(word).eq(folded(text)))
+        let text = String::from_iter(folded(text));
+        let letters = |word: &'static str| word.bytes().filter(u8::is_ascii_alphanumeric);
+        let first = text.as_bytes().first();
+        self.iter()
+            .position(|word| word.as_bytes().first() == first && letters(word).eq(text.bytes()))
     }
 
     /// Whether `text` is among them, likewise.

@@ -12,7 +12,7 @@ use crate::infer::key::is_id;
 use crate::infer::operation::{has_status, parameter_name, path_parameters, response};
 use crate::infer::payload;
 use crate::infer::route::{Route, is_lookup};
-use crate::infer::vocabulary::{CHANGES, CREATES, EXISTING, NATURAL_KEYS, REFUSALS, REUSES};
+use crate::infer::vocabulary::{CREATES, EXISTING, NATURAL_KEYS, REFUSALS, REUSES};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, last_word, snake};
 
@@ -82,7 +82,7 @@ fn tells_of_upsert(sentence: &Prose) -> bool {
             || (opens_with(REUSES) && among(after, CREATES))
     };
     let is_pair =
-        matches!(words[..], [first, second, ..] if among(first, CREATES) && among(second, CHANGES));
+        matches!(words[..], [first, second, ..] if among(first, CREATES) && second == "update");
     sentence.has("upsert upserts")
         || is_pair
         || (0..words.len()).any(|at| words[at] == "or" && is_choice(at))

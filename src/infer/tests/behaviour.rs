@@ -174,3 +174,67 @@ fn an_operation_that_timed_out_has_failed() {
     ";
     assert_snapshot!(check(description));
 }
+
+#[test]
+fn a_status_under_other_words() {
+    let description = "
+        CRUD /builds/{id}: {create: &new {name: string}, update: *new, read: {id: string, status: {$: {enum: [NotStarted, Running, Succeeded, Failed]}}}}
+        CRUD /pods/{id}: {create: *new, update: *new, read: {id: string, phase: {$: {enum: [Pending, Running, Succeeded, Failed, Unknown]}}}}
+        CRUD /domains/{id}: {create: *new, update: *new, read: {id: string, state: {$: {enum: [pending, verified, verification_failed]}}}}
+        CRUD /payments/{id}: {create: *new, update: *new, read: {id: string, status: {$: {enum: [pending, succeeded, failed]}}}}
+    ";
+    assert_snapshot!(check(description));
+}
+
+#[test]
+fn a_create_that_may_land_on_an_object() {
+    let description = "
+        CRUD /rules/{id}: {read: Thing}
+        CRUD /people/{id}: {read: Thing}
+        CRUD /tags/{id}: {read: Thing}
+        CRUD /entities/{id}: {read: Thing}
+        POST /rules: {in: Thing, out: Thing, summary: Create or update a rule}
+        POST /people: {in: Thing, out: Thing, description: 'Adds a person. If the email exists, that person is returned.'}
+        POST /tags: {in: Thing, out: Thing, description: 'Adds a tag. If the name exists, an error is returned.'}
+        POST /entities: {in: Thing, responses: {'200': {description: OK}}}
+        GET /entities/by-name/{name}: {out: Thing}
+        Thing: {id: {$: {type: string, readOnly: true}}, name: string, email: string}
+    ";
+    assert_snapshot!(check(description));
+}
+
+#[test]
+fn what_can_be_read_above_an_object() {
+    let description = "
+        CRUD /orgs/{org}/shelves/{shelf}/books/{id}: {read: {id: string, title: string}}
+        GET /orgs/{org}/shelves/{id}: {out: {id: string}}
+        GET /orgs/{org}/shelves: {out: [string], query: {room!: string}}
+        GET /orgs/: {out: [string]}
+    ";
+    assert_snapshot!(check(description));
+}
+
+#[test]
+fn a_get_that_does_something_is_an_action() {
+    let description = "
+        GET /services/{id}/stop: {out: &receipt {message: string}}
+        GET /services/{id}/restart: {out: {id: string, name: string}}
+        GET /services/{id}/kick: {out: *receipt, summary: Restarts the service}
+        GET /deploy/{tag}: {out: {deployments: integer}, summary: Deploy by tag}
+        GET /services/{id}/scale: {out: {replicas: integer}}
+        GET /services/{id}/lock: {out: *receipt, summary: Get the lock}
+        GET /ping: {out: *receipt, summary: Ping the server}
+    ";
+    assert_snapshot!(check(description));
+}
+
+#[test]
+fn the_first_page_by_its_limits_or_its_text() {
+    let description = "
+        GET /ants: {out: [string], query: {page: {$: {type: integer, minimum: 0}}}}
+        GET /bees: {out: [string], query: {page: {$: {type: integer, description: 'The page, starting from 0.'}}}}
+        GET /cats: {out: [string], query: {page: {$: {type: integer, minimum: 0, default: 1}}}}
+        GET /dogs: {out: [string], query: {page: integer}}
+    ";
+    assert_snapshot!(check(description));
+}

@@ -260,3 +260,21 @@ fn objects_are_imported_by_id_by_json_and_by_identity() {
         assert!(!t.api.store().log.iter().any(Request::is_write));
     });
 }
+
+#[test]
+fn drift_in_a_create_only_argument_warns_and_reaches_no_dependent() {
+    for client in Client::CURRENT {
+        Setup::run(client, widget(CREATE_ONLY), Api::start(crud), |t| {
+            t.write(
+                "other.tf",
+                "resource \"t_widget\" \"other\" {\nzone = t_widget.w.region\n}",
+            );
+            t.widget(r#"region = "north""#).settles();
+            t.edit("region", json!("south"));
+            t.apply();
+            t.assert_empty_plan()
+                .assert_says(r#"The configuration has "north", and the server has "south""#);
+            assert_eq!(t.api.store().count("DELETE"), 0);
+        });
+    }
+}

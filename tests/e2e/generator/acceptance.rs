@@ -332,3 +332,69 @@ fn mistakes_are_named_before_anything_is_made() {
     assert_eq!(run(&workspace, &["--endpoint", "localhost"]).code, Some(2));
     assert_eq!(api.take_requests(), []);
 }
+
+/// A workspace with one resource, `thing`, that has these further keys.
+fn things(more: &str) -> Option<Workspace> {
+    let workspace = Workspace::without_provider(Client::Terraform)?;
+    let calls = "create: POST /things, read: 'GET /things/{id}', delete: 'DELETE /things/{id}'";
+    let model = format!(
+        "{{tfgen: 1, provider: {{name: shop}}, resources: {{thing: {{{calls}, identity: [id], {more}}}}}}}"
+    );
+    workspace.write("tfgen.yaml", &model);
+    Some(workspace)
+}
+
+#[test]
+fn an_object_that_may_have_been_there_before_is_left_alone() {
+    let attributes = "attributes: {id: {type: string, computed: true}, \
+        kind: {type: string, required: true, values: [mail]}}";
+    for (unique, creates) in [("", 1), ("unique: [kind],", 0)] {
+        let Some(workspace) = things(&format!("{unique} {attributes}")) else {
+            return;
+        };
+        let api = Api::start(|request, store| match &*request.method {
+            "POST" => Reply::new(200, store.objects["/things/1"].clone()),
+            _ => store.crud(request),
+        });
+        api.store().insert("/things", json!({"kind": "mail"}));
+        let run = run(
+            &workspace,
+            &["tfgen.yaml", "--endpoint", &api.url, "--json"],
+        );
+        assert_eq!(results(&run), ["shop_thing skipped"]);
+        assert_eq!(run.json()["leftovers"].as_array().unwrap().len(), creates);
+        assert_eq!(api.store().count("POST"), creates);
+        assert_eq!(api.paths(), ["/things/1"]);
+    }
+}
+
+#[test]
+fn nobodys_object_is_named_on_a_live_api() {
+    for (argument, is_sent) in [
+        ("user: {type: string, required: true, example: admin}", true),
+        ("user: {type: integer, required: true}", false),
+        (
+            "whom: {type: string, required: true, example: admin, description: The id of the user.}",
+            false,
+        ),
+        (
+            "whom: {type: object, required: true, attributes: {id: {type: integer, required: true}}}",
+            false,
+        ),
+    ] {
+        let Some(workspace) = things(&format!(
+            "attributes: {{id: {{type: string, computed: true}}, {argument}}}"
+        )) else {
+            return;
+        };
+        let api = Api::start(|request, store| store.crud(request));
+        run(&workspace, &["tfgen.yaml", "--endpoint", &api.url]);
+        let sent = Vec::from_iter(
+            api.take_requests()
+                .into_iter()
+                .filter(|it| it.method == "POST"),
+        );
+        assert_eq!(!sent.is_empty(), is_sent, "{argument}");
+        assert!(sent.iter().all(|it| it.json["user"] != "admin"));
+    }
+}

@@ -148,16 +148,16 @@ fn ctrl_c_is_the_commands_to_handle() {
     assert_nothing_is_left(&workspace);
 }
 
-/// Starts a shell script under `tfgen dev` as `nohup` in a CI job would: with no terminal, and
-/// ignoring SIGHUP. Returns once the script has printed a line.
-fn start_detached(workspace: &Workspace, script: &str) -> Child {
+/// Starts a shell script under `tfgen dev` as a CI job would, with no terminal. `nohup` would have
+/// it ignore SIGHUP. Returns once the script has printed a line.
+fn start_detached(workspace: &Workspace, script: &str, on_hang_up: libc::sighandler_t) -> Child {
     let script = format!("{script}; while :; do sleep 0.1; done");
     let mut command = dev(workspace, WIDGETS, &["sh", "-c", &script]);
     // SAFETY: the closure makes two system calls, which take integers.
     unsafe {
-        command.pre_exec(|| {
+        command.pre_exec(move || {
             libc::setsid();
-            libc::signal(libc::SIGHUP, libc::SIG_IGN);
+            libc::signal(libc::SIGHUP, on_hang_up);
             Ok(())
         });
     }
@@ -175,8 +175,20 @@ fn a_signal_to_the_whole_group_reaches_the_command_only_through_tfgen() {
     };
     // Signals that come together merge, so they cannot be counted. Only a group's leader exits 9.
     let script = "trap 'kill -s 0 -- -$$ && exit 9; exit 8' TERM; kill -s HUP $$; echo ready";
-    let child = start_detached(&workspace, script);
+    let child = start_detached(&workspace, script, libc::SIG_IGN);
     assert_eq!(Workspace::signal(child, "TERM").code, Some(9));
+    assert_nothing_is_left(&workspace);
+}
+
+/// A client would die of it at once.
+#[test]
+fn sighup_reaches_the_command_as_sigterm() {
+    let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
+        return;
+    };
+    let script = "trap 'exit 9' TERM; echo ready";
+    let child = start_detached(&workspace, script, libc::SIG_DFL);
+    assert_eq!(Workspace::signal(child, "HUP").code, Some(9));
     assert_nothing_is_left(&workspace);
 }
 
@@ -186,6 +198,10 @@ fn the_command_is_stopped_when_tfgen_is_killed() {
     let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
         return;
     };
-    let child = start_detached(&workspace, "trap 'echo stopped; exit' TERM; echo ready");
+    let child = start_detached(
+        &workspace,
+        "trap 'echo stopped; exit' TERM; echo ready",
+        libc::SIG_IGN,
+    );
     Workspace::signal(child, "KILL").assert_says("stopped");
 }

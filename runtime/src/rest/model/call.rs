@@ -61,7 +61,7 @@ records! {
         paging: Option<Paging> => value(Paging), Compatible;
         /// The first page's number is known, so a page 0 is not asked for unless a total falls
         /// short.
-        first_page_known: bool => flag, Compatible;
+        first_page_known: bool => flag, Ignored;
         /// A JSON pointer to the number of elements in the whole list, or `""` if the answer has
         /// none that can be believed. Unset, the engine looks under the usual names.
         total: Option<String> => text, Compatible;
@@ -77,7 +77,7 @@ records! {
         gone_when: BTreeMap<String, Json> => entry(Json), Compatible;
         /// On a read, the paths above its own that a GET can read, nearest first. They take its
         /// placeholders, server, query and headers, and are asked whether a 404 is the API's own.
-        ancestors: Vec<String> => texts, Compatible;
+        ancestors: Vec<String> => texts, Ignored;
         /// The statuses with which a create says that the object was there before.
         existed: Vec<u16> => value(&[u16]), Compatible;
         /// The slow operation that this call starts. Without it, a 202 is followed through its

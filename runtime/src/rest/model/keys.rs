@@ -28,7 +28,7 @@
 //! | `BreakingToRemove` | Breaking, unless the key was unset |
 //! | `Nested` | What the keys inside say. Setting or unsetting the whole is compatible. |
 //! | `Custom` | Judged by code of its own, in the generator's `lock::compare` |
-//! | `Ignored` | Not reported: the key is prose, or history that the lock keeps |
+//! | `Ignored` | Not reported: the key is prose, history that the lock keeps, or only steers a second look |
 
 /// Declares structs of the model, and a macro that hands their keys to the generator.
 macro_rules! records {

@@ -8,6 +8,7 @@ mod answer;
 mod census;
 mod create;
 mod delete;
+mod elsewhere;
 mod fingerprint;
 mod hooked;
 mod identity;

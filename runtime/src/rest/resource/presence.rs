@@ -9,14 +9,13 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::answer::Read;
+use super::elsewhere::{self, Elsewhere};
+use super::fingerprint;
 use super::known::Known;
 use super::remote::{Remote, Sight};
 use super::witness::{self, Testimony};
-use super::{fingerprint, renames};
-use crate::Value;
 use crate::rest::http::Failure;
 use crate::rest::time::Backoff;
-use crate::value::decompose;
 
 /// How long a read and a list may contradict each other.
 const REPLICA_LAG: Duration = Duration::from_secs(10);
@@ -53,21 +52,25 @@ pub(super) async fn find(remote: &Remote<'_>, known: &Known) -> Result<Presence,
             (Finding::Ours(read), _) => return Ok(here(known, read)),
             (Finding::Deleted, _) => return Ok(Presence::Succeeded),
             (Finding::Other(read), Some(Finding::Other(before))) => {
-                return judge_other(remote, known, read, &before);
+                return match judge_other(remote, known, read, &before) {
+                    Ok(Presence::Here(read)) => Ok(Presence::Here(read)),
+                    verdict => unless_moved(remote, known, true, verdict).await,
+                };
             }
             (Finding::Other(_), _) => CLOCK_TICK,
             (
                 Finding::Absent(Testimony::Absent { parent_stands }, _),
                 Some(Finding::Absent(..)),
             ) => {
-                let found = elsewhere(remote, known, *parent_stands).await?;
-                return Ok(found.map_or(Presence::Gone, |read| here(known, &read)));
+                return unless_moved(remote, known, *parent_stands, Ok(Presence::Gone)).await;
             }
             (Finding::Absent(Testimony::Doubtful(why), failure), Some(Finding::Absent(..))) => {
                 return Err(unproved(remote, failure.as_ref(), why));
             }
             (Finding::Absent(Testimony::Listed(element), failure), _) => {
-                if let Some(read) = at_new_address(remote, known, &element.address).await? {
+                if let Some(read) =
+                    elsewhere::at_listed_address(remote, known, &element.address).await?
+                {
                     return Ok(here(known, &read));
                 }
                 if started.elapsed() > REPLICA_LAG {
@@ -212,67 +215,23 @@ fn judge_other(
     ))
 }
 
-/// Reads the object where its list has it, if that is not where it was.
-async fn at_new_address(
-    remote: &Remote<'_>,
-    known: &Known,
-    listed: &Value,
-) -> Result<Option<Read>, Failure> {
-    let address = remote.identity().overwrite(&known.address, listed);
-    if address == known.address {
-        return Ok(None);
-    }
-    Ok(remote
-        .read(&address)
-        .await?
-        .filter(|it| known.compare(it).allows()))
-}
-
-/// Looks where a rename may have taken it or left it, under the new name of a parent, and under the
-/// spelling that the client may have composed.
-async fn elsewhere(
+/// What becomes of an object that is not at its address: `otherwise`, unless it has moved.
+async fn unless_moved(
     remote: &Remote<'_>,
     known: &Known,
     parent_stands: bool,
-) -> Result<Option<Read>, Failure> {
-    let (resource, run) = (remote.resource, &remote.session.client.run);
-    let mut decomposed = known.address.clone();
-    for name in resource
-        .model
-        .identity
-        .iter()
-        .filter(|_| known.fingerprint.key.is_none())
-    {
-        if let Some(text) = known.address.get(name).as_str() {
-            decomposed.set(name, decompose(text));
-        }
-    }
-    if let Some(address) = &known.other_address
-        && let Some(read) = remote.read(address).await?
-        && known.compare(&read).differing.len() < 2
-    {
-        return Ok(Some(read));
-    }
-    let moved = renames::followed(run, resource, &known.address);
-    for (address, is_likely) in [(moved, !parent_stands), (decomposed, true)] {
-        if address == known.address {
-            continue;
-        }
-        let Some(read) = remote.read(&address).await? else {
-            continue;
-        };
-        let comparison = known.compare(&read);
-        if comparison.confirms()
-            || (comparison.allows() && is_likely && known.has_same_arguments(resource, &read))
-        {
-            return Ok(Some(read));
-        } else if comparison.allows() {
+    otherwise: Result<Presence, Failure>,
+) -> Result<Presence, Failure> {
+    let was_asked = remote.resource.read.items.is_none() && matches!(otherwise, Ok(Presence::Gone));
+    match elsewhere::search(remote, known, parent_stands, !was_asked).await? {
+        Elsewhere::Found(read) => Ok(here(known, &read)),
+        Elsewhere::Nowhere => otherwise,
+        Elsewhere::Perhaps(address) => {
             let id = remote.identity().import_id(&address);
             let why = format!("But it may be the one at `{id}`, which an import would adopt.");
-            return Err(unproved(remote, None, &why));
+            Err(unproved(remote, None, &why))
         }
     }
-    Ok(None)
 }
 
 fn unproved(remote: &Remote<'_>, failure: Option<&Failure>, why: &str) -> Failure {

@@ -70,6 +70,22 @@ pub(super) async fn is_listed(remote: &Remote<'_>, known: &Known) -> Option<bool
     (is_shown || matches!(listing.end, End::Whole)).then_some(is_shown)
 }
 
+/// The element of its list that is the object, under any name.
+pub(super) async fn in_list(remote: &Remote<'_>, known: &Known) -> Result<Option<Read>, Failure> {
+    let Some(collection) = Collection::of(remote, &known.address) else {
+        return Ok(None);
+    };
+    let listing = collection.list(MAX_PAGES).await;
+    let found = listing
+        .objects
+        .into_iter()
+        .find(|it| is_it(remote, known, it));
+    match (found, listing.end) {
+        (None, End::Broken(failure)) if failure.cause != Cause::ShortList => Err(failure),
+        (found, _) => Ok(found),
+    }
+}
+
 /// Whether an element of the list is the object, under its own name or a new one.
 fn is_it(remote: &Remote<'_>, known: &Known, element: &Read) -> bool {
     let [own, its] = [&known.address, &element.address].map(|it| remote.identity().import_id(it));

@@ -121,14 +121,29 @@ impl Created {
             ticket,
             sent_at: self.sent_at,
         };
-        let Found::Object(object) = search.for_up_to(lag).await else {
+        let Found::Object(read) = search.for_up_to(lag).await else {
             let failure = failure.unwrap_or_else(|| no_id(remote.resource, response));
             return Err(failure.coded(code::MAY_EXIST, UNLOCATED));
         };
-        self.addresses
-            .push(remote.identity().fill(configured, &object));
-        self.is_new = true;
+        self.note_found(remote, configured, *read);
         Ok(())
+    }
+
+    /// Takes in the object that a search has found.
+    pub fn note_found(&mut self, remote: &Remote<'_>, configured: &Value, read: Read) {
+        self.addresses = vec![remote.identity().fill(configured, &read.address)];
+        (self.last, self.is_new) = (Some(read), true);
+    }
+
+    /// What is known to tell the object from others. Only a read says how it shows its key.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let answered = || Fingerprint {
+            key: None,
+            ..self.fingerprint.clone()
+        };
+        self.last
+            .as_ref()
+            .map_or_else(answered, |it| it.fingerprint.clone())
     }
 
     /// The server's spelling of the identity is tried first, and the user's after it.

@@ -32,7 +32,6 @@ pub(super) async fn create(
     let (session, root) = (&remote.session, &remote.resource.root);
     // These outlive a failure or a panic, so that state can hold whatever was made.
     let (mut created, mut updated) = (Created::default(), Updated::default());
-    let unsent = Vec::from_iter(left_to_update(remote.resource, change.configured).map(Node::name));
     let outcome = catch_panic_in(write(remote, change, &mut created, &mut updated)).await;
     let last = updated.last.as_ref().or(created.last.as_ref());
     let read = last.map(|read| &read.address);
@@ -51,21 +50,14 @@ pub(super) async fn create(
         ..Stored::default()
     };
     remote.identity().record(&mut stored, address);
-    stored.private.fingerprint = last.map(|it| it.fingerprint.clone()).unwrap_or_default();
+    stored.private.fingerprint =
+        last.map_or_else(|| created.fingerprint(), |it| it.fingerprint.clone());
     stored.private.may_be_older = remote.resource.create_call().is_some() && !created.is_new;
     // Should anything below panic, this much is stored.
     session.context.set_created(Some(save(stored.clone())));
-    // What no update has sent is not the server's spelling of it, and the next refresh says so.
-    let as_planned = |shown: &Value| {
-        let mut shown = shown.clone();
-        for name in unsent
-            .iter()
-            .filter(|_| outcome.is_err() && !shown.is_null())
-            .collect::<Vec<_>>()
-        {
-            shown.set(*name, change.configured.get(name));
-        }
-        shown
+    let as_planned = |shown: &Value| match outcome {
+        Ok(()) => shown.clone(),
+        Err(_) => with_unsent(remote.resource, change.configured, shown),
     };
     let write = AfterWrite {
         planned: &stored.state,
@@ -101,6 +93,18 @@ fn left_to_update<'a>(
 ) -> impl Iterator<Item = &'a Node> {
     let is_set = |node: &&Node| !configured.get(node.name()).is_null();
     beyond_create(resource).filter(is_set)
+}
+
+/// `shown`, as if the updates had been made. Otherwise what they did not send would pass for the
+/// server's spelling of it, and no refresh would show the difference.
+fn with_unsent(resource: &Resource, configured: &Value, shown: &Value) -> Value {
+    let mut shown = shown.clone();
+    if !shown.is_null() {
+        for node in left_to_update(resource, configured) {
+            shown.set(node.name(), configured.get(node.name()));
+        }
+    }
+    shown
 }
 
 fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {

@@ -9,7 +9,7 @@ use super::age;
 use super::rivals::{Ticket, evidence};
 use crate::Value;
 use crate::rest::model::Role;
-use crate::rest::reconcile::{Fingerprint, Leniency, is_blank, shows};
+use crate::rest::reconcile::{Leniency, is_blank, shows};
 use crate::rest::resolved::Node;
 use crate::rest::resource::answer::Read;
 use crate::rest::resource::census::{Collection, End};
@@ -23,7 +23,7 @@ const EXACT_FIRST: Duration = Duration::from_secs(2);
 const AFTER_CTRL_C: Duration = Duration::from_secs(3);
 
 pub(super) enum Found {
-    Object(Value),
+    Object(Box<Read>),
     Nothing,
     /// There is no way to tell.
     Unknown,
@@ -106,7 +106,7 @@ impl Search<'_> {
                     && self.matches(configured, &read.object, closeness)
                     && (has_more_than_a_name || self.certainty != Certainty::Contested) =>
             {
-                Found::Object(configured.clone())
+                Found::Object(read.into())
             }
             Ok(None) => Found::Nothing,
             _ => Found::Unknown,
@@ -137,32 +137,33 @@ impl Search<'_> {
         let mut candidates = Vec::new();
         for element in listing.objects {
             if !taken.contains_key(&identity.import_id(&element.address))
-                && let Some(object) = self.in_full(element).await
-                && self.matches(configured, &object, closeness)
+                && let Some(read) = self.in_full(element).await
+                && self.matches(configured, &read.object, closeness)
                 && (closeness == Match::Exact
                     || !others
                         .iter()
-                        .any(|it| self.matches(it, &object, Match::Respelled)))
+                        .any(|it| self.matches(it, &read.object, Match::Respelled)))
             {
-                candidates.push(object);
+                candidates.push(read);
             }
         }
         let mut census = collection.census().await;
         let ids = &mut census.as_mut()?.ids;
-        candidates.retain(|it| !ids.contains_key(&identity.import_id(it)));
+        candidates.retain(|it| !ids.contains_key(&identity.import_id(&it.address)));
         // One more than were asked for means that somebody else has made the like.
         if candidates.len() > 1 + twins.len() {
             return None;
         }
-        let found = candidates
-            .pop()
-            .inspect(|it| _ = ids.insert(identity.import_id(it), Fingerprint::default()));
-        Some(found.map_or(Found::Nothing, Found::Object))
+        let Some(read) = candidates.pop() else {
+            return Some(Found::Nothing);
+        };
+        ids.insert(identity.import_id(&read.address), read.fingerprint.clone());
+        Some(Found::Object(read.into()))
     }
 
     /// The object of an element that could be ours. A list often shows less than a read does,
     /// and may still show what has been deleted.
-    async fn in_full(&self, element: Read) -> Option<Value> {
+    async fn in_full(&self, element: Read) -> Option<Read> {
         let object = &element.address;
         if age::is_older(&element.fingerprint, self.sent_at, age::SKEW_IF_UNLISTED) == Some(true) {
             return None;
@@ -175,10 +176,9 @@ impl Search<'_> {
             !found.is_null() && !shows(node.shape(), wanted, found, Leniency::Spelling)
         });
         if has_other_name || self.remote.resource.read.items.is_some() {
-            return (!has_other_name).then_some(element.address);
+            return (!has_other_name).then_some(element);
         }
-        let read = self.remote.read(object).await.ok()??;
-        Some(self.remote.identity().overwrite(&read.object, object))
+        self.remote.read(object).await.ok()?
     }
 
     /// The arguments that `configured` sets, and that a read would show.

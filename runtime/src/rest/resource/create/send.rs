@@ -195,11 +195,10 @@ impl Sending<'_> {
             let pause = (self.may_resend(&failure))
                 .then(|| asked.unwrap_or_default() + self.backoff.pause());
             match look_for_object(search, &failure, pause).await {
-                Found::Object(object) => {
-                    let address = remote.identity().fill(configured, &object);
-                    created.addresses.push(address);
+                Found::Object(read) => {
+                    created.note_found(remote, configured, *read);
                     let wait = recover(root, failure);
-                    (created.is_new, created.is_confirmed) = (true, wait.is_ok());
+                    created.is_confirmed = wait.is_ok();
                     return wait;
                 }
                 Found::Nothing if pause.is_some() => self.resends += 1,

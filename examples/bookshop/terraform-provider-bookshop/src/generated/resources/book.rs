@@ -7,7 +7,7 @@ pub const NAME: &str = "book";
 #[rustfmt::skip]
 pub fn resource() -> Resource {
     Resource::new(Call::get("/shelves/{shelfId}/books/{bookId}").params("bookId", "id")
-            .params("shelfId", "shelf_id"))
+            .params("shelfId", "shelf_id").ancestors(&["/shelves/{shelfId}", "/shelves"]))
         .create(Call::post("/shelves/{shelfId}/books").params("shelfId", "shelf_id"))
         .update(Call::patch("/shelves/{shelfId}/books/{bookId}").params("bookId", "id")
             .params("shelfId", "shelf_id"))
