@@ -57,11 +57,15 @@ mod unix {
     use std::convert::Infallible;
     use std::fs::File;
     use std::os::unix::process::CommandExt;
-    use std::process::Command;
+    use std::process::{Child, Command, Stdio};
+    use std::time::Duration;
     use std::{future, io, mem, ptr};
 
     use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, c_int};
     use tokio::signal::unix::{Signal, SignalKind, signal};
+
+    /// How long a signal to a group may take to end one of its processes.
+    const DELIVERY: Duration = Duration::from_millis(300);
 
     /// Passes signals on so that the command gets each once: a second makes a client abandon its
     /// work.
@@ -73,6 +77,8 @@ mod unix {
         /// Where there is no terminal to share, the command has a process group of its own, so
         /// nothing that is sent to ours reaches it directly.
         has_own_group: bool,
+        /// At a terminal, a process in our group that only a SIGTERM to the whole group ends.
+        sentinel: Option<Child>,
     }
 
     impl Signals {
@@ -81,12 +87,14 @@ mod unix {
             if has_own_group {
                 give_own_group(command);
             }
-            ignore_hang_up(command);
+            // A terminal that closes sends this to the command too.
+            ignore(command, &[SIGHUP]);
             let catch = |number| signal(SignalKind::from_raw(number));
             Ok(Self {
                 caught: [catch(SIGINT)?, catch(SIGQUIT)?, catch(SIGTERM)?],
                 hang_up: (!is_ignored(SIGHUP)).then(|| catch(SIGHUP)).transpose()?,
                 has_own_group,
+                sentinel: (!has_own_group).then(start_sentinel).and_then(Result::ok),
             })
         }
 
@@ -109,6 +117,12 @@ mod unix {
                     // A client dies of SIGHUP, and with it the ids of what it has just made.
                     _ = hang_up => SIGTERM,
                 };
+                if let Some(mut sentinel) = self.sentinel.take_if(|_| number == SIGTERM) {
+                    tokio::time::sleep(DELIVERY).await;
+                    if sentinel.try_wait().is_ok_and(|ended| ended.is_some()) {
+                        continue;
+                    }
+                }
                 // SAFETY: `kill` takes two integers and touches no memory.
                 unsafe { libc::kill(target, number) };
             }
@@ -128,12 +142,24 @@ mod unix {
         }
     }
 
-    /// A terminal that closes sends SIGHUP to the command too.
-    fn ignore_hang_up(command: &mut Command) {
-        // SAFETY: the closure makes one system call, which takes integers.
+    /// It reads a pipe from us, and so ends when we do.
+    fn start_sentinel() -> io::Result<Child> {
+        let mut command = Command::new("cat");
+        ignore(&mut command, &[SIGHUP, SIGINT, SIGQUIT]);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    }
+
+    fn ignore(command: &mut Command, signals: &'static [c_int]) {
+        // SAFETY: the closure makes only system calls, which take integers.
         unsafe {
-            command.pre_exec(|| {
-                libc::signal(SIGHUP, libc::SIG_IGN);
+            command.pre_exec(move || {
+                for number in signals {
+                    libc::signal(*number, libc::SIG_IGN);
+                }
                 Ok(())
             });
         }

@@ -95,7 +95,7 @@ fn changed(tree: &Json, pointer: &str) -> Option<Json> {
 
 /// The fixture is also compiled, and printed and read again, so each key is held to those too.
 #[test]
-fn diff_notices_every_key_but_prose_and_history() {
+fn diff_notices_every_key_but_prose_history_and_second_looks() {
     let (schema, tree, mut uses) = (config::json_schema(), parse(EVERYTHING), Uses::new());
     find_uses(&schema, &schema, &tree, "", &mut uses);
     let mut unnoticed = BTreeSet::new();
@@ -117,7 +117,13 @@ fn diff_notices_every_key_but_prose_and_history() {
     }
     unnoticed.retain(|it| !it.ends_with(".description") && !it.starts_with("upgrade."));
     // No two styles of paging take the same keys, so the style cannot change alone.
-    let expected = ["attribute.example", "paging.style", "resource.upgrades"];
+    let expected = [
+        "attribute.example",
+        "call.ancestors",
+        "call.first_page_known",
+        "paging.style",
+        "resource.upgrades",
+    ];
     assert_eq!(unnoticed, expected.map(String::from).into());
 }
 

@@ -180,6 +180,39 @@ fn a_signal_to_the_whole_group_reaches_the_command_only_through_tfgen() {
     assert_nothing_is_left(&workspace);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn at_a_terminal_a_sigterm_to_the_whole_group_reaches_the_command_once() {
+    let Some(workspace) = Workspace::without_provider(Client::Terraform) else {
+        return;
+    };
+    // Python's handler runs at once, so that two signals do not merge.
+    let script = "import signal, time\ngot = []\n\
+        signal.signal(signal.SIGTERM, lambda *_: got.append(1))\nprint(flush=True)\n\
+        while not got: time.sleep(0.01)\ntime.sleep(2)\nraise SystemExit(len(got))";
+    let mut command = dev(&workspace, WIDGETS, &["python3", "-c", script]);
+    // SAFETY: the closure makes only system calls, into variables of its own.
+    unsafe {
+        command.pre_exec(|| {
+            let (mut outer, mut inner) = (0, 0);
+            libc::openpty(
+                &mut outer,
+                &mut inner,
+                std::ptr::null_mut(),
+                std::ptr::null(),
+                std::ptr::null(),
+            );
+            libc::setsid();
+            libc::ioctl(inner, libc::TIOCSCTTY, 0);
+            Ok(())
+        });
+    }
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut stdout = BufReader::new(child.stdout.as_mut().unwrap());
+    stdout.read_line(&mut String::new()).unwrap();
+    assert_eq!(Workspace::signal(child, "TERM").code, Some(1));
+}
+
 /// A client would die of it at once.
 #[test]
 fn sighup_reaches_the_command_as_sigterm() {
