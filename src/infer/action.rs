@@ -8,15 +8,15 @@ use super::attribute::Tree;
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
-use super::operation::{describe, is_query, is_verb};
+use super::operation::{describe, is_query};
 use super::resource::Found;
 use super::route::{Route, Segment, outline};
-use super::shape::Field;
-use super::vocabulary::{ASKS, DOES, METADATA, NEVER_NOUNS, QUESTIONS, RECEIPTS, SHOWS, VERBS};
-use super::{call, payload, waiting};
+use super::side_effect::does_something;
+use super::vocabulary::{QUESTIONS, VERBS};
+use super::{call, waiting};
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
-use crate::words::{Prose, among, first_word, has_word, is_plural, last_word, singular};
+use crate::words::{first_word, has_word, is_plural};
 
 /// The resource that an action is on.
 #[derive(Clone, Copy)]
@@ -64,55 +64,6 @@ fn add<'a>(
     match build(context, route, operation, owner) {
         Ok(draft) => findings.add(draft),
         Err(error) => findings.refuse(operation, error.message),
-    }
-}
-
-/// Whether a GET changes something, so that no plan may make it. It takes two signs of three: a
-/// verb in its path, a verb that opens its summary, and an answer that is only a receipt.
-pub fn does_something(context: &Context, route: &Route, get: &Operation) -> bool {
-    // With nothing to act on, these only test the way to the API.
-    let has_object = get.parameters.iter().any(|it| it.required);
-    let is_probe = |word: &str| !has_object && among(word, "ping pings verify test");
-    let is_doing = |word: &str| (is_verb(word) || among(word, DOES)) && !is_probe(word);
-    let word = route.last_word();
-    let ends = [first_word(word), last_word(word)];
-    let has_verb = ends.into_iter().any(is_doing);
-    let sentence = get
-        .description
-        .split(['.', '\n'])
-        .next()
-        .unwrap_or_default();
-    let texts = [get.summary.as_str(), sentence].map(Prose::new);
-    let opener = |text: &Prose| text.words().next().map(singular_verb);
-    let says_so = texts.iter().filter_map(opener).any(|it| is_doing(&it));
-    let asks = texts
-        .iter()
-        .filter_map(opener)
-        .any(|it| among(&it, ASKS) || among(&it, SHOWS));
-    if asks || !(has_verb || says_so) || payload::listing(context, get).is_some() {
-        return false;
-    }
-    let answer = payload::response(&context.shapes, get, &route.noun, &[]);
-    let is_receipt = |it: &Field| among(&it.name, METADATA) || among(last_word(&it.name), RECEIPTS);
-    let is_file = payload::non_json_answer(&context.shapes, get).is_some();
-    // With a write beside it, a bare word is a state that can be read, as a lock is.
-    let is_alone = route.operations.iter().all(|it| it.method == Method::Get);
-    let has_receipt = !is_file && answer.fields.iter().all(is_receipt);
-    match (has_verb, says_so) {
-        (true, true) => true,
-        (true, false) => {
-            is_alone && (has_receipt || (among(word, NEVER_NOUNS) && !route.is_item()))
-        }
-        _ => has_receipt && !route.is_item() && !answer.fields.is_empty(),
-    }
-}
-
-/// `stops` as `stop`.
-fn singular_verb(word: &str) -> String {
-    if is_verb(word) {
-        word.to_owned()
-    } else {
-        singular(word)
     }
 }
 

@@ -7,7 +7,6 @@ use std::ptr;
 use tfgen_runtime::rest::model::DataSource;
 
 use super::Explanation;
-use super::action::does_something;
 use super::attribute::{Slot, Tree};
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
@@ -18,6 +17,7 @@ use super::payload::{self, Listing, Payload};
 use super::resource::Found;
 use super::route::{Route, outline};
 use super::secrets::is_secret_name;
+use super::side_effect::does_something;
 use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
 use super::{call, key};
 use crate::fail;

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | The words that rules look for | `vocabulary` |
 //! | What a description says | `operation`, `route`, `shape`, `payload`, all in a `context` |
-//! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `waiting` |
+//! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `waiting`, `side_effect` |
 //! | The provider's parts | `resource`, `ephemeral`, `data_source`, `action`, `settings` |
 //! | The result | `findings`, `naming`, `include`, `explanation` |
 
@@ -30,6 +30,7 @@ mod route;
 mod secrets;
 mod settings;
 mod shape;
+mod side_effect;
 #[cfg(test)]
 pub(crate) mod tests;
 mod vocabulary;

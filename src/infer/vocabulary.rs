@@ -55,7 +55,8 @@ pub const SHOWS: &str = "read show return view describe display check download i
 /// Verbs that no path uses for a thing that can be read.
 pub const NEVER_NOUNS: &str = "start stop restart reboot shutdown poweron poweroff rotate regenerate \
     reload pause unpause resume suspend unsuspend cancel abort retry rerun execute invoke enable \
-    disable activate deactivate unlock redeploy deploy revoke purge flush kill delete remove destroy";
+    disable activate deactivate unlock redeploy deploy revoke purge flush kill delete remove destroy reset \
+    logout terminate rollback";
 /// How a POST on an item may say that it runs the object rather than makes it.
 pub const RUNS: &str = "execute run trigger invoke send start test";
 /// How a PUT says that it keeps what it is not sent.
@@ -69,11 +70,20 @@ pub const EXISTED: &str = "exists existed existing already updated replaced";
 /// What a create may do to an object that is there, in place of making one.
 pub const REUSES: &str = "update updates updated replace replaces replaced overwrite overwrites \
     overwritten edit modify get gets find return returns returned reuse reuses reused merged";
+/// Those of them that need no condition beside them.
+pub const OVERWRITES: &str = "overwrite overwrites overwritten replaced updated";
+/// How a write that declares no 201 may say that it makes an object only if there is none.
+pub const ENSURES: &str = "ensure ensures save saves idempotent";
+/// How it says that a name is not what it goes by.
+pub const SAYS_NAMES_REPEAT: &str = "without an id, not be unique, not unique";
 /// How a sentence speaks of such an object, and how it says that the create is then refused.
 pub const EXISTING: &str = "exists existing already";
-pub const REFUSALS: &str = "error 409 400 422 fail fails conflict rejected cannot must";
+pub const REFUSALS: &str =
+    "error 409 400 422 fail fails conflict rejected cannot idempotency no not never";
 /// Words that say that a call does something, besides [`VERBS`].
 pub const DOES: &str = "delete remove destroy create terminate logout power bounce halt";
+/// What may follow a verb, and never a noun that is used as an adjective.
+pub const AFTER_VERBS: &str = "the a an all this by to it its their now off on up down";
 /// Keys of an answer that only acknowledges a call, besides [`METADATA`].
 pub const RECEIPTS: &str = "result detail response job task id uuid";
 /// A sentence that lists the only fields that an update changes has a word of each.
@@ -288,8 +298,10 @@ pub const READY: &str = "ready available running active succeeded success succes
     online done completed complete finished created healthy ok verified validated valid issued \
     deployed installed applied connected synced live";
 /// The states of something that has been set up.
-pub const IN_SERVICE: &str = "ready available provisioned running active verified validated \
-    valid issued deployed installed connected online live";
+pub const IN_SERVICE: &str = "ready available provisioned running active";
+/// The states of something that has been checked or put in place, for which a person may have to act.
+pub const CONFIRMED: &str =
+    "verified validated valid issued deployed installed connected online live";
 
 // The provider block
 

@@ -42,6 +42,8 @@ pub(crate) struct Census {
     pub leaving: HashSet<String>,
     /// The whole list was read, so whatever else turns up in it is new.
     pub is_complete: bool,
+    /// The list is forbidden, or does not exist.
+    pub refusal: Option<u16>,
 }
 
 pub(crate) struct PendingCreate {

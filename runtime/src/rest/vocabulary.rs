@@ -59,7 +59,7 @@ pub fn fields_with(role: Role) -> Words {
     Words(match role {
         Role::Id => "id",
         Role::Name => "name title display_name label slug",
-        Role::CreatedAt => "created_at created create_time ctime",
+        Role::CreatedAt => "created_at created create_time",
         Role::Status => "status state phase provisioning_state lifecycle_state",
         Role::Revision | Role::None => "",
     })
@@ -72,7 +72,7 @@ pub fn suggests(field: &str, role: Role) -> bool {
 
 /// A word for making among words for a time: `creationTimestamp`, `date_added` or `createdon`.
 fn names_a_creation_time(field: &str) -> bool {
-    const MAKING: Words = Words("created creation create inserted added");
+    const MAKING: Words = Words("created creation create inserted added registered");
     const TIMES: Words = Words("timestamp date time at on ts dt utc gmt unix epoch millis ms when");
     fn is_only_times(text: &str) -> bool {
         let mut rests = TIMES.iter().filter_map(|word| text.strip_prefix(word));
@@ -129,7 +129,7 @@ pub(crate) const RESULT_URLS: Words =
     Words("resource_location resource_url result_url target_link location");
 
 /// The statuses of something that went wrong.
-pub const FAILED: Words = Words("failed failure error errored faulted");
+pub const FAILED: Words = Words("failed failure fail error errored faulted");
 /// The statuses of work that was stopped before its end.
 pub const STOPPED: Words = Words("canceled cancelled aborted timeout timedout timed_out");
 /// The statuses of an undescribed operation that is not over.
@@ -144,9 +144,17 @@ pub(crate) const AT_WORK: Words = Words(
 );
 /// Words in those that it may leave only when a person has acted, as an invitation does.
 pub(crate) const AWAITING: Words =
-    Words("pending queued accepted processing in_progress progress not_started verifying");
+    Words("pending queued accepted processing in_progress progress verifying");
 /// The stems of the statuses of an object that is being deleted, or has been.
 pub(crate) const DELETION_STEMS: Words = Words("delet terminat destroy remov purg deprovision");
+
+/// The stems of the words for an object that is kept, and is out of use.
+pub(crate) const RETIREMENT_STEMS: Words = Words(
+    "archiv inactiv deactivat disabl revok cancel expir closed void trash retir withdraw nonrenew \
+     discard tombston",
+);
+/// Words in the names of the flags that are on while an object is in use.
+pub(crate) const LIVE_FLAGS: Words = Words("active enabled live valid");
 
 /// What servers show, in brackets, in place of a secret.
 pub(crate) const MASKS: Words = Words("redacted hidden masked filtered secret sensitive encrypted");

@@ -11,8 +11,10 @@ use crate::pipeline::Resolved;
 use crate::values::field_name;
 use crate::words::{Prose, among, last_word, singular, snake};
 
-/// Those whom an API knows, though it may have no path for them.
-const PEOPLE: &str = "user owner member assignee account author recipient principal group team";
+/// What an API knows of, though it may have no path for them.
+const COMMON_NOUNS: &str = "user owner member assignee account author recipient principal group team \
+    role project repo repository org organization parent target arn";
+const SAYS_NAME: &str = "name of, names of, slug of, arn of";
 const SAYS_ID: &str = "id of, ids of, identifier of, uuid of, id for, s id";
 
 /// The kinds of object that a live API has. The mock holds nobody's.
@@ -55,9 +57,11 @@ impl OtherObjects {
         };
         let field = singular(&field_name(node));
         let is_own_id = field == "id" && !node.path.contains('.');
-        let is_noun = |word: &str| nouns.contains(word) || among(word, PEOPLE);
-        let is_named_after_one = is_noun(&field) || is_noun(last_word(&field));
-        if !is_own_id && (is_id(node) || Prose::new(&node.model.description).says(SAYS_ID)) {
+        let is_noun = |word: &str| nouns.contains(word) || among(word, COMMON_NOUNS);
+        let description = Prose::new(&node.model.description);
+        let is_named_after_one =
+            is_noun(&field) || is_noun(last_word(&field)) || description.says(SAYS_NAME);
+        if !is_own_id && (is_id(node) || description.says(SAYS_ID)) {
             Risk::Any
         } else if !is_named_after_one || Category::of(node) == Some(Category::Prose) {
             Risk::None

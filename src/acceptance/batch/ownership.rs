@@ -57,6 +57,11 @@ fn is_own(case: &Case<'_>, entry: &Json, reader: &Reader<'_>) -> bool {
     {
         return true;
     }
+    // The create may have picked an object by any other text, and written ours into it.
+    let texts = case.create.values().filter(|it| it.is_string());
+    if texts.count() > case.own_texts().count() {
+        return false;
+    }
     let Read::Present(answer) = reader.read(case.resource, attributes(entry)) else {
         return false;
     };

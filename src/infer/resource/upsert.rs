@@ -12,7 +12,9 @@ use crate::infer::key::is_id;
 use crate::infer::operation::{has_status, parameter_name, path_parameters, response};
 use crate::infer::payload;
 use crate::infer::route::{Route, is_lookup};
-use crate::infer::vocabulary::{CREATES, EXISTING, NATURAL_KEYS, REFUSALS, REUSES};
+use crate::infer::vocabulary::{
+    CREATES, ENSURES, EXISTING, NATURAL_KEYS, OVERWRITES, REFUSALS, REUSES, SAYS_NAMES_REPEAT,
+};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, last_word, snake};
 
@@ -31,18 +33,22 @@ pub fn guard<'a>(
     if facts.context.routes.of(create).segments == facts.life.item.segments {
         return;
     }
-    let answer = response(create, 200).map_or("", |it| &it.description);
-    let id = snake(&create.id).replace('_', " ");
-    let words = format!("{}. {id}. {answer}. {}", create.summary, create.description);
-    let sentences = words.split(['.', '\n']).take(MAX_SENTENCES).map(Prose::new);
-    let says_so = Vec::from_iter(sentences.filter(tells_of_upsert));
+    let says_so = sentences_about_upserts(create);
+    let is_mentioned = |name: &str| says_so.iter().any(|it| it.has(name));
+    // One that takes an id updates by that, unless it speaks of a name.
+    let id = facts.bodies.create.payload.field("id");
+    let goes_by_id = (id.is_some_and(|it| !facts.shapes.of(it).read_only)
+        || Prose::new(&create.description).says(SAYS_NAMES_REPEAT))
+        && !NATURAL_KEYS.split_ascii_whitespace().any(is_mentioned);
+    let is_also_update = facts
+        .bodies
+        .update_operation()
+        .is_some_and(|it| ptr::eq(it, create));
     let is_upsert = !call.existed.is_empty()
-        || create.method == Method::Put
-        || facts
-            .bodies
-            .update_operation()
-            .is_some_and(|it| ptr::eq(it, create))
-        || !says_so.is_empty();
+        || (!goes_by_id
+            && (is_also_update
+                || !says_so.is_empty()
+                || (create.method == Method::Put && has_status(create, 200))));
     let arguments = Vec::from_iter(
         resource
             .attributes
@@ -61,7 +67,8 @@ pub fn guard<'a>(
         (_, Some((key, _))) => vec![key.name.clone()],
         _ if !is_upsert => return,
         (Some(key), _) => vec![key.name.clone()],
-        _ => natural_key(&arguments, &|name| says_so.iter().any(|it| it.has(name))),
+        _ => stated_key(&arguments, &says_so)
+            .unwrap_or_else(|| natural_key(&arguments, &is_mentioned)),
     };
     if !keys.is_empty() {
         why.because(format!(
@@ -72,24 +79,44 @@ pub fn guard<'a>(
     (resource.lookup, resource.unique) = (lookup.map(|(_, call)| call), keys);
 }
 
+fn sentences_about_upserts(create: &Operation) -> Vec<Prose> {
+    let answer = response(create, 200).map_or("", |it| &it.description);
+    let id = snake(&create.id).replace('_', " ");
+    let words = format!("{}. {id}. {answer}. {}", create.summary, create.description);
+    let sentences = words.split(['.', '\n']).take(MAX_SENTENCES).map(Prose::new);
+    let ensures = |it: &Prose| it.opens_with(ENSURES) && !has_status(create, 201);
+    sentences
+        .filter(|it| tells_of_upsert(it) || ensures(it))
+        .collect()
+}
+
 /// As "Create or update a rule" does, and "If the name exists, that rule is returned".
 fn tells_of_upsert(sentence: &Prose) -> bool {
     let words = Vec::from_iter(sentence.words());
-    let is_choice = |at: usize| {
-        let (before, after) = (&words[..at], words.get(at + 1).copied().unwrap_or_default());
-        let opens_with = |list| before.first().is_some_and(|it| among(it, list));
-        (opens_with(CREATES) && among(after, REUSES))
-            || (opens_with(REUSES) && among(after, CREATES))
+    let is_choice = |a: &str, b: &str| {
+        (among(a, CREATES) && among(b, REUSES)) || (among(a, REUSES) && among(b, CREATES))
     };
-    let is_pair =
-        matches!(words[..], [first, second, ..] if among(first, CREATES) && second == "update");
+    let offers_choice = words
+        .windows(3)
+        .any(|it| it[1] == "or" && (is_choice(it[0], it[2]) || is_choice(words[0], it[2])));
+    let is_pair = matches!(words[..], [first, "update", ..] if among(first, CREATES));
+    let reuses = sentence.has(OVERWRITES)
+        || (sentence.has(REUSES) && sentence.has("if when same otherwise"));
     sentence.has("upsert upserts")
+        || offers_choice
         || is_pair
-        || (0..words.len()).any(|at| words[at] == "or" && is_choice(at))
-        || (sentence.has(EXISTING)
-            && sentence.has(REUSES)
-            && sentence.has("if when same otherwise")
-            && !sentence.has(REFUSALS))
+        || (sentence.has(EXISTING) && reuses && !sentence.has(REFUSALS))
+}
+
+/// The arguments in a phrase such as "the same name and type".
+fn stated_key(arguments: &[&Attribute], sentences: &[Prose]) -> Option<Vec<String>> {
+    let is_argument = |word: &&str| arguments.iter().any(|it| it.name == *word);
+    let phrases = sentences.iter().map(|sentence| {
+        let from_first = sentence.words().skip_while(|it| *it != "same").skip(1);
+        let phrase = from_first.take_while(|it| *it == "and" || is_argument(it));
+        Vec::from_iter(phrase.filter(is_argument).map(str::to_owned))
+    });
+    { phrases }.find(|it| !it.is_empty())
 }
 
 fn is_in_body(attribute: &Attribute, resource: &Resource) -> bool {

@@ -196,6 +196,10 @@ fn a_create_that_may_land_on_an_object() {
         POST /rules: {in: Thing, out: Thing, summary: Create or update a rule}
         POST /people: {in: Thing, out: Thing, description: 'Adds a person. If the email exists, that person is returned.'}
         POST /tags: {in: Thing, out: Thing, description: 'Adds a tag. If the name exists, an error is returned.'}
+        CRUD /records/{id}: {read: Thing}
+        CRUD /items/{id}: {read: Thing}
+        POST /records: {in: Thing, out: Thing, description: An existing record with the same name and email is overwritten.}
+        POST /items: {in: Thing, out: Thing, description: 'No existing item is replaced. If the Idempotency-Key was already used, the same item is returned.'}
         POST /entities: {in: Thing, responses: {'200': {description: OK}}}
         GET /entities/by-name/{name}: {out: Thing}
         Thing: {id: {$: {type: string, readOnly: true}}, name: string, email: string}
@@ -223,6 +227,10 @@ fn a_get_that_does_something_is_an_action() {
         GET /deploy/{tag}: {out: {deployments: integer}, summary: Deploy by tag}
         GET /services/{id}/scale: {out: {replicas: integer}}
         GET /services/{id}/lock: {out: *receipt, summary: Get the lock}
+        GET /services/{id}/sync-status: {out: *receipt, summary: Sync status}
+        GET /services/{id}/deploy-key: {out: {key: string}, summary: Deploy key of a service}
+        GET /services/{id}/force-stop: {out: [string]}
+        GET /services/{id}/control: {out: *receipt, query: {do!: {$: {type: string, enum: [start, stop]}}}}
         GET /ping: {out: *receipt, summary: Ping the server}
     ";
     assert_snapshot!(check(description));

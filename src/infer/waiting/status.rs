@@ -7,7 +7,7 @@ use tfgen_runtime::rest::vocabulary::FAILED;
 use crate::infer::payload::Payload;
 use crate::infer::shape::{Field, Shapes};
 use crate::infer::vocabulary::{
-    AT_REST, IN_SERVICE, READY, REFUSED, STATUS_NAMES, SUCCEEDED, TRANSITIONAL, WAITING,
+    AT_REST, CONFIRMED, IN_SERVICE, READY, REFUSED, STATUS_NAMES, SUCCEEDED, TRANSITIONAL, WAITING,
 };
 use crate::words::{among, has_word, last_word, snake};
 
@@ -55,12 +55,19 @@ fn status_in(shapes: &Shapes, field: &Field, written: &[&Field], is_slow: bool) 
     status
         .pending
         .extend(running.into_iter().filter(|_| is_a_job));
-    let may_wait = can_end && has(WAITING);
+    let is_waiting = |state: &String| {
+        let state = snake(state);
+        among(state.trim_start_matches("in_"), WAITING)
+    };
+    let may_wait = (has(SUCCEEDED) || has(CONFIRMED))
+        && !status.failed.is_empty()
+        && states
+            .iter()
+            .any(|it| is_waiting(it) || has_word(&snake(it), "pending"));
     // `pending` beside `initializing` may well be a wait for the user, unless the work can also
     // fail.
     let is_work = is_transitional || is_a_job || (states.len() <= 5 && has(IN_SERVICE));
     if is_slow || (is_work && !status.failed.is_empty()) {
-        let is_waiting = |state: &String| among(snake(state).trim_start_matches("in_"), WAITING);
         status.pending.extend(states.into_iter().filter(is_waiting));
     }
     let pending: IndexSet<_> = status.pending.drain(..).collect();

@@ -174,7 +174,12 @@ impl<'a> CreateOnly<'a> {
             let mut versions = [own.prior, echo].into_iter();
             versions.any(|had| !had.is_null() && shows(shape, own.configured, had, Leniency::Order))
         };
-        if is_met(node, own, echo, private.origin != Origin::Written) {
+        // Before drift was kept out of state, a value that vanished left it null there.
+        let was_set =
+            private.marks.contains_key(&node.path) && node.is_readable() && !node.is_secret();
+        if was_set && own.prior.is_null() && !node.model.variant {
+            self.drifted.push((node, Value::Null));
+        } else if is_met(node, own, echo, private.origin != Origin::Written) {
             self.drifted.extend(drift.map(|now| (node, now)));
         } else if has_same_elements() {
             self.reordered.push(node);

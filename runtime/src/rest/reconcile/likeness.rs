@@ -14,9 +14,9 @@ use crate::value::{Value, normalize};
 pub(crate) enum Leniency {
     /// The order of a list that is not declared to be ordered.
     Order,
-    /// Whatever reads do not show, keys that the server adds, and case and marks around a text.
+    /// Whatever reads do not show, and keys that the server adds.
     Reading,
-    /// Any punctuation.
+    /// Case and punctuation.
     Spelling,
 }
 
@@ -55,16 +55,11 @@ pub(crate) fn shows(shape: Shape<'_>, wanted: &Value, found: &Value, leniency: L
             contains(&free_form(shape, found), &free_form(shape, wanted))
         }
         (Kind::String, Value::String(a), Value::String(b)) if is_read => {
-            core(a) == core(b) || (leniency == Leniency::Spelling && loosely_same(wanted, found))
+            normalize(a) == normalize(b)
+                || (leniency == Leniency::Spelling && loosely_same(wanted, found))
         }
         _ => same(shape, wanted, found),
     }
-}
-
-/// Text without its case, and without the marks around it, as in `#FF00AA` or `example.com.`.
-fn core(text: &str) -> String {
-    let inner = text.trim_matches(|c: char| c.is_whitespace() || "#./".contains(c));
-    normalize(inner).to_lowercase()
 }
 
 fn contains(found: &Json, wanted: &Json) -> bool {

@@ -49,6 +49,8 @@ pub(crate) struct Private {
     pub fingerprint: Fingerprint,
     /// What the object was called before, by attribute, for children that have yet to follow.
     pub former_names: BTreeMap<String, Vec<String>>,
+    /// The status that its list gave when it was made, and that therefore says nothing of an outage.
+    pub list_refusal: Option<u16>,
     /// Nothing showed that the object which the create answered with was new.
     pub may_be_older: bool,
 }
@@ -203,6 +205,9 @@ impl Private {
             former_names: entries("former_names")
                 .map(|(name, json)| (name.clone(), texts(json).collect()))
                 .collect(),
+            list_refusal: part("list_refusal")
+                .as_u64()
+                .and_then(|it| it.try_into().ok()),
             may_be_older: *part(MAY_BE_OLDER) == true,
         }
     }
@@ -224,6 +229,7 @@ impl Private {
             ("fingerprint", self.fingerprint.to_json()),
             ("former_names", json!(self.former_names)),
             ("ignored", json!(self.ignored)),
+            ("list_refusal", json!(self.list_refusal)),
             ("marks", attributes(&self.marks)),
             (MAY_BE_OLDER, json!(self.may_be_older)),
             ("mock", json!(self.mock)),

@@ -29,13 +29,28 @@ pub(super) struct Collection<'a> {
 pub(super) struct Listing {
     pub objects: Vec<Read>,
     pub end: End,
+    /// Its answers had an array, where an empty one may be left out or null.
+    pub has_array: bool,
 }
 
 pub(super) enum End {
     Whole,
     /// The status says that the list does not exist.
     Missing(Box<Response>),
+    /// Only its first pages were read.
+    TooLong,
     Broken(Failure),
+}
+
+impl End {
+    /// The status with which the list was refused.
+    pub fn status(&self) -> Option<u16> {
+        match self {
+            Self::Missing(answer) => Some(answer.status),
+            Self::Broken(failure) => failure.status,
+            Self::Whole | Self::TooLong => None,
+        }
+    }
 }
 
 impl<'a> Collection<'a> {
@@ -71,59 +86,75 @@ impl<'a> Collection<'a> {
     pub async fn list(&self, max_pages: usize) -> Listing {
         let mut pages = Pages::new(&self.remote.session, self.call, self.request.clone());
         let object = |element| listed(self.remote.resource, self.call, element, &self.parents);
-        let short = |detail: &str| {
-            let summary = format!("The list at {} is not whole", self.request.label());
-            End::Broken(Failure::new(summary, detail).caused(Cause::ShortList))
-        };
         let (mut objects, mut count) = (Vec::new(), 0);
         let end = loop {
             count += 1;
             match pages.next().await {
                 Ok(None) => break End::Whole,
-                Ok(Some(_)) if count > max_pages => break short("It is too long to read."),
+                Ok(Some(_)) if count > max_pages => break End::TooLong,
                 Ok(Some(Page::Elements(page))) => {
                     objects.extend(page.into_iter().filter_map(object))
                 }
                 Ok(Some(Page::Again)) => objects.clear(),
                 Ok(Some(Page::Gone(response))) => break End::Missing(response),
-                Ok(Some(Page::Silent)) => break short("Its answer had no body."),
+                Ok(Some(Page::Silent)) => {
+                    break End::Broken(self.not_whole("Its answer had no body."));
+                }
                 Err(failure) => break End::Broken(failure),
             }
         };
-        Listing { objects, end }
+        Listing {
+            objects,
+            end,
+            has_array: pages.has_array(),
+        }
+    }
+
+    fn not_whole(&self, why: &str) -> Failure {
+        let summary = format!("The list at {} is not whole", self.request.label());
+        Failure::new(summary, why).caused(Cause::ShortList)
     }
 
     /// Learns what it holds before the first create of this run adds to it.
     pub async fn take_census(&self) {
         let mut census = self.census().await;
         if census.is_none() {
-            let (objects, end) = self.list_or_none(MAX_CENSUS_PAGES).await;
+            let (listing, whole) = self.list_before_create(MAX_CENSUS_PAGES).await;
             let identity = self.remote.identity();
-            let ids = objects
-                .into_iter()
-                .map(|it| (identity.import_id(&it.address), it.fingerprint));
+            let entry = |it: Read| (identity.import_id(&it.address), it.fingerprint);
             *census = Some(Census {
-                ids: ids.collect(),
+                refusal: listing.end.status().filter(|it| matches!(it, 403 | 404)),
+                ids: listing.objects.into_iter().map(entry).collect(),
                 leaving: HashSet::new(),
-                is_complete: end.is_ok(),
+                is_complete: whole.is_ok(),
             });
         }
     }
 
-    /// The list before a create, when one that does not exist is an empty one. Some are so, but it
-    /// takes more than one 404 to show that.
-    pub async fn list_or_none(&self, max_pages: usize) -> (Vec<Read>, Result<(), Failure>) {
+    /// The list before a create, and whether that is all of it. One that does not exist is an empty
+    /// one. A refusal is asked about again, since it may pass.
+    pub async fn list_before_create(&self, max_pages: usize) -> (Listing, Result<(), Failure>) {
         let mut listing = self.list(max_pages).await;
-        if matches!(listing.end, End::Missing(_)) {
+        if matches!(listing.end.status(), Some(403 | 404 | 410)) {
             listing = self.list(max_pages).await;
         }
-        let end = match listing.end {
-            End::Missing(it) if !it.is_in_apis_voice() => Err(self.remote.session.refusal(&it)),
+        let whole = match &listing.end {
+            End::Missing(it) if !it.is_in_apis_voice() => Err(self.remote.session.refusal(it)),
             End::Missing(_) | End::Whole => Ok(()),
-            End::Broken(failure) => Err(failure),
+            End::TooLong => Err(self.not_whole("It is too long to read.")),
+            End::Broken(failure) => Err(failure.clone()),
         };
-        (listing.objects, end)
+        (listing, whole)
     }
+}
+
+/// The status with which the list was refused before a create that then went through.
+pub(super) async fn refusal(remote: &Remote<'_>, address: &Value) -> Option<u16> {
+    Collection::of(remote, address)?
+        .census()
+        .await
+        .as_ref()?
+        .refusal
 }
 
 /// Whether the census, which is taken now if it has not been, has an object at `address`.
@@ -139,20 +170,26 @@ pub(super) async fn has(remote: &Remote<'_>, address: &Value) -> bool {
     census.as_ref().is_some_and(|it| it.ids.contains_key(&id))
 }
 
-/// Marks an object as some resource's. Returns whether that is news, if the census can tell. One
-/// that differs from the listed object in as many `signs` has only been given its id.
+/// Marks an object as some resource's. Returns whether that is news, if the census can tell.
+/// `is_said_new` is the server's own word for that.
 pub(super) async fn claim(
     remote: &Remote<'_>,
     address: &Value,
     object: &Fingerprint,
-    signs: usize,
+    is_said_new: bool,
 ) -> Option<bool> {
     let mut census = Collection::of(remote, address)?.census().await;
     let (census, id) = (census.as_mut()?, remote.identity().import_id(address));
     let was_leaving = census.leaving.remove(&id);
-    let listed = census.ids.insert(id, object.clone());
-    let is_news =
-        was_leaving || listed.is_none_or(|it| Comparison::of(&it, object).differing.len() >= signs);
+    // It takes two signs that the listed object has gone, and this one been given its id.
+    let is_successor = |listed: Fingerprint| {
+        Comparison::of(&listed, object).differing.len() + usize::from(is_said_new) > 1
+    };
+    let is_news = census
+        .ids
+        .insert(id, object.clone())
+        .is_none_or(is_successor)
+        || was_leaving;
     (census.is_complete || !is_news).then_some(is_news)
 }
 

@@ -61,6 +61,30 @@ pub(super) async fn search(
     Ok(Elsewhere::Nowhere)
 }
 
+/// The address under a parent's new name, if what is there looks more like the object than `read`
+/// does. Somebody else may have taken the parent's old name.
+pub(super) async fn likelier(
+    remote: &Remote<'_>,
+    known: &Known,
+    read: &Read,
+) -> Result<Option<Value>, Failure> {
+    let resource = remote.resource;
+    let moved = renames::followed(&remote.session.client.run, resource, &known.address);
+    if moved == known.address
+        || known.compare(read).confirms()
+        || known.has_same_arguments(resource, read)
+    {
+        return Ok(None);
+    }
+    let is_like_it =
+        |it: Read| known.compare(&it).allows() && known.has_same_arguments(resource, &it);
+    Ok(remote
+        .read(&moved)
+        .await?
+        .is_some_and(is_like_it)
+        .then_some(moved))
+}
+
 /// Reads the object where its list has it, if that is not where it was.
 pub(super) async fn at_listed_address(
     remote: &Remote<'_>,

@@ -21,6 +21,9 @@ const CHANGES: Words = Words("updated modified changed");
 const TIME: &str = "@";
 /// Servers round a time differently from one answer to the next.
 const ROUNDING: Duration = Duration::from_secs(1);
+const FINE_ROUNDING: Duration = Duration::from_millis(2);
+/// What a fingerprint has for a field that was seen to change by itself.
+const UNSTEADY: &str = "";
 
 /// The fingerprint of the object in an answer. Fields that no description tells of count too.
 pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerprint {
@@ -66,7 +69,7 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerpr
     }
 }
 
-/// Beside a version and no time of change, a creation time may be that of the latest write.
+/// In metadata that has a version and no time of change, a creation time may be that of the latest write.
 fn dates_a_version(payload: &Payload<'_>, time: &Field) -> bool {
     let holder = payload.get(&time.holder());
     let keys = holder.and_then(Json::as_object).into_iter().flatten();
@@ -74,6 +77,7 @@ fn dates_a_version(payload: &Payload<'_>, time: &Field) -> bool {
     keys.clone()
         .any(|(key, it)| VERSIONS.contains(key) && it.is_number())
         && !has(CHANGES)
+        && time.keys().len() > 1
 }
 
 /// As much of it as state has, for an object whose private state has none.
@@ -140,7 +144,10 @@ fn entry(field: &Field, role: Role, text: String) -> Option<(String, String)> {
         Role::CreatedAt => {
             time::moment(&text).map(|_| (format!("{TIME}{}", field.pointer()), text))
         }
-        _ => Some((field.pointer(), text)),
+        // Zeros stand for an id that has yet to be given.
+        _ => text
+            .contains(|c| !"0-".contains(c))
+            .then(|| (field.pointer(), text)),
     }
 }
 
@@ -169,9 +176,9 @@ pub(super) struct Comparison {
 impl Comparison {
     pub fn of(known: &Fingerprint, shown: &Fingerprint) -> Self {
         let mut found = Self::default();
-        let has_unique_key = known.key == shown.key && known.key.as_deref().is_some_and(is_uuid);
+        let has_unique_key = known.key == shown.key && known.key.as_deref().is_some_and(is_random);
         let mut times = Vec::new();
-        for (field, before) in known.fields.iter().filter(|it| !it.1.is_empty()) {
+        for (field, before) in known.fields.iter().filter(|it| it.1 != UNSTEADY) {
             match (shown.fields.get(field), field.strip_prefix(TIME)) {
                 (None, _) => {}
                 (Some(now), Some(field)) => times.extend(order(before, now).map(|it| (field, it))),
@@ -187,7 +194,7 @@ impl Comparison {
         match moved {
             _ if times.iter().any(|(_, order)| order.is_eq()) => found.agreeing += 1,
             Some((field, order)) if !found.is_certain && !has_unique_key => {
-                found.differing.push((*field).to_owned());
+                found.differing.push(format!("{TIME}{field}"));
                 found.is_older = order.is_gt();
             }
             _ => {}
@@ -196,6 +203,12 @@ impl Comparison {
             found.differing.clear();
         }
         found
+    }
+
+    /// The first field that differs, as a person would call it.
+    pub fn first_difference(&self) -> &str {
+        let field = self.differing.first().map_or("", String::as_str);
+        field.trim_start_matches(TIME).trim_start_matches('/')
     }
 
     /// Whether nothing speaks against its being the same object.
@@ -215,16 +228,39 @@ impl Comparison {
 }
 
 fn order(before: &str, now: &str) -> Option<Ordering> {
-    let (before, now) = (time::moment(before)?, time::moment(now)?);
-    let gap = (before.time.max(now.time))
-        .duration_since(before.time.min(now.time))
-        .ok()?;
-    let is_same = gap <= ROUNDING + before.margin.abs_diff(now.margin);
+    let (a, b) = (time::moment(before)?, time::moment(now)?);
+    let (a_time, b_time, rounding) = match fraction(before).zip(fraction(now)) {
+        Some((of_a, of_b)) => (a.time + of_a, b.time + of_b, FINE_ROUNDING),
+        None => (a.time, b.time, ROUNDING),
+    };
+    let gap = a_time.max(b_time).duration_since(a_time.min(b_time)).ok()?;
+    let is_same = gap <= rounding + a.margin.abs_diff(b.margin);
     Some(if is_same {
         Ordering::Equal
     } else {
-        before.time.cmp(&now.time)
+        a_time.cmp(&b_time)
     })
+}
+
+/// The part of a second that a time gives, if it goes to milliseconds.
+fn fraction(text: &str) -> Option<Duration> {
+    let millis = text.get(19..)?.strip_prefix('.')?.get(..3)?.parse().ok()?;
+    (millis > 0).then(|| Duration::from_millis(millis))
+}
+
+/// Whether it has a long run of letters and digits, as a key does that is never given twice.
+fn is_random(text: &str) -> bool {
+    let is_mixed = |run: &str| {
+        let changes = run
+            .as_bytes()
+            .windows(2)
+            .filter(|it| it[0].is_ascii_digit() != it[1].is_ascii_digit());
+        run.len() >= 14 && changes.count() > 2
+    };
+    is_uuid(text)
+        || text
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(is_mixed)
 }
 
 fn is_uuid(text: &str) -> bool {
@@ -246,7 +282,7 @@ pub(super) fn updated(known: &Fingerprint, shown: &Fingerprint) -> Fingerprint {
             if is_steady {
                 now.clone()
             } else {
-                String::new()
+                UNSTEADY.to_owned()
             },
         );
     }

@@ -18,6 +18,7 @@ pub(super) struct Known {
     /// The object as the server last showed it.
     pub shown: Value,
     pub case: Case,
+    pub list_refusal: Option<u16>,
 }
 
 impl Known {
@@ -47,6 +48,7 @@ impl Known {
             fingerprint,
             shown,
             case,
+            list_refusal: private.list_refusal,
         }
     }
 

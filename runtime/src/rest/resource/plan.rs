@@ -38,7 +38,7 @@ pub(super) async fn update<'a>(
             context.report(warnings::ignored(name));
         }
     }
-    renames::remember(&client.run, resource, &prior.address(), &mut prior.clone());
+    renames::announce(&client.run, resource, prior);
     let create_only = create_only::compare(root, change, prior);
     for (node, now) in &create_only.drifted {
         context.report(warnings::drifted(node, configured, now));

@@ -14,6 +14,7 @@ use super::fingerprint;
 use super::known::Known;
 use super::remote::{Remote, Sight};
 use super::witness::{self, Testimony};
+use crate::Value;
 use crate::rest::http::Failure;
 use crate::rest::time::Backoff;
 
@@ -29,7 +30,9 @@ pub(super) enum Presence {
     Here(Box<Read>),
     /// Nothing is at its address.
     Gone,
-    /// It is gone, and what is at its address is another object or the remains of this one.
+    /// What is at its address says that it is deleted.
+    Deleted,
+    /// It is gone, and another object has its address.
     Succeeded,
 }
 
@@ -49,8 +52,13 @@ pub(super) async fn find(remote: &Remote<'_>, known: &Known) -> Result<Presence,
     loop {
         let finding = look(remote, known, earlier.as_ref()).await?;
         let pause = match (&finding, earlier) {
-            (Finding::Ours(read), _) => return Ok(here(known, read)),
-            (Finding::Deleted, _) => return Ok(Presence::Succeeded),
+            (Finding::Ours(read), _) => {
+                return match elsewhere::likelier(remote, known, read).await? {
+                    Some(address) => Err(perhaps(remote, &address)),
+                    None => Ok(here(known, read)),
+                };
+            }
+            (Finding::Deleted, _) => return Ok(Presence::Deleted),
             (Finding::Other(read), Some(Finding::Other(before))) => {
                 return match judge_other(remote, known, read, &before) {
                     Ok(Presence::Here(read)) => Ok(Presence::Here(read)),
@@ -94,7 +102,7 @@ pub(super) async fn require(remote: &Remote<'_>, known: &Known) -> Result<Read, 
             address: known.address.clone(),
             ..Read::default()
         }),
-        Presence::Gone | Presence::Succeeded => {
+        Presence::Gone | Presence::Deleted | Presence::Succeeded => {
             let summary = format!("The {} no longer exists", remote.resource.name);
             let detail = "It was deleted after the plan was made. Plan again to create it anew.";
             Err(Failure::new(summary, detail))
@@ -161,6 +169,13 @@ fn not_the_object(remote: &Remote<'_>, known: &Known, read: &Read) -> Option<Fai
         _ if read.shows_nothing && (was_shown || (read.message().is_some() && has_arguments)) => {
             "It has none of the object's fields.".to_owned()
         }
+        (Some(_), None)
+            if has_arguments
+                && read.fingerprint.fields.is_empty()
+                && read.is_empty(&resource.root) =>
+        {
+            "It has neither the object's key nor any of its arguments.".to_owned()
+        }
         (Some(asked), Some(shown))
             if !asked.eq_ignore_ascii_case(shown)
                 && resource.own_key().is_some_and(|it| it.is_output())
@@ -191,15 +206,13 @@ fn judge_other(
 ) -> Result<Presence, Failure> {
     let (resource, comparison) = (remote.resource, known.compare(read));
     let [now, then] = [read, before].map(|it| &it.fingerprint.fields);
-    let is_unsteady = |field: &String| {
-        let mut entries = now.iter().filter(|(key, _)| key.ends_with(field));
-        entries.any(|(key, value)| then.get(key) != Some(value))
-    };
+    let is_unsteady = |field: &String| now.get(field) != then.get(field);
     if comparison.differing.iter().all(is_unsteady) {
         return Ok(here(known, read));
     }
     let signs = comparison.differing.len() + usize::from(known.has_other_name(resource, read));
-    if signs > 1 && !comparison.is_older {
+    // One that has all its values may have been restored from a backup.
+    if signs > 1 && !comparison.is_older && !known.has_same_arguments(resource, read) {
         return Ok(Presence::Succeeded);
     }
     let detail = format!(
@@ -207,7 +220,7 @@ fn judge_other(
          ours was deleted, `terraform state rm` forgets it, and an import adopts the new one. If \
          that field changes by itself, the provider's tfgen.yaml can give it `role: none`.",
         remote.identity().import_id(&known.address),
-        comparison.differing[0].trim_start_matches('/'),
+        comparison.first_difference(),
     );
     Err(Failure::new(
         format!("This may be another {}", resource.name),
@@ -226,16 +239,21 @@ async fn unless_moved(
     match elsewhere::search(remote, known, parent_stands, !was_asked).await? {
         Elsewhere::Found(read) => Ok(here(known, &read)),
         Elsewhere::Nowhere => otherwise,
-        Elsewhere::Perhaps(address) => {
-            let id = remote.identity().import_id(&address);
-            let why = format!("But it may be the one at `{id}`, which an import would adopt.");
-            Err(unproved(remote, None, &why))
-        }
+        Elsewhere::Perhaps(address) => Err(perhaps(remote, &address)),
     }
 }
 
+fn perhaps(remote: &Remote<'_>, address: &Value) -> Failure {
+    let id = remote.identity().import_id(address);
+    unproved(
+        remote,
+        None,
+        &format!("It may be the one at `{id}`, which an import would adopt."),
+    )
+}
+
 fn unproved(remote: &Remote<'_>, failure: Option<&Failure>, why: &str) -> Failure {
-    let answer = failure.map_or("It is not at its address", |it| &it.summary);
+    let answer = failure.map_or("It does not seem to be at its address", |it| &it.summary);
     let summary = format!(
         "The {} was not found, but may still exist",
         remote.resource.name
@@ -249,7 +267,7 @@ fn unproved(remote: &Remote<'_>, failure: Option<&Failure>, why: &str) -> Failur
 fn with_remedy(failure: Failure) -> Failure {
     let key = match failure.status {
         Some(status @ (400 | 403)) => format!("gone: [{status}]"),
-        Some(200) => "gone` or `gone_when".to_owned(),
+        Some(200) => "gone_when`; or, if it is no failure at all, with `failed_when".to_owned(),
         _ => return failure,
     };
     failure.note(&format!(

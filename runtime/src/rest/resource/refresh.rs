@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::Remote;
-use super::renames;
+use super::{renames, warnings};
 use crate::Result;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
 
@@ -17,8 +17,17 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
     let (resource, before) = (remote.resource, stored.address());
     let (root, diagnose) = (&resource.root, |failure| remote.session.diagnose(failure));
     let found = presence::find(remote, &Known::of(resource, &stored)).await;
-    let Presence::Here(read) = found.map_err(diagnose)? else {
-        return Ok(None);
+    let read = match found.map_err(diagnose)? {
+        Presence::Here(read) => read,
+        Presence::Gone | Presence::Deleted => return Ok(None),
+        Presence::Succeeded => {
+            let id = remote.identity().import_id(&before);
+            remote
+                .session
+                .context
+                .report(warnings::succeeded(resource, &id));
+            return Ok(None);
+        }
     };
     let address = read.address;
     stored.private.fingerprint = read.fingerprint;

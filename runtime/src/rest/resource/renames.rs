@@ -38,19 +38,33 @@ pub(super) fn remember(run: &Run, resource: &Resource, before: &Value, stored: &
         former.splice(..0, from.filter(|it| !former.contains(it)));
         former.retain(|it| Some(it) != to.as_ref());
         former.truncate(MAX_FORMER_NAMES);
-        let unchanged = Change {
-            planned: &now,
-            prior: &now,
-            ..Change::default()
-        };
-        for from in former.iter().filter(|_| to.is_some()) {
+        former_names.extend((!former.is_empty()).then(|| (node.name().to_owned(), former)));
+    }
+    announce(run, resource, stored);
+}
+
+/// Tells the object's children of the names that it has had.
+pub(super) fn announce(run: &Run, resource: &Resource, stored: &Stored) {
+    let now = stored.address();
+    let unchanged = Change {
+        planned: &now,
+        prior: &now,
+        ..Change::default()
+    };
+    for node in names(resource).filter(|it| !now.get(it.name()).is_null()) {
+        for from in stored
+            .private
+            .former_names
+            .get(node.name())
+            .into_iter()
+            .flatten()
+        {
             tell(
                 run,
                 from.clone(),
                 rename_of(resource, node, unchanged, true),
             );
         }
-        former_names.extend((!former.is_empty()).then(|| (node.name().to_owned(), former)));
     }
 }
 

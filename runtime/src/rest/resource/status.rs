@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use crate::rest::codec::{Payload, scalar_text};
+use crate::rest::codec::{Payload, bears_mark, scalar_text};
 use crate::rest::model::Role;
 use crate::rest::resolved::{Field, Resource};
-use crate::rest::vocabulary::{self, DELETION_STEMS, words_of};
+use crate::rest::vocabulary::{self, DELETION_STEMS, RETIREMENT_STEMS, Words, words_of};
 
 /// The status that the resource waits on, or else the one that the object seems to have.
 pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Option<String> {
@@ -46,4 +46,18 @@ pub(super) fn is_deleted(text: &str) -> bool {
     let is_ahead = |word: &str| matches!(&*word.to_lowercase(), "be" | "being" | "not");
     let is_complete = text.to_lowercase().ends_with("complete") && is_about_deletion(text);
     (words_of(text).any(is_past) || is_complete) && !words_of(text).any(is_ahead)
+}
+
+/// Whether a status or a field's name speaks of an object that is kept, and is out of use.
+pub(super) fn is_about_retirement(text: &str) -> bool {
+    let text = String::from_iter(vocabulary::folded(text));
+    RETIREMENT_STEMS.iter().any(|stem| text.contains(stem))
+}
+
+/// Whether an element of a list, which a read does not find, is only the record of an object.
+pub(super) fn is_tombstone(status: Option<&str>, element: &Json) -> bool {
+    let is_past = |text: &str| is_deleted(text) || Words("archived trashed revoked").occur_in(text);
+    let mut fields = element.as_object().into_iter().flatten();
+    status.is_some_and(is_past)
+        || fields.any(|(key, it)| is_past(key) && bears_mark(it, &Json::Bool(true)))
 }

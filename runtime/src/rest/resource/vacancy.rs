@@ -10,9 +10,10 @@ use super::presence::{self, Presence};
 use super::remote::{Case, Remote, Sight};
 use super::witness;
 use crate::Value;
+use crate::rest::codec::text;
 use crate::rest::http::Failure;
 use crate::rest::model::Kind;
-use crate::rest::reconcile::{Leniency, is_blank, shows};
+use crate::rest::reconcile::is_blank;
 use crate::rest::resolved::{Call, Node};
 use crate::rest::time::Backoff;
 
@@ -107,7 +108,15 @@ pub(super) async fn require_unique(
         found.map_err(|failure| could_not_look(remote, failure))?
     } else if let Some(collection) = Collection::of(remote, configured) {
         let found = look_in(remote, &collection, &keys, configured).await;
-        found.map_err(|failure| could_not_look(remote, failure))?
+        found.map_err(|failure| {
+            could_not_look(
+                remote,
+                Failure {
+                    status: None,
+                    ..failure
+                },
+            )
+        })?
     } else {
         return Ok(false);
     };
@@ -116,7 +125,8 @@ pub(super) async fn require_unique(
     };
     let names = Vec::from_iter(keys.iter().map(|it| format!("`{}`", it.name())));
     Err(already_exists(remote, &remote.identity().fill(&found, configured)).note(&format!(
-        "It has the same {}, by which the create may overwrite it. The provider's `unique` says so.",
+        "It has the same {}, by which the create may overwrite it. If it does not, the provider's \
+         tfgen.yaml can say so with `unique: []`.",
         names.join(" and ")
     )))
 }
@@ -127,8 +137,8 @@ async fn look_in(
     keys: &[&Node],
     configured: &Value,
 ) -> Result<Option<Value>, Failure> {
-    let (objects, end) = collection.list_or_none(usize::MAX).await;
-    let is_direct = remote.resource.read.items.is_none();
+    let (listing, whole) = collection.list_before_create(usize::MAX).await;
+    let (objects, is_direct) = (listing.objects, remote.resource.read.items.is_none());
     // Some lists give little but ids.
     let is_shown = |key: &&Node| {
         objects
@@ -142,15 +152,25 @@ async fn look_in(
             false => None,
         };
         let object = read.as_ref().map_or(&element.address, |it| &it.object);
+        // The server may fold case, and by the time that shows it has overwritten the object.
         let has = |key: &&Node| {
-            let [wanted, found] = [configured, object].map(|it| it.get(key.name()));
-            shows(key.shape(), wanted, found, Leniency::Reading)
+            let [wanted, found] =
+                [configured, object].map(|it| text(it.get(key.name())).map(|it| it.to_lowercase()));
+            wanted == found
         };
-        if keys.iter().all(has) {
+        if !keys.iter().all(has) {
+            continue;
+        }
+        // The list may still show what has just been deleted.
+        let presence = presence::find(remote, &Known::only_at(&element.address)).await;
+        if !matches!(
+            presence,
+            Ok(Presence::Gone | Presence::Deleted | Presence::Succeeded)
+        ) {
             return Ok(Some(element.address.clone()));
         }
     }
-    end.map(|()| None)
+    whole.map(|()| None)
 }
 
 async fn look_up(

@@ -9,6 +9,7 @@ use super::fingerprint::Comparison;
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::{Case, Remote};
+use super::warnings;
 use crate::Value;
 use crate::rest::http::{Cause, Failure};
 use crate::rest::reconcile::Fingerprint;
@@ -29,6 +30,8 @@ pub(super) struct Wait {
     /// The write made it, so its status is that write's doing, and permissions may have yet to
     /// spread.
     pub is_new: bool,
+    /// The write's answer showed it at work.
+    pub was_pending: bool,
     pub case: Case,
     /// Tells it from another object at one of the addresses.
     pub fingerprint: Fingerprint,
@@ -57,21 +60,18 @@ impl Wait {
     ) -> Result<(), Failure> {
         let (started, session) = (Instant::now(), &remote.session);
         let (mut answered, mut backoff) = (started, Backoff::for_polling());
+        let mut was_pending = self.was_pending || self.is_accepted;
         loop {
             let pause = backoff.pause();
             let has_time = pause * 2 < session.time_left();
             match self.read_any(remote, addresses).await {
                 Ok(Some(read)) => {
                     let status = last.insert(read).status.as_deref();
-                    let patience = remote
-                        .resource
-                        .wait
-                        .as_ref()
-                        .map_or(AWAITING, |_| AWAITING_OUTCOME);
-                    let is_patient = started.elapsed() < patience && has_time;
-                    if self.is_ready(remote.resource, status, is_patient)? {
+                    let progress = self.progress(remote.resource, status, was_pending)?;
+                    if is_over(remote, progress, status, started.elapsed(), has_time) {
                         return Ok(());
                     }
+                    was_pending = true;
                     answered = Instant::now();
                 }
                 Ok(None) if answered.elapsed() > self.absent => {
@@ -102,29 +102,35 @@ impl Wait {
         }
     }
 
-    /// Whether `status` is past pending. One that says that the object has failed is an error.
-    fn is_ready(
+    /// How far `status` says that the object has come; nothing, if it may be waiting for a person.
+    /// One that says that it has failed is an error.
+    fn progress(
         &self,
         resource: &Resource,
         status: Option<&str>,
-        is_patient: bool,
-    ) -> Result<bool, Failure> {
+        was_pending: bool,
+    ) -> Result<Option<Phase>, Failure> {
         let stated = resource.wait.as_ref();
         let is_listed =
             stated.is_some_and(|it| !it.model.pending.is_empty() || !it.model.ready.is_empty());
-        let phase = match (stated.map(|it| it.phase(status)), status.map(Phase::guess)) {
-            (Some(phase), _) if is_listed || phase == Phase::Failed => phase,
-            _ if !self.is_accepted && !self.is_new => Phase::Ready,
-            (_, Some(Some(phase))) => phase,
-            (_, Some(None)) if self.is_accepted || is_patient => Phase::Pending,
-            _ => Phase::Ready,
+        let guess = status.map_or(Some(Phase::Ready), Phase::guess);
+        // An `error` that no work has led to may be about something that the object watches.
+        let blames_the_write =
+            was_pending || status.is_some_and(|it| it.to_lowercase().contains("fail"));
+        let phase = match stated.map(|it| it.phase(status)) {
+            Some(phase) if is_listed || phase == Phase::Failed => Some(phase),
+            _ if self.is_accepted => guess.or(Some(Phase::Pending)),
+            _ if !self.is_new || (guess == Some(Phase::Failed) && !blames_the_write) => {
+                Some(Phase::Ready)
+            }
+            _ => guess,
         };
-        if phase == Phase::Failed {
+        if phase == Some(Phase::Failed) {
             let summary = format!("The {} is in a failed state", resource.name);
             let detail = format!("Its status is `{}`.", status.unwrap_or_default());
             return Err(Failure::new(summary, detail).caused(Cause::Object));
         }
-        Ok(phase == Phase::Ready)
+        Ok(phase)
     }
 
     fn unreadable(&self, Resource { name, read, .. }: &Resource) -> Failure {
@@ -156,5 +162,25 @@ impl Wait {
             }
         }
         first_refusal.map_or(Ok(changed), Err)
+    }
+}
+
+/// Whether to stop waiting. A status that may be a wait for a person is given only so long.
+fn is_over(
+    remote: &Remote<'_>,
+    progress: Option<Phase>,
+    status: Option<&str>,
+    waited: Duration,
+    has_time: bool,
+) -> bool {
+    match (progress, &remote.resource.wait) {
+        (Some(phase), _) => phase == Phase::Ready,
+        (None, None) => waited > AWAITING || !has_time,
+        (None, Some(_)) if waited > AWAITING_OUTCOME => {
+            let warning = warnings::still_pending(remote.resource, status.unwrap_or_default());
+            remote.session.context.report(warning);
+            true
+        }
+        (None, Some(_)) => false,
     }
 }

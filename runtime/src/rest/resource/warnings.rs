@@ -111,6 +111,20 @@ fn brief(value: &Value) -> String {
     }
 }
 
+pub(super) fn succeeded(Resource { name, .. }: &Resource, id: &str) -> Diagnostic {
+    Diagnostic::warning(format!("Another {name} has taken this one's place")).detail(format!(
+        "What is at `{id}` has another id or creation time, and other values, so ours counts as \
+         deleted. An import would adopt the new one."
+    ))
+}
+
+pub(super) fn still_pending(Resource { name, .. }: &Resource, status: &str) -> Diagnostic {
+    let detail = format!(
+        "Its status is still `{status}`, which may be a wait for you, so the apply goes on."
+    );
+    Diagnostic::warning(format!("The {name} is not ready yet")).detail(detail)
+}
+
 pub(super) fn order_kept(node: &Node) -> Diagnostic {
     Diagnostic::warning(format!("`{}` keeps its order", node.path))
         .detail(

@@ -8,8 +8,8 @@ use crate::rest::http::Response;
 use crate::rest::model::{Encoding, Method};
 use crate::rest::resolved::{Call, Field, Node};
 use crate::rest::vocabulary::{
-    ERRORS, FAILED, MESSAGE_KEYS, NO_ERROR, OBJECT_IDS, SIGN_IN_PATHS, SUCCESS_FLAGS, VERDICTS,
-    Words,
+    ENVELOPES, ERRORS, FAILED, MESSAGE_KEYS, NO_ERROR, OBJECT_IDS, SIGN_IN_PATHS, SUCCESS_FLAGS,
+    VERDICTS, Words,
 };
 
 /// Whether a redirect leaves for a path that speaks of signing in, as the request's own did not.
@@ -46,6 +46,20 @@ pub(super) fn says_it_failed(root: &Node, call: &Call, response: &Response) -> b
     let is_about_a_job = has_id(body) && (response.status == 202 || call.poll.is_some());
     let answer = Answer::new(root, call, body, top);
     !is_about_a_job && top.iter().any(|(key, it)| answer.complains(key, it))
+}
+
+/// Whether a body that lacks what was asked for has something to say in its place, other than that
+/// all is well.
+pub(super) fn has_excuse(body: &Json) -> bool {
+    let entries = || body.as_object().into_iter().flatten();
+    let is_well = |(key, it): (&String, &Json)| {
+        (SUCCESS_FLAGS.contains(key) && *it == true)
+            || (VERDICTS.contains(key) && scalar_text(it).is_some() && !is_error(it))
+    };
+    let speaks = |(key, it): (&String, &Json)| {
+        (MESSAGE_KEYS.contains(key) || VERDICTS.contains(key)) && is_error(it)
+    };
+    entries().any(speaks) && !entries().any(is_well)
 }
 
 /// What an answer holds besides any complaint.
@@ -112,16 +126,22 @@ impl<'a> Answer<'a> {
         }
         if VERDICTS.contains(key) {
             let is_error_status = text.parse().is_ok_and(|it: u16| (400..600).contains(&it));
-            let is_explained = self.top.len() == 1 || self.has_message();
+            let is_explained = self.top.len() == 1
+                || self.has_message()
+                || self.top.keys().any(|it| ENVELOPES.contains(it));
             // Beside an id, a `status` is that of an object which exists.
             let is_objects = match self.is_read {
                 true => self.has_id || !is_explained,
                 false => self.has_id && key.eq_ignore_ascii_case("status"),
             };
-            let is_about_call = self.is_envelope || !(self.has_content || is_objects);
+            let is_whole_object = self.is_read && self.has_id && self.has_content;
+            let is_about_call =
+                (self.is_envelope && !is_whole_object) || !(self.has_content || is_objects);
             return (FAILED.contains(&text) || is_error_status) && is_about_call;
         }
-        ERRORS.contains(key) && !has_object && is_error(value)
+        // Beside some elements, errors stand for the rest.
+        let is_partial = self.items.is_some() && value.is_array();
+        ERRORS.contains(key) && (!has_object || is_partial) && is_error(value)
     }
 
     /// The attribute that is read from this key at the top.

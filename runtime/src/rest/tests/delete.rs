@@ -50,10 +50,16 @@ fn delete_and_read(before: &str, after: &str) -> (Scenario, Vec<String>) {
 #[test]
 fn an_object_that_reads_as_before_stays_in_state() {
     let before = r#"{"id": "1", "status": "active", "hits": 0, "updated_at": null, "trace": "a"}"#;
-    let after = r#"* GET /widgets/1 -> 200 {"id": "1", "status": "active", "hits": 2, "updated_at": "now", "trace": "b"}"#;
-    let (it, errors) = delete_and_read(before, after);
-    assert_eq!(errors, ["The t_widget was not deleted"]);
-    assert_eq!(it.state(), json!({"id": "1"}));
+    for change in [
+        r#""status": "active", "hits": 2, "updated_at": "now", "trace": "b""#,
+        r#""status": "active", "fault": "it is in use""#,
+        r#""status": "in_use""#,
+    ] {
+        let after = format!("* GET /widgets/1 -> 200 {{\"id\": \"1\", {change}}}");
+        let (it, errors) = delete_and_read(before, &after);
+        assert_eq!(errors, ["The t_widget was not deleted"]);
+        assert_eq!(it.state(), json!({"id": "1"}));
+    }
 }
 
 #[test]
@@ -82,6 +88,9 @@ fn an_object_that_stays_readable_is_deleted_once_it_says_so() {
         r#"200 {"id": "1", "status": "active", "live": true, "revoked_at": "2030-01-01T00:00:00Z"}"#,
         r#"200 {"id": "1", "status": "active", "live": true, "deletion_date": "2030-01-08T00:00:00Z"}"#,
         r#"200 {"error": "no such widget"}"#,
+        r#"200 {"id": "1", "status": "non_renewing", "live": true}"#,
+        r#"200 {"id": "1", "status": "active", "live": 0}"#,
+        r#"200 {"id": "1", "status": "active", "live": true, "stage": "archived"}"#,
         "200 {}",
         "403",
     ] {

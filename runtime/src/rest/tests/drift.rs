@@ -157,3 +157,13 @@ fn a_secret_that_has_drifted_is_not_shown_or_kept() {
     let private = String::from_utf8_lossy(&it.block.stored.private);
     assert!(!format!("{warning:?}{private}").contains("-secret"));
 }
+
+#[test]
+fn a_value_that_vanished_from_older_state_replaces_nothing() {
+    let (mut it, config) = cluster();
+    it.block.stored.state.set("zone", crate::Value::Null);
+    let read = format!("GET /widgets/1 -> 200 {}", with(&config, "id", json!("1")));
+    it.apply(config, &read)
+        .reports("`zone` has changed on the server");
+    assert!(!it.block.was_replaced);
+}

@@ -33,6 +33,9 @@ fn a_404_is_believed_only_if_the_list_answers_and_lacks_the_object() {
         ("404", r#"200 [{"id": "2"}]"#, true),
         (PAGE, "200 []", true),
         ("404", r#"200 [{"id": "1", "status": "deleted"}]"#, true),
+        ("404", r#"200 [{"id": "1", "archived": true}]"#, true),
+        ("404", "200 (x-total-count: 2) [{\"id\": \"2\"}]", false),
+        ("404", r#"200 {"status": "maintenance"}"#, false),
         // A list that wants more than we have is no witness.
         ("404", "400", true),
         (PAGE, "400", false),
@@ -96,6 +99,7 @@ fn an_object_goes_with_its_parent_if_something_above_that_answers() {
         ("404", "200 []", true),
         ("404", "404", false),
         ("404", PAGE, false),
+        ("404 default backend", "400", false),
         ("502", "", false),
         ("200 {}", "", true),
     ] {
@@ -212,5 +216,36 @@ fn a_list_that_is_read_for_the_object_has_to_be_whole_and_to_be_there() {
             (is_gone, is_gone),
             "{list}"
         );
+    }
+}
+
+#[test]
+fn a_list_that_was_refused_from_the_start_is_no_witness() {
+    for refusal in ["403", "404"] {
+        let mut it = Scenario::new(listed(|_| {}));
+        let script = format!(
+            "* GET /widgets -> {refusal}\nPOST /widgets {{}} -> 201 {{\"id\": \"1\"}}\nGET /widgets/1 -> 200 {{\"id\": \"1\"}}"
+        );
+        it.apply(json!({}), &script).succeeds();
+        it.refresh(&format!(
+            "* GET /widgets/1 -> 404\n* GET /widgets -> {refusal}"
+        ))
+        .succeeds();
+        assert_eq!(it.state(), Json::Null);
+    }
+}
+
+#[test]
+fn an_answer_that_every_path_gives_is_no_empty_list() {
+    for body in [
+        r#"{"code": 10001, "msg": "expired", "data": null}"#,
+        r#"{"retry_in": 60}"#,
+        "{}",
+    ] {
+        let mut it = listed_widget();
+        it.refresh(&format!(
+            "GET /widgets/1 -> 200 {body}\nGET /widgets -> 200 {body}"
+        ))
+        .reports("The answer to GET /widgets/{id} is not the t_widget");
     }
 }

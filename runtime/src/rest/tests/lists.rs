@@ -172,3 +172,21 @@ fn a_list_whose_elements_shift_is_read_again() {
         json!([{"id": 1}, {"id": 2}, {"id": 3}])
     );
 }
+
+#[test]
+fn an_element_is_known_by_its_id_though_its_other_fields_change() {
+    let page = |number, age| {
+        format!("GET /w?p={number} -> 200 {{\"items\": [{{\"id\": 1, \"age\": {age}}}]}}\n")
+    };
+    let script = [page(1, 1), page(2, 2), page(0, 3)].concat();
+    assert_eq!(read(&from_page(1), &script), json!([{"id": 1, "age": 1}]));
+}
+
+#[test]
+fn errors_beside_some_elements_fail_the_list() {
+    let script = r#"GET /w -> 200 {"items": [1], "errors": [{"message": "a shard is down"}]}"#;
+    let error = Scenario::new(widget(|_| {}))
+        .list(&unpaged(), script)
+        .unwrap_err();
+    assert!(error.detail.contains("a shard is down"));
+}

@@ -55,11 +55,12 @@ fn an_upsert_is_refused_before_it_is_sent() {
     for (resource, script) in [
         (
             by_list(),
-            r#"GET /widgets -> 200 [{"id": "7", "name": "A"}]"#,
+            r#"GET /widgets -> 200 [{"id": "7", "name": "A"}]
+            GET /widgets/7 -> 200 {"id": "7", "name": "A"}"#,
         ),
         (
             by_list(),
-            "GET /widgets -> 200 [\"7\"]\nGET /widgets/7 -> 200 {\"id\": \"7\", \"name\": \"a\"}",
+            "GET /widgets -> 200 [\"7\"]\n* GET /widgets/7 -> 200 {\"id\": \"7\", \"name\": \"a\"}",
         ),
         (
             by_name,
@@ -185,12 +186,14 @@ fn stamped() -> Scenario {
 
 #[test]
 fn an_id_that_was_given_out_again_is_another_objects() {
-    let theirs = r#"* GET /widgets/1 -> 200 {"id": "1", "name": "a", "uid": "u2", "created": "2030-02-01T00:00:00Z"}"#;
+    let theirs = r#"* GET /widgets/1 -> 200 {"id": "1", "name": "z", "uid": "u2", "created": "2030-02-01T00:00:00Z"}"#;
     stamped()
         .apply(json!({"name": "b"}), theirs)
         .reports("The t_widget no longer exists");
     let (mut refreshed, mut destroyed, mut older) = (stamped(), stamped(), stamped());
-    refreshed.refresh(theirs).succeeds();
+    refreshed
+        .refresh(theirs)
+        .reports("Another t_widget has taken this one's place");
     destroyed.destroy(theirs).succeeds();
     // State from before there were fingerprints.
     older.block.stored.private = br#"{"tfgen": 1}"#.into();
@@ -207,6 +210,8 @@ fn one_sign_of_another_object_stops_everything() {
     for (uid, created) in [
         ("u2", "2030-01-01T00:00:00Z"),
         ("u1", "2030-02-01T00:00:00Z"),
+        // With all its values, it may have been restored.
+        ("u2", "2030-02-01T00:00:00Z"),
         ("u0", "2029-01-01T00:00:00Z"),
     ] {
         let mut it = stamped();
@@ -278,4 +283,54 @@ fn a_new_object_is_not_mistaken_for_an_older_one_in_another_case() {
         GET /widgets -> 200 [{"name": "prod", "size": 1}, {"name": "Prod", "size": 2}]"#;
     it.apply(json!({"name": "Prod"}), script).succeeds();
     assert_eq!(it.state(), json!({"name": "Prod", "size": 2}));
+}
+
+#[test]
+fn an_upsert_is_not_held_up_by_what_a_list_still_shows() {
+    let script = r#"
+        GET /widgets -> 200 [{"id": "7", "name": "a"}]
+        * GET /widgets/7 -> 404
+        * GET /widgets -> 200 []
+        POST /widgets {"name": "a"} -> 200 {"id": "8"}
+        GET /widgets/8 -> 200 {"id": "8", "name": "a"}"#;
+    Scenario::new(listed(|_| {}).unique(&["name"]))
+        .apply(json!({"name": "a"}), script)
+        .succeeds();
+}
+
+#[test]
+fn an_object_that_the_list_shows_only_now_is_new_whatever_its_time_says() {
+    let object = r#"{"id": "1", "creation_date": "2015-01-01T00:00:00Z"}"#;
+    for (list, is_new) in [(object, true), ("", false)] {
+        let mut script = format!(
+            "GET /widgets -> 200 []\nPOST /widgets {{}} -> 200 {object}\nGET /widgets -> 200 [{list}]"
+        );
+        if is_new {
+            script += &format!("\nGET /widgets/1 -> 200 {object}");
+        }
+        let mut it = Scenario::new(listed(|_| {}));
+        it.apply(json!({}), &script);
+        assert_eq!(!it.state().is_null(), is_new);
+    }
+}
+
+#[test]
+fn an_id_that_was_freed_since_the_census_may_be_given_to_a_new_object() {
+    let (old, new) = (r#"{"id": "1", "uid": "a"}"#, r#"{"id": "1", "uid": "b"}"#);
+    let script = format!(
+        "GET /widgets -> 200 [{old}]\nPOST /widgets {{}} -> 201 {new}\nGET /widgets/1 -> 200 {new}"
+    );
+    Scenario::new(listed(|_| {}))
+        .apply(json!({}), &script)
+        .succeeds();
+}
+
+#[test]
+fn times_that_give_milliseconds_are_compared_by_them() {
+    let object = |time: &str| json!({"id": "1", "created": format!("2030-01-01T00:00:{time}Z")});
+    let mut it = Scenario::new(widget(|_| {})).created(json!({}), object("00.100"));
+    it.refresh(&format!("GET /widgets/1 -> 200 {}", object("00.100432")))
+        .succeeds();
+    it.refresh(&format!("* GET /widgets/1 -> 200 {}", object("00.900")))
+        .reports("This may be another t_widget");
 }

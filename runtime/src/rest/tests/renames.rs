@@ -105,10 +105,11 @@ fn part(it: &mut Scenario, collection: &str) -> Block {
         .attributes(|a| {
             a.string("id").computed();
             a.string("parent").required().field("shelf");
+            a.string("note");
         });
     let mut part = Block::new(resolved::Resource::new("t_part", resource));
     let script = format!(
-        "POST /{collection}/a/parts {{}} -> 201 {{\"id\": \"1\"}}\nGET /{collection}/a/parts/1 -> 200 {{\"id\": \"1\"}}"
+        "POST /{collection}/a/parts {{}} -> 201 {{\"id\": \"1\"}}\nGET /{collection}/a/parts/1 -> 200 {{\"id\": \"1\", \"note\": \"ours\"}}"
     );
     it.run(&script, async |_, context| {
         part.apply(context, &json!({"parent": "a"})).await
@@ -168,7 +169,7 @@ fn a_child_follows_its_parent_in_a_later_run() {
     it.apply(json!({"name": "b"}), &(rename("204") + RENAMED))
         .succeeds();
     let script = format!(
-        "{RENAMED}\n* GET /widgets/a/parts/1 -> 404\n* GET /widgets/b/parts/1 -> 200 {{\"id\": \"1\"}}"
+        "{RENAMED}\n* GET /widgets/a/parts/1 -> 404\n* GET /widgets/b/parts/1 -> 200 {{\"id\": \"1\", \"note\": \"ours\"}}"
     );
     let outcome = it.run(&script, async |widget, context| {
         widget.refresh(context).await?;
@@ -178,6 +179,22 @@ fn a_child_follows_its_parent_in_a_later_run() {
     outcome.succeeds();
     assert_eq!(
         (part.state(), part.was_replaced),
-        (json!({"parent": "b", "id": "1"}), false)
+        (json!({"parent": "b", "id": "1", "note": "ours"}), false)
     );
+}
+
+#[test]
+fn a_child_under_its_parents_old_name_may_be_a_strangers() {
+    let mut it = widget_a();
+    let mut part = part(&mut it, "widgets");
+    it.apply(json!({"name": "b"}), &(rename("204") + RENAMED))
+        .succeeds();
+    let reads = r#"
+        GET /widgets/a/parts/1 -> 200 {"id": "1", "note": "theirs"}
+        GET /widgets/b/parts/1 -> 200 {"id": "1", "note": "ours"}"#;
+    let outcome = it.run(&format!("{RENAMED}{reads}"), async |widget, context| {
+        widget.refresh(context).await?;
+        part.refresh(context).await
+    });
+    outcome.reports("The t_part was not found, but may still exist");
 }

@@ -6,7 +6,8 @@ use super::{Scenario, widget};
 use crate::rest::code;
 use crate::rest::model::Call;
 
-const FAILURES: [&str; 8] = [
+const FAILURES: [&str; 9] = [
+    r#"{"status": "fail", "data": {"title": "no room"}}"#,
     r#"{"success": false, "message": "no room"}"#,
     r#"{"ok": false, "error": "no room"}"#,
     r#"{"result": "failed", "reason": "no room"}"#,

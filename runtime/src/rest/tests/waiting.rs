@@ -23,8 +23,10 @@ fn a_status_that_no_description_explains_is_judged_by_its_words() {
     for (statuses, is_tainted) in [
         (&["Provisioning", "Running"][..], false),
         (&["pending", "pending_verification", "verified"], false),
-        (&["NotStarted", "CREATE_IN_PROGRESS", "CREATE_FAILED"], true),
+        (&["CREATE_IN_PROGRESS", "CREATE_FAILED"], true),
         (&["queued", "error"], true),
+        // It may be a monitor, whose target is down.
+        (&["error"], false),
     ] {
         let mut it = Scenario::new(widget(|_| {}));
         it.apply(json!({}), &reading(statuses));
@@ -35,12 +37,18 @@ fn a_status_that_no_description_explains_is_judged_by_its_words() {
 #[test]
 fn a_status_that_may_wait_for_a_person_is_watched_only_for_a_while() {
     let can_fail = widget(|_| {}).wait(Status::new("state").failed(&["failed"]));
-    for (resource, seconds) in [(widget(|_| {}), 10..21), (can_fail, 120..131)] {
-        let took = Scenario::new(resource)
-            .apply(json!({}), &reading(&["pending"]))
-            .succeeds()
-            .took;
-        assert!(seconds.contains(&took.as_secs()), "{took:?}");
+    for (resource, seconds, warnings) in [(widget(|_| {}), 10..21, 0), (can_fail, 120..131, 1)] {
+        let mut it = Scenario::new(resource);
+        let outcome = it.apply(json!({}), &reading(&["pending"]));
+        assert!(
+            seconds.contains(&outcome.took.as_secs()),
+            "{:?}",
+            outcome.took
+        );
+        assert_eq!(
+            (outcome.diagnostics.len(), it.block.is_tainted),
+            (warnings, false)
+        );
     }
 }
 

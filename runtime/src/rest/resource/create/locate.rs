@@ -12,17 +12,22 @@ use crate::rest::code;
 use crate::rest::codec::text;
 use crate::rest::http::{Failure, Response};
 use crate::rest::reconcile::Fingerprint;
-use crate::rest::resolved::{Call, Resource};
+use crate::rest::resolved::{Call, Phase, Resource};
 use crate::rest::resource::answer::Read;
-use crate::rest::resource::census;
 use crate::rest::resource::identity::Identity;
+use crate::rest::resource::known::Known;
 use crate::rest::resource::remote::{Remote, Sent};
 use crate::rest::resource::vacancy::already_exists;
 use crate::rest::resource::wait::Wait;
+use crate::rest::resource::{census, witness};
 use crate::rest::session::Operation;
 
 const UNLOCATED: &str = "The object may exist without being in state, or the request may have \
     changed an older one. Check before you apply again, and import it if it is there.";
+
+const BY_AGE: &str = "Its creation time is from before the request. If that field dates something \
+    else, then this create has made it: import it, and give the field `role: none` in the \
+    provider's tfgen.yaml.";
 
 /// What a create has told of its object so far.
 #[derive(Default)]
@@ -44,8 +49,10 @@ pub(super) struct Created {
     pub is_confirmed: bool,
     /// When the create was sent, by the server's clock.
     pub sent_at: Option<SystemTime>,
-    /// How much older than that a new object can seem. Absent where its age has no say.
-    skew: Option<Duration>,
+    /// The whole list lacked it before.
+    was_unlisted: bool,
+    /// Nothing better than its creation time says whether it is new.
+    is_judged_by_age: bool,
 }
 
 impl Created {
@@ -67,6 +74,8 @@ impl Created {
         {
             answer = Read::default();
         }
+        let was_pending = (answer.status.as_deref())
+            .is_some_and(|it| matches!(Phase::guess(it), None | Some(Phase::Pending)));
         (self.answer, self.fingerprint) = (answer.object, answer.fingerprint);
         self.is_confirmed = true;
         let is_deferred = has_operation || (response.status == 202 && self.answer.is_null());
@@ -74,7 +83,8 @@ impl Created {
         // Before any failure is passed on, so that the id reaches state all the same.
         self.note_addresses(remote, configured, &hints, &sent)
             .await?;
-        self.refuse_if_older(remote, &self.fingerprint.clone())?;
+        self.refuse_if_older(remote, &self.fingerprint.clone())
+            .await?;
         ticket.take_if(|_| !self.addresses.is_empty());
 
         let finished = match operation {
@@ -95,6 +105,7 @@ impl Created {
         }
         finished?;
         let mut wait = Wait::for_new_object();
+        wait.was_pending = was_pending;
         if response.status == 202 {
             (wait.absent, wait.is_accepted) = (Duration::MAX, !has_operation);
         }
@@ -172,8 +183,8 @@ impl Created {
         }
     }
 
-    /// Claims the object that a create has answered with, unless it was there before. The census
-    /// comes first, since it depends on no clock.
+    /// Claims the object that a create has answered with, unless it was there before. The evidence
+    /// counts in this order: a look at its address, the census, the status, and last its age.
     async fn claim(
         &mut self,
         remote: &Remote<'_>,
@@ -186,58 +197,51 @@ impl Created {
                 .as_ref()
                 .is_some_and(|it| identity.import_id(it) == identity.import_id(address))
         };
-        let is_news = census::claim(
-            remote,
-            address,
-            &self.fingerprint,
-            if status == 201 { 1 } else { 2 },
-        )
-        .await;
-        let is_news = if is_at(&self.free) {
-            Some(true)
-        } else {
-            is_news
-        };
+        let was_free = is_at(&self.free);
+        let is_news = census::claim(remote, address, &self.fingerprint, status == 201).await;
         // The id in a 202 may be an operation's.
-        let was_listed = is_news == Some(false) && status != 202;
+        let was_listed = is_news == Some(false) && !was_free && status != 202;
         if sent.call.model.existed.contains(&status) || was_listed || is_at(&self.near) {
-            return self.let_go(remote);
+            return self.let_go(remote, None);
         }
-        self.is_new |= is_news == Some(true) || status == 201;
+        self.was_unlisted = is_news == Some(true);
+        self.is_judged_by_age = !was_free && status != 201;
+        self.is_new |= self.was_unlisted || !self.is_judged_by_age;
+        Ok(())
+    }
+
+    /// Fails, and lets go of the object, if it was made before the create was sent.
+    pub async fn refuse_if_older(
+        &mut self,
+        remote: &Remote<'_>,
+        object: &Fingerprint,
+    ) -> Result<(), Failure> {
         let skew = if self.is_new {
             age::SKEW_IF_UNLISTED
         } else {
             age::SKEW
         };
-        self.skew = (status != 201 && !is_at(&self.free)).then_some(skew);
-        Ok(())
-    }
-
-    /// Fails, and lets go of the object, if it was made before the create was sent.
-    pub fn refuse_if_older(
-        &mut self,
-        remote: &Remote<'_>,
-        object: &Fingerprint,
-    ) -> Result<(), Failure> {
-        match self
-            .skew
-            .and_then(|skew| age::is_older(object, self.sent_at, skew))
-        {
-            Some(true) => self.let_go(remote),
-            is_older => {
-                self.is_new |= is_older.is_some();
-                Ok(())
-            }
+        let is_older = age::is_older(object, self.sent_at, skew).filter(|_| self.is_judged_by_age);
+        self.is_new |= is_older == Some(false);
+        if is_older != Some(true) {
+            return Ok(());
         }
+        // A list may hide some objects. But one that it shows only now is new, whatever its time says.
+        let known = Known::only_at(&self.addresses[0]);
+        if self.was_unlisted && witness::is_listed(remote, &known).await == Some(true) {
+            self.is_judged_by_age = false;
+            return Ok(());
+        }
+        self.let_go(remote, Some(BY_AGE))
     }
 
-    fn let_go(&mut self, remote: &Remote<'_>) -> Result<(), Failure> {
+    fn let_go(&mut self, remote: &Remote<'_>, note: Option<&str>) -> Result<(), Failure> {
         if remote.resource.model.adopt {
             return Ok(());
         }
         let failure = already_exists(remote, &self.addresses[0]);
         (self.addresses, self.last) = (Vec::new(), None);
-        Err(failure)
+        Err(failure.note(note.unwrap_or_default()))
     }
 }
 

@@ -12,7 +12,7 @@ use super::known::Known;
 use super::remote::Remote;
 use super::update::{Updated, write_each};
 use super::wait::Wait;
-use super::warnings;
+use super::{census, warnings};
 use crate::framework::catch_panic_in;
 use crate::rest::code;
 use crate::rest::http::{Cause, Failure};
@@ -53,6 +53,7 @@ pub(super) async fn create(
     stored.private.fingerprint =
         last.map_or_else(|| created.fingerprint(), |it| it.fingerprint.clone());
     stored.private.may_be_older = remote.resource.create_call().is_some() && !created.is_new;
+    stored.private.list_refusal = census::refusal(remote, address).await;
     // Should anything below panic, this much is stored.
     session.context.set_created(Some(save(stored.clone())));
     let as_planned = |shown: &Value| match outcome {
@@ -176,7 +177,7 @@ async fn write(
             .until_ready(remote, &created.addresses, &mut created.last)
             .await;
         if let Some(fingerprint) = created.last.as_ref().map(|it| it.fingerprint.clone()) {
-            created.refuse_if_older(remote, &fingerprint)?;
+            created.refuse_if_older(remote, &fingerprint).await?;
         }
         waited?;
     }

@@ -95,7 +95,7 @@ pub(super) fn evidence(root: &Node) -> impl Iterator<Item = &Node> {
 fn can_be_told_apart(root: &Node, a: &Value, b: &Value) -> bool {
     evidence(root).any(|node| {
         let (a, b) = (a.get(node.name()), b.get(node.name()));
-        let covers = |wanted, found| shows(node.shape(), wanted, found, Leniency::Reading);
+        let covers = |wanted, found| shows(node.shape(), wanted, found, Leniency::Spelling);
         !covers(a, b) && !covers(b, a)
     })
 }

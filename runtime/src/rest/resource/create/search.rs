@@ -192,8 +192,8 @@ impl Search<'_> {
         let (agreeing, differing): (Vec<_>, Vec<_>) =
             self.wanted(configured).partition(|(node, wanted)| {
                 let leniency = match closeness {
-                    // A name in another case is another name.
-                    Match::Exact if node.has_role(Role::Name) && !node.identity => Leniency::Order,
+                    // The server has found it by that, in whatever spelling.
+                    Match::Exact if node.identity => Leniency::Spelling,
                     Match::Exact => Leniency::Reading,
                     Match::Respelled | Match::Mostly => Leniency::Spelling,
                 };

@@ -45,7 +45,7 @@ pub(super) async fn delete(
             let outcome = send_each(remote, &known, Some(&read)).await?;
             confirm(remote, &known, &read, outcome).await?;
         }
-        Ok(Presence::Succeeded) => {}
+        Ok(Presence::Deleted | Presence::Succeeded) => {}
         Ok(Presence::Gone) if is_tainted && is_named(remote) => {
             return Err(not_at_own_name(remote, known));
         }
@@ -99,7 +99,9 @@ async fn send_each(
             continue;
         }
         return match presence::find(remote, known).await {
-            Ok(Presence::Gone | Presence::Succeeded) => Ok(Outcome::AlreadyGone),
+            Ok(Presence::Gone | Presence::Deleted | Presence::Succeeded) => {
+                Ok(Outcome::AlreadyGone)
+            }
             Err(unproved) if is_missing => Err(unproved),
             Ok(Presence::Here(_)) | Err(_) => Err(failure),
         };
@@ -183,7 +185,7 @@ async fn confirm(
     {
         match aftermath::of(resource, before, &read, session.connection.now()) {
             Aftermath::Deleted => break,
-            Aftermath::Retired if outcome == Outcome::Done && !before.json.is_null() => break,
+            Aftermath::Retired if !before.json.is_null() => break,
             Aftermath::Failed => {
                 let summary = format!("Deleting the {} failed", resource.name);
                 let status = read.status.unwrap_or_default();
@@ -196,7 +198,14 @@ async fn confirm(
                 break;
             }
             _ if outcome == Outcome::Done && since.elapsed() > LAG => {
-                return Err(still_there(remote));
+                // An API may keep what it has deleted for whoever has the id, and list it no more.
+                let is_kept = read.object != before.object
+                    && witness::is_listed(remote, known).await == Some(false);
+                return if is_kept {
+                    Ok(())
+                } else {
+                    Err(still_there(remote))
+                };
             }
             _ => {}
         }
@@ -245,7 +254,7 @@ async fn remains(
 fn still_there(remote: &Remote<'_>) -> Failure {
     let resource = remote.resource;
     let detail = format!(
-        "The delete succeeded, but {LAG:?} later {} shows the object just as before, so it stays \
+        "The delete succeeded, but {LAG:?} later {} shows the object with no sign of that, so it stays \
          in state. Destroy it again, or forget it with `terraform state rm`.",
         resource.read
     );

@@ -248,6 +248,7 @@ impl Writer<'_> {
             absent: CONFIRMED_LAG,
             is_accepted: operation.is_none() && sent.response.status == 202,
             is_new: false,
+            was_pending: false,
             case: self.case,
             fingerprint: self.current.fingerprint.clone(),
         };

@@ -3,6 +3,7 @@
 //! [`signs`] reads what a page says, [`turn`] asks for the next, and [`tally`] holds the one
 //! against the other.
 
+mod elements;
 mod link;
 mod signs;
 mod tally;
@@ -14,6 +15,7 @@ use super::Session;
 use crate::rest::http::{Cause, Failure, Request, Response};
 use crate::rest::resolved::{Call, Paging};
 use crate::rest::time::Backoff;
+use elements::{Elements, elements};
 use signs::Signs;
 use tally::Tally;
 use turn::Turner;
@@ -54,6 +56,7 @@ pub(crate) struct Pages<'a> {
     walks: usize,
     backoff: Backoff,
     has_tried_other_start: bool,
+    has_array: bool,
     /// The server gave a full first page again, when it was asked for the second.
     ignores_pages: bool,
 }
@@ -74,6 +77,7 @@ impl<'a> Pages<'a> {
             walks: 0,
             backoff: Backoff::for_polling(),
             has_tried_other_start: false,
+            has_array: false,
             ignores_pages: false,
         };
         pages.begin(start);
@@ -157,13 +161,24 @@ impl<'a> Pages<'a> {
         Ok(Page::Elements(elements))
     }
 
-    fn elements_in(&self, response: &Response) -> Result<Vec<Json>, Failure> {
+    /// Whether any answer has had an array, and not only left one out.
+    pub fn has_array(&self) -> bool {
+        self.has_array
+    }
+
+    fn elements_in(&mut self, response: &Response) -> Result<Vec<Json>, Failure> {
         self.session.require_json(response)?;
-        let field = self.call.items.clone().unwrap_or_default();
-        signs::elements(&response.json, &field).ok_or_else(|| {
-            let summary = format!("The answer to {} holds no list", response.label);
-            self.session.quoting(summary, response)
-        })
+        match elements(&response.json, &self.call.items.clone().unwrap_or_default()) {
+            Elements::Given(elements) => {
+                self.has_array = true;
+                Ok(elements)
+            }
+            Elements::LeftOut => Ok(Vec::new()),
+            Elements::NoList => {
+                let summary = format!("The answer to {} holds no list", response.label);
+                Err(self.session.quoting(summary, response))
+            }
+        }
     }
 
     async fn after_refusal(&mut self, response: Response) -> Result<Page, Failure> {
@@ -236,7 +251,7 @@ impl<'a> Pages<'a> {
         let Ok(response) = self.session.call(self.call, request).await else {
             return Ok(false);
         };
-        if matches!(response.status, 401 | 403 | 429 | 502..) {
+        if matches!(response.status, 401 | 429 | 503..) {
             return Err(self.session.refusal(&response));
         }
         let elements = self.elements_in(&response).unwrap_or_default();

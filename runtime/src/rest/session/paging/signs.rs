@@ -1,6 +1,4 @@
-//! What one page holds, and what it says about the whole list.
-
-use std::collections::BTreeMap;
+//! What one page says about the whole list.
 
 use reqwest::Url;
 use serde_json::{Map, Value as Json};
@@ -8,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use crate::rest::codec::{is_blank_json, scalar_text};
 use crate::rest::http::Response;
 use crate::rest::resolved::{Call, Field};
-use crate::rest::vocabulary::{MESSAGE_KEYS, Words};
+use crate::rest::vocabulary::Words;
 
 /// Words in the names of the objects that speak of a page.
 const HOLDERS: Words =
@@ -22,9 +20,8 @@ const COUNTS: Words = Words("total count");
 const PAGE_COUNTS: Words = Words("total_pages page_count num_pages pages");
 const PAGE_NUMBERS: Words = Words("current_page page page_number page_index number current");
 const PAGE_SIZES: Words = Words("per_page page_size limit max_results");
-const MORE: Words = Words(
-    "has_more has_next has_next_page has_more_items more is_truncated truncated incomplete_results",
-);
+const MORE: Words = Words("has_more has_next has_next_page has_more_items");
+const CUT: Words = Words("more is_truncated truncated incomplete_results");
 const LAST: Words = Words("is_last is_last_page last");
 const NEXT: Words = Words(
     "next next_link odata_next_link next_url next_page_url next_page_uri next_href next_page \
@@ -85,10 +82,17 @@ impl Signs {
             number: places.find(PAGE_NUMBERS, count),
             size: places.find(PAGE_SIZES, count),
             has_more: (places.find_anywhere(MORE, Json::as_bool))
+                .or_else(|| places.find(CUT, Json::as_bool))
+                .or_else(|| response.header("x-has-more")?.to_lowercase().parse().ok())
                 .or_else(|| places.find(LAST, |it| Some(!it.as_bool()?)))
                 .or(is_partial.then_some(true)),
-            names_next: places.find(NEXT, is_set),
-            next_url: places.find_anywhere(NEXT, next_url),
+            names_next: (places.find(NEXT, is_set))
+                .or_else(|| Some(!response.header("x-next-page")?.is_empty())),
+            // Under any other name, only a link to this same list is about its pages.
+            next_url: (places.find(NEXT, next_url)).or_else(|| {
+                let url = places.find_anywhere(NEXT, next_url)?;
+                (url.path() == response.url.path()).then_some(url)
+            }),
             names_previous: places.find(PREVIOUS, is_set),
             next_range: (response.header("next-range").map(str::to_owned))
                 .or_else(|| range?.following(response.status)),
@@ -179,34 +183,5 @@ impl<'a> ContentRange<'a> {
         let unit = self.unit.map(|it| format!("{it}=")).unwrap_or_default();
         let has_more = self.total.map_or(status == 206, |total| next < total);
         has_more.then(|| format!("{unit}{next}-{end}"))
-    }
-}
-
-/// The array at `field`, or the one array that the answer holds elsewhere.
-pub(super) fn elements(body: &Json, field: &Field) -> Option<Vec<Json>> {
-    let entries = || body.as_object().into_iter().flatten();
-    let children = || entries().map(|(_, json)| json);
-    let declared = field
-        .get(body)
-        .or_else(|| children().find_map(|inner| field.get(inner)));
-    match declared {
-        Some(Json::Array(elements)) => return Some(elements.clone()),
-        Some(Json::Null) => return Some(Vec::new()),
-        Some(Json::Object(entries)) if entries.values().all(Json::is_object) => {
-            let sorted = BTreeMap::from_iter(entries);
-            return Some(sorted.into_values().cloned().collect());
-        }
-        _ => {}
-    }
-    let complains = entries().any(|(key, it)| MESSAGE_KEYS.contains(key) && !is_blank_json(it));
-    let places = [body].into_iter().chain(children());
-    let arrays = Vec::from_iter(places.filter_map(Json::as_array));
-    match arrays[..] {
-        [only] if !complains => Some(only.clone()),
-        // Some servers leave an empty array out.
-        [] if body.is_null() || (declared.is_none() && body.is_object() && !complains) => {
-            Some(Vec::new())
-        }
-        _ => None,
     }
 }

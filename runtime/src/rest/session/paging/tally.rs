@@ -20,6 +20,7 @@ pub(super) struct Tally {
     distinct: usize,
     page_hashes: HashSet<u64>,
     element_hashes: HashSet<u64>,
+    key_hashes: HashSet<u64>,
     /// The least total that a page gave.
     total: Option<usize>,
     /// The total fell between two pages, so an element may have slipped onto one that was read.
@@ -35,11 +36,12 @@ impl Tally {
     pub fn has_seen(&self, elements: &[Json], signs: &Signs) -> bool {
         let has_same_number = signs.number.is_some() && signs.number == self.signs.number;
         let is_partly_known = || elements.iter().any(|it| self.has_element(it));
-        self.page_hashes.contains(&hash(&elements)) || (has_same_number && is_partly_known())
+        self.page_hashes.contains(&page_hash(elements)) || (has_same_number && is_partly_known())
     }
 
+    /// Whether an element with the same keys has come. Its other fields may change by themselves.
     pub fn has_element(&self, element: &Json) -> bool {
-        self.element_hashes.contains(&hash(element))
+        self.key_hashes.contains(&key_hash(element))
     }
 
     /// Counts a page, and returns the elements that no earlier one had.
@@ -65,9 +67,10 @@ impl Tally {
             return elements;
         }
         (self.filled_pages, self.empty_pages) = (self.filled_pages + 1, 0);
-        self.page_hashes.insert(hash(&&elements[..]));
-        elements.retain(|it| !(has_key(it) && self.has_element(it)));
+        self.page_hashes.insert(page_hash(&elements));
+        elements.retain(|it| keys(it).is_empty() || !self.element_hashes.contains(&hash(it)));
         self.element_hashes.extend(elements.iter().map(hash));
+        self.key_hashes.extend(elements.iter().map(key_hash));
         self.distinct += elements.len();
         elements
     }
@@ -111,10 +114,31 @@ impl Tally {
     }
 }
 
-/// Whether it has what tells it from others, so that an equal element is the same one.
-fn has_key(element: &Json) -> bool {
-    let mut keys = element.as_object().into_iter().flatten().map(|it| it.0);
-    keys.any(|key| OBJECT_IDS.contains(key) || ELEMENT_KEYS.contains(key))
+/// The values that tell it from others.
+fn keys(element: &Json) -> Vec<&Json> {
+    let fields = element.as_object().into_iter().flatten();
+    let keys = fields.filter(|(key, _)| OBJECT_IDS.contains(key) || ELEMENT_KEYS.contains(key));
+    keys.map(|(_, value)| value).collect()
+}
+
+/// Names may repeat, so only an element that has an id goes by its keys alone.
+fn key_hash(element: &Json) -> u64 {
+    let mut fields = element.as_object().into_iter().flatten();
+    match fields.any(|(key, _)| OBJECT_IDS.contains(key)) {
+        true => hash(&keys(element)),
+        false => hash(element),
+    }
+}
+
+fn page_hash(elements: &[Json]) -> u64 {
+    let keys = Vec::from_iter(elements.iter().map(key_hash));
+    // An id that several have is not their own.
+    let are_distinct = HashSet::<&u64>::from_iter(&keys).len() == keys.len();
+    if are_distinct {
+        hash(&keys)
+    } else {
+        hash(&elements)
+    }
 }
 
 pub(super) fn hash(value: &impl Hash) -> u64 {

@@ -119,7 +119,7 @@ impl<'a> Turner<'a> {
         }
         let is_full = tally.is_full() && (tally.pages > 1 || !signs.total_is_doubtful);
         is_full
-            || signs.page_count == Some(tally.pages)
+            || (signs.page_count == Some(tally.pages) && tally.shortfall().is_none())
             || signs.last_page == Some(self.number)
             || (signs.names_next == Some(false) && signs.has_more.is_none())
     }

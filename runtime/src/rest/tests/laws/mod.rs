@@ -20,7 +20,7 @@ use tokio::sync::watch;
 use super::client::{self, Block};
 use crate::Diagnostic;
 use crate::rest::{code, model, resolved};
-use server::{FAULTS, Fault, Object, Server};
+use server::{FAULTS, Fault, Object, Server, World};
 use style::{Create, Style};
 
 const COMMANDS: usize = 14;
@@ -54,6 +54,48 @@ struct Subject {
     /// The create-only arguments have changed since its object was made.
     may_replace: bool,
     serial: Option<usize>,
+}
+
+impl Subject {
+    /// Holds its state to the laws, and notes which object it has made.
+    fn check(&mut self, world: &World, before: &[Object], story: &str) {
+        let private: Json = serde_json::from_slice(&self.block.stored.private).unwrap_or_default();
+        let (key, state) = (world.style.key(), self.block.state());
+        let places = [
+            &private["address"][key],
+            &state[key],
+            &private["other_address"][key],
+        ];
+        let held = |it: &&Object| places.contains(&&it.fields[key]);
+        let live = world
+            .objects
+            .iter()
+            .find(|it| Some(it.serial) == self.serial);
+        assert!(
+            live.is_none_or(|it| held(&it)),
+            "a live object left state: {story}"
+        );
+
+        let existed = before.iter().any(|it| Some(it.serial) == self.serial);
+        let is_needless = self.block.was_replaced && existed && !self.may_replace;
+        assert!(!is_needless, "an object was needlessly replaced: {story}");
+
+        let is_new = |it: &&Object| !before.iter().any(|old| old.serial == it.serial);
+        let made = world
+            .objects
+            .iter()
+            .filter(is_new)
+            .find(held)
+            .filter(|it| it.fields["hosts"] == state["hosts"]);
+        if let Some(made) = made {
+            (self.serial, self.may_replace) = (Some(made.serial), false);
+        }
+        let theirs = world.objects.iter().filter(|it| !it.is_ours);
+        let is_taken = theirs
+            .filter(held)
+            .any(|it| private["fingerprint"]["fields"]["/uuid"] == it.fields["uuid"]);
+        assert!(!is_taken, "a stranger's object is in state: {story}");
+    }
 }
 
 struct Trial {
@@ -189,43 +231,7 @@ impl Trial {
             );
         }
         for subject in &mut self.subjects {
-            let private: Json =
-                serde_json::from_slice(&subject.block.stored.private).unwrap_or_default();
-            let (key, state) = (world.style.key(), subject.block.state());
-            let places = [
-                &private["address"][key],
-                &state[key],
-                &private["other_address"][key],
-            ];
-            let held = |it: &&Object| places.contains(&&it.fields[key]);
-            let live = world
-                .objects
-                .iter()
-                .find(|it| Some(it.serial) == subject.serial);
-            assert!(
-                live.is_none_or(|it| held(&it)),
-                "a live object left state: {story}"
-            );
-
-            let existed = before.iter().any(|it| Some(it.serial) == subject.serial);
-            let is_needless = subject.block.was_replaced && existed && !subject.may_replace;
-            assert!(!is_needless, "an object was needlessly replaced: {story}");
-
-            let is_new = |it: &&Object| !before.iter().any(|old| old.serial == it.serial);
-            let made = world
-                .objects
-                .iter()
-                .filter(is_new)
-                .find(held)
-                .filter(|it| it.fields["hosts"] == state["hosts"]);
-            if let Some(made) = made {
-                (subject.serial, subject.may_replace) = (Some(made.serial), false);
-            }
-            let theirs = world.objects.iter().filter(|it| !it.is_ours);
-            let is_taken = theirs
-                .filter(held)
-                .any(|it| private["fingerprint"]["fields"]["/uuid"] == it.fields["uuid"]);
-            assert!(!is_taken, "a stranger's object is in state: {story}");
+            subject.check(&world, before, &story);
         }
         let is_held = |it: &Object| {
             self.subjects
