@@ -118,7 +118,23 @@ fn blank(schema: &View<'_>, name: &str, depth: usize) -> Json {
     match blanks.into_iter().find(|it| schema.accepts(it)) {
         Some(blank) => blank,
         None if depth == 0 => Json::Null,
-        None if view.kind() == Some(Type::Object) => show(&view, &json!({}), depth - 1),
+        None if view.kind() == Some(Type::Object) => {
+            // A status may be a union, with a variant for each state.
+            let is_busy = |it: &View<'_>| {
+                let mut tags = it
+                    .properties()
+                    .into_values()
+                    .filter(|it| it.values().len() == 1);
+                tags.any(|tag| tag.values()[0].is_string() && at_rest(&tag).is_none())
+            };
+            let mut variants = schema.alternatives().into_iter();
+            let view = if is_busy(&view) {
+                variants.find(|it| !is_busy(it)).unwrap_or(view)
+            } else {
+                view
+            };
+            show(&view, &json!({}), depth - 1)
+        }
         None => {
             (at_rest(schema).or_else(|| schema.sample(Sampling::any(name, 1)))).unwrap_or_default()
         }

@@ -16,7 +16,7 @@ use super::routes::{Handler, Route, Verb};
 use super::store::{Object, replace};
 use crate::spec::Type;
 use crate::text::text_of;
-use crate::values::{Sampling, View, as_answered, field_name, schema_of, typed};
+use crate::values::{Sampling, View, as_answered, at_rest, field_name, schema_of, typed};
 use envelope::{best_place, present};
 
 /// The keys under which a list says how many elements it has.
@@ -157,5 +157,9 @@ pub(super) fn ready(status: &Status, view: &View<'_>) -> Json {
     let is_ready = |json: &&Json| status.phase(text_of(json).as_deref()) == Phase::Ready;
     let stated = status.model.ready.first().map(|it| typed(view, &json!(it)));
     let listed = || view.values().iter().find(is_ready).cloned();
-    stated.or_else(listed).unwrap_or(json!("ready"))
+    let at_rest = || at_rest(view).filter(|it| is_ready(&it));
+    stated
+        .or_else(at_rest)
+        .or_else(listed)
+        .unwrap_or(json!("ready"))
 }

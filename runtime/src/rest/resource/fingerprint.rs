@@ -19,6 +19,9 @@ const VERSIONS: Words = Words("version revision");
 const CHANGES: Words = Words("updated modified changed");
 /// How a creation time is told from an id among a fingerprint's fields.
 const TIME: &str = "@";
+/// How the field of a digest begins, and the digest of a UUID.
+const DIGEST: &str = "#";
+const OF_UUID: &str = "uuid:";
 /// Servers round a time differently from one answer to the next.
 const ROUNDING: Duration = Duration::from_secs(1);
 const FINE_ROUNDING: Duration = Duration::from_millis(2);
@@ -54,7 +57,6 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerpr
         is_guessed_inside && beside.is_some_and(|id| scalar_text(id) != own_id)
     };
     let declared = telling(root).filter(|(node, _)| !is_anothers(node));
-    let fields = declared.map(|(node, role)| (node.read.clone(), role));
     let shown = |(field, role): (Field, Role)| {
         let json = payload.get(&field).filter(|it| !is_blank_json(it))?;
         if role == Role::CreatedAt && dates_a_version(payload, &field) {
@@ -62,8 +64,11 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Fingerpr
         }
         entry(&field, role, scalar_text(json)?)
     };
+    let declared = declared.filter_map(|(node, role)| shown((node.read.clone(), role)));
     Fingerprint {
-        fields: fields.chain(undeclared).filter_map(shown).collect(),
+        fields: declared
+            .chain(undeclared.filter_map(shown).map(digested))
+            .collect(),
         key: own_id.filter(|_| resource.own_key().is_some_and(|it| !it.is_secret())),
         endpoint: None,
     }
@@ -151,6 +156,18 @@ fn entry(field: &Field, role: Role, text: String) -> Option<(String, String)> {
     }
 }
 
+/// An id that no attribute declares may be a secret that nothing marks as one, so only 32 bits of
+/// it are kept.
+fn digested((field, text): (String, String)) -> (String, String) {
+    if field.starts_with(TIME) {
+        return (field, text);
+    }
+    let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    let digest = text.to_ascii_lowercase().bytes().fold(0x811c_9dc5, fnv);
+    let kind = if is_uuid(&text) { OF_UUID } else { "" };
+    (format!("{DIGEST}{field}"), format!("{kind}{digest:08x}"))
+}
+
 /// When the object was made.
 pub(super) fn creation(fingerprint: &Fingerprint) -> Option<Moment> {
     let mut times = fingerprint
@@ -184,7 +201,7 @@ impl Comparison {
                 (Some(now), Some(field)) => times.extend(order(before, now).map(|it| (field, it))),
                 (Some(now), None) if now.eq_ignore_ascii_case(before) => {
                     found.agreeing += 1;
-                    found.is_certain |= is_uuid(now);
+                    found.is_certain |= is_uuid(now) || now.starts_with(OF_UUID);
                 }
                 (Some(_), None) => found.differing.push(field.clone()),
             }
@@ -208,7 +225,7 @@ impl Comparison {
     /// The first field that differs, as a person would call it.
     pub fn first_difference(&self) -> &str {
         let field = self.differing.first().map_or("", String::as_str);
-        field.trim_start_matches(TIME).trim_start_matches('/')
+        field.split_once('/').map_or(field, |(_, pointer)| pointer)
     }
 
     /// Whether nothing speaks against its being the same object.

@@ -166,6 +166,8 @@ fn not_the_object(remote: &Remote<'_>, known: &Known, read: &Read) -> Option<Fai
             .is_ok_and(|it| it.url.path() != read.path)
     };
     let detail = match (&before.key, &read.fingerprint.key) {
+        // An element of a list was picked by its key, and may be nothing else.
+        _ if resource.read.items.is_some() => return None,
         _ if read.shows_nothing && (was_shown || (read.message().is_some() && has_arguments)) => {
             "It has none of the object's fields.".to_owned()
         }
@@ -179,7 +181,6 @@ fn not_the_object(remote: &Remote<'_>, known: &Known, read: &Read) -> Option<Fai
         (Some(asked), Some(shown))
             if !asked.eq_ignore_ascii_case(shown)
                 && resource.own_key().is_some_and(|it| it.is_output())
-                && resource.read.items.is_none()
                 && !known.compare(read).proves()
                 && !is_redirected() =>
         {

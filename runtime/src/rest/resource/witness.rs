@@ -105,12 +105,7 @@ pub(super) async fn in_list(remote: &Remote<'_>, known: &Known) -> Result<Option
     let Some(collection) = Collection::of(remote, &known.address) else {
         return Ok(None);
     };
-    let listing = collection.list(MAX_PAGES).await;
-    let found = listing
-        .objects
-        .into_iter()
-        .find(|it| is_it(remote, known, it));
-    match (found, listing.end) {
+    match read_list(remote, known, &collection).await {
         (None, End::Broken(failure))
             if failure.status.is_none() || failure.status != known.list_refusal =>
         {
@@ -118,6 +113,16 @@ pub(super) async fn in_list(remote: &Remote<'_>, known: &Known) -> Result<Option
         }
         (found, _) => Ok(found),
     }
+}
+
+async fn read_list(
+    remote: &Remote<'_>,
+    known: &Known,
+    collection: &Collection<'_>,
+) -> (Option<Read>, End) {
+    let listing = collection.list(MAX_PAGES).await;
+    let mut elements = listing.objects.into_iter();
+    (elements.find(|it| is_it(remote, known, it)), listing.end)
 }
 
 /// Whether an element of the list is the object, under its own name or a new one.
@@ -130,12 +135,7 @@ fn is_it(remote: &Remote<'_>, known: &Known, element: &Read) -> bool {
 }
 
 async fn ask_list(remote: &Remote<'_>, known: &Known, collection: &Collection<'_>) -> Word {
-    let listing = collection.list(MAX_PAGES).await;
-    let found = listing
-        .objects
-        .into_iter()
-        .find(|it| is_it(remote, known, it));
-    match (found, listing.end) {
+    match read_list(remote, known, collection).await {
         (Some(element), _) => Word::Shows(element.into()),
         (_, End::Whole | End::TooLong) => Word::Answers,
         (_, end) if end.status().is_some() && end.status() == known.list_refusal => Word::Useless,

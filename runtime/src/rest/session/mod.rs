@@ -2,6 +2,7 @@
 
 mod operation;
 mod paging;
+mod redirect;
 mod send;
 mod verdict;
 

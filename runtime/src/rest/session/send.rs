@@ -1,20 +1,19 @@
-//! Sends requests under one deadline, with retries and redirects, and keeps secrets out of errors.
+//! Sends requests under one deadline, with retries, and keeps secrets out of errors.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
-use reqwest::Url;
 use serde_json::Value as Json;
 use tokio::time::{Instant, sleep_until};
 
-use super::verdict::{leads_to_sign_in, says_it_failed};
+use super::verdict::says_it_failed;
 use crate::rest::Client;
 use crate::rest::http::{
-    self, CHECK_CREDENTIALS, Cause, Connection, Failure, Redactor, Request, Response, Sender, quote,
+    self, Cause, Connection, Failure, Redactor, Request, Response, Sender, quote,
 };
-use crate::rest::model::{Encoding, Method};
+use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
 use crate::rest::sync::lock;
@@ -25,7 +24,6 @@ use crate::{Context, Diagnostic, Result, Value, log};
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 /// How long after the deadline the answer to a create is still awaited, for the id in it.
 const GRACE: Duration = Duration::from_secs(10);
-const MAX_REDIRECTS: usize = 10;
 
 /// Stands between the engine and [`Session::send_directly`], as a resource's hooks do.
 #[async_trait]
@@ -171,75 +169,8 @@ impl<'a> Session<'a> {
         Err(failure.in_doubt(true))
     }
 
-    async fn follow_redirects(&self, mut request: Request) -> Result<Response, Failure> {
-        let is_read = matches!(request.method, Method::Get | Method::Head);
-        for _ in 0..MAX_REDIRECTS {
-            let mut response = self.exchange(&request).await?;
-            let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
-            let Some(url) = response.link("location").filter(is_web) else {
-                return Ok(response);
-            };
-            request.url = match response.status {
-                301..=303 | 307 | 308 if leads_to_sign_in(&request.url, &url) => {
-                    return Err(self.sent_to_sign_in(&response, &url));
-                }
-                301..=303 | 307 | 308 if is_read => url,
-                303 if !self.leads_to_result(&request, &url).await => {
-                    return Err(self.sent_to_sign_in(&response, &url).in_doubt(true));
-                }
-                // The write is done, and its result is elsewhere.
-                303 => {
-                    response.status = 200;
-                    return Ok(response);
-                }
-                // A body may hold secrets, so a write never leaves its origin.
-                301 | 307 | 308 if url.origin() == request.url.origin() => url,
-                301 | 302 | 307 | 308 => return Err(self.not_followed(&response, &url)),
-                _ => return Ok(response),
-            };
-        }
-        let summary = format!("{} failed", request.label());
-        let detail = format!("The server redirected it more than {MAX_REDIRECTS} times.");
-        Err(Failure::new(summary, detail))
-    }
-
-    /// Whether the target of a 303 is part of the API. One beside the write's own path is.
-    async fn leads_to_result(&self, write: &Request, target: &Url) -> bool {
-        let (from, to) = (write.url.path(), target.path());
-        if to != "/" && (to.starts_with(from) || from.starts_with(to)) {
-            return true;
-        }
-        if target.origin() != write.url.origin() {
-            return false;
-        }
-        let page = self.exchange(&write.follow(target.clone())).await;
-        page.is_ok_and(|page| page.is_in_apis_voice() && !matches!(page.status, 302 | 401))
-    }
-
-    fn sent_to_sign_in(&self, redirect: &Response, target: &Url) -> Failure {
-        let detail = format!(
-            "The server sent it to {}{}, which seems to be a page to sign in. {CHECK_CREDENTIALS}",
-            target.origin().ascii_serialization(),
-            target.path()
-        );
-        Failure {
-            status: Some(redirect.status),
-            ..Failure::new(format!("{} was redirected", redirect.label), detail)
-        }
-    }
-
-    fn not_followed(&self, redirect: &Response, target: &Url) -> Failure {
-        let note = format!(
-            "The server redirected it to {}{}. If the API has moved there, change `endpoint`.",
-            target.origin().ascii_serialization(),
-            target.path()
-        );
-        let failure = self.refusal(redirect).note(&note);
-        failure.in_doubt(redirect.status == 302)
-    }
-
     /// Sends to one URL. An expired token is replaced.
-    async fn exchange(&self, request: &Request) -> Result<Response, Failure> {
+    pub(super) async fn exchange(&self, request: &Request) -> Result<Response, Failure> {
         let mut renewals = 0;
         loop {
             let mut signed = request.clone();

@@ -1,6 +1,5 @@
 //! Recognises a failure that the status of an answer does not admit.
 
-use reqwest::Url;
 use serde_json::{Map, Value as Json};
 
 use crate::rest::codec::{Payload, bears_mark, is_blank_json, scalar_text};
@@ -8,23 +7,8 @@ use crate::rest::http::Response;
 use crate::rest::model::{Encoding, Method};
 use crate::rest::resolved::{Call, Field, Node};
 use crate::rest::vocabulary::{
-    ENVELOPES, ERRORS, FAILED, MESSAGE_KEYS, NO_ERROR, OBJECT_IDS, SIGN_IN_PATHS, SUCCESS_FLAGS,
-    VERDICTS, Words,
+    ENVELOPES, ERRORS, FAILED, MESSAGE_KEYS, NO_ERROR, OBJECT_IDS, SUCCESS_FLAGS, VERDICTS, Words,
 };
-
-/// Whether a redirect leaves for a path that speaks of signing in, as the request's own did not.
-pub(super) fn leads_to_sign_in(from: &Url, to: &Url) -> bool {
-    let speaks_of_it = |path: &str| path.split(['/', '.']).any(|it| SIGN_IN_PATHS.contains(it));
-    // An object may be called `login`.
-    let elsewhere = to.path().strip_prefix(parent(from.path()));
-    let is_beside = elsewhere.is_some() && parent(from.path()).matches('/').count() > 1;
-    let is_below = to.path().starts_with(from.path());
-    !is_beside && !is_below && speaks_of_it(to.path()) && !speaks_of_it(from.path())
-}
-
-fn parent(path: &str) -> &str {
-    &path[..path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1)]
-}
 
 /// Whether the body of a 2xx to `call` says that it failed. `root` has the object's attributes,
 /// which speak of the object and not of the call.
@@ -140,7 +124,11 @@ impl<'a> Answer<'a> {
             return (FAILED.contains(&text) || is_error_status) && is_about_call;
         }
         // Beside some elements, errors stand for the rest.
-        let is_partial = self.items.is_some() && value.is_array();
+        let is_said_well = self
+            .top
+            .iter()
+            .any(|(key, it)| SUCCESS_FLAGS.contains(key) && *it == true);
+        let is_partial = self.items.is_some() && value.is_array() && !is_said_well;
         ERRORS.contains(key) && (!has_object || is_partial) && is_error(value)
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Scenario, listed, widget};
+use super::{Scenario, listed_widget, widget};
 use crate::rest::model::Call;
 use crate::rest::resolved;
 
@@ -120,12 +120,7 @@ fn a_deletion_that_fails_or_cannot_be_confirmed_keeps_the_object() {
 
 #[test]
 fn a_404_to_the_delete_needs_proof_too() {
-    let mut it = Scenario::new(listed(|_| {}));
-    let script = r#"
-        GET /widgets -> 200 []
-        POST /widgets {} -> 201 {"id": "1"}
-        GET /widgets/1 -> 200 {"id": "1"}"#;
-    it.apply(json!({}), script).succeeds();
+    let mut it = listed_widget();
     let script = r#"
         GET /widgets/1 -> 200 {"id": "1"}
         DELETE /widgets/1 -> 404

@@ -4,21 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::{Scenario, listed, widget};
+use super::{Scenario, listed, listed_widget, named, widget};
 use crate::rest::model::{Call, Resource};
 
 const UNPROVED: &str = "The t_widget was not found, but may still exist";
 const PAGE: &str = "404 (content-type: text/html) <h1>Not Found</h1>";
-
-fn listed_widget() -> Scenario {
-    let mut it = Scenario::new(listed(|_| {}));
-    let script = r#"
-        GET /widgets -> 200 []
-        POST /widgets {} -> 201 {"id": "1"}
-        GET /widgets/1 -> 200 {"id": "1"}"#;
-    it.apply(json!({}), script).succeeds();
-    it
-}
 
 #[test]
 fn a_healthy_object_costs_one_read() {
@@ -248,4 +238,17 @@ fn an_answer_that_every_path_gives_is_no_empty_list() {
         ))
         .reports("The answer to GET /widgets/{id} is not the t_widget");
     }
+}
+
+#[test]
+fn an_element_that_is_only_a_name_is_the_object() {
+    let mut resource = named(Call::put("/widgets/{name}"));
+    resource.read = Call::get("/widgets").items("");
+    let mut it = Scenario::new(resource);
+    let script = r#"
+        * GET /widgets -> 200 []
+        PUT /widgets/a {} -> 204
+        GET /widgets -> 200 ["a"]"#;
+    it.apply(json!({"name": "a"}), script).succeeds();
+    it.refresh(r#"GET /widgets -> 200 ["b", "a"]"#).succeeds();
 }

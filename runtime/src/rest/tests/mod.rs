@@ -54,3 +54,14 @@ fn named(create: Call) -> Resource {
             a.integer("size");
         })
 }
+
+/// A [`listed`] widget `1`, which has been made.
+fn listed_widget() -> Scenario {
+    let mut it = Scenario::new(listed(|_| {}));
+    let script = r#"
+        GET /widgets -> 200 []
+        POST /widgets {} -> 201 {"id": "1"}
+        GET /widgets/1 -> 200 {"id": "1"}"#;
+    it.apply(serde_json::json!({}), script).succeeds();
+    it
+}

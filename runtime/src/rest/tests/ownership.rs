@@ -334,3 +334,12 @@ fn times_that_give_milliseconds_are_compared_by_them() {
     it.refresh(&format!("* GET /widgets/1 -> 200 {}", object("00.900")))
         .reports("This may be another t_widget");
 }
+
+#[test]
+fn an_id_that_the_description_lacks_is_not_kept_as_it_is() {
+    let mut it =
+        Scenario::new(widget(|_| {})).created(json!({}), json!({"id": "1", "uid": "s3cret-token"}));
+    assert!(!String::from_utf8_lossy(&it.block.stored.private).contains("s3cret"));
+    it.refresh(r#"* GET /widgets/1 -> 200 {"id": "1", "uid": "another"}"#)
+        .reports("This may be another t_widget");
+}

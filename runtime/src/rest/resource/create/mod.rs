@@ -2,6 +2,7 @@
 
 mod age;
 mod locate;
+mod prepare;
 mod rivals;
 mod search;
 mod send;

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 use tokio::time::Instant;
 
 use super::locate::Created;
+use super::prepare::{hold_name, may_be_respelled, prepare};
 use super::rivals::Ticket;
 use super::search::{Certainty, Found, Search};
 use crate::Value;
@@ -14,10 +15,8 @@ use crate::rest::http::{Failure, Request};
 use crate::rest::model::Method;
 use crate::rest::reconcile::request::{self, Entry};
 use crate::rest::resolved::{Call, Node};
-use crate::rest::resource::census::Collection;
 use crate::rest::resource::remote::{Case, Remote};
 use crate::rest::resource::update::demanded;
-use crate::rest::resource::vacancy::{self, Vacancy};
 use crate::rest::resource::wait::Wait;
 use crate::rest::time::Backoff;
 
@@ -57,86 +56,6 @@ pub(super) async fn send(
         Case::Exact
     };
     Ok(Wait { case, ..wait })
-}
-
-/// Keeps another resource of this run from taking the same name between the look and the create.
-async fn hold_name(
-    remote: &Remote<'_>,
-    configured: &Value,
-) -> Result<Option<impl Sized + use<>>, Failure> {
-    let (resource, session) = (remote.resource, &remote.session);
-    let keys = vacancy::unique_keys(remote, configured);
-    if keys.is_empty() && !remote.identity().is_address(configured) {
-        return Ok(None);
-    }
-    let values = resource
-        .identity()
-        .chain(keys)
-        .map(|it| configured.get(it.name()).to_json());
-    let name = format!("{} {}", resource.name, Json::from_iter(values));
-    let held = session
-        .context
-        .unless_cancelled(session.client.run.locks.lock(&name));
-    Ok(Some(held.await?))
-}
-
-/// Refuses to take a name that is not free, and learns what is there already.
-async fn prepare<'a>(
-    remote: &'a Remote<'a>,
-    call: &Call,
-    configured: &Value,
-    created: &mut Created,
-) -> Result<Option<Ticket<'a>>, Failure> {
-    let resource = remote.resource;
-    let is_address = remote.identity().is_address(configured);
-    if !resource.model.adopt {
-        if is_address {
-            require_free(remote, call, configured, created).await?;
-        }
-        let keys = vacancy::unique_keys(remote, configured);
-        if !is_address || keys.iter().any(|it| !it.identity) {
-            created.is_new = vacancy::require_unique(remote, configured).await?;
-        }
-    }
-    let is_at_hand = is_address && !may_be_respelled(remote, call, configured);
-    let Some(collection) = Collection::of(remote, configured).filter(|_| !is_at_hand) else {
-        return Ok(None);
-    };
-    collection.take_census().await;
-    match is_address {
-        true => Ok(None),
-        false => Ticket::take(remote, &collection, configured)
-            .await
-            .map(Some),
-    }
-}
-
-async fn require_free(
-    remote: &Remote<'_>,
-    call: &Call,
-    address: &Value,
-    created: &mut Created,
-) -> Result<(), Failure> {
-    let resource = remote.resource;
-    // Any other create is refused by the server, if the name is taken.
-    let overwrites = resource.identity().all(|node| call.uses(node.name()))
-        || call.model.method == Method::Put
-        || !resource.model.unique.is_empty()
-        || !call.model.existed.is_empty();
-    match vacancy::at(remote, address, overwrites).await? {
-        Vacancy::Free => created.free = Some(address.clone()),
-        Vacancy::NearlyTaken(read) if !overwrites => {
-            (created.free, created.near) = (Some(address.clone()), Some(read.address));
-        }
-        Vacancy::Taken(read) | Vacancy::NearlyTaken(read) => {
-            return Err(vacancy::already_exists(remote, &read.address));
-        }
-        Vacancy::Unknown(failure) if overwrites || matches!(failure.status, Some(401 | 429)) => {
-            return Err(vacancy::could_not_look(remote, failure));
-        }
-        Vacancy::Unknown(_) => {}
-    }
-    Ok(())
 }
 
 /// One create, and what each try hands to the next.
@@ -277,16 +196,6 @@ fn build(
         repeatable: call.model.idempotency_header.is_some() || is_put_in_place,
         ..remote.session.request(call, configured, entries.to_vec())?
     })
-}
-
-/// Whether the object could be under a slug of the name in the create's body, so that finding
-/// nothing under the name itself proves nothing.
-fn may_be_respelled(remote: &Remote<'_>, call: &Call, configured: &Value) -> bool {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    let keys = remote.resource.identity();
-    let in_body = keys.filter(|it| !call.uses(it.name()));
-    let mut names = in_body.filter_map(|it| configured.get(it.name()).as_str());
-    remote.identity().is_address(configured) && names.any(|name| !name.chars().all(is_plain))
 }
 
 /// Goes on with an object that a create made in spite of its `failure`, unless the user has to

@@ -1,25 +1,17 @@
 //! Deletes an object. It begins with a read, to see whose object that is, and ends with one.
 
 mod aftermath;
-
-use std::mem;
-use std::time::Duration;
-
-use tokio::time::Instant;
+mod confirm;
 
 use super::answer::Read;
 use super::known::Known;
 use super::presence::{self, Presence};
-use super::remote::{Remote, Sight};
-use super::{census, vacancy, warnings, witness};
+use super::remote::Remote;
+use super::{census, warnings};
 use crate::Value;
-use crate::rest::http::{Cause, Failure, Request};
+use crate::rest::http::{Failure, Request};
 use crate::rest::resolved::{Call, Node};
-use crate::rest::time::Backoff;
-use aftermath::Aftermath;
-
-/// How long an object may read just as before, after a delete that did not say it would take time.
-const LAG: Duration = Duration::from_secs(30);
+use confirm::{Outcome, confirm};
 
 /// `is_tainted` says that the client has withheld private state.
 pub(super) async fn delete(
@@ -52,7 +44,13 @@ pub(super) async fn delete(
         // It may be the read that is wrong, and deleting nothing does no harm.
         Ok(Presence::Gone) if resource.read.items.is_none() => {
             for call in &resource.delete {
-                _ = send(remote, call, &known.address, None).await;
+                match send(remote, call, &known.address, None).await {
+                    // Only what exists can be in use.
+                    Err(failure) if matches!(failure.status, Some(409 | 423)) => {
+                        return Err(failure);
+                    }
+                    _ => {}
+                }
             }
         }
         Ok(Presence::Gone) => {}
@@ -65,15 +63,6 @@ pub(super) async fn delete(
     }
     census::release(remote, &known.address).await;
     Ok(())
-}
-
-/// What one call of a delete came to.
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Done,
-    /// It answered 202, and only the object can show when the work is done.
-    Accepted,
-    AlreadyGone,
 }
 
 /// `read` is a fresh one, which serves the first call.
@@ -168,97 +157,6 @@ async fn request(
         request.set_header("if-match", &etag)?;
     }
     Ok(request)
-}
-
-/// Reads until the object is gone, or says that it is. One that reads as `before` stays in state.
-async fn confirm(
-    remote: &Remote<'_>,
-    known: &Known,
-    before: &Read,
-    outcome: Outcome,
-) -> Result<(), Failure> {
-    let (resource, session) = (remote.resource, &remote.session);
-    let (mut since, mut backoff) = (Instant::now(), Backoff::for_polling());
-    let (mut was_leaving, mut has_probed) = (false, false);
-    while outcome != Outcome::AlreadyGone
-        && let Some(read) = remains(remote, known, before, was_leaving).await?
-    {
-        match aftermath::of(resource, before, &read, session.connection.now()) {
-            Aftermath::Deleted => break,
-            Aftermath::Retired if !before.json.is_null() => break,
-            Aftermath::Failed => {
-                let summary = format!("Deleting the {} failed", resource.name);
-                let status = read.status.unwrap_or_default();
-                return Err(Failure::new(summary, format!("Its status is `{status}`.")));
-            }
-            Aftermath::Leaving => (since, was_leaving) = (Instant::now(), true),
-            _ if !mem::replace(&mut has_probed, true)
-                && vacancy::is_any_names_answer(remote, &read).await =>
-            {
-                break;
-            }
-            _ if outcome == Outcome::Done && since.elapsed() > LAG => {
-                // An API may keep what it has deleted for whoever has the id, and list it no more.
-                let is_kept = read.object != before.object
-                    && witness::is_listed(remote, known).await == Some(false);
-                return if is_kept {
-                    Ok(())
-                } else {
-                    Err(still_there(remote))
-                };
-            }
-            _ => {}
-        }
-        let paused = session.pause(backoff.pause()).await;
-        paused
-            .map_err(|failure| failure.note("The object was still there, and stays in state."))?;
-    }
-    Ok(())
-}
-
-/// The object, unless a read agrees with the delete that it is gone.
-async fn remains(
-    remote: &Remote<'_>,
-    known: &Known,
-    before: &Read,
-    was_leaving: bool,
-) -> Result<Option<Read>, Failure> {
-    match remote.look(&known.address, known.case).await {
-        Ok(Sight::Object(read)) => {
-            let has_emptied = read.shows_nothing && !before.shows_nothing;
-            let is_succeeded = known.compare(&read).differing.len() > 1;
-            Ok((!has_emptied && !is_succeeded).then_some(*read))
-        }
-        // After a long wait, the delete's own answer no longer vouches for the way to the API.
-        Ok(Sight::Missing(answer)) if was_leaving || !answer.is_in_apis_voice() => {
-            Ok(match presence::find(remote, known).await {
-                Ok(Presence::Here(read)) => Some(*read),
-                Err(failure) if was_leaving => return Err(failure),
-                _ => None,
-            })
-        }
-        Ok(_) => Ok(None),
-        // The part of the list that had it before has it no more.
-        Err(failure) if failure.cause == Cause::ShortList => Ok(None),
-        // Some APIs refuse to read what is deleted.
-        Err(failure) => match witness::is_listed(remote, known).await {
-            Some(true) => Ok(Some(before.clone())),
-            None if !failure.is_refusal() => {
-                Err(failure.note("The delete is not confirmed, so the object stays in state."))
-            }
-            Some(false) | None => Ok(None),
-        },
-    }
-}
-
-fn still_there(remote: &Remote<'_>) -> Failure {
-    let resource = remote.resource;
-    let detail = format!(
-        "The delete succeeded, but {LAG:?} later {} shows the object with no sign of that, so it stays \
-         in state. Destroy it again, or forget it with `terraform state rm`.",
-        resource.read
-    );
-    Failure::new(format!("The {} was not deleted", resource.name), detail)
 }
 
 fn is_named(remote: &Remote<'_>) -> bool {

@@ -86,6 +86,7 @@ impl Style {
             .identity(&[self.key()])
             .attributes(|a| {
                 a.string("id").computed();
+                a.string("uuid").computed();
                 a.string("name").required();
                 a.string("hosts").list();
                 a.string("nodes").list().replace();
