@@ -14,6 +14,8 @@ use crate::words::{Prose, among, last_word, singular, snake};
 /// What an API knows of, though it may have no path for them.
 const COMMON_NOUNS: &str = "user owner member assignee account author recipient principal group team \
     role project repo repository org organization parent target arn";
+/// A path may list these too, but an argument that is called so holds the amount itself.
+const MEASURES: &str = "time size count value limit port priority level weight version";
 const SAYS_NAME: &str = "name of, names of, slug of, arn of";
 const SAYS_ID: &str = "id of, ids of, identifier of, uuid of, id for, s id";
 
@@ -57,7 +59,9 @@ impl OtherObjects {
         };
         let field = singular(&field_name(node));
         let is_own_id = field == "id" && !node.path.contains('.');
-        let is_noun = |word: &str| nouns.contains(word) || among(word, COMMON_NOUNS);
+        let is_noun = |word: &str| {
+            (nouns.contains(word) || among(word, COMMON_NOUNS)) && !among(word, MEASURES)
+        };
         let description = Prose::new(&node.model.description);
         let is_named_after_one =
             is_noun(&field) || is_noun(last_word(&field)) || description.says(SAYS_NAME);
