@@ -14,10 +14,9 @@ use crate::words::{Prose, among, first_word, fold, last_word, singular, snake};
 
 pub fn does_something(context: &Context, route: &Route, get: &Operation) -> bool {
     let word = route.last_word();
-    let is_plain_verb = is_doing(get, word) || among(&fold(word), NEVER_NOUNS);
     let is_sure_verb = among(&fold(word), NEVER_NOUNS)
         || matches!(word.split_once('_'), Some((how, verb)) if among(how, "force hard soft") && is_verb(verb));
-    let has_verb = is_plain_verb
+    let has_verb = is_doing(get, word)
         || is_sure_verb
         || [first_word(word), last_word(word)]
             .iter()

@@ -35,13 +35,14 @@ impl Drifted {
     pub fn find(
         root: &Node,
         stored: &Stored,
+        echo: &Value,
         read: &Value,
         merged: &Value,
     ) -> (Self, Option<Value>) {
         let versions = Drift {
             state: &stored.state,
             marks: &Value::Map(stored.private.marks.clone()),
-            echo: &stored.echo(root),
+            echo,
             read,
             merged,
         };

@@ -41,7 +41,7 @@ pub(crate) fn refresh(
     }
     let echo = &stored.echo(root);
     let (mut merged, mut reordered) = merge(root, stored, echo, &read, shuffled);
-    let (drifted, undone) = Drifted::find(root, stored, &read, &merged);
+    let (drifted, undone) = Drifted::find(root, stored, echo, &read, &merged);
     if let Some(undone) = undone {
         read = undone;
         (merged, reordered) = merge(root, stored, echo, &read, shuffled);

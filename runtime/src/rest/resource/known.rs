@@ -67,6 +67,15 @@ impl Known {
         moved
     }
 
+    /// The same object, as `read` has found it.
+    pub fn as_found(&self, read: &Read) -> Self {
+        Self {
+            address: read.address.clone(),
+            fingerprint: read.fingerprint.clone(),
+            ..self.clone()
+        }
+    }
+
     pub fn compare(&self, read: &Read) -> Comparison {
         Comparison::of(&self.fingerprint, &read.fingerprint)
     }

@@ -9,8 +9,7 @@ use crate::Value;
 use crate::rest::codec::{decode, text};
 use crate::rest::http::{Failure, Request, Response};
 use crate::rest::model::Encoding;
-use crate::rest::resolved::Call;
-use crate::rest::resolved::Resource;
+use crate::rest::resolved::{Call, Resource};
 use crate::rest::session::{Operation, Page, Pages, Session};
 use crate::value::normalize;
 

@@ -57,9 +57,8 @@ impl Session<'_> {
 
     fn sent_to_sign_in(&self, redirect: &Response, target: &Url) -> Failure {
         let detail = format!(
-            "The server sent it to {}{}, which seems to be a page to sign in. {CHECK_CREDENTIALS}",
-            target.origin().ascii_serialization(),
-            target.path()
+            "The server sent it to {}, which seems to be a page to sign in. {CHECK_CREDENTIALS}",
+            without_query(target)
         );
         Failure {
             status: Some(redirect.status),
@@ -69,9 +68,8 @@ impl Session<'_> {
 
     fn not_followed(&self, redirect: &Response, target: &Url) -> Failure {
         let note = format!(
-            "The server redirected it to {}{}. If the API has moved there, change `endpoint`.",
-            target.origin().ascii_serialization(),
-            target.path()
+            "The server redirected it to {}. If the API has moved there, change `endpoint`.",
+            without_query(target)
         );
         let failure = self.refusal(redirect).note(&note);
         failure.in_doubt(redirect.status == 302)
@@ -86,6 +84,11 @@ fn leads_to_sign_in(from: &Url, to: &Url) -> bool {
     let is_beside = elsewhere.is_some() && parent(from.path()).matches('/').count() > 1;
     let is_below = to.path().starts_with(from.path());
     !is_beside && !is_below && speaks_of_it(to.path()) && !speaks_of_it(from.path())
+}
+
+/// A query may hold a token, and so is never shown.
+fn without_query(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
 }
 
 fn parent(path: &str) -> &str {

@@ -146,15 +146,12 @@ impl Created {
         (self.last, self.is_new) = (Some(read), true);
     }
 
-    /// What is known to tell the object from others. Only a read says how it shows its key.
-    pub fn fingerprint(&self) -> Fingerprint {
-        let answered = || Fingerprint {
+    /// The fingerprint in the answer. Only a read says how the object shows its key.
+    pub fn answered_fingerprint(&self) -> Fingerprint {
+        Fingerprint {
             key: None,
             ..self.fingerprint.clone()
-        };
-        self.last
-            .as_ref()
-            .map_or_else(answered, |it| it.fingerprint.clone())
+        }
     }
 
     /// The server's spelling of the identity is tried first, and the user's after it.

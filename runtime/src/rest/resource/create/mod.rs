@@ -51,8 +51,10 @@ pub(super) async fn create(
         ..Stored::default()
     };
     remote.identity().record(&mut stored, address);
-    stored.private.fingerprint =
-        last.map_or_else(|| created.fingerprint(), |it| it.fingerprint.clone());
+    stored.private.fingerprint = last.map_or_else(
+        || created.answered_fingerprint(),
+        |it| it.fingerprint.clone(),
+    );
     stored.private.may_be_older = remote.resource.create_call().is_some() && !created.is_new;
     stored.private.list_refusal = census::refusal(remote, address).await;
     // Should anything below panic, this much is stored.

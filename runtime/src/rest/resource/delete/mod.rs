@@ -31,8 +31,7 @@ pub(super) async fn delete(
     }
     match presence::find(remote, known).await {
         Ok(Presence::Here(read)) => {
-            let mut known = known.at(&read.address);
-            known.fingerprint = read.fingerprint.clone();
+            let known = known.as_found(&read);
             census::expect_to_leave(remote, &known.address).await;
             let outcome = send_each(remote, &known, Some(&read)).await?;
             confirm(remote, &known, &read, outcome).await?;

@@ -81,7 +81,7 @@ pub(crate) async fn write_each(
         }
         let change = change.planning(&planned);
         if let Some(last) = &updated.last {
-            (known.address, known.fingerprint) = (last.address.clone(), last.fingerprint.clone());
+            known = known.as_found(last);
         }
         let current = presence::require(remote, &known).await?;
         if index == 0 {
@@ -210,8 +210,7 @@ impl Writer<'_> {
         }
         if matches!(response.status, 409 | 412) && self.conflicts < MAX_CONFLICTS {
             // If someone wrote in between, the body is made anew from what they left.
-            let mut known = self.known.at(&self.current.address);
-            known.fingerprint = self.current.fingerprint.clone();
+            let known = self.known.as_found(&self.current);
             let fresh = presence::require(self.remote, &known).await?;
             let was_stale = fresh.object != self.current.object || fresh.etag != self.current.etag;
             self.current = fresh;

@@ -24,7 +24,7 @@ pub(super) struct Tally {
     /// The least total that a page gave.
     total: Option<usize>,
     /// The total fell between two pages, so an element may have slipped onto one that was read.
-    pub has_shrunk: bool,
+    has_shrunk: bool,
     /// The first page said that none comes before it.
     has_first_page: bool,
     /// What the latest page said.
