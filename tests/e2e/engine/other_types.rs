@@ -107,6 +107,26 @@ fn paging_that_goes_round_ends() {
 }
 
 #[test]
+fn a_short_list_fails_a_data_source_and_a_query() {
+    let short = |_: &Request, _: &mut Store| {
+        Reply::new(
+            200,
+            json!({"items": [{"id": "1", "name": "a"}], "total": 3}),
+        )
+    };
+    let shortfall = "It is said to have 3 elements, and 1 came";
+    setup(listing(""), short, |t| {
+        t.config(READ_ALL).apply_fails(shortfall);
+    });
+    let listed = widget("list: {call: GET /widgets, items: /items}");
+    setup(listed, short, |t| {
+        let query = "list \"t_widget\" \"all\" {\nprovider = t\n}";
+        t.provider("").write("all.tfquery.hcl", query);
+        t.fail(&["query"]).assert_says(shortfall);
+    });
+}
+
+#[test]
 fn a_data_source_reads_one_object_or_picks_one_from_a_list() {
     let sources = "
         data_sources:
