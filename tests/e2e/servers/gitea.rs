@@ -1,5 +1,7 @@
 //! Gitea, from the description that it serves and with no `tfgen.yaml`.
 
+use std::time::Duration;
+
 use serde_json::{Value as Json, json};
 
 use super::life::{PASSWORDS, live};
@@ -82,6 +84,15 @@ fn a_query_adopts_more_than_a_page_of_labels(server: &Server) {
             .filter(|line| !line.contains("completed GET "))
             .count()
     };
+    // Gitea logs a request only after it has answered.
+    let is_logged = (0..500).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        let log = server.log();
+        log.matches("completed POST /api/v1/orgs/adopted/labels")
+            .count()
+            == 60
+    });
+    assert!(is_logged, "the log does not show every label");
     let before = writes();
     assert!(before > 60, "the log does not show writes");
 
