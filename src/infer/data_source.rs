@@ -16,7 +16,7 @@ use super::paging::{self, pages_by};
 use super::payload::{self, Listing, Payload};
 use super::resource::Found;
 use super::route::{Route, outline};
-use super::secrets::is_secret_name;
+use super::secrets::names_a_secret;
 use super::side_effect::does_something;
 use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
 use super::{call, key};
@@ -236,5 +236,5 @@ impl<'a> Candidate<'a, '_> {
 
 /// A word of a path under which an answer that is not described may hold a secret.
 fn is_credential(word: &str) -> bool {
-    is_secret_name(&singular(word)) || among(word, SECRET_PATHS)
+    names_a_secret(&singular(word)) || among(word, SECRET_PATHS)
 }

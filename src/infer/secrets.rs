@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+pub use tfgen_runtime::rest::vocabulary::names_a_secret;
+
 use super::shape::{Field, Form, Shape, Shapes};
-use super::vocabulary::{
-    BOOKMARKS, CREDENTIAL_NOUNS, CREDENTIAL_VALUES, DISCLAIMERS, NOTATIONS, SAYS_NO_SECRET,
-    SAYS_SECRET, SECRET_ENDINGS, SECRET_KEYS, SECRET_WORDS,
-};
-use crate::words::{Prose, among, ends_in, has_word, last_word, singular};
+use super::vocabulary::{CREDENTIAL_NOUNS, CREDENTIAL_VALUES, SAYS_NO_SECRET, SAYS_SECRET};
+use crate::words::{Prose, among, has_word, last_word, singular};
 
 /// Why a field is secret, if it is. `owner` is the noun of the object that has it.
 pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option<&'static str> {
@@ -28,7 +27,7 @@ pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option
     }
     // A list of `tokens` or `secrets` usually names them; a map holds them.
     let is_map = shape.form == Form::Object;
-    if is_secret_name(name) || (is_map && is_secret_name(&singular(name))) {
+    if names_a_secret(name) || (is_map && names_a_secret(&singular(name))) {
         return Some("its name is a secret's");
     }
     if among(
@@ -58,7 +57,7 @@ fn is_free_text(shape: &Shape, inner: &Shape) -> bool {
 }
 
 fn is_credential(noun: &str) -> bool {
-    among(last_word(noun), CREDENTIAL_NOUNS) || is_secret_name(noun)
+    among(last_word(noun), CREDENTIAL_NOUNS) || names_a_secret(noun)
 }
 
 /// For the names that may be either a secret or a reference to one.
@@ -71,28 +70,6 @@ fn is_described_as_secret(name: &str, shape: &Shape) -> bool {
 
     let says_secret = prose.says(SAYS_SECRET) || (is_secret_id && prose.says("secret id"));
     says_secret && !prose.says(SAYS_NO_SECRET)
-}
-
-pub fn is_secret_name(name: &str) -> bool {
-    let mut words: Vec<_> = name
-        .split('_')
-        .map(|word| word.trim_end_matches(char::is_numeric))
-        .filter(|word| !word.is_empty())
-        .collect();
-    while words.len() > 1 && words.last().is_some_and(|word| among(word, NOTATIONS)) {
-        words.pop();
-    }
-    match words[..] {
-        [first, _, ..] if among(first, DISCLAIMERS) => false,
-        [.., before, "token"] => !among(before, BOOKMARKS),
-        [.., before, "key"] => among(before, SECRET_KEYS),
-        [.., last] => {
-            among(last, SECRET_WORDS)
-                || ends_in(last, SECRET_ENDINGS)
-                || name.ends_with("connection_string")
-        }
-        [] => false,
-    }
 }
 
 /// Whether there is a secret anywhere inside a value that is kept whole.

@@ -169,25 +169,6 @@ pub const IMMUTABLE_MARKS: &str = "immutable forcenew createonly";
 
 // Secrets
 
-/// What the last word of a secret's name may end in, as `dbpassword` does.
-pub const SECRET_ENDINGS: &str = "password passcode passwd passphrase secret apikey privatekey \
-    secretkey credential credentials bindpass kubeconfig";
-/// Last words that count only when whole.
-pub const SECRET_WORDS: &str = "token pwd pass psk jwt authorization dsn otp totp apitoken \
-    authtoken accesstoken";
-/// First words of a name that speaks of a secret without holding it.
-pub const DISCLAIMERS: &str = "has is use uses require requires allow enable public publishable \
-    masked";
-/// What makes `…_key` a secret rather than a name or a public key.
-pub const SECRET_KEYS: &str = "api private secret access license licence signing encryption auth \
-    master shared preshared app application client account routing integration service admin \
-    session stream hmac recovery unseal unlock tsig tls ssl";
-/// What makes `…_token` a bookmark.
-pub const BOOKMARKS: &str = "page next prev previous continuation continue pagination cursor sync \
-    idempotency request resume start scroll max min per";
-/// Endings that say how a value is written, not what it is.
-pub const NOTATIONS: &str = "value pem data hash b64 base64 json plaintext plain text string \
-    header hex confirmation";
 pub const SAYS_SECRET: &str = "secret key, private key, api key, secret value, shared secret, \
     secretid";
 pub const SAYS_NO_SECRET: &str = "public key, id of, name of";

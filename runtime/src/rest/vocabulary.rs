@@ -91,6 +91,52 @@ pub(crate) fn names_an_id(field: &str) -> bool {
     last_word.is_some_and(|word| word == "id" || word.ends_with("Id") || word.ends_with("ID"))
 }
 
+/// Whether a field is called as one that holds a secret: `password_b64` and `apiKeys`, but not
+/// `has_password`, `next_page_token` or `secret_name`.
+pub fn names_a_secret(field: &str) -> bool {
+    /// What the last word may end in, as `dbpassword` does.
+    const ENDINGS: Words = Words(
+        "password passwords passcode passwd passphrase secret apikey apikeys privatekey secretkey \
+         credential credentials bindpass kubeconfig",
+    );
+    const WHOLE_WORDS: Words = Words(
+        "token pwd pass psk jwt authorization dsn otp totp apitoken authtoken accesstoken pin",
+    );
+    /// First words of a name that speaks of a secret without holding it.
+    const DISCLAIMERS: Words =
+        Words("has is use uses require requires allow enable public publishable masked");
+    /// What makes `…_key` a secret, and not a name or a public key.
+    const KEYS: Words = Words(
+        "api private secret access license licence signing encryption auth master shared preshared \
+         app application client account routing integration service admin session stream hmac \
+         recovery unseal unlock tsig tls ssl",
+    );
+    /// What makes `…_token` a bookmark.
+    const BOOKMARKS: Words = Words(
+        "page next prev previous continuation continue pagination cursor sync idempotency request \
+         resume start scroll max min per",
+    );
+    /// Last words that say how a value is written, or which of several it is.
+    const QUALIFIERS: Words = Words(
+        "value pem data hash b base json plaintext plain text string header hex confirmation raw \
+         encoded encrypted enc current previous old new next primary secondary alt",
+    );
+    let words = words_of(field).map(|it| it.trim_end_matches(char::is_numeric).to_lowercase());
+    let all = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let all = Vec::from_iter(all.iter().map(String::as_str));
+    let stem = all.iter().rposition(|word| !QUALIFIERS.contains(word));
+    match all[..stem.map_or(0, |last| last + 1)] {
+        [first, _, ..] if DISCLAIMERS.contains(first) => false,
+        [.., before, "token"] => !BOOKMARKS.contains(before),
+        [.., before, "key" | "keys"] => KEYS.contains(before),
+        [.., "access" | "api" | "auth", "tokens"] | [.., "client", "secrets"] => true,
+        [.., "pin" | "recovery" | "backup", "code" | "codes"] => true,
+        [.., "connection" | "conn"] => all.contains(&"string"),
+        [.., last] => WHOLE_WORDS.contains(last) || ENDINGS.iter().any(|it| last.ends_with(it)),
+        [] => false,
+    }
+}
+
 /// Objects that hold their parent's own fields, as `metadata` holds a name.
 pub(crate) const GROUPING_FIELDS: Words = Words("metadata properties attributes spec status data");
 /// Fields that tell a person which object is which, besides its name.

@@ -7,7 +7,7 @@ use crate::infer::call::{self, always};
 use crate::infer::context::Context;
 use crate::infer::operation::{path_parameters, requires_body};
 use crate::infer::route::{Route, Segment, below};
-use crate::infer::secrets::is_secret_name;
+use crate::infer::secrets::names_a_secret;
 use crate::infer::vocabulary::{CLOSES, RENEWS};
 use crate::infer::{key, payload};
 use crate::spec::{Method, Operation, Parameter};
@@ -144,6 +144,6 @@ impl<'a> Issued<'a, '_> {
 
     fn token(&self) -> Option<&Slot> {
         self.output("access_token")
-            .or_else(|| self.outputs().find(|it| is_secret_name(&it.name)))
+            .or_else(|| self.outputs().find(|it| names_a_secret(&it.name)))
     }
 }

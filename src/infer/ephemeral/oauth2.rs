@@ -8,7 +8,7 @@ use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
 use crate::infer::findings::{Definition, Draft, Findings};
 use crate::infer::naming::Proposal;
-use crate::infer::secrets::is_secret_name;
+use crate::infer::secrets::names_a_secret;
 use crate::infer::settings::split_url;
 use crate::infer::{Explanation, call, payload};
 use crate::spec::{Grant, Method, OAuth2Flow, Operation, SecurityKind};
@@ -79,7 +79,7 @@ fn attributes(inputs: &[&str]) -> Vec<Attribute> {
     let attribute = |name: &str, kind, presence, description: &str| {
         let mut attribute = Attribute::new(name, kind);
         attribute.presence = presence;
-        attribute.sensitive = is_secret_name(name);
+        attribute.sensitive = names_a_secret(name);
         attribute.description = description.into();
         attribute
     };

@@ -31,7 +31,8 @@ records! {
         /// case and punctuation in keys, converts between scalars, and where it expects a scalar
         /// and finds an object, takes that object's `id`, `value` or `name`.
         read_field: Option<String> => text, Compatible;
-        /// Its field in the update's body, where that differs.
+        /// Its field in the update's body, where that differs. With `replace`, an update that writes
+        /// the whole object repeats the value there.
         update_field: Option<String> => text, Compatible;
         /// It goes into URLs or headers and not into bodies, though the create call does not use it.
         parameter: bool => flag, Compatible;
@@ -58,6 +59,14 @@ records! {
         write_only: bool => flag, Custom;
         /// The order of its elements means something, even if the server was seen to change it.
         ordered: bool => flag, Compatible;
+        /// The API takes each element of this list once, so a repeat is not sent.
+        distinct: bool => flag, Compatible;
+        /// What reads show for a value that was written, where the server has another word for it:
+        /// `{write: edit}`. It holds for elements too.
+        synonyms: BTreeMap<String, String> => entry, Compatible;
+        /// The server keeps its own records in it, so an import leaves it out of state, and thereby
+        /// out of generated configuration.
+        bookkeeping: bool => flag, Compatible;
 
         /// One of several alternatives among its siblings, of which exactly one is set. It has no
         /// field: an object's fields lie in the parent's object, and anything else is the parent's
@@ -65,6 +74,14 @@ records! {
         variant: bool => flag, Breaking;
         /// Fields that are sent with this object; for a variant, those that identify it.
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
+        /// Its value is the name of the mode that its object is in. Without such an attribute, the
+        /// object is in the modes that have every configured argument.
+        selects_mode: bool => flag, Compatible;
+        /// The only modes of its object in which it exists. In any other, it is sent only if it is
+        /// configured.
+        modes: Vec<String> => texts, Compatible;
+        /// The modes of its object in which it must be set.
+        required_in: Vec<String> => texts, Compatible;
 
         /// The API accepts null for it.
         nullable: bool => flag, Compatible;
