@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use super::codec::{Payload, decode};
 use super::http::Failure;
 use super::model::{self, Kind, Method};
-use super::reconcile::satisfied;
+use super::reconcile::{Screen, Withheld, satisfied};
 use super::resolved::{Call, Node, Shape};
 use super::session::{Pages, Session};
 use super::{Client, schema, stateless, validate};
@@ -114,7 +114,13 @@ impl DataSource<Client> for RestDataSource {
 
     async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
         let (session, config) = stateless::begin(context, &self.root, &config)?;
-        let outcome = self.fetch(&session, config).await;
-        outcome.map_err(|failure| session.diagnose(failure))
+        let outcome = self.fetch(&session, config.clone()).await;
+        let found = outcome.map_err(|failure| session.diagnose(failure))?;
+        let mut withheld = Withheld::default();
+        let shown = Screen::new(&self.root, &config, &[&found]).apply(&found, &mut withheld);
+        for path in &withheld.all {
+            context.report(stateless::screened(path));
+        }
+        Ok(shown)
     }
 }

@@ -1,12 +1,15 @@
 //! An ephemeral resource, run from its model.
 
+use std::slice;
 use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
+use serde_json::Value as Json;
 
 use super::codec::text;
 use super::http::Failure;
 use super::model::{self, Encoding};
+use super::reconcile::{is_blank, object};
 use super::resolved::{Call, Node};
 use super::session::Session;
 use super::{Client, schema, stateless, time, validate};
@@ -50,11 +53,22 @@ impl RestEphemeralResource {
         Ok(stateless::result(&self.root, call, config, &body))
     }
 
-    /// The framework keeps a lease's bytes within the process, so they may hold the secret.
-    fn lease(&self, opened: &Value, renew_at: Option<SystemTime>) -> Lease {
-        let mut lease = Lease::new(opened.to_state_json(&self.schema().ty()).to_string());
+    /// The framework keeps a lease's bytes within the process, so they may hold secrets: the opened
+    /// value, and after it any that a renewal has issued.
+    fn lease(&self, issued: &[Value], renew_at: Option<SystemTime>) -> Lease {
+        let ty = self.schema().ty();
+        let issued = Json::from_iter(issued.iter().map(|it| it.to_state_json(&ty)));
+        let mut lease = Lease::new(issued.to_string());
         lease.renew_at = renew_at.filter(|_| self.model.renew.is_some());
         lease
+    }
+
+    fn issued(&self, lease: &[u8]) -> Result<Vec<Value>> {
+        let (issued, ty): (Vec<Json>, _) = (serde_json::from_slice(lease)?, self.schema().ty());
+        issued
+            .iter()
+            .map(|it| Ok(Value::from_state_json(it, &ty)?))
+            .collect()
     }
 
     /// When to renew, by the first of `answers` that says when the value expires.
@@ -67,17 +81,15 @@ impl RestEphemeralResource {
         Some(now + (life - margin).max(Duration::from_millis(500)))
     }
 
-    /// Makes a call about the opened value. Returns that value, and what the answer says of it.
+    /// Makes a call about a value that was issued. Returns what the answer says of it.
     async fn follow_up(
         &self,
         context: &Context<Client>,
         call: &model::Call,
-        private: &[u8],
+        issued: &Value,
         may_be_gone: bool,
-    ) -> Result<(Value, Value)> {
-        let opened =
-            Value::from_state_json(&serde_json::from_slice(private)?, &self.schema().ty())?;
-        let (session, opened) = stateless::begin(context, &self.root, &opened)?;
+    ) -> Result<Value> {
+        let (session, opened) = stateless::begin(context, &self.root, issued)?;
         let call = &Call::new(call);
         let exchange = async {
             let request = session.request(call, &opened, Vec::new())?;
@@ -88,8 +100,7 @@ impl RestEphemeralResource {
             Ok(response.json)
         };
         let body = exchange.await.map_err(|it| session.diagnose(it))?;
-        let answer = stateless::result(&self.root, call, &Value::Null, &body);
-        Ok((opened, answer))
+        Ok(stateless::result(&self.root, call, &Value::Null, &body))
     }
 }
 
@@ -108,17 +119,31 @@ impl EphemeralResource<Client> for RestEphemeralResource {
         let (session, config) = stateless::begin(context, &self.root, &config)?;
         let outcome = self.issue(&session, &config).await;
         let opened = outcome.map_err(|failure| session.diagnose(failure))?;
-        let lease = self.lease(&opened, self.renewal(context, &[&opened]));
+        let lease = self.lease(slice::from_ref(&opened), self.renewal(context, &[&opened]));
         Ok(Opened::new(opened).with_lease(lease))
     }
 
     async fn renew(&self, context: &Context<Client>, private: Vec<u8>) -> Result<Lease> {
-        let Some(call) = &self.model.renew else {
+        let mut issued = self.issued(&private)?;
+        let (Some(call), Some(latest)) = (&self.model.renew, issued.last()) else {
             return Ok(Lease::new(private));
         };
         let may_be_gone = false;
-        let (opened, answer) = self.follow_up(context, call, &private, may_be_gone).await?;
-        Ok(self.lease(&opened, self.renewal(context, &[&answer, &opened])))
+        let answer = self.follow_up(context, call, latest, may_be_gone).await?;
+        let mut renew_at = self.renewal(context, &[&answer, latest]);
+        let renewed = object(self.root.shape(), |node| match answer.get(node.name()) {
+            new if node.is_output() && !is_blank(new) => new.clone(),
+            _ => latest.get(node.name()).clone(),
+        });
+        let is_rotated =
+            |it: &Node| it.is_secret() && renewed.get(it.name()) != latest.get(it.name());
+        let rotated = Vec::from_iter(self.root.children_where(is_rotated));
+        // The client goes on using the token that it was given, which a new one does not prolong.
+        if rotated.iter().any(|it| !Call::new(call).sends(it.name())) {
+            renew_at = None;
+        }
+        issued.extend((!rotated.is_empty()).then(|| renewed.clone()));
+        Ok(self.lease(&issued, renew_at))
     }
 
     async fn close(&self, context: &Context<Client>, private: Vec<u8>) -> Result<()> {
@@ -126,7 +151,11 @@ impl EphemeralResource<Client> for RestEphemeralResource {
             return Ok(());
         };
         let may_be_gone = true;
-        self.follow_up(context, call, &private, may_be_gone).await?;
-        Ok(())
+        let mut outcomes = Vec::new();
+        for issued in self.issued(&private)?.iter().rev() {
+            outcomes.push(self.follow_up(context, call, issued, may_be_gone).await);
+        }
+        // A renewal may have voided the earlier ones, and the server may then refuse to revoke them.
+        outcomes.into_iter().next().transpose().map(drop)
     }
 }

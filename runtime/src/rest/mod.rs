@@ -31,12 +31,14 @@ mod data_source;
 mod ephemeral;
 mod http;
 pub mod model;
+mod modes;
 mod provider;
 mod reconcile;
 #[doc(hidden)]
 pub mod resolved;
 mod resource;
 mod run;
+mod scanner;
 pub mod schema;
 mod session;
 mod settings;

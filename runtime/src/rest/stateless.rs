@@ -9,7 +9,7 @@ use super::model::Method;
 use super::reconcile::{self, request};
 use super::resolved::{Call, Node};
 use super::session::{DEFAULT_TIMEOUT, Session};
-use crate::{Context, Result, Value};
+use crate::{Context, Diagnostic, Result, Value};
 
 /// A session for `config`, and `config` with the provider's defaults in it.
 pub(super) fn begin<'a>(
@@ -43,4 +43,13 @@ pub(super) fn result(root: &Node, call: &Call, config: &Value, body: &Json) -> V
         Value::Null if node.is_output() || node.is_filled() => read.get(node.name()).clone(),
         set => set.clone(),
     })
+}
+
+/// Tells the user why an attribute lacks what the server showed.
+pub(super) fn screened(path: &str) -> Diagnostic {
+    Diagnostic::warning(format!("A secret is left out of `{path}`")).detail(format!(
+        "The server shows a secret in `{path}`, which plans would print or state must not hold. \
+         The provider's author can make the attribute `sensitive`, and it then keeps any but a \
+         write-only value."
+    ))
 }

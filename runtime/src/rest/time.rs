@@ -7,8 +7,17 @@ use time::{Date, Month};
 /// No timeout is longer, which keeps arithmetic on deadlines from overflowing.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
-/// Parses `90s`, `1h30m` or `500ms`. A bare number is seconds.
+/// Parses a timeout.
 pub(crate) fn duration(text: &str) -> Option<Duration> {
+    Some(
+        Duration::try_from_secs_f64(seconds(text)?)
+            .ok()?
+            .min(LONGEST),
+    )
+}
+
+/// Parses `90s`, `1h30m` or `500ms`. A bare number is seconds.
+pub(crate) fn seconds(text: &str) -> Option<f64> {
     let mut rest = text.trim();
     let mut seconds = 0.0;
     loop {
@@ -24,13 +33,14 @@ pub(crate) fn duration(text: &str) -> Option<Duration> {
             "s" => 1.0,
             "m" => 60.0,
             "h" => 3600.0,
+            "d" => 86_400.0,
             "" if tail.is_empty() && seconds == 0.0 => 1.0,
             _ => return None,
         };
         seconds += number.parse::<f64>().ok()? * unit;
         rest = &tail[letters..];
         if rest.is_empty() {
-            return Some(Duration::try_from_secs_f64(seconds).ok()?.min(LONGEST));
+            return Some(seconds);
         }
     }
 }

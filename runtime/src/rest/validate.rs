@@ -2,6 +2,7 @@
 
 use super::codec::Writing;
 use super::model::{Kind, Presence};
+use super::modes::{Modes, is_set};
 use super::resolved::{Form, Node, Shape, WRITE_ONLY};
 use crate::{AttributePath, Context, Diagnostic, Value};
 
@@ -22,6 +23,52 @@ pub(crate) fn report_missing<C>(
 ) {
     let is_create = writing == Writing::Create;
     missing_in(context, root.shape(), config, is_create);
+}
+
+/// Reports the arguments that an object's mode requires, and that it will not have. `held` is what
+/// the object has now.
+pub(crate) fn report_modes<C>(
+    context: &Context<C>,
+    shape: Shape<'_>,
+    config: &Value,
+    held: &Value,
+) {
+    match (shape.kind, config) {
+        _ if !shape.is_nested() => {}
+        (Kind::Object, Value::Map(_)) => {
+            let (parent, modes) = (shape.node, Modes::of(shape.node, config, held));
+            let is_unseen = |it: &Node| !held.is_null() && it.unimportable;
+            for node in modes.lacking(parent, |it| {
+                is_set(it, config) || is_set(it, held) || is_unseen(it)
+            }) {
+                let detail = format!("Set `{}`, which this kind of object requires.", node.path);
+                context.report(
+                    Diagnostic::error("Missing required argument")
+                        .detail(detail)
+                        .at(node.top()),
+                );
+            }
+            for node in parent.arguments() {
+                report_modes(
+                    context,
+                    node.shape(),
+                    config.get(node.name()),
+                    held.get(node.name()),
+                );
+            }
+        }
+        (_, Value::List(elements)) => {
+            for element in elements {
+                report_modes(context, shape.element(), element, &Value::Null);
+            }
+        }
+        (_, Value::Map(entries)) => {
+            for (key, entry) in entries {
+                report_modes(context, shape.element(), entry, held.get(key));
+            }
+        }
+        _ => {}
+    }
 }
 
 fn missing_in<C>(context: &Context<C>, shape: Shape<'_>, value: &Value, is_create: bool) {
@@ -49,8 +96,7 @@ fn missing_in<C>(context: &Context<C>, shape: Shape<'_>, value: &Value, is_creat
 fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
     let is_demanded = node.model.presence == Presence::Required
         && (node.has_write_only_form || node.unimportable);
-    let is_unset = |suffix| object.get(&format!("{}{suffix}", node.name())).is_null();
-    (is_demanded && is_unset("") && is_unset(WRITE_ONLY)).then(|| {
+    (is_demanded && !is_set(node, object)).then(|| {
         let path = &node.path;
         let or = if node.has_write_only_form {
             format!(" or `{path}{WRITE_ONLY}`")
@@ -60,7 +106,7 @@ fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
         let verb = if is_create { "create" } else { "update" };
         Diagnostic::error("Missing required argument")
             .detail(format!("Set `{path}`{or} to {verb} this object."))
-            .at(path.split('.').next().unwrap_or_default())
+            .at(node.top())
     })
 }
 

@@ -153,6 +153,10 @@ pub(crate) const MESSAGE_KEYS: Words =
 /// The keys under which a server gives an object an id of its own.
 pub(crate) const OBJECT_IDS: Words = Words("id uuid uid guid");
 
+/// What else it keeps about an object, besides its creation time.
+pub(crate) const BOOKKEEPING: Words =
+    Words("links self href self_link updated updated_at update_time modified_at last_modified");
+
 /// The flags by which an answer says whether the call worked.
 pub const SUCCESS_FLAGS: Words = Words("success ok succeeded successful is_success");
 /// The keys under which it says so in a word, or with an HTTP status.
@@ -204,6 +208,9 @@ pub(crate) const LIVE_FLAGS: Words = Words("active enabled live valid");
 
 /// What servers show, in brackets, in place of a secret.
 pub(crate) const MASKS: Words = Words("redacted hidden masked filtered secret sensitive encrypted");
+/// Words in the names of the secrets that servers keep only a hash of.
+pub(crate) const HASHED_FIELDS: Words =
+    Words("password passwd passphrase passcode pass pwd pin hash");
 /// How the hashes of passwords begin.
 pub(crate) const HASH_PREFIXES: Words =
     Words("$1$ $2a$ $2b$ $2y$ $5$ $6$ $argon2 $scrypt $pbkdf2 pbkdf2 {ssha {sha");

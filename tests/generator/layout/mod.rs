@@ -16,7 +16,7 @@ const GENERATOR: &str = "text words document source report disk catalog \
     spec infer config lock emit pipeline project \
     inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
-const REST: &str = "model vocabulary code sync time resolved codec validate upgrade reconcile \
+const REST: &str = "model vocabulary code sync time resolved codec scanner modes validate upgrade reconcile \
     settings http run client session custom schema \
     stateless action data_source ephemeral resource provider";
 

@@ -1,5 +1,7 @@
 //! Writes a value as the API's JSON.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value as Json};
 
 use crate::rest::model::Kind;
@@ -37,6 +39,14 @@ pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json 
             let json = |child: &Node| encode(child.shape(), value.get(child.name()), writing);
             let entries = sent.map(|child| (writing.field(child), json(child)));
             encode_object(shape.node, entries)
+        }
+        (Kind::List(_), Value::List(values)) if shape.node.model.distinct => {
+            let mut seen = HashSet::new();
+            values
+                .iter()
+                .map(element)
+                .filter(|it| seen.insert(it.to_string()))
+                .collect()
         }
         (Kind::List(_) | Kind::Set(_), Value::List(values)) => values.iter().map(element).collect(),
         (Kind::Map(_), Value::Map(values)) => {

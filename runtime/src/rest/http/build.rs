@@ -70,12 +70,7 @@ fn missing_entry(
         Some(node) => encode(node.shape(), &value, Writing::Update),
         None => value.to_json(),
     };
-    (!is_sent(&field)).then_some(Entry {
-        field,
-        value: Some(value),
-        changed: false,
-        exists: true,
-    })
+    (!is_sent(&field)).then(|| Entry::unchanged(&field, value))
 }
 
 fn random_uuid() -> String {

@@ -1,6 +1,6 @@
 //! The way to one API: its address, its credentials, and the pace of requests.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use reqwest::Url;
@@ -10,9 +10,10 @@ use tokio::time::Instant;
 
 use super::auth::Credentials;
 use super::request::{header, retain_query, web_url};
-use super::{Failure, Redactor, Request, Response, Sender, Sources, Transport, body};
+use super::{Failure, Request, Response, Sender, Sources, Transport, body};
 use crate::rest::model::Provider;
 use crate::rest::resolved::Template;
+use crate::rest::scanner::Scanner;
 use crate::rest::settings::{Settings, variable};
 use crate::rest::sync::lock;
 use crate::{Diagnostic, Result, Value};
@@ -102,14 +103,18 @@ impl Connection {
     pub async fn sign(
         &self,
         sender: &dyn Sender,
-        redactor: impl Fn() -> Redactor,
+        scanner: impl Fn() -> Arc<Scanner>,
         request: &mut Request,
     ) -> Result<Option<String>, Failure> {
         if request.url.origin() != request.home.origin() {
             // A link can repeat the key that was in the query.
-            let redactor = redactor();
-            retain_query(&mut request.url, |_, value| redactor.hide(value) == value);
+            let scanner = scanner();
+            retain_query(&mut request.url, |_, value| !scanner.finds(value));
             request.headers = HeaderMap::new();
+            return Ok(None);
+        }
+        // A token endpoint, or a public operation, may have a host that is not the API's.
+        if request.anonymous && request.url.origin() != self.endpoint.origin() {
             return Ok(None);
         }
         for (name, value) in &self.headers {

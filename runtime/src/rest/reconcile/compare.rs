@@ -125,6 +125,10 @@ fn key(shape: Shape<'_>, value: &Value, blanks: Blanks) -> String {
     }
 }
 
+pub(super) fn is_free_form(shape: Shape<'_>) -> bool {
+    matches!(shape.kind, Kind::Any | Kind::Json)
+}
+
 /// What a free-form value means.
 pub(super) fn free_form(shape: Shape<'_>, value: &Value) -> Json {
     encode(shape, value, Writing::Create)

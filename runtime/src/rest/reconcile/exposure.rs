@@ -1,16 +1,11 @@
-//! Learns from a write what the server does with secrets: which it returns, and where it repeats
-//! them.
+//! Learns from a write which secrets the server returns as they are.
 
 use std::collections::HashSet;
 
 use super::compare::{is_blank, lenient_key};
-use super::secrets::{any_text, comparable, texts};
 use super::tree::walk;
-use super::{AfterWrite, Private, Stored};
-use crate::rest::resolved::{Form, Node};
-
-/// A shorter secret could stand in other text by chance.
-const MIN_TRACEABLE_SECRET: usize = 6;
+use super::{AfterWrite, Stored};
+use crate::rest::resolved::Node;
 
 /// Notes each secret that has a value, and whether the read returned it as it is.
 pub(super) fn note_secrets(root: &Node, write: AfterWrite<'_>, stored: &mut Stored) {
@@ -30,57 +25,27 @@ pub(super) fn note_secrets(root: &Node, write: AfterWrite<'_>, stored: &mut Stor
     let kept = collect(write.prior);
     let written = collect(write.configured);
     let known = collect(state);
+    let outputs = root.descendants().into_iter().filter(|it| it.is_output());
+    let outputs = HashSet::<_>::from_iter(outputs.map(Node::stem_path));
+    // A read that still has what we wrote before shows secrets as they are, and that this write
+    // was ignored.
+    let mut ignored = HashSet::new();
+    if !private.marks.is_empty() {
+        let stale = kept
+            .intersection(&returned)
+            .filter(|it| !known.contains(it));
+        ignored.extend(stale.map(|(path, _)| *path));
+    }
     let fresh = || written.union(&known).filter(|it| !kept.contains(it));
     for (path, _) in fresh() {
         private.secrets.insert((*path).to_owned(), true);
     }
-    for secret in fresh() {
+    for secret @ (path, _) in fresh() {
         // A value that only a read has shown may be a hash; only outputs can afford to trust it.
-        let is_it = |node: &Node| node.path == secret.0 && node.is_output();
-        let is_output = || root.descendants().into_iter().any(is_it);
-        let is_real = written.contains(secret) || answered.contains(secret) || is_output();
-        if !returned.contains(secret) || !is_real {
-            private.secrets.insert(secret.0.to_owned(), false);
+        let is_real =
+            written.contains(secret) || answered.contains(secret) || outputs.contains(path);
+        if !(is_real && returned.contains(secret)) && !ignored.contains(path) {
+            private.secrets.insert((*path).to_owned(), false);
         }
-    }
-}
-
-/// Finds where the server repeats a secret: a write-only one anywhere, or a stored one in an
-/// argument, whose echo would take it into private state.
-pub(super) fn withhold(root: &Node, write: AfterWrite<'_>, private: &mut Private) {
-    let shape = root.shape();
-    let public = comparable(shape, write.configured);
-    let traceable = |mut secrets: Vec<String>| {
-        secrets.retain(|secret| {
-            secret.len() >= MIN_TRACEABLE_SECRET
-                && !any_text(&public, &|text| text.contains(secret))
-        });
-        secrets
-    };
-    let write_only = traceable(texts(shape, write.configured, |node| {
-        node.form == Form::WriteOnly
-    }));
-    let stored = traceable(texts(shape, write.configured, Node::is_secret));
-    if stored.is_empty() {
-        return;
-    }
-    let mut configured = HashSet::new();
-    walk(shape, &public, &mut |node, value| {
-        if !value.is_null() {
-            configured.insert(&node.path);
-        }
-        !value.is_null()
-    });
-    for seen in [write.answer, write.after] {
-        walk(shape, seen, &mut |node, value| {
-            let is_configured = configured.contains(&node.path);
-            let secrets = if is_configured { &stored } else { &write_only };
-            let repeats = |text: &str| secrets.iter().any(|secret| text.contains(secret));
-            let is_plain = !node.shape().is_nested() && !node.identity && !node.has_write_only_form;
-            if is_plain && any_text(value, &repeats) {
-                private.withheld.insert(node.path.clone());
-            }
-            true
-        });
     }
 }

@@ -4,8 +4,9 @@
 use serde_json::Value as Json;
 
 use super::compare::is_blank;
+use super::masks::holds_mask;
 use super::request::empty;
-use super::secrets::{holds_mask, is_comparable};
+use super::secrets::is_comparable;
 use super::tree::{rewrite, walk};
 use crate::rest::codec::{decode, is_blank_json};
 use crate::rest::model::{Kind, Presence, Role};
@@ -57,7 +58,8 @@ pub(super) fn with_required_blanks(root: &Node, read: &Value) -> Value {
 }
 
 /// `state` without the optional arguments that no configuration could hold as they are: those
-/// that break the description, and those with a mask inside. Left unset, they are left alone.
+/// that break the description, those with a mask inside, and the server's bookkeeping. Left unset,
+/// they are left alone.
 pub(super) fn configurable(shape: Shape<'_>, state: &Value) -> Value {
     rewrite(shape, state, &mut |node, value| {
         if node.is_output() || node.identity || is_blank(value) {
@@ -65,11 +67,13 @@ pub(super) fn configurable(shape: Shape<'_>, state: &Value) -> Value {
         }
         let value = configurable(node.shape(), value);
         let is_optional = node.model.presence == Presence::Optional && node.is_filled();
-        Some(if is_optional && !fits(node, &value) {
-            Value::Null
-        } else {
-            value
-        })
+        Some(
+            if is_optional && (node.model.bookkeeping || !fits(node, &value)) {
+                Value::Null
+            } else {
+                value
+            },
+        )
     })
 }
 

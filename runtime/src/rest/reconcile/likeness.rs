@@ -12,7 +12,7 @@ use crate::value::{Value, normalize};
 /// What may differ. Each allows what those before it do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Leniency {
-    /// The order of a list that is not declared to be ordered.
+    /// The order of a list that is not declared to be ordered, or that state may hold as a set.
     Order,
     /// Whatever reads do not show, and keys that the server adds.
     Reading,
@@ -40,7 +40,7 @@ pub(crate) fn shows(shape: Shape<'_>, wanted: &Value, found: &Value, leniency: L
         }
         (Kind::List(_) | Kind::Set(_), Value::List(wanted), Value::List(found)) => {
             let mut left = Vec::from_iter(found);
-            let reach = if shape.node.model.ordered {
+            let reach = if shape.node.model.ordered && !shape.node.model.distinct {
                 1
             } else {
                 left.len()

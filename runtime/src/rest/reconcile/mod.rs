@@ -6,18 +6,26 @@
 
 mod compare;
 pub(crate) mod create_only;
+pub(crate) mod defaults;
+mod disagreement;
 mod echo;
 mod exposure;
 pub(crate) mod import;
 mod likeness;
 mod marks;
+mod masks;
+mod merger;
 pub(crate) mod observe;
+pub(crate) mod outputs;
 mod pairing;
 pub(crate) mod plan;
 mod private;
 pub(crate) mod refresh;
 pub(crate) mod request;
+mod screen;
 mod secrets;
+mod spelling;
+mod strays;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -25,9 +33,12 @@ pub(crate) mod verdict;
 mod versions;
 
 pub(crate) use compare::{is_blank, loosely_same, same};
+pub(crate) use disagreement::Disagreement;
 pub(crate) use likeness::{Leniency, shows};
+pub(crate) use masks::has_mask;
 pub(crate) use pairing::satisfied;
-pub(crate) use private::{Fingerprint, Origin, Private, Stored, sparse};
-pub(crate) use secrets::{secrets, without_masks};
+pub(crate) use private::{Fingerprint, Omissions, Origin, Private, Stored, sparse};
+pub(crate) use screen::{Screen, Withheld};
+pub(crate) use secrets::{secrets, without_masks, without_secrets};
 pub(crate) use tree::object;
 pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

@@ -1,59 +1,59 @@
 //! Turns a plan into state after a write, and records what the server made of that write.
 
 use super::compare::{is_blank, redo_repeats};
+use super::disagreement::judge;
 use super::echo::echo;
-use super::exposure::{note_secrets, withhold};
+use super::exposure::note_secrets;
 use super::marks::marks;
-use super::secrets::{is_concealed, is_masked};
+use super::masks::{abbreviates, is_concealed, is_masked};
+use super::screen::{Screen, Withheld};
 use super::tree::{elements, known_part, object, paired};
-use super::verdict::ignored;
-use super::versions::Echo;
-use super::{AfterWrite, Origin, Private, Stored, pairing};
+use super::versions::{Echo, Outcome};
+use super::{
+    AfterWrite, Disagreement, Origin, Private, Stored, defaults, outputs, pairing, verdict,
+};
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
-/// The new state, which is the plan with its unknowns filled, and the private state for it.
-pub(crate) fn observe(root: &Node, write: AfterWrite<'_>, private: Private) -> Stored {
-    let shape = root.shape();
+/// What a write came to.
+pub(crate) struct Observed<'a> {
+    /// The plan with its unknowns filled, and the private state for it.
+    pub stored: Stored,
+    pub overruled: Vec<Disagreement<'a>>,
+    /// The attributes, by path, that were found to hold a secret for the first time.
+    pub screened: Vec<String>,
+}
+
+pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Private) -> Observed<'a> {
     let state = write.prior.clone();
     let prior = Stored { state, private };
     let prior_echo = prior.echo(root);
     let mut private = prior.private;
-    private.origin = Origin::Written;
     // First, so that a secret which the server repeats reaches neither state nor the echo.
-    withhold(root, write, &mut private);
+    let screen = Screen::new(
+        root,
+        write.configured,
+        &[write.prior, write.answer, write.after],
+    );
+    let mut withheld = Withheld::default();
+    let shown = [write.answer, write.after, write.before].map(|it| screen.apply(it, &mut withheld));
+    let screened = private.note_withheld(withheld, |_| true);
+    let [answer, after, before] = &shown.map(|it| private.without_withheld(root, it));
     let shown = AfterWrite {
-        answer: &private.without_withheld(root, write.answer.clone()),
-        after: &private.without_withheld(root, write.after.clone()),
+        before,
+        answer,
+        after,
         ..write
     };
-    let state = fill(shape, shown);
-
-    if let Value::Map(mut marked) = marks(shape, write.configured, false) {
-        marked.retain(|_, mark| !mark.is_null());
-        private.marks = marked;
-    }
-    let changed = |name: &String| state.get(name) != write.prior.get(name);
-    private.ignored.retain(|name| !changed(name));
-    private.drifted.retain(|path, _| {
-        let at = |object: &'_ Value| path.split('.').fold(object, Value::get).clone();
-        at(&state) == at(write.prior)
-    });
-    private.spellings.retain(|name, _| !changed(name));
-    private.spelling_echoes.retain(|name, _| !changed(name));
-    let ignored = ignored(root, write).into_iter().map(Node::name);
-    let ignored = ignored.filter(|name| !state.get(name).is_null());
-    private.ignored.extend(ignored.map(str::to_owned));
+    let state = fill(root.shape(), shown);
 
     let mut stored = Stored { state, private };
-    let read = [shown.after, shown.answer]
-        .into_iter()
-        .find(|it| !it.is_null());
+    let read = [after, answer].into_iter().find(|it| !it.is_null());
     if read.is_some() {
-        let after = shown.after;
         note_secrets(root, AfterWrite { after, ..write }, &mut stored);
     }
+    remember(root, shown, &mut stored);
     let of = Echo {
         configured: write.configured,
         state: &stored.state,
@@ -62,8 +62,39 @@ pub(crate) fn observe(root: &Node, write: AfterWrite<'_>, private: Private) -> S
         // With nothing seen, the next read must decide about whatever changed.
         read: read.unwrap_or(&stored.state),
     };
-    stored.keep_echo(root, &echo(shape, of));
-    stored
+    let of = Outcome {
+        wanted: write.configured,
+        shown: &echo(root.shape(), of),
+        prior: write.prior,
+        before,
+    };
+    stored.keep_echo(root, &judge(root, of).1);
+    let overruled = verdict::overruled(root, shown);
+    let updatable = overruled.iter().filter(|it| !it.node.model.replace);
+    stored.private.ignored = updatable.map(|it| it.node.top().to_owned()).collect();
+    Observed {
+        stored,
+        overruled,
+        screened,
+    }
+}
+
+/// Notes what the write set and showed, and forgets what it has outdated.
+fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut Stored) {
+    private.origin = Origin::Written;
+    if let Value::Map(mut marked) = marks(root.shape(), write.configured, false) {
+        marked.retain(|_, mark| !mark.is_null());
+        private.marks = marked;
+    }
+    let stays = |path: &String| {
+        let at = |object| path.split('.').fold(object, Value::get);
+        at(state) == at(write.prior)
+    };
+    private.drifted.retain(|path, _| stays(path));
+    private.spellings.retain(|name, _| stays(name));
+    private.spelling_echoes.retain(|name, _| stays(name));
+    defaults::note(root, write, private);
+    outputs::note_followers(root, write, private);
 }
 
 /// What two answers to writes say, the later having the last word.
@@ -73,8 +104,9 @@ pub(crate) fn latest(root: &Node, earlier: &Value, later: &Value) -> Value {
     }
     object(root.shape(), |node| {
         let [earlier, later] = [earlier, later].map(|answer| answer.get(node.name()));
-        let hidden =
-            later.is_null() || (node.is_secret() && (is_blank(later) || is_concealed(later)));
+        let hidden = later.is_null()
+            || abbreviates(later, earlier)
+            || (node.is_secret() && (is_blank(later) || is_concealed(later)));
         if hidden { earlier } else { later }.clone()
     })
 }
@@ -120,10 +152,26 @@ fn best(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
     let says_something =
         |value: &&Value| !matches!(value, Value::Null) && value.as_str() != Some("");
     if node.is_secret() {
-        let real = |value: &&Value| says_something(value) && !is_concealed(value);
+        let is_real = |value: &&Value| says_something(value) && !is_concealed(value);
+        // A key may happen to hold dots or stars. It is taken unless it masks one that we have.
+        let is_new_key = !is_masked(answer)
+            && ![prior, after].iter().any(|it| abbreviates(answer, it))
+            && (prior.is_null() || answer != after)
+            && node.is_output();
+        let issued = Some(answer).filter(|it| is_real(it) || (says_something(it) && is_new_key));
         // A hash in a read must not displace the secret that state has.
-        let found = [answer, prior, after].into_iter().find(real);
-        return found.cloned().unwrap_or_default();
+        let kept = Some(prior).filter(|it| says_something(it) && !is_masked(it));
+        return issued
+            .or(kept)
+            .or(Some(after).filter(is_real))
+            .cloned()
+            .unwrap_or_default();
+    }
+    if let Some(whole) = [answer, prior]
+        .into_iter()
+        .find(|it| abbreviates(after, it))
+    {
+        return whole.clone();
     }
     match (shape.kind, after) {
         (Kind::Object, Value::Map(_)) => object(shape, |child| match after.get(child.name()) {

@@ -3,11 +3,12 @@
 //! The client's own proposal is not used: it pairs list elements by index, and so hands the
 //! values of a removed element to the next.
 
-use super::compare::{loosely_same, redo_repeats, same};
-use super::tree::{elements, object, paired, rewrite};
+use super::compare::{redo_repeats, same};
+use super::tree::{elements, object, paired};
 use super::versions::Proposal;
 use super::{Change, Stored, pairing};
-use crate::rest::model::{Kind, Role};
+use crate::rest::model::Kind;
+use crate::rest::modes::{Modes, is_set};
 use crate::rest::resolved::{Form, Node, Shape, WRITE_ONLY};
 use crate::value::Value;
 
@@ -27,7 +28,7 @@ fn merge(shape: Shape<'_>, of: Proposal<'_>) -> Value {
         (_, Value::Null | Value::Unknown) => of.configured.clone(),
         _ if !shape.is_nested() && same(shape, of.configured, of.prior) => of.prior.clone(),
         _ if !shape.is_nested() => of.configured.clone(),
-        (Kind::Object, _) => object(shape, |child| attribute(child, of)),
+        (Kind::Object, _) => merge_object(shape, of),
         (_, Value::List(_)) => Value::List(merge_elements(shape, of)),
         (_, Value::Map(wanted)) => {
             let keys = wanted.keys();
@@ -35,6 +36,38 @@ fn merge(shape: Shape<'_>, of: Proposal<'_>) -> Value {
         }
         _ => of.configured.clone(),
     }
+}
+
+/// What is not configured goes with the mode that the object leaves, or comes with the one that it
+/// enters.
+fn merge_object(shape: Shape<'_>, of: Proposal<'_>) -> Value {
+    let planned = object(shape, |child| attribute(child, of));
+    if of.prior.is_null() || shape.children().iter().all(|it| it.model.modes.is_empty()) {
+        return planned;
+    }
+    let new = Modes::of(shape.node, of.configured, &planned);
+    let old = Modes::of(
+        shape.node,
+        &as_configured(shape, of.prior, of.marks),
+        of.prior,
+    );
+    let has_selector = shape.children().iter().any(|it| it.model.selects_mode);
+    // The plan must come out the same at apply, when the mode is known.
+    let is_undecided =
+        |it: &Node| it.model.selects_mode && of.configured.get(it.name()).is_unknown();
+    let is_undecided = shape.children().iter().any(is_undecided);
+    object(shape, |node| {
+        let is_open = node.is_filled() && !node.is_output() && !is_set(node, of.configured);
+        match (old.exclude(node), new.exclude(node)) {
+            _ if !is_open || node.model.replace || node.model.modes.is_empty() => {
+                planned.get(node.name()).clone()
+            }
+            _ if is_undecided => Value::Unknown,
+            (false, true) if old.is_certain() => Value::Null,
+            (true, false) if has_selector => Value::Unknown,
+            _ => planned.get(node.name()).clone(),
+        }
+    })
 }
 
 /// Plans each configured element from the prior one that it is, or afresh.
@@ -120,46 +153,4 @@ pub(crate) fn to_write<'a>(root: &'a Node, change: Change<'a>) -> impl Iterator<
 fn changes(node: &Node, objects: Change<'_>) -> bool {
     let own = objects.get(node.name());
     !same(node.shape(), own.planned, own.prior)
-}
-
-/// Makes unknown the outputs that an update can change: volatile ones, and those made from an
-/// argument that is changing, as a URL is from a name.
-pub(crate) fn with_unknown_outputs(
-    root: &Node,
-    change: Change<'_>,
-    mutable_identity: bool,
-) -> Value {
-    let Change { planned, prior, .. } = change;
-    let changing = root.arguments().filter(|node| changes(node, change));
-    let old = Vec::from_iter(changing.map(|node| (node, prior.get(node.name()))));
-    let made_from_old = |output: &Value| old.iter().any(|(_, old)| is_made_from(output, old));
-    let mut planned = rewrite(root.shape(), planned, &mut |node, value| {
-        let follows = !node.is_secret() && !node.identity && made_from_old(value);
-        (node.is_output() && (node.model.volatile || follows)).then_some(Value::Unknown)
-    });
-    for id in root.children_where(|node| node.identity && node.is_output()) {
-        let value = prior.get(id.name());
-        let renamed = old.iter().any(|(node, old)| {
-            let is_text = old.as_str().unwrap_or("").contains(char::is_alphabetic);
-            (is_text && loosely_same(old, value)) || (mutable_identity && node.has_role(Role::Name))
-        });
-        let follows = renamed || (mutable_identity && made_from_old(value));
-        planned.set(id.name(), if follows { &Value::Unknown } else { value });
-    }
-    planned
-}
-
-/// Whether the words of `argument` stand together among those of `output`.
-fn is_made_from(output: &Value, argument: &Value) -> bool {
-    let words = |text: &str| {
-        let words = text.split(|c: char| !c.is_alphanumeric());
-        let words = words.filter(|word| !word.is_empty());
-        String::from_iter(words.map(|word| format!(" {} ", word.to_lowercase())))
-    };
-    match (output, argument) {
-        (Value::String(output), Value::String(argument)) => {
-            argument.contains(char::is_alphabetic) && words(output).contains(&words(argument))
-        }
-        _ => false,
-    }
 }

@@ -3,10 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_core::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
-use super::compare::equivalent;
+use super::compare::{equivalent, same};
+use super::screen::Withheld;
 use super::secrets::comparable;
+use super::strays::Sightings;
 use super::tree::{object, rewrite};
 use crate::rest::code::MAY_BE_OLDER;
 use crate::rest::codec::{decode, is_blank_json};
@@ -41,8 +44,18 @@ pub(crate) struct Private {
     pub secrets: BTreeMap<String, bool>,
     /// Attributes in which the server repeats a secret, by path. They are never read.
     pub withheld: BTreeSet<String>,
-    /// Top-level attributes whose last write seemed to have no effect.
+    /// Attributes, by path, of which the user has been told that a secret is left out.
+    pub screened: BTreeSet<String>,
+    /// Top-level arguments for which the last write left another value, until a refresh shows that.
     pub ignored: BTreeSet<String>,
+    /// The echoes tell an empty value from null.
+    pub has_exact_blanks: bool,
+    /// What the server gave to arguments that were left unset, by path.
+    pub defaults: BTreeMap<String, Json>,
+    pub omissions: Omissions,
+    pub strays: Sightings,
+    /// The outputs that an update was seen to change, and the arguments that it was for.
+    pub followers: BTreeMap<String, BTreeSet<String>>,
     /// What the server has for the create-only arguments that have drifted, by path. State keeps
     /// what they were.
     pub drifted: BTreeMap<String, Json>,
@@ -53,6 +66,15 @@ pub(crate) struct Private {
     pub list_refusal: Option<u16>,
     /// Nothing showed that the object which the create answered with was new.
     pub may_be_older: bool,
+}
+
+/// What updates were seen to do with the top-level fields that they leave out, by pointer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Omissions {
+    /// A partial update resets them all the same, but for those that it `kept`.
+    pub is_reset: bool,
+    pub lost: BTreeSet<String>,
+    pub kept: BTreeSet<String>,
 }
 
 /// What tells an object from another at the same address, as reads showed it.
@@ -118,11 +140,21 @@ impl Stored {
         let echo = comparable(root.shape(), echo);
         let differing = root.children_where(|child| {
             let name = child.name();
-            !equivalent(child.shape(), state.get(name), echo.get(name))
+            let is_equal = if has_nullable(child) {
+                same
+            } else {
+                equivalent
+            };
+            !is_equal(child.shape(), state.get(name), echo.get(name))
         });
         let entry = |child: &Node| (child.name().to_owned(), echo.get(child.name()).clone());
         self.private.echoes = differing.map(entry).collect();
+        self.private.has_exact_blanks = root.children.iter().any(has_nullable);
     }
+}
+
+fn has_nullable(node: &Node) -> bool {
+    node.model.nullable || node.children.iter().any(has_nullable)
 }
 
 fn overlay(mut object: Value, attributes: &Attributes) -> Value {
@@ -179,7 +211,6 @@ impl Private {
             });
             typed.collect()
         };
-        let names = |key| texts(part(key)).collect();
         Self {
             origin: match part("origin").as_str() {
                 Some("importing") => Origin::Importing,
@@ -195,16 +226,22 @@ impl Private {
             spelling_echoes: attributes("spelling_echoes"),
             address: attributes("address"),
             other_address: attributes("other_address"),
-            secrets: entries("secrets")
-                .map(|(path, json)| (path.clone(), *json == true))
-                .collect(),
-            withheld: names("withheld"),
-            ignored: names("ignored"),
-            drifted: (entries("drifted").map(|(path, it)| (path.clone(), it.clone()))).collect(),
+            secrets: plain(part("secrets")),
+            withheld: plain(part("withheld")),
+            screened: plain(part("screened")),
+            ignored: plain(part("ignored")),
+            has_exact_blanks: *part("exact_blanks") == true,
+            defaults: plain(part("defaults")),
+            omissions: Omissions {
+                is_reset: part("omissions")["reset"] == true,
+                lost: plain(&part("omissions")["lost"]),
+                kept: plain(&part("omissions")["kept"]),
+            },
+            strays: plain(part("strays")),
+            followers: plain(part("followers")),
+            drifted: plain(part("drifted")),
             fingerprint: Fingerprint::from_json(part("fingerprint")),
-            former_names: entries("former_names")
-                .map(|(name, json)| (name.clone(), texts(json).collect()))
-                .collect(),
+            former_names: plain(part("former_names")),
             list_refusal: part("list_refusal")
                 .as_u64()
                 .and_then(|it| it.try_into().ok()),
@@ -222,10 +259,23 @@ impl Private {
             Origin::Importing => "importing",
             Origin::Imported => "imported",
         };
+        let Omissions {
+            is_reset,
+            lost,
+            kept,
+        } = &self.omissions;
+        let omissions = without_blanks([
+            ("kept", json!(kept)),
+            ("lost", json!(lost)),
+            ("reset", json!(is_reset)),
+        ]);
         let parts = [
             ("address", attributes(&self.address)),
+            ("defaults", json!(self.defaults)),
             ("drifted", json!(self.drifted)),
             ("echoes", attributes(&self.echoes)),
+            ("exact_blanks", json!(self.has_exact_blanks)),
+            ("followers", json!(self.followers)),
             ("fingerprint", self.fingerprint.to_json()),
             ("former_names", json!(self.former_names)),
             ("ignored", json!(self.ignored)),
@@ -233,18 +283,35 @@ impl Private {
             ("marks", attributes(&self.marks)),
             (MAY_BE_OLDER, json!(self.may_be_older)),
             ("mock", json!(self.mock)),
+            ("omissions", omissions),
             ("origin", json!(origin)),
             ("other_address", attributes(&self.other_address)),
+            ("screened", json!(self.screened)),
             ("secrets", json!(self.secrets)),
             ("spelling_echoes", attributes(&self.spelling_echoes)),
             ("spellings", attributes(&self.spellings)),
+            ("strays", json!(self.strays)),
             ("tfgen", json!(FORMAT)),
             (upgrade::VERSION, json!(version)),
             ("withheld", json!(self.withheld)),
         ];
-        let used = parts.into_iter().filter(|(_, json)| !is_blank_json(json));
-        let stored: Map<_, _> = used.map(|(key, json)| (key.to_owned(), json)).collect();
-        Json::Object(stored).to_string().into_bytes()
+        without_blanks(parts).to_string().into_bytes()
+    }
+
+    /// Notes what a read was stripped of, and returns what the user has yet to be told. Of the
+    /// attributes that repeat a secret, the `lasting` ones are never read again.
+    pub(super) fn note_withheld(
+        &mut self,
+        found: Withheld,
+        lasting: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        self.withheld
+            .extend(found.repeating.into_iter().filter(|it| lasting(it)));
+        let new = found
+            .all
+            .into_iter()
+            .filter(|it| self.screened.insert(it.clone()));
+        new.collect()
     }
 
     /// `read`, without the attributes that repeat a secret.
@@ -280,13 +347,18 @@ impl Fingerprint {
             ("fields", json!(self.fields)),
             ("key", json!(self.key)),
         ];
-        (parts.into_iter().filter(|(_, json)| !is_blank_json(json))).collect()
+        without_blanks(parts)
     }
 }
 
-fn texts(json: &Json) -> impl Iterator<Item = String> {
-    let elements = json.as_array().into_iter().flatten();
-    elements.filter_map(Json::as_str).map(str::to_owned)
+/// A part that is stored as it is held.
+fn plain<T: DeserializeOwned + Default>(json: &Json) -> T {
+    T::deserialize(json).unwrap_or_default()
+}
+
+/// An object of the parts that say something.
+fn without_blanks<const N: usize>(parts: [(&str, Json); N]) -> Json {
+    (parts.into_iter().filter(|(_, json)| !is_blank_json(json))).collect()
 }
 
 /// JSON without null attributes. A free-form value is kept whole.

@@ -1,20 +1,19 @@
-//! Merges a read into state. What matches the echo keeps the user's spelling; the rest is drift.
+//! Brings what is stored about an object up to date with a read.
 
-use std::collections::BTreeSet;
-use std::iter;
+use std::collections::{BTreeSet, HashSet};
 
-use serde_json::Value as Json;
-
-use super::compare::{equivalent, free_form, is_blank, redo_repeats};
+use super::compare::{equivalent, is_blank};
 use super::create_only::Drifted;
-use super::pairing::{self, Pairs};
-use super::secrets::{comparable, has_mask, is_concealed, is_mask, is_masked, without_masks};
-use super::tree::{elements, object, walk};
-use super::versions::Refresh;
-use super::{Origin, Private, Stored, import};
-use crate::rest::codec::{canonical, decode, is_blank_json};
-use crate::rest::model::Kind;
-use crate::rest::resolved::{Node, Shape};
+use super::disagreement::judge;
+use super::masks::is_concealed;
+use super::merger::merge;
+use super::plan::as_configured;
+use super::screen::{Screen, Withheld};
+use super::secrets::comparable;
+use super::tree::{object, walk};
+use super::versions::{Outcome, Refresh};
+use super::{Origin, Private, Stored, import, strays};
+use crate::rest::resolved::Node;
 use crate::value::Value;
 
 /// The outcome of a refresh.
@@ -24,6 +23,8 @@ pub(crate) struct Refreshed {
     /// Arguments, by path, whose elements came in a new order. That is drift unless the server
     /// shuffles them, which another read can show.
     pub reordered: BTreeSet<String>,
+    /// The attributes, by path, that were found to hold a secret for the first time.
+    pub screened: Vec<String>,
 }
 
 /// Merges `read` into `state`, ignoring the order of the `shuffled` attributes.
@@ -33,25 +34,43 @@ pub(crate) fn refresh(
     read: &Value,
     shuffled: &BTreeSet<String>,
 ) -> Refreshed {
-    let Stored { state, private } = stored;
-    let is_import = private.origin == Origin::Importing;
-    let mut read = private.without_withheld(root, read.clone());
+    let mut stored = stored.clone();
+    let is_import = stored.private.origin == Origin::Importing;
+    let (mut read, screened) = screen(root, &mut stored, read);
+    judge_again(root, &mut stored);
     if is_import {
         read = import::with_required_blanks(root, &read);
     }
-    let echo = &stored.echo(root);
-    let (mut merged, mut reordered) = merge(root, stored, echo, &read, shuffled);
-    let (drifted, undone) = Drifted::find(root, stored, echo, &read, &merged);
+    let (state, echo) = (&stored.state, &stored.echo(root));
+    let echo = &strays::adopt(
+        root,
+        Refresh {
+            state,
+            echo,
+            read: &read,
+        },
+        &mut stored.private.strays,
+    );
+    let merge = |read: &Value| {
+        merge(
+            root,
+            Refresh { state, echo, read },
+            &stored.private,
+            shuffled,
+        )
+    };
+    let (mut merged, mut reordered) = merge(&read);
+    let (drifted, undone) = Drifted::find(root, &stored, echo, &read, &merged);
     if let Some(undone) = undone {
         read = undone;
-        (merged, reordered) = merge(root, stored, echo, &read, shuffled);
+        (merged, reordered) = merge(&read);
     }
     let objects = Refresh {
         state,
         echo,
         read: &read,
     };
-    let mut private = private.clone();
+    let mut private = stored.private;
     private.drifted = drifted.values;
 
     for node in &root.children {
@@ -61,7 +80,6 @@ pub(crate) fn refresh(
             let moved = node.is_output().then(|| private.address.remove(name));
             merged.set(name, moved.flatten().unwrap_or_else(|| own.state.clone()));
         } else if !equivalent(node.shape(), own.echo, own.read) && node.is_readable() {
-            private.ignored.remove(name);
             private.address.remove(name);
             if let Some(spelling) = recall_spelling(node, &mut private, own) {
                 merged.set(name, spelling);
@@ -69,7 +87,7 @@ pub(crate) fn refresh(
         }
     }
     walk(root.shape(), &merged, &mut |node, value| {
-        if node.is_secret() && node.is_output() && !value.is_null() {
+        if node.is_secret() && (node.is_output() || is_import) && !value.is_null() {
             private.secrets.entry(node.path.clone()).or_insert(true);
         }
         true
@@ -83,24 +101,86 @@ pub(crate) fn refresh(
         private,
     };
     stored.keep_echo(root, &read);
-    Refreshed { stored, reordered }
+    Refreshed {
+        stored,
+        reordered,
+        screened,
+    }
 }
 
-/// The new state, and the lists that came in a new order.
-fn merge(
-    root: &Node,
-    Stored { state, private }: &Stored,
-    echo: &Value,
-    read: &Value,
-    shuffled: &BTreeSet<String>,
-) -> (Value, BTreeSet<String>) {
-    let mut merger = Merger {
-        private,
-        shuffled,
-        reordered: BTreeSet::new(),
+/// `read` without the secrets that no schema expects, and where those were. Earlier echoes lose
+/// them too.
+fn screen(root: &Node, stored: &mut Stored, read: &Value) -> (Value, Vec<String>) {
+    let Stored { state, private } = stored;
+    let configured = as_configured(root.shape(), state, &Value::Map(private.marks.clone()));
+    let mut screen = Screen::new(root, &configured, &[state, read]);
+    let mut stored_secrets = HashSet::new();
+    walk(root.shape(), state, &mut |node, value| {
+        !value.is_null() && (!node.is_secret() || stored_secrets.insert(&node.path))
+    });
+    let nodes = root.descendants();
+    let is_write_only = |node: &&Node| {
+        node.has_write_only_form
+            && private.secrets.contains_key(&node.path)
+            && !stored_secrets.contains(&node.path)
     };
-    let merged = merger.merge(root.shape(), Refresh { state, echo, read });
-    (merged, merger.reordered)
+    if nodes.iter().any(is_write_only) {
+        screen = screen.doubting_all_but(state);
+    }
+    let mut withheld = Withheld::default();
+    let read = screen.apply(read, &mut withheld);
+    let echoes = screen.apply(
+        &Value::Map(private.echoes.clone()),
+        &mut Withheld::default(),
+    );
+    for (name, echo) in &mut private.echoes {
+        echo.clone_from(echoes.get(name));
+    }
+    // An argument is read again, since its drift is to show.
+    let is_output = |path: &str| nodes.iter().any(|it| it.path == path && it.is_output());
+    let screened = private.note_withheld(withheld, is_output);
+    (private.without_withheld(root, read), screened)
+}
+
+/// Holds the stored pairs to the rule for a write, since an earlier release took any answer for a
+/// respelling. What it noted as ignored had the value from before.
+fn judge_again(root: &Node, stored: &mut Stored) {
+    let echo = stored.echo(root);
+    let private = &mut stored.private;
+    let ignored = std::mem::take(&mut private.ignored);
+    let before = object(root.shape(), |it| match ignored.contains(it.name()) {
+        true => echo.get(it.name()).clone(),
+        false => Value::Null,
+    });
+    let of = Outcome {
+        wanted: &stored.state,
+        shown: &echo,
+        before: &before,
+        ..Outcome::default()
+    };
+    let (found, corrected) = judge(root, of);
+    for name in found.iter().map(|it| it.node.top()) {
+        private
+            .echoes
+            .insert(name.to_owned(), corrected.get(name).clone());
+    }
+    let [wanted, shown] =
+        &[&private.spellings, &private.spelling_echoes].map(|it| Value::Map(it.clone()));
+    for name in judge(
+        root,
+        Outcome {
+            wanted,
+            shown,
+            ..Outcome::default()
+        },
+    )
+    .0
+    .iter()
+    .map(|it| it.node.top())
+    {
+        private.spellings.remove(name);
+        private.spelling_echoes.remove(name);
+    }
 }
 
 /// The lists, by path, that come in different orders in two reads made one after the other.
@@ -125,198 +205,16 @@ fn recall_spelling(node: &Node, private: &mut Private, own: Refresh<'_>) -> Opti
     // A value that the server hides, wholly or in part, may be a secret that nothing marks as one.
     let plain = node.model.kind.innermost().is_scalar() && !matches!(state, Value::Map(_));
     let is_shown = |echo: &&Value| plain && !is_blank(echo) && !is_concealed(echo);
-    if let Some(echo) = private.echoes.get(name).filter(is_shown).cloned() {
+    let is_respelled = |echo: &&Value| !equivalent(node.shape(), echo, state);
+    if let Some(echo) = private
+        .echoes
+        .get(name)
+        .filter(is_shown)
+        .filter(is_respelled)
+        .cloned()
+    {
         private.spelling_echoes.insert(name.to_owned(), echo);
         private.spellings.insert(name.to_owned(), state.clone());
     }
     None
-}
-
-struct Merger<'a> {
-    private: &'a Private,
-    shuffled: &'a BTreeSet<String>,
-    reordered: BTreeSet<String>,
-}
-
-impl Merger<'_> {
-    fn attribute(&mut self, node: &Node, own: Refresh<'_>) -> Value {
-        if !node.is_readable() {
-            own.state.clone()
-        } else if node.is_secret() {
-            self.secret(node, own).clone()
-        } else {
-            self.merge(node.shape(), own)
-        }
-    }
-
-    /// A read counts for a secret only if the server was seen to return it as written.
-    fn secret<'v>(&self, node: &Node, Refresh { state, read, .. }: Refresh<'v>) -> &'v Value {
-        let believed = match state {
-            _ if read.is_null() || is_concealed(read) => false,
-            _ if node.is_output() && is_blank(read) => false,
-            Value::Null => node.is_output(),
-            _ => self.private.returns_as_written(node) && !equivalent(node.shape(), state, read),
-        };
-        if believed { read } else { state }
-    }
-
-    fn merge(&mut self, shape: Shape<'_>, own: Refresh<'_>) -> Value {
-        let Refresh { state, echo, read } = own;
-        let unchanged = || equivalent(shape, echo, &comparable(shape, read));
-        match (shape.kind, state, read) {
-            _ if is_masked(read) => state.clone(),
-            (_, Value::Null, _) if echo.is_null() || !unchanged() => without_masks(shape, read),
-            (_, Value::Null, _) => Value::Null,
-            (_, _, Value::Null) if unchanged() => state.clone(),
-            (_, _, Value::Null) => Value::Null,
-            (Kind::Object, ..) => object(shape, |it| self.attribute(it, own.get(it.name()))),
-            (Kind::List(_) | Kind::Set(_), Value::List(_), Value::List(_)) => {
-                Value::List(self.list(shape, own))
-            }
-            (Kind::Map(_), ..) => self.map(shape.element(), own),
-            (Kind::Any | Kind::Json, ..) => {
-                let json = Refresh {
-                    state: &free_form(shape, state),
-                    echo: &free_form(shape, echo),
-                    read: &free_form(shape, read),
-                };
-                if drifted(json) {
-                    decode(shape, &users_part(json))
-                } else {
-                    state.clone()
-                }
-            }
-            _ if unchanged() || (has_mask(read) && is_masked(echo)) => state.clone(),
-            _ => read.clone(),
-        }
-    }
-
-    fn map(&mut self, element: Shape<'_>, own: Refresh<'_>) -> Value {
-        let Refresh { state, echo, read } = own;
-        let (Value::Map(state), Value::Map(now)) = (state, read) else {
-            return read.clone();
-        };
-        let kept = state.iter().filter_map(|(key, state)| match now.get(key) {
-            Some(_) => Some((key.clone(), self.merge(element, own.get(key)))),
-            None => is_blank(echo.get(key)).then(|| (key.clone(), state.clone())),
-        });
-        // A key that came with the echo is the server's own, whatever it holds now.
-        let added = now.iter().filter(|(key, value)| {
-            !state.contains_key(*key) && echo.get(key).is_null() && **value != Value::Null
-        });
-        let added = added.map(|(key, value)| (key.clone(), without_masks(element, value)));
-        Value::Map(kept.chain(added).collect())
-    }
-
-    fn list(&mut self, shape: Shape<'_>, own: Refresh<'_>) -> Vec<Value> {
-        let (state, echo, read) = (elements(own.state), elements(own.echo), elements(own.read));
-        let element = shape.element();
-        let public = |list: &[Value]| Vec::from_iter(list.iter().map(|v| comparable(element, v)));
-        let echoed = pairing::by_any_means(element, &public(state), echo);
-        let found = pairing::by_likeness(element, echo, &public(read));
-        let is_ours = pairing::inverse(&echoed, echo.len());
-        let lost_addition = iter::zip(&is_ours, &found).any(|pair| pair == (&None, &None));
-        if lost_addition && !element.is_nested() {
-            return read.to_vec();
-        }
-
-        let mut merged = Vec::with_capacity(state.len());
-        for (state, at) in state.iter().zip(&echoed) {
-            let (place, value) = match at.map(|at| (at, found[at])) {
-                None => (None, state.clone()),
-                Some((at, Some(now))) => {
-                    let (echo, read) = (&echo[at], &read[now]);
-                    let own = Refresh { state, echo, read };
-                    (Some(now), self.merge(element, own))
-                }
-                Some((_, None)) => continue,
-            };
-            merged.push(Merged {
-                value,
-                former: Some(state),
-                echoed: *at,
-                place,
-            });
-        }
-        let known = pairing::inverse(&found, read.len());
-        let added = (0..read.len()).filter(|&now| known[now].is_none());
-        merged.extend(added.map(|now| Merged {
-            value: without_masks(element, &read[now]),
-            former: None,
-            echoed: None,
-            place: Some(now),
-        }));
-
-        if self.order_matters(shape, &echoed) && !pairing::in_order(&found) {
-            merged.sort_by_key(|merged| merged.place);
-            let node = shape.node;
-            if !node.is_output() && !node.model.ordered {
-                self.reordered.insert(node.path.clone());
-            }
-        }
-        let values = merged.iter().map(|merged| merged.value.clone()).collect();
-        redo_repeats(shape, values, |index| {
-            merged[index].as_it_was(element, own).clone()
-        })
-    }
-
-    /// A list's order counts if it is declared to, or if the server has kept it so far.
-    fn order_matters(&self, shape: Shape<'_>, echoed: &Pairs) -> bool {
-        let node = shape.node;
-        let keeps_order = pairing::in_order(echoed) && !self.shuffled.contains(&node.path);
-        matches!(shape.kind, Kind::List(_)) && (node.model.ordered || keeps_order)
-    }
-}
-
-/// An element of a list or set after a refresh, and where it came from.
-struct Merged<'a> {
-    value: Value,
-    /// What state had for it.
-    former: Option<&'a Value>,
-    /// Its index in the echo.
-    echoed: Option<usize>,
-    /// Its index in the read.
-    place: Option<usize>,
-}
-
-impl Merged<'_> {
-    /// What state had for it, unless it is new or has drifted.
-    fn as_it_was(&self, element: Shape<'_>, lists: Refresh<'_>) -> &Value {
-        let (echo, read) = (elements(lists.echo), elements(lists.read));
-        let has_drifted = self.echoed.zip(self.place).is_some_and(|(at, now)| {
-            !equivalent(element, &echo[at], &comparable(element, &read[now]))
-        });
-        match self.former {
-            Some(former) if !has_drifted => former,
-            _ => &self.value,
-        }
-    }
-}
-
-/// Whether a free-form value changed since its echo, other than in keys that the server added.
-fn drifted(json: Refresh<'_, Json>) -> bool {
-    let Refresh { state, echo, read } = json;
-    match (state, echo, read) {
-        (Json::Object(ours), Json::Object(before), Json::Object(now)) => {
-            let is_servers = |key: &&String| before.contains_key(*key) && !ours.contains_key(*key);
-            let mut keys = before.keys().chain(now.keys());
-            keys.any(|key| !is_servers(&key) && drifted(json.get(key)))
-        }
-        _ if is_blank_json(echo) && is_blank_json(read) => false,
-        _ => canonical(echo) != canonical(read),
-    }
-}
-
-/// A free-form value that has drifted, without the server's own keys and without its masks.
-fn users_part(json: Refresh<'_, Json>) -> Json {
-    let Refresh { state, echo, read } = json;
-    match (state, read) {
-        (Json::Object(ours), Json::Object(now)) => now
-            .iter()
-            .filter(|(key, _)| ours.contains_key(*key) || echo.get(key).is_none())
-            .map(|(key, _)| (key, users_part(json.get(key))))
-            .collect(),
-        (Json::String(_), Json::String(shown)) if is_mask(shown) => state.clone(),
-        _ => read.clone(),
-    }
 }

@@ -1,54 +1,11 @@
-//! Secrets, and what servers show in their place.
+//! The secrets in a value, and the value without them.
 
-use super::tree::{rewrite, walk};
+use super::masks::{is_concealed, is_masked, may_be_concealed};
+use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::resolved::{Node, Shape};
-use crate::rest::vocabulary::{HASH_PREFIXES, MASKS};
+use crate::rest::scanner::{is_placeholder, placed_secrets};
+use crate::rest::vocabulary::names_a_secret;
 use crate::value::Value;
-
-/// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
-pub(super) fn is_mask(text: &str) -> bool {
-    let word = text.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_placeholder = MASKS.iter().any(|known| word.eq_ignore_ascii_case(known));
-    let stars = text.chars().count() >= 3 && text.chars().all(|c| matches!(c, '*' | '•' | '●'));
-    stars || text == "REDACTED" || (is_placeholder && word.len() + 2 <= text.len())
-}
-
-/// Whether a value is a mask, or has one in it.
-pub(super) fn has_mask(value: &Value) -> bool {
-    any_text(value, &|text| {
-        is_mask(text) || text.contains("***") || text.contains("•••")
-    })
-}
-
-/// Whether a map, a list or some JSON text holds a mask in the place of one of its values.
-pub(super) fn holds_mask(value: &Value) -> bool {
-    any_text(value, &|text| is_mask(text) || text.contains("\"***"))
-}
-
-/// Whether a value is wholly a mask. Where no secret is expected, `***` within text is text.
-pub(super) fn is_masked(value: &Value) -> bool {
-    matches!(value, Value::String(text) if is_mask(text))
-}
-
-/// Whether what stands in a secret's place is plainly not the secret.
-pub(super) fn is_concealed(value: &Value) -> bool {
-    has_mask(value)
-        || any_text(value, &|text| {
-            let text = text.to_lowercase();
-            let is_hash = HASH_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
-            is_hash || text.contains("...") || text.contains('…') || text.contains("xxxxx")
-        })
-}
-
-pub(super) fn any_text(value: &Value, test: &impl Fn(&str) -> bool) -> bool {
-    match value {
-        Value::String(text) => test(text),
-        Value::List(elements) => elements.iter().any(|element| any_text(element, test)),
-        Value::Map(entries) => entries.values().any(|entry| any_text(entry, test)),
-        Value::Dynamic(_, inner) => any_text(inner, test),
-        _ => false,
-    }
-}
 
 /// `value` without its secrets, and without what reads say nothing about: what may be compared
 /// with a read, and kept in private state.
@@ -70,33 +27,68 @@ pub(crate) fn without_masks(shape: Shape<'_>, value: &Value) -> Value {
     })
 }
 
-/// Every piece of text in the attributes of `value` that `wanted` picks.
-pub(super) fn texts(shape: Shape<'_>, value: &Value, wanted: fn(&Node) -> bool) -> Vec<String> {
-    fn collect(value: &Value, texts: &mut Vec<String>) {
-        match value {
-            Value::String(text) => texts.push(text.clone()),
-            Value::Number(number) => texts.push(number.to_string()),
-            Value::List(elements) => elements.iter().for_each(|element| collect(element, texts)),
-            Value::Map(entries) => entries.values().for_each(|entry| collect(entry, texts)),
-            Value::Dynamic(_, inner) => collect(inner, texts),
-            _ => {}
-        }
-    }
-    let mut texts = Vec::new();
+/// The same for an import, which also takes the secret arguments that the read shows.
+pub(super) fn as_imported(shape: Shape<'_>, value: &Value) -> Value {
+    rewrite(shape, value, &mut |node, value| {
+        let is_hidden = node.is_secret() && !(node.is_readable() && is_shown(node, value));
+        ((is_hidden && !node.identity) || is_masked(value)).then_some(Value::Null)
+    })
+}
+
+/// Whether what a read has for a secret that we never wrote seems to be that secret.
+pub(super) fn is_shown(node: &Node, value: &Value) -> bool {
+    !value.is_null() && value.as_str() != Some("") && !may_be_concealed(node, value)
+}
+
+/// `value` with no secret at all.
+pub(crate) fn without_secrets(shape: Shape<'_>, value: &Value) -> Value {
+    rewrite(shape, value, &mut |node, _| {
+        (node.is_secret() && !node.identity).then_some(Value::Null)
+    })
+}
+
+/// Calls `visit` on each attribute of `value` that `wanted` picks, with the texts in it.
+pub(super) fn each_picked(
+    shape: Shape<'_>,
+    value: &Value,
+    wanted: fn(&Node) -> bool,
+    mut visit: impl FnMut(Vec<Leaf>),
+) {
     walk(shape, value, &mut |node, value| {
         if wanted(node) {
-            collect(value, &mut texts);
+            let mut found = leaves(value);
             // A server may quote the inside of a secret that is JSON.
             if let Some(Ok(json)) = value.as_str().map(serde_json::from_str) {
-                collect(&Value::from_json(&json).unwrap_or_default(), &mut texts);
+                found.extend(leaves(&Value::from_json(&json).unwrap_or_default()));
             }
+            visit(found);
         }
         !wanted(node)
     });
-    texts
 }
 
-/// Every secret in `value`, for keeping out of messages.
+/// What is secret about a text that nothing marks: all of it, if its key has a secret's name, and
+/// else what stands in a secret's place inside it.
+pub(super) fn unmarked(Leaf { key, text }: &Leaf) -> Vec<String> {
+    if names_a_secret(key) && !is_placeholder(text) {
+        return vec![text.clone()];
+    }
+    placed_secrets(text).map(str::to_owned).collect()
+}
+
+/// Every secret in `value`, marked or not, for keeping out of messages.
 pub(crate) fn secrets(shape: Shape<'_>, value: &Value) -> Vec<String> {
-    texts(shape, value, Node::is_secret)
+    let mut secrets = Vec::new();
+    each_picked(shape, value, Node::is_secret, |leaves| {
+        secrets.extend(leaves.into_iter().map(|it| it.text));
+    });
+    each_picked(
+        shape,
+        value,
+        |it| !it.shape().is_nested(),
+        |leaves| {
+            secrets.extend(leaves.iter().flat_map(unmarked));
+        },
+    );
+    secrets
 }

@@ -67,7 +67,7 @@ fn unknowns_are_filled_from_the_element_that_matches_what_is_known() {
         after: &holding(after),
         ..AfterWrite::default()
     };
-    let Stored { state, .. } = observe(&root(), write, Private::default());
+    let state = observe(&root(), write, Private::default()).stored.state;
     let expected = rules(json!([{"hosts": [""]}, {"hosts": [], "log": false}]));
     assert_eq!(elements(state.get("rules")), expected);
 }
@@ -102,7 +102,7 @@ fn nothing_inside_a_secret_reaches_private_state() {
         after: &config,
         ..AfterWrite::default()
     };
-    let Stored { private, .. } = observe(&root, write, Private::default());
+    let private = observe(&root, write, Private::default()).stored.private;
     let stored: Json = serde_json::from_slice(&private.save(0)).unwrap();
     assert_eq!(stored["marks"], login(true.into()));
     assert!(!stored.to_string().contains("rosebud"), "{stored}");

@@ -1,5 +1,6 @@
 //! Walks and rebuilds a value by its attributes.
 
+use crate::rest::codec::text;
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
@@ -81,5 +82,38 @@ pub(super) fn walk<'a>(
             }
         }
         _ => {}
+    }
+}
+
+/// A text or a number somewhere inside a value.
+pub(super) struct Leaf {
+    /// The key that it stands under; empty for the value itself.
+    pub key: String,
+    pub text: String,
+}
+
+pub(super) fn leaves(value: &Value) -> Vec<Leaf> {
+    let mut leaves = Vec::new();
+    let mut pending = vec![("", value)];
+    while let Some((key, value)) = pending.pop() {
+        match value.concrete() {
+            Value::List(elements) => pending.extend(elements.iter().map(|it| (key, it))),
+            Value::Map(entries) => pending.extend(entries.iter().map(|(key, it)| (&**key, it))),
+            Value::Bool(_) => {}
+            scalar => leaves.extend(text(scalar).map(|text| Leaf {
+                key: key.to_owned(),
+                text,
+            })),
+        }
+    }
+    leaves
+}
+
+pub(super) fn any_text(value: &Value, test: &impl Fn(&str) -> bool) -> bool {
+    match value.concrete() {
+        Value::String(text) => test(text),
+        Value::List(elements) => elements.iter().any(|element| any_text(element, test)),
+        Value::Map(entries) => entries.values().any(|entry| any_text(entry, test)),
+        _ => false,
     }
 }

@@ -104,6 +104,17 @@ versions! {
 }
 
 versions! {
+    /// What came of a value that was written.
+    struct Outcome {
+        wanted,
+        shown,
+        /// What was stored before the write, and what the server showed then.
+        prior,
+        before,
+    }
+}
+
+versions! {
     /// What a refresh compares.
     struct Refresh {
         state,

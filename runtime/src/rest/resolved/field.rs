@@ -31,6 +31,15 @@ impl Field {
         Self { up, steps, literal }
     }
 
+    /// The field under these keys, none of which is an index or a wildcard.
+    pub fn of_keys(steps: Vec<String>) -> Self {
+        Self {
+            up: 0,
+            steps,
+            literal: true,
+        }
+    }
+
     /// Parses the keys of a map of values by field.
     pub(super) fn parse_keys(values: &BTreeMap<String, Json>) -> Vec<(Self, Json)> {
         let parse = |(field, json): (&String, &Json)| (Self::parse(field), json.clone());

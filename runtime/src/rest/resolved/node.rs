@@ -111,6 +111,11 @@ impl Node {
         &self.model.name
     }
 
+    /// The name of the top-level attribute that it is, or lies in.
+    pub fn top(&self) -> &str {
+        self.path.split('.').next().unwrap_or_default()
+    }
+
     /// Its path, as far as no collection lies on it.
     pub fn attribute_path(&self) -> AttributePath {
         (self.path.split('.')).fold(AttributePath::root(), |path, name| path.attribute(name))
@@ -255,7 +260,8 @@ impl Node {
         match model.presence {
             Presence::Computed => true,
             _ if model.setting.is_some() => true,
-            Presence::Required => false,
+            // An import takes a secret that reads show, and generated configuration cannot hold it.
+            Presence::Required => self.unimportable && self.is_readable(),
             Presence::Optional => self.is_readable() && !model.variant,
         }
     }

@@ -9,7 +9,7 @@ use super::remote::Remote;
 use crate::rest::codec::text;
 use crate::rest::http::Failure;
 use crate::rest::model::Role;
-use crate::rest::reconcile::{Stored, refresh, request};
+use crate::rest::reconcile::{Screen, Stored, Withheld, refresh, request, without_secrets};
 use crate::rest::resolved::Resource;
 use crate::rest::session::{DEFAULT_TIMEOUT, Pages, Session};
 use crate::rest::vocabulary::DESCRIBING_FIELDS;
@@ -57,6 +57,16 @@ async fn stream(
         let summary = format!("{} cannot be listed", resource.name);
         Failure::new(summary, "The API has no operation that lists it.")
     })?;
+    if let Some(node) = resource.identity().find(|it| it.model.sensitive) {
+        let detail = format!(
+            "Its objects are known by `{}`, which is a secret, and a query prints what it finds.",
+            node.name()
+        );
+        return Err(Failure::new(
+            format!("{} cannot be listed", resource.name),
+            detail,
+        ));
+    }
     let entries = request::for_create(&resource.list_arguments, config);
     let first = remote.session.request(call, config, entries)?;
     let mut pages = Pages::new(&remote.session, call, first);
@@ -98,8 +108,13 @@ async fn item(
         let refreshed = refresh::refresh(root, &Stored::importing(state), &read, &BTreeSet::new());
         state = refreshed.stored.state;
     }
+    // A query prints all of this, and marks none of it as sensitive.
+    let screen = Screen::new(root, &Value::Null, &[object]);
+    let shown = |it| without_secrets(root.shape(), &screen.apply(it, &mut Withheld::default()));
+    let (state, object) = (shown(&state), &shown(object));
     let names = [root.with_role(Role::Name), root.called(DESCRIBING_FIELDS)].concat();
-    let name = (names.into_iter().filter(|node| !node.is_secret()))
+    let name = names
+        .into_iter()
         .filter_map(|node| text(object.get(node.name())))
         .find(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| identity.import_id(object));

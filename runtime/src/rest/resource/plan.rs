@@ -5,7 +5,7 @@ use super::presence::{self, Presence};
 use super::remote::Remote;
 use super::{renames, warnings};
 use crate::rest::codec::Writing;
-use crate::rest::reconcile::{Change, Origin, Stored, create_only, plan, same};
+use crate::rest::reconcile::{Change, Origin, Stored, create_only, outputs, plan, same};
 use crate::rest::resolved::{Node, Resource};
 use crate::rest::{Client, validate};
 use crate::{AttributePath, Context, Diagnostic, Result, Value};
@@ -13,6 +13,7 @@ use crate::{AttributePath, Context, Diagnostic, Result, Value};
 pub(super) fn create(context: &Context<Client>, root: &Node, config: &Value) -> Result<Value> {
     let configured = context.client()?.with_defaults(root, config)?;
     validate::report_missing(context, root, &configured, Writing::Create);
+    validate::report_modes(context, root.shape(), &configured, &Value::Null);
     Ok(plan::propose(root, &configured, &Stored::default()))
 }
 
@@ -71,10 +72,18 @@ pub(super) async fn update<'a>(
     let needs_write = plan::to_write(root, change).next().is_some();
     if needs_write {
         validate::report_missing(context, root, configured, Writing::Update);
+        let mut kept = planned.clone();
+        kept.null_unknowns();
+        validate::report_modes(context, root.shape(), configured, &kept);
     }
     let moves = !create_only.changed.is_empty();
     let state = if moves || needs_write {
-        plan::with_unknown_outputs(root, change, resource.model.mutable_identity)
+        outputs::with_unknown(
+            root,
+            change,
+            &prior.private,
+            resource.model.mutable_identity,
+        )
     } else {
         planned.clone()
     };

@@ -8,6 +8,7 @@ use super::remote::Remote;
 use super::{renames, warnings};
 use crate::Result;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
+use crate::rest::stateless;
 
 /// How many more reads may show that a new order is only the server's shuffling.
 const SHUFFLE_READS: usize = 5;
@@ -59,6 +60,9 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
         };
         shuffled.extend(refresh::reordered_between(root, &object, &again.object));
         outcome = refresh::refresh(root, &stored, &object, &shuffled);
+    }
+    for path in &outcome.screened {
+        remote.session.context.report(stateless::screened(path));
     }
     renames::remember(
         &remote.session.client.run,

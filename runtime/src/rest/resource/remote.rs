@@ -72,9 +72,9 @@ impl<'a> Remote<'a> {
             self.session.hide_secrets(&self.resource.root, &read.object);
             read.address = self.identity().overwrite(address, &read.address);
             // Private state is stored in the clear.
-            let redactor = self.session.redactor();
+            let scanner = self.session.scanner();
             let fingerprint = &mut read.fingerprint;
-            fingerprint.fields.retain(|_, it| redactor.hide(it) == *it);
+            fingerprint.fields.retain(|_, it| !scanner.finds(it));
             fingerprint.endpoint = Some(self.endpoint());
         }
         Ok(sight)
@@ -83,7 +83,7 @@ impl<'a> Remote<'a> {
     /// The endpoint, without any secret in it.
     pub fn endpoint(&self) -> String {
         let endpoint = self.session.connection.endpoint().as_str();
-        (self.session.redactor()).hide(endpoint.trim_end_matches('/'))
+        (self.session.scanner()).hide_whole(endpoint.trim_end_matches('/'))
     }
 
     /// Looks with a call that answers with one object.

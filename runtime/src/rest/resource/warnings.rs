@@ -1,27 +1,41 @@
 //! Tells the user where the server will not be, or is not, as the configuration says.
 
 use crate::rest::Client;
-use crate::rest::reconcile::verdict::{blanked, not_applied};
-use crate::rest::reconcile::{AfterWrite, Stored, is_blank, sparse, without_masks};
+use crate::rest::reconcile::observe::Observed;
+use crate::rest::reconcile::verdict::{blanked, uncleared};
+use crate::rest::reconcile::{
+    AfterWrite, Disagreement, is_blank, sparse, without_masks, without_secrets,
+};
 use crate::rest::resolved::{Call, Node, Resource};
+use crate::rest::scanner::Scanner;
+use crate::rest::session::Session;
+use crate::rest::stateless::screened;
 use crate::{Context, Diagnostic, Value};
 
-/// Says what an update did not do, and what it did unasked.
-pub(super) fn after_update(
-    context: &Context<Client>,
-    root: &Node,
-    write: AfterWrite<'_>,
-    Stored { state, .. }: &Stored,
-) {
-    for node in not_applied(root, write) {
-        let name = node.name();
-        context.report(if state.get(name).is_null() {
-            not_cleared(name)
-        } else {
-            ignored(name)
-        });
+/// Says what the server kept in the place of what was written, and what state was not given.
+pub(super) fn after_write(session: &Session<'_>, observed: &Observed<'_>) {
+    for disagreement in &observed.overruled {
+        let mut warning = overruled(disagreement);
+        warning.detail = session.scanner().hide(&warning.detail);
+        session.context.report(warning);
     }
-    for node in blanked(root, write) {
+    for path in &observed.screened {
+        session.context.report(screened(path));
+    }
+}
+
+/// Says also what an update did not clear, and what it did unasked.
+pub(super) fn after_update(session: &Session<'_>, write: AfterWrite<'_>, observed: &Observed<'_>) {
+    after_write(session, observed);
+    let (context, root, state) = (session.context, session.root, &observed.stored.state);
+    // What belongs to a mode is not the user's to have removed.
+    for node in uncleared(root, write)
+        .iter()
+        .filter(|it| it.model.modes.is_empty())
+    {
+        context.report(not_cleared(&node.path));
+    }
+    for node in blanked(root, write).filter(|it| !it.is_secret()) {
         context.report(was_blanked(node.name()));
     }
     if write.after.is_null() {
@@ -58,13 +72,30 @@ pub(super) fn if_left_in_force(context: &Context<Client>, resource: &Resource, s
     context.report(Diagnostic::warning(summary).detail(detail));
 }
 
-pub(super) fn ignored(name: &str) -> Diagnostic {
-    Diagnostic::warning(format!("The API may have ignored `{name}`"))
+fn overruled(
+    Disagreement {
+        node,
+        wanted,
+        shown,
+    }: &Disagreement<'_>,
+) -> Diagnostic {
+    let next = match node.model.replace {
+        true => "The API takes this argument only on create, so every plan will warn of it.",
+        false => "The next plan will show the difference.",
+    };
+    Diagnostic::warning(format!("The API kept another value for `{}`", node.path))
         .detail(format!(
-            "The last write of `{name}` succeeded, but a read right after it did not show the \
-             change. State holds the configured value all the same. If the API takes this \
-             argument only on create, replace the object with `-replace`."
+            "{} {next} Write a value that the server takes. If the two mean the same, the \
+             provider's author can say so with `synonyms`.",
+            both_values(node, wanted, shown)
         ))
+        .at(node.attribute_path())
+}
+
+/// For a plan that has no refresh to show the difference.
+pub(super) fn ignored(name: &str) -> Diagnostic {
+    Diagnostic::warning(format!("The API kept another value for `{name}`"))
+        .detail("State has the configured value until it is refreshed.")
         .at(name)
 }
 
@@ -80,18 +111,7 @@ pub(super) fn kept(node: &Node) -> Diagnostic {
 /// `now` is what the server has for a create-only argument.
 pub(super) fn drifted(node: &Node, configured: &Value, now: &Value) -> Diagnostic {
     let path = node.attribute_path();
-    let shown = |value: &Value| match brief(&without_masks(node.shape(), value)) {
-        text if text == "null" => "no value".to_owned(),
-        text => text,
-    };
-    let values = match node.is_secret() || node.in_secret {
-        true => "The server has another value than the configuration.".to_owned(),
-        false => format!(
-            "The configuration has {}, and the server has {}.",
-            shown(configured.at(&path)),
-            shown(now)
-        ),
-    };
+    let values = both_values(node, configured.at(&path), now);
     Diagnostic::warning(format!("`{}` has changed on the server", node.path))
         .detail(format!(
             "{values} The API takes this argument only on create, so the object stays as it is. To \
@@ -101,10 +121,22 @@ pub(super) fn drifted(node: &Node, configured: &Value, now: &Value) -> Diagnosti
         .at(path)
 }
 
+fn both_values(node: &Node, configured: &Value, now: &Value) -> String {
+    if node.is_secret() || node.in_secret {
+        return "The server has another value than the configuration.".to_owned();
+    }
+    let [configured, now] =
+        [configured, now].map(|it| match brief(&without_secrets(node.shape(), it)) {
+            text if text == "null" => "no value".to_owned(),
+            text => text,
+        });
+    format!("The configuration has {configured}, and the server has {now}.")
+}
+
 /// A value as JSON, without what is unset, and cut to a length that can be read.
 fn brief(value: &Value) -> String {
     const LONGEST: usize = 1000;
-    let text = sparse(value).to_string();
+    let text = Scanner::default().hide(&sparse(value).to_string());
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
@@ -143,14 +175,13 @@ pub(super) fn left_out(path: &str, call: &Call) -> Diagnostic {
     Diagnostic::warning(format!("The update was sent without `{path}`")).detail(detail)
 }
 
-fn not_cleared(name: &str) -> Diagnostic {
+pub(super) fn not_cleared(path: &str) -> Diagnostic {
     let detail = format!(
-        "`{name}` was removed from the configuration, but the API still has its value. That may \
-         simply be the server's default. If it is not, set the value that you want."
+        "`{path}` was removed from the configuration, but the API still has its value, and the \
+         provider makes up none. That may simply be the server's default. If it is not, set the \
+         value that you want."
     );
-    Diagnostic::warning(format!("`{name}` may not have been cleared"))
-        .detail(detail)
-        .at(name)
+    Diagnostic::warning(format!("`{path}` may not have been cleared")).detail(detail)
 }
 
 fn was_blanked(name: &str) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Sends requests under one deadline, with retries, and keeps secrets out of errors.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
@@ -10,12 +10,11 @@ use tokio::time::{Instant, sleep_until};
 
 use super::verdict::says_it_failed;
 use crate::rest::Client;
-use crate::rest::http::{
-    self, Cause, Connection, Failure, Redactor, Request, Response, Sender, quote,
-};
+use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Sender, quote};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
+use crate::rest::scanner::Scanner;
 use crate::rest::sync::lock;
 use crate::rest::time::Backoff;
 use crate::{Context, Diagnostic, Result, Value, log};
@@ -38,7 +37,7 @@ pub(crate) struct Session<'a> {
     pub root: &'a Node,
     pub interceptor: Option<&'a dyn Interceptor>,
     pub connection: &'a Connection,
-    secrets: Mutex<Vec<String>>,
+    scanner: Mutex<Arc<Scanner>>,
     /// Ctrl-C does not stop its requests and pauses.
     is_persisting: AtomicBool,
     timeout: Duration,
@@ -54,7 +53,7 @@ impl<'a> Session<'a> {
             root,
             interceptor: None,
             connection: client.connection()?,
-            secrets: Mutex::default(),
+            scanner: Mutex::new(Scanner::new(&client.settings.secrets).into()),
             is_persisting: AtomicBool::new(false),
             timeout,
             deadline: Instant::now() + timeout,
@@ -63,7 +62,15 @@ impl<'a> Session<'a> {
 
     /// Keeps the secrets in `value`, an object of `root`'s attributes, out of its messages.
     pub fn hide_secrets(&self, root: &Node, value: &Value) {
-        lock(&self.secrets).extend(reconcile::secrets(root.shape(), value));
+        self.learn(&reconcile::secrets(root.shape(), value));
+    }
+
+    fn learn(&self, secrets: &[String]) -> Arc<Scanner> {
+        let mut scanner = lock(&self.scanner);
+        for secret in secrets {
+            Arc::make_mut(&mut scanner).learn(secret);
+        }
+        Arc::clone(&scanner)
     }
 
     /// `call`, with `values` in its templates and `entries` in its body.
@@ -174,8 +181,8 @@ impl<'a> Session<'a> {
         let mut renewals = 0;
         loop {
             let mut signed = request.clone();
-            let redactor = || self.redactor();
-            let token = self.connection.sign(self, redactor, &mut signed).await?;
+            let scanner = || self.scanner();
+            let token = self.connection.sign(self, scanner, &mut signed).await?;
             let outcome = self.connection.send(signed).await;
             self.log(request, &outcome);
             match (outcome, token) {
@@ -194,7 +201,7 @@ impl<'a> Session<'a> {
                 Ok(response) => format!("{}: {}", request.label(), response.status),
                 Err(failure) => format!("{}: {}", request.label(), failure.detail),
             };
-            log::debug(self.redactor().hide(&line));
+            log::debug(self.scanner().hide(&line));
         }
     }
 
@@ -243,12 +250,12 @@ impl<'a> Session<'a> {
     }
 
     pub fn refusal(&self, response: &Response) -> Failure {
-        Failure::refusal(response, &self.redactor())
+        Failure::refusal(response, &self.scanner(), self.root)
     }
 
     /// A failure that quotes an answer whose status was fine.
     pub fn quoting(&self, summary: String, response: &Response) -> Failure {
-        Failure::new(summary, quote(response, &self.redactor()))
+        Failure::new(summary, quote(response, &self.scanner(), self.root))
     }
 
     /// A failure for a body that should have been JSON. It is not quoted, since half of an
@@ -277,18 +284,17 @@ impl<'a> Session<'a> {
     }
 
     pub fn diagnose(&self, failure: Failure) -> Diagnostic {
-        let redactor = self.redactor();
-        let error = Diagnostic::error(redactor.hide(&failure.summary));
+        let scanner = self.scanner();
+        let error = Diagnostic::error(scanner.hide(&failure.summary));
         Diagnostic {
             code: failure.code,
-            ..error.detail(redactor.hide(&failure.detail))
+            ..error.detail(scanner.hide(&failure.detail))
         }
     }
 
-    pub fn redactor(&self) -> Redactor {
-        let (own, issued) = (lock(&self.secrets), self.connection.secrets());
-        let configured = &self.client.settings.secrets;
-        Redactor::new(own.iter().chain(&issued).chain(configured))
+    /// It knows the provider's credentials, and every secret that this session has seen.
+    pub fn scanner(&self) -> Arc<Scanner> {
+        self.learn(&self.connection.secrets())
     }
 }
 

@@ -62,9 +62,12 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
     for upgrade in upgrades.iter().skip(version as usize) {
         for (key, part) in &mut *stored {
             match (key.as_str(), part) {
-                // It goes by the API's fields, which no upgrade renames.
-                ("fingerprint", _) => {}
-                ("secrets" | "drifted" | "former_names", Json::Object(paths)) => {
+                // These go by the API's fields, which no upgrade renames.
+                ("fingerprint" | "omissions", _) => {}
+                (
+                    "secrets" | "drifted" | "former_names" | "defaults" | "strays" | "followers",
+                    Json::Object(paths),
+                ) => {
                     let former = std::mem::take(paths).into_iter();
                     paths.extend(former.filter_map(|(at, it)| Some((follow(upgrade, &at)?, it))));
                 }

@@ -56,7 +56,26 @@ pub(super) fn by_any_means(element: Shape<'_>, left: &[Value], right: &[Value]) 
     matcher.pairs
 }
 
-/// The same for a collection's marks and the state that came of them. A mark says only that an
+/// The same for what was written and what came of it, where a wrong pair would look like a
+/// disagreement.
+pub(super) fn for_outcome(element: Shape<'_>, wanted: &[Value], shown: &[Value]) -> Pairs {
+    let mut matcher = Matcher::new(element, wanted, shown);
+    matcher.equal();
+    matcher.supersets(satisfied);
+    matcher.alike();
+    matcher.in_order();
+    matcher.pairs
+}
+
+/// Equal elements, then those that have something in common but for case and punctuation.
+pub(super) fn by_spelling(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
+    let mut matcher = Matcher::new(element, left, right);
+    matcher.equal();
+    matcher.alike();
+    matcher.pairs
+}
+
+/// For a collection's marks and the state that came of them. A mark says only that an
 /// inner collection was set, so state is put in that form too.
 pub(super) fn for_marks(collection: Shape<'_>, marks: &[Value], state: &[Value]) -> Pairs {
     let element = collection.element();

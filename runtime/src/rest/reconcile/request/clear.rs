@@ -1,4 +1,5 @@
-//! The ways to clear an argument that the user has removed.
+//! The ways to clear an argument that the user has removed. None makes up a number, a flag, a
+//! choice or a secret.
 
 use serde_json::{Value as Json, json};
 
@@ -14,11 +15,13 @@ use crate::value::Value;
 /// ignores one.
 pub(super) fn ways_to_clear(write: &Write, node: &Node, prior: &Value) -> Vec<Option<Json>> {
     let (model, encoding) = (&node.model, write.call.model.encoding);
-    let is_merge_patch = encoding == Encoding::MergePatch;
     if model.variant {
         let set = node.children_where(|it| it.is_sent() && !prior.get(it.name()).is_null());
         let nulls = encode_object(&Node::default(), set.map(|it| (&it.update, Json::Null)));
-        return vec![(is_merge_patch && model.kind == Kind::Object).then_some(nulls)];
+        return match model.kind {
+            Kind::Object => ways_to_drop(write, nulls),
+            _ => vec![None],
+        };
     }
     if model.clear.is_some() {
         return vec![model.clear.clone()];
@@ -27,25 +30,47 @@ pub(super) fn ways_to_clear(write: &Write, node: &Node, prior: &Value) -> Vec<Op
     if write.effect == Effect::Whole || encoding == Encoding::JsonPatch {
         ways.push(None);
     }
-    if is_merge_patch || (model.nullable && model.default.is_none()) {
+    let default = default_of(node);
+    if encoding == Encoding::MergePatch || (model.nullable && default.is_none()) {
         ways.push(Some(Json::Null));
     }
-    // After a proper request to reset, a flag or number that stays is probably at its default,
-    // and `false` or `0` would turn it off.
-    let is_countable = matches!(model.kind, Kind::Bool | Kind::Integer | Kind::Number);
-    let further = match model.default.clone() {
-        None if is_countable && !ways.is_empty() => Vec::new(),
-        default => (default.or_else(|| emptied(node, prior)).into_iter())
-            .chain([Json::Null])
-            .collect(),
-    };
+    // A form writes null as empty text. No read would show what that, or a null that the API does
+    // not expect, has made of a secret.
+    let has_null = !matches!(
+        encoding,
+        Encoding::Form | Encoding::DeepForm | Encoding::Multipart
+    );
+    let null = (!is_hidden(node) && (has_null || model.kind == Kind::String)).then_some(Json::Null);
+    let further = default
+        .or_else(|| emptied(node, prior))
+        .into_iter()
+        .chain(null);
     // Leaving it out comes last, so that the update's other changes still arrive.
-    for way in further.into_iter().map(Some).chain([None]) {
+    for way in further.map(Some).chain([None]) {
         if !ways.contains(&way) {
             ways.push(way);
         }
     }
     ways
+}
+
+/// The same for what belongs to a variant or mode that the object is leaving, and which `nulls`
+/// would remove.
+pub(super) fn ways_to_drop(write: &Write, nulls: Json) -> Vec<Option<Json>> {
+    match (write.effect, write.call.model.encoding) {
+        (_, Encoding::MergePatch) => vec![Some(nulls)],
+        (Effect::Partial, Encoding::Json) => vec![None, Some(nulls)],
+        _ => vec![None],
+    }
+}
+
+fn is_hidden(node: &Node) -> bool {
+    node.model.sensitive || node.in_secret
+}
+
+/// A secret's default is known to everybody.
+fn default_of(node: &Node) -> Option<Json> {
+    node.model.default.clone().filter(|_| !is_hidden(node))
 }
 
 /// The empty value of `node`'s type, if its constraints allow that.
@@ -61,16 +86,19 @@ pub(crate) fn empty(node: &Node) -> Option<Json> {
     validate::accepts(node, &decode(node.shape(), &empty)).then_some(empty)
 }
 
-/// `prior` with everything in it emptied, for a server that merges objects.
+/// `prior` with its collections and its prose emptied, for a server that ignores null.
 fn emptied(node: &Node, prior: &Value) -> Option<Json> {
+    let is_prose = |text: &str| {
+        let is_literal = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
+        !is_hidden(node) && !is_literal && node.model.values.is_empty()
+    };
     match node.model.kind {
         Kind::Object => {
             let set = node.children_where(|child| {
                 child.is_sent() && !equivalent(child.shape(), prior.get(child.name()), &Value::Null)
             });
             let emptied = set.filter_map(|child| {
-                let default = child.model.default.clone();
-                let value = default.or_else(|| emptied(child, prior.get(child.name())));
+                let value = default_of(child).or_else(|| emptied(child, prior.get(child.name())));
                 Some((&child.update, value?))
             });
             Some(encode_object(node, emptied))
@@ -78,10 +106,12 @@ fn emptied(node: &Node, prior: &Value) -> Option<Json> {
         Kind::Any | Kind::Json => match encode(node.shape(), prior, Writing::Update) {
             Json::Object(_) => Some(json!({})),
             Json::Array(_) => Some(json!([])),
-            Json::String(_) => Some(json!("")),
+            Json::String(text) if is_prose(&text) => Some(json!("")),
             _ => None,
         },
-        _ => empty(node),
+        Kind::String if prior.as_str().is_some_and(is_prose) => empty(node),
+        Kind::List(_) | Kind::Set(_) | Kind::Map(_) => empty(node),
+        _ => None,
     }
 }
 

@@ -31,6 +31,15 @@ impl Entry {
             exists: false,
         }
     }
+
+    /// A value that the server has, and is to keep.
+    pub fn unchanged(field: &Field, value: Json) -> Self {
+        Self {
+            changed: false,
+            exists: true,
+            ..Self::new(field, value)
+        }
+    }
 }
 
 /// What the user set, as planned. The configuration alone will not do, since at apply it no

@@ -2,8 +2,11 @@
 
 mod clear;
 mod entry;
+mod repeat;
+mod undescribed;
 mod update;
 
 pub(super) use clear::empty;
 pub(crate) use entry::{Entry, configured, for_create};
-pub(crate) use update::{Body, Repeat, Update};
+pub(crate) use repeat::{Level, Repeat};
+pub(crate) use update::{Body, Update};

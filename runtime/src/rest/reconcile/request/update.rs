@@ -1,40 +1,34 @@
-//! Builds the body of one attempt at an update: what changes, and what it repeats to keep it.
+//! Builds the body of one attempt at an update: what the user set, and what they removed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
 use super::Entry;
-use super::clear::{mark_removed_keys, ways_to_clear};
+use super::clear::{mark_removed_keys, ways_to_clear, ways_to_drop};
+use super::repeat::{Level, Repeat};
+use super::undescribed::{self, Graft};
 use crate::rest::codec::{Writing, encode, encode_object};
 use crate::rest::model::{Encoding, Kind, Role};
-use crate::rest::reconcile::secrets::{has_mask, is_comparable};
-use crate::rest::reconcile::tree::{elements, object, paired, rewrite};
-use crate::rest::reconcile::{BeforeWrite, Origin, Private, is_blank, pairing, same};
+use crate::rest::modes::Modes;
+use crate::rest::reconcile::masks::has_mask;
+use crate::rest::reconcile::tree::elements;
+use crate::rest::reconcile::{BeforeWrite, Private, is_blank, same};
 use crate::rest::resolved::{Effect, Form, Node, Shape, VERSION, WRITE_ONLY, Write};
-use crate::rest::validate;
 use crate::value::Value;
 
-/// How much of what the user left alone an update repeats, lest the server blank it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Repeat {
-    Nothing,
-    /// Strings that are not empty, and flags that are set.
-    Simple,
-    /// What the description allows; in a partial update, no list of objects that have ids, since a
-    /// server may make each of them anew.
-    Safe,
-    Everything,
-}
-
 /// One attempt at an update.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Update<'a> {
     pub private: &'a Private,
     pub write: &'a Write,
     pub repeat: Repeat,
+    /// The elements of a list go without the values that the server gave them.
+    pub sends_bare_elements: bool,
     /// For each top-level argument, how many ways to clear it have failed.
     pub failed_clears: BTreeMap<String, usize>,
+    /// The server's defaults, by path, that it refuses in the mode which the object is entering.
+    pub dropped: BTreeSet<String>,
 }
 
 /// An update's entries, and what it could not do.
@@ -45,12 +39,38 @@ pub(crate) struct Body {
     pub left_out: Vec<String>,
     /// Top-level arguments for which there is another way to clear left to try.
     pub clearing: Vec<String>,
+    /// Removed arguments, by path, that the body has no way to clear and that no read shows.
+    pub uncleared: Vec<String>,
 }
 
 impl Update<'_> {
-    pub fn body(&self, root: &Node, versions: BeforeWrite<'_>) -> Body {
+    /// `raw` is the object as the server sent it, which `versions.before` was read from.
+    pub fn body(&self, root: &Node, versions: BeforeWrite<'_>, raw: &Json) -> Body {
         let mut body = Body::default();
-        body.entries = self.entries(root, versions, &mut body);
+        let mut entries = Vec::new();
+        let modes = Modes::of(root, versions.configured, versions.planned);
+        for node in root.declared().filter(|it| self.write.sets(it)) {
+            let level = self.repeat.of(&node.update.pointer());
+            let Some(mut entry) = self.entry(root, node, &modes, versions, level, &mut body) else {
+                let is_kept = level == Level::Everything && !modes.exclude(node);
+                entries.extend(self.unreadable(node, versions, raw).filter(|_| is_kept));
+                continue;
+            };
+            if let Some((sent, raw)) = entry.value.as_mut().zip(node.read.get(raw))
+                && !self.repeat.only_described
+            {
+                let is_replaced = level >= Level::Valid || self.replaces_objects();
+                Graft { is_replaced }.onto(
+                    node.shape(),
+                    sent,
+                    raw,
+                    versions.prior.get(node.name()),
+                );
+            }
+            entries.push(entry);
+        }
+        entries.extend(self.undescribed(root, versions, raw));
+        body.entries = in_order(root, entries, versions);
         body
     }
 
@@ -59,19 +79,56 @@ impl Update<'_> {
         self.write.effect == Effect::Whole
     }
 
-    /// Whether the server is known to take null as "remove".
+    /// Whether the server is known to take null as "remove", and to keep what is left out.
     fn is_merge_patch(&self) -> bool {
         self.write.call.model.encoding == Encoding::MergePatch
     }
 
-    fn entries(&self, parent: &Node, versions: BeforeWrite<'_>, body: &mut Body) -> Vec<Entry> {
-        let is_own = |node: &Node| !parent.path.is_empty() || self.write.sets(node);
-        let updatable = parent.children_where(|it| is_updatable(it) && is_own(it));
-        let entry = |node| self.entry(parent, node, versions, body);
-        let mut entries = Vec::from_iter(updatable.filter_map(entry));
-        // Variants share fields, and what the new one sets must win over what the old one clears.
-        entries.sort_by_key(|entry| !clears_variant(parent, entry, versions));
-        entries
+    /// Whether a partial update names the top-level fields that it replaces whole.
+    pub fn replaces_objects(&self) -> bool {
+        self.write.call.model.encoding == Encoding::JsonPatch || self.write.call.mask.is_some()
+    }
+
+    /// Whether the body has no place for it.
+    pub(super) fn is_fixed(&self, node: &Node) -> bool {
+        let model = &node.model;
+        let has_place = model.update_field.is_some();
+        (model.replace && !(has_place && self.is_whole())) || (model.parameter && !has_place)
+    }
+
+    /// The fields of the object itself that the description lacks.
+    fn undescribed(&self, root: &Node, versions: BeforeWrite<'_>, raw: &Json) -> Vec<Entry> {
+        let (call, repeat) = (&self.write.call, &self.repeat);
+        let mut fields = undescribed::fields(root, raw);
+        fields.retain(|(field, json)| {
+            let pointer = field.pointer();
+            let is_wanted = repeat.of(&pointer) >= Level::Valid
+                && !repeat.only_described
+                && !repeat.refused.contains(&pointer)
+                && !undescribed::is_unwanted(root, field, json, versions);
+            let is_constant = call
+                .constants
+                .iter()
+                .any(|(it, _)| it.keys() == field.keys());
+            (is_wanted || repeat.also.contains(&pointer)) && !is_constant
+        });
+        let has_fields = call.model.encoding != Encoding::Bare;
+        let fields = fields.into_iter().filter(|_| has_fields);
+        Vec::from_iter(fields.map(|(field, json)| Entry::unchanged(&field, json.clone())))
+    }
+
+    /// An argument that is left alone, and for which the server has what its type cannot hold.
+    fn unreadable(&self, node: &Node, objects: BeforeWrite<'_>, raw: &Json) -> Option<Entry> {
+        let (own, json) = (objects.get(node.name()), node.read.get(raw)?);
+        let is_plain = node.is_sent() && !node.is_secret() && !node.model.variant;
+        let is_unread =
+            own.before.is_null() && own.configured.is_null() && node.read == node.update;
+        let says_something = match Value::from_json(json).ok()? {
+            Value::Null => node.model.nullable && node.model.default.is_some(),
+            value => !is_blank(&value) && !has_mask(&value),
+        };
+        (is_plain && is_unread && says_something && !self.is_fixed(node))
+            .then(|| Entry::unchanged(&node.update, json.clone()))
     }
 
     /// Sets, clears or repeats one of `parent`'s arguments. `versions` are the parent's.
@@ -79,32 +136,48 @@ impl Update<'_> {
         &self,
         parent: &Node,
         node: &Node,
+        modes: &Modes,
         versions: BeforeWrite<'_>,
+        level: Level,
         body: &mut Body,
     ) -> Option<Entry> {
         let own = versions.get(node.name());
+        if !node.is_sent()
+            || (self.is_fixed(node) && !self.repeat.also.contains(&node.update.pointer()))
+        {
+            return None;
+        }
         let twin = parent.child(&format!("{}{WRITE_ONLY}", node.name()));
         let write_only = twin.filter(|twin| {
             node.has_write_only_form && !versions.configured.get(twin.name()).is_null()
         });
         let version = versions.get(&format!("{}{VERSION}", node.name()));
         let is_bumped = write_only.is_some() && version.planned != version.prior;
-        let changed = changes(versions, node) || is_bumped;
-        // A nested object may be replaced as a whole even by a partial update.
-        let must_repeat = self.is_whole() || (!parent.path.is_empty() && !self.is_merge_patch());
-        let due = changed || must_repeat || !node.is_secret();
+        let is_stale =
+            (modes.exclude(node) || self.dropped.contains(&node.path)) && own.configured.is_null();
+        let is_removed = own.planned.is_null() && !own.prior.is_null() && !node.model.replace;
+        let is_dropped = is_stale && (is_removed || self.dropped.contains(&node.path));
+        let changed = changes(versions, node) || is_bumped || is_dropped;
+        let is_due = changed || self.is_sent_again(parent, node, own, level);
 
         let value = match write_only {
-            Some(twin) if due => {
-                let secret = versions.configured.get(twin.name());
-                Some(encode(twin.shape(), secret, Writing::Update))
+            Some(twin) => is_due.then(|| {
+                encode(
+                    twin.shape(),
+                    versions.configured.get(twin.name()),
+                    Writing::Update,
+                )
+            }),
+            None if node.model.replace && own.configured.is_null() => {
+                self.repeated(node, own.before, level, body)
             }
-            None if due && !own.configured.is_null() => Some(self.set(node.shape(), own, body)),
-            None if own.planned.is_null() && !own.prior.is_null() => {
-                self.choose(node, ways_to_clear(self.write, node, own.prior), body)
+            None if !own.configured.is_null() => {
+                is_due.then(|| self.set(node.shape(), own, level, body))
             }
-            _ if is_alias(parent, node, versions) && !self.is_whole() => None,
-            _ => self.repeat(node, own, body),
+            None if is_dropped => self.choose(node, ways_to_drop(self.write, Json::Null), body),
+            None if is_removed => self.clear(node, own.prior, body),
+            None if is_stale || (is_alias(parent, node, versions) && !self.is_whole()) => None,
+            None => self.repeated(node, own.before, level, body),
         };
         (value.is_some() || changed).then(|| Entry {
             field: node.update.clone(),
@@ -114,17 +187,61 @@ impl Update<'_> {
         })
     }
 
+    /// Whether a configured argument is sent though it has not changed. Servers rotate a secret, and
+    /// find a name taken by the object itself. An object might replace the one that they have filled in.
+    fn is_sent_again(
+        &self,
+        parent: &Node,
+        node: &Node,
+        own: BeforeWrite<'_>,
+        level: Level,
+    ) -> bool {
+        let is_top = parent.path.is_empty();
+        let is_filled_in = || node.model.kind == Kind::Object && has_servers_values(node, own);
+        match () {
+            () if node.is_secret() => level >= Level::Valid || (!is_top && !self.is_merge_patch()),
+            () if !is_top || level > Level::Nothing => true,
+            () => !node.identity && !node.has_role(Role::Name) && !is_filled_in(),
+        }
+    }
+
+    fn clear(&self, node: &Node, prior: &Value, body: &mut Body) -> Option<Json> {
+        let way = self.choose(node, ways_to_clear(self.write, node, prior), body);
+        let is_unseen = node.is_secret() || !node.is_readable();
+        if way.is_none() && is_unseen && !self.is_whole() && !self.replaces_objects() {
+            body.uncleared.push(node.path.clone());
+        }
+        way
+    }
+
     /// What to send for an argument that the user has set.
-    fn set(&self, shape: Shape<'_>, versions: BeforeWrite<'_>, body: &mut Body) -> Json {
+    fn set(
+        &self,
+        shape: Shape<'_>,
+        versions: BeforeWrite<'_>,
+        level: Level,
+        body: &mut Body,
+    ) -> Json {
+        let parent = shape.node;
         if *shape.kind == Kind::Object {
-            let entries = self.entries(shape.node, versions, body);
+            let level = if self.replaces_objects() {
+                level.max(Level::Valid)
+            } else {
+                level
+            };
+            let modes = Modes::of(parent, versions.configured, versions.planned);
+            let entry = |node| self.entry(parent, node, &modes, versions, level, body);
+            let entries = in_order(
+                parent,
+                parent.declared().filter_map(entry).collect(),
+                versions,
+            );
             let sent = entries
                 .iter()
-                .filter_map(|entry| Some((&entry.field, entry.value.clone()?)));
-            return encode_object(shape.node, sent);
+                .filter_map(|it| Some((&it.field, it.value.clone()?)));
+            return encode_object(parent, sent);
         }
-        let complete = self.complete(shape, versions);
-        let plain = encode(shape, &complete, Writing::Update);
+        let plain = encode(shape, &self.complete(shape, versions), Writing::Update);
         let has_keys = matches!(shape.kind, Kind::Map(_) | Kind::Any | Kind::Json);
         if !has_keys || versions.prior.is_null() {
             return plain;
@@ -136,124 +253,49 @@ impl Update<'_> {
         if self.is_merge_patch() || plain == removing {
             return removing;
         }
-        self.choose(shape.node, vec![plain, removing], body)
+        self.choose(parent, vec![plain, removing], body)
     }
 
     /// The first of `ways` to clear something that has not failed yet, or else the last.
     fn choose<T>(&self, node: &Node, mut ways: Vec<T>, body: &mut Body) -> T {
-        let top = node.path.split('.').next().unwrap_or_default();
-        let failed = self.failed_clears.get(top).copied().unwrap_or(0);
+        let failed = self.failed_clears.get(node.top()).copied().unwrap_or(0);
         if failed + 1 < ways.len() {
-            body.clearing.push(top.to_owned());
+            body.clearing.push(node.top().to_owned());
         }
         ways.swap_remove(failed.min(ways.len() - 1))
     }
-
-    /// A collection is replaced whole, so each element also repeats what the plan says it keeps.
-    fn complete(&self, shape: Shape<'_>, own: BeforeWrite<'_>) -> Value {
-        let element = shape.element();
-        match (shape.kind, own.configured) {
-            _ if !shape.is_nested() || self.repeat < Repeat::Safe => own.configured.clone(),
-            (Kind::Object, Value::Map(_)) => object(shape, |child| match own.get(child.name()) {
-                it if it.configured.is_null() && self.can_repeat(child, it.planned) => {
-                    it.planned.clone()
-                }
-                it => self.complete(child.shape(), it),
-            }),
-            (_, Value::List(wanted)) => {
-                let planned = elements(own.planned);
-                let pairs = match shape.kind {
-                    Kind::Set(_) => pairing::by_subset(element, wanted, planned),
-                    _ => (0..wanted.len()).map(Some).collect(),
-                };
-                Value::list(wanted.iter().zip(pairs).map(|(configured, index)| {
-                    let mut own = BeforeWrite::default();
-                    (own.configured, own.planned) = (configured, paired(planned, index));
-                    self.complete(element, own)
-                }))
-            }
-            (_, Value::Map(wanted)) => {
-                let keys = wanted.keys();
-                Value::object(keys.map(|key| (key, self.complete(element, own.get(key)))))
-            }
-            _ => own.configured.clone(),
-        }
-    }
-
-    /// What to send for an argument that the user left alone: the server's own value, if that is
-    /// safe to send back.
-    fn repeat(&self, node: &Node, versions: BeforeWrite<'_>, body: &mut Body) -> Option<Json> {
-        let model = &node.model;
-        let before = versions.before;
-        let is_shown =
-            node.is_secret() && self.private.returns_as_written(node) && !has_mask(before);
-        if !is_shown && (node.is_secret() || has_mask(before)) {
-            let maybe_set = self.private.origin != Origin::Written
-                || self.private.secrets.contains_key(&node.path)
-                || !is_blank(before);
-            if self.is_whole() && maybe_set && versions.configured.is_null() {
-                body.left_out.push(node.path.clone());
-            }
-            return None;
-        }
-        let wanted = match (self.repeat, before) {
-            (_, Value::Null) | (Repeat::Nothing, _) => false,
-            // An alias that is on its way out could override the argument that replaces it.
-            _ if model.variant || (model.deprecated && !self.is_whole()) => false,
-            (Repeat::Simple, Value::String(_) | Value::Bool(_)) => !is_blank(before),
-            (Repeat::Simple, _) => false,
-            (Repeat::Safe, Value::List(_)) if !self.is_whole() && has_ids(node) => false,
-            (_, Value::Bool(_) | Value::Number(_)) => true,
-            _ => !is_blank(before) || model.default.is_some(),
-        };
-        (wanted && self.may_send(node, before)).then(|| {
-            let public = rewrite(node.shape(), before, &mut |child, _| {
-                (child.model.replace
-                    || !(is_comparable(child) || self.private.returns_as_written(child)))
-                .then_some(Value::Null)
-            });
-            encode(node.shape(), &public, Writing::Update)
-        })
-    }
-
-    fn can_repeat(&self, node: &Node, kept: &Value) -> bool {
-        let says_something = !is_blank(kept) || matches!(kept, Value::Bool(_) | Value::Number(_));
-        says_something && kept.is_known() && !has_mask(kept) && self.may_send(node, kept)
-    }
-
-    /// The server's own value may break the description, as a new member of an enumeration does.
-    fn may_send(&self, node: &Node, value: &Value) -> bool {
-        (self.repeat == Repeat::Everything && !is_blank(value)) || validate::accepts(node, value)
-    }
 }
 
+/// What the server is to decide anew is no change of the user's.
 fn changes(objects: BeforeWrite<'_>, node: &Node) -> bool {
     let own = objects.get(node.name());
-    !same(node.shape(), own.planned, own.prior)
+    !own.planned.is_unknown() && !same(node.shape(), own.planned, own.prior)
 }
 
-/// Whether an update's body has a place for it. A write-only form goes with its stored one.
-fn is_updatable(node: &Node) -> bool {
-    let model = &node.model;
-    let is_fixed = model.replace || (model.parameter && model.update_field.is_none());
-    node.is_sent() && node.form == Form::Plain && !is_fixed
+fn has_servers_values(parent: &Node, objects: BeforeWrite<'_>) -> bool {
+    parent
+        .children_where(|it| it.is_sent() && it.form == Form::Plain)
+        .any(|node| match objects.get(node.name()) {
+            own if own.configured.is_null() => !is_blank(own.before),
+            own => node.model.kind == Kind::Object && has_servers_values(node, own),
+        })
 }
 
-/// Whether `entry` only nulls the fields of a variant that the user has not chosen.
-fn clears_variant(parent: &Node, entry: &Entry, versions: BeforeWrite<'_>) -> bool {
-    let Some(Json::Object(fields)) = &entry.value else {
-        return false;
+/// Variants share fields, and what the new one sets must win over what the old one clears.
+fn in_order(parent: &Node, mut entries: Vec<Entry>, versions: BeforeWrite<'_>) -> Vec<Entry> {
+    let clears_variant = |entry: &Entry| {
+        let Some(Json::Object(fields)) = &entry.value else {
+            return false;
+        };
+        let is_its_variant = |node: &Node| {
+            node.model.variant
+                && node.update == entry.field
+                && versions.configured.get(node.name()).is_null()
+        };
+        fields.values().all(Json::is_null) && parent.children.iter().any(is_its_variant)
     };
-    let is_its_variant = |node: &Node| {
-        node.model.variant
-            && node.update == entry.field
-            && versions.configured.get(node.name()).is_null()
-    };
-    fields.values().all(Json::is_null) && parent.children.iter().any(is_its_variant)
-}
-
-fn has_ids(node: &Node) -> bool {
-    node.with_role(Role::Id).into_iter().any(Node::is_output)
+    entries.sort_by_key(|entry| !clears_variant(entry));
+    entries
 }
 
 /// Whether `node` is the singular of a list that is changing, as `assignee` is of `assignees`.

@@ -18,6 +18,7 @@ use crate::framework::catch_panic_in;
 use crate::rest::code;
 use crate::rest::http::{Cause, Failure};
 use crate::rest::reconcile::observe::{latest, observe};
+use crate::rest::reconcile::verdict::overruled;
 use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
 use crate::rest::resolved::{Effect, Node, Resource, Write};
 use crate::{ApplyError, Diagnostic, Instance, Value};
@@ -65,12 +66,14 @@ pub(super) async fn create(
     };
     let write = AfterWrite {
         planned: &stored.state,
+        before: &before_updates(remote.resource, &updated.before),
         answer: &as_planned(&latest(root, &created.answer, &updated.answer)),
         after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
         ..updated.versions(change)
     };
-    let stored = observe(root, write, stored.private);
-    let instance = save(stored.clone());
+    stored.private.omissions.clone_from(&updated.omissions);
+    let observed = observe(root, write, stored.private);
+    let instance = save(observed.stored.clone());
     session.context.set_created(Some(instance.clone()));
 
     match outcome {
@@ -83,9 +86,7 @@ pub(super) async fn create(
         }
         Ok(()) => {}
     }
-    for name in &stored.private.ignored {
-        session.context.report(warnings::ignored(name));
-    }
+    warnings::after_write(session, &observed);
     Ok(instance)
 }
 
@@ -109,6 +110,11 @@ fn with_unsent(resource: &Resource, configured: &Value, shown: &Value) -> Value 
         }
     }
     shown
+}
+
+/// What the object had before the updates, for the arguments that the create did not set.
+fn before_updates(resource: &Resource, before: &Value) -> Value {
+    Value::object(beyond_create(resource).map(|it| (it.name(), before.get(it.name()))))
 }
 
 fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {
@@ -186,23 +192,80 @@ async fn write(
     }
     let address = created.last.as_ref().map_or(configured, |it| &it.address);
     let planned = &remote.identity().fill(change.planned, address);
-    let mut prior = planned.clone();
-    for node in beyond_create(resource) {
-        prior.set(node.name(), Value::Null);
-    }
     let change = Change {
         configured,
         planned,
-        prior: &remote.identity().fill(&prior, address),
+        ..Change::default()
     };
     let known = Known::only_at(address);
-    write_each(
-        remote,
-        &updates,
-        change,
-        &Private::default(),
-        &known,
-        updated,
-    )
-    .await
+    let unwritten = Vec::from_iter(beyond_create(resource));
+    write_anew(remote, &updates, change, &unwritten, &known, updated).await?;
+    match updated.last.clone().or_else(|| created.last.clone()) {
+        Some(last) if create.is_some() => {
+            insist(
+                remote,
+                change,
+                &known.as_found(&last),
+                &last.object,
+                updated,
+            )
+            .await
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Many servers take a value in an update that they overrule in a create. The object is sound
+/// whatever comes of that, and a warning says what it kept.
+async fn insist(
+    remote: &Remote<'_>,
+    change: Change<'_>,
+    known: &Known,
+    shown: &Value,
+    updated: &mut Updated,
+) -> Result<(), Failure> {
+    let Resource { root, update, .. } = remote.resource;
+    let write = AfterWrite {
+        configured: change.configured,
+        after: shown,
+        ..AfterWrite::default()
+    };
+    let overruled = overruled(root, write)
+        .into_iter()
+        .filter(|it| !it.node.model.replace);
+    let mut nodes = Vec::from_iter(overruled.filter_map(|it| root.child(it.node.top())));
+    nodes.retain(|it| !it.model.replace && !it.model.update_only && !it.identity);
+    let writes = Vec::from_iter(
+        update
+            .iter()
+            .filter(|it| nodes.iter().any(|node| it.sets(node))),
+    );
+    let before = std::mem::take(&mut updated.before);
+    let outcome = write_anew(remote, &writes, change, &nodes, known, updated).await;
+    updated.before = before;
+    outcome.or_else(|failure| {
+        if failure.cause == Cause::Call {
+            Ok(())
+        } else {
+            Err(failure)
+        }
+    })
+}
+
+/// Makes `writes` as if the object had everything that was planned, but for `unwritten`.
+async fn write_anew(
+    remote: &Remote<'_>,
+    writes: &[&Write],
+    change: Change<'_>,
+    unwritten: &[&Node],
+    known: &Known,
+    updated: &mut Updated,
+) -> Result<(), Failure> {
+    let mut prior = change.planned.clone();
+    for node in unwritten {
+        prior.set(node.name(), Value::Null);
+    }
+    let prior = &remote.identity().fill(&prior, &known.address);
+    let change = Change { prior, ..change };
+    write_each(remote, writes, change, &Private::default(), known, updated).await
 }

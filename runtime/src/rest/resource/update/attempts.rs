@@ -1,104 +1,194 @@
 //! Learns, from the attempts at one write, what the next attempt should send.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value as Json;
+
+use super::losses::Losses;
+use super::refusal::Complaint;
 use crate::Value;
 use crate::rest::http::Failure;
-use crate::rest::reconcile::request::{Body, Repeat, Update};
-use crate::rest::reconcile::verdict::{blanked, not_applied};
-use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Private};
-use crate::rest::resolved::{Effect, Form, Node, Write};
-use crate::rest::vocabulary::folded;
+use crate::rest::model::Encoding;
+use crate::rest::reconcile::request::{Body, Entry, Level, Repeat, Update};
+use crate::rest::reconcile::verdict::not_applied;
+use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Omissions, Private};
+use crate::rest::resolved::{Effect, Node, Write};
+
+/// An object as a read showed it.
+#[derive(Clone, Default)]
+pub(super) struct Shown {
+    pub object: Value,
+    /// Its fields as the server sent them.
+    pub raw: Json,
+}
 
 pub(super) struct Attempts<'a> {
     root: &'a Node,
     change: Change<'a>,
     next: Update<'a>,
-    /// The values from before the update, of what an attempt has blanked.
-    to_restore: BTreeMap<String, Value>,
+    /// What an attempt has cost, and the read from before it, from which that is put back.
+    restoring: Option<(Losses, Shown)>,
 }
 
 impl<'a> Attempts<'a> {
     pub fn new(root: &'a Node, write: &'a Write, change: Change<'a>, private: &'a Private) -> Self {
-        let repeat = match write.effect {
-            Effect::Whole => Repeat::Everything,
-            Effect::Partial | Effect::Create => Repeat::Safe,
+        let Omissions {
+            is_reset,
+            lost,
+            kept,
+        } = &private.omissions;
+        let level = match write.effect {
+            Effect::Whole => Level::Everything,
+            _ if *is_reset => Level::Valid,
+            _ => Level::Nothing,
+        };
+        let repeat = Repeat {
+            level,
+            also: lost.clone(),
+            except: if write.effect == Effect::Whole {
+                BTreeSet::new()
+            } else {
+                kept.clone()
+            },
+            ..Repeat::default()
         };
         let next = Update {
             private,
             write,
             repeat,
+            sends_bare_elements: false,
             failed_clears: BTreeMap::new(),
+            dropped: BTreeSet::new(),
         };
         Self {
             root,
             change,
             next,
-            to_restore: BTreeMap::new(),
+            restoring: None,
         }
     }
 
     /// The next attempt, given the latest read.
-    pub fn body(&self, current: &Value) -> Body {
-        let change = self.change;
+    pub fn body(&self, current: &Shown) -> Body {
+        let shown = self
+            .restoring
+            .as_ref()
+            .map_or(current, |(_, before)| before);
+        self.next.body(self.root, self.versions(shown), &shown.raw)
+    }
+
+    fn versions<'s>(&'s self, Shown { object, .. }: &'s Shown) -> BeforeWrite<'s> {
+        let Change {
+            configured,
+            planned,
+            prior,
+        } = self.change;
         // If the read showed nothing, state is the best account of what there is to keep.
-        let mut before = if current.is_null() {
-            change.prior
-        } else {
-            current
+        let before = if object.is_null() { prior } else { object };
+        BeforeWrite {
+            configured,
+            planned,
+            prior,
+            before,
         }
-        .clone();
-        for (name, value) in &self.to_restore {
-            before.set(name, value);
-        }
-        let versions = BeforeWrite {
-            configured: change.configured,
-            planned: change.planned,
-            prior: change.prior,
-            before: &before,
-        };
-        self.next.body(self.root, versions)
     }
 
     /// Whether there is another way to try after a refusal. There is none if it is the user's own
     /// value that was refused.
-    pub fn after_refusal(&mut self, current: &Value, body: &Body, refusal: &Failure) -> bool {
-        let named = named_in(self.root, refusal, |node| node.update.keys().last());
+    pub fn after_refusal(&mut self, current: &Shown, body: &Body, refusal: &Failure) -> bool {
+        let complaint = Complaint::of(refusal);
+        let named = Vec::from_iter(
+            self.root
+                .declared()
+                .filter(|it| complaint.names(&it.update)),
+        );
         let mut blamed = Vec::from_iter(named.iter().map(|node| node.name().to_owned()));
         blamed.retain(|name| body.clearing.contains(name));
-        if blamed.is_empty() {
-            let is_users = |node: &&Node| !self.change.configured.get(node.name()).is_null();
-            if !named.is_empty() && named.iter().all(is_users) {
-                return false;
-            } else if named.is_empty() || self.next.is_whole() {
-                blamed.clone_from(&body.clearing);
-            }
-        }
-        if self.clear_otherwise(blamed) {
-            return true;
-        }
         // A null that only the database objects to comes back as 409 or 500. Nothing else that
         // is decided here does.
-        if !matches!(refusal.status, Some(400 | 422)) {
+        let is_about_body = matches!(refusal.status, Some(400 | 422));
+        if self.clear_otherwise(blamed) || (is_about_body && self.heed(current, body, &complaint)) {
+            return true;
+        }
+        let is_users = |node: &&Node| !self.change.configured.get(node.name()).is_null();
+        let has_parts = |node: &&Node| node.shape().is_nested();
+        if !named.is_empty() && named.iter().all(is_users) && !named.iter().any(has_parts) {
             return false;
         }
+        if (named.is_empty() || self.next.is_whole()) && self.clear_otherwise(body.clearing.clone())
+        {
+            return true;
+        }
+        is_about_body && self.repeat_otherwise(current, &complaint)
+    }
+
+    /// Acts on the fields that a refusal names, other than the user's own.
+    fn heed(&mut self, current: &Shown, body: &Body, complaint: &Complaint) -> bool {
+        let root = self.root;
+        let leftovers = complaint.leftovers(root, self.versions(current), self.next.private);
+        let is_described = |it: &&Entry| root.declared().any(|node| node.update == it.field);
+        let undescribed = body
+            .entries
+            .iter()
+            .filter(|it| !is_described(it))
+            .map(|it| &it.field);
+        let refused = Vec::from_iter(
+            undescribed
+                .filter(|it| complaint.names(it))
+                .map(|it| it.pointer()),
+        );
+        let is_sent = |node: &Node| body.entries.iter().any(|it| it.field == node.update);
+        let wanted = root.arguments().filter(|node| {
+            let is_configured = !self.change.configured.get(node.name()).is_null();
+            let is_demanded = complaint.is_demand() || is_configured || self.next.is_whole();
+            is_demanded && !is_sent(node) && complaint.names(&node.update) && !node.model.parameter
+        });
+        let wanted = Vec::from_iter(wanted.map(|node| node.update.pointer()));
+        (!complaint.is_demand() && self.change_body(current, |it| it.dropped.extend(leftovers)))
+            || self.change_body(current, |it| it.repeat.refused.extend(refused))
+            || self.change_body(current, |it| it.repeat.also.extend(wanted))
+    }
+
+    /// Tries the next change that makes a difference: first more for a partial update, and then less.
+    /// A whole write can give up only what the description lacks or forbids.
+    fn repeat_otherwise(&mut self, current: &Shown, complaint: &Complaint) -> bool {
+        let (level, is_whole) = (self.next.repeat.level, self.next.is_whole());
+        let more = if complaint.is_demand() {
+            Level::Valid
+        } else {
+            Level::Configured
+        };
+        let is_first = !self.next.repeat.only_described && self.restoring.is_none();
         self.next.failed_clears.clear();
-        [Repeat::Safe, Repeat::Simple, Repeat::Nothing]
-            .into_iter()
-            .any(|repeat| self.repeat_less(current, repeat))
+        (is_first && level < more && self.change_body(current, |it| it.repeat.level = more))
+            || self.change_body(current, |it| it.repeat.only_described = true)
+            || (is_whole && self.change_body(current, |it| it.repeat.level = Level::Valid))
+            || (!is_whole
+                && self.change_body(current, |it| {
+                    it.repeat.level = Level::Nothing;
+                    it.sends_bare_elements = true;
+                }))
+    }
+
+    /// Makes a change to the next attempt, and returns whether that changes its body.
+    fn change_body(&mut self, current: &Shown, change: impl FnOnce(&mut Update<'a>)) -> bool {
+        let before = self.body(current).entries;
+        change(&mut self.next);
+        self.body(current).entries != before
     }
 
     /// Whether there is another way to try after a write that went through but fell short.
-    pub fn after_write(&mut self, current: &Value, body: &Body, write: AfterWrite<'_>) -> bool {
+    pub fn after_write(
+        &mut self,
+        [before, after]: [&Shown; 2],
+        body: &Body,
+        write: AfterWrite<'_>,
+    ) -> bool {
         let not_applied = not_applied(self.root, write);
         let mut uncleared = body.clearing.clone();
         uncleared.retain(|name| not_applied.iter().any(|node| node.name() == name));
-        let is_set = |node: &&Node| !write.planned.get(node.name()).is_null();
-        let restores = self.restore(body, write);
-        // A value that was set is blamed on what the body repeats only when nothing else is left.
-        self.clear_otherwise(uncleared)
-            || restores
-            || (not_applied.iter().any(is_set) && self.repeat_less(current, Repeat::Simple))
+        let restores = self.restoring.is_none() && self.restore([before, after], body, write);
+        self.clear_otherwise(uncleared) || restores
     }
 
     fn clear_otherwise(&mut self, mut names: Vec<String>) -> bool {
@@ -110,63 +200,59 @@ impl<'a> Attempts<'a> {
         any
     }
 
-    /// Puts back what the server blanked because the body left it out.
-    fn restore(&mut self, body: &Body, write: AfterWrite<'_>) -> bool {
-        if self.next.is_whole() || self.next.repeat != Repeat::Safe || !self.to_restore.is_empty() {
+    /// Puts back what the server reset because the body left it out.
+    fn restore(
+        &mut self,
+        [before, after]: [&Shown; 2],
+        body: &Body,
+        write: AfterWrite<'_>,
+    ) -> bool {
+        let says_what_it_keeps = self.next.write.call.model.encoding == Encoding::MergePatch
+            || self.next.replaces_objects();
+        if says_what_it_keeps || before.object.is_null() || after.object.is_null() {
             return false;
         }
-        let is_sent = |node: &Node| body.entries.iter().any(|entry| entry.field == node.update);
-        for node in blanked(self.root, write).filter(|it| !is_sent(it) && !it.model.replace) {
-            let former = write.before.get(node.name()).clone();
-            self.to_restore.insert(node.name().to_owned(), former);
-        }
-        if !self.to_restore.is_empty() {
-            self.next.repeat = Repeat::Everything;
-        }
-        !self.to_restore.is_empty()
-    }
-
-    /// Repeats less of what the user left alone, if that changes the body. A whole write can give
-    /// up only what the description forbids.
-    fn repeat_less(&mut self, current: &Value, repeat: Repeat) -> bool {
-        if repeat >= self.next.repeat || (self.next.is_whole() && repeat < Repeat::Safe) {
+        let losses = self.losses([before, after], &body.entries, write);
+        if losses.lost.is_empty() {
             return false;
         }
-        let before = self.body(current).entries;
-        self.next.repeat = repeat;
-        self.body(current).entries != before
+        let repeat = &mut self.next.repeat;
+        repeat.also.extend(losses.lost.iter().cloned());
+        repeat.only_described = false;
+        if !self.next.is_whole() {
+            self.next.repeat.except.extend(losses.kept.iter().cloned());
+        }
+        self.restoring = Some((losses, before.clone()));
+        self.body(after).entries != body.entries
     }
-}
 
-fn words(refusal: &Failure) -> Vec<String> {
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    let words = refusal.detail.split(is_separator);
-    words.map(|word| folded(word).collect()).collect()
-}
-
-/// The top-level attributes whose `key` a refusal mentions.
-fn named_in<'a>(
-    root: &'a Node,
-    refusal: &Failure,
-    key: fn(&Node) -> Option<&String>,
-) -> Vec<&'a Node> {
-    let words = words(refusal);
-    let is_named =
-        |node: &&Node| key(node).is_some_and(|key| words.contains(&folded(key).collect()));
-    root.children.iter().filter(is_named).collect()
-}
-
-/// The arguments that the user left unset, and that a refusal says are missing.
-pub(crate) fn demanded<'a>(root: &'a Node, refusal: &Failure, configured: &Value) -> Vec<&'a Node> {
-    let is_demand = |word: &String| matches!(&**word, "missing" | "required");
-    if !matches!(refusal.status, Some(400 | 422)) || !words(refusal).iter().any(is_demand) {
-        return Vec::new();
+    fn losses(&self, shown: [&Shown; 2], sent: &[Entry], write: AfterWrite<'_>) -> Losses {
+        let mut keeping_all = self.next.clone();
+        keeping_all.repeat = Repeat {
+            level: Level::Everything,
+            ..Repeat::default()
+        };
+        let [before, after] = shown.map(|it| {
+            keeping_all
+                .body(self.root, self.versions(it), &it.raw)
+                .entries
+        });
+        Losses::of(self.root, write, self.next.private, [sent, &before, &after])
     }
-    let mut named = named_in(root, refusal, |node| node.create.keys().last());
-    named.retain(|node| {
-        let is_argument =
-            node.form == Form::Plain && !node.is_output() && !node.has_write_only_form;
-        is_argument && configured.get(node.name()).is_null()
-    });
-    named
+
+    /// Adds to `known` what the server has shown that it does with fields that are left out. A value
+    /// that could not be put back was not lost for that reason.
+    pub fn learn(&self, current: &Shown, write: AfterWrite<'_>, known: &mut Omissions) {
+        let Some((losses, before)) = &self.restoring else {
+            return;
+        };
+        let still = self.losses([before, current], &[], write).lost;
+        let mut restored = losses.lost.difference(&still).cloned().peekable();
+        if restored.peek().is_some() {
+            known.is_reset |= losses.is_general && !self.next.is_whole();
+            known.lost.extend(restored);
+            known.kept.extend(losses.kept.iter().cloned());
+            known.kept.retain(|it| !known.lost.contains(it));
+        }
+    }
 }

@@ -2,9 +2,11 @@
 
 mod addresses;
 mod attempts;
+mod losses;
+mod refusal;
 mod writer;
 
-pub(super) use attempts::demanded;
+pub(super) use refusal::demanded;
 pub(super) use writer::{Updated, write_each};
 
 use super::identity::is_set;
@@ -25,7 +27,10 @@ pub(super) async fn update(
 ) -> Result<Instance, ApplyError> {
     let (session, resource) = (&remote.session, remote.resource);
     let (root, known) = (&resource.root, Known::of(resource, &stored));
-    let mut updated = Updated::default();
+    let mut updated = Updated {
+        omissions: stored.private.omissions.clone(),
+        ..Updated::default()
+    };
     let outcome = write_or_read(remote, change, &stored.private, &known, &mut updated).await;
     let is_in_doubt = updated.other_address.is_some();
     let Some(found) = updated
@@ -43,6 +48,7 @@ pub(super) async fn update(
         ))
     };
     stored.private.other_address = resource.model.identity.iter().filter_map(other).collect();
+    stored.private.omissions.clone_from(&updated.omissions);
     let before = stored.address();
     if let Some(last) = &updated.last {
         stored.private.fingerprint = last.fingerprint.clone();
@@ -59,8 +65,9 @@ pub(super) async fn update(
     stored.state = change.planned.clone();
     remote.identity().record(&mut stored, found);
     let write = updated.versions(change.planning(&stored.state));
-    let mut stored = observe(root, write, stored.private);
-    warnings::after_update(session.context, root, write, &stored);
+    let observed = observe(root, write, stored.private);
+    warnings::after_update(session, write, &observed);
+    let mut stored = observed.stored;
     renames::record(
         &session.client.run,
         resource,

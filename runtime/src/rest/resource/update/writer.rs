@@ -6,14 +6,17 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::addresses;
-use super::attempts::{Attempts, demanded};
+use super::attempts::{Attempts, Shown};
+use super::demanded;
 use crate::Value;
+use crate::rest::codec::Payload;
 use crate::rest::http::{Failure, Response};
+use crate::rest::model::Encoding;
 use crate::rest::reconcile::observe::latest;
 use crate::rest::reconcile::request::Body;
 use crate::rest::reconcile::verdict::not_applied;
-use crate::rest::reconcile::{self, AfterWrite, Change, Private, plan};
-use crate::rest::resolved::{Call, Node, Write};
+use crate::rest::reconcile::{self, AfterWrite, Change, Omissions, Private, has_mask, plan};
+use crate::rest::resolved::{Call, Effect, Node, Write};
 use crate::rest::resource::answer::Read;
 use crate::rest::resource::known::Known;
 use crate::rest::resource::remote::{Case, Remote, Sent};
@@ -21,8 +24,8 @@ use crate::rest::resource::wait::Wait;
 use crate::rest::resource::{fingerprint, presence, warnings};
 use crate::rest::time::Backoff;
 
-/// The most attempts at one write, as it finds out how to clear an argument.
-const MAX_ATTEMPTS: usize = 8;
+/// The most attempts at one write, as it finds out what the server takes.
+const MAX_ATTEMPTS: usize = 12;
 /// How often a write starts over because someone else wrote first.
 const MAX_CONFLICTS: usize = 2;
 /// How long reads may lag behind a write that the server has confirmed.
@@ -42,6 +45,7 @@ pub(crate) struct Updated {
     pub answer: Value,
     /// The read after the last.
     pub last: Option<Read>,
+    pub omissions: Omissions,
 }
 
 impl Updated {
@@ -97,8 +101,9 @@ pub(crate) async fn write_each(
             known: known.clone(),
             case,
             current,
-            if_match: write.call.model.if_match,
+            if_match: write.call.model.if_match || write.effect == Effect::Whole,
             conflicts: 0,
+            uncleared: Vec::new(),
             went_through: false,
             refusal: None,
         };
@@ -122,6 +127,8 @@ struct Writer<'a> {
     current: Read,
     if_match: bool,
     conflicts: usize,
+    /// What the last attempt that went through had no way to clear.
+    uncleared: Vec<String>,
     went_through: bool,
     /// The one to report: the first, unless a later one has nothing to do with the body.
     refusal: Option<Failure>,
@@ -136,6 +143,19 @@ impl Writer<'_> {
             }
         }
         if self.went_through {
+            let mut omissions = updated.omissions.clone();
+            let write = AfterWrite {
+                before: &self.before,
+                ..updated.versions(self.change)
+            };
+            self.attempts.learn(&self.shown(), write, &mut omissions);
+            updated.omissions = omissions;
+            for path in &self.uncleared {
+                self.remote
+                    .session
+                    .context
+                    .report(warnings::not_cleared(path));
+            }
             return Ok(());
         }
         let kept_failing = || Failure::new(format!("{} kept failing", self.call), "");
@@ -152,7 +172,8 @@ impl Writer<'_> {
     /// Sends one request. Returns whether another could do better.
     async fn attempt(&mut self, updated: &mut Updated) -> Result<bool, Failure> {
         let (session, call) = (&self.remote.session, self.call);
-        let body = self.attempts.body(&self.current.object);
+        let before = self.shown();
+        let body = self.attempts.body(&before);
         let values = self.template_values();
         let mut request = session.request(call, &values, body.entries.clone())?;
         if let Some(etag) = self.current.etag.as_ref().filter(|_| self.if_match) {
@@ -173,11 +194,28 @@ impl Writer<'_> {
             session.context.report(warnings::left_out(path, call));
         }
         self.went_through = true;
+        self.uncleared.clone_from(&body.uncleared);
         self.follow(&sent, updated).await?;
         let mut write = updated.versions(self.change);
         write.before = &self.before;
-        let current = &self.current.object;
-        Ok(self.attempts.after_write(current, &body, write))
+        Ok(self
+            .attempts
+            .after_write([&before, &self.shown()], &body, write))
+    }
+
+    /// The latest read.
+    fn shown(&self) -> Shown {
+        let (resource, read) = (self.remote.resource, &self.current);
+        let payload = Payload::find(&resource.root, &read.json, &resource.read.unwrap);
+        let is_object = !read.shows_nothing && resource.read.model.encoding != Encoding::Bare;
+        Shown {
+            object: read.object.clone(),
+            raw: payload
+                .json()
+                .filter(|_| is_object)
+                .cloned()
+                .unwrap_or_default(),
+        }
     }
 
     /// The values for the call's templates and `always`: the object's present address, what the
@@ -185,10 +223,11 @@ impl Writer<'_> {
     fn template_values(&self) -> Value {
         let (shape, change) = (self.remote.resource.root.shape(), self.change);
         let shown = reconcile::without_masks(shape, &self.current.object);
+        let is_shortened = |it: &Node| !it.shape().is_nested() && has_mask(shown.get(it.name()));
         reconcile::object(shape, |node| {
             let sources: &[&Value] = if node.identity {
                 &[&self.current.address]
-            } else if node.is_secret() && !node.is_output() {
+            } else if !node.is_output() && (node.is_secret() || is_shortened(node)) {
                 // What a read shows of a secret may be a hash of it.
                 &[change.configured]
             } else {
@@ -219,12 +258,17 @@ impl Writer<'_> {
                 return Ok(true);
             }
         }
+        // Some servers give an ETag only for caches, and can match none.
+        let is_unasked = self.if_match && !self.call.model.if_match && self.current.etag.is_some();
+        if matches!(response.status, 412 | 501) && is_unasked && self.conflicts == 0 {
+            self.if_match = false;
+            return Ok(true);
+        }
         if !matches!(response.status, 400 | 409 | 422 | 500) {
             self.refusal = Some(refusal);
             return Ok(false);
         }
-        let current = &self.current.object;
-        let has_another_way = self.attempts.after_refusal(current, body, &refusal);
+        let has_another_way = self.attempts.after_refusal(&self.shown(), body, &refusal);
         self.refusal.get_or_insert(refusal);
         Ok(has_another_way)
     }

@@ -1,0 +1,73 @@
+//! What servers show in the place of a secret.
+
+use super::tree::any_text;
+use crate::rest::resolved::Node;
+use crate::rest::vocabulary::{HASH_PREFIXES, HASHED_FIELDS, MASKS};
+use crate::value::Value;
+
+/// What stands for the part that is left out.
+const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxxx"];
+
+/// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
+pub(super) fn is_mask(text: &str) -> bool {
+    let word = text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_placeholder = MASKS.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let stars = text.chars().count() >= 3 && text.chars().all(|c| matches!(c, '*' | '•' | '●'));
+    stars || text == "REDACTED" || (is_placeholder && word.len() + 2 <= text.len())
+}
+
+/// Whether a value is wholly a mask. Where no secret is expected, `***` within text is text.
+pub(super) fn is_masked(value: &Value) -> bool {
+    matches!(value, Value::String(text) if is_mask(text))
+}
+
+/// Whether a map, a list or some JSON text holds a mask in the place of one of its values.
+pub(super) fn holds_mask(value: &Value) -> bool {
+    any_text(value, &|text| is_mask(text) || text.contains("\"***"))
+}
+
+/// Whether a value is a mask or has one in it, as `k7Qm...t8Wn` does. Prose may have dots and stars.
+pub(crate) fn has_mask(value: &Value) -> bool {
+    let is_shortened = |text: &str| {
+        let is_spoken = text.contains(char::is_whitespace) && !text.contains("=***");
+        let trails_off = !text.contains(char::is_numeric) && text.ends_with(['.', '…']);
+        !is_spoken && !trails_off && FILLERS.iter().any(|it| text.contains(it))
+    };
+    holds_mask(value) || any_text(value, &is_shortened)
+}
+
+/// Whether what stands in a secret's place does not look like the secret.
+pub(super) fn is_concealed(value: &Value) -> bool {
+    holds_mask(value)
+        || any_text(value, &|text| {
+            let text = text.to_lowercase();
+            HASH_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+                || FILLERS.iter().any(|it| text.contains(it))
+        })
+}
+
+/// The same for a secret that we never wrote, and so have nothing to compare with. Servers make
+/// keys of hexadecimal digits, but people choose no such passwords.
+pub(super) fn may_be_concealed(node: &Node, value: &Value) -> bool {
+    let is_digest = |text: &str| text.len() >= 30 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    let is_hashed = node
+        .read
+        .keys()
+        .last()
+        .is_some_and(|it| HASHED_FIELDS.occur_in(it));
+    is_concealed(value) || (is_hashed && any_text(value, &is_digest))
+}
+
+/// Whether `shown` is `real` with its middle or an end masked.
+pub(super) fn abbreviates(shown: &Value, real: &Value) -> bool {
+    let Some((shown, real)) = shown.as_str().zip(real.as_str()) else {
+        return false;
+    };
+    let mut parts = FILLERS
+        .iter()
+        .filter_map(|it| Some((shown.split_once(it)?, it.chars().next()?)));
+    shown != real
+        && parts.any(|((start, end), filler)| {
+            real.starts_with(start) && real.ends_with(end.trim_start_matches(filler))
+        })
+}
