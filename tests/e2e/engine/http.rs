@@ -222,7 +222,7 @@ fn a_write_carries_a_fresh_etag_and_is_made_anew_after_a_conflict() {
             t.api.store().mode = "race";
             t.widget(r#"name = "b""#).settles();
             assert_eq!(t.held(), json!({"id": "1", "name": "b", "note": "theirs"}));
-            assert_eq!(t.api.store().count("PUT"), if declared { 2 } else { 3 });
+            assert_eq!(t.api.store().count("PUT"), 2);
             t.destroy();
             assert!(t.api.store().objects.is_empty());
         });

@@ -155,7 +155,9 @@ fn a_write_only_value_stays_out_of_state_though_the_server_repeats_it() {
                         users = [{{ login = "u", pin_wo = "pin-{SECRET}" }}]"#
                 )
             };
-            t.widget(&config("a")).settles();
+            t.widget(&config("a"))
+                .apply()
+                .assert_says("A secret is left out of `dsn`");
             t.widget(&config("b")).settles();
             t.run(&["apply", "-refresh-only", "-auto-approve"]);
             assert_eq!(t.held()["password"], SECRET);

@@ -59,9 +59,12 @@ fn ignoring_null(request: &Request, store: &mut Store) -> Reply {
 fn a_removed_argument_is_cleared_by_patch() {
     setup(widget(FIELDS), ignoring_null, |t| {
         t.widget(ALL_SET).settles();
-        t.widget(FEW_SET).settles();
+        t.widget(FEW_SET)
+            .apply()
+            .assert_says("`on` may not have been cleared");
+        t.assert_empty_plan();
         let cleared = json!({
-            "id": "1", "name": "a", "note": "", "on": false, "tags": [], "labels": {"a": "1"},
+            "id": "1", "name": "a", "note": "", "on": true, "tags": [], "labels": {"a": "1"},
             "tier": "free", "limits": {"cpu": 2, "disk": ""},
         });
         assert_eq!(t.held(), cleared);
@@ -89,7 +92,7 @@ fn a_refused_way_to_clear_is_followed_by_another() {
     setup(widget(FIELDS), strict, |t| {
         t.widget(r#"note = "n"; on = true"#).settles();
         t.widget("").settles();
-        assert_eq!(t.held(), json!({"id": "1", "on": false}));
+        assert_eq!(t.held(), json!({"id": "1"}));
     });
 }
 
@@ -189,7 +192,7 @@ fn an_update_only_argument_is_applied_right_after_create() {
 }
 
 #[test]
-fn an_ignored_write_warns_on_every_plan() {
+fn an_ignored_write_stays_in_the_plan() {
     let deaf = |request: &Request, store: &mut Store| match &*request.method {
         "PATCH" if store.mode.is_empty() => store.crud(&request.with(json!({}))),
         _ => store.crud(request),
@@ -198,13 +201,12 @@ fn an_ignored_write_warns_on_every_plan() {
         t.widget(r#"name = "a""#).settles();
         t.widget(r#"name = "b""#)
             .apply()
-            .assert_says("The API may have ignored `name`");
+            .assert_says(r#"The configuration has "b", and the server has "a""#);
         assert_eq!(t.held()["name"], "a");
-        t.assert_empty_plan()
-            .assert_says("The API may have ignored `name`");
+        assert_eq!(t.planned_action(W), "update");
         t.api.store().mode = "listening";
-        t.widget(r#"name = "c""#).apply();
-        assert!(!t.assert_empty_plan().text().contains("ignored"));
+        t.settles();
+        assert_eq!(t.held()["name"], "b");
     });
 }
 

@@ -57,7 +57,7 @@ impl<'a> Payload<'a> {
     }
 
     /// The objects in this one that could be envelopes: those with a usual name or, if it has none
-    /// of `root`'s fields itself, all.
+    /// of `root`'s fields itself, all, and any that is alone in a list.
     fn envelopes(&self, root: &Node) -> Vec<Field> {
         let Some(Json::Object(entries)) = self.json() else {
             return Vec::new();
@@ -69,13 +69,17 @@ impl<'a> Payload<'a> {
             let is_attribute = fields.any(|field| field.keys().first() == Some(*key));
             // An attribute called `data` can lie in an envelope of the same name.
             let is_usual = ENVELOPES.contains(key) && (!is_attribute || inner.get(key).is_some());
-            inner.is_object() && (is_usual || has_no_fields)
+            let is_list_of_one = inner[0].is_object() && inner.get(1).is_none();
+            (inner.is_object() && is_usual)
+                || ((inner.is_object() || is_list_of_one) && has_no_fields)
         };
         let mut keys: Vec<_> = entries.keys().filter(is_envelope).collect();
         keys.sort();
-        keys.into_iter()
-            .map(|key| Field::parse(key).under(&self.base))
-            .collect()
+        let inside = |key: &String| {
+            let first = entries[key].is_array().then(|| "0".to_owned());
+            Field::of_keys([key.clone()].into_iter().chain(first).collect()).under(&self.base)
+        };
+        keys.into_iter().map(inside).collect()
     }
 
     /// The payload itself.

@@ -33,11 +33,21 @@ pub(super) fn judge<'a>(parent: &'a Node, of: Outcome<'_>) -> (Vec<Disagreement<
         (parent.children_where(is_tagged)).any(|it| !of.shown.get(it.name()).is_null());
     let corrected = object(parent.shape(), |node| {
         let own = of.get(node.name());
+        if node.is_secret() && is_ignored(own) {
+            found.push(Disagreement {
+                node,
+                wanted: Value::Null,
+                shown: Value::Null,
+            });
+        }
         if !is_comparable(node) || node.is_output() || own.wanted.is_null() {
             return own.shown.clone();
         }
         let corrected = match own.shown {
-            Value::Null => (is_tagged(node) && shows_a_variant).then(|| own.wanted.clone()),
+            Value::Null => {
+                let is_other_variant = is_tagged(node) && shows_a_variant;
+                (is_other_variant || was_blanked(node, own)).then(|| own.wanted.clone())
+            }
             _ if node.model.kind == Kind::Object => {
                 let (inside, corrected) = judge(node, own);
                 found.extend(inside);
@@ -57,6 +67,16 @@ pub(super) fn judge<'a>(parent: &'a Node, of: Outcome<'_>) -> (Vec<Disagreement<
         corrected
     });
     (found, corrected)
+}
+
+/// Whether the server still shows the secret that was written before this one.
+fn is_ignored(of: Outcome<'_>) -> bool {
+    !is_blank(of.shown) && of.shown == of.prior && !of.wanted.is_null() && of.wanted != of.prior
+}
+
+/// Whether a new value has only made the old one vanish, from a field that reads had shown.
+fn was_blanked(node: &Node, of: Outcome<'_>) -> bool {
+    !node.model.variant && !is_blank(of.wanted) && !is_blank(of.before) && of.wanted != of.prior
 }
 
 /// How free text counts that is not plainly a respelling.
@@ -132,12 +152,15 @@ fn agrees(node: &Node, of: Outcome<'_>, free: Text) -> bool {
         Relation::Different => false,
         // A server that held the old value as it was written completes nothing.
         Relation::Completed => !is_choice(&shown) && !(is_as_before && of.prior == of.before),
-        Relation::Unknown if shown.is_empty() => free == Text::MayDiffer,
+        Relation::Unknown if shown.is_empty() => free == Text::MayDiffer && !was_blanked(node, of),
         Relation::Unknown if is_choice(&wanted) => {
             let [wanted, all] = [&wanted, &shown].map(|it| String::from_iter(folded(it)));
             !is_choice(&shown) && all.contains(&wanted) && !is_as_before
         }
-        Relation::Unknown => free == Text::MayDiffer && !is_as_before,
+        Relation::Unknown => {
+            let is_default = node.model.default.as_ref().is_some_and(|it| *it == shown);
+            free == Text::MayDiffer && !is_as_before && (!is_default || wanted.is_empty())
+        }
     }
 }
 

@@ -7,6 +7,8 @@ use crate::value::Value;
 
 /// What stands for the part that is left out.
 const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxxx"];
+/// How many of those are stars.
+const STARS: usize = 3;
 
 /// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
 pub(super) fn is_mask(text: &str) -> bool {
@@ -31,7 +33,13 @@ pub(crate) fn has_mask(value: &Value) -> bool {
     let is_shortened = |text: &str| {
         let is_spoken = text.contains(char::is_whitespace) && !text.contains("=***");
         let trails_off = !text.contains(char::is_numeric) && text.ends_with(['.', '…']);
-        !is_spoken && !trails_off && FILLERS.iter().any(|it| text.contains(it))
+        // A path may have dots of its own.
+        let fillers = &FILLERS[..if text.contains('/') {
+            STARS
+        } else {
+            FILLERS.len()
+        }];
+        !is_spoken && !trails_off && fillers.iter().any(|it| text.contains(it))
     };
     holds_mask(value) || any_text(value, &is_shortened)
 }
@@ -68,6 +76,7 @@ pub(super) fn abbreviates(shown: &Value, real: &Value) -> bool {
         .filter_map(|it| Some((shown.split_once(it)?, it.chars().next()?)));
     shown != real
         && parts.any(|((start, end), filler)| {
-            real.starts_with(start) && real.ends_with(end.trim_start_matches(filler))
+            let end = end.trim_start_matches(filler);
+            real.len() > start.len() + end.len() && real.starts_with(start) && real.ends_with(end)
         })
 }

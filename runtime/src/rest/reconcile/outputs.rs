@@ -88,7 +88,8 @@ fn changing<'a>(parent: &'a Node, objects: Change<'a>, old: &mut Vec<(&'a Node, 
 }
 
 /// Whether an output is about what an argument beside it says: `team` and `team_name` are about
-/// `team_id`, `tags` about `tag_ids`, and `region_id` about `region`.
+/// `team_id`, `tags` about `tag_ids`, `effective_size` about `size`, and so is one whose
+/// description cites it.
 fn describes(output: &Node, argument: &Node) -> bool {
     fn holder(node: &Node) -> &str {
         &node.path[..node.path.len() - node.name().len()]
@@ -102,10 +103,12 @@ fn describes(output: &Node, argument: &Node) -> bool {
         [] => false,
         [stem @ .., last] if OBJECT_IDS.contains(last) => !stem.is_empty() && own.starts_with(stem),
         [stem @ .., last] if REFERENCE_KEYS.contains(last) => own == stem,
-        _ => own.starts_with(&theirs),
+        _ => own.starts_with(&theirs) || own.ends_with(&theirs),
     };
     let holds_it = argument.is_readable() && argument.read.keys().starts_with(output.read.keys());
-    holder(output) == holder(argument) && (is_about || holds_it)
+    let cites = |key: &String| output.model.description.contains(&format!("`{key}`"));
+    let cites_it = argument.create.keys().last().is_some_and(cites);
+    holder(output) == holder(argument) && (is_about || holds_it || cites_it)
 }
 
 /// Whether `object` is the one that the text `reference` names.

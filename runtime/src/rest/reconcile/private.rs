@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_core::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
 use super::compare::{equivalent, same};
@@ -20,6 +19,13 @@ use crate::value::normalize;
 use crate::{Diagnostic, Result, Value};
 
 const FORMAT: u64 = 1;
+
+/// Reads a part that is stored as it is held.
+macro_rules! plain {
+    ($json:expr) => {
+        serde_json::from_value($json.clone()).unwrap_or_default()
+    };
+}
 
 /// What the engine remembers about one object.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -226,22 +232,22 @@ impl Private {
             spelling_echoes: attributes("spelling_echoes"),
             address: attributes("address"),
             other_address: attributes("other_address"),
-            secrets: plain(part("secrets")),
-            withheld: plain(part("withheld")),
-            screened: plain(part("screened")),
-            ignored: plain(part("ignored")),
+            secrets: plain!(part("secrets")),
+            withheld: plain!(part("withheld")),
+            screened: plain!(part("screened")),
+            ignored: plain!(part("ignored")),
             has_exact_blanks: *part("exact_blanks") == true,
-            defaults: plain(part("defaults")),
+            defaults: plain!(part("defaults")),
             omissions: Omissions {
                 is_reset: part("omissions")["reset"] == true,
-                lost: plain(&part("omissions")["lost"]),
-                kept: plain(&part("omissions")["kept"]),
+                lost: plain!(part("omissions")["lost"]),
+                kept: plain!(part("omissions")["kept"]),
             },
-            strays: plain(part("strays")),
-            followers: plain(part("followers")),
-            drifted: plain(part("drifted")),
+            strays: plain!(part("strays")),
+            followers: plain!(part("followers")),
+            drifted: plain!(part("drifted")),
             fingerprint: Fingerprint::from_json(part("fingerprint")),
-            former_names: plain(part("former_names")),
+            former_names: plain!(part("former_names")),
             list_refusal: part("list_refusal")
                 .as_u64()
                 .and_then(|it| it.try_into().ok()),
@@ -349,11 +355,6 @@ impl Fingerprint {
         ];
         without_blanks(parts)
     }
-}
-
-/// A part that is stored as it is held.
-fn plain<T: DeserializeOwned + Default>(json: &Json) -> T {
-    T::deserialize(json).unwrap_or_default()
 }
 
 /// An object of the parts that say something.

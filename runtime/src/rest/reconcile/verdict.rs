@@ -4,7 +4,7 @@ use super::AfterWrite;
 use super::compare::{equivalent, is_blank, same};
 use super::disagreement::{Disagreement, judge};
 use super::masks::is_masked;
-use super::secrets::is_comparable;
+use super::plan::uses_write_only;
 use super::versions::Outcome;
 use crate::rest::codec::decode;
 use crate::rest::model::Kind;
@@ -34,9 +34,12 @@ pub(crate) fn overruled<'a>(root: &'a Node, write: AfterWrite<'_>) -> Vec<Disagr
 /// The arguments, at any depth of objects, that were removed and that the server still has.
 pub(crate) fn uncleared<'a>(parent: &'a Node, write: AfterWrite<'_>) -> Vec<&'a Node> {
     let arguments =
-        parent.children_where(|it| is_comparable(it) && it.is_sent() && !it.model.replace);
+        parent.children_where(|it| it.is_readable() && it.is_sent() && !it.model.replace);
     let of_each = |node: &'a Node| match write.get(node.name()) {
         own if own.prior.is_null() || own.after.is_null() || is_masked(own.after) => Vec::new(),
+        // A secret that goes over to its write-only form has not been removed.
+        _ if uses_write_only(node, write.configured) => Vec::new(),
+        own if node.is_secret() && own.after != own.prior => Vec::new(),
         own if own.planned.is_null() => {
             let shape = node.shape();
             let stays = !is_cleared(shape, own.after) && equivalent(shape, own.before, own.after);

@@ -35,7 +35,7 @@ pub(super) fn after_update(session: &Session<'_>, write: AfterWrite<'_>, observe
     {
         context.report(not_cleared(&node.path));
     }
-    for node in blanked(root, write).filter(|it| !it.is_secret()) {
+    for node in blanked(root, write).filter(|it| !it.is_secret() && it.model.modes.is_empty()) {
         context.report(was_blanked(node.name()));
     }
     if write.after.is_null() {

@@ -17,7 +17,7 @@ pub(crate) fn placed_secrets(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let all = in_urls(text).chain(after_keys(text));
+    let all = in_urls(text).chain(after_keys(text)).chain(in_words(text));
     all.filter(|span| !is_placeholder(&text[span.clone()]))
 }
 
@@ -50,6 +50,26 @@ fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
                     .then_some(start..start + end),
             }
         })
+}
+
+/// In `user:password@host:5432` and after `--password`, which have no scheme and no sign.
+fn in_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut start, mut last) = (0, "");
+    text.split(' ').filter_map(move |word| {
+        let (at, option) = (start, std::mem::replace(&mut last, word).strip_prefix("--"));
+        start += word.len() + 1;
+        if option.is_some_and(|it| !it.contains('=') && names_a_secret(it))
+            && !word.starts_with('-')
+        {
+            return Some(at..at + word.len());
+        }
+        let (login, place) = word.rsplit_once('@')?;
+        let (user, _) = login.split_once(':').filter(|_| !login.contains('/'))?;
+        let (_, port) = place.split(['/', ')', '?']).next()?.split_once(':')?;
+        port.parse::<u16>()
+            .is_ok()
+            .then_some(at + user.len() + 1..at + login.len())
+    })
 }
 
 /// After `password=`, `"password": ` or `password: `.

@@ -67,6 +67,8 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
         r#"{"id": 7, "clientSecret": "a §"}"#,
         r#"{\"api_key\":\"§\"}"#,
         "password: §",
+        "app:§@tcp(db:3306)/shop",
+        "psql --user app --password § --quiet",
     ] {
         let hidden = Scanner::default().hide(&text.replace('§', "k7Qm2xVb"));
         assert!(
@@ -75,7 +77,7 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
         );
     }
     for text in [
-        "https://host:8443/a@b ssh://git@host/x mailto:a@b.c",
+        "https://host:8443/a@b ssh://git@host/x mailto:a@b.c user:ann@example.com app:1@sha256:0a1b",
         "db://admin:***@host db://admin:<password>@host",
         "arn:cloud:vault:eu:1:secret:prod/db-AbC123",
         "password: is too short; next_page_token=abc; has_password=true; token=${TOKEN}",

@@ -49,6 +49,8 @@ pub struct Block {
     pub is_tainted: bool,
     /// The latest plan was to destroy the object and make another.
     pub was_replaced: bool,
+    /// The latest plan was not empty.
+    pub was_changed: bool,
 }
 
 impl Block {
@@ -70,7 +72,14 @@ impl Block {
             stored: Instance::default(),
             is_tainted: false,
             was_replaced: false,
+            was_changed: false,
         }
+    }
+
+    /// Puts an object into state, as an earlier run left it.
+    pub fn restore(&mut self, state: &Json, private: &[u8]) {
+        let state = Value::from_state_json(state, &self.resource.ty).unwrap();
+        self.stored = Instance::new(state).with_private(private.to_vec());
     }
 
     pub async fn refresh(&mut self, context: &Context<Client>) -> Result<()> {
@@ -90,7 +99,8 @@ impl Block {
             self.change(context, &Value::Null, Plan::default()).await;
             plan = self.plan(context, &config).await?;
         }
-        if plan.state != self.stored.state && !context.has_errors() {
+        self.was_changed = plan.state != self.stored.state;
+        if self.was_changed && !context.has_errors() {
             self.change(context, &config, plan).await;
         }
         Ok(())

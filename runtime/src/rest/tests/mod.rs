@@ -2,18 +2,24 @@
 //! that must come of them. They run in milliseconds, with no client and no server. See [`script`]
 //! for how an exchange is written.
 
+mod clearing;
 mod client;
 mod create;
 mod delete;
+mod disagreements;
 mod drift;
 mod gone;
 mod http;
 mod laws;
 mod lists;
+mod modes;
+mod omissions;
+mod outputs;
 mod ownership;
 mod renames;
 mod scenario;
 mod script;
+mod secrets;
 mod update;
 mod verdicts;
 mod waiting;
@@ -37,7 +43,12 @@ fn widget(more: fn(&mut Attributes)) -> Resource {
     widget
 }
 
-/// The same, with a list.
+/// The same, updated by a PUT.
+fn replaced(more: fn(&mut Attributes)) -> Resource {
+    widget(more).update(Call::put("/widgets/{id}"))
+}
+
+/// A [`widget`] with a list.
 fn listed(more: fn(&mut Attributes)) -> Resource {
     widget(more).list(Call::get("/widgets").items(""))
 }

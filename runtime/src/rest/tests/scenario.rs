@@ -78,6 +78,23 @@ impl Scenario {
         self
     }
 
+    /// Starts with an object that was imported, and that the server showed as this.
+    #[track_caller]
+    pub fn imported(mut self, shown: Json) -> Self {
+        let private = br#"{"tfgen": 1, "origin": "importing"}"#;
+        self.block.restore(&json!({"id": "1"}), private);
+        self.sees(shown);
+        self
+    }
+
+    /// Refreshes, with no warning, from a server that shows this. Returns the new state.
+    #[track_caller]
+    pub fn sees(&mut self, shown: Json) -> Json {
+        self.refresh(&format!("GET /widgets/1 -> 200 {shown}"))
+            .succeeds();
+        self.state()
+    }
+
     /// Plans `config` with no refresh, and applies that. A replacement deletes first.
     #[track_caller]
     pub fn apply(&mut self, config: Json, script: &str) -> Outcome {

@@ -4,16 +4,19 @@
 //! 2. The plan after an apply is empty, and the server holds what was configured.
 //! 3. An outside change to a configured value that the API returns and can update is planned away.
 //!
-//! The laws about whole objects, under faults, are in the runtime's `rest::tests::laws`.
+//! [`secrets`] has a fourth. The laws about whole objects under faults, and about servers that
+//! overrule or reset values, are in the runtime's `rest::tests::laws`.
 //!
 //! One provider holds many random types, so that each run of the client tries them all.
 //! `TFGEN_SEEDS=5..50` tries more.
 
 mod attributes;
 mod random;
+mod secrets;
 mod subject;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
@@ -27,11 +30,15 @@ use crate::support::api::Api;
 const TYPES: usize = 60;
 const ROUNDS: usize = 3;
 
-#[test]
-fn random_providers_obey_the_laws() {
+fn seeds() -> Range<u64> {
     let range = std::env::var("TFGEN_SEEDS").unwrap_or("0..2".into());
     let (first, end) = range.split_once("..").unwrap();
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn random_providers_obey_the_laws() {
+    for seed in seeds() {
         hold_to_the_laws(Client::CURRENT[seed as usize % 2], seed);
     }
 }
@@ -100,7 +107,9 @@ impl Round<'_> {
             panic!("the plan is not empty: {case}\nfrom {from}\nto {to}");
         }
         for (index, subject) in self.subjects.iter().enumerate() {
-            let held = subject.essence(self.held(index));
+            let mut held = self.held(index);
+            subject.forget_secrets(&self.configs[index], &mut held);
+            let held = subject.essence(held);
             let configured = subject.essence(self.configs[index].clone());
             assert_eq!(held, configured, "{}", self.case(index));
         }

@@ -144,6 +144,20 @@ impl Subject {
         object
     }
 
+    /// Takes from `held` the secrets that `config` lacks, if only a guess could have cleared them.
+    pub fn forget_secrets(&self, config: &Json, held: &mut Json) {
+        let Some(fields) = held.as_object_mut().filter(|_| !self.quirks.replaces) else {
+            return;
+        };
+        for (name, attribute) in children(&self.attributes) {
+            if attribute["write_only"] == true && config[name].is_null() {
+                fields.remove(name);
+            } else if let ("object", Some(inner)) = (kind(attribute), fields.get_mut(name)) {
+                self.inside(attribute).forget_secrets(&config[name], inner);
+            }
+        }
+    }
+
     fn inside(&self, attribute: &Json) -> Self {
         Self {
             attributes: attribute["attributes"].clone(),

@@ -13,7 +13,12 @@ use crate::value::Value;
 /// What `write` can send for an argument that was `prior`, the likeliest first; `None` leaves it
 /// out. Descriptions seldom say which is right, so the next is tried while the server refuses or
 /// ignores one.
-pub(super) fn ways_to_clear(write: &Write, node: &Node, prior: &Value) -> Vec<Option<Json>> {
+pub(super) fn ways_to_clear(
+    write: &Write,
+    node: &Node,
+    prior: &Value,
+    is_shown: bool,
+) -> Vec<Option<Json>> {
     let (model, encoding) = (&node.model, write.call.model.encoding);
     if model.variant {
         let set = node.children_where(|it| it.is_sent() && !prior.get(it.name()).is_null());
@@ -34,13 +39,23 @@ pub(super) fn ways_to_clear(write: &Write, node: &Node, prior: &Value) -> Vec<Op
     if encoding == Encoding::MergePatch || (model.nullable && default.is_none()) {
         ways.push(Some(Json::Null));
     }
-    // A form writes null as empty text. No read would show what that, or a null that the API does
-    // not expect, has made of a secret.
+    // After a proper request to reset, a flag or number that stays is probably at its default, and
+    // a server that expects no null may take one for `false` or `0`.
+    let is_countable = matches!(model.kind, Kind::Bool | Kind::Integer | Kind::Number);
+    if is_countable && default.is_none() && ways == [None] && !model.nullable {
+        return ways;
+    }
+    // A form writes null as empty text. What that, or a null that the API does not expect, makes
+    // of a secret can be seen only if reads show it.
     let has_null = !matches!(
         encoding,
         Encoding::Form | Encoding::DeepForm | Encoding::Multipart
     );
-    let null = (!is_hidden(node) && (has_null || model.kind == Kind::String)).then_some(Json::Null);
+    let is_safe = match is_hidden(node) {
+        true => has_null && is_shown,
+        false => has_null || emptied(node, prior).is_some(),
+    };
+    let null = is_safe.then_some(Json::Null);
     let further = default
         .or_else(|| emptied(node, prior))
         .into_iter()

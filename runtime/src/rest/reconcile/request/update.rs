@@ -206,8 +206,9 @@ impl Update<'_> {
     }
 
     fn clear(&self, node: &Node, prior: &Value, body: &mut Body) -> Option<Json> {
-        let way = self.choose(node, ways_to_clear(self.write, node, prior), body);
-        let is_unseen = node.is_secret() || !node.is_readable();
+        let is_shown = self.private.returns_as_written(node);
+        let way = self.choose(node, ways_to_clear(self.write, node, prior, is_shown), body);
+        let is_unseen = (node.is_secret() && !is_shown) || !node.is_readable();
         if way.is_none() && is_unseen && !self.is_whole() && !self.replaces_objects() {
             body.uncleared.push(node.path.clone());
         }

@@ -10,7 +10,9 @@
 
 mod server;
 mod style;
+mod values;
 
+use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -27,11 +29,15 @@ const COMMANDS: usize = 14;
 /// Ours, by block. Strangers use the same.
 const NAMES: [[&str; 2]; 3] = [["ash", "elm"], ["fir", "oak"], ["yew", "bay"]];
 
-#[test]
-fn objects_obey_the_laws_under_faults() {
+fn seeds() -> Range<u64> {
     let range = std::env::var("TFGEN_SEEDS").unwrap_or("0..60".into());
     let (first, end) = range.split_once("..").unwrap();
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn objects_obey_the_laws_under_faults() {
+    for seed in seeds() {
         // The engine's own jitter.
         fastrand::seed(seed);
         client::paused_runtime().block_on(async {

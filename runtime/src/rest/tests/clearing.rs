@@ -1,0 +1,71 @@
+//! Removing an argument makes up no value.
+
+use serde_json::json;
+
+use super::{Scenario, widget};
+use crate::rest::model::{Call, Encoding};
+
+#[test]
+fn a_flag_a_number_and_a_choice_get_null_or_their_default() {
+    let model = widget(|a| {
+        a.bool("on");
+        a.integer("days").server_default(json!(30));
+        a.string("port");
+        a.string("tier").values(&["", "paid"]);
+    });
+    let config = json!({"on": true, "days": 9, "port": "80", "tier": "paid"});
+    let shown = json!({"id": "1", "on": true, "days": 9, "port": "80", "tier": "paid"});
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PATCH /widgets/1 {{"on": null, "days": 30, "port": null, "tier": null}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "days": 30}}"#
+    );
+    Scenario::new(model)
+        .created(config, shown)
+        .apply(json!({}), &script)
+        .succeeds();
+}
+
+#[test]
+fn a_flag_that_nothing_clears_stays_and_the_user_is_told() {
+    let shown = json!({"id": "1", "on": true});
+    let mut it = Scenario::new(widget(|a| _ = a.bool("on"))).created(json!({"on": true}), shown);
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "on": true}
+        PATCH /widgets/1 {"on": null} -> 422 {"message": "on cannot be null"}
+        PATCH /widgets/1 {} -> 204
+        * GET /widgets/1 -> 200 {"id": "1", "on": true}"#;
+    it.apply(json!({}), script)
+        .reports("`on` may not have been cleared");
+}
+
+#[test]
+fn a_password_is_not_emptied_nor_set_to_its_default() {
+    let model = widget(|a| {
+        _ = a
+            .string("password")
+            .sensitive()
+            .server_default(json!("admin"))
+    });
+    let mut it = Scenario::new(model).created(json!({"password": "hunter22"}), json!({"id": "1"}));
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1"}
+        PATCH /widgets/1 {} -> 204
+        GET /widgets/1 -> 200 {"id": "1"}"#;
+    it.apply(json!({}), script)
+        .reports("`password` may not have been cleared");
+    assert_eq!(it.state(), json!({"id": "1"}));
+}
+
+#[test]
+fn a_form_sends_no_empty_text_for_a_flag() {
+    let model =
+        widget(|a| _ = a.bool("on")).update(Call::patch("/widgets/{id}").encoding(Encoding::Form));
+    let mut it = Scenario::new(model).created(json!({"on": true}), json!({"id": "1", "on": true}));
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "on": true}
+        PATCH /widgets/1 name=a -> 204
+        * GET /widgets/1 -> 200 {"id": "1", "name": "a", "on": true}"#;
+    it.apply(json!({"name": "a"}), script)
+        .reports("`on` may not have been cleared");
+}

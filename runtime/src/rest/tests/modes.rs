@@ -1,0 +1,98 @@
+//! An object that changes its mode sends only the new one's fields.
+
+use serde_json::json;
+
+use super::{Scenario, replaced, widget};
+use crate::rest::model::{Attributes, Call, Encoding};
+
+fn record(a: &mut Attributes) {
+    a.string("type")
+        .values(&["ALIAS", "MAIL", "TEXT"])
+        .selects_mode();
+    a.integer("priority").modes(&["MAIL"]);
+    a.string("text").modes(&["TEXT"]).required_in(&["TEXT"]);
+}
+
+fn mail() -> serde_json::Value {
+    json!({"id": "1", "type": "MAIL", "priority": 10})
+}
+
+#[test]
+fn the_old_modes_default_is_left_out_of_a_put_and_nulled_by_a_merge_patch() {
+    let merging = Call::patch("/widgets/{id}").encoding(Encoding::MergePatch);
+    for (model, request) in [
+        (replaced(record), r#"PUT /widgets/1 {"type": "ALIAS"}"#),
+        (widget(record), r#"PATCH /widgets/1 {"type": "ALIAS"}"#),
+        (
+            widget(record).update(merging),
+            r#"PATCH /widgets/1 {"type": "ALIAS", "priority": null}"#,
+        ),
+    ] {
+        let mut it = Scenario::new(model).created(json!({"type": "MAIL"}), mail());
+        let script = format!(
+            r#"GET /widgets/1 -> 200 {}
+            {request} -> 204
+            GET /widgets/1 -> 200 {{"id": "1", "type": "ALIAS"}}"#,
+            mail()
+        );
+        it.apply(json!({"type": "ALIAS"}), &script).succeeds();
+        assert_eq!(it.state(), json!({"id": "1", "type": "ALIAS"}));
+    }
+}
+
+#[test]
+fn what_a_mode_requires_is_checked_before_any_request() {
+    let made = Scenario::new(widget(record)).created(json!({"type": "MAIL"}), mail());
+    for mut it in [Scenario::new(widget(record)), made] {
+        let error = it
+            .apply(json!({"type": "TEXT"}), "")
+            .reports("Missing required argument");
+        assert!(error.detail.contains("`text`"));
+    }
+}
+
+#[test]
+fn of_exclusive_fields_only_the_configured_one_is_sent() {
+    let model = replaced(|a| {
+        a.string("tag").modes(&["tag"]).required_in(&["tag"]);
+        a.integer("ids")
+            .list()
+            .modes(&["ids"])
+            .required_in(&["ids"]);
+    });
+    Scenario::new(model.clone())
+        .apply(json!({}), "")
+        .reports("Missing required argument");
+    let shown = json!({"id": "1", "tag": "web", "ids": [1]});
+    let mut it = Scenario::new(model).created(json!({"tag": "web"}), shown);
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "tag": "web", "ids": [1]}
+        PUT /widgets/1 {"tag": "db"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "tag": "db", "ids": []}"#;
+    it.apply(json!({"tag": "db"}), script).succeeds();
+}
+
+#[test]
+fn a_refused_default_is_dropped_and_a_colleagues_value_is_not() {
+    let model = replaced(|a| {
+        a.string("type").values(&["ALIAS", "MAIL"]);
+        a.integer("priority");
+    });
+    let refusal = r#"422 {"message": "priority is not allowed here"}"#;
+    let mut it = Scenario::new(model).created(json!({"type": "MAIL"}), mail());
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {{"id": "1", "type": "MAIL", "priority": 5}}
+        PUT /widgets/1 {{"type": "ALIAS", "priority": 5}} -> {refusal}"#
+    );
+    it.apply(json!({"type": "ALIAS"}), &script)
+        .reports("PUT /widgets/1 failed with 422 Unprocessable Entity");
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {}
+        PUT /widgets/1 {{"type": "ALIAS", "priority": 10}} -> {refusal}
+        PUT /widgets/1 {{"type": "ALIAS"}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "type": "ALIAS"}}"#,
+        mail()
+    );
+    it.apply(json!({"type": "ALIAS"}), &script)
+        .reports("The API blanked `priority`");
+}

@@ -1,0 +1,140 @@
+//! What an update leaves out, and what it sends back so that the server keeps it.
+
+use serde_json::json;
+
+use super::{Scenario, replaced, widget};
+use crate::rest::model::Attributes;
+
+fn fields(a: &mut Attributes) {
+    a.integer("size");
+    a.string("site");
+    a.string("tier");
+    a.string("key").sensitive();
+    a.object("limits").attributes(|a| {
+        a.integer("cpu");
+        a.integer("disk");
+    });
+}
+
+#[test]
+fn a_patch_leaves_out_the_name_and_the_servers_values() {
+    let shown = json!({"id": "1", "name": "a", "size": 1, "site": "k7Qm...t8Wn", "limits": {"cpu": 1, "disk": 9}});
+    let config = |size| json!({"name": "a", "size": size, "limits": {"cpu": 1}});
+    let mut it = Scenario::new(widget(fields)).created(config(1), shown.clone());
+    // A colleague sets the tier in between.
+    let after = json!({"id": "1", "name": "a", "size": 2, "site": "k7Qm...t8Wn", "tier": "theirs", "limits": {"cpu": 1, "disk": 9}});
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PATCH /widgets/1 {{"size": 2}} -> 204
+        GET /widgets/1 -> 200 {after}"#
+    );
+    it.apply(config(2), &script).succeeds();
+}
+
+#[test]
+fn what_a_patch_blanks_is_put_back_and_repeated_from_then_on() {
+    let mut it =
+        Scenario::new(widget(fields)).created(json!({"size": 1}), json!({"id": "1", "size": 1}));
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "size": 1, "site": "s", "tier": "t", "new": "n"}
+        PATCH /widgets/1 {"size": 2} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "", "tier": "t"}
+        PATCH /widgets/1 {"size": 2, "site": "s", "new": "n"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "s", "tier": "t", "new": "n"}"#;
+    it.apply(json!({"size": 2}), script).succeeds();
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "size": 2, "name": "a", "site": "z", "tier": "t"}
+        PATCH /widgets/1 {"size": 3, "name": "a", "site": "z"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "size": 3, "name": "a", "site": "z", "tier": "t"}"#;
+    it.apply(json!({"size": 3}), script).succeeds();
+}
+
+#[test]
+fn a_patch_sends_what_a_refusal_demands() {
+    let shown = json!({"id": "1", "name": "a", "size": 1, "tier": "t", "site": "s"});
+    let mut it =
+        Scenario::new(widget(fields)).created(json!({"name": "a", "size": 1}), shown.clone());
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PATCH /widgets/1 {{"size": 2}} -> 422 {{"message": "name and tier are required"}}
+        PATCH /widgets/1 {{"size": 2, "name": "a", "tier": "t"}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "name": "a", "size": 2, "tier": "t", "site": "s"}}"#
+    );
+    it.apply(json!({"name": "a", "size": 2}), &script)
+        .succeeds();
+}
+
+#[test]
+fn a_put_starts_from_the_raw_read_and_carries_its_etag() {
+    let mut it = Scenario::new(replaced(fields)).imported(json!({"id": "1", "name": "a"}));
+    let rest = r#""key": "k7Qm2xVb", "site": "See... **this**", "zones": [], "limits": {"cpu": 1, "burst": 5}"#;
+    let script = format!(
+        r#"GET /widgets/1 -> 200 (etag: "7") {{"id": "1", "name": "a", "alias": "a", "updated_at": "x", "pin": "****", {rest}}}
+        PUT /widgets/1 (if-match: "7") {{"name": "b", {rest}}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "name": "b", {rest}}}"#
+    );
+    it.apply(json!({"name": "b"}), &script).succeeds();
+}
+
+#[test]
+fn a_put_gives_up_only_the_undescribed_field_that_is_refused_and_an_etag_that_never_matches() {
+    let mut it = Scenario::new(replaced(|_| {}))
+        .created(json!({"name": "a"}), json!({"id": "1", "name": "a"}));
+    let script = r#"
+        * GET /widgets/1 -> 200 (etag: W/"7") {"id": "1", "name": "a", "hits": 3, "zone": "z"}
+        * PUT /widgets/1 (if-match: W/"7") {"name": "b", "hits": 3, "zone": "z"} -> 412
+        GET /widgets/1 -> 200 (etag: W/"7") {"id": "1", "name": "a", "hits": 3, "zone": "z"}
+        PUT /widgets/1 {"name": "b", "hits": 3, "zone": "z"} -> 400 {"message": "unknown field hits"}
+        PUT /widgets/1 {"name": "b", "zone": "z"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "name": "b", "hits": 3, "zone": "z"}"#;
+    it.apply(json!({"name": "b"}), script).succeeds();
+}
+
+#[test]
+fn an_element_keeps_its_undescribed_fields_and_a_map_the_servers_keys() {
+    let model = replaced(|a| {
+        a.string("labels").map();
+        a.object("rules")
+            .list()
+            .attributes(|a| _ = a.integer("port"));
+    });
+    let shown = json!({"id": "1", "labels": {"a": "1", "b": "2", "system": "s"},
+        "rules": [{"port": 1, "weight": 7}, {"port": 2, "weight": 8}]});
+    let config = json!({"labels": {"a": "1", "b": "2"}, "rules": [{"port": 1}, {"port": 2}]});
+    let mut it = Scenario::new(model).created(config, shown.clone());
+    let kept = r#""labels": {"a": "1", "system": "s"}, "rules": [{"port": 2, "weight": 8}]"#;
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PUT /widgets/1 {{{kept}}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", {kept}}}"#
+    );
+    it.apply(
+        json!({"labels": {"a": "1"}, "rules": [{"port": 2}]}),
+        &script,
+    )
+    .succeeds();
+}
+
+#[test]
+fn a_list_of_distinct_elements_keeps_its_order_and_drops_repeats() {
+    let mut it = Scenario::new(widget(|a| _ = a.string("hosts").list().distinct()));
+    let script = r#"
+        POST /widgets {"hosts": ["b", "a"]} -> 201 {"id": "1"}
+        GET /widgets/1 -> 200 {"id": "1", "hosts": ["b", "a"]}"#;
+    it.apply(json!({"hosts": ["b", "a", "b"]}), script)
+        .succeeds();
+}
+
+#[test]
+fn a_create_only_list_that_was_stored_as_a_set_is_not_replaced() {
+    let mut it = Scenario::new(widget(|a| {
+        _ = a.string("hosts").list().distinct().ordered().replace()
+    }));
+    it.block.restore(
+        &json!({"id": "1", "hosts": ["a", "b"]}),
+        br#"{"tfgen": 1, "marks": {"hosts": true}}"#,
+    );
+    let script = r#"GET /widgets/1 -> 200 {"id": "1", "hosts": ["a", "b"]}"#;
+    it.apply(json!({"hosts": ["b", "a"]}), script)
+        .reports("`hosts` keeps its order");
+}

@@ -1,0 +1,145 @@
+//! A secret is kept where the schema hides it, and nowhere else.
+
+use serde_json::json;
+
+use super::{Scenario, widget};
+use crate::rest::model::Attributes;
+
+const KEY: &str = "k7Qm2xVb9Lr4";
+
+fn fields(a: &mut Attributes) {
+    a.string("password").sensitive().write_only();
+    a.string("key").computed().sensitive();
+    a.string("uri").computed();
+    a.json("access").computed();
+    a.string("config").map();
+}
+
+#[test]
+fn a_key_that_is_shown_once_stays_whole() {
+    for (name, issued, later) in [
+        ("key", "k7Qm***2xVb9Lr4", ""),
+        ("key", "k7Qm...2xVb9Lr4", "k7Q****"),
+        ("uri", KEY, "k7Qm****Lr4"),
+    ] {
+        let mut it = Scenario::new(widget(fields));
+        let [issued, later] = [issued, later].map(|it| json!({"id": "1", name: it}));
+        let script = format!("POST /widgets {{}} -> 201 {issued}\nGET /widgets/1 -> 200 {later}");
+        it.apply(json!({}), &script).succeeds();
+        assert_eq!(it.sees(later), issued);
+    }
+}
+
+#[test]
+fn a_secret_that_no_schema_expects_is_left_out_and_the_user_is_told_once() {
+    for (name, shown, stored) in [
+        ("uri", json!(format!("db://u:{KEY}@host")), json!(null)),
+        (
+            "uri",
+            json!(format!("https://host/?api_key={KEY}")),
+            json!(null),
+        ),
+        (
+            "access",
+            json!({"host": "h", "login": {"password": KEY}}),
+            json!(r#"{"host":"h","login":{}}"#),
+        ),
+        (
+            "config",
+            json!({"host": "h", "DB_PASSWORD": KEY}),
+            json!({"host": "h"}),
+        ),
+    ] {
+        let mut it = Scenario::new(widget(fields)).created(json!({}), json!({"id": "1"}));
+        let shown = json!({"id": "1", name: shown});
+        it.refresh(&format!("GET /widgets/1 -> 200 {shown}"))
+            .reports(&format!("A secret is left out of `{name}`"));
+        assert_eq!(it.sees(shown)[name], stored);
+        assert!(!String::from_utf8_lossy(&it.block.stored.private).contains(KEY));
+    }
+}
+
+#[test]
+fn what_the_user_wrote_in_the_open_is_kept_and_its_drift_shows() {
+    let config = json!({"config": {"token": KEY, "url": format!("https://u:{KEY}@host")}});
+    let mut shown = config.clone();
+    shown["id"] = "1".into();
+    let mut it = Scenario::new(widget(fields)).created(config, shown.clone());
+    assert_eq!(it.sees(shown.clone()), shown);
+    shown["config"]["token"] = "another-token".into();
+    it.refresh(&format!("GET /widgets/1 -> 200 {shown}"))
+        .reports("A secret is left out of `config`");
+    assert_eq!(it.state()["config"].get("token"), None);
+}
+
+#[test]
+fn a_sensitive_value_is_not_repeated_in_an_output_that_plans_print() {
+    let mut it = Scenario::new(widget(fields));
+    let shown = json!({"id": "1", "key": KEY, "uri": format!("https://host/hooks/{KEY}")});
+    let script = format!("POST /widgets {{}} -> 201 {shown}\nGET /widgets/1 -> 200 {shown}");
+    it.apply(json!({}), &script)
+        .reports("A secret is left out of `uri`");
+    assert_eq!(it.state(), json!({"id": "1", "key": KEY}));
+}
+
+#[test]
+fn a_password_that_comes_late_may_be_the_write_only_one() {
+    for (argument, is_kept) in [("password", true), ("password_wo", false)] {
+        let mut it = Scenario::new(widget(fields));
+        let script = format!(
+            "POST /widgets {{\"password\": \"{KEY}\"}} -> 201 {{\"id\": \"1\"}}\nGET /widgets/1 -> 200 {{\"id\": \"1\"}}"
+        );
+        it.apply(json!({argument: KEY}), &script).succeeds();
+        it.refresh(&format!(
+            "GET /widgets/1 -> 200 {{\"id\": \"1\", \"key\": \"db://u:{KEY}@host\"}}"
+        ));
+        assert_eq!(it.state().get("key").is_some(), is_kept);
+    }
+}
+
+#[test]
+fn a_secret_that_reads_return_is_imported_with_no_update() {
+    let required = widget(|a| _ = a.string("password").required().sensitive().write_only());
+    for model in [widget(fields), required] {
+        let mut it = Scenario::new(model).imported(json!({"id": "1", "password": KEY}));
+        it.apply(json!({"password": KEY}), "").succeeds();
+        it.apply(json!({}), "").succeeds();
+        assert_eq!(
+            it.sees(json!({"id": "1", "password": "changed"}))["password"],
+            "changed"
+        );
+    }
+}
+
+#[test]
+fn an_ignored_change_of_a_secret_stays_in_the_plan() {
+    let shown = json!({"id": "1", "password": KEY});
+    let mut it = Scenario::new(widget(fields)).created(json!({"password": KEY}), shown.clone());
+    let script = format!(
+        "GET /widgets/1 -> 200 {shown}\nPATCH /widgets/1 {{\"password\": \"another\"}} -> 204\n* GET /widgets/1 -> 200 {shown}"
+    );
+    let warning = it
+        .apply(json!({"password": "another"}), &script)
+        .reports("The API kept another value for `password`");
+    assert!(!warning.detail.contains(KEY));
+    assert_eq!(it.sees(shown)["password"], KEY);
+}
+
+#[test]
+fn an_error_hides_fields_with_a_secrets_name_and_keeps_complaints_about_them() {
+    let body = json!({"errors": {"password": ["required", "is too short"]},
+        "existing": {"client_secret": KEY, "key": KEY, "api_keys": [KEY], "name": "a"}});
+    let outcome = Scenario::new(widget(fields))
+        .apply(json!({}), &format!("POST /widgets {{}} -> 403 {body}"));
+    let detail = outcome
+        .reports("POST /widgets failed with 403 Forbidden")
+        .detail;
+    assert!(!detail.contains(KEY), "{detail}");
+    for shown in [
+        "password: required",
+        "password: is too short",
+        "existing.name: a",
+    ] {
+        assert!(detail.contains(shown), "{detail}");
+    }
+}
