@@ -79,7 +79,8 @@ fn a_write_only_value_is_nowhere_but_on_the_server() {
         );
         let client = Client::CURRENT[seed as usize % 2];
         Setup::run(client, model.clone(), Api::start(serve), |t| {
-            t.env("TF_VAR_secret", &secret)
+            t.workspace
+                .env("TF_VAR_secret", &secret)
                 .env("TF_LOG_PROVIDER", "trace");
             let count = ENCODINGS.len() * (PLACES.len() + 1);
             t.config(&format!(

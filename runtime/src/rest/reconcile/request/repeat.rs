@@ -83,7 +83,10 @@ impl Update<'_> {
             // The server's own value may break the description, as a new member of an enum does.
             _ if !is_blank(before) => level == Level::Everything || is_valid(),
             Value::Bool(_) | Value::Number(_) => is_valid(),
-            _ => (level == Level::Everything || node.model.default.is_some()) && is_valid(),
+            _ => {
+                (level == Level::Everything || node.model.default.is_some() || node.model.nullable)
+                    && is_valid()
+            }
         };
         is_wanted.then(|| {
             encode(

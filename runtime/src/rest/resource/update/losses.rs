@@ -86,10 +86,10 @@ fn is_reset(node: &Node, objects: AfterWrite<'_>, private: &Private) -> bool {
         Kind::Object => node.arguments().any(|it| is_reset(it, own, private)),
         _ => {
             let is_left_alone = own.configured.is_null() && own.planned == own.prior;
-            is_left_alone
-                && !own.before.is_null()
-                && own.before != own.after
-                && is_default(node, own.after, private)
+            let is_nulled =
+                node.model.nullable && own.after.is_null() && own.before.as_str().is_none();
+            let has_changed = !own.before.is_null() && own.before != own.after;
+            is_left_alone && has_changed && (is_nulled || is_default(node, own.after, private))
         }
     }
 }

@@ -141,7 +141,7 @@ fn model(update: Update) -> model::Resource {
         a.bool("on");
         a.integer("size");
         a.string("tier").values(&["free", "paid", "gold"]);
-        a.string("hosts").list();
+        a.string("hosts").list().nullable();
         a.string("token").sensitive().write_only();
         a.object("limits").attributes(|a| {
             a.integer("cpu");
