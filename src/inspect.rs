@@ -173,10 +173,18 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             (it.sensitive, "sensitive"),
             (it.write_only, "write-only"),
             (it.variant, "variant"),
+            (it.selects_mode, "selects the mode"),
+            (it.distinct, "distinct"),
+            (it.bookkeeping, "bookkeeping"),
             (it.deprecated, "deprecated"),
         ];
         for (_, mark) in marks.iter().filter(|(holds, _)| *holds) {
             line.extend([", ", mark]);
+        }
+        for (lead, modes) in [("only in", &it.modes), ("required in", &it.required_in)] {
+            if !modes.is_empty() {
+                line += &format!(", {lead} {}", modes.join(" or "));
+            }
         }
         line.extend(
             it.role

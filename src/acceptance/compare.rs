@@ -22,7 +22,7 @@ pub(super) fn is_blank(json: &Json) -> bool {
 }
 
 /// Whether `found` has `expected` in it, in whatever type, case or wrapping.
-pub(super) fn holds(found: &Json, expected: &Json) -> bool {
+fn holds(found: &Json, expected: &Json) -> bool {
     match (found, expected) {
         (Json::Null, _) => is_blank(expected),
         (Json::Object(found), Json::Object(expected)) => expected.iter().all(|(key, expected)| {
@@ -78,7 +78,10 @@ pub(super) fn arrived(shape: Shape<'_>, configured: &Json, found: &Json) -> bool
             .iter()
             .all(|(key, it)| arrived(shape.element(), it, &found[key])),
         (Kind::Json, Json::String(text)) => holds(found, &text.parse().unwrap_or_default()),
-        _ => holds(found, configured),
+        _ => {
+            let synonym = text_of(configured).and_then(|it| node.model.synonyms.get(&it));
+            holds(found, configured) || synonym.is_some_and(|it| holds(found, &it.as_str().into()))
+        }
     }
 }
 
@@ -119,7 +122,7 @@ pub(super) fn differences(parent: &Node, before: &Json, after: &Json) -> Vec<Dif
     let mut found = Vec::new();
     for node in parent.arguments() {
         let (before, after) = (&before[node.name()], &after[node.name()]);
-        if after.is_null() || before == after {
+        if after.is_null() || before == after || is_synonym(node, after, before) {
             continue;
         }
         let is_hidden = is_hidden(node) || node.model.parameter;
@@ -137,6 +140,30 @@ pub(super) fn differences(parent: &Node, before: &Json, after: &Json) -> Vec<Dif
         }
     }
     found
+}
+
+/// Whether `shown` is what was `written`, with the server's own word for any of its values.
+fn is_synonym(node: &Node, written: &Json, shown: &Json) -> bool {
+    let is_alike = |written, shown| written == shown || is_synonym(node, written, shown);
+    match (written, shown) {
+        _ if node.model.synonyms.is_empty() => false,
+        (Json::Array(written), Json::Array(shown)) => {
+            let is_shown = |it| shown.iter().any(|shown| is_alike(it, shown));
+            written.len() == shown.len() && written.iter().all(is_shown)
+        }
+        (Json::Object(written), Json::Object(shown)) => {
+            let is_shown = |(key, it)| {
+                shown
+                    .get::<String>(key)
+                    .is_some_and(|shown| is_alike(it, shown))
+            };
+            written.len() == shown.len() && written.iter().all(is_shown)
+        }
+        _ => {
+            let synonym = text_of(written).and_then(|it| node.model.synonyms.get(&it));
+            synonym.is_some() && synonym == text_of(shown).as_ref()
+        }
+    }
 }
 
 /// The objects in a nested attribute, each before and after, if they can be matched up.

@@ -15,6 +15,8 @@ mod prepare;
 mod reader;
 mod shared;
 mod supplied;
+#[cfg(test)]
+mod tests;
 
 use std::net::IpAddr;
 use std::path::PathBuf;

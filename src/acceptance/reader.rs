@@ -9,7 +9,7 @@ use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 use tfgen_runtime::{Context, Diagnostic, Provider, Value};
 
 use super::arguments::is_hidden;
-use super::compare::{holds, is_blank};
+use super::compare::{arrived, is_blank};
 use crate::dev::Redirect;
 use crate::mock::Mock;
 use crate::text::text_of;
@@ -148,7 +148,7 @@ fn is_element(resource: &Resource, state: &Json, element: &Json) -> bool {
             Json::Object(_) => find(resource, element, &key.read),
             scalar => Some(scalar.clone()),
         };
-        found.is_some_and(|found| holds(&found, &state[key.name()]))
+        found.is_some_and(|found| arrived(key.shape(), &state[key.name()], &found))
     })
 }
 

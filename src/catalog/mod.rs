@@ -2,6 +2,7 @@
 
 mod attributes;
 mod entry;
+mod modes;
 mod parts;
 mod rename;
 mod resources;
@@ -9,6 +10,7 @@ mod templates;
 
 pub use attributes::{is_same_field, name_suffixes};
 pub use entry::{Definition, Entry, TypeKind, entries, retain};
+pub use modes::{Mode, named_modes};
 pub use parts::{Parts, Type, parts_mut};
 pub use rename::{Renames, rename_attributes, rename_siblings};
 pub use resources::{Parent, Resources};

@@ -55,6 +55,8 @@ impl Reader {
                 "put quotes around text that holds braces",
             ),
             Json::Object(_) => ("a mapping".into(), ""),
+            // What is meant for a test may be a real secret.
+            _ if self.place.pointer.starts_with("/tests") => ("a single value".into(), ""),
             Json::String(text) => (format!("`{text}`"), ""),
             scalar => (format!("`{scalar}`"), ""),
         };

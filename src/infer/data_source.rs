@@ -236,5 +236,5 @@ impl<'a> Candidate<'a, '_> {
 
 /// A word of a path under which an answer that is not described may hold a secret.
 fn is_credential(word: &str) -> bool {
-    names_a_secret(&singular(word)) || among(word, SECRET_PATHS)
+    (names_a_secret(&singular(word)) && word != "pins") || among(word, SECRET_PATHS)
 }

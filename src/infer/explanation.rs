@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tfgen_runtime::rest::model::Attribute;
+
 /// Why a type is as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
@@ -12,6 +14,9 @@ pub struct Explanation {
     /// By attribute path, with `.` between names. An attribute that follows plainly from its schema
     /// has no entry.
     pub attributes: BTreeMap<String, Vec<String>>,
+    /// By the same paths, the object form of each attribute that became a map or any value since it
+    /// allows more keys.
+    pub objects: BTreeMap<String, Attribute>,
 }
 
 impl Explanation {

@@ -166,12 +166,60 @@ pub const SAYS_ORDERED: &str = "ordered list, in order of, in the order, order m
 pub const ORDERED_LISTS: &str = "command args arguments entrypoint steps order";
 /// Endings of extensions.
 pub const IMMUTABLE_MARKS: &str = "immutable forcenew createonly";
+pub const SECRET_MARKS: &str = "sensitive secret encrypted";
+/// What gives such an ending another meaning.
+pub const MARK_NEGATIONS: &str = "not non no never un in case";
+/// The words by which a sentence means the whole of the value that it describes.
+pub const ITSELF: &str = "this the these it they field property attribute value object \
+    list array map block setting settings note and but is are immutable once after created creation";
+pub const SAYS_BOOKKEEPING: &str = "internal housekeeping, internal bookkeeping";
+/// These say the same together with one of [`SAYS_LEAVE_UNSET`].
+pub const INTERNAL: &str = "housekeeping bookkeeping internal internally";
+pub const SAYS_LEAVE_UNSET: &str = "not need to set, t need to set, need not set, need not be set, \
+    no need to set, not need to be set, should not set, t set, should not be set, do not set";
+
+// Modes
+
+/// How a sentence says that a field has a place, as in "only used when".
+pub const APPLIES: &str = "present used set valid applicable applies apply allowed available \
+    relevant specified supported provided effect";
+/// A field that is only required in some case may be given in any.
+pub const DEMANDS: &str = "required mandatory needed necessary";
+pub const NEGATIONS: &str = "not t unless except other than neither";
+/// What stands between a field's name and the values that a condition asks of it.
+pub const CONDITION_LINKS: &str = "field property is equals equal set to one of either or";
 
 // Secrets
 
 pub const SAYS_SECRET: &str = "secret key, private key, api key, secret value, shared secret, \
     secretid";
 pub const SAYS_NO_SECRET: &str = "public key, id of, name of";
+pub const SAYS_GUARD_IT: &str = "store it securely, store this securely, store it safely, store \
+    this value securely, be stored securely, keep it safe, keep it secret, keep it secure, keep this \
+    secret, keep this safe, be kept secret, like a password, as a password, treated as a secret, \
+    treat it as a secret, treat this as a secret, do not share it, do not share this, cannot be \
+    retrieved later";
+pub const REVEALS: &str = "shown displayed returned visible revealed retrieved retrieve see view \
+    viewed available provided";
+/// What may follow "once" where it means "one time".
+pub const AFTER_ONCE: &str = "at on upon in when during after and only so right immediately";
+/// What makes a token a credential.
+pub const AUTHENTICATES: &str = "bearer access api auth authenticate authenticates authentication \
+    authorization oauth refresh secret";
+pub const ARTICLES: &str = "a an the your this";
+/// Words that end the name that a description opens with.
+pub const AFTER_SUBJECT: &str = "of for with to that which used in on by from at as is was you \
+    the a an if when will must can should or and needed required generated issued returned";
+/// How prose says that a value only leads to a secret.
+pub const SAYS_REFERS: &str = "id of, name of, reference, references, that holds, that contains, \
+    which holds, which contains, containing, holding, that stores, to mount, page, pagination, \
+    results, idempotency, idempotent";
+pub const SAYS_SELECTS: &str = "key of the secret, key in the secret, key within the secret, key \
+    from the secret, key inside the secret, which key";
+/// Last words of the fields that tell of a value, and do not hold it.
+pub const DESCRIBES_VALUE: &str = "id ids uuid uid sid name names slug ref refs reference arn path \
+    type kind prefix suffix hint preview fingerprint description title label message email phone \
+    number username user last4 at pattern";
 pub const CREDENTIAL_NOUNS: &str = "token secret password credential";
 /// The fields in which a credential keeps its value.
 pub const CREDENTIAL_VALUES: &str = "value data key content plaintext encrypted_value sha1 sha256 \

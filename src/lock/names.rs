@@ -27,7 +27,7 @@ pub fn keep_attribute_names(inferred: &mut Model, locked: &Model, config: &Confi
 }
 
 /// The final name of an inferred type or attribute, and what `tfgen.yaml` says of it.
-fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json) {
+pub(super) fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json) {
     let renamed = entries
         .as_object()
         .into_iter()

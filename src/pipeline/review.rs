@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use tfgen_runtime::rest::model::{Model, Provider};
+use tfgen_runtime::rest::model::{Attribute, Model, Presence, Provider};
 
 use super::OperationIndex;
 use crate::catalog::{self, Entry, entries, outline_of};
@@ -12,6 +12,7 @@ use crate::document::child;
 use crate::fail;
 use crate::report::{Diagnostic, Place, Report};
 use crate::spec::Description;
+use crate::words::{among, last_word};
 
 /// A mistake in what the user wrote is an error. One that inference made alone costs only its
 /// type, whose operations are returned with the reason.
@@ -108,6 +109,47 @@ pub fn warn_of_unknown_operations(
                 hint.unwrap_or_else(|| "check that the API still has it".into()),
             );
         }
+    }
+}
+
+/// A resource none of whose arguments is read back shows no drift. Most often the object lies
+/// elsewhere in the answer than inference took it to.
+pub fn warn_of_unread_resources(
+    model: &Model,
+    config: &Config,
+    descriptions: &[Description],
+    report: &mut Report,
+) {
+    for (name, resource) in &model.resources {
+        // Reads are not expected to show a key or a secret.
+        let is_content = |it: &&Attribute| {
+            let is_address = it.parameter
+                || resource.identity.contains(&it.name)
+                || among(last_word(&it.name), "id uuid sid");
+            let mut writes = resource.create.iter().chain(&resource.update);
+            let is_in_url = writes.any(|call| call.path.contains(&format!("{{{}}}", it.name)));
+            it.presence != Presence::Computed && !it.sensitive && !is_address && !is_in_url
+        };
+        let arguments = Vec::from_iter(resource.attributes.iter().filter(is_content));
+        let stated = &config.tree["resources"][name]["attributes"];
+        let is_unread = |it: &&Attribute| it.unreturned && stated[&it.name]["unreturned"] != true;
+        if arguments.is_empty() || !arguments.iter().all(is_unread) {
+            continue;
+        }
+        let read = outline_of(&resource.read.to_string());
+        let mut operations = descriptions.iter().flat_map(|it| &it.api.operations);
+        let operation = operations.find(|it| outline_of(&it.to_string()) == read);
+        let first = descriptions.first().map(|it| &it.api.place);
+        let Some(place) = operation.map(|it| &it.place).or(first) else {
+            continue;
+        };
+        report.warn(
+            "never-read-back",
+            place,
+            format!("no argument of the resource `{name}` is read back, so it shows no drift"),
+            "correct `read.unwrap` or `read_field` and set `unreturned: false` in tfgen.yaml, or \
+             confirm one argument with `unreturned: true`",
+        );
     }
 }
 

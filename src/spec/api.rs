@@ -136,6 +136,8 @@ pub struct Operation {
     pub responses: Vec<Response>,
     /// Alternatives, each naming the schemes needed together. By default, the description's.
     pub security: Vec<Vec<String>>,
+    /// It says itself that it needs no credentials.
+    pub is_public: bool,
     /// Empty unless the path or operation names servers of its own.
     pub servers: Vec<Server>,
     pub place: Place,

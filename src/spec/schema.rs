@@ -15,6 +15,10 @@ pub struct Schemas(pub(super) Vec<Schema>);
 
 impl Schemas {
     pub const EMPTY: Self = Self(Vec::new());
+
+    pub fn iter(&self) -> impl Iterator<Item = &Schema> {
+        self.0.iter()
+    }
 }
 
 impl Index<SchemaId> for Schemas {

@@ -84,6 +84,7 @@ impl View<'_> {
         }
         for part in &self.parts {
             check_outermost(json, part)?;
+            self.check_enum(json, part)?;
         }
         match json {
             Json::Array(elements) => {
@@ -97,6 +98,18 @@ impl View<'_> {
             Json::Object(entries) => self.check_object(entries, nulls),
             _ => Ok(()),
         }
+    }
+
+    /// Two enums with no value in common mean either, as they do to inference.
+    fn check_enum(&self, json: &Json, part: &Schema) -> Result<(), Violation> {
+        let lists = |part: &Schema, json: &Json| part.values.iter().any(|it| is_same(it, json));
+        let is_listed_instead =
+            |other: &Schema| lists(other, json) && !other.values.iter().any(|it| lists(part, it));
+        let is_allowed = part.values.is_empty() || lists(part, json) || self.any(is_listed_instead);
+        demand(is_allowed, || {
+            let shown: Vec<_> = part.values.iter().take(12).map(Json::to_string).collect();
+            format!("must be one of {}", shown.join(", "))
+        })
     }
 
     fn check_object(&self, entries: &Map<String, Json>, nulls: Nulls) -> Result<(), Violation> {
@@ -125,11 +138,6 @@ fn check_outermost(json: &Json, part: &Schema) -> Result<(), Violation> {
             format!("must be {}", noun(kind))
         })?;
     }
-    let is_listed = part.values.iter().any(|it| is_same(it, json));
-    demand(is_listed || part.values.is_empty(), || {
-        let shown: Vec<_> = part.values.iter().take(12).map(Json::to_string).collect();
-        format!("must be one of {}", shown.join(", "))
-    })?;
     match json {
         Json::String(text) => check_text(text, &part.format, &part.limits),
         Json::Number(number) => check_number(number, &part.limits),

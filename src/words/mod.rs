@@ -108,6 +108,12 @@ pub fn has_word(name: &str, list: &str) -> bool {
     name.split('_').any(|word| among(word, list))
 }
 
+/// The sentences of a text. A full stop inside a word, as in `spec.type`, ends none.
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let paragraphs = text.split("\n\n").flat_map(|it| it.split(".\n"));
+    paragraphs.flat_map(|it| it.split(". "))
+}
+
 /// Prose as lower-case words, for rules that look for a phrase. Only the start of a long text
 /// counts.
 pub struct Prose(String);

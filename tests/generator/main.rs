@@ -3,6 +3,7 @@
 mod cli;
 mod codes;
 mod committed;
+mod kept;
 mod keys;
 mod layout;
 mod new;
@@ -11,3 +12,4 @@ mod regenerate;
 mod released;
 mod support;
 mod tfgen_yaml;
+mod values;

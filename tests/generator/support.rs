@@ -108,3 +108,23 @@ impl Folder {
         parse(&self.run(&format!("inspect {target} --yaml")).stdout)
     }
 }
+
+/// A description of one resource, `thing`, that has these properties beside its id.
+pub fn things(properties: &str) -> String {
+    let body = "{content: {application/json: {schema: {$ref: '#/components/schemas/Thing'}}}}";
+    let write = format!("{{requestBody: {body}, responses: {{'200': {body}}}}}");
+    format!(
+        "openapi: 3.0.3
+info: {{title: Acme}}
+paths:
+  /things: {{post: {write}}}
+  /things/{{id}}:
+    get: {{responses: {{'200': {body}}}}}
+    patch: {write}
+    delete: {{responses: {{'204': {{}}}}}}
+components:
+  schemas:
+    Thing: {{properties: {{id: {{type: string, readOnly: true}}, {properties}}}}}
+"
+    )
+}

@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
+use super::modes::{may_join, mode_of};
 use super::{ObjectSchemas, OtherObjects, Risk, Slot, is_name};
 use crate::values::{Sampling, View, field_name, schema_of};
 
@@ -70,12 +71,20 @@ impl Sampler {
                 .iter()
                 .partition(|it| arguments.contains_key(it.name()));
             for node in unsent {
+                let is_asked = || outer.requires(node, &sent, self.is_live);
                 if node.model.presence == Presence::Required
-                    || outer.requires(node, &sent, self.is_live)
+                    || (is_asked() && may_join(node, &plain, arguments))
                 {
                     let json = self.smallest(node, outer).ok_or(node)?;
                     arguments.insert(node.name().to_owned(), json);
                 }
+            }
+        }
+        let mode = mode_of(&plain, arguments);
+        for node in plain.into_iter().filter(|it| mode.requires(it)) {
+            if !arguments.contains_key(node.name()) {
+                let json = self.smallest(node, outer).ok_or(node)?;
+                arguments.insert(node.name().to_owned(), json);
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
-use super::{Category, Risk, Sampler, Slot, is_hidden};
+use super::{Category, Risk, Sampler, Slot, is_hidden, keeps_mode};
 use crate::values::is_same;
 
 impl Sampler {
@@ -38,7 +38,7 @@ impl Sampler {
             let belongs = if it.model.variant {
                 object.contains_key(it.name())
             } else {
-                outer.takes(it)
+                outer.takes(it) && keeps_mode(it, node, &object)
             };
             belongs && (!is_hidden(it) || is_hidden(node))
         };

@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use super::choose::Chooser;
-use crate::acceptance::arguments::{Category, ObjectSchemas, Slot};
+use crate::acceptance::arguments::{Category, ObjectSchemas, Slot, keeps_mode};
 use crate::acceptance::case::Case;
 use crate::acceptance::supplied::references;
 use crate::config::Test;
@@ -20,7 +20,7 @@ pub(super) fn add(chooser: &Chooser<'_>, case: &mut Case<'_>, test: &Test) {
         if chooser.is_live && (category == Category::Hidden || !covered.is_empty()) {
             break;
         }
-        if covered.contains(&category) {
+        if covered.contains(&category) || !keeps_mode(node, &case.resource.root, &case.create) {
             continue;
         }
         let name = node.name().to_owned();

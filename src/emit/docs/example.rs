@@ -4,7 +4,9 @@ use tfgen_runtime::rest::model::{Kind, Presence, Provider};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::sample::{has_valid_example, sample};
+use crate::catalog::{Mode, named_modes};
 use crate::emit::hcl::{self, Argument};
+use crate::text::text_of;
 
 /// How many optional arguments an example shows, of those that have sample values.
 const OPTIONAL_SHOWN: usize = 4;
@@ -25,12 +27,25 @@ impl Example {
         }
     }
 
-    /// The required arguments, one variant, and a few that have samples.
+    /// The required arguments, one variant or mode, and a few that have samples.
     pub fn arguments(&mut self, object: &Node) -> Vec<Argument> {
         let (mut variants, mut optional) = (0, 0);
         let mut arguments = Vec::new();
-        for node in object.declared() {
+        let siblings = Vec::from_iter(object.declared());
+        let selected = selected_mode(&siblings);
+        let mode = Mode::of(&siblings, selected.clone(), &|_| false);
+        for node in siblings {
             let it = &node.model;
+            if let Some(value) = selected.as_ref().filter(|_| it.selects_mode) {
+                let is_text = it.kind == Kind::String;
+                let value = if is_text {
+                    hcl::string(value)
+                } else {
+                    value.clone()
+                };
+                arguments.push((it.name.clone(), value));
+                continue;
+            }
             let is_shown = match it.presence {
                 Presence::Computed => false,
                 _ if it.variant => {
@@ -38,6 +53,8 @@ impl Example {
                     variants == 1
                 }
                 Presence::Required => true,
+                _ if mode.requires(node) => true,
+                _ if !mode.has(node) => false,
                 _ if !it.deprecated && !it.sensitive && has_valid_example(it) => {
                     optional += 1;
                     optional <= OPTIONAL_SHOWN
@@ -88,6 +105,18 @@ impl Example {
             None => self.variable(&attribute.name, attribute.sensitive),
         }
     }
+}
+
+/// A value for the selector: its sample if that is one of its choices, or else the first mode.
+fn selected_mode(siblings: &[&Node]) -> Option<String> {
+    let selector = &siblings.iter().find(|it| it.model.selects_mode)?.model;
+    let is_choice =
+        |it: &String| selector.values.contains(it) || named_modes(siblings).any(|mode| mode == it);
+    let sampled = sample(selector)
+        .as_ref()
+        .and_then(text_of)
+        .filter(is_choice);
+    sampled.or_else(|| named_modes(siblings).next().cloned())
 }
 
 /// The provider's requirement and its block.

@@ -13,7 +13,8 @@ use crate::spec::Limits;
 /// Copies an argument's default, example and limits. `inner` are the shapes inside its collections.
 pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides) {
     let kind = &attribute.kind;
-    attribute.default = shape.default.filter(|value| fits(value, kind)).cloned();
+    attribute.default = shape.default.map(|it| unquoted(it, kind));
+    attribute.default.take_if(|value| !fits(value, kind));
     if *kind.innermost() != Kind::Object && !attribute.sensitive {
         attribute.example = shape.example.filter(|value| fits(value, kind)).cloned();
     }
@@ -37,6 +38,8 @@ pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides)
         Kind::List(_) | Kind::Set(_) => {
             attribute.min_items = limits.min_items.filter(|&count| count > 0);
             attribute.max_items = limits.max_items;
+            attribute.distinct =
+                limits.unique_items && matches!(kind, Kind::List(it) if it.is_scalar());
         }
         _ => {}
     }
@@ -71,6 +74,14 @@ fn is_checkable(pattern: &str) -> bool {
     let has_slashes =
         pattern.starts_with("/^") || (pattern.starts_with('/') && pattern.ends_with("$/"));
     !pattern.is_empty() && !has_slashes
+}
+
+/// A flag's or a number's value, where the description writes it as text.
+fn unquoted(value: &Value, kind: &Kind) -> Value {
+    let is_plain = matches!(kind, Kind::Bool | Kind::Integer | Kind::Number);
+    let text = value.as_str().filter(|_| is_plain);
+    let parsed = text.and_then(|it| it.to_ascii_lowercase().parse().ok());
+    parsed.unwrap_or_else(|| value.clone())
 }
 
 fn fits(value: &Value, kind: &Kind) -> bool {

@@ -23,6 +23,10 @@ pub struct Scope {
     /// Create's schema is also the answers'.
     pub create_is_shared: bool,
     pub update_is_shared: bool,
+    /// The update is a PUT.
+    pub is_put: bool,
+    /// It lies deep in a named schema, whose prose may speak of another use.
+    pub is_borrowed: bool,
 }
 
 /// The object that has an attribute.
@@ -55,7 +59,12 @@ pub(super) fn attribute<'a>(
         reasons.push(format!("computed: {why}"));
     }
     let why_secret = |shape: &Rc<Shape>| secret(shapes, &view.field.name, shape, &owner.noun);
-    if let Some(why) = view.sides.iter().find_map(why_secret) {
+    if let Some(why) = view
+        .sides
+        .iter()
+        .chain(&view.sides.created)
+        .find_map(why_secret)
+    {
         attribute.sensitive = true;
         reasons.push(format!("sensitive: {why}"));
     }
@@ -104,15 +113,19 @@ impl<'a, 's> View<'a, 's> {
         let update = writable(slot.update.as_ref(), scope.update_is_shared);
         let written = create.or(update);
         let field = written.or(slot.read.as_ref()).or(slot.written())?;
-        let sides = match written {
+        let mut sides = match written {
             Some(_) => Sides {
                 create: create.map(|field| shapes.of(field)),
                 update: update.map(|field| shapes.of(field)),
                 read: slot.read.as_ref().map(|field| shapes.of(field)),
+                created: None,
             },
             None => Sides::output(shapes.flat_of(field)),
         };
         let shape = Rc::clone(sides.main()?);
+        // A flag called `secret` may be answered with the secret that it asked for.
+        let created = slot.created.as_ref().map(|field| shapes.flat_of(field));
+        sides.created = created.filter(|it| it.form == shape.form || shape.form.may_be_text());
         Some(Self {
             slot,
             scope,
@@ -214,23 +227,33 @@ impl<'a, 's> View<'a, 's> {
         if let Some(why) = self.why_replaced() {
             attribute.replace = true;
             reasons.push(format!("replace: {why}"));
+            // A PUT would clear it, or be refused, if it were left out.
+            if self.scope.is_put && self.sides.update.is_some() {
+                attribute.update_field = self.slot.update.as_ref().map(|it| it.field.to_string());
+            }
         }
         if self.is_top && self.sides.create.is_none() {
             attribute.update_only = true;
             reasons.push("update only: create does not take it".into());
         }
-        if self.is_unreturned(&attribute.kind) {
+        // `writeOnly` on a reference only says that reads show it in another form.
+        let is_shown = self.slot.is_reference && !attribute.sensitive;
+        if !is_shown && self.is_unreturned(&attribute.kind) {
             attribute.unreturned = true;
             reasons.push("unreturned: reads do not have it".into());
         }
         if attribute.sensitive {
             attribute.write_only = true;
-        } else if self.sides.iter().any(|shape| shape.write_only) {
+        } else if !is_shown && self.sides.iter().any(|shape| shape.write_only) {
             attribute.write_only = true;
             reasons.push("write-only: it is `writeOnly`".into());
         }
         attribute.ordered = matches!(attribute.kind, Kind::List(_))
             && traits::is_ordered(&self.field.name, &self.shape);
+        if attribute.presence == Presence::Optional && traits::is_housekeeping(&self.shape) {
+            attribute.bookkeeping = true;
+            reasons.push("bookkeeping: its description says that it is the server's own".into());
+        }
     }
 
     fn why_replaced(&self) -> Option<&'static str> {
@@ -239,7 +262,7 @@ impl<'a, 's> View<'a, 's> {
         } else if self.sides.update.is_none() {
             Some("no update takes it")
         } else {
-            traits::is_immutable(&self.shape)
+            traits::is_immutable(&self.field.name, &self.shape, self.scope.is_borrowed)
                 .then_some("its description says that it cannot change")
         }
     }

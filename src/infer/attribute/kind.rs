@@ -15,6 +15,8 @@ pub(super) struct Sides<'a> {
     pub create: Option<Rc<Shape<'a>>>,
     pub update: Option<Rc<Shape<'a>>>,
     pub read: Option<Rc<Shape<'a>>>,
+    /// In create's answer. It only tells of secrets, and is not among [`Self::iter`].
+    pub created: Option<Rc<Shape<'a>>>,
 }
 
 impl<'a> Sides<'a> {
@@ -52,6 +54,7 @@ impl<'a> Sides<'a> {
             create: self.create.as_ref().and_then(&change),
             update: self.update.as_ref().and_then(&change),
             read: self.read.as_ref().and_then(&change),
+            created: self.created.as_ref().and_then(&change),
         }
     }
 }
@@ -75,9 +78,11 @@ pub(super) fn kind<'a>(shapes: &Shapes<'a>, whole: Sides<'a>) -> (Kind, Sides<'a
         && collections.len() < MAX_COLLECTIONS
     {
         let has_scalars = || element(shape).is_some_and(|it| it.form.is_scalar());
+        // A set would lose the order in which an argument was written.
+        let is_set = shape.is_set || (is_output && shape.limits.unique_items);
         collections.push(match shape.form {
             Form::Object => Kind::map,
-            _ if shape.limits.unique_items && has_scalars() => Kind::set,
+            _ if is_set && has_scalars() => Kind::set,
             _ => Kind::list,
         });
         sides = sides.map(|side| {

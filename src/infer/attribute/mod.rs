@@ -6,8 +6,10 @@
 mod constraints;
 mod field;
 mod kind;
+mod modes;
 mod names;
 mod nested;
+mod open;
 mod pairing;
 mod slot;
 pub mod traits;
@@ -23,7 +25,7 @@ pub use slot::{Slot, constant, slot_constant, take_constants};
 
 use super::payload::Payload;
 use super::secrets::secret;
-use super::shape::{Field, Shapes, Source};
+use super::shape::{Field, Shape, Shapes, Source};
 use crate::spec::{Location, Parameter, SchemaId};
 use crate::words::{abridge, singular};
 use field::Owner;
@@ -35,6 +37,10 @@ pub struct Tree<'a, 'c> {
     shapes: &'c Shapes<'a>,
     noun: String,
     managed: bool,
+    /// The update is a PUT.
+    is_put: bool,
+    /// The objects that a resource's writes take.
+    bodies: Sides<'a>,
     nodes: Vec<Node<'a>>,
     /// Top-level objects, each with a field that has been made an attribute of its own.
     omitted: Vec<(String, String)>,
@@ -43,6 +49,8 @@ pub struct Tree<'a, 'c> {
 
 struct Node<'a> {
     attribute: Attribute,
+    /// Empty if it stands for no field.
+    slot: Slot,
     parent: Option<usize>,
     children: Vec<usize>,
     /// The shapes inside its collections.
@@ -51,6 +59,10 @@ struct Node<'a> {
 }
 
 impl Node<'_> {
+    fn has_modes(&self) -> bool {
+        !self.attribute.modes.is_empty() || !self.attribute.required_in.is_empty()
+    }
+
     /// The schema of its fields, by which recursion is seen.
     fn origin(&self) -> Option<SchemaId> {
         let main = self.sides.main()?;
@@ -64,16 +76,29 @@ impl<'a, 'c> Tree<'a, 'c> {
             shapes,
             noun: noun.into(),
             managed: false,
+            is_put: false,
+            bodies: Sides::default(),
             nodes: Vec::new(),
             omitted: Vec::new(),
             names: Names::top(),
         }
     }
 
-    /// The tree of a managed resource.
-    pub fn managed(shapes: &'c Shapes<'a>, noun: &str) -> Self {
+    /// The tree of a managed resource, whose create and update take these objects.
+    pub fn managed(
+        shapes: &'c Shapes<'a>,
+        noun: &str,
+        [create, update]: [Option<Rc<Shape<'a>>>; 2],
+        is_put: bool,
+    ) -> Self {
         Self {
             managed: true,
+            is_put,
+            bodies: Sides {
+                create,
+                update,
+                ..Sides::default()
+            },
             ..Self::new(shapes, noun)
         }
     }
@@ -184,7 +209,9 @@ impl<'a, 'c> Tree<'a, 'c> {
             is_update_only: above.is_some_and(|it| it.sides.create.is_none()),
         };
         let (attribute, sides, reasons) = field::attribute(self.shapes, slot, scope, &owner);
-        self.push_node(parent, attribute, sides, reasons)
+        let at = self.push_node(parent, attribute, sides, reasons);
+        self.nodes[at].slot = slot.clone();
+        at
     }
 
     fn push_node(
@@ -200,6 +227,7 @@ impl<'a, 'c> Tree<'a, 'c> {
         }
         self.nodes.push(Node {
             attribute,
+            slot: Slot::default(),
             parent,
             children: Vec::new(),
             sides,
@@ -224,4 +252,5 @@ fn fit_to_parameter(attribute: &mut Attribute, parameter: &Parameter) {
     attribute.example = None;
     attribute.min_items = None;
     attribute.max_items = None;
+    attribute.distinct = false;
 }

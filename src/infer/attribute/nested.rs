@@ -11,7 +11,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::constrain;
 use super::kind::kind;
-use super::{Names, Node, Scope, Slot, Tree, pair, take_constants, variant};
+use super::{Names, Node, Scope, Slot, Tree, modes, open, pair, take_constants, variant};
 use crate::infer::Explanation;
 use crate::infer::secrets::{holds_secret, secret};
 use crate::infer::shape::{Field, Shape};
@@ -44,11 +44,27 @@ impl<'a> Tree<'a, '_> {
         };
         self.open_all(arguments, |it| it != Presence::Computed);
         self.open_all(outputs, |it| it == Presence::Computed);
+        if self.managed {
+            self.assign_modes();
+        }
         let is_top = |node: &Node| node.parent.is_none() && !node.attribute.name.is_empty();
         let top: Vec<_> = (0..self.nodes.len())
             .filter(|&at| is_top(&self.nodes[at]))
             .collect();
         self.collect(&top, "", explanation)
+    }
+
+    fn assign_modes(&mut self) {
+        let top = self.nodes.iter_mut().filter(|it| it.parent.is_none());
+        modes::assign(self.shapes, &self.bodies, top.collect());
+        for at in 0..self.nodes.len() {
+            // An object's children are added together, and after it.
+            if let [first, .., last] = self.nodes[at].children[..] {
+                let (above, below) = self.nodes.split_at_mut(first);
+                let children = below[..=last - first].iter_mut().collect();
+                modes::assign(self.shapes, &above[at].sides, children);
+            }
+        }
     }
 
     /// Children are added at the end, so one pass over the nodes goes breadth first.
@@ -111,7 +127,8 @@ impl<'a> Tree<'a, '_> {
         attribute.min_items = None;
         attribute.max_items = None;
         attribute.ordered = false;
-        if !attribute.sensitive && node.sides.iter().any(|it| holds_secret(self.shapes, it)) {
+        let mut sides = node.sides.iter().chain(&node.sides.created);
+        if !attribute.sensitive && sides.any(|it| holds_secret(self.shapes, it)) {
             attribute.sensitive = true;
             attribute.write_only =
                 self.managed && attribute.presence != Presence::Computed && !attribute.variant;
@@ -133,7 +150,16 @@ impl<'a> Tree<'a, '_> {
             read_known: is_record(&sides.read) && main.variants.is_empty(),
             create_is_shared: is_shared(&sides.create),
             update_is_shared: is_shared(&sides.update),
+            is_put: self.is_put,
+            is_borrowed: self.is_borrowed(node),
         }
+    }
+
+    /// An object at the top, such as `spec`, is taken for the resource's own even if it has a name.
+    fn is_borrowed(&self, node: &Node) -> bool {
+        let outwards = iter::successors(Some(node), |it| Some(&self.nodes[it.parent?]));
+        let mut below_top = outwards.filter(|it| it.parent.is_some());
+        below_top.any(|it| it.sides.main().is_some_and(|it| it.has_shared_fields))
     }
 
     fn slots_inside(&self, node: &Node<'a>, main: &Shape<'a>) -> Vec<Slot> {
@@ -149,6 +175,11 @@ impl<'a> Tree<'a, '_> {
             tags.contains(&field.field) || node.attribute.constants.contains_key(&*field.field)
         };
         slots.retain(|slot| !slot.any().is_some_and(is_tag) && !self.is_elsewhere(node, slot));
+        if let Some(created) = &sides.created {
+            for slot in &mut slots {
+                slot.created = created.field(&slot.name).cloned();
+            }
+        }
         // A reference by `id` and `type` needs its type, whether or not the schema says so.
         if main.fields.len() == 2 && main.field("id").is_some() {
             for slot in slots.iter_mut().filter(|slot| slot.name == "type") {
@@ -231,11 +262,29 @@ impl<'a> Tree<'a, '_> {
             if !children.is_empty() {
                 let prefix = format!("{prefix}{}.", attribute.name);
                 attribute.attributes = self.collect(&children, &prefix, explanation);
+                let path = prefix.trim_end_matches('.');
+                self.loosen(at, &mut attribute, path, explanation);
             }
             attributes.push(attribute);
         }
         drop_clashing_write_only(&mut attributes);
         attributes
+    }
+
+    /// Lets an object take the further keys that it allows. The explanation keeps the object.
+    fn loosen(&self, at: usize, object: &mut Attribute, path: &str, why: &mut Explanation) {
+        // A field that has come to the top would be written twice.
+        if self.omitted.iter().any(|(holder, _)| holder == path) {
+            return;
+        }
+        let sides = &self.nodes[at].sides;
+        if let Some(loose) = open::loosened(self.shapes, object, sides, self.managed) {
+            why.note(
+                path,
+                "it allows keys beside its own, which an `object` would drop",
+            );
+            why.objects.insert(path.into(), mem::replace(object, loose));
+        }
     }
 }
 

@@ -38,6 +38,13 @@ pub fn pair(
             && let Some(inner) = reference(shapes, &slot.name, &shapes.of(written), read)
         {
             slot.read = Some(inner);
+            slot.is_reference = true;
+        }
+    }
+    for at in 0..slots.len() {
+        if let Some(inner) = referred(shapes, &slots, &index, at) {
+            slots[at].read = Some(inner);
+            slots[at].is_reference = true;
         }
     }
     slots.retain(|slot| !slot.is_empty());
@@ -115,9 +122,40 @@ fn pair_respelled(
             }
         } else if let Some(inner) = reference(shapes, &slots[at].name, &written, read) {
             slots[at].read = Some(inner);
+            slots[at].is_reference = true;
             return;
         }
     }
+}
+
+/// Where a read has a reference that it does not show as such, in a schema that requests share:
+/// `team.id` for a `writeOnly` `team_id`.
+fn referred(
+    shapes: &Shapes,
+    slots: &[Slot],
+    index: &HashMap<String, usize>,
+    at: usize,
+) -> Option<Field> {
+    let slot = &slots[at];
+    let (object, ending) = slot.name.rsplit_once('_')?;
+    let object = match ending.strip_suffix('s') {
+        Some(one) if among(one, REFERENCE_ENDINGS) => plural(object),
+        _ if among(ending, REFERENCE_ENDINGS) => object.to_owned(),
+        _ => return None,
+    };
+    if slot
+        .read
+        .as_ref()
+        .is_some_and(|it| !shapes.of(it).write_only)
+    {
+        return None;
+    }
+    let other = &slots[*index.get(&object)?];
+    let read = other.read.as_ref().filter(|it| !shapes.of(it).write_only)?;
+    let inner = reference(shapes, &slot.name, &shapes.of(slot.written()?), read)?;
+    // An object that is written too is an argument of its own.
+    let is_output = other.written().is_none_or(|it| shapes.of(it).read_only);
+    (is_output || slot.read.is_some()).then_some(inner)
 }
 
 /// The other names under which APIs return what was written as `name`.

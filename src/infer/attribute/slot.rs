@@ -12,6 +12,10 @@ pub struct Slot {
     pub create: Option<Field>,
     pub update: Option<Field>,
     pub read: Option<Field>,
+    /// In create's answer, which may describe it in other words than the read does.
+    pub created: Option<Field>,
+    /// `read` lies inside the object that the written value refers to.
+    pub is_reference: bool,
 }
 
 impl Slot {

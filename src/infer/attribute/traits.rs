@@ -2,11 +2,12 @@
 
 use crate::infer::shape::{Field, Form, Shape};
 use crate::infer::vocabulary::{
-    ASSIGNED_CONDITIONS, CHANGE_STAMPS, COUNTERS, CREATION, IMMUTABLE_CONDITIONS, LOCKING, MOMENTS,
-    ORDERED_LISTS, REVISION_ENDINGS, REVISIONS, SAYS_ASSIGNED, SAYS_IMMUTABLE, SAYS_ONLY_SET,
-    SAYS_ORDERED, SAYS_READ_ONLY, SAYS_UNRETURNED, STAMPS,
+    ASSIGNED_CONDITIONS, CHANGE_STAMPS, COUNTERS, CREATION, IMMUTABLE_CONDITIONS, INTERNAL, ITSELF,
+    LOCKING, MOMENTS, ORDERED_LISTS, REVISION_ENDINGS, REVISIONS, SAYS_ASSIGNED, SAYS_BOOKKEEPING,
+    SAYS_IMMUTABLE, SAYS_LEAVE_UNSET, SAYS_ONLY_SET, SAYS_ORDERED, SAYS_READ_ONLY, SAYS_UNRETURNED,
+    STAMPS,
 };
-use crate::words::{Prose, among, first_word, has_word, last_word};
+use crate::words::{Prose, among, first_word, fold, has_word, last_word};
 
 /// Why the server owns a field of a schema that requests and answers share.
 pub fn server_owned(field: &Field, shape: &Shape, is_top: bool) -> Option<&'static str> {
@@ -71,11 +72,11 @@ pub fn is_volatile(name: &str, shape: &Shape) -> bool {
     is_change || is_counter || is_revision(name, shape)
 }
 
-/// A sentence says that it cannot change, and sets no condition on that.
-pub fn is_immutable(shape: &Shape) -> bool {
+/// A sentence says that it cannot change, and sets no condition on that. `is_borrowed` says that
+/// the field lies deep in a schema that has other uses.
+pub fn is_immutable(name: &str, shape: &Shape, is_borrowed: bool) -> bool {
     let says_so = |sentence: &str| {
         let prose = Prose::new(sentence);
-
         let at_first = prose.says(SAYS_ONLY_SET) && prose.has(CREATION);
         // What cannot change "once set" can still be set later.
         let is_conditional = prose.has(IMMUTABLE_CONDITIONS)
@@ -86,7 +87,25 @@ pub fn is_immutable(shape: &Shape) -> bool {
         .description
         .split('.')
         .filter(|sentence| sentence.contains(" be ") || sentence.contains("immutable"));
-    shape.immutable || (shape.form.is_scalar() && sentences.take(8).any(says_so))
+    let is_own_prose = !is_borrowed && !shape.has_shared_description;
+    let is_meant = |it: &&str| shape.form.is_scalar() || (is_own_prose && is_about(name, it));
+    shape.immutable || sentences.take(8).filter(is_meant).any(says_so)
+}
+
+/// Whether a sentence's subject is the whole field, and not something inside it.
+fn is_about(name: &str, sentence: &str) -> bool {
+    let prose = Prose::new(sentence);
+    let mut subject = prose
+        .words()
+        .take_while(|it| !among(it, "cannot can may immutable"));
+    let is_whole = |word| among(word, ITSELF) || has_word(name, word) || word == fold(name);
+    subject.all(is_whole)
+}
+
+/// It is said to hold the server's own records, which users need not set.
+pub fn is_housekeeping(shape: &Shape) -> bool {
+    let prose = Prose::new(shape.description);
+    prose.says(SAYS_BOOKKEEPING) || (prose.has(INTERNAL) && prose.says(SAYS_LEAVE_UNSET))
 }
 
 /// It is said never to be in an answer.

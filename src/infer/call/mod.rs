@@ -10,7 +10,7 @@ pub use arguments::{Inputs, argument, body_slots, filters};
 pub use parameters::{is_mask_field, user_parameters};
 
 use super::context::Context;
-use super::settings::server_from;
+use super::settings::{is_at_another_origin, server_from};
 use crate::spec::{Location, Method, Operation, Parameter};
 use parameters::{Usage, repeats, usage};
 
@@ -33,6 +33,8 @@ pub fn of(context: &Context, operation: &Operation) -> Call {
     let mut call = Call::new(method, path);
     let server = operation.servers.first().or(context.api.servers.first());
     call.server = server.and_then(|server| server_from(context.endpoint, server));
+    let is_elsewhere = |server| is_at_another_origin(context.endpoint, server);
+    call.anonymous = operation.is_public && operation.servers.first().is_some_and(is_elsewhere);
     for parameter in &operation.parameters {
         let name = || parameter.name.clone();
         match usage(context, parameter) {

@@ -4,7 +4,7 @@ use crate::infer::context::Context;
 use crate::infer::operation::{has_status, is_verb, purpose};
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::Route;
-use crate::infer::secrets::{holds_secret, is_secret};
+use crate::infer::secrets::{holds, is_issued, is_secret};
 use crate::infer::shape::Field;
 use crate::infer::vocabulary::{
     CREDENTIAL_PATHS, DISRUPTIVE, ENROLLS, ISSUER_PATHS, MAKES, PLAIN_ISSUERS, ROTATES,
@@ -72,8 +72,12 @@ impl<'a, 'c> Issuer<'a, 'c> {
         if !has_word(self.subject, CREDENTIAL_PATHS) && !among(owner, ISSUER_PATHS) {
             return false;
         }
-        self.answer.fields.iter().any(|field| self.is_secret(field))
-            || (self.has_small_answer() && holds_secret(&self.context.shapes, &self.answer.shape))
+        let shapes = &self.context.shapes;
+        self.answer
+            .fields
+            .iter()
+            .any(|it| is_issued(shapes, it, &self.noun))
+            || (self.has_small_answer() && holds(shapes, &self.answer.shape, is_issued))
     }
 
     /// Whatever its path, it makes nothing that lasts and answers with a token.

@@ -92,7 +92,7 @@ fn add_attributes(
     let is_undescribed = slots.is_empty()
         && requires_body(operation)
         && payload::request(&context.shapes, operation)?.is_opaque();
-    open.anonymous = is_login(issuer) && (takes_secret || is_undescribed);
+    open.anonymous |= is_login(issuer) && (takes_secret || is_undescribed);
     slots.extend(outputs(issuer, &slots));
     let mut inputs = Inputs::of(context, operation, open);
     inputs.others = call::user_parameters(context, operation).collect();

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::envelope::{answer_envelope, enter};
+use super::list_of_one::only_element;
 use super::{Payload, is_json};
 use crate::infer::operation::successes;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
@@ -53,6 +54,11 @@ pub fn response_like<'a>(
     read: &Payload<'a>,
 ) -> Payload<'a> {
     let outer = Payload::whole(shapes, answer(shapes, operation).unwrap_or_default());
+    if read.is_in_array()
+        && let Some(element) = only_element(shapes, &outer, &read.fields)
+    {
+        return element;
+    }
     let holds_object = |field: &&Field| {
         field.pointer() == read.pointer || shapes.flat_of(field).has_origin_of(&read.shape)
     };

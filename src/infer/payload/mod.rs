@@ -3,6 +3,7 @@
 mod answer;
 mod envelope;
 mod json_api;
+mod list_of_one;
 mod listing;
 mod request;
 
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 pub use answer::{answer, non_json_answer, response, response_like};
 pub use envelope::{request_like, unwrapped};
+pub use list_of_one::only_element;
 pub use listing::{Listing, listing};
 pub use request::{Request, request};
 
@@ -57,6 +59,14 @@ impl<'a> Payload<'a> {
     pub fn first_element(&self, shapes: &Shapes<'a>) -> Self {
         let pointer = format!("{}/0", self.pointer);
         Self::new(shapes, pointer, shapes.element(&self.shape))
+    }
+
+    /// The shape that declares its fields: for JSON:API, that of its `attributes`.
+    pub fn object(&self, shapes: &Shapes<'a>) -> Rc<Shape<'a>> {
+        match self.shape.field("attributes") {
+            Some(attributes) if self.json_api => shapes.flat_of(attributes),
+            _ => Rc::clone(&self.shape),
+        }
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

@@ -75,7 +75,9 @@ pub fn of<'a, 'c>(
         }
         if at >= first_shown_once {
             attribute.unreturned = true;
-            attribute.sensitive |= is_credential && attribute.kind == Kind::String;
+            // Nothing says what a free-form value holds, and what is shown once is often a secret.
+            let is_free = slot.any().is_some_and(|it| is_free_form(facts, it));
+            attribute.sensitive |= is_free || (is_credential && attribute.kind == Kind::String);
         }
         // An update that answers with a secret may have issued it anew.
         let is_issued = attribute.presence == Presence::Computed && attribute.sensitive;
@@ -116,7 +118,7 @@ fn shown_once(facts: &Facts, fields: &Fields) -> Vec<Slot> {
     };
     let is_kept = |field: &&Field| {
         let is_objects = is_object && !field.field.starts_with("../");
-        (is_objects && facts.shapes.of(field).form.is_scalar())
+        (is_objects && (facts.shapes.of(field).form.is_scalar() || is_free_form(facts, field)))
             || is_secret(facts.shapes, field, facts.noun)
     };
     let new = created
@@ -127,7 +129,13 @@ fn shown_once(facts: &Facts, fields: &Fields) -> Vec<Slot> {
     new.filter(is_kept).map(Slot::output).collect()
 }
 
-fn scope(Facts { life, bodies, .. }: &Facts) -> Scope {
+fn is_free_form(facts: &Facts, field: &Field) -> bool {
+    let shape = facts.shapes.of(field);
+    shape.is_vague() || (shape.form == Form::Object && !shape.is_record())
+}
+
+fn scope(facts: &Facts) -> Scope {
+    let Facts { life, bodies, .. } = facts;
     let update = bodies.update.as_ref().map(|it| &it.request.payload);
     Scope {
         managed: true,
@@ -135,6 +143,8 @@ fn scope(Facts { life, bodies, .. }: &Facts) -> Scope {
         read_known: bodies.read_known || life.read.is_some_and(has_no_content),
         create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
         update_is_shared: update.is_some_and(|it| is_shared(it, &bodies.read)),
+        is_put: facts.is_updated_by_put(),
+        is_borrowed: false,
     }
 }
 

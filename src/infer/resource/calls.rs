@@ -91,6 +91,10 @@ impl<'a> Calls<'a, '_, '_> {
         if bodies.is_bare {
             call.encoding = Encoding::Bare;
         }
+        // The list is empty once the object is gone.
+        if life.read.is_some() && bodies.read.is_in_array() {
+            call.gone = vec![200];
+        }
         if let Some(read) = life.read.or(bodies.list_operation()) {
             call.ancestors = ancestors::of(self.facts.context, read, bodies.list_operation());
         }
@@ -102,6 +106,11 @@ impl<'a> Calls<'a, '_, '_> {
         call.always.clone_from(&self.attributes.always.create);
         call.if_match = false;
         call.mask = None;
+        if self.facts.bodies.is_created_in_list
+            && let Some(list) = call.unwrap.strip_suffix("/0")
+        {
+            call.unwrap = list.into();
+        }
         // Some generators list both statuses for every write, so the words have to say it.
         if operation.method == Method::Post
             && has_status(operation, 201)

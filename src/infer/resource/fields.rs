@@ -25,9 +25,21 @@ pub struct Always {
 
 impl<'a, 'c> Fields<'a, 'c> {
     pub fn of(facts: &Facts<'a, 'c>) -> Self {
+        let Facts {
+            shapes,
+            bodies,
+            life,
+            ..
+        } = facts;
+        let writes = [
+            Some(&bodies.create),
+            bodies.update.as_ref().map(|it| &it.request),
+        ];
+        let writes = writes.map(|it| Some(it?.payload.object(shapes)));
+        let is_put = facts.is_updated_by_put();
         Self {
             slots: slots(facts),
-            tree: Tree::managed(facts.shapes, &facts.life.item.subject()),
+            tree: Tree::managed(shapes, &life.item.subject(), writes, is_put),
             always: Always::default(),
         }
     }
@@ -60,6 +72,7 @@ impl<'a, 'c> Fields<'a, 'c> {
                 ..field
             }),
             read: inner(&holder.read),
+            ..Slot::default()
         };
         if slot.create.is_some() || slot.read.is_some() {
             self.tree.omit(&holder.name, name);
@@ -101,5 +114,8 @@ fn slots(facts: &Facts) -> Vec<Slot> {
     let read = &bodies.read.fields;
     let mut slots = pair(facts.shapes, &create, &update, read, facts.noun);
     slots.retain(|slot| !is_mask_field(&slot.name));
+    for slot in &mut slots {
+        slot.created = bodies.created.field(&slot.name).cloned();
+    }
     slots
 }

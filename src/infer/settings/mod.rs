@@ -7,7 +7,7 @@ mod tenants;
 
 use tfgen_runtime::rest::model::Provider;
 
-pub use server::{main_server, server_from, split_url};
+pub use server::{is_at_another_origin, main_server, server_from, split_url};
 pub use tenants::tenants;
 
 use super::route::is_noise;

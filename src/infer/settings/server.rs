@@ -58,11 +58,15 @@ fn complete(url: &str) -> String {
     }
 }
 
+pub fn is_at_another_origin(endpoint: &str, server: &Server) -> bool {
+    let origin = split_origin(&server.url).0;
+    !origin.is_empty() && origin != split_origin(endpoint).0
+}
+
 /// A call's `server`, for an operation at this one.
 pub fn server_from(endpoint: &str, server: &Server) -> Option<String> {
-    let (origin, path) = split_origin(&server.url);
-    if origin.is_empty() || origin == split_origin(endpoint).0 {
-        return relative(endpoint, path);
+    if !is_at_another_origin(endpoint, server) {
+        return relative(endpoint, split_origin(&server.url).1);
     }
     let mut url = server.url.clone();
     for variable in &server.variables {

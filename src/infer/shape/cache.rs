@@ -12,6 +12,8 @@ const MAX_COMPOSITION: usize = 48;
 
 pub struct Shapes<'a> {
     pub(super) schemas: &'a Schemas,
+    /// `additionalProperties: true` is on nearly every object, and so says nothing of any.
+    pub(super) are_habitually_open: bool,
     /// Makes a shape that is not known yet, and asks this cache for its parts.
     work_out: fn(&Self, &Source) -> Shape<'a>,
     /// `None` while a shape is being worked out.
@@ -20,9 +22,14 @@ pub struct Shapes<'a> {
 }
 
 impl<'a> Shapes<'a> {
-    pub(super) fn new(schemas: &'a Schemas, work_out: fn(&Self, &Source) -> Shape<'a>) -> Self {
+    pub(super) fn new(
+        schemas: &'a Schemas,
+        are_habitually_open: bool,
+        work_out: fn(&Self, &Source) -> Shape<'a>,
+    ) -> Self {
         Self {
             schemas,
+            are_habitually_open,
             work_out,
             cache: RefCell::default(),
             depth: Cell::new(0),

@@ -3,30 +3,39 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use serde_json::Value;
-
 use super::join::join;
 use super::union::union;
-use super::{Field, Form, Shape, Shapes, Source};
-use crate::infer::vocabulary::IMMUTABLE_MARKS;
+use super::{Alternative, Alternatives, Field, Form, Shape, Shapes, Source, marks};
 use crate::spec::{Additional, Discriminator, Schema, SchemaId, Schemas, Type};
-use crate::words::ends_in;
+use crate::words::snake;
 
 pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
-    Shapes::new(schemas, |shapes, source| match source {
-        Source::Schema(id) => compose(shapes, *id),
-        Source::All(parts) => parts
-            .iter()
-            .fold(Shape::default(), |all, part| join(all, &shapes.get(part))),
-        Source::Merged(parts) => {
-            shapes.merge(&Vec::from_iter(parts.iter().map(|part| shapes.get(part))))
-        }
-    })
+    Shapes::new(
+        schemas,
+        is_habitually_open(schemas),
+        |shapes, source| match source {
+            Source::Schema(id) => compose(shapes, *id),
+            Source::All(parts) => parts
+                .iter()
+                .fold(Shape::default(), |all, part| join(all, &shapes.get(part))),
+            Source::Merged(parts) => {
+                let parts = Vec::from_iter(parts.iter().map(|part| shapes.get(part)));
+                let listed = Alternatives {
+                    all: parts.iter().cloned().map(Alternative::untagged).collect(),
+                    ..Alternatives::default()
+                };
+                Shape {
+                    alternatives: listed.simplified(),
+                    ..shapes.merge(&parts)
+                }
+            }
+        },
+    )
 }
 
 fn compose<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let schema = &shapes.schemas[id];
-    let own = own(id, schema);
+    let own = own(shapes, id);
     let variants = variants_of(schema);
     if schema.all_of.is_empty() && variants.is_empty() {
         return own;
@@ -35,9 +44,18 @@ fn compose<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let variants = variants.into_iter().filter(|&variant| variant != id);
     let variants = variants.map(|variant| match &schema.discriminator {
         Some(discriminator) => tagged(shapes, variant, discriminator),
-        None => shapes.schema(variant),
+        None => Alternative::untagged(shapes.schema(variant)),
     });
-    join(join(inherited, &union(shapes, variants.collect())), &own)
+    let listed = Alternatives {
+        all: variants.collect(),
+        are_exclusive: !schema.one_of.is_empty(),
+        discriminator: schema.discriminator.as_ref().map(|it| snake(&it.property)),
+        common: Vec::new(),
+    };
+    let variants = listed.all.iter().map(|it| Rc::clone(&it.shape));
+    let mut union = union(shapes, variants.collect());
+    union.alternatives = listed.simplified();
+    join(join(inherited, &union), &own)
 }
 
 fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
@@ -46,7 +64,7 @@ fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     for &part in parts {
         // A base that lists this schema among its variants gives it only the common fields.
         shape = if variants_of(&shapes.schemas[part]).contains(&id) {
-            join(shape, &own(part, &shapes.schemas[part]))
+            join(shape, &own(shapes, part))
         } else {
             join(shape, &shapes.schema(part))
         };
@@ -59,29 +77,25 @@ fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     shape
 }
 
-/// A variant with its discriminator's value: the one that maps to it, or else its schema's
-/// name.
+/// A variant with its discriminator's values: those that map to it, or else its schema's name.
 fn tagged<'a>(
     shapes: &Shapes<'a>,
     variant: SchemaId,
     discriminator: &Discriminator,
-) -> Rc<Shape<'a>> {
-    let shape = shapes.schema(variant);
-    let mut mapped = discriminator
-        .mapping
-        .iter()
-        .filter(|(_, to)| *to == variant);
+) -> Alternative<'a> {
+    let mut shape = shapes.schema(variant);
+    let mapped = discriminator.mapping.iter().filter(|it| it.1 == variant);
+    let mut tags = Vec::from_iter(mapped.map(|(tag, _)| tag.clone()));
     let field = shape.field_at(&discriminator.property);
     let has_enum = field.is_some_and(|field| !shapes.of(field).values.is_empty());
-    let tag = match (mapped.next(), mapped.next()) {
-        (Some((tag, _)), None) => tag.as_str(),
-        (None, _) if !has_enum && !shape.name.is_empty() => shape.name,
-        _ => return shape,
-    };
-    Rc::new(Shape {
-        tag: Some((discriminator.property.as_str().into(), tag.into())),
-        ..(*shape).clone()
-    })
+    if tags.is_empty() && !has_enum && !shape.name.is_empty() {
+        tags.push(shape.name.into());
+    }
+    if let [tag] = &tags[..] {
+        let field = discriminator.property.as_str().into();
+        Rc::make_mut(&mut shape).tag = Some((field, tag.as_str().into()));
+    }
+    Alternative { shape, tags }
 }
 
 /// `oneOf`, `anyOf`, or the subclasses that a discriminator names.
@@ -99,7 +113,8 @@ fn variants_of(schema: &Schema) -> Vec<SchemaId> {
 }
 
 /// What a schema says itself, leaving out what it is composed of.
-fn own(id: SchemaId, schema: &Schema) -> Shape<'_> {
+fn own<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
+    let schema = &shapes.schemas[id];
     let required: HashSet<_> = schema.required.iter().collect();
     let field = |(key, id): (&String, &SchemaId)| {
         Field::new(key, Source::Schema(*id), required.contains(key))
@@ -113,24 +128,31 @@ fn own(id: SchemaId, schema: &Schema) -> Shape<'_> {
         Additional::Schema(values) => Some(values),
         _ => None,
     };
-    let mut limits = schema.limits.clone();
-    limits.unique_items |= is_marked_as_set(schema);
+    let is_open = match schema.additional {
+        Additional::Any => !shapes.are_habitually_open,
+        other => matches!(other, Additional::Schema(_)),
+    };
     Shape {
         form: form(schema),
         origin: (!schema.properties.is_empty()).then_some(id),
         name: schema.name.as_deref().unwrap_or(&schema.title),
+        title: &schema.title,
         description: &schema.description,
+        has_shared_description: schema.name.is_some(),
+        has_shared_fields: schema.name.is_some() && !schema.properties.is_empty(),
         format: &schema.format,
         nullable: schema.nullable,
         read_only: schema.read_only,
         write_only: schema.write_only,
         deprecated: is_deprecated(schema),
-        marked_secret: is_marked(schema, "sensitive secret"),
-        immutable: is_marked_as_immutable(schema),
+        marked_secret: marks::is_secret(schema),
+        immutable: marks::is_immutable(schema),
+        is_set: marks::is_set(schema),
+        is_open,
         default: schema.default.as_ref(),
         example: schema.example.as_ref(),
         values: schema.values.iter().collect(),
-        limits,
+        limits: schema.limits.clone(),
         fields: Rc::new(schema.properties.iter().map(field).collect()),
         required: undeclared.map(String::as_str).collect(),
         element: element.map(Source::Schema),
@@ -157,27 +179,11 @@ fn is_deprecated(schema: &Schema) -> bool {
     schema.deprecated || start.is_some_and(|start| start.eq_ignore_ascii_case(mark))
 }
 
-fn is_marked_as_set(schema: &Schema) -> bool {
-    let mut extensions = schema.extensions.iter();
-    extensions.any(|(key, value)| key.ends_with("list-type") && value == "set")
-}
-
-/// By a flag, or by a list of the stages that may write it.
-fn is_marked_as_immutable(schema: &Schema) -> bool {
-    let mutability = schema
-        .extensions
-        .iter()
-        .find(|(key, _)| key.ends_with("mutability"));
-    let stages = mutability.and_then(|(_, stages)| stages.as_array());
-    let is_written_by = |stage: &str| stages.is_some_and(|all| all.iter().any(|it| it == stage));
-    is_marked(schema, IMMUTABLE_MARKS) || (is_written_by("create") && !is_written_by("update"))
-}
-
-/// Whether an extension, or a key inside one, ends in one of these words and is true.
-fn is_marked(schema: &Schema, words: &str) -> bool {
-    let extensions = &schema.extensions;
-    let inner = extensions.values().filter_map(Value::as_object).flatten();
-    let plain = |key: &str| key.to_ascii_lowercase().replace(['-', '_'], "");
-    let mut entries = extensions.iter().chain(inner);
-    entries.any(|(key, value)| *value == true && ends_in(&plain(key), words))
+/// Whether nearly every object allows any further key, as some tools write unasked.
+fn is_habitually_open(schemas: &Schemas) -> bool {
+    let objects = || schemas.iter().filter(|it| !it.properties.is_empty());
+    let open = objects()
+        .filter(|it| it.additional == Additional::Any)
+        .count();
+    open >= 4 && open * 5 >= objects().count() * 4
 }

@@ -17,8 +17,17 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
     if !later.variants.is_empty() {
         shape.variants.clone_from(&later.variants);
     }
-    if !later.values.is_empty() {
-        shape.values.clone_from(&later.values);
+    // No value could be in two enums that have none in common, so the author means either.
+    if later.values.iter().any(|it| shape.values.contains(it)) {
+        shape.values.clear();
+    }
+    shape.values.extend(&later.values);
+    shape.alternatives = match (&shape.alternatives, &later.alternatives) {
+        (_, Some(union)) => Some(union.beside(&shape.fields)),
+        (union, None) => union.as_ref().map(|it| it.beside(&later.fields)),
+    };
+    if !later.description.is_empty() {
+        shape.has_shared_description = later.has_shared_description;
     }
     shape.fields = join_fields(&shape, later);
     shape.required.extend(&later.required);
@@ -29,6 +38,10 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
     Shape {
         origin: later.origin.or(shape.origin),
         name: text(shape.name, later.name),
+        title: text(shape.title, later.title),
+        has_shared_fields: shape.has_shared_fields || later.has_shared_fields,
+        is_set: shape.is_set || later.is_set,
+        is_open: shape.is_open || later.is_open,
         description: text(shape.description, later.description),
         format: text(shape.format, later.format),
         nullable: shape.nullable || later.nullable,

@@ -69,7 +69,10 @@ impl<'a> Shapes<'a> {
             form: Form::Any,
             ..bare(union)
         };
-        Rc::new(join(self.merge(&variants), &common))
+        Rc::new(Shape {
+            alternatives: union.alternatives.clone(),
+            ..join(self.merge(&variants), &common)
+        })
     }
 }
 
@@ -82,6 +85,9 @@ fn merge_flat<'a>(shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
         nullable: shapes.iter().any(|it| it.nullable),
         read_only: shapes.iter().all(|it| it.read_only),
         write_only: shapes.iter().any(|it| it.write_only),
+        has_shared_description: first.has_shared_description,
+        has_shared_fields: shapes.iter().any(|it| it.has_shared_fields),
+        is_open: shapes.iter().all(|it| it.is_open),
         marked_secret: shapes
             .iter()
             .any(|it| it.marked_secret || it.format == "password"),

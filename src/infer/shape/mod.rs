@@ -1,10 +1,12 @@
 //! Schemas as inference sees them: `allOf` joined, and each union reduced to the simplest form that
 //! holds its values.
 
+mod alternatives;
 mod cache;
 mod compose;
 mod field;
 mod join;
+mod marks;
 mod merge;
 mod union;
 
@@ -57,7 +59,12 @@ pub struct Shape<'a> {
     /// The schema that gave it its fields. Equal origins mean the same kind of object.
     pub origin: Option<SchemaId>,
     pub name: &'a str,
+    pub title: &'a str,
     pub description: &'a str,
+    /// Its description is that of a named schema, and so may speak of another use.
+    pub has_shared_description: bool,
+    /// Its fields are those of a named schema, which other objects may use too.
+    pub has_shared_fields: bool,
     pub format: &'a str,
     pub nullable: bool,
     pub read_only: bool,
@@ -67,6 +74,10 @@ pub struct Shape<'a> {
     pub marked_secret: bool,
     /// An extension says that it cannot change after create.
     pub immutable: bool,
+    /// An extension says that the order of its elements means nothing.
+    pub is_set: bool,
+    /// It expressly allows keys beside its fields.
+    pub is_open: bool,
     /// The empty string is a variant of its own, which clears it.
     pub clears_empty: bool,
     pub default: Option<&'a Value>,
@@ -79,8 +90,29 @@ pub struct Shape<'a> {
     /// The elements of an array, or the values of a map.
     pub element: Option<Source>,
     pub variants: Vec<Rc<Shape<'a>>>,
+    /// The union that it is, or that it was merged from.
+    pub alternatives: Option<Rc<Alternatives<'a>>>,
     /// For a variant, the field and value that identify it.
     pub tag: Option<(Rc<str>, Value)>,
+}
+
+/// The variants of a union of objects as they were listed, which outlast its merging into one.
+#[derive(Clone, Debug, Default)]
+pub struct Alternatives<'a> {
+    pub all: Vec<Alternative<'a>>,
+    /// A value may fit only one of them, as under `oneOf`.
+    pub are_exclusive: bool,
+    /// The name of the discriminator's field.
+    pub discriminator: Option<String>,
+    /// The names of the fields that are declared beside the union, and so for all of them.
+    pub common: Vec<Rc<str>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative<'a> {
+    pub shape: Rc<Shape<'a>>,
+    /// The discriminator's values for it.
+    pub tags: Vec<String>,
 }
 
 impl<'a> Shape<'a> {

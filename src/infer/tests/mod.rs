@@ -5,14 +5,18 @@
 mod attributes;
 mod behaviour;
 mod identities;
+mod lists_of_one;
+mod modes;
 mod mutation;
 mod names;
 mod others;
 mod requests;
 mod resources;
+mod secrets;
 pub(crate) mod shorthand;
 mod snapshot;
 mod stated;
+mod values;
 
 use serde_json::Value;
 use tfgen_runtime::rest::RestProvider;
@@ -26,6 +30,26 @@ use crate::spec::{self, LoadOptions};
 #[track_caller]
 fn check(description: &str) -> String {
     check_document(&shorthand::expand(description).to_string())
+}
+
+/// What a snapshot says of the first attribute, or other key of a type, at `path`.
+#[track_caller]
+fn line<'s>(snapshot: &'s str, path: &str) -> &'s str {
+    let start = format!("{path}: ");
+    let mut lines = snapshot.lines();
+    let found = lines.find_map(|it| it.trim_start().strip_prefix(&start));
+    found.unwrap_or_else(|| panic!("no `{path}` in:\n{snapshot}"))
+}
+
+/// Asserts, for each path, whether its [`line`] has `mark`.
+#[track_caller]
+fn assert_marks(snapshot: &str, mark: &str, with: &str, without: &str) {
+    for (paths, expected) in [(with, true), (without, false)] {
+        for path in paths.split_whitespace() {
+            let has_mark = line(snapshot, path).contains(mark);
+            assert_eq!(has_mark, expected, "`{mark}` on `{path}` in:\n{snapshot}");
+        }
+    }
 }
 
 /// The [`snapshot`] of a description. The runtime must accept its model, and the models of seeded

@@ -2,9 +2,11 @@
 
 use tfgen_runtime::rest::model::Kind;
 
-/// Whether Terraform sees the same type, and every old value is still allowed.
+/// Whether every old value is still allowed, and is stored as it was.
 pub(super) fn widens(old: &Kind, new: &Kind) -> bool {
     match (old, new) {
+        // State has both as arrays.
+        (Kind::Set(old), Kind::List(new)) => old.is_scalar() && (old == new || widens(old, new)),
         (Kind::List(old), Kind::List(new))
         | (Kind::Set(old), Kind::Set(new))
         | (Kind::Map(old), Kind::Map(new)) => widens(old, new),

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use openapiv3 as v3;
+use serde_json::{Map, Value};
 
 use super::parameter;
 use super::parts::{example_text, schema_id};
@@ -39,9 +40,17 @@ pub(super) fn lower<'a>(
         body: parsed.request_body.and_then(body),
         responses: responses(parsed.responses),
         security: security.map(|it| it.into_keys().collect()).collect(),
+        is_public: is_public(&node),
         servers: servers(node.or(item, "servers")),
         place: node.place,
     })
+}
+
+/// `security: []`, or only alternatives that name no scheme.
+fn is_public(operation: &Node) -> bool {
+    let is_empty = |it: &Value| it.as_object().is_some_and(Map::is_empty);
+    let alternatives = operation.value["security"].as_array();
+    alternatives.is_some_and(|all| all.iter().all(is_empty))
 }
 
 fn braces_pair_up(path: &str) -> bool {

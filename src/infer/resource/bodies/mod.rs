@@ -13,10 +13,11 @@ use crate::fail;
 use crate::infer::context::Context;
 use crate::infer::operation::requires_body;
 use crate::infer::payload::{self, Listing, Payload, Request};
+use crate::infer::route::Segment;
 use crate::infer::shape::{Field, Form, Shapes, shared};
 use crate::infer::vocabulary::WRITTEN_PARTS;
 use crate::report::Diagnostic;
-use crate::spec::Operation;
+use crate::spec::{Method, Operation};
 use crate::words::among;
 use update::all_optional;
 
@@ -30,6 +31,8 @@ pub struct Bodies<'a> {
     pub read_known: bool,
     /// The object in create's answer.
     pub created: Payload<'a>,
+    /// `created` lies in a list, which may have other objects too.
+    pub is_created_in_list: bool,
     pub list: Option<List<'a>>,
     /// The body is one value, not an object of attributes.
     pub is_bare: bool,
@@ -61,6 +64,7 @@ impl<'a> Bodies<'a> {
             ..Self::default()
         };
         bodies.read = bodies.read_object(shapes, life)?;
+        bodies.read_only_element(context, life);
         if let Some(create) = life.create {
             bodies.created = payload::response_like(shapes, create, noun, &bodies.read);
             bodies.require_one_created(context, life, create)?;
@@ -134,15 +138,41 @@ impl<'a> Bodies<'a> {
         Ok(payload::response(shapes, get, &life.item.noun, written))
     }
 
+    /// Where an item's GET answers with a list of what is written, the object is in that list.
+    fn read_only_element(&mut self, context: &Context<'a>, life: &Lifecycle<'a, '_>) {
+        let shapes = &context.shapes;
+        // A path with items below it lists them.
+        let below = [&life.item.segments[..], &[Segment::Parameter("")]].concat();
+        let has_items = context.routes.find(&below, Method::Get).is_some();
+        if life.read.is_none() || !life.item.is_item() || has_items {
+            return;
+        }
+        let written = &self.create.payload.fields;
+        let find = |written: &[Field]| payload::only_element(shapes, &self.read, written);
+        let in_envelope = || match &written[..] {
+            [only] => find(&shapes.flat_of(only).fields),
+            _ => None,
+        };
+        if let Some(element) = find(written).or_else(in_envelope) {
+            self.read = element;
+        }
+    }
+
     /// Taking the first of several for the new object could end in destroying another.
     fn require_one_created(
-        &self,
+        &mut self,
         context: &Context,
         life: &Lifecycle,
         create: &Operation,
     ) -> Result<(), Diagnostic> {
         let is_on_collection = life.item.is_item() && !context.routes.of(create).is_item();
         if !is_on_collection || self.create.payload.shape.form == Form::Array {
+            return Ok(());
+        }
+        // Where one object is always answered as a list, a list is no sign of the whole collection.
+        // Nor is it proof of the contrary, so the call points at the list and picks no element.
+        if self.read.is_in_array() && self.created.pointer == self.read.pointer {
+            self.is_created_in_list = true;
             return Ok(());
         }
         let lists_objects = || {

@@ -135,6 +135,7 @@ fn fit_key(
 fn make_plain(attribute: &mut Attribute) {
     if !attribute.kind.is_scalar() {
         attribute.kind = Kind::String;
+        attribute.distinct = false;
         attribute.default = None;
         attribute.example = None;
     }
@@ -144,6 +145,9 @@ fn make_plain(attribute: &mut Attribute) {
         attribute.update_only = false;
         attribute.values.clear();
     }
+    // On a key, an `update_field` that only repeats it would be taken for a rename.
+    let own = attribute.field.as_ref().unwrap_or(&attribute.name);
+    attribute.update_field.take_if(|it| it == own);
     attribute.write_only = false;
     attribute.volatile = false;
 }

@@ -1,16 +1,28 @@
 //! Which values are secret. Most carry no mark, so names count too.
 
+mod clues;
+
 use std::collections::HashSet;
 use std::rc::Rc;
 
 pub use tfgen_runtime::rest::vocabulary::names_a_secret;
 
 use super::shape::{Field, Form, Shape, Shapes};
-use super::vocabulary::{CREDENTIAL_NOUNS, CREDENTIAL_VALUES, SAYS_NO_SECRET, SAYS_SECRET};
-use crate::words::{Prose, among, has_word, last_word, singular};
+use super::vocabulary::{CREDENTIAL_NOUNS, CREDENTIAL_VALUES};
+use crate::words::{among, last_word, singular};
 
 /// Why a field is secret, if it is. `owner` is the noun of the object that has it.
 pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option<&'static str> {
+    plain_secret(shapes, name, shape, owner).or_else(|| {
+        let element = shape.element.as_ref().map(|element| shapes.get(element));
+        let inner = element.as_deref().unwrap_or(shape);
+        let may_be = is_free_text(shape, inner) && !clues::is_selector(name, shape, owner);
+        may_be.then(|| clues::reveal(name, shape, inner))?
+    })
+}
+
+/// The same by marks and names, without the clues that are only enough to hide a value.
+fn plain_secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option<&'static str> {
     if shape.marked_secret {
         return Some("an extension marks it as secret");
     }
@@ -22,12 +34,15 @@ pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option
     if inner.marked_secret || inner.format == "password" {
         return Some("its elements are marked as secret");
     }
-    if !is_free_text(shape, inner) {
+    if shape.form == Form::Integer && is_numeric_code(name) {
+        return Some("its name is a secret's");
+    }
+    if !is_free_text(shape, inner) || clues::is_selector(name, shape, owner) {
         return None;
     }
     // A list of `tokens` or `secrets` usually names them; a map holds them.
     let is_map = shape.form == Form::Object;
-    if names_a_secret(name) || (is_map && names_a_secret(&singular(name))) {
+    if clues::is_credential_name(name) || (is_map && names_a_secret(&singular(name))) {
         return Some("its name is a secret's");
     }
     if among(
@@ -41,11 +56,17 @@ pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option
     {
         return Some("it is the value of a credential");
     }
-    is_described_as_secret(name, shape).then_some("its description calls it a secret")
+    clues::is_called_secret_key(name, shape).then_some("its description calls it a secret")
 }
 
 pub fn is_secret(shapes: &Shapes, field: &Field, owner: &str) -> bool {
     secret(shapes, &field.name, &shapes.of(field), owner).is_some()
+}
+
+/// Whether an answer's field is surely a credential. A clue in prose must not make
+/// a call one that runs on every plan.
+pub fn is_issued(shapes: &Shapes, field: &Field, owner: &str) -> bool {
+    plain_secret(shapes, &field.name, &shapes.of(field), owner).is_some()
 }
 
 /// Whether a value, whose elements or itself are `inner`, could hold any text.
@@ -57,23 +78,26 @@ fn is_free_text(shape: &Shape, inner: &Shape) -> bool {
 }
 
 fn is_credential(noun: &str) -> bool {
-    among(last_word(noun), CREDENTIAL_NOUNS) || names_a_secret(noun)
+    // An object that is called a pin is something pinned.
+    among(last_word(noun), CREDENTIAL_NOUNS) || (names_a_secret(noun) && last_word(noun) != "pin")
 }
 
-/// For the names that may be either a secret or a reference to one.
-fn is_described_as_secret(name: &str, shape: &Shape) -> bool {
-    let is_secret_id = name.ends_with("secret_id");
-    if !(is_secret_id || among(last_word(name), "key value")) || has_word(name, "public") {
-        return false;
-    }
-    let prose = Prose::new(shape.description);
-
-    let says_secret = prose.says(SAYS_SECRET) || (is_secret_id && prose.says("secret id"));
-    says_secret && !prose.says(SAYS_NO_SECRET)
+/// Any other number with a secret's name counts something, or is the id of one.
+fn is_numeric_code(name: &str) -> bool {
+    among(last_word(name), "pin passcode code") && names_a_secret(name)
 }
 
 /// Whether there is a secret anywhere inside a value that is kept whole.
 pub fn holds_secret<'a>(shapes: &Shapes<'a>, shape: &Rc<Shape<'a>>) -> bool {
+    holds(shapes, shape, is_secret)
+}
+
+/// Whether any field inside a value passes the test.
+pub fn holds<'a>(
+    shapes: &Shapes<'a>,
+    shape: &Rc<Shape<'a>>,
+    test: fn(&Shapes, &Field, &str) -> bool,
+) -> bool {
     let mut seen = HashSet::new();
     let mut queue = vec![Rc::clone(shape)];
     while let Some(shape) = queue.pop() {
@@ -85,7 +109,7 @@ pub fn holds_secret<'a>(shapes: &Shapes<'a>, shape: &Rc<Shape<'a>>) -> bool {
         }
         for field in shape.fields.iter() {
             let inner = shapes.of(field);
-            if secret(shapes, &field.name, &inner, "").is_some() {
+            if test(shapes, field, "") {
                 return true;
             }
             if !inner.form.is_scalar() && seen.len() < 2_000 && seen.insert(field.source.clone()) {

@@ -1,0 +1,46 @@
+//! What `tfgen test` makes up and compares, without a client.
+
+use serde_json::json;
+
+use super::compare::{arrived, differences};
+use super::prepare::CaseBuilder;
+use crate::catalog::Resources;
+use crate::mock::tests::resolve;
+
+#[test]
+fn a_synonym_has_arrived_and_is_no_difference() {
+    let resolved = resolve(
+        "CRUD /teams/{id}: {read: {id: string, rights: [string]}}",
+        "resources: {team: {attributes: {rights: {synonyms: {write: edit}}}}}",
+    );
+    let resources = Resources::new(&resolved.model);
+    let root = &resources.by_name["team"].root;
+    let written = json!({"rights": ["read", "write"]});
+    for (right, is_same) in [("edit", true), ("admin", false)] {
+        let shown = json!({"rights": ["read", right]});
+        let rights = root.child("rights").unwrap().shape();
+        assert_eq!(
+            arrived(rights, &written["rights"], &shown["rights"]),
+            is_same
+        );
+        assert_eq!(differences(root, &shown, &written).is_empty(), is_same);
+    }
+}
+
+#[test]
+fn a_case_stays_in_one_mode_and_has_what_that_requires() {
+    let resolved = resolve(
+        "CRUD /records/{id}: {read: {id: string, type!: {$: {enum: [a, mx]}}, ttl: integer, weight: integer, proxied: boolean}}",
+        "resources: {record: {attributes: {type: {selects_mode: true}, proxied: {modes: [a]}, \
+         weight: {modes: [mx], required_in: [mx]}}}}\n\
+         tests: {record: {create: {type: mx}}}",
+    );
+    let resources = Resources::new(&resolved.model);
+    let mut builder = CaseBuilder::new(&resolved, &resources, false);
+    let case = builder
+        .case(&resources.by_name["record"], true)
+        .ok()
+        .unwrap();
+    assert!(case.create.contains_key("weight") && !case.create.contains_key("proxied"));
+    assert!(case.unset.is_empty());
+}

@@ -1,0 +1,51 @@
+//! Arguments whose objects allow keys beside the declared ones. Terraform silently drops such a key
+//! from an object, so they become maps or any value.
+
+use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
+
+use super::kind::{Sides, kind};
+use crate::infer::secrets::holds_secret;
+use crate::infer::shape::Shapes;
+
+/// The attribute to use in place of `object`, if its `sides` allow more keys.
+pub(super) fn loosened<'a>(
+    shapes: &Shapes<'a>,
+    object: &Attribute,
+    sides: &Sides<'a>,
+    is_managed: bool,
+) -> Option<Attribute> {
+    let shape = sides.written()?;
+    if !shape.is_open || !shape.variants.is_empty() || object.variant {
+        return None;
+    }
+    let extra = shape.element.as_ref().map(|it| shapes.flat(it));
+    let extra = extra.filter(|it| it.form.is_scalar());
+    let is_like_extra = |form| extra.as_ref().is_some_and(|it| it.form == form);
+    let is_uniform = shape
+        .fields
+        .iter()
+        .all(|it| is_like_extra(shapes.of(it).form));
+    let map = extra.clone().filter(|_| is_uniform);
+    let map = map.map(|it| kind(shapes, Sides::output(it)).0.map());
+    let mut loose = object.clone();
+    loose.attributes.clear();
+    loose.constants.clear();
+    loose.kind = match (map, &object.kind) {
+        (Some(map), Kind::Object) => map,
+        (Some(map), Kind::List(_)) => map.list(),
+        (Some(map), Kind::Map(_)) => map.map(),
+        _ => {
+            (loose.min_items, loose.max_items, loose.ordered) = (None, None, false);
+            Kind::Any
+        }
+    };
+    if has_secret(object) || sides.iter().any(|it| holds_secret(shapes, it)) {
+        loose.sensitive = true;
+        loose.write_only = is_managed && loose.presence != Presence::Computed;
+    }
+    Some(loose)
+}
+
+fn has_secret(attribute: &Attribute) -> bool {
+    attribute.sensitive || attribute.attributes.iter().any(has_secret)
+}
