@@ -81,12 +81,17 @@ pub fn is_immutable(name: &str, shape: &Shape, is_borrowed: bool) -> bool {
         // What cannot change "once set" can still be set later.
         let is_conditional = prose.has(IMMUTABLE_CONDITIONS)
             || (prose.has("once") && !prose.has("created creation"));
-        at_first || (prose.says(SAYS_IMMUTABLE) && !is_conditional)
+        let is_labelled =
+            prose.opens_with("immutable") && prose.words().all(|it| among(it, ITSELF));
+        let is_plural = prose.says("are immutable") && is_about(name, sentence);
+        let is_said =
+            prose.says(SAYS_IMMUTABLE) || is_plural || (is_labelled && name != "immutable");
+        at_first || (is_said && !is_conditional)
     };
     let sentences = shape
         .description
         .split('.')
-        .filter(|sentence| sentence.contains(" be ") || sentence.contains("immutable"));
+        .filter(|sentence| sentence.contains(" be ") || sentence.contains("mmutable"));
     let is_own_prose = !is_borrowed && !shape.has_shared_description;
     let is_meant = |it: &&str| shape.form.is_scalar() || (is_own_prose && is_about(name, it));
     shape.immutable || sentences.take(8).filter(is_meant).any(says_so)

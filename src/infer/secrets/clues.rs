@@ -40,7 +40,10 @@ pub(super) fn reveal(name: &str, shape: &Shape, inner: &Shape) -> Option<&'stati
     if !shape.title.is_empty() && names_a_secret(&snake(shape.title)) {
         return Some("its title is a secret's");
     }
-    is_credential_name(&subject(shape.description)).then_some("its description calls it a secret")
+    let subject = subject(shape.description);
+    // Prose calls many a plain address a "connection URL".
+    (is_credential_name(&subject) && !subject.ends_with("url"))
+        .then_some("its description calls it a secret")
 }
 
 /// A secret's name, or that of an address which usually has a password in it.

@@ -32,6 +32,9 @@ fn prose_fixes_an_object_only_where_it_speaks_of_all_of_it() {
           role: {title: string, $: {description: The role. This field is immutable.}}
           zones: {$: {type: array, items: {type: string}, description: The zones cannot be changed after creation.}}
           labels: {$: {additionalProperties: {type: string}, description: Cannot be updated.}}
+          tags: {$: {type: array, items: {type: string}, description: Tags are immutable.}}
+          disk: {size: integer, $: {description: Immutable. The disk to boot from.}}
+          rules: {$: {type: array, items: {type: string}, description: Their ids are immutable.}}
           owner: {login: string, $: {description: The owner's login cannot be changed.}}
           image: Image
           spec: {job: Job}
@@ -39,8 +42,8 @@ fn prose_fixes_an_object_only_where_it_speaks_of_all_of_it() {
         Job: {args: {$: {type: array, items: {type: string}, description: Cannot be updated.}}}
         ",
     );
-    let others = "owner image spec.job.args";
-    assert_marks(&snapshot, "replace", "role zones labels", others);
+    let others = "rules owner image spec.job.args";
+    assert_marks(&snapshot, "replace", "role zones labels tags disk", others);
 }
 
 #[test]

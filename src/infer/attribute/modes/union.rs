@@ -217,7 +217,7 @@ impl<'a> Union<'a> {
 
     /// The modes in which every variant needs a value for it from the user.
     fn requiring(&self, shapes: &Shapes<'a>, node: &Node) -> Vec<String> {
-        let Some(Field { name, .. }) = self.field(node) else {
+        let Some(field) = self.field(node).filter(|it| !shapes.of(it).nullable) else {
             return Vec::new();
         };
         let is_excused = |field: &Field| {
@@ -225,7 +225,8 @@ impl<'a> Union<'a> {
             shape.nullable || shape.read_only || shape.default.is_some()
         };
         let lenient = self.modes_where(|it| {
-            !it.requires.contains(&**name) || it.shape.field(name).is_some_and(is_excused)
+            !it.requires.contains(&*field.name)
+                || it.shape.field(&field.name).is_some_and(is_excused)
         });
         self.modes().difference(&lenient).cloned().collect()
     }
