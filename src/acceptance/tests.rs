@@ -44,3 +44,15 @@ fn a_case_stays_in_one_mode_and_has_what_that_requires() {
     assert!(case.create.contains_key("weight") && !case.create.contains_key("proxied"));
     assert!(case.unset.is_empty());
 }
+
+#[test]
+fn a_map_gets_the_keys_that_its_schema_requires() {
+    let resolved = resolve(
+        "CRUD /rules/{id}: {read: {id: string, tags!: {kind!: string, $: {additionalProperties: {type: string}}}}}",
+        "",
+    );
+    let resources = Resources::new(&resolved.model);
+    let mut builder = CaseBuilder::new(&resolved, &resources, false);
+    let case = builder.case(&resources.by_name["rule"], true).ok().unwrap();
+    assert!(case.create["tags"]["kind"].is_string());
+}

@@ -130,6 +130,10 @@ impl Sampler {
                 let one = |_| self.make(&slot.element(), unique, test);
                 (0..size).map(one).collect()
             }
+            // It stands for an object that allows more keys than it declares.
+            Kind::Map(_) if !slot.first().required().is_empty() => {
+                self.sample(slot, unique, &|_| true)
+            }
             Kind::Map(_) => {
                 let value = self.make(&slot.element(), unique, test)?;
                 Some(json!({"tfgen": value}))

@@ -17,6 +17,8 @@ impl Sampler {
         let start = || current.cloned().or_else(made);
         match slot.shape.kind {
             Kind::Object => self.vary_object(slot, &start()?),
+            // A declared key has a schema of its own, which that of the other values may not suit.
+            Kind::Map(_) if !slot.first().required().is_empty() => None,
             Kind::List(_) | Kind::Set(_) | Kind::Map(_) => {
                 let mut collection = start()?;
                 let first = first_element(&mut collection)?;

@@ -5,7 +5,8 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::kind::{Sides, kind};
 use crate::infer::secrets::holds_secret;
-use crate::infer::shape::Shapes;
+use crate::infer::shape::{Shape, Shapes};
+use crate::words::abridge;
 
 /// The attribute to use in place of `object`, if its `sides` allow more keys.
 pub(super) fn loosened<'a>(
@@ -30,6 +31,8 @@ pub(super) fn loosened<'a>(
     let mut loose = object.clone();
     loose.attributes.clear();
     loose.constants.clear();
+    loose.description = format!("{} {}", object.description, known_keys(shapes, shape));
+    loose.description = loose.description.trim().into();
     loose.kind = match (map, &object.kind) {
         (Some(map), Kind::Object) => map,
         (Some(map), Kind::List(_)) => map.list(),
@@ -44,6 +47,19 @@ pub(super) fn loosened<'a>(
         loose.write_only = is_managed && loose.presence != Presence::Computed;
     }
     Some(loose)
+}
+
+/// The declared keys as a sentence, since no attribute documents them any more.
+fn known_keys(shapes: &Shapes, shape: &Shape) -> String {
+    let writable = shape.fields.iter().filter(|it| !shapes.of(it).read_only);
+    let keys = writable.map(|it| match it.required {
+        true => format!("`{}` (required)", it.field),
+        false => format!("`{}`", it.field),
+    });
+    match Vec::from_iter(keys).join(", ") {
+        none if none.is_empty() => none,
+        keys => abridge(&format!("Its keys include {keys}."), 400),
+    }
 }
 
 fn has_secret(attribute: &Attribute) -> bool {

@@ -123,9 +123,10 @@ fn an_object_that_allows_more_keys_takes_them() {
           seen: {at: string, $: {additionalProperties: true, readOnly: true}}
         ",
     );
-    assert_eq!(line(&snapshot, "options"), "map(string)");
-    assert_eq!(line(&snapshot, "mixed"), "any");
-    assert_eq!(line(&snapshot, "login"), "any sensitive write_only");
+    let options = "map(string) description=Its keys include `mode`.";
+    assert_eq!(line(&snapshot, "options"), options);
+    assert_marks(&snapshot, "any ", "mixed login", "");
+    assert_marks(&snapshot, "sensitive write_only", "login", "mixed");
     assert_eq!(line(&snapshot, "seen"), "object computed");
 }
 
