@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
+use super::modes::{may_join, mode_of};
 use super::{ObjectSchemas, OtherObjects, Risk, Slot, is_name};
 use crate::values::{Sampling, View, field_name, schema_of};
 
@@ -70,12 +71,20 @@ impl Sampler {
                 .iter()
                 .partition(|it| arguments.contains_key(it.name()));
             for node in unsent {
+                let is_asked = || outer.requires(node, &sent, self.is_live);
                 if node.model.presence == Presence::Required
-                    || outer.requires(node, &sent, self.is_live)
+                    || (is_asked() && may_join(node, &plain, arguments))
                 {
                     let json = self.smallest(node, outer).ok_or(node)?;
                     arguments.insert(node.name().to_owned(), json);
                 }
+            }
+        }
+        let mode = mode_of(&plain, arguments);
+        for node in plain.into_iter().filter(|it| mode.requires(it)) {
+            if !arguments.contains_key(node.name()) {
+                let json = self.smallest(node, outer).ok_or(node)?;
+                arguments.insert(node.name().to_owned(), json);
             }
         }
         Ok(())
@@ -120,6 +129,10 @@ impl Sampler {
                 let unique = unique || size > 1;
                 let one = |_| self.make(&slot.element(), unique, test);
                 (0..size).map(one).collect()
+            }
+            // It stands for an object that allows more keys than it declares.
+            Kind::Map(_) if !slot.first().required().is_empty() => {
+                self.sample(slot, unique, &|_| true)
             }
             Kind::Map(_) => {
                 let value = self.make(&slot.element(), unique, test)?;

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
-use super::{Category, Risk, Sampler, Slot, is_hidden};
+use super::{Category, Risk, Sampler, Slot, is_hidden, keeps_mode};
 use crate::values::is_same;
 
 impl Sampler {
@@ -17,6 +17,8 @@ impl Sampler {
         let start = || current.cloned().or_else(made);
         match slot.shape.kind {
             Kind::Object => self.vary_object(slot, &start()?),
+            // A declared key has a schema of its own, which that of the other values may not suit.
+            Kind::Map(_) if !slot.first().required().is_empty() => None,
             Kind::List(_) | Kind::Set(_) | Kind::Map(_) => {
                 let mut collection = start()?;
                 let first = first_element(&mut collection)?;
@@ -38,7 +40,7 @@ impl Sampler {
             let belongs = if it.model.variant {
                 object.contains_key(it.name())
             } else {
-                outer.takes(it)
+                outer.takes(it) && keeps_mode(it, node, &object)
             };
             belongs && (!is_hidden(it) || is_hidden(node))
         };
