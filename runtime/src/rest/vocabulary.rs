@@ -128,6 +128,7 @@ pub fn names_a_secret(field: &str) -> bool {
     match all[..stem.map_or(0, |last| last + 1)] {
         [first, _, ..] if DISCLAIMERS.contains(first) => false,
         [.., before, "token"] => !BOOKMARKS.contains(before),
+        [.., "signing", "keys"] => false,
         [.., before, "key" | "keys"] => KEYS.contains(before),
         [.., "access" | "api" | "auth", "tokens"] | [.., "client", "secrets"] => true,
         [.., "pin" | "recovery" | "backup", "code" | "codes"] => true,

@@ -36,11 +36,10 @@ pub(crate) fn refresh(
 ) -> Refreshed {
     let mut stored = stored.clone();
     let is_import = stored.private.origin == Origin::Importing;
-    let (mut read, screened) = screen(root, &mut stored, read);
+    // What the screen leaves out is not blank, so it comes second.
+    let filled = is_import.then(|| import::with_required_blanks(root, read));
+    let (mut read, screened) = screen(root, &mut stored, filled.as_ref().unwrap_or(read));
     judge_again(root, &mut stored);
-    if is_import {
-        read = import::with_required_blanks(root, &read);
-    }
     let (state, echo) = (&stored.state, &stored.echo(root));
     let echo = &strays::adopt(
         root,

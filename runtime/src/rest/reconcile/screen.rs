@@ -20,6 +20,7 @@ use crate::value::Value;
 const SHORTEST: usize = 4;
 /// The same for one of many texts inside a secret, not all of which are secret.
 const SHORTEST_PART: usize = 6;
+const LONGEST_WORD: usize = 11;
 
 pub(crate) struct Screen<'a> {
     root: &'a Node,
@@ -56,7 +57,7 @@ impl<'a> Screen<'a> {
             );
             public.insert(leaf.text);
         }
-        let scanner = |values: &[&Value], wanted, is_telling: fn(&Leaf) -> bool| {
+        let secrets = |values: &[&Value], wanted, is_telling: fn(&Leaf) -> bool| {
             let mut secrets = Vec::new();
             for value in values {
                 each_picked(shape, value, wanted, |leaves| {
@@ -68,7 +69,7 @@ impl<'a> Screen<'a> {
                 });
             }
             secrets.retain(|it| it.len() >= SHORTEST && !public.contains(it));
-            Scanner::new(secrets)
+            secrets
         };
         let real = |value: &&Value| {
             rewrite(shape, value, &mut |node, value| {
@@ -77,13 +78,17 @@ impl<'a> Screen<'a> {
         };
         let others = Vec::from_iter(others.iter().map(real));
         let all = Vec::from_iter(others.iter().chain([configured]));
+        let mut sensitive = secrets(&all, |it| it.model.sensitive, looks_random);
+        // Where `postgres` is the password and the engine too, nobody can tell from the engine.
+        sensitive.retain(|it| it.len() > LONGEST_WORD || !it.chars().all(char::is_alphabetic));
+        let is_long = |it: &Leaf| it.text.len() >= SHORTEST_PART;
         Self {
-            sensitive: scanner(&all, |it| it.model.sensitive, looks_random),
-            write_only: scanner(
+            sensitive: Scanner::new(sensitive),
+            write_only: Scanner::new(secrets(
                 &[configured],
                 |it| it.form == Form::WriteOnly,
-                |it| it.text.len() >= SHORTEST_PART,
-            ),
+                is_long,
+            )),
             vetted: None,
             public,
             root,

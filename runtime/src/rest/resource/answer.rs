@@ -63,7 +63,12 @@ impl Read {
     }
 
     /// Whether it shows nothing but the values that were used to ask for it.
-    pub fn is_empty(&self, root: &Node) -> bool {
+    pub fn is_empty(&self, Resource { root, read, .. }: &Resource) -> bool {
+        // An element of a list is there, whatever it holds.
+        let is_in_list = read.unwrap.keys().last().is_some_and(|it| it == "0");
+        if is_in_list && let Some(Json::Array(list)) = read.unwrap.holder().get(&self.json) {
+            return list.is_empty();
+        }
         let mut arguments = root.children_where(|it| !it.identity && !it.is_output());
         let has_arguments = arguments.clone().any(Node::is_readable);
         self.object.is_null()

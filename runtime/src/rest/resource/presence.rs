@@ -172,9 +172,7 @@ fn not_the_object(remote: &Remote<'_>, known: &Known, read: &Read) -> Option<Fai
             "It has none of the object's fields.".to_owned()
         }
         (Some(_), None)
-            if has_arguments
-                && read.fingerprint.fields.is_empty()
-                && read.is_empty(&resource.root) =>
+            if has_arguments && read.fingerprint.fields.is_empty() && read.is_empty(resource) =>
         {
             "It has neither the object's key nor any of its arguments.".to_owned()
         }

@@ -103,7 +103,7 @@ impl<'a> Remote<'a> {
         let path = response.url.path().to_owned();
         let empty_is_gone = call.model.gone.contains(&response.status);
         let read = Read::of(self.resource, call, self.session.body(call, response)?);
-        let read = read.filter(|it| !(empty_is_gone && it.is_empty(&self.resource.root)));
+        let read = read.filter(|it| !(empty_is_gone && it.is_empty(self.resource)));
         Ok(read.map_or(Sight::Deleted, |read| {
             Sight::Object(Read { etag, path, ..read }.into())
         }))

@@ -77,7 +77,7 @@ pub(super) async fn is_any_names_answer(remote: &Remote<'_>, read: &Read) -> boo
     let own = resource
         .own_key()
         .filter(|it| it.model.kind == Kind::String && !it.is_output());
-    let Some(own) = own.filter(|_| read.is_empty(&resource.root)) else {
+    let Some(own) = own.filter(|_| read.is_empty(resource)) else {
         return false;
     };
     let mut probe = read.address.clone();

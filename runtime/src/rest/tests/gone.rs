@@ -252,3 +252,12 @@ fn an_element_that_is_only_a_name_is_the_object() {
     it.apply(json!({"name": "a"}), script).succeeds();
     it.refresh(r#"GET /widgets -> 200 ["b", "a"]"#).succeeds();
 }
+
+#[test]
+fn an_object_in_a_list_of_one_is_gone_only_when_the_list_is_empty() {
+    let mut model = widget(|_| {});
+    model.read = model.read.unwrap("/items/0").gone(&[200]);
+    let mut it = Scenario::new(model).created(json!({}), json!({"id": "1", "name": "a"}));
+    assert_eq!(it.sees(json!({"items": [{"id": "1"}]})), json!({"id": "1"}));
+    assert!(it.sees(json!({"items": []})).is_null());
+}

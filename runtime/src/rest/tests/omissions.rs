@@ -138,3 +138,18 @@ fn a_create_only_list_that_was_stored_as_a_set_is_not_replaced() {
     it.apply(json!({"hosts": ["b", "a"]}), script)
         .reports("`hosts` keeps its order");
 }
+
+#[test]
+fn empty_text_is_sent_only_once_a_put_has_reset_it() {
+    let shown = json!({"id": "1", "size": 1, "site": ""});
+    let mut it = Scenario::new(replaced(fields)).imported(shown.clone());
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PUT /widgets/1 {{"size": 2}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "size": 2, "site": "default"}}
+        PUT /widgets/1 {{"size": 2, "site": ""}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "size": 2, "site": ""}}"#
+    );
+    it.apply(json!({"size": 2}), &script)
+        .reports("The update was sent without `key`");
+}

@@ -143,3 +143,26 @@ fn an_error_hides_fields_with_a_secrets_name_and_keeps_complaints_about_them() {
         assert!(detail.contains(shown), "{detail}");
     }
 }
+
+#[test]
+fn a_password_that_is_a_common_word_costs_no_other_attribute() {
+    let shown = json!({"id": "1", "password": "postgres", "uri": "postgres://host"});
+    assert_eq!(
+        Scenario::new(widget(fields))
+            .imported(shown.clone())
+            .state(),
+        shown
+    );
+}
+
+#[test]
+fn a_required_value_that_holds_a_secret_is_not_imported_as_empty() {
+    let mut it = Scenario::new(widget(|a| _ = a.string("url").required()));
+    it.block.restore(
+        &json!({"id": "1"}),
+        br#"{"tfgen": 1, "origin": "importing"}"#,
+    );
+    let script = format!(r#"GET /widgets/1 -> 200 {{"id": "1", "url": "https://u:{KEY}@host"}}"#);
+    it.refresh(&script).reports("A secret is left out of `url`");
+    assert_eq!(it.state(), json!({"id": "1"}));
+}

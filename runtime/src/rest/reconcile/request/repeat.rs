@@ -38,6 +38,8 @@ pub(crate) enum Level {
     Configured,
     /// The server's values too, where they are not empty and the description allows them.
     Valid,
+    /// All but empty text, which some servers take for an order to clear something.
+    Whole,
     Everything,
 }
 
@@ -81,12 +83,11 @@ impl Update<'_> {
             // An alias that is on its way out could override the argument that replaces it.
             _ if node.model.deprecated && (level == Level::Valid || is_blank(before)) => false,
             // The server's own value may break the description, as a new member of an enum does.
-            _ if !is_blank(before) => level == Level::Everything || is_valid(),
+            _ if !is_blank(before) => level >= Level::Whole || is_valid(),
             Value::Bool(_) | Value::Number(_) => is_valid(),
-            _ => {
-                (level == Level::Everything || node.model.default.is_some() || node.model.nullable)
-                    && is_valid()
-            }
+            _ if node.model.default.is_some() || node.model.nullable => is_valid(),
+            Value::String(_) => level == Level::Everything && is_valid(),
+            _ => level >= Level::Whole && is_valid(),
         };
         is_wanted.then(|| {
             encode(
@@ -178,8 +179,8 @@ impl Update<'_> {
             _ => own.planned,
         };
         let says_something = !is_blank(kept) || matches!(kept, Value::Bool(_) | Value::Number(_));
-        let is_allowed = (self.repeat.level == Level::Everything && !is_blank(kept))
-            || validate::accepts(node, kept);
+        let is_allowed =
+            (self.repeat.level >= Level::Whole && !is_blank(kept)) || validate::accepts(node, kept);
         let can_be_sent = says_something && kept.is_known() && !has_mask(kept) && is_allowed;
         (can_be_sent && !is_removed && !node.model.variant).then(|| kept.clone())
     }

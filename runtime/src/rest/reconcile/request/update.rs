@@ -52,7 +52,7 @@ impl Update<'_> {
         for node in root.declared().filter(|it| self.write.sets(it)) {
             let level = self.repeat.of(&node.update.pointer());
             let Some(mut entry) = self.entry(root, node, &modes, versions, level, &mut body) else {
-                let is_kept = level == Level::Everything && !modes.exclude(node);
+                let is_kept = level >= Level::Whole && !modes.exclude(node);
                 entries.extend(self.unreadable(node, versions, raw).filter(|_| is_kept));
                 continue;
             };

@@ -102,7 +102,7 @@ impl Search<'_> {
         let has_more_than_a_name = self.wanted(configured).any(|(it, _)| !it.identity);
         match remote.read(configured).await {
             Ok(Some(read))
-                if !read.is_empty(&remote.resource.root)
+                if !read.is_empty(remote.resource)
                     && self.matches(configured, &read.object, closeness)
                     && (has_more_than_a_name || self.certainty != Certainty::Contested) =>
             {

@@ -38,7 +38,7 @@ impl<'a> Attempts<'a> {
             kept,
         } = &private.omissions;
         let level = match write.effect {
-            Effect::Whole => Level::Everything,
+            Effect::Whole => Level::Whole,
             _ if *is_reset => Level::Valid,
             _ => Level::Nothing,
         };
@@ -237,7 +237,7 @@ impl<'a> Attempts<'a> {
                 .body(self.root, self.versions(it), &it.raw)
                 .entries
         });
-        Losses::of(self.root, write, self.next.private, [sent, &before, &after])
+        Losses::of(self.root, write, &self.next, [sent, &before, &after])
     }
 
     /// Adds to `known` what the server has shown that it does with fields that are left out. A value

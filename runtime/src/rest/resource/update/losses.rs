@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use crate::rest::codec::is_blank_json;
 use crate::rest::model::Kind;
 use crate::rest::reconcile::defaults::is_default;
-use crate::rest::reconcile::request::Entry;
+use crate::rest::reconcile::request::{Entry, Update};
 use crate::rest::reconcile::verdict::blanked;
 use crate::rest::reconcile::{AfterWrite, Private};
 use crate::rest::resolved::Node;
@@ -28,7 +28,7 @@ impl Losses {
     pub fn of(
         root: &Node,
         write: AfterWrite<'_>,
-        private: &Private,
+        update: &Update<'_>,
         [sent, before, after]: [&[Entry]; 3],
     ) -> Self {
         let value = |entries: &'_ [Entry], entry: &Entry| {
@@ -44,7 +44,7 @@ impl Losses {
             let node = root.declared().find(|it| it.update == entry.field);
             let set = match () {
                 () if has_lost(was, &now) => &mut found.lost,
-                () if node.is_some_and(|it| is_reset(it, write, private)) => &mut found.lost,
+                () if node.is_some_and(|it| is_reset(it, write, update.private)) => &mut found.lost,
                 () if *was != now => &mut changed,
                 () if !is_blank_json(was) && value(sent, entry).is_none() => &mut found.kept,
                 () => continue,
@@ -61,7 +61,7 @@ impl Losses {
                 .filter(|it| !is_sent(it)),
         );
         found.is_general = !found.lost.iter().all(is_sent);
-        if found.is_general {
+        if found.is_general || update.is_whole() {
             // Otherwise a value that changed is a colleague's edit, or follows from ours.
             let is_argument =
                 |it: &String| root.arguments().any(|node| node.update.pointer() == *it);
