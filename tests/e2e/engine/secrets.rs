@@ -317,3 +317,93 @@ fn a_list_does_not_quote_its_secret_filter() {
         t.fail(&["query"]).assert_says("(sensitive) is no key");
     });
 }
+
+#[test]
+fn a_query_prints_no_secret() {
+    let model = |identity: &str| {
+        widget(&format!(
+            "
+            list: {{call: GET /widgets, items: ''}}
+            attributes: {{id: {{sensitive: {identity}}}, password: {{type: string, write_only: true}}}}"
+        ))
+    };
+    for is_identity in [true, false] {
+        setup(model(&is_identity.to_string()), crud, |t| {
+            let id = if is_identity { SECRET } else { "1" };
+            let name = format!("db://u:{SECRET}@host");
+            let object = json!({"id": id, "name": name, "password": SECRET});
+            t.api
+                .store()
+                .objects
+                .insert(format!("/widgets/{id}"), object);
+            let query = "list \"t_widget\" \"all\" {\nprovider = t\ninclude_resource = true\n}";
+            t.provider("").write("all.tfquery.hcl", query);
+            let run = match is_identity {
+                true => t
+                    .fail(&["query", "-json"])
+                    .assert_says("which is a secret")
+                    .text(),
+                false => t
+                    .run(&["query", "-json"])
+                    .assert_says("list_resource_found")
+                    .text(),
+            };
+            assert!(!run.contains(SECRET), "{run}");
+        });
+    }
+}
+
+#[test]
+fn a_token_endpoint_on_another_host_gets_no_headers() {
+    let issuer = Api::start(|_, _| Reply::new(200, json!({"access_token": "issued"})));
+    let oauth2 = format!(
+        "provider: {{oauth2: {{grant: client_credentials, token_url: '{}/token'}}}}",
+        issuer.url
+    );
+    setup(with(widget(""), &oauth2), crud, |t| {
+        t.provider(r#"client_id = "me"; headers = { X-Own = "own" }"#);
+        t.widget("").apply();
+        assert_eq!(t.api.store().last("POST").header("x-own"), "own");
+        assert_eq!(issuer.store().last("POST").header("x-own"), "");
+    });
+}
+
+#[test]
+fn every_token_that_a_renewal_issues_is_revoked() {
+    let model = "
+        ephemeral_resources:
+          token:
+            open: POST /login
+            renew: {call: POST /renew, always: [token]}
+            close: {call: POST /logout, always: [token]}
+            expires: ttl
+            attributes:
+              token: {type: string, computed: true, sensitive: true}
+              ttl: {type: integer, computed: true}";
+    let issuing = |request: &Request, store: &mut Store| {
+        if request.path == "/logout" {
+            store
+                .objects
+                .remove(request.json["token"].as_str().unwrap());
+            return Reply::empty(204);
+        }
+        let token = format!("issued-{}", store.log.len());
+        store.objects.insert(token.clone(), Json::Null);
+        Reply::new(200, json!({"token": token, "ttl": 1}))
+    };
+    setup(with(widget(""), model), issuing, |t| {
+        t.config(
+            r#"ephemeral "t_token" "it" {}
+            resource "terraform_data" "slow" {
+              provisioner "local-exec" {
+                command     = "sleep 2"
+                environment = { TOKEN = ephemeral.t_token.it.token }
+              }
+            }"#,
+        );
+        t.apply();
+        let store = t.api.store();
+        assert!(store.log.iter().any(|it| it.path == "/renew"));
+        assert!(store.objects.is_empty(), "{:?}", store.objects);
+    });
+}

@@ -151,7 +151,8 @@ fn agrees(node: &Node, of: Outcome<'_>, free: Text) -> bool {
         _ if has_mask(of.shown) && of.shown != of.prior => true,
         Relation::Different => false,
         // A server that held the old value as it was written completes nothing.
-        Relation::Completed => !is_choice(&shown) && !(is_as_before && of.prior == of.before),
+        Relation::Completed if is_as_before && of.prior == of.before => false,
+        Relation::Completed => !is_choice(&shown),
         Relation::Unknown if shown.is_empty() => free == Text::MayDiffer && !was_blanked(node, of),
         Relation::Unknown if is_choice(&wanted) => {
             let [wanted, all] = [&wanted, &shown].map(|it| String::from_iter(folded(it)));

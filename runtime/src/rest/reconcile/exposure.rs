@@ -44,7 +44,8 @@ pub(super) fn note_secrets(root: &Node, write: AfterWrite<'_>, stored: &mut Stor
         // A value that only a read has shown may be a hash; only outputs can afford to trust it.
         let is_real =
             written.contains(secret) || answered.contains(secret) || outputs.contains(path);
-        if !(is_real && returned.contains(secret)) && !ignored.contains(path) {
+        let is_returned = (is_real && returned.contains(secret)) || ignored.contains(path);
+        if !is_returned {
             private.secrets.insert((*path).to_owned(), false);
         }
     }

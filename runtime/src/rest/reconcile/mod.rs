@@ -25,6 +25,7 @@ pub(crate) mod request;
 mod screen;
 mod secrets;
 mod spelling;
+mod stored;
 mod strays;
 #[cfg(test)]
 mod tests;
@@ -37,8 +38,9 @@ pub(crate) use disagreement::Disagreement;
 pub(crate) use likeness::{Leniency, shows};
 pub(crate) use masks::has_mask;
 pub(crate) use pairing::satisfied;
-pub(crate) use private::{Fingerprint, Omissions, Origin, Private, Stored, sparse};
+pub(crate) use private::{Fingerprint, Omissions, Origin, Private, sparse};
 pub(crate) use screen::{Screen, Withheld};
 pub(crate) use secrets::{secrets, without_masks, without_secrets};
+pub(crate) use stored::Stored;
 pub(crate) use tree::object;
 pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::compare::{equivalent, same};
 use super::screen::Withheld;
-use super::secrets::comparable;
 use super::strays::Sightings;
 use super::tree::{object, rewrite};
 use crate::rest::code::MAY_BE_OLDER;
@@ -15,7 +13,6 @@ use crate::rest::codec::{decode, is_blank_json};
 use crate::rest::model::{Kind, Upgrade};
 use crate::rest::resolved::{Node, Shape};
 use crate::rest::upgrade;
-use crate::value::normalize;
 use crate::{Diagnostic, Result, Value};
 
 const FORMAT: u64 = 1;
@@ -94,81 +91,7 @@ pub(crate) struct Fingerprint {
     pub endpoint: Option<String>,
 }
 
-type Attributes = BTreeMap<String, Value>;
-
-/// All that is stored about one object.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stored {
-    pub state: Value,
-    pub private: Private,
-}
-
-impl Stored {
-    /// An object whose import has begun, and that has not been read yet.
-    pub fn importing(state: Value) -> Self {
-        let private = Private {
-            origin: Origin::Importing,
-            ..Private::default()
-        };
-        Self { state, private }
-    }
-
-    /// State, with the values that really address the object.
-    pub fn address(&self) -> Value {
-        overlay(self.state.clone(), &self.private.address)
-    }
-
-    /// Where else the object may be.
-    pub fn other_address(&self) -> Option<Value> {
-        let other = &self.private.other_address;
-        (!other.is_empty()).then(|| overlay(self.address(), other))
-    }
-
-    /// The client composes the accents in state, so an address that has them apart is kept here.
-    pub fn keep_exact_address(&mut self, root: &Node) {
-        for name in root.children_where(|it| it.identity).map(Node::name) {
-            let value = self.state.get(name);
-            if value.as_str().is_some_and(|text| normalize(text) != text) {
-                let exact = self.private.address.entry(name.to_owned());
-                exact.or_insert_with(|| value.clone());
-            }
-        }
-    }
-
-    /// What the server last said.
-    pub fn echo(&self, root: &Node) -> Value {
-        overlay(comparable(root.shape(), &self.state), &self.private.echoes)
-    }
-
-    /// Keeps of `echo` what state does not imply.
-    pub(super) fn keep_echo(&mut self, root: &Node, echo: &Value) {
-        let state = comparable(root.shape(), &self.state);
-        let echo = comparable(root.shape(), echo);
-        let differing = root.children_where(|child| {
-            let name = child.name();
-            let is_equal = if has_nullable(child) {
-                same
-            } else {
-                equivalent
-            };
-            !is_equal(child.shape(), state.get(name), echo.get(name))
-        });
-        let entry = |child: &Node| (child.name().to_owned(), echo.get(child.name()).clone());
-        self.private.echoes = differing.map(entry).collect();
-        self.private.has_exact_blanks = root.children.iter().any(has_nullable);
-    }
-}
-
-fn has_nullable(node: &Node) -> bool {
-    node.model.nullable || node.children.iter().any(has_nullable)
-}
-
-fn overlay(mut object: Value, attributes: &Attributes) -> Value {
-    for (name, value) in attributes {
-        object.set(name, value);
-    }
-    object
-}
+pub(super) type Attributes = BTreeMap<String, Value>;
 
 /// How the object came into state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

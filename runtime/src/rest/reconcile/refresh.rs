@@ -72,19 +72,7 @@ pub(crate) fn refresh(
     let mut private = stored.private;
     private.drifted = drifted.values;
 
-    for node in &root.children {
-        let (name, own) = (node.name(), objects.get(node.name()));
-        if node.identity && (node.is_output() || is_blank(merged.get(name))) {
-            // Whatever a read says, the value that led to the object is the one to keep.
-            let moved = node.is_output().then(|| private.address.remove(name));
-            merged.set(name, moved.flatten().unwrap_or_else(|| own.state.clone()));
-        } else if !equivalent(node.shape(), own.echo, own.read) && node.is_readable() {
-            private.address.remove(name);
-            if let Some(spelling) = recall_spelling(node, &mut private, own) {
-                merged.set(name, spelling);
-            }
-        }
-    }
+    keep_spellings(root, objects, &mut merged, &mut private);
     walk(root.shape(), &merged, &mut |node, value| {
         if node.is_secret() && (node.is_output() || is_import) && !value.is_null() {
             private.secrets.entry(node.path.clone()).or_insert(true);
@@ -104,6 +92,23 @@ pub(crate) fn refresh(
         stored,
         reordered,
         screened,
+    }
+}
+
+/// Keeps in `merged` what addresses the object, and the user's spelling of what has drifted back.
+fn keep_spellings(root: &Node, objects: Refresh<'_>, merged: &mut Value, private: &mut Private) {
+    for node in &root.children {
+        let (name, own) = (node.name(), objects.get(node.name()));
+        if node.identity && (node.is_output() || is_blank(merged.get(name))) {
+            // Whatever a read says, the value that led to the object is the one to keep.
+            let moved = node.is_output().then(|| private.address.remove(name));
+            merged.set(name, moved.flatten().unwrap_or_else(|| own.state.clone()));
+        } else if !equivalent(node.shape(), own.echo, own.read) && node.is_readable() {
+            private.address.remove(name);
+            if let Some(spelling) = recall_spelling(node, private, own) {
+                merged.set(name, spelling);
+            }
+        }
     }
 }
 

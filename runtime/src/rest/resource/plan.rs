@@ -71,10 +71,7 @@ pub(super) async fn update<'a>(
     }
     let needs_write = plan::to_write(root, change).next().is_some();
     if needs_write {
-        validate::report_missing(context, root, configured, Writing::Update);
-        let mut kept = planned.clone();
-        kept.null_unknowns();
-        validate::report_modes(context, root.shape(), configured, &kept);
+        report_lacking(context, root, change);
     }
     let moves = !create_only.changed.is_empty();
     let state = if moves || needs_write {
@@ -89,6 +86,14 @@ pub(super) async fn update<'a>(
     };
     renames::record(&client.run, resource, change.planning(&state));
     Ok((state, Vec::new()))
+}
+
+/// Reports what an update would have to send, and has no value for.
+fn report_lacking(context: &Context<Client>, root: &Node, change: Change<'_>) {
+    validate::report_missing(context, root, change.configured, Writing::Update);
+    let mut kept = change.planned.clone();
+    kept.null_unknowns();
+    validate::report_modes(context, root.shape(), change.configured, &kept);
 }
 
 /// Whether the object is at the planned address already, as it is after a parent was renamed in an

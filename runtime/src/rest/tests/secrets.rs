@@ -146,7 +146,7 @@ fn an_error_hides_fields_with_a_secrets_name_and_keeps_complaints_about_them() {
 
 #[test]
 fn a_password_that_is_a_common_word_costs_no_other_attribute() {
-    let shown = json!({"id": "1", "password": "postgres", "uri": "postgres://host"});
+    let shown = json!({"id": "1", "password": "postgres", "uri": "postgres://host", "config": {}});
     assert_eq!(
         Scenario::new(widget(fields))
             .imported(shown.clone())

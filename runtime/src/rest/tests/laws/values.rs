@@ -52,6 +52,14 @@ enum Update {
     Resetting,
 }
 
+const UPDATES: [Update; 5] = [
+    Update::Put,
+    Update::MergePatch,
+    Update::Deep,
+    Update::Shallow,
+    Update::Resetting,
+];
+
 struct World {
     update: Update,
     is_strict: bool,
@@ -187,14 +195,7 @@ fn holds(wanted: &Json, held: &Json) -> bool {
 
 async fn trial(seed: u64) {
     let mut random = Rng::with_seed(seed);
-    let updates = [
-        Update::Put,
-        Update::MergePatch,
-        Update::Deep,
-        Update::Shallow,
-        Update::Resetting,
-    ];
-    let (update, is_strict) = (updates[seed as usize % updates.len()], random.bool());
+    let (update, is_strict) = (UPDATES[seed as usize % UPDATES.len()], random.bool());
     let (object, log) = (Json::Null, Vec::new());
     let server = Server(Arc::new(Mutex::new(World {
         update,
