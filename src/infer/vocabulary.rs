@@ -198,9 +198,9 @@ pub const SAYS_GUARD_IT: &str = "store it securely, store this securely, store i
     this value securely, be stored securely, keep it safe, keep it secret, keep it secure, keep this \
     secret, keep this safe, be kept secret, like a password, as a password, treated as a secret, \
     treat it as a secret, treat this as a secret, do not share it, do not share this, cannot be \
-    retrieved later";
+    retrieved later, this is a secret, including the password";
 pub const REVEALS: &str = "shown displayed returned visible revealed retrieved retrieve see view \
-    viewed available provided";
+    viewed";
 /// What may follow "once" where it means "one time".
 pub const AFTER_ONCE: &str = "at on upon in when during after and only so right immediately";
 /// What makes a token a credential.
@@ -215,7 +215,7 @@ pub const SAYS_REFERS: &str = "id of, name of, reference, references, that holds
     which holds, which contains, containing, holding, that stores, to mount, page, pagination, \
     results, idempotency, idempotent";
 pub const SAYS_SELECTS: &str = "key of the secret, key in the secret, key within the secret, key \
-    from the secret, key inside the secret, which key";
+    from the secret, key inside the secret, which key, name of the key in, names of the keys";
 /// Last words of the fields that tell of a value, and do not hold it.
 pub const DESCRIBES_VALUE: &str = "id ids uuid uid sid name names slug ref refs reference arn path \
     type kind prefix suffix hint preview fingerprint description title label message email phone \
@@ -226,6 +226,8 @@ pub const CREDENTIAL_VALUES: &str = "value data key content plaintext encrypted_
     hash code";
 /// Objects in which any text that only create's answer has is a secret.
 pub const SHOWN_ONCE_NOUNS: &str = "key token credential secret";
+/// Endings of the fields that may carry one in any object.
+pub const HANDED_OVER: &str = "url uri link command script config";
 /// Words of a path whose answer may be a secret, besides the names of secrets.
 pub const SECRET_PATHS: &str = "creds sts key keys";
 

@@ -11,7 +11,8 @@ use crate::config::Config;
 pub type ObjectForms<'a> = dyn Fn(TypeKind, &str, &str) -> Option<Attribute> + 'a;
 
 /// Where inference has made a map or any value of an object, puts the object back if `locked` or
-/// `tfgen.yaml` has one. An argument also keeps the write-only form that it has in `locked`.
+/// `tfgen.yaml` has one. An argument also keeps the write-only form that it has in `locked`, and
+/// stays a set.
 pub fn keep_attribute_forms(
     inferred: &mut Model,
     locked: Option<&Model>,
@@ -46,6 +47,16 @@ fn keep(
             && let Some(object) = object(&path)
         {
             *attribute = object;
+        }
+        // `for_each` takes only a set, so it stays one unless its order is said to matter.
+        if let Some(set @ Kind::Set(element)) = old.map(|it| &it.kind)
+            && attribute.kind == Kind::List(element.clone())
+            && attribute.distinct
+            && !attribute.ordered
+            && config.get("type").is_none()
+            && !config.is_string()
+        {
+            (attribute.kind, attribute.distinct) = (set.clone(), false);
         }
         let is_taken = |suffix: &&str| names.contains(&format!("{name}{suffix}"));
         let can_have_form = attribute.presence != Presence::Computed

@@ -18,11 +18,18 @@ fn attribute(folder: &Folder, target: &str, name: &str) -> Json {
 }
 
 #[test]
-fn a_set_becomes_a_list_with_no_upgrade() {
-    let hosts = |mark| format!("hosts: {{type: array, items: {{type: string}}, {mark}}}");
-    let folder = regenerated(&hosts("x-list-type: set"), &hosts("uniqueItems: true"));
-    assert_eq!(attribute(&folder, "out", "hosts")["type"], "list(string)");
-    assert!(!folder.read("out/tfgen.lock").contains("upgrades:"));
+fn a_set_becomes_a_list_with_no_upgrade_if_its_order_is_said_to_matter() {
+    let hosts = |mark: &str| format!("hosts: {{type: array, items: {{type: string}}, {mark}}}");
+    for (about, kind) in [
+        ("Hosts.", "set(string)"),
+        ("In order of priority.", "list(string)"),
+    ] {
+        let new = hosts(&format!("uniqueItems: true, description: {about}"));
+        let folder = regenerated(&hosts("x-list-type: set"), &new);
+        let hosts = attribute(&folder, "out", "hosts");
+        assert_eq!(hosts["type"], kind);
+        assert!(!folder.read("out/tfgen.lock").contains("upgrades:"));
+    }
 }
 
 #[test]

@@ -99,9 +99,8 @@ pub fn names_a_secret(field: &str) -> bool {
         "password passwords passcode passwd passphrase secret apikey apikeys privatekey secretkey \
          credential credentials bindpass kubeconfig",
     );
-    const WHOLE_WORDS: Words = Words(
-        "token pwd pass psk jwt authorization dsn otp totp apitoken authtoken accesstoken pin",
-    );
+    const WHOLE_WORDS: Words =
+        Words("token pwd pass psk jwt authorization dsn otp totp apitoken authtoken accesstoken");
     /// First words of a name that speaks of a secret without holding it.
     const DISCLAIMERS: Words =
         Words("has is use uses require requires allow enable public publishable masked");
@@ -116,10 +115,14 @@ pub fn names_a_secret(field: &str) -> bool {
         "page next prev previous continuation continue pagination cursor sync idempotency request \
          resume start scroll max min per",
     );
+    /// What makes `…_pin` no number to sign in with.
+    const PINNED: Words = Words("gpio version map cert certificate input output");
     /// Last words that say how a value is written, or which of several it is.
     const QUALIFIERS: Words = Words(
         "value pem data hash b base json plaintext plain text string header hex confirmation raw \
-         encoded encrypted enc current previous old new next primary secondary alt",
+         encoded encrypted enc current previous old new next primary secondary alt v sha md confirm \
+         again repeat cleartext pkcs openssh content contents live prod backup readonly seed \
+         strings str",
     );
     let words = words_of(field).map(|it| it.trim_end_matches(char::is_numeric).to_lowercase());
     let all = Vec::from_iter(words.filter(|word| !word.is_empty()));
@@ -128,11 +131,13 @@ pub fn names_a_secret(field: &str) -> bool {
     match all[..stem.map_or(0, |last| last + 1)] {
         [first, _, ..] if DISCLAIMERS.contains(first) => false,
         [.., before, "token"] => !BOOKMARKS.contains(before),
-        [.., "signing", "keys"] => false,
+        [.., "signing" | "routing", "keys"] => false,
+        [.., before, "pin"] => !PINNED.contains(before),
+        ["pin"] => true,
         [.., before, "key" | "keys"] => KEYS.contains(before),
-        [.., "access" | "api" | "auth", "tokens"] | [.., "client", "secrets"] => true,
+        [.., "access" | "api" | "auth" | "refresh", "tokens"] | [.., "client", "secrets"] => true,
         [.., "pin" | "recovery" | "backup", "code" | "codes"] => true,
-        [.., "connection" | "conn"] => all.contains(&"string"),
+        [.., "connection" | "conn"] => all.iter().any(|it| it.starts_with("str")),
         [.., last] => WHOLE_WORDS.contains(last) || ENDINGS.iter().any(|it| last.ends_with(it)),
         [] => false,
     }
@@ -157,6 +162,16 @@ pub(crate) const OBJECT_IDS: Words = Words("id uuid uid guid");
 /// What else it keeps about an object, besides its creation time.
 pub(crate) const BOOKKEEPING: Words =
     Words("links self href self_link updated updated_at update_time modified_at last_modified");
+
+/// What else a server may stamp on an object, though its description lets users write it.
+pub(crate) const STAMPS: Words = Words(
+    "etag resource_version generation created_by updated_by modified_by last_modified_by \
+     date_updated date_modified updated_on modified_on",
+);
+/// Words that make an output the state of the argument whose name follows them.
+pub(crate) const REALISED: Words = Words("effective current actual resolved applied");
+/// Words by which a refusal says that two fields do not go together.
+pub(crate) const EXCLUSIONS: Words = Words("exclusive both together either");
 
 /// The flags by which an answer says whether the call worked.
 pub const SUCCESS_FLAGS: Words = Words("success ok succeeded successful is_success");
@@ -207,6 +222,9 @@ pub(crate) const RETIREMENT_STEMS: Words = Words(
 /// Words in the names of the flags that are on while an object is in use.
 pub(crate) const LIVE_FLAGS: Words = Words("active enabled live valid");
 
+/// The keys of a pair in which one names a thing, and the other holds its value.
+pub(crate) const NAMING_KEYS: Words = Words("name key field");
+pub(crate) const NAMED_VALUES: Words = Words("value rejected_value");
 /// What servers show, in brackets, in place of a secret.
 pub(crate) const MASKS: Words = Words("redacted hidden masked filtered secret sensitive encrypted");
 /// Words in the names of the secrets that servers keep only a hash of.

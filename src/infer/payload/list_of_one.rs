@@ -26,9 +26,13 @@ pub fn only_element<'a>(
 }
 
 fn holder<'p>(shapes: &Shapes, outer: &'p Payload, known: &[Field]) -> Option<&'p Field> {
+    // With none of the object's fields and no key, its scalars can only speak of the answer.
+    let is_bare = shared(known, &outer.fields) == 0
+        && !outer.fields.iter().any(|it| among(&it.name, OBJECT_MARKS));
     let is_content = |field: &&Field| {
-        let is_list = shapes.flat_of(field).form == Form::Array;
-        !among(&field.name, METADATA) && (is_list || !has_word(&field.name, PAGE_WORDS))
+        let form = shapes.flat_of(field).form;
+        let is_about_answer = has_word(&field.name, PAGE_WORDS) || (is_bare && form.is_scalar());
+        !among(&field.name, METADATA) && (form == Form::Array || !is_about_answer)
     };
     let [only] = Vec::from_iter(outer.fields.iter().filter(is_content))[..] else {
         return None;

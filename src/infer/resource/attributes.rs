@@ -15,7 +15,7 @@ use crate::infer::operation::successes;
 use crate::infer::payload::{self, Payload};
 use crate::infer::secrets::is_secret;
 use crate::infer::shape::{Field, Form};
-use crate::infer::vocabulary::SHOWN_ONCE_NOUNS;
+use crate::infer::vocabulary::{HANDED_OVER, SHOWN_ONCE_NOUNS};
 use crate::spec::{Operation, Status};
 use crate::words::{among, last_word};
 
@@ -77,7 +77,9 @@ pub fn of<'a, 'c>(
             attribute.unreturned = true;
             // Nothing says what a free-form value holds, and what is shown once is often a secret.
             let is_free = slot.any().is_some_and(|it| is_free_form(facts, it));
-            attribute.sensitive |= is_free || (is_credential && attribute.kind == Kind::String);
+            // A link or a command that no read repeats has a token in it, which only this could keep.
+            let is_handed_over = is_credential || among(last_word(&slot.name), HANDED_OVER);
+            attribute.sensitive |= is_free || (is_handed_over && attribute.kind == Kind::String);
         }
         // An update that answers with a secret may have issued it anew.
         let is_issued = attribute.presence == Presence::Computed && attribute.sensitive;

@@ -16,9 +16,10 @@ pub(super) fn reveal(name: &str, shape: &Shape, inner: &Shape) -> Option<&'stati
         return None;
     }
     let examples = || {
-        [shape, inner]
+        let given = [shape.example, inner.example, shape.default]
             .into_iter()
-            .filter_map(|it| it.example?.as_str())
+            .flatten();
+        given.filter_map(|it| it.get(0).unwrap_or(it).as_str())
     };
     // A mask that the prose quotes is the value itself, as in a rule for redaction.
     let is_quoted =
@@ -30,14 +31,19 @@ pub(super) fn reveal(name: &str, shape: &Shape, inner: &Shape) -> Option<&'stati
         return Some("it may have `user:password@` in it");
     }
     let prose = Prose::new(shape.description);
-    if prose.says(SAYS_GUARD_IT) || (prose.has("once again") && is_shown_once(shape.description)) {
+    if prose.says(SAYS_GUARD_IT)
+        || (prose.has("once again time") && is_shown_once(shape.description))
+    {
         return Some("its description says that it is shown once, or must be guarded");
     }
     // "The token to use" may as well be the id of one.
     if inner.format == "uuid" || prose.says(SAYS_REFERS) {
         return None;
     }
-    if !shape.title.is_empty() && names_a_secret(&snake(shape.title)) {
+    let title = shape.title.split('(').next().unwrap_or_default();
+    let is_whole_title =
+        !title.is_empty() && !is_order(&Prose::new(title)) && names_a_secret(&snake(title));
+    if is_whole_title || names_a_secret(&subject(title)) {
         return Some("its title is a secret's");
     }
     let subject = subject(shape.description);
@@ -55,7 +61,7 @@ pub(super) fn is_credential_name(name: &str) -> bool {
 /// A `key` that picks an entry of a secret which is stored elsewhere.
 pub(super) fn is_selector(name: &str, shape: &Shape, owner: &str) -> bool {
     (name == "key" && among(last_word(owner), "ref selector"))
-        || (last_word(name) == "key" && Prose::new(shape.description).says(SAYS_SELECTS))
+        || (among(last_word(name), "key keys") && Prose::new(shape.description).says(SAYS_SELECTS))
 }
 
 /// For the names that may be either a secret or a reference to one.
@@ -75,13 +81,19 @@ fn subject(description: &str) -> String {
     let prose = Prose::new(first.split([',', '(', ':', ';']).next().unwrap_or(first));
     let words = prose.words().skip(prose.opens_with(ARTICLES).into());
     let words = Vec::from_iter(words.take_while(|it| !among(it, AFTER_SUBJECT)));
-    // "Reset password" is an order, and most tokens are no credentials.
-    let is_order = [VERBS, CREATES, CHANGES, SETS, ASKS, MAKES].map(|it| prose.opens_with(it));
+    // Most tokens are no credentials.
     let is_other_token = words.last() == Some(&"token") && !prose.has(AUTHENTICATES);
-    match words.len() > 4 || is_order.contains(&true) || is_other_token {
+    match words.len() > 4 || is_order(&prose) || is_other_token {
         true => String::new(),
         false => words.join("_"),
     }
+}
+
+/// As "Reset password" is.
+fn is_order(prose: &Prose) -> bool {
+    [VERBS, CREATES, CHANGES, SETS, ASKS, MAKES, "forgot"]
+        .iter()
+        .any(|it| prose.opens_with(it))
 }
 
 /// "Shown only once" or "not be shown again", but not "only shown once it runs".
@@ -92,22 +104,31 @@ fn is_shown_once(description: &str) -> bool {
         let is_one_time =
             from_once.next().is_some() && from_once.next().is_none_or(|it| among(it, AFTER_ONCE));
         let is_last_time = prose.has("again") && prose.has("not never cannot t");
-        prose.has(REVEALS) && ((is_one_time && prose.has("only")) || is_last_time)
+        prose.has(REVEALS) && (is_one_time || prose.says("one time") || is_last_time)
     })
 }
 
 fn is_masked(example: &str) -> bool {
-    (example.contains("***") || example.contains("•••")) && !example.contains([' ', '\n'])
+    let value = example.strip_prefix("Bearer ").unwrap_or(example);
+    let is_cut = value
+        .split_once("-...")
+        .is_some_and(|(_, end)| end.len() == 4);
+    let has_mask = value.contains("***") || value.contains("•••") || value == "[REDACTED]";
+    (has_mask || is_cut) && !value.contains([' ', '\n', '/'])
 }
 
 /// Without a scheme, `a:b@c` may be an image's digest or a member's address, so `b` has to say more.
 fn has_password(text: &str) -> bool {
     let is_in = |word: &str| {
-        let (before, _) = word.split_once('@')?;
+        let (before, _) = word
+            .split_once('@')
+            .filter(|(_, it)| !it.starts_with("sha256:"))?;
         let after_scheme = before.split_once("://").map(|it| it.1);
         let (user, password) = after_scheme.unwrap_or(before).split_once(':')?;
         let is_user_info = !password.is_empty() && !user.contains('/') && !password.contains('/');
         Some(is_user_info && (after_scheme.is_some() || names_a_secret(password)))
     };
-    text.contains('@') && text.split_whitespace().any(|it| is_in(it) == Some(true))
+    let has_setting = || text.to_ascii_lowercase().contains(";password=");
+    (text.contains('@') && text.split_whitespace().any(|it| is_in(it) == Some(true)))
+        || (text.contains(';') && has_setting())
 }

@@ -31,7 +31,7 @@ fn is_marked(schema: &Schema, words: &str) -> bool {
     let extensions = &schema.extensions;
     let inner = extensions.values().filter_map(Value::as_object).flatten();
     let mut entries = extensions.iter().chain(inner);
-    entries.any(|(key, value)| *value == true && affirms(&snake(key), words))
+    entries.any(|(key, value)| (*value == true || *value == "true") && affirms(&snake(key), words))
 }
 
 /// `x_not_secret` and `x_nonsensitive` end in such a word too, and say the opposite.

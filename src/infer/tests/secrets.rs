@@ -22,10 +22,13 @@ fn titles_examples_prose_and_marks_reveal_a_secret() {
           connection_uri: string
           api_keys: [string]
           pin: integer
+          relay: {$: {type: string, title: Password for the relay}}
+          single: {$: {type: string, description: Displayed once.}}
+          source: {$: {type: string, default: 'Server=db;Password=x'}}
         ",
     );
     let secrets = "titled starred proxy upstream once again stored enrollment key_alt uri \
-        connection_uri api_keys pin";
+        connection_uri api_keys pin relay single source";
     assert_marks(&snapshot, "sensitive", secrets, "id");
 }
 
@@ -58,11 +61,16 @@ fn what_only_speaks_of_a_secret_is_none() {
 fn the_answer_to_create_has_a_say() {
     let snapshot = check(
         "
-        POST /agents: {in: {name: string}, out: {id: string, name: string, code: Once, link: {code: Once}, extra: object}}
+        POST /agents: {in: {name: string}, out: {id: string, name: string, code: Once, link: {code: Once}, extra: object, accept_url: string}}
         GET /agents/{id}: {out: {id: string, name: string, code: string, link: {code: string}}}
         DELETE /agents/{id}: {}
         Once: {$: {type: string, description: Shown only once.}}
         ",
     );
-    assert_marks(&snapshot, "sensitive", "code link.code extra", "id link");
+    assert_marks(
+        &snapshot,
+        "sensitive",
+        "code link.code extra accept_url",
+        "id link",
+    );
 }

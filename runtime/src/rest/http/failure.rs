@@ -1,18 +1,10 @@
 //! What went wrong with a call, in words that hold no secret.
 
-use std::collections::HashSet;
-
-use serde_json::Value as Json;
-
-use super::Response;
+use super::{Response, quote};
 use crate::Diagnostic;
-use crate::rest::codec::scalar_text;
 use crate::rest::resolved::Node;
-use crate::rest::scanner::{HIDDEN, Scanner};
-use crate::rest::vocabulary::{MESSAGE_KEYS, names_a_secret};
+use crate::rest::scanner::Scanner;
 
-/// The most characters of a server's message that are shown.
-const MAX_MESSAGE: usize = 2000;
 pub(crate) const CHECK_CREDENTIALS: &str =
     "Check the credentials in the provider block or the environment.";
 
@@ -123,126 +115,4 @@ impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::new(diagnostic.summary, diagnostic.detail).caused(Cause::Provider)
     }
-}
-
-/// What the server said, without secrets and cut to a length that can be read.
-pub(crate) fn quote(response: &Response, scanner: &Scanner, root: &Node) -> String {
-    let mut lines = Vec::new();
-    match &response.text {
-        Some(text) if text.trim_start().starts_with('<') => {
-            lines.push(without_markup(&scanner.hide(text)))
-        }
-        Some(text) => lines.push(text.clone()),
-        None => {
-            let secrets = root
-                .descendants()
-                .into_iter()
-                .filter(|it| it.model.sensitive);
-            let fields = secrets
-                .flat_map(|it| [&it.read, &it.create])
-                .filter_map(|it| it.keys().last());
-            flatten(
-                &Place::default(),
-                &response.json,
-                &fields.collect(),
-                &mut lines,
-            );
-        }
-    }
-    // Secrets go first, since a cut could leave half of one.
-    let message = scanner.hide(&lines.join("\n"));
-    let printable = message.chars().filter(|c| *c == '\n' || !c.is_control());
-    let mut shown = String::from_iter(printable.take(MAX_MESSAGE));
-    if message.chars().nth(MAX_MESSAGE).is_some() {
-        shown.push('…');
-    }
-    shown.trim().to_owned()
-}
-
-/// Where in an error's body a value stands.
-#[derive(Clone, Default)]
-struct Place {
-    name: String,
-    /// A key on the way has a secret's name.
-    is_secret: bool,
-    /// It lies in a list or under a key for messages, as a complaint about that key would.
-    is_complaint: bool,
-}
-
-/// One line for each scalar, the main message first and bare. `secrets` are the model's fields.
-fn flatten(place: &Place, json: &Json, secrets: &HashSet<&String>, lines: &mut Vec<String>) {
-    match json {
-        Json::Object(entries) => {
-            let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(key, _)| (!MESSAGE_KEYS.contains(key), *key));
-            for (key, json) in entries {
-                let is_message = MESSAGE_KEYS.contains(key);
-                let name = match &*place.name {
-                    name if is_message => name.to_owned(),
-                    "" => key.clone(),
-                    name => format!("{name}.{key}"),
-                };
-                let is_secret = place.is_secret || names_a_secret(key) || secrets.contains(key);
-                let is_complaint = is_message || (place.is_complaint && !json.is_object());
-                flatten(
-                    &Place {
-                        name,
-                        is_secret,
-                        is_complaint,
-                    },
-                    json,
-                    secrets,
-                    lines,
-                );
-            }
-        }
-        Json::Array(elements) => {
-            let is_complaint = place.is_complaint || place.is_secret;
-            for json in elements {
-                flatten(
-                    &Place {
-                        is_complaint,
-                        ..place.clone()
-                    },
-                    json,
-                    secrets,
-                    lines,
-                );
-            }
-        }
-        _ => {
-            let Some(mut text) = scalar_text(json).filter(|text| !text.is_empty()) else {
-                return;
-            };
-            if place.is_secret && !json.is_boolean() && !is_remark(&text, place.is_complaint) {
-                HIDDEN.clone_into(&mut text);
-            }
-            lines.push(if place.name.is_empty() {
-                text
-            } else {
-                format!("{}: {text}", place.name)
-            });
-        }
-    }
-}
-
-/// Whether what stands under a secret's name speaks of it, as `is too short` does.
-fn is_remark(text: &str, is_complaint: bool) -> bool {
-    let is_plain = |word: &str| word.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-    match text.split(' ').count() {
-        _ if text.contains('\n') => false,
-        3.. => true,
-        _ => {
-            is_complaint
-                && text
-                    .split(' ')
-                    .skip(usize::from(text.contains(' ')))
-                    .all(is_plain)
-        }
-    }
-}
-
-fn without_markup(html: &str) -> String {
-    let between_tags = html.split('<').filter_map(|part| part.split_once('>'));
-    Vec::from_iter(between_tags.flat_map(|(_, text)| text.split_whitespace())).join(" ")
 }

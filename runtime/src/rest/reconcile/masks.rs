@@ -1,10 +1,14 @@
 //! What servers show in the place of a secret.
 
+use std::iter;
+
 use super::tree::any_text;
 use crate::rest::resolved::Node;
 use crate::rest::vocabulary::{HASH_PREFIXES, HASHED_FIELDS, MASKS};
 use crate::value::Value;
 
+/// Our own, where state has to hold a text without its secret.
+pub(super) const MASK: &str = "***";
 /// What stands for the part that is left out.
 const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxxx"];
 /// How many of those are stars.
@@ -32,16 +36,32 @@ pub(super) fn holds_mask(value: &Value) -> bool {
 pub(crate) fn has_mask(value: &Value) -> bool {
     let is_shortened = |text: &str| {
         let is_spoken = text.contains(char::is_whitespace) && !text.contains("=***");
-        let trails_off = !text.contains(char::is_numeric) && text.ends_with(['.', '…']);
-        // A path may have dots of its own.
-        let fillers = &FILLERS[..if text.contains('/') {
-            STARS
-        } else {
-            FILLERS.len()
-        }];
-        !is_spoken && !trails_off && fillers.iter().any(|it| text.contains(it))
+        let (stars, dots) = FILLERS.split_at(STARS);
+        let mut ends = dots.iter().filter_map(|it| text.split_once(it));
+        !is_spoken && (stars.iter().any(|it| text.contains(it)) || ends.any(are_ends_of_a_key))
     };
     holds_mask(value) || any_text(value, &is_shortened)
+}
+
+/// As `k7Qm` and `t8Wn` are, where `main` and `dev`, or `v1.0` and `v2.0`, make a range.
+fn are_ends_of_a_key((start, end): (&str, &str)) -> bool {
+    let shown = [start, end].concat();
+    let is_mixed =
+        shown.contains(char::is_alphabetic) && shown.contains(|c: char| c.is_numeric() || c == '_');
+    let is_cut =
+        is_mixed || start.ends_with('-') || (end.len() == 4 && matches!(start.len(), 0 | 4));
+    is_cut && shown.len() >= 4 && !shown.contains(['.', '/'])
+}
+
+/// `value` without the keys that hold a mask; `None` if it is one, or is a list that holds one.
+pub(super) fn unmasked(value: &Value) -> Option<Value> {
+    let Some(entries) = value.as_map() else {
+        return (!has_mask(value)).then(|| value.clone());
+    };
+    let kept = entries
+        .iter()
+        .filter_map(|(key, it)| Some((key, unmasked(it)?)));
+    Some(Value::object(kept))
 }
 
 /// Whether what stands in a secret's place does not look like the secret.
@@ -79,4 +99,29 @@ pub(super) fn abbreviates(shown: &Value, real: &Value) -> bool {
             let end = end.trim_start_matches(filler);
             real.len() > start.len() + end.len() && real.starts_with(start) && real.ends_with(end)
         })
+}
+
+/// The same for a secret, where less is needed to suspect a mask: `shown` is one, a hash, an end of
+/// `real`, or both its ends around a run of one character.
+pub(crate) fn stands_for(shown: &Value, real: &Value) -> bool {
+    let Some((text, real)) = shown.as_str().zip(real.as_str()) else {
+        return holds_mask(shown);
+    };
+    let start = iter::zip(text.chars(), real.chars())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let rest = Vec::from_iter(text.chars().skip(start));
+    let end = iter::zip(rest.iter().rev(), real.chars().rev())
+        .take_while(|(a, b)| **a == *b)
+        .count();
+    let middle = &rest[..rest.len() - end];
+    let is_filler =
+        |c: &char| *c == middle[0] && (middle.len() > 1 || *c == '…') && !c.is_numeric();
+    let is_hash = HASH_PREFIXES
+        .iter()
+        .any(|it| text.to_lowercase().starts_with(it));
+    text != real
+        && (middle.iter().all(is_filler) && (!middle.is_empty() || text.len() < real.len())
+            || is_hash
+            || is_mask(text))
 }

@@ -24,7 +24,6 @@ pub(crate) mod refresh;
 pub(crate) mod request;
 mod screen;
 mod secrets;
-mod spelling;
 mod stored;
 mod strays;
 #[cfg(test)]
@@ -36,7 +35,7 @@ mod versions;
 pub(crate) use compare::{is_blank, loosely_same, same};
 pub(crate) use disagreement::Disagreement;
 pub(crate) use likeness::{Leniency, shows};
-pub(crate) use masks::has_mask;
+pub(crate) use masks::{has_mask, stands_for};
 pub(crate) use pairing::satisfied;
 pub(crate) use private::{Fingerprint, Omissions, Origin, Private, sparse};
 pub(crate) use screen::{Screen, Withheld};

@@ -5,7 +5,7 @@ use super::disagreement::judge;
 use super::echo::echo;
 use super::exposure::note_secrets;
 use super::marks::marks;
-use super::masks::{abbreviates, is_concealed, is_masked};
+use super::masks::{abbreviates, is_concealed, is_masked, stands_for};
 use super::screen::{Screen, Withheld};
 use super::tree::{elements, known_part, object, paired};
 use super::versions::{Echo, Outcome};
@@ -30,6 +30,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
     let prior = Stored { state, private };
     let prior_echo = prior.echo(root);
     let mut private = prior.private;
+    let marks = &Value::Map(private.marks.clone());
     // First, so that a secret which the server repeats reaches neither state nor the echo.
     let screen = Screen::new(
         root,
@@ -38,7 +39,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
     );
     let mut withheld = Withheld::default();
     let shown = [write.answer, write.after, write.before].map(|it| screen.apply(it, &mut withheld));
-    let screened = private.note_withheld(withheld, |_| true);
+    let screened = private.note_withheld(withheld);
     let [answer, after, before] = &shown.map(|it| private.without_withheld(root, it));
     let shown = AfterWrite {
         before,
@@ -68,8 +69,8 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
         prior: write.prior,
         before,
     };
-    stored.keep_echo(root, &judge(root, of).1);
-    let overruled = verdict::overruled(root, shown);
+    stored.keep_echo(root, &judge(root, of, marks).1);
+    let overruled = verdict::overruled(root, shown, marks);
     let updatable = overruled.iter().filter(|it| !it.node.model.replace);
     stored.private.ignored = updatable.map(|it| it.node.top().to_owned()).collect();
     Observed {
@@ -82,6 +83,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
 /// Notes what the write set and showed, and forgets what it has outdated.
 fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut Stored) {
     private.origin = Origin::Written;
+    private.is_in_order = root.descendants().iter().any(|it| it.model.distinct);
     if let Value::Map(mut marked) = marks(root.shape(), write.configured, false) {
         marked.retain(|_, mark| !mark.is_null());
         private.marks = marked;
@@ -97,17 +99,19 @@ fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut 
     outputs::note_followers(root, write, private);
 }
 
-/// What two answers to writes say, the later having the last word.
-pub(crate) fn latest(root: &Node, earlier: &Value, later: &Value) -> Value {
+/// What two answers to writes say, the later having the last word. It may show a secret as a `read`
+/// does, where the earlier had it in full.
+pub(crate) fn latest(root: &Node, earlier: &Value, later: &Value, read: &Value) -> Value {
     if earlier.is_null() || later.is_null() {
         return if later.is_null() { earlier } else { later }.clone();
     }
     object(root.shape(), |node| {
-        let [earlier, later] = [earlier, later].map(|answer| answer.get(node.name()));
-        let hidden = later.is_null()
-            || abbreviates(later, earlier)
-            || (node.is_secret() && (is_blank(later) || is_concealed(later)));
-        if hidden { earlier } else { later }.clone()
+        let [earlier, later, read] = [earlier, later, read].map(|it| it.get(node.name()));
+        let is_hidden = match node.is_secret() && !is_blank(earlier) {
+            true => is_blank(later) || later == read || stands_for(later, earlier),
+            false => later.is_null() || abbreviates(later, earlier),
+        };
+        if is_hidden { earlier } else { later }.clone()
     })
 }
 
@@ -146,26 +150,42 @@ fn fill_elements(shape: Shape<'_>, write: AfterWrite<'_>) -> Vec<Value> {
     redo_repeats(shape, filled.collect(), |index| known[index].clone())
 }
 
+/// The answer has the last word, if it is no mask. A key may happen to hold dots or stars.
+fn best_secret(write: AfterWrite<'_>) -> Value {
+    let AfterWrite {
+        prior,
+        before,
+        answer,
+        after,
+        ..
+    } = write;
+    let may_be_real =
+        |value: &&Value| !value.is_null() && value.as_str() != Some("") && !is_masked(value);
+    let kept = Some(prior).filter(may_be_real);
+    // Reads that did not show the key that we have do not show the next one either.
+    let is_as_read = answer == before || (answer == after && before != prior);
+    let is_mask = match kept {
+        Some(kept) => is_as_read || stands_for(answer, kept),
+        None => abbreviates(answer, after),
+    };
+    let issued = Some(answer).filter(|it| may_be_real(it) && !is_mask);
+    let read = Some(after).filter(|it| may_be_real(it) && !is_concealed(it));
+    issued.or(kept).or(read).cloned().unwrap_or_default()
+}
+
 /// The read has the last word, except on a secret, which a write may show only once.
 fn best(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
     let (node, answer, after, prior) = (shape.node, write.answer, write.after, write.prior);
     let says_something =
         |value: &&Value| !matches!(value, Value::Null) && value.as_str() != Some("");
-    if node.is_secret() {
-        let is_real = |value: &&Value| says_something(value) && !is_concealed(value);
-        // A key may happen to hold dots or stars. It is taken unless it masks one that we have.
-        let is_new_key = !is_masked(answer)
-            && ![prior, after].iter().any(|it| abbreviates(answer, it))
-            && (prior.is_null() || answer != after)
-            && node.is_output();
-        let issued = Some(answer).filter(|it| is_real(it) || (says_something(it) && is_new_key));
-        // A hash in a read must not displace the secret that state has.
-        let kept = Some(prior).filter(|it| says_something(it) && !is_masked(it));
-        return issued
-            .or(kept)
-            .or(Some(after).filter(is_real))
-            .cloned()
-            .unwrap_or_default();
+    // Only the server's own secret is issued in an answer. Any other may be a hash there.
+    if node.is_secret() && !node.is_output() && is_concealed(answer) {
+        return best_secret(AfterWrite {
+            answer: &Value::Null,
+            ..write
+        });
+    } else if node.is_secret() {
+        return best_secret(write);
     }
     if let Some(whole) = [answer, prior]
         .into_iter()

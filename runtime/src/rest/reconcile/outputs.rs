@@ -8,7 +8,7 @@ use super::tree::{any_text, rewrite};
 use super::{AfterWrite, Change, Private};
 use crate::rest::model::{Kind, Role};
 use crate::rest::resolved::Node;
-use crate::rest::vocabulary::{OBJECT_IDS, REFERENCE_KEYS, words_of};
+use crate::rest::vocabulary::{OBJECT_IDS, REALISED, REFERENCE_KEYS, words_of};
 use crate::value::Value;
 
 /// The plan, with the outputs unknown that are volatile or follow an argument which is changing.
@@ -32,7 +32,11 @@ pub(crate) fn with_unknown(
     };
     let mut planned = rewrite(root.shape(), change.planned, &mut |node, value| {
         let is_open = || !node.is_secret() && !node.identity && follows(node, value);
-        (node.is_output() && (node.model.volatile || is_open())).then_some(Value::Unknown)
+        // A write knows the write-only values, and so can vet what a refresh had to leave out.
+        let is_unvetted =
+            value.is_null() && private.screened.contains(&node.path) && node.model.sensitive;
+        (node.is_output() && (node.model.volatile || is_unvetted || is_open()))
+            .then_some(Value::Unknown)
     });
     for id in root.children_where(|node| node.identity && node.is_output()) {
         let value = change.prior.get(id.name());
@@ -53,7 +57,11 @@ pub(super) fn note_followers(root: &Node, write: AfterWrite<'_>, private: &mut P
         .arguments()
         .filter(|it| changes(it, write.planned, write.prior));
     let changed = BTreeSet::from_iter(changed.map(|it| it.name().to_owned()));
-    let is_seen = !write.prior.is_null() && !write.before.is_null() && !write.after.is_null();
+    // After a change of several, nothing says which an output follows.
+    let is_seen = changed.len() == 1
+        && !write.prior.is_null()
+        && !write.before.is_null()
+        && !write.after.is_null();
     for node in
         root.children_where(|it| is_seen && it.is_output() && !it.identity && !it.is_secret())
     {
@@ -103,7 +111,10 @@ fn describes(output: &Node, argument: &Node) -> bool {
         [] => false,
         [stem @ .., last] if OBJECT_IDS.contains(last) => !stem.is_empty() && own.starts_with(stem),
         [stem @ .., last] if REFERENCE_KEYS.contains(last) => own == stem,
-        _ => own.starts_with(&theirs) || own.ends_with(&theirs),
+        _ => {
+            own.starts_with(&theirs)
+                || matches!(&own[..], [first, rest @ ..] if REALISED.contains(first) && *rest == theirs)
+        }
     };
     let holds_it = argument.is_readable() && argument.read.keys().starts_with(output.read.keys());
     let cites = |key: &String| output.model.description.contains(&format!("`{key}`"));
@@ -124,10 +135,20 @@ fn is_made_from(output: &Value, argument: &Value) -> bool {
         let words = words.filter(|word| !word.is_empty());
         String::from_iter(words.map(|word| format!(" {} ", word.to_lowercase())))
     };
-    match (output, argument) {
-        (Value::String(output), Value::String(argument)) => {
+    let holds = |output: &str| match argument {
+        Value::String(argument) => {
             argument.contains(char::is_alphabetic) && words(output).contains(&words(argument))
         }
+        // Any other number stands in times and ids by chance.
+        Value::Number(port) => {
+            let after_colon = output
+                .split("://")
+                .nth(1)
+                .and_then(|it| it.split('/').next()?.rsplit_once(':'));
+            after_colon.is_some_and(|(_, it)| it == port.as_str())
+        }
         _ => false,
-    }
+    };
+    let texts = output.as_list().unwrap_or(std::slice::from_ref(output));
+    texts.iter().filter_map(Value::as_str).any(holds)
 }

@@ -3,10 +3,10 @@
 //! The client's own proposal is not used: it pairs list elements by index, and so hands the
 //! values of a removed element to the next.
 
-use super::compare::{redo_repeats, same};
-use super::tree::{elements, object, paired};
+use super::compare::{exact_key, redo_repeats, same};
+use super::tree::{elements, object, paired, rewrite};
 use super::versions::Proposal;
-use super::{Change, Stored, pairing};
+use super::{Change, Origin, Stored, pairing};
 use crate::rest::model::Kind;
 use crate::rest::modes::{Modes, is_set};
 use crate::rest::resolved::{Form, Node, Shape, WRITE_ONLY};
@@ -142,6 +142,25 @@ pub(super) fn as_configured(shape: Shape<'_>, state: &Value, marks: &Value) -> V
         }),
         _ => state.clone(),
     }
+}
+
+/// Whether there is nothing to do. State that holds a list as the set which it once was has no
+/// order to compare, unless the description says that the order matters.
+pub(crate) fn is_empty(root: &Node, planned: &Value, Stored { state, private }: &Stored) -> bool {
+    let as_sets = |value| {
+        rewrite(root.shape(), value, &mut |node, value| {
+            let mut set = value
+                .as_list()
+                .filter(|_| node.model.distinct && !node.model.ordered)?
+                .to_vec();
+            set.sort_by_cached_key(|it| exact_key(node.shape().element(), it));
+            set.dedup();
+            Some(Value::List(set))
+        })
+    };
+    let has_sets = private.origin == Origin::Written && !private.is_in_order;
+    same(root.shape(), planned, state)
+        || (has_sets && same(root.shape(), &as_sets(planned), &as_sets(state)))
 }
 
 /// The top-level arguments that change, and that it takes an update call to change.

@@ -55,6 +55,10 @@ pub(crate) struct Private {
     pub has_exact_blanks: bool,
     /// What the server gave to arguments that were left unset, by path.
     pub defaults: BTreeMap<String, Json>,
+    /// Its create was seen, so no such value is missing.
+    pub knows_defaults: bool,
+    /// Its lists of distinct elements were written in order, and not as the sets that they once were.
+    pub is_in_order: bool,
     pub omissions: Omissions,
     pub strays: Sightings,
     /// The outputs that an update was seen to change, and the arguments that it was for.
@@ -78,6 +82,8 @@ pub(crate) struct Omissions {
     pub is_reset: bool,
     pub lost: BTreeSet<String>,
     pub kept: BTreeSet<String>,
+    /// Those that changed for another reason, and that a probe then showed it to keep.
+    pub merged: BTreeSet<String>,
 }
 
 /// What tells an object from another at the same address, as reads showed it.
@@ -161,11 +167,9 @@ impl Private {
             ignored: plain!(part("ignored")),
             has_exact_blanks: *part("exact_blanks") == true,
             defaults: plain!(part("defaults")),
-            omissions: Omissions {
-                is_reset: part("omissions")["reset"] == true,
-                lost: plain!(part("omissions")["lost"]),
-                kept: plain!(part("omissions")["kept"]),
-            },
+            knows_defaults: *part("all_defaults") == true,
+            is_in_order: *part("in_order") == true,
+            omissions: Omissions::from_json(part("omissions")),
             strays: plain!(part("strays")),
             followers: plain!(part("followers")),
             drifted: plain!(part("drifted")),
@@ -188,18 +192,9 @@ impl Private {
             Origin::Importing => "importing",
             Origin::Imported => "imported",
         };
-        let Omissions {
-            is_reset,
-            lost,
-            kept,
-        } = &self.omissions;
-        let omissions = without_blanks([
-            ("kept", json!(kept)),
-            ("lost", json!(lost)),
-            ("reset", json!(is_reset)),
-        ]);
         let parts = [
             ("address", attributes(&self.address)),
+            ("all_defaults", json!(self.knows_defaults)),
             ("defaults", json!(self.defaults)),
             ("drifted", json!(self.drifted)),
             ("echoes", attributes(&self.echoes)),
@@ -208,11 +203,12 @@ impl Private {
             ("fingerprint", self.fingerprint.to_json()),
             ("former_names", json!(self.former_names)),
             ("ignored", json!(self.ignored)),
+            ("in_order", json!(self.is_in_order)),
             ("list_refusal", json!(self.list_refusal)),
             ("marks", attributes(&self.marks)),
             (MAY_BE_OLDER, json!(self.may_be_older)),
             ("mock", json!(self.mock)),
-            ("omissions", omissions),
+            ("omissions", self.omissions.to_json()),
             ("origin", json!(origin)),
             ("other_address", attributes(&self.other_address)),
             ("screened", json!(self.screened)),
@@ -227,15 +223,9 @@ impl Private {
         without_blanks(parts).to_string().into_bytes()
     }
 
-    /// Notes what a read was stripped of, and returns what the user has yet to be told. Of the
-    /// attributes that repeat a secret, the `lasting` ones are never read again.
-    pub(super) fn note_withheld(
-        &mut self,
-        found: Withheld,
-        lasting: impl Fn(&str) -> bool,
-    ) -> Vec<String> {
-        self.withheld
-            .extend(found.repeating.into_iter().filter(|it| lasting(it)));
+    /// Notes what a read was stripped of, and returns what the user has yet to be told.
+    pub(super) fn note_withheld(&mut self, found: Withheld) -> Vec<String> {
+        self.withheld.extend(found.repeating);
         let new = found
             .all
             .into_iter()
@@ -256,6 +246,26 @@ impl Private {
     /// Whether reads show this secret as it is.
     pub(super) fn returns_as_written(&self, node: &Node) -> bool {
         self.secrets.get(node.stem_path()) == Some(&true)
+    }
+}
+
+impl Omissions {
+    fn from_json(json: &Json) -> Self {
+        Self {
+            is_reset: json["reset"] == true,
+            lost: plain!(json["lost"]),
+            kept: plain!(json["kept"]),
+            merged: plain!(json["merged"]),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        without_blanks([
+            ("kept", json!(self.kept)),
+            ("lost", json!(self.lost)),
+            ("merged", json!(self.merged)),
+            ("reset", json!(self.is_reset)),
+        ])
     }
 }
 

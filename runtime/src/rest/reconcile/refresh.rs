@@ -122,13 +122,12 @@ fn screen(root: &Node, stored: &mut Stored, read: &Value) -> (Value, Vec<String>
     walk(root.shape(), state, &mut |node, value| {
         !value.is_null() && (!node.is_secret() || stored_secrets.insert(&node.path))
     });
-    let nodes = root.descendants();
     let is_write_only = |node: &&Node| {
         node.has_write_only_form
             && private.secrets.contains_key(&node.path)
             && !stored_secrets.contains(&node.path)
     };
-    if nodes.iter().any(is_write_only) {
+    if root.descendants().iter().any(is_write_only) {
         screen = screen.doubting_all_but(state);
     }
     let mut withheld = Withheld::default();
@@ -140,9 +139,7 @@ fn screen(root: &Node, stored: &mut Stored, read: &Value) -> (Value, Vec<String>
     for (name, echo) in &mut private.echoes {
         echo.clone_from(echoes.get(name));
     }
-    // An argument is read again, since its drift is to show.
-    let is_output = |path: &str| nodes.iter().any(|it| it.path == path && it.is_output());
-    let screened = private.note_withheld(withheld, is_output);
+    let screened = private.note_withheld(withheld);
     (private.without_withheld(root, read), screened)
 }
 
@@ -162,7 +159,7 @@ fn judge_again(root: &Node, stored: &mut Stored) {
         before: &before,
         ..Outcome::default()
     };
-    let (found, corrected) = judge(root, of);
+    let (found, corrected) = judge(root, of, &Value::Null);
     for name in found.iter().map(|it| it.node.top()) {
         private
             .echoes
@@ -170,17 +167,15 @@ fn judge_again(root: &Node, stored: &mut Stored) {
     }
     let [wanted, shown] =
         &[&private.spellings, &private.spelling_echoes].map(|it| Value::Map(it.clone()));
-    for name in judge(
-        root,
-        Outcome {
-            wanted,
-            shown,
-            ..Outcome::default()
-        },
-    )
-    .0
-    .iter()
-    .map(|it| it.node.top())
+    let of = Outcome {
+        wanted,
+        shown,
+        ..Outcome::default()
+    };
+    for name in judge(root, of, &Value::Null)
+        .0
+        .iter()
+        .map(|it| it.node.top())
     {
         private.spellings.remove(name);
         private.spelling_echoes.remove(name);

@@ -1,19 +1,21 @@
 //! Keeps out of state the secrets that a server shows where the schema did not expect them. A
 //! client prints every attribute that the schema does not call sensitive, and stores them all.
 //!
-//! What holds one is left out. A mask in its place would be passed on as if it were the value.
+//! What holds one is left out, since a mask would be passed on as if it were the value. Only a
+//! configured argument gets a mask: state keeps the user's value, and the rest still shows drift.
 
 use std::collections::{BTreeSet, HashSet};
 
 use super::compare::{free_form, is_free_form};
-use super::masks::is_concealed;
+use super::masks::{MASK, is_concealed};
 use super::secrets::{each_picked, unmarked};
-use super::tree::{Leaf, leaves, rewrite};
+use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::codec::decode;
 use crate::rest::model::Role;
 use crate::rest::resolved::{Form, Node};
-use crate::rest::scanner::{Scanner, placed_secrets};
+use crate::rest::scanner::{HIDDEN, Scanner, key_for};
 use crate::rest::time;
+use crate::rest::vocabulary::names_an_id;
 use crate::value::Value;
 
 /// A shorter secret stands in too many values by chance.
@@ -24,18 +26,22 @@ const LONGEST_WORD: usize = 11;
 
 pub(crate) struct Screen<'a> {
     root: &'a Node,
-    /// What the user wrote in the open, which every plan prints in any case.
+    /// The arguments that are configured, by path.
+    configured: HashSet<&'a str>,
+    /// The texts that the user wrote in the open, and the secrets in them.
+    written: HashSet<String>,
+    /// Those without a secret, and their words. Every plan prints them in any case.
     public: HashSet<String>,
     sensitive: Scanner,
     write_only: Scanner,
-    /// If a write-only value is in use and not at hand, the secrets that state already has.
+    /// If a write-only value is in use and not at hand, the texts that state already has.
     vetted: Option<HashSet<String>>,
 }
 
 /// What was left out of a read, by path.
 #[derive(Default)]
 pub(crate) struct Withheld {
-    /// The attributes that repeat a secret which a later read may not know of.
+    /// The attributes that repeat a write-only value, which no later read could recognise.
     pub repeating: BTreeSet<String>,
     pub all: BTreeSet<String>,
 }
@@ -44,52 +50,59 @@ impl<'a> Screen<'a> {
     /// It knows the secrets of `configured`, and of the `others`.
     pub fn new(root: &'a Node, configured: &Value, others: &[&Value]) -> Self {
         let shape = root.shape();
-        let mut public = HashSet::new();
+        let (mut written, mut public, mut sensitive) = (HashSet::new(), HashSet::new(), Vec::new());
         let open = rewrite(shape, configured, &mut |it, _| {
             it.is_secret().then_some(Value::Null)
         });
-        for leaf in leaves(&open) {
-            public.extend(placed_secrets(&leaf.text).map(str::to_owned));
-            public.extend(
-                leaf.text
-                    .split(|c: char| !c.is_alphanumeric())
-                    .map(str::to_owned),
-            );
-            public.insert(leaf.text);
-        }
-        let secrets = |values: &[&Value], wanted, is_telling: fn(&Leaf) -> bool| {
-            let mut secrets = Vec::new();
-            for value in values {
-                each_picked(shape, value, wanted, |leaves| {
-                    secrets.extend(leaves.iter().flat_map(unmarked));
-                    let whole = leaves
-                        .into_iter()
-                        .filter(|it| it.key.is_empty() || is_telling(it));
-                    secrets.extend(whole.map(|it| it.text));
-                });
-            }
-            secrets.retain(|it| it.len() >= SHORTEST && !public.contains(it));
-            secrets
-        };
-        let real = |value: &&Value| {
-            rewrite(shape, value, &mut |node, value| {
+        each_picked(
+            shape,
+            &open,
+            |it| !it.shape().is_nested(),
+            |leaves| {
+                for leaf in leaves {
+                    let secrets = unmarked(&leaf);
+                    if secrets.is_empty() {
+                        public.extend(
+                            leaf.text
+                                .split(|c: char| !c.is_alphanumeric())
+                                .map(str::to_owned),
+                        );
+                        public.insert(leaf.text.clone());
+                    }
+                    written.extend(secrets.iter().cloned().chain([leaf.text]));
+                    sensitive.extend(secrets);
+                }
+            },
+        );
+        sensitive.extend(picked(
+            root,
+            configured,
+            |it| it.model.sensitive,
+            looks_random,
+        ));
+        for value in others {
+            let real = rewrite(shape, value, &mut |node, value| {
                 (!node.shape().is_nested() && is_concealed(value)).then_some(Value::Null)
-            })
-        };
-        let others = Vec::from_iter(others.iter().map(real));
-        let all = Vec::from_iter(others.iter().chain([configured]));
-        let mut sensitive = secrets(&all, |it| it.model.sensitive, looks_random);
+            });
+            sensitive.extend(picked(root, &real, |it| it.model.sensitive, looks_random));
+        }
         // Where `postgres` is the password and the engine too, nobody can tell from the engine.
-        sensitive.retain(|it| it.len() > LONGEST_WORD || !it.chars().all(char::is_alphabetic));
+        sensitive
+            .retain(|it| it.len() > LONGEST_WORD || !it.chars().skip(1).all(char::is_lowercase));
         let is_long = |it: &Leaf| it.text.len() >= SHORTEST_PART;
+        let write_only = picked(root, configured, |it| it.form == Form::WriteOnly, is_long);
+        let scanner = |all: Vec<String>| {
+            Scanner::new(
+                all.iter()
+                    .filter(|it| it.len() >= SHORTEST && !public.contains(*it)),
+            )
+        };
         Self {
-            sensitive: Scanner::new(sensitive),
-            write_only: Scanner::new(secrets(
-                &[configured],
-                |it| it.form == Form::WriteOnly,
-                is_long,
-            )),
+            configured: paths_in(root, &open),
+            sensitive: scanner(sensitive),
+            write_only: scanner(write_only),
             vetted: None,
+            written,
             public,
             root,
         }
@@ -98,86 +111,138 @@ impl<'a> Screen<'a> {
     /// For a read that cannot know the write-only value in use: a password that `state` lacks may
     /// be that one, so even a sensitive output does not get it.
     pub fn doubting_all_but(self, state: &Value) -> Self {
-        let vetted = Some(leaves(state).iter().flat_map(unmarked).collect());
-        Self { vetted, ..self }
+        let texts = leaves(state)
+            .into_iter()
+            .flat_map(|it| unmarked(&it).into_iter().chain([it.text]));
+        Self {
+            vetted: Some(texts.collect()),
+            ..self
+        }
     }
 
     /// `read`, without what holds a secret.
     pub fn apply(&self, read: &Value, withheld: &mut Withheld) -> Value {
         rewrite(self.root.shape(), read, &mut |node, value| {
-            if node.shape().is_nested() {
+            let shape = node.shape();
+            if shape.is_nested() {
                 return None;
             }
             let is_needed = node.identity || node.has_role(Role::Id) || node.has_write_only_form;
             if is_needed || value.is_null() {
                 return Some(value.clone());
             }
-            let mut kept = self.without_unmarked(node, value);
-            if self.repeats(node, &kept) {
+            let is_free = is_free_form(shape);
+            let plain = match is_free {
+                true => Value::from_json(&free_form(shape, value)).unwrap_or_default(),
+                false => value.clone(),
+            };
+            let own_key = node
+                .api_name()
+                .filter(|_| node.model.sensitive)
+                .unwrap_or_default();
+            let mut kept = self.cut(node, own_key, &plain).unwrap_or_default();
+            let repeats =
+                |text: &String| !self.public.contains(text) && finds(&self.write_only, text);
+            if leaves(&kept)
+                .iter()
+                .any(|it| repeats(&it.text) || repeats(&it.key))
+            {
                 withheld.repeating.insert(node.path.clone());
                 kept = Value::Null;
             }
-            if kept != *value {
-                withheld.all.insert(node.path.clone());
+            if kept == plain {
+                return Some(value.clone());
             }
-            Some(kept)
+            withheld.all.insert(node.path.clone());
+            Some(if is_free {
+                decode(shape, &kept.to_json())
+            } else {
+                kept
+            })
         })
     }
 
-    fn repeats(&self, node: &Node, value: &Value) -> bool {
-        let is_printed = !node.model.sensitive && !node.in_secret;
-        let has_secret = |text: &str| {
-            !self.public.contains(text)
-                && (self.write_only.finds(text) || (is_printed && self.sensitive.finds(text)))
-                && time::timestamp(text).is_none()
-        };
-        leaves(value)
-            .iter()
-            .any(|it| has_secret(&it.text) || has_secret(&it.key))
+    /// `value` without the keys that hold a secret. A list stands or falls whole.
+    fn cut(&self, node: &Node, key: &str, value: &Value) -> Option<Value> {
+        match value {
+            Value::String(text) if self.exposes(node, key, text) => {
+                let masked = self.sensitive.hide(text).replace(HIDDEN, MASK);
+                let is_compared = self.configured.contains(&*node.path) && masked != *text;
+                is_compared.then_some(Value::String(masked))
+            }
+            Value::List(elements) => {
+                let kept = elements.iter().map(|it| self.cut(node, key, it));
+                kept.collect::<Option<_>>().map(Value::List)
+            }
+            Value::Map(entries) => {
+                let kept = |(own, it): (&String, _)| {
+                    let key = key_for(key, own, |sibling| value.get(sibling).as_str());
+                    Some((own.clone(), self.cut(node, key, it)?))
+                };
+                Some(Value::Map(entries.iter().filter_map(kept).collect()))
+            }
+            _ => Some(value.clone()),
+        }
     }
 
-    fn without_unmarked(&self, node: &Node, value: &Value) -> Value {
+    fn exposes(&self, node: &Node, key: &str, text: &str) -> bool {
+        let is_hidden = node.model.sensitive || node.in_secret;
         let known = match &self.vetted {
-            _ if !node.model.sensitive && !node.in_secret => &self.public,
-            Some(vetted) if node.is_output() => vetted,
-            _ => return value.clone(),
+            Some(vetted) if is_hidden && node.is_output() => vetted,
+            _ if is_hidden => return false,
+            _ if node.is_output() => &self.public,
+            _ => &self.written,
         };
-        if !is_free_form(node.shape()) {
-            return cut("", value, known).unwrap_or_default();
-        }
-        let plain = Value::from_json(&free_form(node.shape(), value)).unwrap_or_default();
-        match cut("", &plain, known).unwrap_or_default() {
-            kept if kept == plain => value.clone(),
-            kept => decode(node.shape(), &kept.to_json()),
-        }
+        let (key, text) = (key.to_owned(), text.to_owned());
+        let is_repeat = |text: &String| !is_hidden && finds(&self.sensitive, text);
+        !known.contains(&text)
+            && (is_repeat(&text)
+                || !unmarked(&Leaf { key, text })
+                    .iter()
+                    .all(|it| known.contains(it)))
     }
 }
 
-/// `value` without the keys that hold a secret which is not `known`. A list stands or falls whole.
-fn cut(key: &str, value: &Value, known: &HashSet<String>) -> Option<Value> {
-    match value {
-        Value::String(text) if !known.contains(text) => {
-            let (key, text) = (key.to_owned(), text.clone());
-            let secrets = unmarked(&Leaf { key, text });
-            secrets
-                .iter()
-                .all(|it| known.contains(it))
-                .then(|| value.clone())
-        }
-        Value::List(elements) => {
-            let kept = elements.iter().map(|it| cut(key, it, known));
-            kept.collect::<Option<_>>().map(Value::List)
-        }
-        Value::Map(entries) => {
-            let kept = |(key, it): (&String, _)| Some((key.clone(), cut(key, it, known)?));
-            Some(Value::Map(entries.iter().filter_map(kept).collect()))
-        }
-        _ => Some(value.clone()),
-    }
+fn finds(scanner: &Scanner, text: &str) -> bool {
+    scanner.finds(text) && time::timestamp(text).is_none()
 }
 
-/// A sensitive map also holds hosts and names, which other attributes have every right to show.
-fn looks_random(Leaf { text, .. }: &Leaf) -> bool {
-    let is_mixed = text.contains(char::is_numeric) && text.contains(char::is_alphabetic);
-    is_mixed && text.len() >= 12 && !text.contains(['.', ' '])
+/// The secrets in the attributes that `wanted` picks. Of the texts inside one, only some are secret.
+fn picked(
+    root: &Node,
+    value: &Value,
+    wanted: fn(&Node) -> bool,
+    is_telling: fn(&Leaf) -> bool,
+) -> Vec<String> {
+    let mut secrets = Vec::new();
+    each_picked(root.shape(), value, wanted, |leaves| {
+        secrets.extend(leaves.iter().flat_map(unmarked));
+        let whole = leaves
+            .into_iter()
+            .filter(|it| it.key.is_empty() || is_telling(it));
+        secrets.extend(whole.map(|it| it.text));
+    });
+    secrets
+}
+
+fn paths_in<'a>(root: &'a Node, value: &Value) -> HashSet<&'a str> {
+    let mut paths = HashSet::new();
+    walk(root.shape(), value, &mut |node, value| {
+        paths.extend((!value.is_null()).then(|| node.path.clone()));
+        true
+    });
+    let nodes = root.descendants().into_iter();
+    nodes
+        .map(|it| &*it.path)
+        .filter(|it| paths.contains(*it))
+        .collect()
+}
+
+/// A sensitive map also holds regions, hosts and ids, which other attributes have every right to show.
+fn looks_random(Leaf { key, text }: &Leaf) -> bool {
+    let is_random = |word: &str| {
+        word.len() >= 12 && word.contains(char::is_numeric) && word.contains(char::is_alphabetic)
+    };
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    !names_an_id(&key.to_lowercase()) && !text.contains(['.', ' ']) && words.any(is_random)
 }

@@ -3,8 +3,7 @@
 use super::masks::{is_concealed, is_masked, may_be_concealed};
 use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::resolved::{Node, Shape};
-use crate::rest::scanner::{is_placeholder, placed_secrets};
-use crate::rest::vocabulary::names_a_secret;
+use crate::rest::scanner::{is_secret_under, placed_secrets};
 use crate::value::Value;
 
 /// `value` without its secrets, and without what reads say nothing about: what may be compared
@@ -70,7 +69,7 @@ pub(super) fn each_picked(
 /// What is secret about a text that nothing marks: all of it, if its key has a secret's name, and
 /// else what stands in a secret's place inside it.
 pub(super) fn unmarked(Leaf { key, text }: &Leaf) -> Vec<String> {
-    if names_a_secret(key) && !is_placeholder(text) {
+    if is_secret_under(key, text) {
         return vec![text.clone()];
     }
     placed_secrets(text).map(str::to_owned).collect()

@@ -3,6 +3,7 @@
 use crate::rest::codec::text;
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Node, Shape};
+use crate::rest::scanner::key_for;
 use crate::value::Value;
 
 /// An object with a value for each of `shape`'s attributes.
@@ -98,7 +99,11 @@ pub(super) fn leaves(value: &Value) -> Vec<Leaf> {
     while let Some((key, value)) = pending.pop() {
         match value.concrete() {
             Value::List(elements) => pending.extend(elements.iter().map(|it| (key, it))),
-            Value::Map(entries) => pending.extend(entries.iter().map(|(key, it)| (&**key, it))),
+            Value::Map(entries) => pending.extend(
+                entries
+                    .iter()
+                    .map(|(own, it)| (key_for(key, own, |it| value.get(it).as_str()), it)),
+            ),
             Value::Bool(_) => {}
             scalar => leaves.extend(text(scalar).map(|text| Leaf {
                 key: key.to_owned(),

@@ -21,14 +21,18 @@ pub(crate) fn blanked<'a>(root: &'a Node, write: AfterWrite<'a>) -> impl Iterato
 }
 
 /// The configured values in whose place the server has others.
-pub(crate) fn overruled<'a>(root: &'a Node, write: AfterWrite<'_>) -> Vec<Disagreement<'a>> {
+pub(crate) fn overruled<'a>(
+    root: &'a Node,
+    write: AfterWrite<'_>,
+    marks: &Value,
+) -> Vec<Disagreement<'a>> {
     let of = Outcome {
         wanted: write.configured,
         shown: write.after,
         prior: write.prior,
         before: write.before,
     };
-    judge(root, of).0
+    judge(root, of, marks).0
 }
 
 /// The arguments, at any depth of objects, that were removed and that the server still has.
@@ -54,7 +58,12 @@ pub(crate) fn uncleared<'a>(parent: &'a Node, write: AfterWrite<'_>) -> Vec<&'a 
 /// The top-level arguments that were to change, and that the read does not show as planned.
 pub(crate) fn not_applied<'a>(root: &'a Node, write: AfterWrite<'_>) -> Vec<&'a Node> {
     let mut inner = uncleared(root, write);
-    inner.extend(overruled(root, write).into_iter().map(|it| it.node));
+    // To be waited for and tried again, whatever was removed counts as the user's.
+    inner.extend(
+        overruled(root, write, write.prior)
+            .into_iter()
+            .map(|it| it.node),
+    );
     let arguments = root.children_where(|node| {
         let own = write.get(node.name());
         let is_written = !node.model.replace && !same(node.shape(), own.planned, own.prior);

@@ -9,8 +9,10 @@ use super::remote::Remote;
 use crate::rest::codec::text;
 use crate::rest::http::Failure;
 use crate::rest::model::Role;
-use crate::rest::reconcile::{Screen, Stored, Withheld, refresh, request, without_secrets};
-use crate::rest::resolved::Resource;
+use crate::rest::reconcile::{
+    Screen, Stored, Withheld, refresh, request, secrets, without_secrets,
+};
+use crate::rest::resolved::{Node, Resource};
 use crate::rest::session::{DEFAULT_TIMEOUT, Pages, Session};
 use crate::rest::vocabulary::DESCRIBING_FIELDS;
 use crate::rest::{Client, schema, validate};
@@ -58,14 +60,7 @@ async fn stream(
         Failure::new(summary, "The API has no operation that lists it.")
     })?;
     if let Some(node) = resource.identity().find(|it| it.model.sensitive) {
-        let detail = format!(
-            "Its objects are known by `{}`, which is a secret, and a query prints what it finds.",
-            node.name()
-        );
-        return Err(Failure::new(
-            format!("{} cannot be listed", resource.name),
-            detail,
-        ));
+        return Err(known_by_secret(resource, node));
     }
     let entries = request::for_create(&resource.list_arguments, config);
     let first = remote.session.request(call, config, entries)?;
@@ -86,12 +81,35 @@ async fn stream(
     Ok(())
 }
 
+fn known_by_secret(resource: &Resource, node: &Node) -> Failure {
+    let detail = format!(
+        "Its objects are known by `{}`, which is a secret, and a query prints what it finds.",
+        node.name()
+    );
+    Failure::new(format!("{} cannot be listed", resource.name), detail)
+}
+
 async fn item(
     remote: &Remote<'_>,
     request: &ListRequest,
     object: &Value,
 ) -> Result<Option<ListItem>, Failure> {
     let (root, identity) = (&remote.resource.root, remote.identity());
+    let secrets = secrets(root.shape(), object);
+    let is_secret = |it: &&Node| {
+        object
+            .get(it.name())
+            .as_str()
+            .is_some_and(|id| secrets.iter().any(|it| it == id))
+    };
+    if let Some(node) = remote
+        .resource
+        .own_key()
+        .filter(|it| it.is_output())
+        .filter(is_secret)
+    {
+        return Err(known_by_secret(remote.resource, node));
+    }
     let parents = root.children_where(|node| node.model.parameter);
     let parents = Value::object(parents.map(|it| (it.name(), request.config.get(it.name()))));
     let mut state = identity.overwrite(&parents, object);

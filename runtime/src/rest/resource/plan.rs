@@ -5,7 +5,7 @@ use super::presence::{self, Presence};
 use super::remote::Remote;
 use super::{renames, warnings};
 use crate::rest::codec::Writing;
-use crate::rest::reconcile::{Change, Origin, Stored, create_only, outputs, plan, same};
+use crate::rest::reconcile::{Change, Origin, Stored, create_only, outputs, plan};
 use crate::rest::resolved::{Node, Resource};
 use crate::rest::{Client, validate};
 use crate::{AttributePath, Context, Diagnostic, Result, Value};
@@ -44,7 +44,7 @@ pub(super) async fn update<'a>(
     for (node, now) in &create_only.drifted {
         context.report(warnings::drifted(node, configured, now));
     }
-    if same(root.shape(), planned, &prior.state) {
+    if plan::is_empty(root, planned, prior) {
         return Ok((prior.state.clone(), Vec::new()));
     }
 

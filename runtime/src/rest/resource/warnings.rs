@@ -4,7 +4,7 @@ use crate::rest::Client;
 use crate::rest::reconcile::observe::Observed;
 use crate::rest::reconcile::verdict::{blanked, uncleared};
 use crate::rest::reconcile::{
-    AfterWrite, Disagreement, is_blank, sparse, without_masks, without_secrets,
+    AfterWrite, Disagreement, is_blank, sparse, stands_for, without_masks, without_secrets,
 };
 use crate::rest::resolved::{Call, Node, Resource};
 use crate::rest::scanner::Scanner;
@@ -47,7 +47,7 @@ pub(super) fn after_update(session: &Session<'_>, write: AfterWrite<'_>, observe
         let is_new = [state, write.after, write.before]
             .iter()
             .all(|other| other.get(name) != write.answer.get(name));
-        if is_new && !is_blank(issued.get(name)) {
+        if is_new && !is_blank(issued.get(name)) && !stands_for(issued.get(name), state.get(name)) {
             context.report(rotated(name));
         }
     }

@@ -14,10 +14,9 @@ use std::ops::Range;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
-pub(crate) use places::{is_placeholder, placed_secrets};
+pub(crate) use places::{HIDDEN, is_secret_under, key_for, placed_secrets};
 use unescape::Reading;
 
-pub(crate) const HIDDEN: &str = "(sensitive)";
 /// Hiding anything shorter would give it away, by garbling every word that holds it.
 const SHORTEST: usize = 3;
 /// A shorter secret stands inside other words by chance, so it counts only on its own.
@@ -66,7 +65,15 @@ impl Scanner {
             return;
         }
         let is_opaque = !secret.contains(['\n', ' ', '{', ';']) && !secret.contains("://");
-        self.add(secret, is_opaque);
+        // A token may start with the public id of its owner.
+        let key = secret
+            .rsplit(['.', ':', '|'])
+            .next()
+            .filter(|it| it.len() >= TELLING_FRAGMENT);
+        self.add(secret, is_opaque && key.is_none());
+        if let Some(key) = key {
+            self.add(key, is_opaque);
+        }
         for form in encodings(secret.as_bytes()) {
             self.add(&form, is_opaque);
         }

@@ -1,35 +1,90 @@
-//! The places in a text where a secret stands, whatever it is: the user information of a URL, and
-//! the value of a key that has a secret's name.
+//! The places where a secret stands, whatever it is: the user information of a URL, and the value
+//! of a key that has a secret's name.
 
 use std::ops::Range;
 
-use super::HIDDEN;
-use crate::rest::vocabulary::{MASKS, names_a_secret};
+use super::unescape::Reading;
+use crate::rest::vocabulary::{MASKS, NAMED_VALUES, NAMING_KEYS, Words, folded, names_a_secret};
 
+/// What a message has in a secret's place.
+pub(crate) const HIDDEN: &str = "(sensitive)";
 const LONGEST_KEY: usize = 64;
 /// A user name this long, with no password after it, is a token.
 const SHORTEST_TOKEN: usize = 16;
 const QUOTES: [char; 2] = ['"', '\''];
 
-/// What stands in those places.
+/// Whether what stands under a key is a secret. Any text is, under `password`; under `routing_key`
+/// or `pin` it has to look like one.
+pub(crate) fn is_secret_under(key: &str, text: &str) -> bool {
+    const PLAIN: Words =
+        Words("password passwd passphrase token apikey privatekey secretkey clientsecret");
+    if !names_a_secret(key) || is_placeholder(text) {
+        return false;
+    }
+    let name = String::from_iter(folded(key));
+    let is_code = text.len() >= 4 && text.chars().all(char::is_numeric);
+    name == "secret" || PLAIN.iter().any(|it| name.contains(it)) || is_code || looks_made(text)
+}
+
+/// The key that says what the value of `own` is, in an object that lies under `outer`: the name in a
+/// pair of `name` and `value`, or else whichever has a secret's name.
+pub(crate) fn key_for<'a>(
+    outer: &'a str,
+    own: &'a str,
+    sibling: impl Fn(&str) -> Option<&'a str>,
+) -> &'a str {
+    let named = || {
+        NAMING_KEYS
+            .iter()
+            .find_map(sibling)
+            .filter(|_| NAMED_VALUES.contains(own))
+    };
+    let is_inside_one = own.eq_ignore_ascii_case("key") || NAMED_VALUES.contains(own);
+    named()
+        .or((is_inside_one && names_a_secret(outer)).then_some(outer))
+        .unwrap_or(own)
+}
+
+/// What stands in those places of a text.
 pub(crate) fn placed_secrets(text: &str) -> impl Iterator<Item = &str> {
-    spans(text).map(|span| &text[span])
+    spans(text).into_iter().filter_map(|span| text.get(span))
 }
 
-pub(super) fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let all = in_urls(text).chain(after_keys(text)).chain(in_words(text));
-    all.filter(|span| !is_placeholder(&text[span.clone()]))
+pub(super) fn spans(text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for reading in Reading::all(text) {
+        let Ok(text) = str::from_utf8(&reading.bytes) else {
+            break;
+        };
+        let all = in_urls(text).chain(after_keys(text)).chain(in_words(text));
+        let real = all.filter(|span| !is_placeholder(&text[span.clone()]));
+        found.extend(real.map(|span| reading.source(span)));
+    }
+    found
 }
 
-/// Whether it only shows where a secret would stand: `***`, `<password>`, `${TOKEN}` or `true`.
-pub(crate) fn is_placeholder(text: &str) -> bool {
+/// Whether it only shows where a secret would stand: `***`, `<password>`, `$TOKEN` or `true`.
+fn is_placeholder(text: &str) -> bool {
     let bracketed = [('<', '>'), ('{', '}'), ('[', ']'), ('(', ')')];
     let bare = text.trim_start_matches('$');
+    let is_variable = bare != text && bare.chars().all(|c| c.is_ascii_uppercase() || c == '_');
     !text.contains(|c: char| c.is_alphanumeric() && !matches!(c, 'x' | 'X'))
         || (bracketed.iter()).any(|(open, close)| bare.starts_with(*open) && bare.ends_with(*close))
+        || is_variable
         || text.starts_with(HIDDEN)
         || MASKS.contains(text)
         || matches!(text, "true" | "false" | "null")
+}
+
+/// Whether it has a run of letters and digits that no name or path would.
+fn looks_made(text: &str) -> bool {
+    text.split(['-', '_', '/', '.', ' ']).any(|word| {
+        let is_mixed =
+            word.contains(char::is_numeric) || word.chars().skip(1).any(char::is_uppercase);
+        word.len() >= 8
+            && is_mixed
+            && word.contains(char::is_lowercase) | word.contains(char::is_numeric)
+    })
 }
 
 fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -45,6 +100,8 @@ fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
             });
             let end = (authority.rfind('@')).or_else(|| url.find('@').filter(|_| is_cut))?;
             match url[..end].find(':') {
+                // An image's tag and digest.
+                _ if url[end..].starts_with("@sha256:") => None,
                 Some(colon) if colon + 1 < end => Some(start + colon + 1..start + end),
                 _ => (end >= SHORTEST_TOKEN && url[..end].contains(char::is_numeric))
                     .then_some(start..start + end),
@@ -52,35 +109,41 @@ fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
         })
 }
 
-/// In `user:password@host:5432` and after `--password`, which have no scheme and no sign.
+/// In `user:password@host`, and after `--password` or `Bearer`, which have no scheme and no sign.
 fn in_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (mut start, mut last) = (0, "");
-    text.split(' ').filter_map(move |word| {
-        let (at, option) = (start, std::mem::replace(&mut last, word).strip_prefix("--"));
+    text.split([' ', '\n']).filter_map(move |word| {
+        let (at, before) = (start, std::mem::replace(&mut last, word));
         start += word.len() + 1;
-        if option.is_some_and(|it| !it.contains('=') && names_a_secret(it))
-            && !word.starts_with('-')
-        {
+        let option = before
+            .strip_prefix("--")
+            .filter(|it| !it.contains('=') && !word.starts_with('-'));
+        let is_scheme = before.ends_with("Bearer") || before.ends_with("Basic");
+        if option.is_some_and(|it| is_secret_under(it, word)) || (is_scheme && looks_made(word)) {
             return Some(at..at + word.len());
         }
         let (login, place) = word.rsplit_once('@')?;
-        let (user, _) = login.split_once(':').filter(|_| !login.contains('/'))?;
-        let (_, port) = place.split(['/', ')', '?']).next()?.split_once(':')?;
-        port.parse::<u16>()
-            .is_ok()
-            .then_some(at + user.len() + 1..at + login.len())
+        let (user, password) = login.split_once(':').filter(|_| !login.contains('/'))?;
+        let port = place
+            .split(['/', ')', '?'])
+            .next()?
+            .split_once(':')
+            .map(|(_, it)| it);
+        let is_login = port.map_or(looks_made(password) && user != "mailto", |it| {
+            it.parse::<u16>().is_ok()
+        });
+        is_login.then_some(at + user.len() + 1..at + login.len())
     })
 }
 
-/// After `password=`, `"password": ` or `password: `.
+/// After `password=`, `"password": `, `password: ` or `<password>`.
 fn after_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut done = 0;
-    text.match_indices(['=', ':'])
+    text.match_indices(['=', ':', '>'])
         .filter_map(move |(at, sign)| {
             let before = text.get(done..at)?;
             let before = before.strip_suffix(' ').unwrap_or(before);
             let unquoted = before.strip_suffix(QUOTES).unwrap_or(before);
-            let unquoted = unquoted.strip_suffix('\\').unwrap_or(unquoted);
             let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
             let length = unquoted
                 .bytes()
@@ -88,32 +151,41 @@ fn after_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
                 .take(LONGEST_KEY)
                 .take_while(is_key)
                 .count();
-            if !names_a_secret(&unquoted[unquoted.len() - length..]) {
+            let (lead, key) = unquoted.split_at(unquoted.len() - length);
+            if !names_a_secret(key) || (sign == ">" && !lead.ends_with('<')) {
                 return None;
             }
-            let (span, is_quoted) = value(text, at + 1);
+            let span = value(text, at + 1);
             done = span.end;
-            // A colon also parts the steps of a name, and leads a complaint about the key.
-            let is_plain_value = || {
-                span.start > at + 1
-                    && span.len() >= 8
-                    && text[span.clone()].contains(char::is_numeric)
-            };
-            let is_assigned = sign == "=" || is_quoted || is_plain_value();
-            (is_assigned && !text[span.clone()].starts_with(['{', '['])).then_some(span)
+            // A bare colon also leads a complaint about the key, and parts the steps of a name.
+            let is_closed = || text[span.end..].starts_with("</");
+            let is_assigned = sign == "=" || unquoted != before || (sign == ">" && is_closed());
+            let value = &text[span.clone()];
+            let is_value = is_assigned || (looks_made(value) && !lead.ends_with(':'));
+            (is_value && !value.starts_with('{') && is_secret_under(key, value)).then_some(span)
         })
 }
 
-/// The value that follows `start`, and whether it is in quotes.
-fn value(text: &str, start: usize) -> (Range<usize>, bool) {
-    let rest = text[start..].trim_start_matches([' ', '\\']);
-    let quote = rest.chars().next().filter(|c| QUOTES.contains(c));
-    let rest = &rest[usize::from(quote.is_some())..];
-    let ends = |c: char| match quote {
-        Some(quote) => c == quote,
-        None => c.is_whitespace() || matches!(c, '&' | ';' | ',') || QUOTES.contains(&c),
+/// The value that follows `start`, without its quotes.
+fn value(text: &str, start: usize) -> Range<usize> {
+    let rest = text[start..].trim_start_matches([' ', '\t', '>']);
+    let is_list = rest
+        .strip_prefix('[')
+        .is_some_and(|it| it.starts_with(QUOTES));
+    let end = if is_list {
+        Some(']')
+    } else {
+        rest.chars().next().filter(|c| QUOTES.contains(c))
+    };
+    let rest = &rest[usize::from(end.is_some())..];
+    let mut is_escaped = false;
+    let ends = |c: char| {
+        let was_escaped = std::mem::replace(&mut is_escaped, c == '\\');
+        match end {
+            Some(end) => c == end && !was_escaped,
+            None => c.is_whitespace() || matches!(c, '&' | ';' | ',' | '<') || QUOTES.contains(&c),
+        }
     };
     let start = text.len() - rest.len();
-    let length = rest.find(ends).unwrap_or(rest.len());
-    (start..start + length, quote.is_some())
+    start..start + rest.find(ends).unwrap_or(rest.len())
 }

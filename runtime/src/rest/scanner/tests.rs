@@ -52,6 +52,8 @@ fn a_message_hides_fragments_that_state_may_keep() {
     let cut = format!("{}...{}", &KEY[..12], &KEY[28..]);
     assert_eq!(scanner.hide(&cut), "(sensitive)...(sensitive)");
     assert!(!scanner.finds(&cut) && scanner.finds(&KEY[5..25]));
+    let owned = Scanner::new([format!("0f8fad5b-d9cb-469f-a165-70867728950e.{KEY}")]);
+    assert!(!owned.finds("0f8fad5b-d9cb-469f-a165-70867728950e") && owned.finds(KEY));
     assert!(!scanner.finds("https://db.example.com/shop"));
     assert_eq!(scanner.hide_whole("db.example.com"), "db.example.com");
 }
@@ -67,6 +69,11 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
         r#"{"id": 7, "clientSecret": "a §"}"#,
         r#"{\"api_key\":\"§\"}"#,
         "password: §",
+        "<Error><ClientSecret>§</ClientSecret>",
+        "sent Authorization: Bearer §",
+        "next=%2Fcb%3Faccess_token%3D§",
+        r#"{"api_keys"=>["a1", "§"]}"#,
+        "admin:§@db.example.com",
         "app:§@tcp(db:3306)/shop",
         "psql --user app --password § --quiet",
     ] {
@@ -79,6 +86,7 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
     for text in [
         "https://host:8443/a@b ssh://git@host/x mailto:a@b.c user:ann@example.com app:1@sha256:0a1b",
         "db://admin:***@host db://admin:<password>@host",
+        "docker://nginx:1.25@sha256:0a1b PWD=/app TOKEN=$CI_TOKEN routing_key=orders",
         "arn:cloud:vault:eu:1:secret:prod/db-AbC123",
         "password: is too short; next_page_token=abc; has_password=true; token=${TOKEN}",
         r#"{"secret": {"name": "db-1234567"}, "password": ""} é= :é"#,

@@ -45,6 +45,11 @@ fn a_stored_respelling_still_settles() {
         ("note", json!("ecdsa256"), json!("ECDSAP256SHA256")),
         ("note", json!("hunter2"), json!("hu***r2")),
         ("tier", json!("paid"), json!("PAID")),
+        (
+            "hosts",
+            json!(["a", "https://b.example:443/"]),
+            json!(["a", "https://b.example/"]),
+        ),
         ("tier", json!("write"), json!("edit")),
         ("hosts", json!(["B", "a", "A"]), json!(["a", "added", "b"])),
         (
@@ -79,6 +84,10 @@ fn a_stored_disagreement_comes_into_the_plan() {
         ("on", json!(false), json!(true)),
         ("size", json!(0), json!(30)),
         ("note", json!("100"), json!("50")),
+        ("note", json!("viewer"), json!("admin")),
+        ("note", json!(r#"{"on":false}"#), json!(r#"{"on":true}"#)),
+        ("hosts", json!(["repo", "repo:admin"]), json!(["repo"])),
+        ("hosts", json!(["admin"]), json!(["openid"])),
         ("tier", json!("paid"), json!("free")),
         ("tier", json!("paid"), json!("suspended")),
         ("hosts", json!(["a", "b"]), json!(["a"])),
@@ -245,4 +254,17 @@ fn an_import_leaves_out_the_servers_bookkeeping() {
     let model = widget(|a| _ = a.string("writers").list().bookkeeping());
     let it = Scenario::new(model).imported(json!({"id": "1", "name": "a", "writers": ["w"]}));
     assert_eq!(it.state(), json!({"id": "1", "name": "a"}));
+}
+
+#[test]
+fn after_an_import_what_the_server_completes_or_adds_settles() {
+    let shown = json!({"id": "1", "note": "www.example.com.", "hosts": ["a", "added"]});
+    let mut it = Scenario::new(widget(fields)).imported(shown.clone());
+    let config = json!({"note": "www", "hosts": ["a"]});
+    let script = format!(
+        "GET /widgets/1 -> 200 {shown}\nPATCH /widgets/1 {config} -> 204\n* GET /widgets/1 -> 200 {shown}"
+    );
+    it.apply(config.clone(), &script).succeeds();
+    it.sees(shown);
+    it.apply(config, "").succeeds();
 }

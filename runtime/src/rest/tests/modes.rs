@@ -96,3 +96,17 @@ fn a_refused_default_is_dropped_and_a_colleagues_value_is_not() {
     it.apply(json!({"type": "ALIAS"}), &script)
         .reports("The API blanked `priority`");
 }
+
+#[test]
+fn a_field_that_is_refused_beside_a_configured_one_is_left_out() {
+    let shown = json!({"id": "1", "name": "a", "tag": "t"});
+    let mut it = Scenario::new(replaced(|a| _ = a.string("tag")))
+        .created(json!({"name": "a"}), shown.clone());
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {shown}
+        PUT /widgets/1 {{"name": "b", "tag": "t"}} -> 422 {{"message": "give only one of name and tag"}}
+        PUT /widgets/1 {{"name": "b"}} -> 204
+        GET /widgets/1 -> 200 {{"id": "1", "name": "b", "tag": "t"}}"#
+    );
+    it.apply(json!({"name": "b"}), &script).succeeds();
+}

@@ -67,11 +67,11 @@ fn a_patch_sends_what_a_refusal_demands() {
 #[test]
 fn a_put_starts_from_the_raw_read_and_carries_its_etag() {
     let mut it = Scenario::new(replaced(fields)).imported(json!({"id": "1", "name": "a"}));
-    let rest = r#""key": "k7Qm2xVb", "site": "See... **this**", "zones": [], "limits": {"cpu": 1, "burst": 5}"#;
+    let rest = r#""key": "k7Qm2xVb", "site": "See... **this**", "tier": "main...dev", "zones": [], "limits": {"cpu": 1, "burst": 5}"#;
     let script = format!(
         r#"GET /widgets/1 -> 200 (etag: "7") {{"id": "1", "name": "a", "alias": "a", "updated_at": "x", "pin": "****", {rest}}}
         PUT /widgets/1 (if-match: "7") {{"name": "b", {rest}}} -> 204
-        GET /widgets/1 -> 200 {{"id": "1", "name": "b", {rest}}}"#
+        GET /widgets/1 -> 200 {{"id": "1", "name": "b", "alias": "b", {rest}}}"#
     );
     it.apply(json!({"name": "b"}), &script).succeeds();
 }
@@ -152,4 +152,42 @@ fn empty_text_is_sent_only_once_a_put_has_reset_it() {
     );
     it.apply(json!({"size": 2}), &script)
         .reports("The update was sent without `key`");
+}
+
+#[test]
+fn a_change_that_may_be_a_colleagues_is_tested_before_it_is_undone_for_good() {
+    let shown = |size: u8, on: bool| json!({"id": "1", "size": size, "name": "a", "on": on});
+    let (before, changed, back) = (shown(1, false), shown(2, true), shown(2, false));
+    for (probed, last) in [(&changed, false), (&back, true)] {
+        let model = widget(|a| {
+            a.integer("size");
+            a.bool("on");
+        });
+        let script = format!(
+            r#"GET /widgets/1 -> 200 {before}
+            PATCH /widgets/1 {{"size": 2}} -> 204
+            GET /widgets/1 -> 200 {changed}
+            PATCH /widgets/1 {{"size": 2, "on": false}} -> 204
+            GET /widgets/1 -> 200 {back}
+            PATCH /widgets/1 {{"size": 2}} -> 204
+            GET /widgets/1 -> 200 {probed}
+            PATCH /widgets/1 {{"size": 2, "on": {last}}} -> 204
+            GET /widgets/1 -> 200 {}"#,
+            shown(2, last)
+        );
+        Scenario::new(model)
+            .imported(before.clone())
+            .apply(json!({"size": 2}), &script)
+            .succeeds();
+    }
+}
+
+#[test]
+fn a_list_that_was_stored_as_a_set_plans_no_new_order() {
+    let mut it = Scenario::new(widget(|a| _ = a.string("hosts").list().distinct()));
+    let private = br#"{"tfgen": 1, "marks": {"hosts": true}}"#;
+    it.block
+        .restore(&json!({"id": "1", "hosts": ["a", "b"]}), private);
+    it.apply(json!({"hosts": ["b", "a"]}), "").succeeds();
+    assert!(!it.block.was_changed);
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Scenario, widget};
-use crate::rest::model::Attributes;
+use crate::rest::model::{Attributes, Call};
 
 const KEY: &str = "k7Qm2xVb9Lr4";
 
@@ -130,9 +130,9 @@ fn an_error_hides_fields_with_a_secrets_name_and_keeps_complaints_about_them() {
     let body = json!({"errors": {"password": ["required", "is too short"]},
         "existing": {"client_secret": KEY, "key": KEY, "api_keys": [KEY], "name": "a"}});
     let outcome = Scenario::new(widget(fields))
-        .apply(json!({}), &format!("POST /widgets {{}} -> 403 {body}"));
+        .apply(json!({}), &format!("POST /widgets {{}} -> 422 {body}"));
     let detail = outcome
-        .reports("POST /widgets failed with 403 Forbidden")
+        .reports("POST /widgets failed with 422 Unprocessable Entity")
         .detail;
     assert!(!detail.contains(KEY), "{detail}");
     for shown in [
@@ -165,4 +165,75 @@ fn a_required_value_that_holds_a_secret_is_not_imported_as_empty() {
     let script = format!(r#"GET /widgets/1 -> 200 {{"id": "1", "url": "https://u:{KEY}@host"}}"#);
     it.refresh(&script).reports("A secret is left out of `url`");
     assert_eq!(it.state(), json!({"id": "1"}));
+}
+
+#[test]
+fn an_update_that_answers_with_a_mask_keeps_the_key() {
+    for (mask, read) in [
+        ("Lr4", "Lr4"),
+        ("k7##", ""),
+        ("k7Qxxxxr4", ""),
+        ("k7Qm", ""),
+    ] {
+        let model = widget(|a| _ = a.string("key").computed().sensitive().volatile());
+        let mut it = Scenario::new(model);
+        let [issued, mask, read] = [KEY, mask, read].map(|it| json!({"id": "1", "key": it}));
+        it.apply(
+            json!({}),
+            &format!("POST /widgets {{}} -> 201 {issued}\nGET /widgets/1 -> 200 {read}"),
+        )
+        .succeeds();
+        let script = format!(
+            "GET /widgets/1 -> 200 {read}\nPATCH /widgets/1 {{\"name\": \"a\"}} -> 200 {mask}\nGET /widgets/1 -> 200 {read}"
+        );
+        it.apply(json!({"name": "a"}), &script).succeeds();
+        assert_eq!(it.state()["key"], KEY);
+    }
+}
+
+#[test]
+fn a_configured_url_whose_password_is_respelled_still_shows_drift() {
+    let mut it = Scenario::new(widget(|_| {}));
+    let script = r#"
+        POST /widgets {"name": "db://u:p@ss1@host"} -> 201 {"id": "1"}
+        GET /widgets/1 -> 200 {"id": "1", "name": "db://u:p%40ss1@host"}"#;
+    it.apply(json!({"name": "db://u:p@ss1@host"}), script);
+    assert_eq!(
+        it.sees(json!({"id": "1", "name": "db://u:p%40ss1@host"}))["name"],
+        "db://u:p@ss1@host"
+    );
+    assert_eq!(
+        it.sees(json!({"id": "1", "name": "db://u:other1@elsewhere"}))["name"],
+        "db://u:***@elsewhere"
+    );
+}
+
+#[test]
+fn what_only_shares_a_name_or_a_word_with_a_secret_is_kept() {
+    let model = widget(|a| {
+        a.string("env").map().sensitive();
+        a.string("region").computed();
+        a.string("labels").map();
+    });
+    let shown = json!({"id": "1", "env": {"REGION": "ap-southeast-2"}, "region": "ap-southeast-2",
+        "labels": {"routing_key": "orders", "pin": "1.2.3", "auth-secret": "db-login"}});
+    assert_eq!(Scenario::new(model).imported(shown.clone()).state(), shown);
+}
+
+#[test]
+fn a_mask_in_state_is_not_written_back() {
+    let mut it =
+        Scenario::new(widget(|a| _ = a.integer("size")).update(Call::put("/widgets/{id}")))
+            .created(
+                json!({"name": "db://host"}),
+                json!({"id": "1", "name": "db://host"}),
+            );
+    let read = format!(r#"GET /widgets/1 -> 200 {{"id": "1", "name": "db://u:{KEY}@host"}}"#);
+    it.refresh(&read).reports("A secret is left out of `name`");
+    let script = format!(
+        "{read}\nPUT /widgets/1 {{\"name\": \"db://u:{KEY}@host\", \"size\": 1}} -> 204\n{read}"
+    );
+    // As a client plans it under `ignore_changes`.
+    it.apply(json!({"name": it.state()["name"], "size": 1}), &script)
+        .succeeds();
 }

@@ -129,20 +129,38 @@ pub(super) fn for_plan(
     matcher.by_key(configured, |value| Some(exact_key(element, value)));
     matcher.supersets(satisfied);
     if let Some(name) = element_key(element.node) {
-        let name_of = |value: &Value| text(value.get(name.name()));
-        let mut uses = HashMap::<_, [usize; 2]>::new();
-        for (side, values) in [config, state].into_iter().enumerate() {
-            for value in values {
-                uses.entry(name_of(value)).or_default()[side] += 1;
-            }
-        }
-        matcher.by_key(state, |value| {
-            let name = name_of(value);
-            let is_unique = uses[&name] == [1, 1];
-            if is_unique { name } else { None }
-        });
+        by_unique(&mut matcher, name, [config, state]);
     }
     matcher.pairs
+}
+
+/// The same, and then by any text that only one element has on each side, as a host may be.
+pub(super) fn for_edits(element: Shape<'_>, config: &[Value], state: &[Value]) -> Pairs {
+    let mut matcher = Matcher::new(element, config, state);
+    matcher.equal();
+    matcher.supersets(satisfied);
+    let texts = element
+        .node
+        .arguments()
+        .filter(|it| it.model.kind == Kind::String && it.model.values.is_empty());
+    match element_key(element.node) {
+        Some(name) => by_unique(&mut matcher, name, [config, state]),
+        None => texts.for_each(|it| by_unique(&mut matcher, it, [config, state])),
+    }
+    matcher.pairs
+}
+
+fn by_unique(matcher: &mut Matcher<'_>, attribute: &Node, sides: [&[Value]; 2]) {
+    let key = |value: &Value| text(value.get(attribute.name()));
+    let mut uses = HashMap::<_, [usize; 2]>::new();
+    for (side, values) in sides.into_iter().enumerate() {
+        for value in values {
+            uses.entry(key(value)).or_default()[side] += 1;
+        }
+    }
+    matcher.by_key(sides[1], |value| {
+        key(value).filter(|_| uses[&key(value)] == [1, 1])
+    });
 }
 
 /// The argument that names an element, so that it is still itself when the rest changes.

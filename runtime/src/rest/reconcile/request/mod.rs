@@ -1,12 +1,12 @@
 //! Decides what a create or an update sends.
 
+mod attempt;
 mod clear;
 mod entry;
 mod repeat;
 mod undescribed;
 mod update;
 
+pub(crate) use attempt::{Body, Level, Repeat, Update};
 pub(super) use clear::empty;
 pub(crate) use entry::{Entry, configured, for_create};
-pub(crate) use repeat::{Level, Repeat};
-pub(crate) use update::{Body, Update};

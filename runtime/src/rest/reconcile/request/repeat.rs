@@ -1,58 +1,18 @@
 //! What an update sends back of what the user left alone, lest the server reset it.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value as Json;
 
-use super::update::{Body, Update};
+use super::attempt::{Body, Level, Update};
 use crate::rest::codec::{Writing, encode};
 use crate::rest::model::{Kind, Role};
 use crate::rest::modes::Modes;
-use crate::rest::reconcile::masks::has_mask;
+use crate::rest::reconcile::masks::{has_mask, unmasked};
 use crate::rest::reconcile::secrets::is_shown;
 use crate::rest::reconcile::tree::{elements, map_elements, object, paired};
 use crate::rest::reconcile::{BeforeWrite, Origin, is_blank, pairing};
 use crate::rest::resolved::{Form, Node, Shape};
 use crate::rest::validate;
 use crate::value::Value;
-
-/// How much of the server's values an attempt repeats.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Repeat {
-    pub level: Level,
-    /// The top-level fields, by pointer, that it repeats whatever the level.
-    pub also: BTreeSet<String>,
-    /// Those that it need not.
-    pub except: BTreeSet<String>,
-    /// The server has refused fields that the description lacks: all of them, or these.
-    pub only_described: bool,
-    pub refused: BTreeSet<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Level {
-    /// Nothing, and of the user's own values not those that do harm when they are sent again.
-    #[default]
-    Nothing,
-    /// Every configured value.
-    Configured,
-    /// The server's values too, where they are not empty and the description allows them.
-    Valid,
-    /// All but empty text, which some servers take for an order to clear something.
-    Whole,
-    Everything,
-}
-
-impl Repeat {
-    /// The level for the top-level field at `pointer`.
-    pub(super) fn of(&self, pointer: &str) -> Level {
-        match () {
-            () if self.also.contains(pointer) => Level::Everything,
-            () if self.except.contains(pointer) => Level::Nothing,
-            () => self.level,
-        }
-    }
-}
 
 impl Update<'_> {
     /// What to send for an argument that is not configured: the server's own value, if that is
@@ -76,6 +36,9 @@ impl Update<'_> {
                 body.left_out.push(node.path.clone());
             }
             return None;
+        }
+        if self.is_whole() && !node.shape().is_nested() && has_mask(before) {
+            body.left_out.push(format!("{}.…", node.path));
         }
         let is_valid = || validate::accepts(node, before);
         let is_wanted = match before {
@@ -101,7 +64,7 @@ impl Update<'_> {
     /// Whether what a read has for it is not its value.
     fn is_hidden(&self, node: &Node, before: &Value) -> bool {
         match self.private.secrets.get(node.stem_path()) {
-            _ if !node.is_secret() => !node.shape().is_nested() && has_mask(before),
+            _ if !node.is_secret() => !node.shape().is_nested() && unmasked(before).is_none(),
             Some(true) => before.is_null() || has_mask(before),
             Some(false) => true,
             None => !is_shown(node, before),
@@ -111,7 +74,7 @@ impl Update<'_> {
     /// A value of the server's, without what is hidden, fixed or of another mode.
     fn sendable(&self, shape: Shape<'_>, value: &Value) -> Value {
         match (shape.kind, value) {
-            _ if !shape.is_nested() => value.clone(),
+            _ if !shape.is_nested() => unmasked(value).unwrap_or_default(),
             (Kind::Object, Value::Map(_)) => {
                 let modes = Modes::of(shape.node, &Value::Null, value);
                 object(shape, |node| match value.get(node.name()) {

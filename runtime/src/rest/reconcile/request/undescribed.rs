@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 use crate::rest::codec::{Writing, decode, encode};
 use crate::rest::model::{Kind, Role};
 use crate::rest::reconcile::compare::{is_free_form, same};
-use crate::rest::reconcile::masks::has_mask;
+use crate::rest::reconcile::masks::{has_mask, unmasked};
 use crate::rest::reconcile::{BeforeWrite, pairing};
 use crate::rest::resolved::{Field, Node, Shape};
 use crate::rest::vocabulary::{BOOKKEEPING, OBJECT_IDS, folded, suggests};
 use crate::value::Value;
 
 /// Those of `raw`, which is an object of `parent`'s attributes. What is masked is left out.
-pub(super) fn fields<'j>(parent: &Node, raw: &'j Json) -> Vec<(Field, &'j Json)> {
+pub(super) fn fields(parent: &Node, raw: &Json) -> Vec<(Field, Json)> {
     let mut described = Described::default();
     described.add(parent);
     let mut found = Vec::new();
@@ -25,28 +25,29 @@ pub(super) fn fields<'j>(parent: &Node, raw: &'j Json) -> Vec<(Field, &'j Json)>
             let keys = [&holder[..], std::slice::from_ref(key)].concat();
             if described.holders.contains(&spelled(&keys)) {
                 pending.push((keys, json));
-            } else if !described.places.contains(&spelled(&keys)) && can_be_sent(json) {
-                found.push((Field::of_keys(keys), json));
+            } else if !described.places.contains(&spelled(&keys)) {
+                found.extend(sendable(json).map(|json| (Field::of_keys(keys), json)));
             }
         }
     }
     found
 }
 
-/// Whether such a field of the object itself is plainly the server's, or is a second name for an
-/// argument that is changing, whose old value it would bring back.
-pub(super) fn is_unwanted(root: &Node, field: &Field, json: &Json, of: BeforeWrite<'_>) -> bool {
+/// Whether such a field of the object itself is plainly the server's.
+pub(super) fn is_servers(field: &Field) -> bool {
     let key = field.keys().last().map_or("", String::as_str);
-    let is_alias = |node: &Node| {
-        let own = of.get(node.name());
+    OBJECT_IDS.contains(key) || BOOKKEEPING.contains(key) || suggests(key, Role::CreatedAt)
+}
+
+/// Whether one may be a second name for an argument that is changing, whose old value it would
+/// bring back.
+pub(super) fn may_be_alias(root: &Node, json: &Json, objects: BeforeWrite<'_>) -> bool {
+    root.arguments().any(|node| {
+        let own = objects.get(node.name());
         json.as_str()
             .is_some_and(|it| !it.is_empty() && own.before.as_str() == Some(it))
             && !same(node.shape(), own.planned, own.prior)
-    };
-    OBJECT_IDS.contains(key)
-        || BOOKKEEPING.contains(key)
-        || suggests(key, Role::CreatedAt)
-        || root.arguments().any(is_alias)
+    })
 }
 
 #[derive(Default)]
@@ -90,8 +91,13 @@ fn spelled(keys: &[String]) -> String {
         .collect()
 }
 
-fn can_be_sent(json: &Json) -> bool {
-    !json.is_null() && Value::from_json(json).is_ok_and(|it| !has_mask(&it))
+fn sendable(json: &Json) -> Option<Json> {
+    let value = Value::from_json(json).ok()?;
+    if has_mask(&value) {
+        Some(unmasked(&value)?.to_json())
+    } else {
+        Some(json.clone())
+    }
 }
 
 /// Adds them, at any depth, to what is `sent` for a value that the server has as `raw`.
@@ -155,7 +161,7 @@ impl Graft {
             }
         }
         for (field, json) in fields(parent, raw).into_iter().filter(|_| self.is_replaced) {
-            field.set(sent, json.clone());
+            field.set(sent, json);
         }
     }
 }
@@ -165,7 +171,7 @@ fn elements(element: Shape<'_>, sent: &mut [Json], raw: &Json) {
     let raw = raw.as_array().map_or(&[][..], Vec::as_slice);
     let decoded = |list: &[Json]| Vec::from_iter(list.iter().map(|it| decode(element, it)));
     let held = decoded(raw);
-    let pairs = pairing::for_plan(element, &decoded(sent), &held, &held);
+    let pairs = pairing::for_edits(element, &decoded(sent), &held);
     for (sent, at) in sent.iter_mut().zip(pairs) {
         if let Some(at) = at {
             // Nothing here tells the server's keys in an element's maps from those that were removed.
@@ -182,7 +188,9 @@ fn servers_keys(sent: &mut Json, raw: &Json, prior: &Json) {
     for (key, raw) in raw {
         match (sent.get_mut(key), prior.get(key)) {
             (Some(sent), Some(prior)) => servers_keys(sent, raw, prior),
-            (None, None) if can_be_sent(raw) => _ = sent.insert(key.clone(), raw.clone()),
+            (None, None) if !raw.is_null() => {
+                sent.extend(sendable(raw).map(|it| (key.clone(), it)))
+            }
             _ => {}
         }
     }

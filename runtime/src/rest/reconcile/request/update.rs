@@ -1,47 +1,19 @@
 //! Builds the body of one attempt at an update: what the user set, and what they removed.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde_json::Value as Json;
 
 use super::Entry;
+use super::attempt::{Body, Level, Update};
 use super::clear::{mark_removed_keys, ways_to_clear, ways_to_drop};
-use super::repeat::{Level, Repeat};
 use super::undescribed::{self, Graft};
 use crate::rest::codec::{Writing, encode, encode_object};
 use crate::rest::model::{Encoding, Kind, Role};
 use crate::rest::modes::Modes;
-use crate::rest::reconcile::masks::has_mask;
-use crate::rest::reconcile::tree::elements;
-use crate::rest::reconcile::{BeforeWrite, Private, is_blank, same};
-use crate::rest::resolved::{Effect, Form, Node, Shape, VERSION, WRITE_ONLY, Write};
+use crate::rest::reconcile::masks::{MASK, has_mask};
+use crate::rest::reconcile::tree::{any_text, elements};
+use crate::rest::reconcile::{BeforeWrite, is_blank, same};
+use crate::rest::resolved::{Form, Node, Shape, VERSION, WRITE_ONLY};
 use crate::value::Value;
-
-/// One attempt at an update.
-#[derive(Clone, Debug)]
-pub(crate) struct Update<'a> {
-    pub private: &'a Private,
-    pub write: &'a Write,
-    pub repeat: Repeat,
-    /// The elements of a list go without the values that the server gave them.
-    pub sends_bare_elements: bool,
-    /// For each top-level argument, how many ways to clear it have failed.
-    pub failed_clears: BTreeMap<String, usize>,
-    /// The server's defaults, by path, that it refuses in the mode which the object is entering.
-    pub dropped: BTreeSet<String>,
-}
-
-/// An update's entries, and what it could not do.
-#[derive(Debug, Default)]
-pub(crate) struct Body {
-    pub entries: Vec<Entry>,
-    /// Attributes that a whole write leaves out, because their values are hidden from us.
-    pub left_out: Vec<String>,
-    /// Top-level arguments for which there is another way to clear left to try.
-    pub clearing: Vec<String>,
-    /// Removed arguments, by path, that the body has no way to clear and that no read shows.
-    pub uncleared: Vec<String>,
-}
 
 impl Update<'_> {
     /// `raw` is the object as the server sent it, which `versions.before` was read from.
@@ -74,38 +46,21 @@ impl Update<'_> {
         body
     }
 
-    /// Whether the server resets what the body leaves out.
-    pub fn is_whole(&self) -> bool {
-        self.write.effect == Effect::Whole
-    }
-
-    /// Whether the server is known to take null as "remove", and to keep what is left out.
-    fn is_merge_patch(&self) -> bool {
-        self.write.call.model.encoding == Encoding::MergePatch
-    }
-
-    /// Whether a partial update names the top-level fields that it replaces whole.
-    pub fn replaces_objects(&self) -> bool {
-        self.write.call.model.encoding == Encoding::JsonPatch || self.write.call.mask.is_some()
-    }
-
-    /// Whether the body has no place for it.
-    pub(super) fn is_fixed(&self, node: &Node) -> bool {
-        let model = &node.model;
-        let has_place = model.update_field.is_some();
-        (model.replace && !(has_place && self.is_whole())) || (model.parameter && !has_place)
-    }
-
     /// The fields of the object itself that the description lacks.
     fn undescribed(&self, root: &Node, versions: BeforeWrite<'_>, raw: &Json) -> Vec<Entry> {
         let (call, repeat) = (&self.write.call, &self.repeat);
         let mut fields = undescribed::fields(root, raw);
         fields.retain(|(field, json)| {
             let pointer = field.pointer();
-            let is_wanted = repeat.of(&pointer) >= Level::Valid
+            let least = match json {
+                _ if undescribed::may_be_alias(root, json, versions) => Level::Everything,
+                Json::Null => Level::Whole,
+                _ => Level::Valid,
+            };
+            let is_wanted = repeat.of(&pointer) >= least
                 && !repeat.only_described
                 && !repeat.refused.contains(&pointer)
-                && !undescribed::is_unwanted(root, field, json, versions);
+                && !undescribed::is_servers(field);
             let is_constant = call
                 .constants
                 .iter()
@@ -114,7 +69,7 @@ impl Update<'_> {
         });
         let has_fields = call.model.encoding != Encoding::Bare;
         let fields = fields.into_iter().filter(|_| has_fields);
-        Vec::from_iter(fields.map(|(field, json)| Entry::unchanged(&field, json.clone())))
+        Vec::from_iter(fields.map(|(field, json)| Entry::unchanged(&field, json)))
     }
 
     /// An argument that is left alone, and for which the server has what its type cannot hold.
@@ -168,7 +123,7 @@ impl Update<'_> {
                     Writing::Update,
                 )
             }),
-            None if node.model.replace && own.configured.is_null() => {
+            None if (node.model.replace && own.configured.is_null()) || is_our_mask(node, own) => {
                 self.repeated(node, own.before, level, body)
             }
             None if !own.configured.is_null() => {
@@ -273,11 +228,22 @@ fn changes(objects: BeforeWrite<'_>, node: &Node) -> bool {
     !own.planned.is_unknown() && !same(node.shape(), own.planned, own.prior)
 }
 
+/// Under `ignore_changes`, the plan has what state does, where a secret may have been masked.
+fn is_our_mask(node: &Node, own: BeforeWrite<'_>) -> bool {
+    let is_shown = !own.before.is_null() && !has_mask(own.before);
+    let has_ours = any_text(own.planned, &|it| it.contains(MASK));
+    !node.is_secret()
+        && !node.shape().is_nested()
+        && own.planned == own.prior
+        && is_shown
+        && has_ours
+}
+
 fn has_servers_values(parent: &Node, objects: BeforeWrite<'_>) -> bool {
     parent
         .children_where(|it| it.is_sent() && it.form == Form::Plain)
         .any(|node| match objects.get(node.name()) {
-            own if own.configured.is_null() => !is_blank(own.before),
+            own if own.configured.is_null() => !own.before.is_null(),
             own => node.model.kind == Kind::Object && has_servers_values(node, own),
         })
 }

@@ -67,10 +67,16 @@ pub(super) async fn create(
     let write = AfterWrite {
         planned: &stored.state,
         before: &before_updates(remote.resource, &updated.before),
-        answer: &as_planned(&latest(root, &created.answer, &updated.answer)),
+        answer: &as_planned(&latest(
+            root,
+            &created.answer,
+            &updated.answer,
+            created.last.as_ref().map_or(&Value::Null, |it| &it.object),
+        )),
         after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
         ..updated.versions(change)
     };
+    stored.private.knows_defaults = remote.resource.create_call().is_some() && last.is_some();
     stored.private.omissions.clone_from(&updated.omissions);
     let observed = observe(root, write, stored.private);
     let instance = save(observed.stored.clone());
@@ -230,7 +236,7 @@ async fn insist(
         after: shown,
         ..AfterWrite::default()
     };
-    let overruled = overruled(root, write)
+    let overruled = overruled(root, write, &Value::Null)
         .into_iter()
         .filter(|it| !it.node.model.replace);
     let mut nodes = Vec::from_iter(overruled.filter_map(|it| root.child(it.node.top())));

@@ -5,29 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value as Json;
 
 use super::losses::Losses;
+use super::recovery::{Recovery, Shown, Step};
 use super::refusal::Complaint;
-use crate::Value;
 use crate::rest::http::Failure;
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::request::{Body, Entry, Level, Repeat, Update};
 use crate::rest::reconcile::verdict::not_applied;
 use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Omissions, Private};
-use crate::rest::resolved::{Effect, Node, Write};
-
-/// An object as a read showed it.
-#[derive(Clone, Default)]
-pub(super) struct Shown {
-    pub object: Value,
-    /// Its fields as the server sent them.
-    pub raw: Json,
-}
+use crate::rest::resolved::{Effect, Field, Node, Write};
 
 pub(super) struct Attempts<'a> {
     root: &'a Node,
     change: Change<'a>,
     next: Update<'a>,
-    /// What an attempt has cost, and the read from before it, from which that is put back.
-    restoring: Option<(Losses, Shown)>,
+    recovery: Option<Recovery>,
 }
 
 impl<'a> Attempts<'a> {
@@ -36,6 +27,7 @@ impl<'a> Attempts<'a> {
             is_reset,
             lost,
             kept,
+            ..
         } = &private.omissions;
         let level = match write.effect {
             Effect::Whole => Level::Whole,
@@ -64,17 +56,31 @@ impl<'a> Attempts<'a> {
             root,
             change,
             next,
-            restoring: None,
+            recovery: None,
         }
     }
 
     /// The next attempt, given the latest read.
     pub fn body(&self, current: &Shown) -> Body {
-        let shown = self
-            .restoring
+        let Some((fields, shown)) = self.recovery.as_ref().and_then(Recovery::repeats) else {
+            return self
+                .next
+                .body(self.root, self.versions(current), &current.raw);
+        };
+        let mut update = self.next.clone();
+        update.repeat.also.extend(fields.iter().cloned());
+        update.repeat.only_described = false;
+        let mut body = update.body(self.root, self.versions(shown), &shown.raw);
+        if self
+            .recovery
             .as_ref()
-            .map_or(current, |(_, before)| before);
-        self.next.body(self.root, self.versions(shown), &shown.raw)
+            .is_some_and(|it| it.step == Step::Concede)
+        {
+            let sent = BTreeSet::from_iter(body.entries.iter().map(|it| it.field.pointer()));
+            let nulled = |pointer: &String| Entry::unchanged(&Field::parse(pointer), Json::Null);
+            body.entries.extend(fields.difference(&sent).map(nulled));
+        }
+        body
     }
 
     fn versions<'s>(&'s self, Shown { object, .. }: &'s Shown) -> BeforeWrite<'s> {
@@ -96,6 +102,13 @@ impl<'a> Attempts<'a> {
     /// Whether there is another way to try after a refusal. There is none if it is the user's own
     /// value that was refused.
     pub fn after_refusal(&mut self, current: &Shown, body: &Body, refusal: &Failure) -> bool {
+        if self
+            .recovery
+            .as_ref()
+            .is_some_and(|it| it.step != Step::Restore)
+        {
+            return false;
+        }
         let complaint = Complaint::of(refusal);
         let named = Vec::from_iter(
             self.root
@@ -144,7 +157,9 @@ impl<'a> Attempts<'a> {
             is_demanded && !is_sent(node) && complaint.names(&node.update) && !node.model.parameter
         });
         let wanted = Vec::from_iter(wanted.map(|node| node.update.pointer()));
-        (!complaint.is_demand() && self.change_body(current, |it| it.dropped.extend(leftovers)))
+        (complaint.is_demand()
+            && self.change_body(current, |it| it.repeat.also.extend(wanted.clone())))
+            || self.change_body(current, |it| it.dropped.extend(leftovers))
             || self.change_body(current, |it| it.repeat.refused.extend(refused))
             || self.change_body(current, |it| it.repeat.also.extend(wanted))
     }
@@ -158,7 +173,7 @@ impl<'a> Attempts<'a> {
         } else {
             Level::Configured
         };
-        let is_first = !self.next.repeat.only_described && self.restoring.is_none();
+        let is_first = !self.next.repeat.only_described && self.recovery.is_none();
         self.next.failed_clears.clear();
         (is_first && level < more && self.change_body(current, |it| it.repeat.level = more))
             || self.change_body(current, |it| it.repeat.only_described = true)
@@ -187,7 +202,7 @@ impl<'a> Attempts<'a> {
         let not_applied = not_applied(self.root, write);
         let mut uncleared = body.clearing.clone();
         uncleared.retain(|name| not_applied.iter().any(|node| node.name() == name));
-        let restores = self.restoring.is_none() && self.restore([before, after], body, write);
+        let restores = self.recover([before, after], body, write);
         self.clear_otherwise(uncleared) || restores
     }
 
@@ -200,13 +215,18 @@ impl<'a> Attempts<'a> {
         any
     }
 
-    /// Puts back what the server reset because the body left it out.
-    fn restore(
+    /// Starts to put back what the server reset, or goes on with that.
+    fn recover(
         &mut self,
         [before, after]: [&Shown; 2],
         body: &Body,
         write: AfterWrite<'_>,
     ) -> bool {
+        if let Some(mut recovery) = self.recovery.take() {
+            let goes_on = recovery.advance(&self.still_lost(&recovery, after, write));
+            self.recovery = Some(recovery);
+            return goes_on;
+        }
         let says_what_it_keeps = self.next.write.call.model.encoding == Encoding::MergePatch
             || self.next.replaces_objects();
         if says_what_it_keeps || before.object.is_null() || after.object.is_null() {
@@ -216,14 +236,21 @@ impl<'a> Attempts<'a> {
         if losses.lost.is_empty() {
             return false;
         }
-        let repeat = &mut self.next.repeat;
-        repeat.also.extend(losses.lost.iter().cloned());
-        repeat.only_described = false;
-        if !self.next.is_whole() {
-            self.next.repeat.except.extend(losses.kept.iter().cloned());
-        }
-        self.restoring = Some((losses, before.clone()));
+        self.recovery = Some(Recovery::new(losses, before, after));
         self.body(after).entries != body.entries
+    }
+
+    fn still_lost(
+        &self,
+        recovery: &Recovery,
+        now: &Shown,
+        write: AfterWrite<'_>,
+    ) -> BTreeSet<String> {
+        let Losses {
+            mut lost, changed, ..
+        } = self.losses([&recovery.before, now], &[], write);
+        lost.extend(changed);
+        lost
     }
 
     fn losses(&self, shown: [&Shown; 2], sent: &[Entry], write: AfterWrite<'_>) -> Losses {
@@ -240,19 +267,10 @@ impl<'a> Attempts<'a> {
         Losses::of(self.root, write, &self.next, [sent, &before, &after])
     }
 
-    /// Adds to `known` what the server has shown that it does with fields that are left out. A value
-    /// that could not be put back was not lost for that reason.
+    /// Adds to `known` what the server has shown that it does with fields that are left out.
     pub fn learn(&self, current: &Shown, write: AfterWrite<'_>, known: &mut Omissions) {
-        let Some((losses, before)) = &self.restoring else {
-            return;
-        };
-        let still = self.losses([before, current], &[], write).lost;
-        let mut restored = losses.lost.difference(&still).cloned().peekable();
-        if restored.peek().is_some() {
-            known.is_reset |= losses.is_general && !self.next.is_whole();
-            known.lost.extend(restored);
-            known.kept.extend(losses.kept.iter().cloned());
-            known.kept.retain(|it| !known.lost.contains(it));
+        if let Some(recovery) = &self.recovery {
+            recovery.teach(&self.still_lost(recovery, current, write), known);
         }
     }
 }

@@ -18,8 +18,12 @@ pub(super) struct Losses {
     /// The server blanked them, or set them back to their defaults.
     pub lost: BTreeSet<String>,
     pub kept: BTreeSet<String>,
+    /// Others that have changed: by a colleague's edit, or because they follow from ours.
+    pub changed: BTreeSet<String>,
     /// A field was lost of which nothing was sent, so the server does not merge at all.
     pub is_general: bool,
+    /// Nothing suggests that the server merges, or that anyone else has been at work.
+    pub is_certain: bool,
 }
 
 impl Losses {
@@ -36,16 +40,17 @@ impl Losses {
             same_field.and_then(|it| it.value.clone())
         };
         let mut found = Self::default();
-        let mut changed = BTreeSet::new();
+        let mut has_lost_text = false;
         for entry in before.iter().filter(|it| it.value != value(sent, it)) {
             let (Some(was), now) = (&entry.value, value(after, entry).unwrap_or_default()) else {
                 continue;
             };
             let node = root.declared().find(|it| it.update == entry.field);
+            has_lost_text |= was.is_string() && has_lost(was, &now);
             let set = match () {
                 () if has_lost(was, &now) => &mut found.lost,
                 () if node.is_some_and(|it| is_reset(it, write, update.private)) => &mut found.lost,
-                () if *was != now => &mut changed,
+                () if *was != now => &mut found.changed,
                 () if !is_blank_json(was) && value(sent, entry).is_none() => &mut found.kept,
                 () => continue,
             };
@@ -60,12 +65,23 @@ impl Losses {
                 .map(|it| it.update.pointer())
                 .filter(|it| !is_sent(it)),
         );
-        found.is_general = !found.lost.iter().all(is_sent);
-        if found.is_general || update.is_whole() {
-            // Otherwise a value that changed is a colleague's edit, or follows from ours.
-            let is_argument =
-                |it: &String| root.arguments().any(|node| node.update.pointer() == *it);
-            found.lost.extend(changed.into_iter().filter(is_argument));
+        let is_argument = |it: &String| root.arguments().any(|node| node.update.pointer() == *it);
+        let is_plain = update.is_whole() || has_lost_text;
+        found
+            .lost
+            .retain(|it| is_plain || !update.private.omissions.merged.contains(it));
+        found.is_general = !update.is_whole() && !found.lost.iter().all(is_sent);
+        found.is_certain =
+            is_plain || (!found.lost.is_empty() && (found.kept.is_empty() || !found.is_general));
+        // Without the server's defaults, any change may be a return to one.
+        if update.is_whole() || found.is_general || !update.private.knows_defaults {
+            let merged = &update.private.omissions.merged;
+            let changed = found
+                .changed
+                .iter()
+                .filter(|it| is_argument(it) && !merged.contains(*it));
+            found.lost.extend(changed.cloned());
+            found.is_general = !update.is_whole() && !found.lost.iter().all(is_sent);
         }
         found.kept.retain(|it| !found.lost.contains(it));
         found

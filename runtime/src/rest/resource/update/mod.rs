@@ -3,6 +3,7 @@
 mod addresses;
 mod attempts;
 mod losses;
+mod recovery;
 mod refusal;
 mod writer;
 
@@ -15,8 +16,8 @@ use super::remote::Remote;
 use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
-use crate::rest::reconcile::{Change, Private, Stored, is_blank, plan, without_masks};
-use crate::rest::resolved::{Resource, Write};
+use crate::rest::reconcile::{Change, Private, Stored, is_blank, plan, stands_for, without_masks};
+use crate::rest::resolved::{Node, Resource, Write};
 use crate::{ApplyError, Instance, Value};
 
 pub(super) async fn update(
@@ -57,7 +58,7 @@ pub(super) async fn update(
     }
     if let Err(failure) = outcome {
         // The rest of the prior state stays, so that the next plan tries again.
-        keep_issued_secrets(resource, &mut stored, &updated.answer);
+        keep_issued_secrets(resource, &mut stored, &updated);
         follow_move(resource, &mut stored, found);
         renames::remember(&session.client.run, resource, &before, &mut stored);
         return Err(ApplyError::partial(session.diagnose(failure), save(stored)));
@@ -114,12 +115,17 @@ fn follow_move(resource: &Resource, stored: &mut Stored, found: &Value) {
     }
 }
 
-fn keep_issued_secrets(Resource { root, .. }: &Resource, stored: &mut Stored, answer: &Value) {
-    let issued = without_masks(root.shape(), answer);
-    for node in &root.children {
-        let value = issued.get(node.name());
-        if node.is_output() && node.is_secret() && !is_blank(value) {
-            stored.state.set(node.name(), value);
+fn keep_issued_secrets(Resource { root, .. }: &Resource, stored: &mut Stored, updated: &Updated) {
+    let issued = without_masks(root.shape(), &updated.answer);
+    for name in root
+        .children_where(|it| it.is_output() && it.is_secret())
+        .map(Node::name)
+    {
+        let value = issued.get(name);
+        let is_mask =
+            value == updated.before.get(name) || stands_for(value, stored.state.get(name));
+        if !is_blank(value) && !is_mask {
+            stored.state.set(name, value);
         }
     }
 }

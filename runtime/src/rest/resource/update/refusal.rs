@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use crate::Value;
+use crate::rest::codec::text;
 use crate::rest::http::Failure;
 use crate::rest::model::Kind;
 use crate::rest::reconcile::defaults::is_default;
 use crate::rest::reconcile::{BeforeWrite, Private, is_blank};
 use crate::rest::resolved::{Field, Form, Node};
-use crate::rest::vocabulary::folded;
+use crate::rest::vocabulary::{EXCLUSIONS, folded};
 
 /// The words of a refusal.
 pub(super) struct Complaint(HashSet<String>);
@@ -31,8 +32,14 @@ impl Complaint {
         self.0.contains("missing") || self.0.contains("required")
     }
 
+    fn is_exclusion(&self) -> bool {
+        let says = |word| self.0.contains(word);
+        EXCLUSIONS.iter().any(says)
+            || (says("one") && says("of") && (says("only") || says("exactly")))
+    }
+
     /// The values, by path, that the server gave an object for a mode which it is leaving, and that
-    /// it now refuses.
+    /// it now refuses; or that it refuses beside a configured one.
     pub fn leftovers(
         &self,
         parent: &Node,
@@ -41,16 +48,15 @@ impl Complaint {
     ) -> Vec<String> {
         let former_mode = |node: &Node| {
             let own = objects.get(node.name());
-            let former = own
-                .before
-                .as_str()
+            let former = text(own.before)
                 .filter(|_| !own.configured.is_null() && own.planned != own.prior)?;
-            Some((
-                String::from_iter(folded(former)),
-                !node.model.values.is_empty(),
-            ))
+            let is_choice = !node.model.values.is_empty() || node.model.kind == Kind::Bool;
+            Some((String::from_iter(folded(&former)), is_choice))
         };
         let left = Vec::from_iter(parent.arguments().filter_map(former_mode));
+        let is_ours =
+            |it: &Node| !objects.configured.get(it.name()).is_null() && self.names(&it.update);
+        let excludes_ours = self.is_exclusion() && parent.arguments().any(is_ours);
         let mut paths = Vec::new();
         for node in parent.arguments() {
             let own = objects.get(node.name());
@@ -63,7 +69,7 @@ impl Complaint {
                 let is_its = |(mode, is_choice): &(String, bool)| {
                     *mode == name || (*is_choice && is_servers(node, own.before, private))
                 };
-                paths.extend(left.iter().any(is_its).then(|| node.path.clone()));
+                paths.extend((excludes_ours || left.iter().any(is_its)).then(|| node.path.clone()));
             }
         }
         paths

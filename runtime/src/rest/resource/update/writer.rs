@@ -6,8 +6,9 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::addresses;
-use super::attempts::{Attempts, Shown};
+use super::attempts::Attempts;
 use super::demanded;
+use super::recovery::Shown;
 use crate::Value;
 use crate::rest::codec::Payload;
 use crate::rest::http::{Failure, Response};
@@ -285,7 +286,7 @@ impl Writer<'_> {
         let operation = remote.operation_after(sent)?;
         match &operation {
             Some(operation) => operation.finish(&remote.session, |_, _| {}).await?,
-            None => updated.answer = latest(root, &updated.answer, &answer),
+            None => updated.answer = latest(root, &updated.answer, &answer, &self.current.object),
         }
         let wait = Wait {
             absent: CONFIRMED_LAG,
