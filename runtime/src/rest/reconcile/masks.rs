@@ -10,7 +10,7 @@ use crate::value::Value;
 /// Our own, where state has to hold a text without its secret.
 pub(super) const MASK: &str = "***";
 /// What stands for the part that is left out.
-const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxxx"];
+const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxx"];
 /// How many of those are stars.
 const STARS: usize = 3;
 
@@ -38,7 +38,11 @@ pub(crate) fn has_mask(value: &Value) -> bool {
         let is_spoken = text.contains(char::is_whitespace) && !text.contains("=***");
         let (stars, dots) = FILLERS.split_at(STARS);
         let mut ends = dots.iter().filter_map(|it| text.split_once(it));
-        !is_spoken && (stars.iter().any(|it| text.contains(it)) || ends.any(are_ends_of_a_key))
+        // In a path, stars are a pattern.
+        let is_path = text.contains('/') && !text.contains("://") && !text.contains('@');
+        !is_spoken
+            && !is_path
+            && (stars.iter().any(|it| text.contains(it)) || ends.any(are_ends_of_a_key))
     };
     holds_mask(value) || any_text(value, &is_shortened)
 }

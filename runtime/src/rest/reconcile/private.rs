@@ -45,7 +45,7 @@ pub(crate) struct Private {
     pub other_address: Attributes,
     /// The secrets that have a value, by path, and whether reads return it as it was written.
     pub secrets: BTreeMap<String, bool>,
-    /// Attributes in which the server repeats a secret, by path. They are never read.
+    /// Attributes and keys in which the server repeats a write-only value, by path. They are never read.
     pub withheld: BTreeSet<String>,
     /// Attributes, by path, of which the user has been told that a secret is left out.
     pub screened: BTreeSet<String>,
@@ -238,8 +238,16 @@ impl Private {
         if self.withheld.is_empty() {
             return read;
         }
-        let mut withhold =
-            |node: &Node, _: &_| self.withheld.contains(&node.path).then_some(Value::Null);
+        let mut withhold = |node: &Node, value: &Value| match (&node.model.kind, value) {
+            _ if self.withheld.contains(&node.path) => Some(Value::Null),
+            (Kind::Map(_), Value::Map(entries)) if !node.shape().is_nested() => {
+                let is_kept = |key| !self.withheld.contains(&format!("{}.{key}", node.path));
+                Some(Value::object(
+                    entries.iter().filter(|(key, _)| is_kept(*key)),
+                ))
+            }
+            _ => None,
+        };
         rewrite(root.shape(), &read, &mut withhold)
     }
 

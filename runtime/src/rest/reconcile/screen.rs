@@ -11,7 +11,7 @@ use super::masks::{MASK, is_concealed};
 use super::secrets::{each_picked, unmarked};
 use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::codec::decode;
-use crate::rest::model::Role;
+use crate::rest::model::{Kind, Role};
 use crate::rest::resolved::{Form, Node};
 use crate::rest::scanner::{HIDDEN, Scanner, key_for};
 use crate::rest::time;
@@ -28,7 +28,7 @@ pub(crate) struct Screen<'a> {
     root: &'a Node,
     /// The arguments that are configured, by path.
     configured: HashSet<&'a str>,
-    /// The texts that the user wrote in the open, and the secrets in them.
+    /// The keys and texts that the user wrote in the open, and the secrets in them.
     written: HashSet<String>,
     /// Those without a secret, and their words. Every plan prints them in any case.
     public: HashSet<String>,
@@ -69,7 +69,7 @@ impl<'a> Screen<'a> {
                         );
                         public.insert(leaf.text.clone());
                     }
-                    written.extend(secrets.iter().cloned().chain([leaf.text]));
+                    written.extend(secrets.iter().cloned().chain([leaf.key, leaf.text]));
                     sensitive.extend(secrets);
                 }
             },
@@ -87,9 +87,8 @@ impl<'a> Screen<'a> {
             sensitive.extend(picked(root, &real, |it| it.model.sensitive, looks_random));
         }
         // Where `postgres` is the password and the engine too, nobody can tell from the engine.
-        sensitive
-            .retain(|it| it.len() > LONGEST_WORD || !it.chars().skip(1).all(char::is_lowercase));
-        let is_long = |it: &Leaf| it.text.len() >= SHORTEST_PART;
+        sensitive.retain(|it| !is_word(it));
+        let is_long = |it: &Leaf| it.text.len() >= SHORTEST_PART && !is_word(&it.text);
         let write_only = picked(root, configured, |it| it.form == Form::WriteOnly, is_long);
         let scanner = |all: Vec<String>| {
             Scanner::new(
@@ -140,16 +139,8 @@ impl<'a> Screen<'a> {
                 .api_name()
                 .filter(|_| node.model.sensitive)
                 .unwrap_or_default();
-            let mut kept = self.cut(node, own_key, &plain).unwrap_or_default();
-            let repeats =
-                |text: &String| !self.public.contains(text) && finds(&self.write_only, text);
-            if leaves(&kept)
-                .iter()
-                .any(|it| repeats(&it.text) || repeats(&it.key))
-            {
-                withheld.repeating.insert(node.path.clone());
-                kept = Value::Null;
-            }
+            let unrepeated = self.without_write_only(node, &plain, &mut withheld.repeating);
+            let kept = self.cut(node, own_key, &unrepeated).unwrap_or_default();
             if kept == plain {
                 return Some(value.clone());
             }
@@ -162,13 +153,48 @@ impl<'a> Screen<'a> {
         })
     }
 
+    /// `value` without what repeats a write-only value: some keys of a map, or else all of it.
+    fn without_write_only(
+        &self,
+        node: &Node,
+        value: &Value,
+        paths: &mut BTreeSet<String>,
+    ) -> Value {
+        let is_repeat =
+            |text: &String| !self.public.contains(text) && finds(&self.write_only, text);
+        let repeats = |value| {
+            leaves(value)
+                .iter()
+                .any(|it| is_repeat(&it.text) || is_repeat(&it.key))
+        };
+        match (&node.model.kind, value) {
+            _ if !repeats(value) => value.clone(),
+            (Kind::Map(_), Value::Map(entries)) if !entries.keys().any(is_repeat) => {
+                let (lost, kept): (Vec<_>, Vec<_>) =
+                    entries.iter().partition(|(_, it)| repeats(it));
+                paths.extend(lost.iter().map(|(key, _)| format!("{}.{key}", node.path)));
+                Value::object(kept)
+            }
+            _ => {
+                paths.insert(node.path.clone());
+                Value::Null
+            }
+        }
+    }
+
     /// `value` without the keys that hold a secret. A list stands or falls whole.
     fn cut(&self, node: &Node, key: &str, value: &Value) -> Option<Value> {
         match value {
             Value::String(text) if self.exposes(node, key, text) => {
                 let masked = self.sensitive.hide(text).replace(HIDDEN, MASK);
-                let is_compared = self.configured.contains(&*node.path) && masked != *text;
-                is_compared.then_some(Value::String(masked))
+                // The user's own key goes, since a mask in its place would be no drift.
+                let is_strangers = !self.written.contains(key) && !key.is_empty();
+                let masked = (masked != *text)
+                    .then_some(masked)
+                    .or(is_strangers.then(|| MASK.to_owned()));
+                masked
+                    .filter(|_| self.configured.contains(&*node.path))
+                    .map(Value::String)
             }
             Value::List(elements) => {
                 let kept = elements.iter().map(|it| self.cut(node, key, it));
@@ -201,6 +227,10 @@ impl<'a> Screen<'a> {
                     .iter()
                     .all(|it| known.contains(it)))
     }
+}
+
+fn is_word(text: &str) -> bool {
+    text.len() <= LONGEST_WORD && text.chars().skip(1).all(char::is_lowercase)
 }
 
 fn finds(scanner: &Scanner, text: &str) -> bool {

@@ -191,3 +191,22 @@ fn a_list_that_was_stored_as_a_set_plans_no_new_order() {
     it.apply(json!({"hosts": ["b", "a"]}), "").succeeds();
     assert!(!it.block.was_changed);
 }
+
+#[test]
+fn a_new_element_inherits_nothing_of_the_one_that_it_replaces() {
+    let model = replaced(|a| {
+        a.object("members").list().attributes(|a| {
+            a.string("user");
+            a.string("role");
+        });
+    });
+    let config = |user: &str| json!({"members": [{"user": user, "role": "dev"}]});
+    let shown = json!({"id": "1", "members": [{"user": "ann", "role": "dev", "superuser": true}]});
+    let script = format!(
+        "GET /widgets/1 -> 200 {shown}\nPUT /widgets/1 {} -> 403",
+        config("bob")
+    );
+    let mut it = Scenario::new(model).created(config("ann"), shown);
+    it.apply(config("bob"), &script)
+        .reports("PUT /widgets/1 failed with 403 Forbidden");
+}

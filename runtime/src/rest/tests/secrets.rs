@@ -237,3 +237,19 @@ fn a_mask_in_state_is_not_written_back() {
     it.apply(json!({"name": it.state()["name"], "size": 1}), &script)
         .succeeds();
 }
+
+#[test]
+fn a_map_that_repeats_a_write_only_value_still_shows_drift() {
+    let mut it = Scenario::new(widget(fields));
+    let shown = |a: &str| json!({"id": "1", "config": {"a": a, "bind": KEY}});
+    let script = format!(
+        "POST /widgets {} -> 201 {}\nGET /widgets/1 -> 200 {1}",
+        json!({"password": KEY, "config": {"a": "1"}}),
+        shown("1")
+    );
+    it.apply(json!({"password_wo": KEY, "config": {"a": "1"}}), &script)
+        .reports("A secret is left out of `config`");
+    assert_eq!(it.sees(shown("2"))["config"], json!({"a": "2"}));
+    let added = json!({"id": "1", "config": {"a": "2", "token": "another1"}});
+    assert_eq!(it.sees(added)["config"], json!({"a": "2", "token": "***"}));
+}

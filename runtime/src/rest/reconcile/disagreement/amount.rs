@@ -70,6 +70,14 @@ fn counts(numbers: &[Number], text: &str) -> Option<bool> {
 
 /// What a number with a unit may measure.
 fn measures(text: &str) -> Option<Vec<(f64, Measure)>> {
+    if let Some(period) = text.strip_prefix('P') {
+        let (days, clock) = period.split_once('T').unwrap_or((period, ""));
+        let seconds = time::seconds(&format!("{days}{clock}").to_lowercase());
+        return Some(vec![(
+            seconds.filter(|_| !days.contains('M'))?,
+            Measure::Seconds,
+        )]);
+    }
     let mut measures = Vec::from_iter(time::seconds(text).map(|it| (it, Measure::Seconds)));
     let (number, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.')?);
     let (number, unit) = (number.parse::<f64>().ok()?, unit.trim().to_lowercase());
@@ -81,6 +89,16 @@ fn measures(text: &str) -> Option<Vec<(f64, Measure)>> {
         measures
             .extend([1e3_f64, 1024.0].map(|it| (number * it.powi(power as i32), Measure::Bytes)));
     }
+    let days: &[f64] = match &*unit {
+        "w" => &[7.0],
+        "m" | "mo" => &[30.0, 31.0],
+        "y" => &[365.0, 366.0],
+        _ => &[],
+    };
+    measures.extend(
+        days.iter()
+            .map(|it| (number * it * 86_400.0, Measure::Seconds)),
+    );
     match &*unit {
         "m" => measures.push((number / 1e3, Measure::Parts)),
         "%" => measures.push((number / 1e2, Measure::Parts)),

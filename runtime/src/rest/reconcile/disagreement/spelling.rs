@@ -156,6 +156,8 @@ mod tests {
             ("1h", "3600", Same),
             ("90m", "1h30m0s", Same),
             ("2d", "48h", Same),
+            ("1w", "7d", Same),
+            ("P1D", "PT24H", Same),
             ("1000m", "1", Same),
             ("512m", "536870912", Same),
             ("1024Mi", "1Gi", Same),

@@ -129,29 +129,41 @@ pub(super) fn for_plan(
     matcher.by_key(configured, |value| Some(exact_key(element, value)));
     matcher.supersets(satisfied);
     if let Some(name) = element_key(element.node) {
-        by_unique(&mut matcher, name, [config, state]);
+        by_unique(&mut matcher, &[name], [config, state]);
     }
     matcher.pairs
 }
 
-/// The same, and then by any text that only one element has on each side, as a host may be.
+/// The same, and then for an element without a name, one that has the same texts and other numbers
+/// or flags.
 pub(super) fn for_edits(element: Shape<'_>, config: &[Value], state: &[Value]) -> Pairs {
     let mut matcher = Matcher::new(element, config, state);
     matcher.equal();
     matcher.supersets(satisfied);
-    let texts = element
-        .node
-        .arguments()
-        .filter(|it| it.model.kind == Kind::String && it.model.values.is_empty());
-    match element_key(element.node) {
-        Some(name) => by_unique(&mut matcher, name, [config, state]),
-        None => texts.for_each(|it| by_unique(&mut matcher, it, [config, state])),
-    }
+    let is_free_text = |it: &&Node| it.model.kind == Kind::String && it.model.values.is_empty();
+    let is_set = |node: &&Node| config.iter().any(|it| !it.get(node.name()).is_null());
+    let keys = match element_key(element.node) {
+        Some(name) => vec![name],
+        None => element
+            .node
+            .arguments()
+            .filter(is_free_text)
+            .filter(is_set)
+            .collect(),
+    };
+    by_unique(&mut matcher, &keys, [config, state]);
     matcher.pairs
 }
 
-fn by_unique(matcher: &mut Matcher<'_>, attribute: &Node, sides: [&[Value]; 2]) {
-    let key = |value: &Value| text(value.get(attribute.name()));
+/// Pairs the elements that are alone on each side in having their values of `keys`.
+fn by_unique(matcher: &mut Matcher<'_>, keys: &[&Node], sides: [&[Value]; 2]) {
+    let key = |value: &Value| {
+        let texts = Vec::from_iter(keys.iter().map(|it| text(value.get(it.name()))));
+        texts
+            .iter()
+            .any(Option::is_some)
+            .then(|| format!("{texts:?}"))
+    };
     let mut uses = HashMap::<_, [usize; 2]>::new();
     for (side, values) in sides.into_iter().enumerate() {
         for value in values {

@@ -76,10 +76,18 @@ impl Losses {
         // Without the server's defaults, any change may be a return to one.
         if update.is_whole() || found.is_general || !update.private.knows_defaults {
             let merged = &update.private.omissions.merged;
+            // An undescribed field that now has one of our values is a second name for that.
+            let follows_ours = |pointer: &String| {
+                let now = after.iter().find(|it| it.field.pointer() == *pointer);
+                sent.iter()
+                    .any(|it| it.changed && Some(&it.value) == now.map(|it| &it.value))
+            };
+            let counts = |it: &&String| is_argument(it) || (update.is_whole() && !follows_ours(it));
             let changed = found
                 .changed
                 .iter()
-                .filter(|it| is_argument(it) && !merged.contains(*it));
+                .filter(counts)
+                .filter(|it| !merged.contains(*it));
             found.lost.extend(changed.cloned());
             found.is_general = !update.is_whole() && !found.lost.iter().all(is_sent);
         }
