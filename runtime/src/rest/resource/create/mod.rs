@@ -64,15 +64,11 @@ pub(super) async fn create(
         Ok(()) => shown.clone(),
         Err(_) => with_unsent(remote.resource, change.configured, shown),
     };
+    let first_read = created.last.as_ref().map_or(&Value::Null, |it| &it.object);
     let write = AfterWrite {
         planned: &stored.state,
         before: &before_updates(remote.resource, &updated.before),
-        answer: &as_planned(&latest(
-            root,
-            &created.answer,
-            &updated.answer,
-            created.last.as_ref().map_or(&Value::Null, |it| &it.object),
-        )),
+        answer: &as_planned(&latest(root, &created.answer, &updated.answer, first_read)),
         after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
         ..updated.versions(change)
     };
