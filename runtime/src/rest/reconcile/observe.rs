@@ -32,11 +32,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
     let mut private = prior.private;
     let marks = &Value::Map(private.marks.clone());
     // First, so that a secret which the server repeats reaches neither state nor the echo.
-    let screen = Screen::new(
-        root,
-        write.configured,
-        &[write.prior, write.answer, write.after],
-    );
+    let screen = Screen::after(root, write);
     let mut withheld = Withheld::default();
     let shown = [write.answer, write.after, write.before].map(|it| screen.apply(it, &mut withheld));
     let screened = private.note_withheld(withheld);

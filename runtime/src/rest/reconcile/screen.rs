@@ -6,9 +6,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::AfterWrite;
 use super::compare::{free_form, is_free_form};
 use super::masks::{MASK, is_concealed};
-use super::secrets::{each_picked, unmarked};
+use super::secrets::{each_picked, keeps_write_only, unmarked};
 use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::codec::decode;
 use crate::rest::model::{Kind, Role};
@@ -78,13 +79,13 @@ impl<'a> Screen<'a> {
             root,
             configured,
             |it| it.model.sensitive,
-            looks_random,
+            is_credential,
         ));
         for value in others {
             let real = rewrite(shape, value, &mut |node, value| {
                 (!node.shape().is_nested() && is_concealed(value)).then_some(Value::Null)
             });
-            sensitive.extend(picked(root, &real, |it| it.model.sensitive, looks_random));
+            sensitive.extend(picked(root, &real, |it| it.model.sensitive, is_credential));
         }
         // Where `postgres` is the password and the engine too, nobody can tell from the engine.
         sensitive.retain(|it| !is_word(it));
@@ -110,13 +111,22 @@ impl<'a> Screen<'a> {
     /// For a read that cannot know the write-only value in use: a password that `state` lacks may
     /// be that one, so even a sensitive output does not get it.
     pub fn doubting_all_but(self, state: &Value) -> Self {
-        let texts = leaves(state)
-            .into_iter()
-            .flat_map(|it| unmarked(&it).into_iter().chain([it.text]));
         Self {
-            vetted: Some(texts.collect()),
+            vetted: Some(texts(state)),
             ..self
         }
+    }
+
+    /// For what a write was answered and then read. If it has left a write-only value in place,
+    /// the one at hand may be another, so only what came with the write is beyond doubt.
+    pub fn after(root: &'a Node, write: AfterWrite<'_>) -> Self {
+        let others = [write.prior, write.answer, write.after];
+        let mut screen = Self::new(root, write.configured, &others);
+        if keeps_write_only(root, write.configured, write.prior) {
+            let new = &(&texts(write.answer) | &texts(write.after)) - &texts(write.before);
+            screen.vetted = Some(&new | &texts(write.prior));
+        }
+        screen
     }
 
     /// `read`, without what holds a secret.
@@ -229,6 +239,12 @@ impl<'a> Screen<'a> {
     }
 }
 
+/// The texts in `value`, and the secrets inside those.
+fn texts(value: &Value) -> HashSet<String> {
+    let with_secrets = |it: Leaf| unmarked(&it).into_iter().chain([it.text]);
+    leaves(value).into_iter().flat_map(with_secrets).collect()
+}
+
 fn is_word(text: &str) -> bool {
     text.len() <= LONGEST_WORD && text.chars().skip(1).all(char::is_lowercase)
 }
@@ -269,7 +285,7 @@ fn paths_in<'a>(root: &'a Node, value: &Value) -> HashSet<&'a str> {
 }
 
 /// A sensitive map also holds regions, hosts and ids, which other attributes have every right to show.
-fn looks_random(Leaf { key, text }: &Leaf) -> bool {
+fn is_credential(Leaf { key, text }: &Leaf) -> bool {
     let is_random = |word: &str| {
         word.len() >= 12 && word.contains(char::is_numeric) && word.contains(char::is_alphabetic)
     };

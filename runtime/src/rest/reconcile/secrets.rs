@@ -1,8 +1,10 @@
 //! The secrets in a value, and the value without them.
 
+use std::collections::BTreeMap;
+
 use super::masks::{is_concealed, is_masked, may_be_concealed};
 use super::tree::{Leaf, leaves, rewrite, walk};
-use crate::rest::resolved::{Node, Shape};
+use crate::rest::resolved::{Form, Node, Shape};
 use crate::rest::scanner::{is_secret_under, placed_secrets};
 use crate::value::Value;
 
@@ -44,6 +46,24 @@ pub(crate) fn without_secrets(shape: Shape<'_>, value: &Value) -> Value {
     rewrite(shape, value, &mut |node, _| {
         (node.is_secret() && !node.identity).then_some(Value::Null)
     })
+}
+
+/// Whether an update leaves a write-only value as it is, since its version has not changed.
+pub(super) fn keeps_write_only(root: &Node, configured: &Value, prior: &Value) -> bool {
+    let of_form = |form, value| {
+        let mut found = BTreeMap::<_, Vec<_>>::new();
+        walk(root.shape(), value, &mut |node, value| {
+            if node.form == form && !value.is_null() {
+                let stem = node.stem_path().to_owned();
+                found.entry(stem).or_default().push(value.clone());
+            }
+            true
+        });
+        found
+    };
+    let [new, old] = [configured, prior].map(|it| of_form(Form::Version, it));
+    let mut in_use = of_form(Form::WriteOnly, configured).into_keys();
+    !prior.is_null() && in_use.any(|stem| new.get(&stem) == old.get(&stem))
 }
 
 /// Calls `visit` on each attribute of `value` that `wanted` picks, with the texts in it.

@@ -14,8 +14,9 @@ use std::ops::Range;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
-pub(crate) use places::{HIDDEN, is_secret_under, key_for, placed_secrets};
+pub(crate) use places::{HIDDEN, is_secret_under, key_for, looks_random, placed_secrets};
 use unescape::Reading;
+pub(crate) use unescape::unescaped;
 
 /// Hiding anything shorter would give it away, by garbling every word that holds it.
 const SHORTEST: usize = 3;

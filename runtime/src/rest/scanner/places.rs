@@ -3,13 +3,16 @@
 
 use std::ops::Range;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
 use super::unescape::Reading;
 use crate::rest::vocabulary::{MASKS, NAMED_VALUES, NAMING_KEYS, Words, folded, names_a_secret};
 
 /// What a message has in a secret's place.
 pub(crate) const HIDDEN: &str = "(sensitive)";
 const LONGEST_KEY: usize = 64;
-/// A user name this long, with no password after it, is a token.
+/// A random user name this long, with no password after it, is a token.
 const SHORTEST_TOKEN: usize = 16;
 const QUOTES: [char; 2] = ['"', '\''];
 
@@ -87,6 +90,16 @@ fn looks_made(text: &str) -> bool {
     })
 }
 
+/// Whether letters and digits take turns in it more often than in a word with a number or two.
+pub(crate) fn looks_random(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric()).any(|word| {
+        let runs = word
+            .as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+        word.len() >= 8 && runs.count() >= 4
+    })
+}
+
 fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
     let starts = text.match_indices("://").map(|(at, mark)| at + mark.len());
     starts
@@ -103,7 +116,7 @@ fn in_urls(text: &str) -> impl Iterator<Item = Range<usize>> {
                 // An image's tag and digest.
                 _ if url[end..].starts_with("@sha256:") => None,
                 Some(colon) if colon + 1 < end => Some(start + colon + 1..start + end),
-                _ => (end >= SHORTEST_TOKEN && url[..end].contains(char::is_numeric))
+                _ => (end >= SHORTEST_TOKEN && looks_random(&url[..end]))
                     .then_some(start..start + end),
             }
         })
@@ -118,20 +131,25 @@ fn in_words(text: &str) -> impl Iterator<Item = Range<usize>> {
         let option = before
             .strip_prefix("--")
             .filter(|it| !it.contains('=') && !word.starts_with('-'));
-        let is_scheme = before.ends_with("Bearer") || before.ends_with("Basic");
-        if option.is_some_and(|it| is_secret_under(it, word)) || (is_scheme && looks_made(word)) {
+        let is_pair = || {
+            BASE64_STANDARD
+                .decode(word)
+                .is_ok_and(|it| it.is_ascii() && it.contains(&b':'))
+        };
+        let is_credential = (before.ends_with("Bearer") && looks_made(word))
+            || (before.ends_with("Basic") && is_pair());
+        if option.is_some_and(|it| is_secret_under(it, word)) || is_credential {
             return Some(at..at + word.len());
         }
         let (login, place) = word.rsplit_once('@')?;
         let (user, password) = login.split_once(':').filter(|_| !login.contains('/'))?;
-        let port = place
-            .split(['/', ')', '?'])
-            .next()?
-            .split_once(':')
-            .map(|(_, it)| it);
-        let is_login = port.map_or(looks_made(password) && user != "mailto", |it| {
-            it.parse::<u16>().is_ok()
+        // `user:ann@example.com` and `sip:ann@host:5060` have the same form.
+        let has_database = place.split_once('/').is_some_and(|(host, _)| {
+            let port = host.trim_end_matches(')').rsplit_once(':');
+            port.is_some_and(|(_, it)| it.parse::<u16>().is_ok())
         });
+        let is_no_address = looks_made(password) && password.contains(char::is_uppercase);
+        let is_login = !password.ends_with(':') && (has_database || is_no_address);
         is_login.then_some(at + user.len() + 1..at + login.len())
     })
 }
@@ -152,7 +170,7 @@ fn after_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
                 .take_while(is_key)
                 .count();
             let (lead, key) = unquoted.split_at(unquoted.len() - length);
-            if !names_a_secret(key) || (sign == ">" && !lead.ends_with('<')) {
+            if key.is_empty() || !names_a_secret(key) || (sign == ">" && !lead.ends_with('<')) {
                 return None;
             }
             let span = value(text, at + 1);

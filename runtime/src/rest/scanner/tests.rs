@@ -75,6 +75,7 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
         r#"{"api_keys"=>["a1", "§"]}"#,
         "admin:§@db.example.com",
         "app:§@tcp(db:3306)/shop",
+        "app:§@db:5432/shop",
         "psql --user app --password § --quiet",
     ] {
         let hidden = Scanner::default().hide(&text.replace('§', "k7Qm2xVb"));
@@ -87,6 +88,9 @@ fn what_stands_in_a_secrets_place_is_hidden_unseen() {
         "https://host:8443/a@b ssh://git@host/x mailto:a@b.c user:ann@example.com app:1@sha256:0a1b",
         "db://admin:***@host db://admin:<password>@host",
         "docker://nginx:1.25@sha256:0a1b PWD=/app TOKEN=$CI_TOKEN routing_key=orders",
+        "user:johnsmith1@example.com serviceAccount:sa-12345678@p.iam.example.com sip:ann@host:5060",
+        "abfss://landing-zone-2024@store.example.net https://contosoengineering1@git.example.com",
+        "jdbc:oracle:thin:@db:1521/shop npm:left2pad1x@3.0.0 Basic Plan2024",
         "arn:cloud:vault:eu:1:secret:prod/db-AbC123",
         "password: is too short; next_page_token=abc; has_password=true; token=${TOKEN}",
         r#"{"secret": {"name": "db-1234567"}, "password": ""} é= :é"#,

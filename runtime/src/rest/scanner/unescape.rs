@@ -43,6 +43,14 @@ impl Reading {
     }
 }
 
+/// `text` with all of those layers undone.
+pub(crate) fn unescaped(text: &str) -> Vec<u8> {
+    Reading::all(text)
+        .last()
+        .map(|it| it.bytes)
+        .unwrap_or_default()
+}
+
 /// If `text` starts with an escape, adds what that stands for, and returns its length.
 fn unescape(text: &[u8], bytes: &mut Vec<u8>) -> Option<usize> {
     let (character, length) = match text {

@@ -9,6 +9,7 @@ fn fields(a: &mut Attributes) {
     a.bool("on");
     a.number("size").nullable();
     a.string("note");
+    a.string("version");
     a.string("tier")
         .values(&["free", "paid", "write"])
         .synonyms("write", "edit");
@@ -44,6 +45,13 @@ fn a_stored_respelling_still_settles() {
         ("note", json!("1h"), json!("3600")),
         ("note", json!("ecdsa256"), json!("ECDSAP256SHA256")),
         ("note", json!("hunter2"), json!("hu***r2")),
+        ("note", json!("@"), json!("example.com")),
+        ("note", json!("a&b"), json!("a&amp;b")),
+        ("note", json!("+00:00"), json!("Z")),
+        ("note", json!("123"), json!("112233")),
+        ("note", json!("on"), json!("true")),
+        ("note", json!("0"), json!("no")),
+        ("note", json!("0f8fad5b-d9cb-469f"), json!("production")),
         ("tier", json!("paid"), json!("PAID")),
         (
             "hosts",
@@ -85,6 +93,8 @@ fn a_stored_disagreement_comes_into_the_plan() {
         ("size", json!(0), json!(30)),
         ("note", json!("100"), json!("50")),
         ("note", json!("viewer"), json!("admin")),
+        ("note", json!("on"), json!("false")),
+        ("version", json!("3.10"), json!("3.1")),
         ("note", json!(r#"{"on":false}"#), json!(r#"{"on":true}"#)),
         ("hosts", json!(["repo", "repo:admin"]), json!(["repo"])),
         ("hosts", json!(["admin"]), json!(["openid"])),
@@ -267,4 +277,14 @@ fn after_an_import_what_the_server_completes_or_adds_settles() {
     it.apply(config.clone(), &script).succeeds();
     it.sees(shown);
     it.apply(config, "").succeeds();
+}
+
+#[test]
+fn an_edit_that_the_server_spells_as_before_settles() {
+    let shown = json!({"id": "1", "note": "big-box"});
+    let mut it = Scenario::new(widget(fields)).created(json!({"note": "Big Box"}), shown.clone());
+    let read = format!("GET /widgets/1 -> 200 {shown}");
+    let script = format!("{read}\nPATCH /widgets/1 {{\"note\": \"Big Box!\"}} -> 204\n{read}");
+    it.apply(json!({"note": "Big Box!"}), &script).succeeds();
+    assert_eq!(it.sees(shown)["note"], "Big Box!");
 }

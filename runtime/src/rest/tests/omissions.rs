@@ -1,6 +1,6 @@
 //! What an update leaves out, and what it sends back so that the server keeps it.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Scenario, replaced, widget};
 use crate::rest::model::Attributes;
@@ -36,11 +36,11 @@ fn what_a_patch_blanks_is_put_back_and_repeated_from_then_on() {
     let mut it =
         Scenario::new(widget(fields)).created(json!({"size": 1}), json!({"id": "1", "size": 1}));
     let script = r#"
-        GET /widgets/1 -> 200 {"id": "1", "size": 1, "site": "s", "tier": "t", "new": "n"}
+        GET /widgets/1 -> 200 {"id": "1", "size": 1, "name": "a", "site": "s", "tier": "t", "new": "n"}
         PATCH /widgets/1 {"size": 2} -> 204
         GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "", "tier": "t"}
-        PATCH /widgets/1 {"size": 2, "site": "s", "new": "n"} -> 204
-        GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "s", "tier": "t", "new": "n"}"#;
+        PATCH /widgets/1 {"size": 2, "name": "a", "site": "s", "new": "n"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "size": 2, "name": "a", "site": "s", "tier": "t", "new": "n"}"#;
     it.apply(json!({"size": 2}), script).succeeds();
     let script = r#"
         GET /widgets/1 -> 200 {"id": "1", "size": 2, "name": "a", "site": "z", "tier": "t"}
@@ -143,13 +143,12 @@ fn a_create_only_list_that_was_stored_as_a_set_is_not_replaced() {
 fn empty_text_is_sent_only_once_a_put_has_reset_it() {
     let shown = json!({"id": "1", "size": 1, "site": ""});
     let mut it = Scenario::new(replaced(fields)).imported(shown.clone());
-    let script = format!(
-        r#"GET /widgets/1 -> 200 {shown}
-        PUT /widgets/1 {{"size": 2}} -> 204
-        GET /widgets/1 -> 200 {{"id": "1", "size": 2, "site": "default"}}
-        PUT /widgets/1 {{"size": 2, "site": ""}} -> 204
-        GET /widgets/1 -> 200 {{"id": "1", "size": 2, "site": ""}}"#
+    let (reset, kept) = (
+        json!({"size": 2, "site": "default"}),
+        json!({"size": 2, "site": ""}),
     );
+    let steps = [(json!({"size": 2}), reset), (kept.clone(), kept)];
+    let script = writes("PUT", &shown, &[steps.clone(), steps].concat());
     it.apply(json!({"size": 2}), &script)
         .reports("The update was sent without `key`");
 }
@@ -209,4 +208,96 @@ fn a_new_element_inherits_nothing_of_the_one_that_it_replaces() {
     let mut it = Scenario::new(model).created(config("ann"), shown);
     it.apply(config("bob"), &script)
         .reports("PUT /widgets/1 failed with 403 Forbidden");
+}
+
+/// A script for an update whose every write is followed by a read. Each line has what is sent, and
+/// what is then shown beside the id, or else the status of a refusal.
+fn writes(method: &str, before: &Json, steps: &[(Json, Json)]) -> String {
+    let read = |shown: &Json| {
+        let mut shown = shown.clone();
+        shown["id"] = "1".into();
+        format!("* GET /widgets/1 -> 200 {shown}\n")
+    };
+    let step = |(sent, shown): &(Json, Json)| match shown {
+        Json::Number(status) => format!("{method} /widgets/1 {sent} -> {status}\n"),
+        _ => format!("{method} /widgets/1 {sent} -> 204\n{}", read(shown)),
+    };
+    read(before) + &String::from_iter(steps.iter().map(step))
+}
+
+#[test]
+fn text_that_goes_with_a_change_is_told_from_text_that_every_patch_blanks() {
+    let shown =
+        |site: &str, tier: &str| json!({"size": 2, "name": "a", "site": site, "tier": tier});
+    let ours = || json!({"size": 2});
+    let start = [
+        (ours(), shown("", "theirs")),
+        (
+            json!({"size": 2, "site": "s", "tier": "t"}),
+            shown("s", "t"),
+        ),
+    ];
+    for (probed, site, warnings) in [("s", "", 1), ("", "s", 0)] {
+        let last = json!({"size": 2, "site": site, "tier": "theirs"});
+        let rest = [(ours(), shown(probed, "t")), (last, shown(site, "theirs"))];
+        let before = json!({"size": 1, "name": "a", "site": "s", "tier": "t"});
+        let outcome = Scenario::new(widget(fields))
+            .created(json!({"size": 1}), json!({"id": "1", "size": 1}))
+            .apply(
+                ours(),
+                &writes("PATCH", &before, &[&start[..], &rest].concat()),
+            );
+        assert_eq!(outcome.diagnostics.len(), warnings);
+    }
+}
+
+#[test]
+fn putting_back_never_costs_a_configured_value() {
+    let ours = || json!({"site": "new"});
+    let steps = [
+        (ours(), ours()),
+        (json!({"site": "new", "size": 60}), json!({"size": 60})),
+        (ours(), ours()),
+    ];
+    let mut it = Scenario::new(widget(fields)).imported(json!({"id": "1", "size": 60}));
+    it.apply(ours(), &writes("PATCH", &json!({"size": 60}), &steps))
+        .reports("The API blanked `size`");
+}
+
+#[test]
+fn a_probe_that_is_refused_leaves_a_changed_value_as_it_had_become() {
+    let both = |on: bool| json!({"size": 2, "on": on});
+    let steps = [
+        (json!({"size": 2}), both(true)),
+        (both(false), both(false)),
+        (json!({"size": 2}), json!(400)),
+        (both(true), both(true)),
+    ];
+    let model = widget(|a| {
+        a.integer("size");
+        a.bool("on");
+    });
+    let before = json!({"id": "1", "size": 1, "on": false});
+    let mut it = Scenario::new(model).imported(before.clone());
+    it.apply(json!({"size": 2}), &writes("PATCH", &before, &steps))
+        .succeeds();
+    assert!(!String::from_utf8_lossy(&it.block.stored.private).contains("merged"));
+}
+
+#[test]
+fn what_the_server_derives_from_a_change_is_left_to_it() {
+    let before = json!({"id": "1", "size": 1, "site": "small"});
+    let steps = [(json!({"size": 2}), json!({"size": 2, "site": "large"}))];
+    Scenario::new(widget(fields))
+        .imported(before.clone())
+        .apply(json!({"size": 2}), &writes("PATCH", &before, &steps))
+        .succeeds();
+    let script = r#"
+        GET /widgets/1 -> 200 {"id": "1", "name": "a", "slug": "a"}
+        PUT /widgets/1 {"name": "Big Box"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "name": "Big Box", "slug": "big-box"}"#;
+    Scenario::new(replaced(|_| {}))
+        .imported(json!({"id": "1", "name": "a"}))
+        .apply(json!({"name": "Big Box"}), script)
+        .succeeds();
 }

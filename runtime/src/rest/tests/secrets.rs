@@ -253,3 +253,49 @@ fn a_map_that_repeats_a_write_only_value_still_shows_drift() {
     let added = json!({"id": "1", "config": {"a": "2", "token": "another1"}});
     assert_eq!(it.sees(added)["config"], json!({"a": "2", "token": "***"}));
 }
+
+#[test]
+fn an_update_does_not_store_a_write_only_value_that_it_did_not_send() {
+    let model = widget(|a| {
+        a.string("password").sensitive().write_only();
+        a.string("dsn").computed().sensitive().volatile();
+        a.string("key").computed().sensitive().volatile();
+    });
+    let mut it = Scenario::new(model);
+    let script = format!(
+        "POST /widgets {{\"password\": \"{KEY}\"}} -> 201 {{\"id\": \"1\"}}\nGET /widgets/1 -> 200 {{\"id\": \"1\"}}"
+    );
+    it.apply(json!({"password_wo": KEY}), &script).succeeds();
+    let before = json!({"id": "1", "dsn": format!("db://u:{KEY}@host")});
+    let mut after = before.clone();
+    (after["name"], after["key"]) = ("a".into(), "i5Su3dJust9Now".into());
+    let script = format!(
+        "GET /widgets/1 -> 200 {before}\nPATCH /widgets/1 {{\"name\": \"a\"}} -> 200 {after}\nGET /widgets/1 -> 200 {after}"
+    );
+    // An ephemeral value is another in each run.
+    it.apply(
+        json!({"password_wo": "n3xtRun5Value", "name": "a"}),
+        &script,
+    )
+    .reports("A secret is left out of `dsn`");
+    assert_eq!(
+        it.state(),
+        json!({"id": "1", "name": "a", "key": after["key"]})
+    );
+}
+
+#[test]
+fn an_update_that_fails_halfway_stores_no_write_only_value() {
+    let mut it = Scenario::new(widget(fields)).created(json!({}), json!({"id": "1"}));
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {{"id": "1"}}
+        PATCH /widgets/1 {{"password": "{KEY}"}} -> 200 {{"id": "1", "key": "db://u:{KEY}@host"}}
+        GET /widgets/1 -> 403"#
+    );
+    let outcome = it.apply(
+        json!({"password_wo": KEY, "password_wo_version": 1}),
+        &script,
+    );
+    assert_eq!(outcome.diagnostics.len(), 1);
+    assert_eq!(it.state(), json!({"id": "1"}));
+}

@@ -17,9 +17,10 @@ use super::versions::Outcome;
 use crate::rest::codec::{decode, text};
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Node, Shape};
+use crate::rest::vocabulary::words_of;
 use crate::value::Value;
 use amount::same_number;
-use spelling::{Relation, relation};
+use spelling::{Relation, has_same_parts, is_slug_of, relation};
 
 /// An argument for which the server has another value than was written.
 pub(crate) struct Disagreement<'a> {
@@ -181,10 +182,15 @@ impl Rule {
         }
         let is_choice = |text: &String| node.model.values.contains(text);
         let is_default = node.model.default.as_ref().is_some_and(|it| *it == shown);
+        // A server that respelled the old text may spell the new one in the same way.
+        let is_as_before = is_as_before && !(of.prior != of.before && is_slug_of(&shown, &wanted));
+        let is_version = words_of(node.api_name().unwrap_or_default())
+            .any(|it| it.eq_ignore_ascii_case("version"));
         match relation(&wanted, &shown) {
             _ if wanted.eq_ignore_ascii_case(&shown) => true,
             _ if is_choice(&wanted) && is_choice(&shown) => false,
-            Relation::Same => true,
+            // As a version, `3.10` is not `3.1`.
+            Relation::Same => !is_version || has_same_parts(&wanted, &shown),
             _ if self.loosest == Relation::Same => false,
             // Unless it is what we wrote last time, which only looks like a mask.
             _ if has_mask(of.shown) && of.shown != of.prior => true,

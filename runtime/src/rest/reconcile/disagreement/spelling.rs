@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use super::amount::same_amount;
+use crate::rest::scanner::{looks_random, unescaped};
 use crate::rest::time;
 use crate::rest::vocabulary::{MASKS, folded};
 use crate::value::normalize;
@@ -27,8 +28,11 @@ pub(super) enum Relation {
 pub(super) fn relation(wanted: &str, shown: &str) -> Relation {
     let (wanted, shown) = (wanted.trim(), shown.trim());
     match same_meaning(wanted, shown) {
+        _ if is_written_out(wanted, shown) => Relation::Same,
         Some(true) => Relation::Same,
         None if has_same_letters(wanted, shown) => Relation::Same,
+        // The top of a DNS zone.
+        None if wanted == "@" && shown.contains('.') => Relation::Completed,
         // `15` may be a version, and `15.4` its completion.
         _ if completes(wanted, shown) || completes(shown, wanted) => Relation::Completed,
         Some(false) => Relation::Different,
@@ -38,12 +42,29 @@ pub(super) fn relation(wanted: &str, shown: &str) -> Relation {
     }
 }
 
+/// Whether two versions agree in every number that both have.
+pub(super) fn has_same_parts(a: &str, b: &str) -> bool {
+    let numbers = |part: (&str, &str)| part.0.parse::<u64>().ok().zip(part.1.parse::<u64>().ok());
+    let parts = a.split('.').zip(b.split('.'));
+    parts.filter_map(numbers).all(|(a, b)| a == b)
+}
+
+/// Whether `slug` has the letters of `text`, and no sign that could give them another meaning.
+pub(super) fn is_slug_of(slug: &str, text: &str) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ');
+    slug.chars().all(is_plain) && !slug.starts_with('-') && folded(slug).eq(folded(text))
+}
+
 /// `None` unless both are in a form whose meaning is known.
 fn same_meaning(a: &str, b: &str) -> Option<bool> {
     fn both<T>(a: &str, b: &str, parse: impl Fn(&str) -> Option<T>) -> Option<(T, T)> {
         parse(a).zip(parse(b))
     }
-    let flag = |text: &str| text.to_lowercase().parse::<bool>().ok();
+    let flag = |text: &str| match &*text.to_lowercase() {
+        "true" | "yes" | "on" | "1" | "enabled" => Some(true),
+        "false" | "no" | "off" | "0" | "disabled" => Some(false),
+        _ => None,
+    };
     let network = |text: &str| {
         let (address, bits) = text.split_once('/').unwrap_or((text, ""));
         let address = address.parse::<IpAddr>().ok()?;
@@ -84,6 +105,20 @@ fn same_meaning(a: &str, b: &str) -> Option<bool> {
                 .map(same_time)
         })
         .or_else(|| both(a, b, network).map(same_network))
+}
+
+/// Whether one is the other with escapes, with the digits of a colour doubled, or with the offset
+/// of UTC for its letter.
+fn is_written_out(a: &str, b: &str) -> bool {
+    let plain = |text: &str| {
+        let digits = text.trim_start_matches('#');
+        let is_colour = digits.len() == 3 && digits.chars().all(|c| c.is_ascii_hexdigit());
+        if is_colour {
+            return Vec::from_iter(digits.to_lowercase().bytes().flat_map(|it| [it; 2]));
+        }
+        unescaped(&digits.replace("+00:00", "Z")).to_ascii_lowercase()
+    };
+    plain(a) == plain(b)
 }
 
 /// But for case, spaces and the marks that only part words. `1.11` is not `11.1`, nor `C#` `C++`.
@@ -137,8 +172,13 @@ fn is_of_another_kind(wanted: &str, shown: &str) -> bool {
     };
     let is_coded =
         shown.contains(|c: char| c.is_numeric() || c == '=') && outline(wanted) != outline(shown);
+    let is_named = looks_random(wanted) && !looks_random(shown);
     // Nothing can be said of empty text, or of another alphabet.
-    is_coded || wanted.is_empty() || wanted.is_ascii() != shown.is_ascii() || MASKS.contains(shown)
+    is_coded
+        || is_named
+        || wanted.is_empty()
+        || wanted.is_ascii() != shown.is_ascii()
+        || MASKS.contains(shown)
 }
 
 #[cfg(test)]
@@ -175,7 +215,7 @@ mod tests {
             ("15", "15.4", Completed),
             ("2030-01-01", "2030-01-01T00:00:00Z", Completed),
             ("web", "web-1", Alike),
-            ("#ABC", "aabbcc", Alike),
+            ("#ABC", "aabbcc", Same),
             ("ecdsa256", "ECDSAP256SHA256", Alike),
             ("4155550100", "+14155550100", Alike),
             ("cpu > 90", "cpu < 90", Alike),

@@ -269,5 +269,10 @@ async fn write_anew(
     }
     let prior = &remote.identity().fill(&prior, &known.address);
     let change = Change { prior, ..change };
-    write_each(remote, writes, change, &Private::default(), known, updated).await
+    // What a new object has is the server's default, so no change of it is a reset.
+    let private = Private {
+        knows_defaults: remote.resource.create_call().is_some(),
+        ..Private::default()
+    };
+    write_each(remote, writes, change, &private, known, updated).await
 }

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value as Json;
-
 use super::losses::Losses;
 use super::recovery::{Recovery, Shown, Step};
 use super::refusal::Complaint;
+use crate::Value;
 use crate::rest::http::Failure;
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::request::{Body, Entry, Level, Repeat, Update};
 use crate::rest::reconcile::verdict::not_applied;
-use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Omissions, Private};
+use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Omissions, Private, is_blank};
 use crate::rest::resolved::{Effect, Field, Node, Write};
 
 pub(super) struct Attempts<'a> {
@@ -62,23 +61,25 @@ impl<'a> Attempts<'a> {
 
     /// The next attempt, given the latest read.
     pub fn body(&self, current: &Shown) -> Body {
-        let Some((fields, shown)) = self.recovery.as_ref().and_then(Recovery::repeats) else {
-            return self
-                .next
-                .body(self.root, self.versions(current), &current.raw);
+        let of = |update: &Update<'_>, shown: &Shown| {
+            update.body(self.root, self.versions(shown), &shown.raw)
+        };
+        let Some((recovery, [restored, conceded])) =
+            (self.recovery.as_ref()).and_then(|it| Some((it, it.repeats()?)))
+        else {
+            return of(&self.next, current);
         };
         let mut update = self.next.clone();
-        update.repeat.also.extend(fields.iter().cloned());
+        update.repeat.also.extend(&restored | &conceded);
         update.repeat.only_described = false;
-        let mut body = update.body(self.root, self.versions(shown), &shown.raw);
-        if self
-            .recovery
-            .as_ref()
-            .is_some_and(|it| it.step == Step::Concede)
-        {
-            let sent = BTreeSet::from_iter(body.entries.iter().map(|it| it.field.pointer()));
-            let nulled = |pointer: &String| Entry::unchanged(&Field::parse(pointer), Json::Null);
-            body.entries.extend(fields.difference(&sent).map(nulled));
+        let mut body = of(&update, &recovery.before);
+        let since = of(&update, &recovery.after).entries;
+        for field in conceded.iter().map(|it| Field::parse(it)) {
+            body.entries.retain(|it| it.field != field);
+            let entry = since.iter().find(|it| it.field == field).cloned();
+            let shown = recovery.after.raw.pointer(&field.pointer());
+            let blank = || Entry::unchanged(&field, shown.cloned().unwrap_or_default());
+            body.entries.push(entry.unwrap_or_else(blank));
         }
         body
     }
@@ -102,12 +103,10 @@ impl<'a> Attempts<'a> {
     /// Whether there is another way to try after a refusal. There is none if it is the user's own
     /// value that was refused.
     pub fn after_refusal(&mut self, current: &Shown, body: &Body, refusal: &Failure) -> bool {
-        if self
-            .recovery
-            .as_ref()
-            .is_some_and(|it| it.step != Step::Restore)
-        {
-            return false;
+        match &mut self.recovery {
+            Some(recovery) if recovery.step == Step::Probe => return recovery.guess(),
+            Some(recovery) if recovery.step != Step::Settle => return false,
+            _ => {}
         }
         let complaint = Complaint::of(refusal);
         let named = Vec::from_iter(
@@ -223,7 +222,11 @@ impl<'a> Attempts<'a> {
         write: AfterWrite<'_>,
     ) -> bool {
         if let Some(mut recovery) = self.recovery.take() {
-            let goes_on = recovery.advance(&self.still_lost(&recovery, after, write));
+            let goes_on = if is_undone(self.root, &recovery.after.object, write) {
+                recovery.retract()
+            } else {
+                recovery.advance(&self.still_lost(&recovery, after, write))
+            };
             self.recovery = Some(recovery);
             return goes_on;
         }
@@ -273,4 +276,15 @@ impl<'a> Attempts<'a> {
             recovery.teach(&self.still_lost(recovery, current, write), known);
         }
     }
+}
+
+/// Whether a change that the `first` read after it showed is there no longer.
+fn is_undone(root: &Node, first: &Value, write: AfterWrite<'_>) -> bool {
+    let missing = |after| not_applied(root, AfterWrite { after, ..write }).len();
+    let has_vanished = |node: &Node| {
+        let own = write.get(node.name());
+        let was_shown = !is_blank(first.get(node.name())) && !is_blank(own.configured);
+        was_shown && own.planned != own.prior && is_blank(own.after)
+    };
+    missing(write.after) > missing(first) || root.arguments().any(has_vanished)
 }

@@ -16,6 +16,8 @@ use crate::rest::resolved::Node;
 #[derive(Debug, Default)]
 pub(super) struct Losses {
     /// The server blanked them, or set them back to their defaults.
+    pub blanked: BTreeSet<String>,
+    /// Those, and any that it may have reset to a default that is not known.
     pub lost: BTreeSet<String>,
     pub kept: BTreeSet<String>,
     /// Others that have changed: by a colleague's edit, or because they follow from ours.
@@ -40,17 +42,25 @@ impl Losses {
             same_field.and_then(|it| it.value.clone())
         };
         let mut found = Self::default();
-        let mut has_lost_text = false;
+        let mut suspects = BTreeSet::new();
         for entry in before.iter().filter(|it| it.value != value(sent, it)) {
             let (Some(was), now) = (&entry.value, value(after, entry).unwrap_or_default()) else {
                 continue;
             };
             let node = root.declared().find(|it| it.update == entry.field);
-            has_lost_text |= was.is_string() && has_lost(was, &now);
             let set = match () {
                 () if has_lost(was, &now) => &mut found.lost,
                 () if node.is_some_and(|it| is_reset(it, write, update.private)) => &mut found.lost,
-                () if *was != now => &mut found.changed,
+                () if *was != now => {
+                    let may_be_reset = match node.filter(|it| !it.is_output()) {
+                        // A PUT sent all but empty text, and aliases of what it changed.
+                        _ if update.is_whole() => is_blank_json(was),
+                        Some(node) => !update.private.knows_defaults && is_switch(node),
+                        None => false,
+                    };
+                    suspects.extend(may_be_reset.then(|| entry.field.pointer()));
+                    &mut found.changed
+                }
                 () if !is_blank_json(was) && value(sent, entry).is_none() => &mut found.kept,
                 () => continue,
             };
@@ -65,35 +75,28 @@ impl Losses {
                 .map(|it| it.update.pointer())
                 .filter(|it| !is_sent(it)),
         );
-        let is_argument = |it: &String| root.arguments().any(|node| node.update.pointer() == *it);
-        let is_plain = update.is_whole() || has_lost_text;
-        found
-            .lost
-            .retain(|it| is_plain || !update.private.omissions.merged.contains(it));
-        found.is_general = !update.is_whole() && !found.lost.iter().all(is_sent);
-        found.is_certain =
-            is_plain || (!found.lost.is_empty() && (found.kept.is_empty() || !found.is_general));
-        // Without the server's defaults, any change may be a return to one.
-        if update.is_whole() || found.is_general || !update.private.knows_defaults {
-            let merged = &update.private.omissions.merged;
-            // An undescribed field that now has one of our values is a second name for that.
-            let follows_ours = |pointer: &String| {
-                let now = after.iter().find(|it| it.field.pointer() == *pointer);
-                sent.iter()
-                    .any(|it| it.changed && Some(&it.value) == now.map(|it| &it.value))
-            };
-            let counts = |it: &&String| is_argument(it) || (update.is_whole() && !follows_ours(it));
-            let changed = found
-                .changed
-                .iter()
-                .filter(counts)
-                .filter(|it| !merged.contains(*it));
-            found.lost.extend(changed.cloned());
-            found.is_general = !update.is_whole() && !found.lost.iter().all(is_sent);
+        let merged = &update.private.omissions.merged;
+        found.lost.retain(|it| !merged.contains(it));
+        let is_argument = |it: &&String| root.arguments().any(|node| node.update.pointer() == **it);
+        let is_general = |lost: &BTreeSet<_>| !update.is_whole() && !lost.iter().all(is_sent);
+        // One value may go with our change, as a reason for being disabled does.
+        let is_lone = found.lost.iter().filter(is_argument).count() < 2 && !found.kept.is_empty();
+        found.is_certain = !found.lost.is_empty() && !(is_general(&found.lost) && is_lone);
+        found.blanked.clone_from(&found.lost);
+        if is_general(&found.lost) {
+            suspects.extend(found.changed.iter().filter(is_argument).cloned());
         }
+        found.lost.extend(suspects.difference(merged).cloned());
+        found.is_general = is_general(&found.lost);
         found.kept.retain(|it| !found.lost.contains(it));
         found
     }
+}
+
+/// Whether a change of it may be a return to a default that nobody has seen. Other values more often
+/// follow from ours.
+fn is_switch(node: &Node) -> bool {
+    node.model.kind == Kind::Bool || !node.model.values.is_empty()
 }
 
 fn has_lost(before: &Json, after: &Json) -> bool {

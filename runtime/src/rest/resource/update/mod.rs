@@ -16,7 +16,10 @@ use super::remote::Remote;
 use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
-use crate::rest::reconcile::{Change, Private, Stored, is_blank, plan, stands_for, without_masks};
+use crate::rest::reconcile::{
+    AfterWrite, Change, Private, Screen, Stored, Withheld, is_blank, plan, stands_for,
+    without_masks,
+};
 use crate::rest::resolved::{Node, Resource, Write};
 use crate::{ApplyError, Instance, Value};
 
@@ -58,7 +61,7 @@ pub(super) async fn update(
     }
     if let Err(failure) = outcome {
         // The rest of the prior state stays, so that the next plan tries again.
-        keep_issued_secrets(resource, &mut stored, &updated);
+        keep_issued_secrets(root, &mut stored, updated.versions(change));
         follow_move(resource, &mut stored, found);
         renames::remember(&session.client.run, resource, &before, &mut stored);
         return Err(ApplyError::partial(session.diagnose(failure), save(stored)));
@@ -115,15 +118,16 @@ fn follow_move(resource: &Resource, stored: &mut Stored, found: &Value) {
     }
 }
 
-fn keep_issued_secrets(Resource { root, .. }: &Resource, stored: &mut Stored, updated: &Updated) {
-    let issued = without_masks(root.shape(), &updated.answer);
+fn keep_issued_secrets(root: &Node, stored: &mut Stored, write: AfterWrite<'_>) {
+    let issued = Screen::after(root, write).apply(write.answer, &mut Withheld::default());
+    let issued = stored.private.without_withheld(root, issued);
+    let issued = without_masks(root.shape(), &issued);
     for name in root
         .children_where(|it| it.is_output() && it.is_secret())
         .map(Node::name)
     {
         let value = issued.get(name);
-        let is_mask =
-            value == updated.before.get(name) || stands_for(value, stored.state.get(name));
+        let is_mask = value == write.before.get(name) || stands_for(value, stored.state.get(name));
         if !is_blank(value) && !is_mask {
             stored.state.set(name, value);
         }
