@@ -3,6 +3,10 @@
 tfgen: 1
 openapi: spec.json
 provider: {name: gitea}
+resources:
+  team:
+    attributes:
+      permission: {synonyms: {read: none, write: none}}
 tests:
   repository: {create: {auto_init: true, default_branch: main}}
   admin_hook: &hook

@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 
 use super::compare::{equivalent, loosely_same, same};
-use super::secrets::keeps_write_only;
 use super::tree::{any_text, rewrite};
 use super::{AfterWrite, Change, Private};
 use crate::rest::model::{Kind, Role};
@@ -33,13 +32,7 @@ pub(crate) fn with_unknown(
     };
     let mut planned = rewrite(root.shape(), change.planned, &mut |node, value| {
         let is_open = || !node.is_secret() && !node.identity && follows(node, value);
-        // A write that sends the write-only values can vet what a refresh had to leave out.
-        let is_unvetted = value.is_null()
-            && private.screened.contains(&node.path)
-            && node.model.sensitive
-            && !keeps_write_only(root, change.configured, change.prior);
-        (node.is_output() && (node.model.volatile || is_unvetted || is_open()))
-            .then_some(Value::Unknown)
+        (node.is_output() && (node.model.volatile || is_open())).then_some(Value::Unknown)
     });
     for id in root.children_where(|node| node.identity && node.is_output()) {
         let value = change.prior.get(id.name());

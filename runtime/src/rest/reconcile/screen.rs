@@ -9,12 +9,12 @@ use std::collections::{BTreeSet, HashSet};
 use super::AfterWrite;
 use super::compare::{free_form, is_free_form};
 use super::masks::{MASK, is_concealed};
-use super::secrets::{each_picked, keeps_write_only, unmarked};
+use super::secrets::{each_picked, sends_write_only, unmarked};
 use super::tree::{Leaf, leaves, rewrite, walk};
 use crate::rest::codec::decode;
 use crate::rest::model::{Kind, Role};
 use crate::rest::resolved::{Form, Node};
-use crate::rest::scanner::{HIDDEN, Scanner, key_for};
+use crate::rest::scanner::{HIDDEN, Scanner, key_for, placed_secrets};
 use crate::rest::time;
 use crate::rest::vocabulary::names_an_id;
 use crate::value::Value;
@@ -117,13 +117,20 @@ impl<'a> Screen<'a> {
         }
     }
 
-    /// For what a write was answered and then read. If it has left a write-only value in place,
-    /// the one at hand may be another, so only what came with the write is beyond doubt.
+    /// For what a write was answered and then read. The write-only value at hand may not be the
+    /// one that the server had, so only what came with an update is beyond doubt; and unless that
+    /// has sent the value, no password inside another text is.
     pub fn after(root: &'a Node, write: AfterWrite<'_>) -> Self {
         let others = [write.prior, write.answer, write.after];
         let mut screen = Self::new(root, write.configured, &others);
-        if keeps_write_only(root, write.configured, write.prior) {
-            let new = &(&texts(write.answer) | &texts(write.after)) - &texts(write.before);
+        let is_sent = sends_write_only(root, write.configured, write.prior);
+        if let Some(is_sent) = is_sent.filter(|_| !write.prior.is_null()) {
+            let mut new = &(&texts(write.answer) | &texts(write.after)) - &texts(write.before);
+            if !is_sent {
+                let inside = new.iter().flat_map(|it| placed_secrets(it));
+                let inside = HashSet::<_>::from_iter(inside.map(str::to_owned));
+                new.retain(|it| !inside.contains(it) && placed_secrets(it).next().is_none());
+            }
             screen.vetted = Some(&new | &texts(write.prior));
         }
         screen

@@ -48,8 +48,8 @@ pub(crate) fn without_secrets(shape: Shape<'_>, value: &Value) -> Value {
     })
 }
 
-/// Whether an update leaves a write-only value as it is, since its version has not changed.
-pub(super) fn keeps_write_only(root: &Node, configured: &Value, prior: &Value) -> bool {
+/// Whether an update sends each write-only value anew, for a new version. `None` if none is in use.
+pub(super) fn sends_write_only(root: &Node, configured: &Value, prior: &Value) -> Option<bool> {
     let of_form = |form, value| {
         let mut found = BTreeMap::<_, Vec<_>>::new();
         walk(root.shape(), value, &mut |node, value| {
@@ -62,8 +62,8 @@ pub(super) fn keeps_write_only(root: &Node, configured: &Value, prior: &Value) -
         found
     };
     let [new, old] = [configured, prior].map(|it| of_form(Form::Version, it));
-    let mut in_use = of_form(Form::WriteOnly, configured).into_keys();
-    !prior.is_null() && in_use.any(|stem| new.get(&stem) == old.get(&stem))
+    let in_use = of_form(Form::WriteOnly, configured);
+    (!in_use.is_empty()).then(|| in_use.keys().all(|stem| new.get(stem) != old.get(stem)))
 }
 
 /// Calls `visit` on each attribute of `value` that `wanted` picks, with the texts in it.

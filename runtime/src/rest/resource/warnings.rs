@@ -184,6 +184,14 @@ pub(super) fn not_cleared(path: &str) -> Diagnostic {
     Diagnostic::warning(format!("`{path}` may not have been cleared")).detail(detail)
 }
 
+pub(super) fn overwritten(pointer: &str) -> Diagnostic {
+    let detail = "It changed during the update, so the provider put it back to see whether the \
+                  API had reset it, and could not take that back. If someone meant the change, \
+                  they must make it again.";
+    let field = pointer.trim_start_matches('/');
+    Diagnostic::warning(format!("The field `{field}` has its earlier value again")).detail(detail)
+}
+
 fn was_blanked(name: &str) -> Diagnostic {
     Diagnostic::warning(format!("The API blanked `{name}`"))
         .detail("The update was not meant to change it, but a read right after it showed no value.")

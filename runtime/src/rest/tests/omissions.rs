@@ -35,12 +35,14 @@ fn a_patch_leaves_out_the_name_and_the_servers_values() {
 fn what_a_patch_blanks_is_put_back_and_repeated_from_then_on() {
     let mut it =
         Scenario::new(widget(fields)).created(json!({"size": 1}), json!({"id": "1", "size": 1}));
-    let script = r#"
-        GET /widgets/1 -> 200 {"id": "1", "size": 1, "name": "a", "site": "s", "tier": "t", "new": "n"}
+    let round = r#"
         PATCH /widgets/1 {"size": 2} -> 204
         GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "", "tier": "t"}
-        PATCH /widgets/1 {"size": 2, "name": "a", "site": "s", "new": "n"} -> 204
-        GET /widgets/1 -> 200 {"id": "1", "size": 2, "name": "a", "site": "s", "tier": "t", "new": "n"}"#;
+        PATCH /widgets/1 {"size": 2, "site": "s", "new": "n"} -> 204
+        GET /widgets/1 -> 200 {"id": "1", "size": 2, "site": "s", "tier": "t", "new": "n"}"#;
+    let read =
+        r#"GET /widgets/1 -> 200 {"id": "1", "size": 1, "site": "s", "tier": "t", "new": "n"}"#;
+    let script = &[read, round, round].concat();
     it.apply(json!({"size": 2}), script).succeeds();
     let script = r#"
         GET /widgets/1 -> 200 {"id": "1", "size": 2, "name": "a", "site": "z", "tier": "t"}
@@ -289,7 +291,7 @@ fn what_the_server_derives_from_a_change_is_left_to_it() {
     let before = json!({"id": "1", "size": 1, "site": "small"});
     let steps = [(json!({"size": 2}), json!({"size": 2, "site": "large"}))];
     Scenario::new(widget(fields))
-        .imported(before.clone())
+        .created(json!({"size": 1}), before.clone())
         .apply(json!({"size": 2}), &writes("PATCH", &before, &steps))
         .succeeds();
     let script = r#"
@@ -300,4 +302,37 @@ fn what_the_server_derives_from_a_change_is_left_to_it() {
         .imported(json!({"id": "1", "name": "a"}))
         .apply(json!({"name": "Big Box"}), script)
         .succeeds();
+}
+
+#[test]
+fn a_value_that_cannot_go_back_costs_no_other() {
+    let ours = || json!({"site": "new"});
+    let rest = json!({"site": "new", "tier": "t"});
+    for setback in [json!(422), json!({"size": 60, "tier": "t"})] {
+        let steps = [
+            (ours(), ours()),
+            (json!({"site": "new", "size": 60, "tier": "t"}), setback),
+            (rest.clone(), rest.clone()),
+        ];
+        let before = json!({"id": "1", "size": 60, "tier": "t"});
+        Scenario::new(widget(fields))
+            .imported(before.clone())
+            .apply(ours(), &writes("PATCH", &before, &steps))
+            .reports("The API blanked `size`");
+    }
+}
+
+#[test]
+fn an_import_keeps_a_value_that_the_server_resets_to_a_default_that_nobody_has_seen() {
+    let site = |site: &str| json!({"size": 2, "site": site});
+    let round = [(json!({"size": 2}), site("usual")), (site("s"), site("s"))];
+    let before = json!({"id": "1", "size": 1, "site": "s"});
+    let script = writes("PATCH", &before, &[round.clone(), round.clone()].concat());
+    let mut it = Scenario::new(widget(fields)).imported(before.clone());
+    it.apply(json!({"size": 2}), &script).succeeds();
+
+    let steps = [&round[..], &[(json!({"size": 2}), json!(403))]].concat();
+    let mut it = Scenario::new(widget(fields)).imported(before.clone());
+    it.apply(json!({"size": 2}), &writes("PATCH", &before, &steps))
+        .reports("The field `site` has its earlier value again");
 }

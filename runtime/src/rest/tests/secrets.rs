@@ -256,32 +256,34 @@ fn a_map_that_repeats_a_write_only_value_still_shows_drift() {
 
 #[test]
 fn an_update_does_not_store_a_write_only_value_that_it_did_not_send() {
-    let model = widget(|a| {
-        a.string("password").sensitive().write_only();
-        a.string("dsn").computed().sensitive().volatile();
-        a.string("key").computed().sensitive().volatile();
-    });
-    let mut it = Scenario::new(model);
-    let script = format!(
-        "POST /widgets {{\"password\": \"{KEY}\"}} -> 201 {{\"id\": \"1\"}}\nGET /widgets/1 -> 200 {{\"id\": \"1\"}}"
-    );
-    it.apply(json!({"password_wo": KEY}), &script).succeeds();
-    let before = json!({"id": "1", "dsn": format!("db://u:{KEY}@host")});
-    let mut after = before.clone();
-    (after["name"], after["key"]) = ("a".into(), "i5Su3dJust9Now".into());
-    let script = format!(
-        "GET /widgets/1 -> 200 {before}\nPATCH /widgets/1 {{\"name\": \"a\"}} -> 200 {after}\nGET /widgets/1 -> 200 {after}"
-    );
-    // An ephemeral value is another in each run.
-    it.apply(
-        json!({"password_wo": "n3xtRun5Value", "name": "a"}),
-        &script,
-    )
-    .reports("A secret is left out of `dsn`");
-    assert_eq!(
-        it.state(),
-        json!({"id": "1", "name": "a", "key": after["key"]})
-    );
+    let dsn = json!(format!("db://u:{KEY}@host"));
+    // An ephemeral value is another in each run, and a read may lag behind a new version.
+    for (earlier, version) in [(&dsn, None), (&json!(null), None), (&dsn, Some(2))] {
+        let mut it = Scenario::new(widget(|a| {
+            a.string("password").sensitive().write_only();
+            a.string("dsn").computed().sensitive().volatile();
+            a.string("key").computed().sensitive().volatile();
+        }));
+        let script = format!(
+            "POST /widgets {{\"password\": \"{KEY}\"}} -> 201 {{\"id\": \"1\"}}\nGET /widgets/1 -> 200 {{\"id\": \"1\"}}"
+        );
+        it.apply(json!({"password_wo": KEY}), &script).succeeds();
+        let before = json!({"id": "1", "dsn": earlier});
+        let after = json!({"id": "1", "name": "a", "dsn": dsn, "key": "i5Su3dJust9Now"});
+        let mut sent = json!({"name": "a"});
+        if version.is_some() {
+            sent["password"] = "n3xtRun5Value".into();
+        }
+        let script = format!(
+            "GET /widgets/1 -> 200 {before}\nPATCH /widgets/1 {sent} -> 200 {after}\nGET /widgets/1 -> 200 {after}"
+        );
+        let config =
+            json!({"password_wo": "n3xtRun5Value", "password_wo_version": version, "name": "a"});
+        it.apply(config, &script)
+            .reports("A secret is left out of `dsn`");
+        assert_eq!(it.state().get("dsn"), None);
+        assert_eq!(it.state()["key"], after["key"]);
+    }
 }
 
 #[test]

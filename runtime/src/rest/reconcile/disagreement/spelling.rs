@@ -30,13 +30,13 @@ pub(super) fn relation(wanted: &str, shown: &str) -> Relation {
     match same_meaning(wanted, shown) {
         _ if is_written_out(wanted, shown) => Relation::Same,
         Some(true) => Relation::Same,
-        None if has_same_letters(wanted, shown) => Relation::Same,
+        None if has_same_letters(wanted, shown) || has_same_items(wanted, shown) => Relation::Same,
         // The top of a DNS zone.
         None if wanted == "@" && shown.contains('.') => Relation::Completed,
         // `15` may be a version, and `15.4` its completion.
         _ if completes(wanted, shown) || completes(shown, wanted) => Relation::Completed,
         Some(false) => Relation::Different,
-        None if is_alike(wanted, shown) => Relation::Alike,
+        None if is_alike(wanted, shown) && !has_another_number(wanted, shown) => Relation::Alike,
         None if is_of_another_kind(wanted, shown) => Relation::Opaque,
         None => Relation::Different,
     }
@@ -57,7 +57,7 @@ pub(super) fn is_slug_of(slug: &str, text: &str) -> bool {
 
 /// `None` unless both are in a form whose meaning is known.
 fn same_meaning(a: &str, b: &str) -> Option<bool> {
-    fn both<T>(a: &str, b: &str, parse: impl Fn(&str) -> Option<T>) -> Option<(T, T)> {
+    fn both<'a, T>(a: &'a str, b: &'a str, parse: impl Fn(&'a str) -> Option<T>) -> Option<(T, T)> {
         parse(a).zip(parse(b))
     }
     let flag = |text: &str| match &*text.to_lowercase() {
@@ -105,6 +105,34 @@ fn same_meaning(a: &str, b: &str) -> Option<bool> {
                 .map(same_time)
         })
         .or_else(|| both(a, b, network).map(same_network))
+        .or_else(|| both(a, b, schedule).map(|(a, b)| a == b))
+}
+
+/// The fields of a cron schedule that has no names in it.
+fn schedule(text: &str) -> Option<Vec<&str>> {
+    let fields = text.split_whitespace().map(|field| match field {
+        "*/1" | "?" => "*",
+        _ => field.trim_start_matches('0'),
+    });
+    let is_plain = text.contains('*') && !text.contains(char::is_alphabetic);
+    Some(Vec::from_iter(fields)).filter(|it| is_plain && it.len() == 5)
+}
+
+/// Whether both list the same items between commas.
+fn has_same_items(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|it| HashSet::<_>::from_iter(it.split(',').map(str::trim)));
+    // The order of bare numbers, as in a point, is their meaning.
+    a == b && a.iter().any(|it| it.contains(char::is_alphabetic))
+}
+
+/// Whether each has a number that the other lacks, so that one has taken the place of another.
+fn has_another_number(a: &str, b: &str) -> bool {
+    let lacks = |a: &str, b: &str| {
+        let digits = b.replace(|c: char| !c.is_ascii_digit(), "");
+        let mut numbers = a.split(|c: char| !c.is_ascii_digit());
+        numbers.any(|it| !digits.contains(it.trim_start_matches('0')))
+    };
+    lacks(a, b) && lacks(b, a)
 }
 
 /// Whether one is the other with escapes, with the digits of a colour doubled, or with the offset
@@ -220,6 +248,10 @@ mod tests {
             ("4155550100", "+14155550100", Alike),
             ("cpu > 90", "cpu < 90", Alike),
             ("ann", "u17", Opaque),
+            ("b,a", "a, b", Same),
+            ("00 5 */1 * *", "0 5 * * *", Same),
+            ("0 5 * * *", "0 * * * *", Different),
+            ("nginx:1.25", "nginx:1.24", Different),
             ("1.5", "15", Different),
             ("1234567890123456789", "1234567890123456788", Different),
             ("24h", "3600", Different),

@@ -103,11 +103,13 @@ impl<'a> Attempts<'a> {
     /// Whether there is another way to try after a refusal. There is none if it is the user's own
     /// value that was refused.
     pub fn after_refusal(&mut self, current: &Shown, body: &Body, refusal: &Failure) -> bool {
-        match &mut self.recovery {
-            Some(recovery) if recovery.step == Step::Probe => return recovery.guess(),
-            Some(recovery) if recovery.step != Step::Settle => return false,
-            _ => {}
-        }
+        let is_probe = (self.recovery.as_ref()).is_some_and(|it| it.step == Step::Probe);
+        (!is_probe && self.mend(current, body, refusal))
+            || self.recovery.as_mut().is_some_and(Recovery::after_setback)
+    }
+
+    /// Changes the next body in a way that the refusal suggests, if there is one.
+    fn mend(&mut self, current: &Shown, body: &Body, refusal: &Failure) -> bool {
         let complaint = Complaint::of(refusal);
         let named = Vec::from_iter(
             self.root
@@ -222,11 +224,8 @@ impl<'a> Attempts<'a> {
         write: AfterWrite<'_>,
     ) -> bool {
         if let Some(mut recovery) = self.recovery.take() {
-            let goes_on = if is_undone(self.root, &recovery.after.object, write) {
-                recovery.retract()
-            } else {
-                recovery.advance(&self.still_lost(&recovery, after, write))
-            };
+            let is_undone = is_undone(self.root, &recovery.after.object, write);
+            let goes_on = recovery.advance(&self.still_lost(&recovery, after, write), is_undone);
             self.recovery = Some(recovery);
             return goes_on;
         }
@@ -271,10 +270,19 @@ impl<'a> Attempts<'a> {
     }
 
     /// Adds to `known` what the server has shown that it does with fields that are left out.
-    pub fn learn(&self, current: &Shown, write: AfterWrite<'_>, known: &mut Omissions) {
-        if let Some(recovery) = &self.recovery {
-            recovery.teach(&self.still_lost(recovery, current, write), known);
-        }
+    /// Returns those that finding out has left at an older value.
+    pub fn finish(
+        &self,
+        current: &Shown,
+        write: AfterWrite<'_>,
+        known: &mut Omissions,
+    ) -> BTreeSet<String> {
+        let Some(recovery) = &self.recovery else {
+            return BTreeSet::new();
+        };
+        let lost = self.still_lost(recovery, current, write);
+        recovery.teach(&lost, known);
+        recovery.overwritten(&lost)
     }
 }
 

@@ -52,13 +52,9 @@ impl Losses {
                 () if has_lost(was, &now) => &mut found.lost,
                 () if node.is_some_and(|it| is_reset(it, write, update.private)) => &mut found.lost,
                 () if *was != now => {
-                    let may_be_reset = match node.filter(|it| !it.is_output()) {
-                        // A PUT sent all but empty text, and aliases of what it changed.
-                        _ if update.is_whole() => is_blank_json(was),
-                        Some(node) => !update.private.knows_defaults && is_switch(node),
-                        None => false,
-                    };
-                    suspects.extend(may_be_reset.then(|| entry.field.pointer()));
+                    // A PUT has sent all but empty text, and other names for what it changed.
+                    let is_filled = update.is_whole() && is_blank_json(was);
+                    suspects.extend(is_filled.then(|| entry.field.pointer()));
                     &mut found.changed
                 }
                 () if !is_blank_json(was) && value(sent, entry).is_none() => &mut found.kept,
@@ -79,11 +75,12 @@ impl Losses {
         found.lost.retain(|it| !merged.contains(it));
         let is_argument = |it: &&String| root.arguments().any(|node| node.update.pointer() == **it);
         let is_general = |lost: &BTreeSet<_>| !update.is_whole() && !lost.iter().all(is_sent);
-        // One value may go with our change, as a reason for being disabled does.
-        let is_lone = found.lost.iter().filter(is_argument).count() < 2 && !found.kept.is_empty();
-        found.is_certain = !found.lost.is_empty() && !(is_general(&found.lost) && is_lone);
+        // Values may go with our change, as a reason for being disabled does, but hardly all.
+        let is_all = found.kept.is_empty() && found.lost.iter().filter(is_argument).count() > 1;
+        found.is_certain = !found.lost.is_empty() && (is_all || !is_general(&found.lost));
         found.blanked.clone_from(&found.lost);
-        if is_general(&found.lost) {
+        // Without the server's defaults, any change may be a return to one.
+        if is_general(&found.lost) || !(update.private.knows_defaults || update.is_whole()) {
             suspects.extend(found.changed.iter().filter(is_argument).cloned());
         }
         found.lost.extend(suspects.difference(merged).cloned());
@@ -91,12 +88,6 @@ impl Losses {
         found.kept.retain(|it| !found.lost.contains(it));
         found
     }
-}
-
-/// Whether a change of it may be a return to a default that nobody has seen. Other values more often
-/// follow from ours.
-fn is_switch(node: &Node) -> bool {
-    node.model.kind == Kind::Bool || !node.model.values.is_empty()
 }
 
 fn has_lost(before: &Json, after: &Json) -> bool {

@@ -149,13 +149,12 @@ impl Writer<'_> {
                 before: &self.before,
                 ..updated.versions(self.change)
             };
-            self.attempts.learn(&self.shown(), write, &mut omissions);
+            let overwritten = self.attempts.finish(&self.shown(), write, &mut omissions);
             updated.omissions = omissions;
-            for path in &self.uncleared {
-                self.remote
-                    .session
-                    .context
-                    .report(warnings::not_cleared(path));
+            let overwritten = overwritten.iter().map(|it| warnings::overwritten(it));
+            let uncleared = self.uncleared.iter().map(|it| warnings::not_cleared(it));
+            for warning in overwritten.chain(uncleared) {
+                self.remote.session.context.report(warning);
             }
             return Ok(());
         }
