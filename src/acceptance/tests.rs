@@ -56,3 +56,15 @@ fn a_map_gets_the_keys_that_its_schema_requires() {
     let case = builder.case(&resources.by_name["rule"], true).ok().unwrap();
     assert!(case.create["tags"]["kind"].is_string());
 }
+
+#[test]
+fn a_case_leaves_the_servers_bookkeeping_alone() {
+    let resolved = resolve(
+        "CRUD /notes/{id}: {read: {id: string, weight: integer, pinned: boolean}}",
+        "resources: {note: {attributes: {weight: {bookkeeping: true}}}}",
+    );
+    let resources = Resources::new(&resolved.model);
+    let mut builder = CaseBuilder::new(&resolved, &resources, false);
+    let case = builder.case(&resources.by_name["note"], true).ok().unwrap();
+    assert_eq!(Vec::from_iter(case.update.keys()), ["pinned"]);
+}

@@ -62,6 +62,7 @@ fn candidates<'a>(
 ) -> Vec<(Category, &'a Node)> {
     let is_open = |node: &&Node| {
         let is_fixed = node.identity
+            || node.is_bookkeeping()
             || test.create.contains_key(node.name())
             || is_status(case.resource, node);
         let is_free = match case.create.get(node.name()) {

@@ -12,7 +12,7 @@ use crate::rest::codec::{decode, is_blank_json};
 use crate::rest::model::{Kind, Presence, Role};
 use crate::rest::resolved::{Node, Shape};
 use crate::rest::validate;
-use crate::rest::vocabulary::{BOOKKEEPING, STAMPS, names_an_id};
+use crate::rest::vocabulary::names_an_id;
 use crate::value::Value;
 
 /// A server that never writes a blank leaves out `false`, `0` and `[]`. Putting them into an
@@ -68,23 +68,13 @@ pub(super) fn configurable(shape: Shape<'_>, state: &Value) -> Value {
         let value = configurable(node.shape(), value);
         let is_optional = node.model.presence == Presence::Optional && node.is_filled();
         Some(
-            if is_optional && (is_bookkeeping(node) || !fits(node, &value)) {
+            if is_optional && (node.is_bookkeeping() || !fits(node, &value)) {
                 Value::Null
             } else {
                 value
             },
         )
     })
-}
-
-fn is_bookkeeping(node: &Node) -> bool {
-    let is_called_so = |name: &str| {
-        BOOKKEEPING.contains(name)
-            || STAMPS.contains(name)
-            || (name == "uid" && node.model.kind == Kind::String)
-    };
-    let is_stamp = node.has_role(Role::CreatedAt) || node.api_name().is_some_and(is_called_so);
-    node.model.bookkeeping || (is_stamp && node.model.kind.is_scalar())
 }
 
 fn fits(node: &Node, value: &Value) -> bool {

@@ -10,7 +10,7 @@ use super::field::Field;
 use super::limits::Limits;
 use crate::AttributePath;
 use crate::rest::model::{Attribute, Kind, Presence, Role};
-use crate::rest::vocabulary::{self, GROUPING_FIELDS, Words};
+use crate::rest::vocabulary::{self, BOOKKEEPING, GROUPING_FIELDS, STAMPS, Words};
 
 /// The suffix of a secret's write-only form.
 pub const WRITE_ONLY: &str = "_wo";
@@ -182,6 +182,17 @@ impl Node {
         } else {
             &self.create
         }
+    }
+
+    /// Whether the server keeps it for its own purposes, though a write may set it.
+    pub fn is_bookkeeping(&self) -> bool {
+        let is_called_so = |name: &str| {
+            BOOKKEEPING.contains(name)
+                || STAMPS.contains(name)
+                || (name == "uid" && self.model.kind == Kind::String)
+        };
+        let is_stamp = self.has_role(Role::CreatedAt) || self.api_name().is_some_and(is_called_so);
+        self.model.bookkeeping || (is_stamp && self.model.kind.is_scalar())
     }
 
     /// Whether it has `role`: as the model states, or else by its field's name.
