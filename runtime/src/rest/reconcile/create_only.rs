@@ -11,6 +11,7 @@ use super::compare::{equivalent, same};
 use super::likeness::{Leniency, shows};
 use super::plan::{as_configured, uses_write_only};
 use super::private::{restore, sparse};
+use super::screen::outline;
 use super::secrets::comparable;
 use super::tree::{object, rewrite};
 use super::versions::Drift;
@@ -180,6 +181,8 @@ impl<'a> CreateOnly<'a> {
             private.marks.contains_key(&node.path) && node.is_readable() && !node.is_secret();
         if was_set && own.prior.is_null() && !node.model.variant {
             self.drifted.push((node, Value::Null));
+        } else if breaks_outline(node, own.configured, &private.outlines) {
+            self.changed.push(node);
         } else if is_met(node, own, echo, private.origin != Origin::Written) {
             self.drifted.extend(drift.map(|now| (node, now)));
         } else if has_same_elements() {
@@ -206,6 +209,16 @@ fn is_met(node: &Node, change: Change<'_>, echo: &Value, imported: bool) -> bool
         return is_default();
     }
     satisfied(shape, wanted, had) || (!echo.is_null() && satisfied(shape, wanted, echo))
+}
+
+/// Whether a configured text differs in more than its secrets from one that an import left out.
+fn breaks_outline(node: &Node, configured: &Value, outlines: &BTreeMap<String, String>) -> bool {
+    match (outlines.get(&node.path), configured.as_str()) {
+        (Some(had), Some(wanted)) => outline(wanted) != *had,
+        _ if node.model.kind == Kind::Object => (node.children.iter())
+            .any(|child| breaks_outline(child, configured.get(child.name()), outlines)),
+        _ => false,
+    }
 }
 
 /// An import leaves null what the read lacked, or empty where that is required text.

@@ -79,6 +79,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
 /// Notes what the write set and showed, and forgets what it has outdated.
 fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut Stored) {
     private.origin = Origin::Written;
+    private.outlines.clear();
     private.is_in_order = root.descendants().iter().any(|it| it.model.distinct);
     if let Value::Map(mut marked) = marks(root.shape(), write.configured, false) {
         marked.retain(|_, mark| !mark.is_null());

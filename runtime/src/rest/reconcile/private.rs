@@ -49,6 +49,8 @@ pub(crate) struct Private {
     pub withheld: BTreeSet<String>,
     /// Attributes, by path, of which the user has been told that a secret is left out.
     pub screened: BTreeSet<String>,
+    /// The texts that an import left out of arguments, by path, each with its secrets masked.
+    pub outlines: BTreeMap<String, String>,
     /// Top-level arguments for which the last write left another value, until a refresh shows that.
     pub ignored: BTreeSet<String>,
     /// The echoes tell an empty value from null.
@@ -164,6 +166,7 @@ impl Private {
             secrets: plain!(part("secrets")),
             withheld: plain!(part("withheld")),
             screened: plain!(part("screened")),
+            outlines: plain!(part("outlines")),
             ignored: plain!(part("ignored")),
             has_exact_blanks: *part("exact_blanks") == true,
             defaults: plain!(part("defaults")),
@@ -211,6 +214,7 @@ impl Private {
             ("omissions", self.omissions.to_json()),
             ("origin", json!(origin)),
             ("other_address", attributes(&self.other_address)),
+            ("outlines", json!(self.outlines)),
             ("screened", json!(self.screened)),
             ("secrets", json!(self.secrets)),
             ("spelling_echoes", attributes(&self.spelling_echoes)),

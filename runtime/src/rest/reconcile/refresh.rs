@@ -139,6 +139,9 @@ fn screen(root: &Node, stored: &mut Stored, read: &Value) -> (Value, Vec<String>
     for (name, echo) in &mut private.echoes {
         echo.clone_from(echoes.get(name));
     }
+    if private.origin != Origin::Written {
+        private.outlines = std::mem::take(&mut withheld.outlines);
+    }
     let screened = private.note_withheld(withheld);
     (private.without_withheld(root, read), screened)
 }

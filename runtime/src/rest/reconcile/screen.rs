@@ -4,7 +4,7 @@
 //! What holds one is left out, since a mask would be passed on as if it were the value. Only a
 //! configured argument gets a mask: state keeps the user's value, and the rest still shows drift.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::AfterWrite;
 use super::compare::{free_form, is_free_form};
@@ -45,6 +45,8 @@ pub(crate) struct Withheld {
     /// The attributes that repeat a write-only value, which no later read could recognise.
     pub repeating: BTreeSet<String>,
     pub all: BTreeSet<String>,
+    /// The [`outline`] of each text that was left out of an argument.
+    pub outlines: BTreeMap<String, String>,
 }
 
 impl<'a> Screen<'a> {
@@ -162,6 +164,12 @@ impl<'a> Screen<'a> {
                 return Some(value.clone());
             }
             withheld.all.insert(node.path.clone());
+            if let Some(text) = plain.as_str().filter(|_| !node.is_output()) {
+                let outline = outline(text);
+                if !finds(&self.sensitive, &outline) && outline != text {
+                    withheld.outlines.insert(node.path.clone(), outline);
+                }
+            }
             Some(if is_free {
                 decode(shape, &kept.to_json())
             } else {
@@ -244,6 +252,11 @@ impl<'a> Screen<'a> {
                     .iter()
                     .all(|it| known.contains(it)))
     }
+}
+
+/// `text` with a mask in each place where a secret stands, as in `db://user:***@host`.
+pub(super) fn outline(text: &str) -> String {
+    Scanner::default().hide(text).replace(HIDDEN, MASK)
 }
 
 /// The texts in `value`, and the secrets inside those.

@@ -57,7 +57,7 @@ pub(super) async fn update<'a>(
     if !replacing.is_empty() && !has_moved(remote, &replacing, planned, prior).await {
         if prior.private.origin != Origin::Written {
             for node in replacing.drain(..) {
-                context.report(differs_from_import(node, &prior.state));
+                context.report(differs_from_import(node, prior));
             }
         }
         let paths = replacing.into_iter().map(Node::attribute_path);
@@ -140,9 +140,11 @@ fn with_known_defaults(
     Ok(configured)
 }
 
-fn differs_from_import(node: &Node, prior: &Value) -> Diagnostic {
+fn differs_from_import(node: &Node, prior: &Stored) -> Diagnostic {
     let path = node.attribute_path();
-    let spelling = match prior.at(&path) {
+    let outline = prior.private.outlines.get(&node.path);
+    let outline = outline.cloned().map(Value::String);
+    let spelling = match outline.as_ref().unwrap_or(prior.state.at(&path)) {
         value if node.is_secret() || node.shape().is_nested() || value.is_null() => String::new(),
         value => format!(" ({})", value.to_json()),
     };

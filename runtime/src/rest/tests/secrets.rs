@@ -168,6 +168,23 @@ fn a_required_value_that_holds_a_secret_is_not_imported_as_empty() {
 }
 
 #[test]
+fn an_import_compares_a_create_only_text_but_for_its_secret() {
+    let mut it = Scenario::new(widget(|a| _ = a.string("url").required().replace()));
+    it.block.restore(
+        &json!({"id": "1"}),
+        br#"{"tfgen": 1, "origin": "importing"}"#,
+    );
+    let script = format!(r#"GET /widgets/1 -> 200 {{"id": "1", "url": "db://u:{KEY}@host"}}"#);
+    it.refresh(&script).reports("A secret is left out of `url`");
+    let config = |host| json!({"url": format!("db://u:{KEY}@{host}")});
+    let error =
+        (it.apply(config("elsewhere"), "")).reports("`url` differs from the imported object");
+    assert!(error.detail.contains(r#"("db://u:***@host")"#));
+    it.apply(config("host"), &script).succeeds();
+    assert_eq!(it.state()["url"], config("host")["url"]);
+}
+
+#[test]
 fn an_update_that_answers_with_a_mask_keeps_the_key() {
     for (mask, read) in [
         ("Lr4", "Lr4"),
