@@ -11,7 +11,7 @@ impl Modes {
     /// By the attribute that selects the mode, as configured or else as `held`; with no such
     /// attribute, by which arguments are configured.
     pub fn of(parent: &Node, configured: &Value, held: &Value) -> Self {
-        if let Some(selector) = parent.children.iter().find(|it| it.model.selects_mode) {
+        if let Some(selector) = parent.mode_selector() {
             let mut values = [configured, held]
                 .into_iter()
                 .map(|it| it.get(selector.name()));
@@ -46,13 +46,12 @@ impl Modes {
 
     /// The arguments that the nearest of these modes requires, and that `has` denies.
     pub fn lacking<'a>(&self, parent: &'a Node, has: impl Fn(&Node) -> bool) -> Vec<&'a Node> {
-        let has_selector = parent.children.iter().any(|it| it.model.selects_mode);
         let named = parent
             .declared()
             .flat_map(|it| it.model.modes.iter().chain(&it.model.required_in));
         let modes: Vec<_> = match &self.0 {
             Some(modes) => modes.iter().collect(),
-            None if has_selector => Vec::new(),
+            None if parent.mode_selector().is_some() => Vec::new(),
             None => named.collect(),
         };
         let lacking = |mode: &String| {
@@ -71,12 +70,12 @@ impl Modes {
 
 /// Whether `object` has a value for `node`, in either of its forms.
 pub(crate) fn is_set(node: &Node, object: &Value) -> bool {
-    let has_write_only = || {
-        !object
-            .get(&format!("{}{WRITE_ONLY}", node.name()))
-            .is_null()
-    };
-    !object.get(node.name()).is_null() || (node.has_write_only_form && has_write_only())
+    !object.get(node.name()).is_null() || uses_write_only(node, object)
+}
+
+pub(crate) fn uses_write_only(node: &Node, object: &Value) -> bool {
+    let name = || format!("{}{WRITE_ONLY}", node.name());
+    node.has_write_only_form && !object.get(&name()).is_null()
 }
 
 fn is_among(mode: &str, modes: &[String]) -> bool {

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::tree::{map_elements, object};
 use crate::rest::codec::{Writing, canonical, encode, is_blank_json, text};
 use crate::rest::model::Kind;
-use crate::rest::resolved::Shape;
+use crate::rest::resolved::{Node, Shape};
 use crate::rest::vocabulary::folded;
 use crate::value::Value;
 
@@ -125,8 +125,19 @@ fn key(shape: Shape<'_>, value: &Value, blanks: Blanks) -> String {
     }
 }
 
+/// Whether an attribute differs between the planned object and the prior one.
+pub(super) fn changes(node: &Node, planned: &Value, prior: &Value) -> bool {
+    let name = node.name();
+    !same(node.shape(), planned.get(name), prior.get(name))
+}
+
 pub(super) fn is_free_form(shape: Shape<'_>) -> bool {
     matches!(shape.kind, Kind::Any | Kind::Json)
+}
+
+/// A free-form value as plain maps, lists and scalars.
+pub(super) fn taken_apart(shape: Shape<'_>, value: &Value) -> Value {
+    Value::from_json(&free_form(shape, value)).unwrap_or_default()
 }
 
 /// What a free-form value means.

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::compare::{equivalent, same};
 use super::likeness::{Leniency, shows};
-use super::plan::{as_configured, uses_write_only};
+use super::plan::as_configured;
 use super::private::{restore, sparse};
 use super::screen::outline;
 use super::secrets::comparable;
@@ -18,6 +18,7 @@ use super::versions::Drift;
 use super::{Change, Origin, Stored, satisfied};
 use crate::rest::codec::decode;
 use crate::rest::model::{Kind, Presence};
+use crate::rest::modes::uses_write_only;
 use crate::rest::resolved::{Form, Node, Shape};
 use crate::value::Value;
 

@@ -68,13 +68,17 @@ pub(super) fn unmasked(value: &Value) -> Option<Value> {
     Some(Value::object(kept))
 }
 
+fn is_hash(text: &str) -> bool {
+    let text = text.to_lowercase();
+    HASH_PREFIXES.iter().any(|it| text.starts_with(it))
+}
+
 /// Whether what stands in a secret's place does not look like the secret.
 pub(super) fn is_concealed(value: &Value) -> bool {
     holds_mask(value)
         || any_text(value, &|text| {
-            let text = text.to_lowercase();
-            HASH_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
-                || FILLERS.iter().any(|it| text.contains(it))
+            let lower = text.to_lowercase();
+            is_hash(text) || FILLERS.iter().any(|it| lower.contains(it))
         })
 }
 
@@ -121,11 +125,8 @@ pub(crate) fn stands_for(shown: &Value, real: &Value) -> bool {
     let middle = &rest[..rest.len() - end];
     let is_filler =
         |c: &char| *c == middle[0] && (middle.len() > 1 || *c == '…') && !c.is_numeric();
-    let is_hash = HASH_PREFIXES
-        .iter()
-        .any(|it| text.to_lowercase().starts_with(it));
     text != real
         && (middle.iter().all(is_filler) && (!middle.is_empty() || text.len() < real.len())
-            || is_hash
+            || is_hash(text)
             || is_mask(text))
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::compare::{equivalent, loosely_same, same};
+use super::compare::{changes, equivalent, loosely_same};
 use super::tree::{any_text, rewrite};
 use super::{AfterWrite, Change, Private};
 use crate::rest::model::{Kind, Role};
@@ -67,14 +67,6 @@ pub(super) fn note_followers(root: &Node, write: AfterWrite<'_>, private: &mut P
             arguments.extend(changed.iter().cloned());
         }
     }
-}
-
-fn changes(node: &Node, planned: &Value, prior: &Value) -> bool {
-    !same(
-        node.shape(),
-        planned.get(node.name()),
-        prior.get(node.name()),
-    )
 }
 
 /// The arguments that change, at any depth of objects, each with its old value.

@@ -3,13 +3,13 @@
 //! The client's own proposal is not used: it pairs list elements by index, and so hands the
 //! values of a removed element to the next.
 
-use super::compare::{exact_key, redo_repeats, same};
+use super::compare::{changes, exact_key, redo_repeats, same};
 use super::tree::{elements, object, paired, rewrite};
 use super::versions::Proposal;
 use super::{Change, Origin, Stored, pairing};
 use crate::rest::model::Kind;
-use crate::rest::modes::{Modes, is_set};
-use crate::rest::resolved::{Form, Node, Shape, WRITE_ONLY};
+use crate::rest::modes::{Modes, is_set, uses_write_only};
+use crate::rest::resolved::{Form, Node, Shape};
 use crate::value::Value;
 
 /// The state that `configured` asks for, before any output is made unknown. For a create, `prior`
@@ -51,11 +51,9 @@ fn merge_object(shape: Shape<'_>, of: Proposal<'_>) -> Value {
         &as_configured(shape, of.prior, of.marks),
         of.prior,
     );
-    let has_selector = shape.children().iter().any(|it| it.model.selects_mode);
+    let selector = shape.node.mode_selector();
     // The plan must come out the same at apply, when the mode is known.
-    let is_undecided =
-        |it: &Node| it.model.selects_mode && of.configured.get(it.name()).is_unknown();
-    let is_undecided = shape.children().iter().any(is_undecided);
+    let is_undecided = selector.is_some_and(|it| of.configured.get(it.name()).is_unknown());
     object(shape, |node| {
         let is_open = node.is_filled() && !node.is_output() && !is_set(node, of.configured);
         match (old.exclude(node), new.exclude(node)) {
@@ -64,7 +62,7 @@ fn merge_object(shape: Shape<'_>, of: Proposal<'_>) -> Value {
             }
             _ if is_undecided => Value::Unknown,
             (false, true) if old.is_certain() => Value::Null,
-            (true, false) if has_selector => Value::Unknown,
+            (true, false) if selector.is_some() => Value::Unknown,
             _ => planned.get(node.name()).clone(),
         }
     })
@@ -107,11 +105,6 @@ fn attribute(node: &Node, objects: Proposal<'_>) -> Value {
         Value::Null => own.prior.clone(),
         _ => merge(node.shape(), own),
     }
-}
-
-pub(super) fn uses_write_only(node: &Node, object: &Value) -> bool {
-    let name = || format!("{}{WRITE_ONLY}", node.name());
-    node.has_write_only_form && !object.get(&name()).is_null()
 }
 
 /// For each element of `state`, what the user had set in it.
@@ -166,10 +159,6 @@ pub(crate) fn is_empty(root: &Node, planned: &Value, Stored { state, private }: 
 /// The top-level arguments that change, and that it takes an update call to change.
 pub(crate) fn to_write<'a>(root: &'a Node, change: Change<'a>) -> impl Iterator<Item = &'a Node> {
     let is_written = |it: &&Node| it.form != Form::Local && !it.model.replace && !it.is_output();
-    (root.children.iter().filter(is_written)).filter(move |node| changes(node, change))
-}
-
-fn changes(node: &Node, objects: Change<'_>) -> bool {
-    let own = objects.get(node.name());
-    !same(node.shape(), own.planned, own.prior)
+    (root.children.iter().filter(is_written))
+        .filter(move |node| changes(node, change.planned, change.prior))
 }

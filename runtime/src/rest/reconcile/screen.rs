@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::AfterWrite;
-use super::compare::{free_form, is_free_form};
+use super::compare::{is_free_form, taken_apart};
 use super::masks::{MASK, is_concealed};
 use super::secrets::{each_picked, sends_write_only, unmarked};
 use super::tree::{Leaf, leaves, rewrite, walk};
@@ -28,7 +28,7 @@ const LONGEST_WORD: usize = 11;
 pub(crate) struct Screen<'a> {
     root: &'a Node,
     /// The arguments that are configured, by path.
-    configured: HashSet<&'a str>,
+    configured: HashSet<String>,
     /// The keys and texts that the user wrote in the open, and the secrets in them.
     written: HashSet<String>,
     /// Those without a secret, and their words. Every plan prints them in any case.
@@ -151,7 +151,7 @@ impl<'a> Screen<'a> {
             }
             let is_free = is_free_form(shape);
             let plain = match is_free {
-                true => Value::from_json(&free_form(shape, value)).unwrap_or_default(),
+                true => taken_apart(shape, value),
                 false => value.clone(),
             };
             let own_key = node
@@ -211,14 +211,14 @@ impl<'a> Screen<'a> {
     fn cut(&self, node: &Node, key: &str, value: &Value) -> Option<Value> {
         match value {
             Value::String(text) if self.exposes(node, key, text) => {
-                let masked = self.sensitive.hide(text).replace(HIDDEN, MASK);
+                let masked = with_masks(&self.sensitive, text);
                 // The user's own key goes, since a mask in its place would be no drift.
                 let is_strangers = !self.written.contains(key) && !key.is_empty();
                 let masked = (masked != *text)
                     .then_some(masked)
                     .or(is_strangers.then(|| MASK.to_owned()));
                 masked
-                    .filter(|_| self.configured.contains(&*node.path))
+                    .filter(|_| self.configured.contains(&node.path))
                     .map(Value::String)
             }
             Value::List(elements) => {
@@ -237,7 +237,7 @@ impl<'a> Screen<'a> {
     }
 
     fn exposes(&self, node: &Node, key: &str, text: &str) -> bool {
-        let is_hidden = node.model.sensitive || node.in_secret;
+        let is_hidden = node.is_unprinted();
         let known = match &self.vetted {
             Some(vetted) if is_hidden && node.is_output() => vetted,
             _ if is_hidden => return false,
@@ -256,7 +256,11 @@ impl<'a> Screen<'a> {
 
 /// `text` with a mask in each place where a secret stands, as in `db://user:***@host`.
 pub(super) fn outline(text: &str) -> String {
-    Scanner::default().hide(text).replace(HIDDEN, MASK)
+    with_masks(&Scanner::default(), text)
+}
+
+fn with_masks(scanner: &Scanner, text: &str) -> String {
+    scanner.hide(text).replace(HIDDEN, MASK)
 }
 
 /// The texts in `value`, and the secrets inside those.
@@ -291,17 +295,13 @@ fn picked(
     secrets
 }
 
-fn paths_in<'a>(root: &'a Node, value: &Value) -> HashSet<&'a str> {
+fn paths_in(root: &Node, value: &Value) -> HashSet<String> {
     let mut paths = HashSet::new();
     walk(root.shape(), value, &mut |node, value| {
         paths.extend((!value.is_null()).then(|| node.path.clone()));
         true
     });
-    let nodes = root.descendants().into_iter();
-    nodes
-        .map(|it| &*it.path)
-        .filter(|it| paths.contains(*it))
-        .collect()
+    paths
 }
 
 /// A sensitive map also holds regions, hosts and ids, which other attributes have every right to show.

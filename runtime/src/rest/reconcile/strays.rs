@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::compare::{free_form, is_free_form};
+use super::compare::{is_free_form, taken_apart};
 use super::secrets::is_comparable;
 use super::tree::object;
 use super::versions::Refresh;
@@ -39,7 +39,7 @@ pub(super) fn adopt(parent: &Node, of: Refresh<'_>, sightings: &mut Sightings) -
             Kind::Object => adopt(node, own, sightings),
             Kind::Map(_) if !shape.is_nested() => counter.count("", own),
             _ if is_free_form(shape) => {
-                let plain = |it| Value::from_json(&free_form(shape, it)).unwrap_or_default();
+                let plain = |it| taken_apart(shape, it);
                 let [state, echo, read] = &[own.state, own.echo, own.read].map(plain);
                 match counter.count("", Refresh { state, echo, read }) {
                     more if more == *echo => own.echo.clone(),

@@ -1,13 +1,13 @@
 //! Judges a write by the read after it: what it failed to do, and what it did unasked.
 
 use super::AfterWrite;
-use super::compare::{equivalent, is_blank, same};
+use super::compare::{changes, equivalent, is_blank};
 use super::disagreement::{Disagreement, judge};
 use super::masks::is_masked;
-use super::plan::uses_write_only;
 use super::versions::Outcome;
 use crate::rest::codec::decode;
 use crate::rest::model::Kind;
+use crate::rest::modes::uses_write_only;
 use crate::rest::resolved::{Node, Shape};
 use crate::value::Value;
 
@@ -65,8 +65,7 @@ pub(crate) fn not_applied<'a>(root: &'a Node, write: AfterWrite<'_>) -> Vec<&'a 
             .map(|it| it.node),
     );
     let arguments = root.children_where(|node| {
-        let own = write.get(node.name());
-        let is_written = !node.model.replace && !same(node.shape(), own.planned, own.prior);
+        let is_written = !node.model.replace && changes(node, write.planned, write.prior);
         is_written && inner.iter().any(|it| it.top() == node.name())
     });
     arguments.collect()

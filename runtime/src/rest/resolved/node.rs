@@ -184,6 +184,16 @@ impl Node {
         }
     }
 
+    /// Whether clients print none of it, because it is sensitive or lies inside a secret.
+    pub fn is_unprinted(&self) -> bool {
+        self.model.sensitive || self.in_secret
+    }
+
+    /// The child whose value says which mode this object is in.
+    pub fn mode_selector(&self) -> Option<&Self> {
+        self.children.iter().find(|it| it.model.selects_mode)
+    }
+
     /// Whether the server keeps it for its own purposes, though a write may set it.
     pub fn is_bookkeeping(&self) -> bool {
         let is_called_so = |name: &str| {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Scenario, widget};
-use crate::rest::model::{Attributes, Call};
+use super::{Scenario, replaced, widget};
+use crate::rest::model::Attributes;
 
 const KEY: &str = "k7Qm2xVb9Lr4";
 
@@ -239,12 +239,10 @@ fn what_only_shares_a_name_or_a_word_with_a_secret_is_kept() {
 
 #[test]
 fn a_mask_in_state_is_not_written_back() {
-    let mut it =
-        Scenario::new(widget(|a| _ = a.integer("size")).update(Call::put("/widgets/{id}")))
-            .created(
-                json!({"name": "db://host"}),
-                json!({"id": "1", "name": "db://host"}),
-            );
+    let mut it = Scenario::new(replaced(|a| _ = a.integer("size"))).created(
+        json!({"name": "db://host"}),
+        json!({"id": "1", "name": "db://host"}),
+    );
     let read = format!(r#"GET /widgets/1 -> 200 {{"id": "1", "name": "db://u:{KEY}@host"}}"#);
     it.refresh(&read).reports("A secret is left out of `name`");
     let script = format!(

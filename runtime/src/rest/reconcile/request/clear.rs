@@ -51,7 +51,7 @@ pub(super) fn ways_to_clear(
         encoding,
         Encoding::Form | Encoding::DeepForm | Encoding::Multipart
     );
-    let is_safe = match is_hidden(node) {
+    let is_safe = match node.is_unprinted() {
         true => has_null && is_shown,
         false => has_null || emptied(node, prior).is_some(),
     };
@@ -79,13 +79,9 @@ pub(super) fn ways_to_drop(write: &Write, nulls: Json) -> Vec<Option<Json>> {
     }
 }
 
-fn is_hidden(node: &Node) -> bool {
-    node.model.sensitive || node.in_secret
-}
-
 /// A secret's default is known to everybody.
 fn default_of(node: &Node) -> Option<Json> {
-    node.model.default.clone().filter(|_| !is_hidden(node))
+    node.model.default.clone().filter(|_| !node.is_unprinted())
 }
 
 /// The empty value of `node`'s type, if its constraints allow that.
@@ -105,7 +101,7 @@ pub(crate) fn empty(node: &Node) -> Option<Json> {
 fn emptied(node: &Node, prior: &Value) -> Option<Json> {
     let is_prose = |text: &str| {
         let is_literal = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();
-        !is_hidden(node) && !is_literal && node.model.values.is_empty()
+        !node.is_unprinted() && !is_literal && node.model.values.is_empty()
     };
     match node.model.kind {
         Kind::Object => {

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::rest::codec::{Writing, decode, encode};
 use crate::rest::model::{Kind, Role};
-use crate::rest::reconcile::compare::{is_free_form, same};
+use crate::rest::reconcile::compare::{changes, is_free_form};
 use crate::rest::reconcile::masks::{has_mask, unmasked};
 use crate::rest::reconcile::{BeforeWrite, pairing};
 use crate::rest::resolved::{Field, Node, Shape};
@@ -46,7 +46,7 @@ pub(super) fn may_be_alias(root: &Node, json: &Json, objects: BeforeWrite<'_>) -
         let own = objects.get(node.name());
         json.as_str()
             .is_some_and(|it| !it.is_empty() && own.before.as_str() == Some(it))
-            && !same(node.shape(), own.planned, own.prior)
+            && changes(node, objects.planned, objects.prior)
     })
 }
 
