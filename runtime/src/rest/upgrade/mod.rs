@@ -65,7 +65,8 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
                 // These go by the API's fields, which no upgrade renames.
                 ("fingerprint" | "omissions", _) => {}
                 (
-                    "secrets" | "drifted" | "former_names" | "defaults" | "strays" | "followers",
+                    "secrets" | "drifted" | "former_names" | "defaults" | "strays" | "followers"
+                    | "outlines",
                     Json::Object(paths),
                 ) => {
                     let former = std::mem::take(paths).into_iter();
@@ -188,12 +189,14 @@ mod tests {
             "marks": {"size": true, "gone": true},
             "echoes": {"size": "12"},
             "secrets": {"users.key": true},
+            "outlines": {"users.key": "db://u:***@host"},
             "ignored": ["users", "gone"],
         });
         let new = json!({
             "marks": {"size": true},
             "echoes": {"size": 12},
             "secrets": {"people.secret": true},
+            "outlines": {"people.secret": "db://u:***@host"},
             "ignored": ["people"],
         });
         let upgraded = |mut json: Json| {
