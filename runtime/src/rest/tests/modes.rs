@@ -40,6 +40,52 @@ fn the_old_modes_default_is_left_out_of_a_put_and_nulled_by_a_merge_patch() {
     }
 }
 
+fn with_source(a: &mut Attributes) {
+    a.object("source").attributes(|a| {
+        let git = a.object("git").variant().constants("kind", json!("git"));
+        git.attributes(|a| {
+            a.string("url");
+            a.string("branch");
+        });
+        let image = a
+            .object("image")
+            .variant()
+            .constants("kind", json!("image"));
+        image.attributes(|a| _ = a.string("tag"));
+    });
+}
+
+#[test]
+fn a_nested_variant_takes_nothing_over_from_the_one_that_it_replaces() {
+    let merging = Call::patch("/widgets/{id}").encoding(Encoding::MergePatch);
+    let image = json!({"kind": "image", "tag": "t"});
+    let nulling = json!({"kind": "image", "tag": "t", "url": null, "branch": null});
+    let before = json!({"id": "1",
+        "source": {"kind": "git", "url": "u", "branch": "main", "undescribed": 1}});
+    for (model, method, sent) in [
+        (replaced(with_source), "PUT", &image),
+        (widget(with_source), "PATCH", &image),
+        (widget(with_source).update(merging), "PATCH", &nulling),
+    ] {
+        let mut it = Scenario::new(model);
+        let script = format!(
+            r#"POST /widgets {{"source": {{"kind": "git", "url": "u"}}}} -> 201 {before}
+            GET /widgets/1 -> 200 {before}"#
+        );
+        it.apply(json!({"source": {"git": {"url": "u"}}}), &script)
+            .succeeds();
+        let script = format!(
+            r#"GET /widgets/1 -> 200 {before}
+            {method} /widgets/1 {{"source": {sent}}} -> 204
+            GET /widgets/1 -> 200 {{"id": "1", "source": {image}}}"#
+        );
+        let config = json!({"source": {"image": {"tag": "t"}}});
+        it.apply(config, &script).succeeds();
+        let stored = json!({"git": null, "image": {"tag": "t"}});
+        assert_eq!(it.state()["source"], stored);
+    }
+}
+
 #[test]
 fn what_a_mode_requires_is_checked_before_any_request() {
     let made = Scenario::new(widget(record)).created(json!({"type": "MAIL"}), mail());
