@@ -43,7 +43,7 @@ pub(super) fn not_arrived(
     let keys = match (elsewhere, step) {
         (_, Step::Unset) => json!({"clear": VALUE}),
         (Some(pointer), _) => json!({"read_field": pointer}),
-        (None, Step::Create) if case.resource.create_call().is_some() => {
+        (None, Step::Create) if case.resource.create.is_some() => {
             json!({"unreturned": true})
         }
         (None, _) => json!({"replace": true}),

@@ -53,11 +53,23 @@ impl Type for Resource {
             &mut self.lookup,
         ];
         let calls = optional.into_iter().flatten().chain([&mut self.read]);
+        let mut calls = Vec::from_iter(calls.chain(&mut self.after_create));
+        calls.extend(&mut self.before_delete);
+        let mut names = Vec::from_iter(self.identity.iter_mut().chain(&mut self.unique));
+        for change in &mut self.changes {
+            let (attributes, own) = change.parts_mut();
+            names.extend(attributes);
+            calls.extend(own);
+        }
+        for read in &mut self.reads {
+            names.extend(&mut read.attributes);
+            calls.push(&mut read.call);
+        }
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
-            calls: calls.collect(),
-            names: self.identity.iter_mut().chain(&mut self.unique).collect(),
+            calls,
+            names,
             templates: self.lock.iter_mut().collect(),
         }
     }
@@ -70,7 +82,7 @@ impl Type for DataSource {
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
-            calls: vec![&mut self.read],
+            calls: self.search.iter_mut().chain([&mut self.read]).collect(),
             names: self.results.iter_mut().collect(),
             templates: Vec::new(),
         }

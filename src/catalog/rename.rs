@@ -47,20 +47,30 @@ pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
 
 /// `supplied` holds the placeholders that stand for no attribute.
 fn rebind(call: &mut Call, renames: &Renames, supplied: &BTreeMap<String, String>) {
+    // A source such as `rules.port` goes with its attribute.
+    let renamed = |source: &str| {
+        let name = source.split('.').next().unwrap_or(source);
+        Some(format!("{}{}", renames.get(name)?, &source[name.len()..]))
+    };
     let resolved = resolved::Call::new(call);
     for placeholder in resolved.placeholders() {
         let name = &placeholder.name;
-        match renames.get(&placeholder.source) {
+        match renamed(&placeholder.source) {
             Some(_) if supplied.contains_key(name) => {}
-            Some(new) if new == name => _ = call.params.remove(name),
-            Some(new) => _ = call.params.insert(name.clone(), new.clone()),
+            Some(new) if new == *name => _ = call.params.remove(name),
+            Some(new) => _ = call.params.insert(name.clone(), new),
             None => {}
         }
     }
     for (entry, always) in call.always.iter_mut().zip(&resolved.always) {
         if let Some(new) = renames.get(&always.source) {
-            entry.replace_range(entry.len() - always.source.len().., new);
+            let end = entry.len() - usize::from(always.is_text);
+            entry.replace_range(end - always.source.len()..end, new);
         }
+    }
+    for fields in [&mut call.fields, &mut call.former_fields] {
+        let former = std::mem::take(fields).into_iter();
+        fields.extend(former.map(|(name, field)| (renamed(&name).unwrap_or(name), field)));
     }
     if let Some(poll) = &mut call.poll {
         rebind(&mut poll.call, renames, &poll.from);

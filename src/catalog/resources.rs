@@ -30,7 +30,7 @@ impl Resources {
             let updates = resource.update.iter().map(|write| &write.call);
             for call in read.into_iter().chain(&resource.delete).chain(updates) {
                 let outline = outline(&call.path);
-                if resource.create_call().is_some() && outline.ends_with("{}") {
+                if resource.create.is_some() && outline.ends_with("{}") {
                     let alike = all.by_outline.entry(outline).or_default();
                     alike.push((resource.clone(), call.path.clone()));
                 }

@@ -150,7 +150,7 @@ macro_rules! words {
 words! {
     Encoding {
         Json "json", MergePatch "merge_patch", JsonPatch "json_patch", Form "form",
-        DeepForm "deep_form", Multipart "multipart", Bare "bare", Empty "empty"
+        DeepForm "deep_form", Multipart "multipart", Bare "bare", Bytes "bytes", Empty "empty"
     }
     KeyPlace { Header "header", Query "query", Cookie "cookie" }
     Role {

@@ -31,6 +31,13 @@ impl Explanation {
         self.reasons.push(reason.into());
     }
 
+    /// Takes back the reasons for an attribute that start so.
+    pub(super) fn forget(&mut self, attribute: &str, start: &str) {
+        if let Some(reasons) = self.attributes.get_mut(attribute) {
+            reasons.retain(|it| !it.starts_with(start));
+        }
+    }
+
     pub(super) fn note(&mut self, attribute: &str, reason: impl Into<String>) {
         self.attributes
             .entry(attribute.into())

@@ -94,6 +94,51 @@ pub const ONLY_FIELDS: [&str; 4] = [
     "can may",
 ];
 
+// Calls that change one argument
+
+/// Words of a path that only say that a command follows, or is in the body.
+pub const COMMAND_PATHS: &str = "action actions command commands";
+/// The fields that may say which command is meant.
+pub const COMMAND_FIELDS: &str = "type action command operation";
+/// Verbs that give a value to what they name.
+pub const SETTERS: &str = "set change replace update modify edit configure reconfigure";
+/// Those of them that leave nothing of a list's former elements.
+pub const REPLACES: &str = "set change replace";
+/// Verbs that change the object, and need not name what they change.
+pub const RESHAPES: &str = "resize scale rescale rename migrate move upgrade downgrade extend \
+    expand grow tune retype";
+pub const ADDS: &str = "add attach assign associate apply bind connect join grant mount";
+pub const REMOVES: &str = "remove delete detach unassign disassociate dissociate unbind disconnect \
+    leave revoke unmount";
+/// Verbs that lose what an object holds, and how prose says the same.
+pub const DISCARDS: &str = "rebuild restore reset reinstall recreate rollback revert reimage \
+    reprovision reinitialize wipe erase import";
+pub const SAYS_DISCARDS: &str = "data will be lost, data is lost, data will be deleted, data will be \
+    erased, data will be destroyed, destroys all data, destroying all data, erases all, deletes all \
+    data, delete all data, erase all data, reinstalls, reinstalled";
+/// What may be reset without loss.
+pub const LOGIN_PARTS: &str = "password passphrase secret pin";
+/// Words of a command that leaves the object as it is, and makes or tries something else.
+pub const MAKES_ANOTHER: &str = "create clone copy duplicate fork snapshot backup export test \
+    validate preview";
+/// What stands between a verb and its subject.
+pub const JOINS: &str = "to from the a an of with on in";
+/// Subjects that mean the object's own arguments, in the singular.
+pub const OWN_SETTINGS: &str = "config configuration setting property attribute detail profile";
+/// Subjects that mean an object of any kind.
+pub const ANY_OBJECTS: &str = "resource member object target entity";
+/// Words that only mark a name as a flag's.
+pub const FLAG_WORDS: &str = "is has enable enabled flag";
+pub const OPPOSITES: &str = "enable/disable activate/deactivate suspend/resume pause/resume";
+/// Words of a switch that is harmless when it is on.
+pub const KEEPS: &str = "keep preserve retain";
+/// What an element may say is to be done with it, the likeliest first.
+pub const ELEMENT_WRITES: &str = "replace upsert";
+pub const ELEMENT_REMOVALS: &str = "delete remove";
+pub const SAYS_ONLY_GROWS: &str = "only be extended, only be expanded, only be enlarged";
+/// A create's switch that makes it change an object which exists.
+pub const UPSERT_SWITCHES: &str = "upsert overwrite update_existing update_if_exists";
+
 // Keys
 
 pub const IDS: &str = "id uuid uid pk gid sid identifier guid";

@@ -199,7 +199,7 @@ fn handlers(resource: &Arc<Resource>) -> Vec<Handler> {
         Some(_) => handler(call, Verb::List, None),
         None => handler(call, Verb::Read, None),
     };
-    let create = resource.create_call();
+    let create = resource.create.as_ref();
     let mut all = Vec::from_iter(create.map(|it| handler(it, Verb::Create, Some(Effect::Create))));
     all.push(read(&resource.read));
     all.extend((resource.update.iter()).map(|it| handler(&it.call, Verb::Update, Some(it.effect))));

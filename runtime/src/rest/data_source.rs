@@ -10,11 +10,12 @@ use super::reconcile::{Screen, Withheld, satisfied};
 use super::resolved::{Call, Node, Shape};
 use super::session::{Pages, Session};
 use super::{Client, schema, stateless, validate};
-use crate::{Context, DataSource, Result, Schema, Value};
+use crate::{Context, DataSource, Diagnostic, Result, Schema, Value};
 
 pub(super) struct RestDataSource {
     model: model::DataSource,
     read: Call,
+    search: Option<Call>,
     root: Node,
 }
 
@@ -23,6 +24,7 @@ impl RestDataSource {
         let read = Call::new(&model.read);
         Self {
             root: Node::of_call(std::mem::take(&mut model.attributes), &read),
+            search: model.search.as_ref().map(Call::new),
             read,
             model,
         }
@@ -30,13 +32,17 @@ impl RestDataSource {
 
     async fn fetch(&self, session: &Session<'_>, mut config: Value) -> Result<Value, Failure> {
         let call = &self.read;
+        if let Some(search) = &self.search {
+            return self.find(session, search, config).await;
+        }
         let request = stateless::request(session, call, &config)?;
         let name = self.model.results.as_ref();
         let results = name.and_then(|name| self.root.child(name));
         if call.items.is_some() {
             let pages = Pages::new(session, call, request);
             let Some(results) = results else {
-                return self.pick_one(pages, &config).await;
+                let only = self.only_match(call, pages, &config).await?;
+                return Ok(stateless::result(&self.root, call, &config, &only));
             };
             config.set(results.name(), self.collect(pages, results).await?);
         } else {
@@ -47,6 +53,66 @@ impl RestDataSource {
             config.set(results.name(), self.whole(results.shape(), &body));
         }
         Ok(config)
+    }
+
+    /// Reads the object at its key, which the list gives if the configuration does not.
+    async fn find(
+        &self,
+        session: &Session<'_>,
+        search: &Call,
+        mut config: Value,
+    ) -> Result<Value, Failure> {
+        let call = &self.read;
+        let keys = self.unset_keys(&config);
+        if !keys.is_empty() {
+            let pages = Pages::new(
+                session,
+                search,
+                session.request(search, &config, Vec::new())?,
+            );
+            let found = self.only_match(search, pages, &config).await?;
+            for key in keys {
+                let json = Payload::find(&self.root, &found, &search.unwrap).get(&key.read);
+                config.set(
+                    key.name(),
+                    json.map(|it| decode(key.shape(), it)).unwrap_or_default(),
+                );
+            }
+        }
+        let request = stateless::request(session, call, &config)?;
+        let body = session.body(call, session.expect(call, request).await?)?;
+        if !self.is_picked(call, &config, &body) {
+            let detail = format!("What {call} shows does not have {}.", self.wanted(&config));
+            return Err(Failure::new("No object matches", detail));
+        }
+        Ok(stateless::result(&self.root, call, &config, &body))
+    }
+
+    /// The arguments in the read's path that `config` lacks.
+    fn unset_keys(&self, config: &Value) -> Vec<&Node> {
+        let keys = self
+            .read
+            .path
+            .sources()
+            .filter_map(|it| self.root.child(it));
+        let is_unset = |it: &&Node| config.get(it.name()).is_null() && it.model.setting.is_none();
+        keys.filter(is_unset).collect()
+    }
+
+    /// The arguments by which an element of a list is picked.
+    fn criteria(&self) -> impl Iterator<Item = &Node> {
+        let is_key = |it: &Node| self.search.is_some() && it.model.parameter;
+        (self.root.arguments()).filter(move |it| it.is_readable() && !is_key(it))
+    }
+
+    fn wanted(&self, config: &Value) -> String {
+        let set = self
+            .criteria()
+            .filter(|it| !config.get(it.name()).is_null());
+        let each = set.map(|it| format!("`{}` = {}", it.name(), config.get(it.name()).to_json()));
+        Some(Vec::from_iter(each).join(" and "))
+            .filter(|it| !it.is_empty())
+            .unwrap_or("the configured values".into())
     }
 
     /// The elements of every page, as the value of `results`.
@@ -63,18 +129,24 @@ impl RestDataSource {
     }
 
     /// The one element that has the configured values.
-    async fn pick_one(&self, pages: Pages<'_>, config: &Value) -> Result<Value, Failure> {
-        let call = &self.read;
+    async fn only_match(
+        &self,
+        call: &Call,
+        pages: Pages<'_>,
+        config: &Value,
+    ) -> Result<Json, Failure> {
         let mut found = pages.all_or_fail().await?;
-        found.retain(|it| self.is_picked(config, it));
-        let summary = match &found[..] {
-            [only] => return Ok(stateless::result(&self.root, call, config, only)),
-            [] => "No object matches",
+        found.retain(|it| self.is_picked(call, config, it));
+        // Pages shift while they are read.
+        found.dedup();
+        let summary = match found.len() {
+            1 => return Ok(found.remove(0)),
+            0 => "No object matches",
             _ => "Several objects match",
         };
+        let (count, wanted) = (found.len(), self.wanted(config));
         let detail = format!(
-            "{} of the objects that {call} lists have the configured values, and exactly one must.",
-            found.len()
+            "{count} of the objects that {call} lists have {wanted}, and exactly one must."
         );
         Err(Failure::new(summary, detail))
     }
@@ -88,15 +160,13 @@ impl RestDataSource {
         decode(shape, unwrap.get(json).unwrap_or(json))
     }
 
-    fn is_picked(&self, config: &Value, element: &Json) -> bool {
-        let call = &self.read;
+    fn is_picked(&self, call: &Call, config: &Value, element: &Json) -> bool {
         let object = Payload::find(&self.root, element, &call.unwrap).decode(&self.root);
         // What a POST has sent in its body is the server's to apply, unless the element shows it.
-        let mut keys = self.root.children_where(|node| node.is_readable());
-        keys.all(|node| {
+        let is_sent = call.model.method != Method::Get && self.search.is_none();
+        self.criteria().all(|node| {
             let found = object.get(node.name());
-            (call.model.method != Method::Get && found.is_null())
-                || satisfied(node.shape(), config.get(node.name()), found)
+            (is_sent && found.is_null()) || satisfied(node.shape(), config.get(node.name()), found)
         })
     }
 }
@@ -109,6 +179,13 @@ impl DataSource<Client> for RestDataSource {
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
         validate::report(context, &self.root, config);
+        let keys = self.unset_keys(config);
+        let is_unset = |it: &Node| config.get(it.name()).is_null();
+        if self.search.is_some() && !keys.is_empty() && self.criteria().all(is_unset) {
+            let names = keys.into_iter().chain(self.criteria()).map(Node::name);
+            let detail = format!("Set one of `{}`.", Vec::from_iter(names).join("`, `"));
+            context.report(Diagnostic::error("Missing required argument").detail(detail));
+        }
         Ok(())
     }
 

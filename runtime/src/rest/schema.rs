@@ -86,7 +86,8 @@ pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
     });
     let mut schema = IdentitySchema::derived(attributes);
     // A rename of the object or of a parent changes it. The engine keeps it from anything else.
-    schema.mutable = !resource.update.is_empty() || resource.identity().any(|it| !it.is_output());
+    let is_updated = resource.update.is_some() || !resource.changes.is_empty();
+    schema.mutable = is_updated || resource.identity().any(|it| !it.is_output());
     if resource.model.identity.is_empty() {
         let (name, value) = SINGLETON;
         let about = format!("Always `{value}`: there is one such object.");

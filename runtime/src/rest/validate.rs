@@ -3,7 +3,7 @@
 use super::codec::Writing;
 use super::model::{Kind, Presence};
 use super::modes::{Modes, is_set};
-use super::resolved::{Form, Node, Shape, WRITE_ONLY};
+use super::resolved::{FILE_PATH, Form, Node, Shape, WRITE_ONLY};
 use crate::{AttributePath, Context, Diagnostic, Value};
 
 /// Reports every way in which `config` breaks its constraints. Unknown values pass.
@@ -100,6 +100,8 @@ fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
         let path = &node.path;
         let or = if node.has_write_only_form {
             format!(" or `{path}{WRITE_ONLY}`")
+        } else if node.model.file {
+            format!(" or `{path}{FILE_PATH}`")
         } else {
             String::new()
         };

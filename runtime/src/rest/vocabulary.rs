@@ -147,6 +147,8 @@ pub fn names_a_secret(field: &str) -> bool {
 pub(crate) const GROUPING_FIELDS: Words = Words("metadata properties attributes spec status data");
 /// Fields that tell a person which object is which, besides its name.
 pub(crate) const DESCRIBING_FIELDS: Words = Words("username login email key url description");
+/// Words of the fields that hold text for people to read.
+pub(crate) const PROSE_FIELDS: Words = Words("description comment note notes");
 /// Fields besides its id that keep an element of a list itself when the rest changes.
 pub(crate) const ELEMENT_KEYS: Words = Words("uuid key name slug");
 /// The keys that stand for an object where a scalar was expected.

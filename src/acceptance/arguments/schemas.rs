@@ -60,8 +60,8 @@ impl<'a> ObjectSchemas<'a> {
     /// A resource's whole bodies.
     pub fn of_resource(resource: &Resource, operations: &Operations<'a>) -> Self {
         let calls = [
-            resource.create_call(),
-            resource.update.first().map(|it| &it.call),
+            resource.create.as_ref(),
+            resource.update.as_ref().map(|it| &it.call),
         ];
         let schemas = calls.map(|call| operations.body(call?));
         let wraps = calls.map(|call| call.map(|it| it.wrap.clone()).unwrap_or_default());

@@ -75,7 +75,7 @@ fn leftover(shared: &Shared<'_>, entry: &Json, error: Option<&str>) -> Option<Le
         (_, Some(error)) => error,
         // Some APIs refuse to read what is deleted, or lies under a deleted parent.
         (Read::Failed(Some(400..500), _), None) if was_deleted => return None,
-        _ if resource.create_call().is_none() => "it has the settings that the test left it with",
+        _ if resource.create.is_none() => "it has the settings that the test left it with",
         _ if resource.delete.is_empty() => "the API cannot delete it",
         _ => "it can still be read",
     };

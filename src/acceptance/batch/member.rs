@@ -171,7 +171,7 @@ impl<'a> Member<'a> {
     /// Returns whether a read says that the object is gone, and fails if it should and does not.
     pub fn check_gone(&mut self, state: &Json, reader: &Reader<'_>) -> bool {
         let Case { name, resource, .. } = self.case;
-        if resource.create_call().is_none() || resource.delete.is_empty() {
+        if resource.create.is_none() || resource.delete.is_empty() {
             return false;
         }
         match reader.read(resource, state) {

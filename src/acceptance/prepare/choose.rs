@@ -134,7 +134,7 @@ pub(super) fn is_needed(resource: &Resource, node: &Node, bodies: &ObjectSchemas
     let is_chosen_key = node.identity && !model.parameter && !is_id(node);
     let is_own_name = node.api_name().is_some_and(|it| is_same_word(it, "name"))
         && !model.update_only
-        && resource.create_call().is_some()
+        && resource.create.is_some()
         && bodies.takes(node);
     !model.variant && (is_required || (is_name(node) && (is_chosen_key || is_own_name)))
 }

@@ -68,7 +68,7 @@ impl<'a> CaseBuilder<'a> {
     fn require_harmless(&self, resource: &Resource, is_allowed: bool) -> Result<(), Verdict> {
         let harm = match resource {
             _ if !self.chooser.is_live || is_allowed => return Ok(()),
-            it if it.create_call().is_none() => "it changes an object that is there already",
+            it if it.create.is_none() => "it changes an object that is there already",
             it if it.delete.is_empty() => "the API cannot delete it",
             it if it.model.adopt => "it may take over an object that is there already",
             _ => return Ok(()),

@@ -16,7 +16,7 @@ const KEY_SUFFIXES: [&str; 6] = ["_id", "_name", "name", "_slug", "_key", "_uuid
 /// Whether it seems to name some other object.
 pub(super) fn is_foreign(resource: &Resource, node: &Node) -> bool {
     let is_last = resource.identity().next_back().map(Node::name) == Some(node.name());
-    let is_own_key = resource.create_call().is_some() && is_last;
+    let is_own_key = resource.create.is_some() && is_last;
     let is_open_parameter = node.model.parameter && node.model.values.is_empty();
     let is_own_id = node.api_name().is_some_and(|it| is_same_word(it, "id"));
     !is_own_key && (is_open_parameter || (is_id(node) && !is_own_id))

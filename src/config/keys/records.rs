@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value as Json};
 use tfgen_runtime::rest::model::{
-    Action, ApiKey, Attribute, Call, DataSource, EphemeralResource, Kind, OAuth2, Poll, Provider,
-    Resource, Setting, Status, Upgrade,
+    Action, ApiKey, Attribute, Call, Change, DataSource, EphemeralResource, FurtherRead, Kind,
+    OAuth2, Poll, Provider, Resource, Setting, Status, Upgrade,
 };
 
 use super::declared::operation;
@@ -25,6 +25,8 @@ macro_rules! plain {
 
 plain! {
     ApiKey "api_key" ["name"];
+    Change "change" ["attributes"];
+    FurtherRead "further_read" ["call", "attributes"];
     OAuth2 "oauth2" ["token_url"];
     Poll "poll" ["call", "status"];
     Setting "setting" [];

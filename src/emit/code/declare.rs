@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{
-    self, Attribute, Encoding, Grant, KeyPlace, Kind, Paging, Poll, Presence, Provider, Role,
-    Upgrade,
+    self, Attribute, Call, Change, Encoding, FurtherRead, Grant, KeyPlace, Kind, Paging, Poll,
+    Presence, Provider, Role, Upgrade,
 };
 
 use super::chain::{Chain, Code, Declaration};
@@ -111,6 +111,9 @@ setters! {
     Vec<String>: |it| (!it.is_empty()).then(|| vec![plain(strings(it))]);
     Vec<u16>: |it| (!it.is_empty()).then(|| vec![plain(format!("&{it:?}"))]);
     Vec<Attribute>: |it| (!it.is_empty()).then(|| vec![attributes(it)]);
+    Vec<Call>: |it| it.iter().map(|it| vec![it.code()]);
+    Vec<Change>: |it| it.iter().map(|it| vec![it.code()]);
+    Vec<FurtherRead>: |it| it.iter().map(|it| vec![it.code()]);
     Vec<Upgrade>: |it| it.iter().map(|it| vec![it.code()]);
     [T] BTreeMap<String, T>: |it| it.iter().map(|(key, it)| vec![key.code(), it.code()]);
     BTreeMap<String, (Kind, Kind)>:

@@ -23,6 +23,8 @@ pub struct Scope {
     /// Create's schema is also the answers'.
     pub create_is_shared: bool,
     pub update_is_shared: bool,
+    /// A write's body can hold a file.
+    pub uploads: bool,
     /// The update is a PUT.
     pub is_put: bool,
     /// It lies deep in a named schema, whose prose may speak of another use.
@@ -111,6 +113,7 @@ impl<'a, 's> View<'a, 's> {
         };
         let create = writable(slot.create.as_ref(), scope.create_is_shared);
         let update = writable(slot.update.as_ref(), scope.update_is_shared);
+        let update = update.or(slot.change.as_ref());
         let written = create.or(update);
         let field = written.or(slot.read.as_ref()).or(slot.written())?;
         let mut sides = match written {
@@ -224,6 +227,10 @@ impl<'a, 's> View<'a, 's> {
 
     /// How an argument behaves over a resource's life.
     fn manage(&self, attribute: &mut Attribute, reasons: &mut Vec<String>) {
+        if self.slot.is_modifier {
+            (attribute.modifier, attribute.write_only) = (true, attribute.sensitive);
+            return;
+        }
         if let Some(why) = self.why_replaced() {
             attribute.replace = true;
             reasons.push(format!("replace: {why}"));
@@ -242,7 +249,10 @@ impl<'a, 's> View<'a, 's> {
             attribute.unreturned = true;
             reasons.push("unreturned: reads do not have it".into());
         }
-        if attribute.sensitive {
+        if self.is_top && self.scope.uploads && self.shape.is_file() {
+            attribute.file = true;
+            reasons.push("file: its format is `binary`".into());
+        } else if attribute.sensitive {
             attribute.write_only = true;
         } else if !is_shown && self.sides.iter().any(|shape| shape.write_only) {
             attribute.write_only = true;
@@ -257,7 +267,7 @@ impl<'a, 's> View<'a, 's> {
     }
 
     fn why_replaced(&self) -> Option<&'static str> {
-        if !self.scope.replaces || self.sides.create.is_none() {
+        if !self.scope.replaces || self.sides.create.is_none() || self.slot.change.is_some() {
             None
         } else if self.sides.update.is_none() {
             Some("no update takes it")

@@ -150,6 +150,7 @@ impl<'a> Tree<'a, '_> {
             read_known: is_record(&sides.read) && main.variants.is_empty(),
             create_is_shared: is_shared(&sides.create),
             update_is_shared: is_shared(&sides.update),
+            uploads: false,
             is_put: self.is_put,
             is_borrowed: self.is_borrowed(node),
         }

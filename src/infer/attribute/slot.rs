@@ -11,6 +11,10 @@ pub struct Slot {
     pub name: String,
     pub create: Option<Field>,
     pub update: Option<Field>,
+    /// As a call of its own takes it. Where that is, the call says.
+    pub change: Option<Field>,
+    /// It only says how such a call works.
+    pub is_modifier: bool,
     pub read: Option<Field>,
     /// In create's answer, which may describe it in other words than the read does.
     pub created: Option<Field>,
@@ -41,7 +45,10 @@ impl Slot {
     }
 
     pub fn written(&self) -> Option<&Field> {
-        self.create.as_ref().or(self.update.as_ref())
+        [&self.create, &self.update, &self.change]
+            .into_iter()
+            .flatten()
+            .next()
     }
 
     pub fn any(&self) -> Option<&Field> {

@@ -3,6 +3,7 @@
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Presence};
 
 use super::{always, bind, user_parameters};
+use crate::fail;
 use crate::infer::attribute::{Slot, Tree, take_constants};
 use crate::infer::context::Context;
 use crate::infer::operation::{is_generic, parameter_name, path_parameters, requires_body};
@@ -119,7 +120,17 @@ pub fn body_slots(
     call: &mut Call,
 ) -> Result<Vec<Slot>, Diagnostic> {
     let (shapes, noun) = (&context.shapes, &context.routes.of(operation).noun);
-    let request = payload::request_like(shapes, operation, noun, &Payload::default())?;
+    let mut request = payload::request_like(shapes, operation, noun, &Payload::default())?;
+    if request.has_files() {
+        let fields = &mut request.payload.fields;
+        let files = Vec::from_iter(fields.extract_if(.., |it| shapes.of(it).is_file()));
+        if files.iter().any(|it| it.required) || (!files.is_empty() && fields.is_empty()) {
+            fail!(
+                "request-body",
+                "`{operation}` uploads a file, which only a resource can"
+            );
+        }
+    }
     request.apply(call);
     let shape = &request.payload.shape;
     let is_one_value =

@@ -9,7 +9,7 @@ use crate::fail;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
 use crate::infer::vocabulary::ANSWER_OPTIONS;
 use crate::report::Diagnostic;
-use crate::spec::{Content, Operation};
+use crate::spec::{Body, Content, Operation};
 use crate::words::{among, fold, has_word};
 
 #[derive(Clone, Debug, Default)]
@@ -29,9 +29,29 @@ impl Request<'_> {
         }
     }
 
+    /// The body is one file, `content`. Among several media types, the file's name decides.
+    fn of_bytes<'a>(shapes: &Shapes<'a>, body: &Body) -> Request<'a> {
+        let content = Field::named("content", Source::File, true);
+        let content_type = match &body.content[..] {
+            [only] if !only.media_type.contains('*') => Some(only.media_type.clone()),
+            _ => None,
+        };
+        Request {
+            payload: Payload::whole(shapes, shapes.get(&Source::Fields([content].into()))),
+            encoding: Encoding::Bytes,
+            content_type,
+            whole: None,
+        }
+    }
+
     /// There is a body, and it is not an object with known fields.
     pub fn is_opaque(&self) -> bool {
         self.encoding != Encoding::Empty && self.payload.fields.is_empty()
+    }
+
+    /// Whether it can carry a file.
+    pub fn has_files(&self) -> bool {
+        matches!(self.encoding, Encoding::Multipart | Encoding::Bytes)
     }
 
     /// The payload's fields and its envelope's, less those that only steer the answer.
@@ -72,6 +92,9 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
             "`{operation}` takes `{media_type}`, which tfgen cannot write"
         );
     };
+    if encoding == Encoding::Bytes {
+        return Ok(Request::of_bytes(shapes, body));
+    }
     let whole = content
         .schema
         .map(|id| Field::named("body", Source::Schema(id), true));
@@ -81,13 +104,11 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
         _ => Payload::whole(shapes, shape.unwrap_or_default()),
     };
     if encoding == Encoding::Multipart {
-        let files: Vec<_> = payload
-            .fields
-            .extract_if(.., |it| is_file(shapes, it))
-            .collect();
-        let has_only_files = !files.is_empty() && payload.fields.is_empty();
-        if has_only_files || files.iter().any(|file| file.required) {
-            fail!("request-body", "`{operation}` uploads a file");
+        let is_list = |it: &mut Field| shapes.element(&shapes.of(it)).is_file();
+        let lists = Vec::from_iter(payload.fields.extract_if(.., is_list));
+        let has_only_lists = !lists.is_empty() && payload.fields.is_empty();
+        if has_only_lists || lists.iter().any(|it| it.required) {
+            fail!("request-body", "`{operation}` uploads a list of files");
         }
     }
     if matches!(encoding, Encoding::Form | Encoding::Multipart) && payload.fields.is_empty() {
@@ -108,12 +129,21 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
 }
 
 /// A media type's rank among those that could be chosen, and how to write it.
-fn encoding(shapes: &Shapes, content: &Content) -> Option<(u8, Encoding)> {
+fn encoding(shapes: &Shapes, content: &Content) -> Option<(i8, Encoding)> {
     let shape = content
         .schema
         .map_or_else(Rc::default, |id| shapes.schema(id));
     let is_text = shape.form == Form::String && shape.format != "binary";
+    let needs_file = || {
+        shape
+            .fields
+            .iter()
+            .any(|it| it.required && shapes.of(it).is_file())
+    };
+    let is_unspecified = shape.form == Form::Any && !content.media_type.contains("xml");
     let (rank, encoding) = match content.media_type.as_str() {
+        // No other encoding can carry it, whatever the description offers.
+        "multipart/form-data" if needs_file() => (-1, Encoding::Multipart),
         "application/json" | "application/vnd.api+json" => (0, Encoding::Json),
         "application/merge-patch+json" => (1, Encoding::MergePatch),
         "application/json-patch+json" if shape.is_record() => (2, Encoding::Json),
@@ -122,6 +152,9 @@ fn encoding(shapes: &Shapes, content: &Content) -> Option<(u8, Encoding)> {
         "application/x-www-form-urlencoded" => (4, Encoding::Form),
         "multipart/form-data" => (5, Encoding::Multipart),
         other if other.starts_with("text/") && is_text => (6, Encoding::Bare),
+        other if !other.starts_with("multipart/") && (shape.is_file() || is_unspecified) => {
+            (7, Encoding::Bytes)
+        }
         _ => return None,
     };
     if is_json_patch(shapes, &shape) {
@@ -133,9 +166,4 @@ fn encoding(shapes: &Shapes, content: &Content) -> Option<(u8, Encoding)> {
 fn is_json_patch(shapes: &Shapes, shape: &Shape) -> bool {
     let element = shapes.element(shape);
     shape.form == Form::Array && element.field("op").is_some() && element.field("path").is_some()
-}
-
-fn is_file(shapes: &Shapes, field: &Field) -> bool {
-    let shape = shapes.of(field);
-    shape.format == "binary" || shapes.element(&shape).format == "binary"
 }

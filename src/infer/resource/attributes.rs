@@ -145,6 +145,7 @@ fn scope(facts: &Facts) -> Scope {
         read_known: bodies.read_known || life.read.is_some_and(has_no_content),
         create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
         update_is_shared: update.is_some_and(|it| is_shared(it, &bodies.read)),
+        uploads: bodies.create.has_files() || bodies.update.iter().any(|it| it.request.has_files()),
         is_put: facts.is_updated_by_put(),
         is_borrowed: false,
     }

@@ -7,7 +7,7 @@ use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{self, keys, paths};
 use super::lifecycle::Lifecycle;
-use super::{attributes, calls, parameters, roles, upsert};
+use super::{attributes, calls, changes, parameters, roles, upsert};
 use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
@@ -30,6 +30,7 @@ pub fn build<'a>(
     let keys = keys::find(facts, &mut fields)?;
     let paths = paths::bind(facts, &mut fields, &keys)?;
     let parameters = parameters::bind(facts, &mut fields, &keys);
+    let changes = changes::find(facts, &mut fields, &keys, &parameters);
     // The fields that no parameter took become attributes, and only then have their final names.
     let mut attributes = attributes::of(facts, fields, &keys);
     let address = identity::complete(facts, &mut attributes, &keys, paths, parameters)?;
@@ -42,8 +43,10 @@ pub fn build<'a>(
     resource.description = description(facts);
     resource.wait = wait(facts, &attributes.slots);
     resource.lock = lock(facts, &path);
-    let mut explanation = draft::explain(facts, keys.reasons, &resource);
+    let mut explanation = facts.context.explanation("resource", facts.first);
     resource.attributes = attributes.tree.finish(&mut explanation);
+    changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
+    draft::explain(facts, keys.reasons, &resource, &mut explanation);
     roles::assign(&mut resource);
     upsert::guard(facts, &address, &mut resource, &mut explanation);
 

@@ -61,15 +61,14 @@ impl<'a> Found<'a> {
     }
 }
 
-pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource) -> Explanation {
-    let mut why = facts.context.explanation("resource", facts.first);
+pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &mut Explanation) {
     why.because(facts.life.reason);
     why.reasons.extend_from_slice(&facts.bodies.reasons);
     why.reasons.extend(of_keys);
     if facts.life.read.is_none() {
         why.because("it has no GET of its own, so it is read from the list");
     }
-    if resource.update.is_none() {
+    if resource.update.is_none() && resource.changes.is_empty() {
         why.because("nothing updates it, so any change replaces it");
     }
     if resource.delete.is_none() {
@@ -99,7 +98,6 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource) -> Expl
     if resource.lock.is_some() {
         why.because("its description says that writes cannot overlap");
     }
-    why
 }
 
 /// Its name comes from where it is read, and has its owner's if it is an association or a

@@ -9,6 +9,7 @@ mod attributes;
 mod bodies;
 mod build;
 mod calls;
+mod changes;
 mod draft;
 mod facts;
 mod fields;

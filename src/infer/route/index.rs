@@ -1,6 +1,6 @@
 //! All of a description's routes, indexed for the questions that rules ask.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ptr;
 
 use indexmap::IndexMap;
@@ -10,7 +10,7 @@ use super::segment::{Segment, outline, parse, without_verb};
 use crate::spec::{Api, Method, Operation};
 
 /// The places of the routes that have each key.
-type Index = HashMap<String, Vec<usize>>;
+type Index = BTreeMap<String, Vec<usize>>;
 
 #[derive(Default)]
 pub struct Routes<'a> {
@@ -102,6 +102,16 @@ impl<'a> Routes<'a> {
     /// The routes that add only parameters to this one.
     pub fn items_of(&self, route: &Route) -> impl Iterator<Item = &Route<'a>> {
         self.listed(self.by_stem.get(&outline(&route.segments)))
+    }
+
+    /// The routes that add anything to this one, in the description's order.
+    pub fn under(&self, route: &Route) -> impl Iterator<Item = &Route<'a>> {
+        let start = outline(&route.segments) + "/";
+        let below = self.by_outline.range(start.clone()..);
+        let below = below.take_while(|(path, _)| path.starts_with(&start));
+        let mut places = Vec::from_iter(below.flat_map(|(_, places)| places));
+        places.sort_unstable();
+        places.into_iter().map(|&at| &self.all[at])
     }
 
     /// Whether it ends in a word, and other routes add parameters to it.

@@ -18,6 +18,16 @@ pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
             Source::All(parts) => parts
                 .iter()
                 .fold(Shape::default(), |all, part| join(all, &shapes.get(part))),
+            Source::Fields(fields) => Shape {
+                form: Form::Object,
+                fields: fields.to_vec().into(),
+                ..Shape::default()
+            },
+            Source::File => Shape {
+                form: Form::String,
+                format: "binary",
+                ..Shape::default()
+            },
             Source::Merged(parts) => {
                 let parts = Vec::from_iter(parts.iter().map(|part| shapes.get(part)));
                 let listed = Alternatives {

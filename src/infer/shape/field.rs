@@ -17,6 +17,10 @@ pub enum Source {
     All(Rc<[Source]>),
     /// One holds, and objects are merged by field name.
     Merged(Rc<[Source]>),
+    /// An object of just these fields.
+    Fields(Rc<[Field]>),
+    /// The bytes of a file.
+    File,
 }
 
 impl Source {
@@ -35,7 +39,7 @@ impl Source {
 }
 
 /// A property of an object.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// In snake_case.
     pub name: Rc<str>,

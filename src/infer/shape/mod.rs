@@ -148,6 +148,10 @@ impl<'a> Shape<'a> {
         self.form == Form::Object && !(self.fields.is_empty() && self.variants.is_empty())
     }
 
+    pub fn is_file(&self) -> bool {
+        self.format == "binary" && self.form == Form::String
+    }
+
     /// It says nothing of what is inside it.
     pub fn is_vague(&self) -> bool {
         match self.form {

@@ -5,5 +5,5 @@ mod started;
 mod status;
 
 pub use job::{Job, jobs};
-pub use started::{StartedJob, started};
+pub use started::{StartedJob, started, started_on};
 pub use status::status;

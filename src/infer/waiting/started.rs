@@ -1,5 +1,6 @@
 //! Which job a write starts, and how to poll it.
 
+use std::cmp::Reverse;
 use std::iter;
 
 use tfgen_runtime::rest::model::Poll;
@@ -9,10 +10,14 @@ use crate::infer::call;
 use crate::infer::context::Context;
 use crate::infer::operation::{has_status, is_generic, parameter_name, path_parameters};
 use crate::infer::payload::{self, Payload};
-use crate::infer::shape::Field;
-use crate::infer::vocabulary::{JOB_HOLDERS, JOB_KEYS, JOB_TARGETS};
+use crate::infer::route::Segment;
+use crate::infer::shape::{Field, Form};
+use crate::infer::vocabulary::{JOB_HOLDERS, JOB_KEYS, JOB_NOUNS, JOB_TARGETS};
 use crate::spec::Operation;
-use crate::words::among;
+use crate::words::{among, singular};
+
+/// What a pointer ends in to mean each element of an array.
+const EACH: &str = "/*";
 
 /// What a write starts.
 pub struct StartedJob {
@@ -26,11 +31,21 @@ pub struct StartedJob {
 /// The type's attribute for a placeholder of a path.
 type AttributeFor<'f> = &'f dyn Fn(&str) -> Option<String>;
 
-/// The operation that a write starts. One under the same collection is preferred, then the one
-/// with the shortest path.
+/// The operation that a write starts, on the object that its path names.
 pub fn started(
     context: &Context,
     write: &Operation,
+    attribute: AttributeFor,
+) -> Option<StartedJob> {
+    started_on(context, write, &context.routes.of(write).noun, attribute)
+}
+
+/// The same on an object of this noun. A job on the write's own host is preferred, then the one
+/// that is nearest in its family of paths.
+pub fn started_on(
+    context: &Context,
+    write: &Operation,
+    noun: &str,
     attribute: AttributeFor,
 ) -> Option<StartedJob> {
     if context.jobs.is_empty() {
@@ -38,25 +53,37 @@ pub fn started(
     }
     let shapes = &context.shapes;
     let whole = Payload::whole(shapes, payload::answer(shapes, write)?);
-    let is_holder = |field: &&Field| among(&field.name, JOB_HOLDERS);
-    let holders = whole.fields.iter().filter(is_holder);
-    let inner = holders.map(|it| Payload::new(shapes, it.pointer(), shapes.flat_of(it)));
-    let mut answers: Vec<_> = inner.collect();
+    let held = |field: &Field| match shapes.flat_of(field) {
+        shape if shape.form == Form::Array && among(&singular(&field.name), JOB_NOUNS) => Some(
+            Payload::new(shapes, field.pointer() + EACH, shapes.element(&shape)),
+        ),
+        shape => {
+            among(&field.name, JOB_HOLDERS).then(|| Payload::new(shapes, field.pointer(), shape))
+        }
+    };
+    let mut answers = Vec::from_iter(whole.fields.iter().filter_map(held));
+    // An object's own list of jobs is its history.
+    answers.retain(|it| !it.pointer.ends_with(EACH) || whole.field("id").is_none());
+    answers.sort_by_key(|it| it.pointer.ends_with(EACH));
     answers.insert(0, whole);
     let route = context.routes.of(write);
     let distance = |job: &Job| {
         let path = &context.routes.of(job.operation).segments;
-        let common = path.iter().zip(&route.segments).take_while(|(a, b)| a == b);
+        let is_same =
+            |(a, b): &(&Segment, &Segment)| a == b || (a.is_parameter() && b.is_parameter());
+        let common = path.iter().zip(&route.segments).take_while(is_same).count();
+        let own_words = path[common..].iter().filter(|it| it.is_word()).count();
         (
+            job.operation.servers != write.servers,
             job.operation.deprecated,
-            path.len() - common.count(),
-            path.len(),
+            own_words.max(1),
+            Reverse(common),
         )
     };
     let candidates = context
         .jobs
         .iter()
-        .filter_map(|job| Some((job, follow(context, job, write, &answers, attribute)?)));
+        .filter_map(|job| Some((job, follow(context, job, write, noun, &answers, attribute)?)));
     let (_, started) = candidates.min_by_key(|(job, _)| distance(job))?;
     Some(started)
 }
@@ -67,12 +94,12 @@ fn follow(
     context: &Context,
     job: &Job,
     write: &Operation,
+    noun: &str,
     answers: &[Payload],
     attribute: AttributeFor,
 ) -> Option<StartedJob> {
-    let noun = &context.routes.of(write).noun;
     let is_accepted = has_status(write, 202);
-    if job.noun == *noun || (job.status.ready.is_empty() && !is_accepted) {
+    if job.noun == noun || (job.status.ready.is_empty() && !is_accepted) {
         return None;
     }
     let mut parents = path_parameters(job.operation);
@@ -96,7 +123,7 @@ fn follow(
         .filter(|it| context.shapes.flat_of(it).is_record());
     Some(StartedJob {
         poll,
-        is_whole_answer: at.is_empty() || objects.count() == 1,
+        is_whole_answer: at.is_empty() || objects.count() == usize::from(!at.ends_with(EACH)),
         reference: target.and_then(|id| Some(format!("{at}{}", id.strip_suffix("/id")?))),
     })
 }

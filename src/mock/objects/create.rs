@@ -39,7 +39,7 @@ impl Handling<'_> {
         let (resource, keys) = (&self.handler.resource, keys_of(self.handler, self.input));
         match self.store.find(&resource.name, &keys) {
             Some(serial) => Ok(serial),
-            None if resource.create_call().is_some() => Err(Refusal::missing(&resource.name)),
+            None if resource.create.is_some() => Err(Refusal::missing(&resource.name)),
             None => self.insert(self.empty(keys)?, None),
         }
     }

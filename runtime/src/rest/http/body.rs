@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
+use super::upload::Upload;
 use crate::rest::codec::{canonical, scalar_text};
 use crate::rest::model::{Encoding, Method};
 use crate::rest::reconcile::request::Entry;
@@ -29,7 +30,7 @@ pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
             let mut body = Json::Null;
             base.set(&mut body, Json::Object(Map::new()));
             for (field, json) in fields {
-                let field = if encoding == Encoding::Bare {
+                let field = if matches!(encoding, Encoding::Bare | Encoding::Bytes) {
                     Field::default()
                 } else {
                     field
@@ -75,9 +76,17 @@ pub(super) fn serialize(
     encoding: Encoding,
     content_type: Option<&str>,
     body: &Json,
+    uploads: &[Upload],
 ) -> (String, Vec<u8>) {
     let (usual, text) = match encoding {
-        Encoding::Multipart => return multipart(body),
+        Encoding::Multipart => return multipart(body, uploads),
+        Encoding::Bytes => {
+            let file = Upload::find(uploads, body);
+            let usual = file.map_or("application/octet-stream", Upload::media_type);
+            let text = || scalar_text(body).unwrap_or_default().into_bytes();
+            let bytes = file.map_or_else(text, |it| it.bytes.to_vec());
+            return (content_type.unwrap_or(usual).to_owned(), bytes);
+        }
         Encoding::Form | Encoding::DeepForm => {
             let mut pairs = Vec::new();
             flatten("", body, encoding == Encoding::DeepForm, &mut pairs);
@@ -137,32 +146,52 @@ pub(super) fn flatten(key: &str, json: &Json, indexed: bool, pairs: &mut Vec<(St
     }
 }
 
-fn multipart(body: &Json) -> (String, Vec<u8>) {
+fn multipart(body: &Json, uploads: &[Upload]) -> (String, Vec<u8>) {
     let boundary = format!("tfgen-{:032x}", fastrand::u128(..));
-    let mut text = String::new();
-    for (name, json) in BTreeMap::from_iter(body.as_object().into_iter().flatten()) {
-        let name = name
-            .replace('"', "%22")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A");
-        let scalars = json
-            .as_array()
-            .and_then(|list| list.iter().map(scalar_text).collect());
-        let (media_type, values): (_, Vec<_>) = match (json, scalars) {
-            (_, Some(scalars)) => ("", scalars),
-            (Json::Object(_) | Json::Array(_), _) => {
-                ("Content-Type: application/json\r\n", vec![canonical(json)])
-            }
-            _ => ("", vec![scalar_text(json).unwrap_or_default()]),
+    let mut bytes = Vec::new();
+    let mut add = |name: &str, headers: &str, content: &[u8]| {
+        let name = quoted(name);
+        let start = format!("--{boundary}\r\nContent-Disposition: form-data; name={name}");
+        bytes.extend(
+            [
+                start.as_bytes(),
+                headers.as_bytes(),
+                b"\r\n\r\n",
+                content,
+                b"\r\n",
+            ]
+            .concat(),
+        );
+    };
+    // Servers that stream a file want the other fields first.
+    let mut fields = Vec::from_iter(body.as_object().into_iter().flatten());
+    fields.sort_by_key(|(name, json)| (Upload::find(uploads, json).is_some(), *name));
+    for (name, json) in fields {
+        let scalars: Option<Vec<_>> = match json {
+            Json::Array(list) => list.iter().map(scalar_text).collect(),
+            Json::Object(_) => None,
+            _ => Some(vec![scalar_text(json).unwrap_or_default()]),
         };
-        for value in values {
-            text.push_str(&format!(
-                "--{boundary}\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\
-                 {media_type}\r\n{value}\r\n"
-            ));
+        if let Some(file) = Upload::find(uploads, json) {
+            let (file_name, media_type) = (quoted(&file.name), file.media_type());
+            let headers = format!("; filename={file_name}\r\nContent-Type: {media_type}");
+            add(name, &headers, &file.bytes);
+        } else if let Some(scalars) = scalars {
+            scalars.iter().for_each(|it| add(name, "", it.as_bytes()));
+        } else {
+            add(
+                name,
+                "\r\nContent-Type: application/json",
+                canonical(json).as_bytes(),
+            );
         }
     }
-    text.push_str(&format!("--{boundary}--\r\n"));
-    let media_type = format!("multipart/form-data; boundary={boundary}");
-    (media_type, text.into_bytes())
+    bytes.extend(format!("--{boundary}--\r\n").into_bytes());
+    (format!("multipart/form-data; boundary={boundary}"), bytes)
+}
+
+/// A name that cannot break out of its header.
+fn quoted(name: &str) -> String {
+    let escaped = name.replace('"', "%22").replace('\r', "%0D");
+    format!("\"{}\"", escaped.replace('\n', "%0A"))
 }

@@ -2,7 +2,7 @@
 
 use super::request::append_query;
 use super::{Connection, Failure, Request, Sources, body};
-use crate::rest::codec::{Writing, encode};
+use crate::rest::codec::{Writing, encode, text};
 use crate::rest::reconcile::request::Entry;
 use crate::rest::resolved::{Always, Call, Field, Node, Parameter};
 
@@ -67,6 +67,7 @@ fn missing_entry(
     );
     let value = match node {
         _ if value.is_null() || value.is_unknown() => node?.model.default.clone()?,
+        _ if always.is_text => text(&value)?.into(),
         Some(node) => encode(node.shape(), &value, Writing::Update),
         None => value.to_json(),
     };

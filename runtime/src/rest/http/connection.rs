@@ -142,8 +142,12 @@ impl Connection {
         let json = HeaderValue::from_static("application/json");
         raw.headers_mut().entry(ACCEPT).or_insert(json);
         if let Some(json) = &request.body {
-            let (media_type, bytes) =
-                body::serialize(request.encoding, request.content_type.as_deref(), json);
+            let (media_type, bytes) = body::serialize(
+                request.encoding,
+                request.content_type.as_deref(),
+                json,
+                &request.uploads,
+            );
             let (name, value) = header("content-type", &media_type)?;
             raw.headers_mut().entry(name).or_insert(value);
             *raw.body_mut() = Some(bytes.into());

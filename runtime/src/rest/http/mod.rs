@@ -12,6 +12,7 @@ mod request;
 mod response;
 mod template;
 mod transport;
+mod upload;
 
 pub(crate) use build::build;
 pub(crate) use connection::Connection;
@@ -25,3 +26,4 @@ pub(crate) use template::Sources;
 #[cfg(test)]
 pub(crate) use transport::Received;
 pub(crate) use transport::Transport;
+pub(crate) use upload::Upload;

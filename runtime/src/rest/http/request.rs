@@ -6,6 +6,7 @@ use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::Value as Json;
 
+use super::upload::Upload;
 use super::{Failure, body};
 use crate::rest::codec::scalar_text;
 use crate::rest::model::{Encoding, Method};
@@ -20,6 +21,8 @@ pub(crate) struct Request {
     pub home: Url,
     pub headers: HeaderMap,
     pub body: Option<Json>,
+    /// The files that its body may stand for.
+    pub uploads: Vec<Upload>,
     pub encoding: Encoding,
     pub content_type: Option<String>,
     pub anonymous: bool,
@@ -38,6 +41,7 @@ impl Request {
             url,
             headers: HeaderMap::new(),
             body: None,
+            uploads: Vec::new(),
             encoding: Encoding::Json,
             content_type: None,
             anonymous: false,

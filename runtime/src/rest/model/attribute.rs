@@ -44,8 +44,17 @@ records! {
 
         /// Only create takes it, so changing it replaces the object.
         replace: bool => flag, Custom;
-        /// Only update takes it, so it is applied right after create. Top level only.
+        /// What a plan that replaces the object for it tells the user, such as why a call that takes
+        /// it is not used.
+        replace_note: Option<String> => text, Ignored;
+        /// Create does not take it, so it is applied right after create. Top level only.
         update_only: bool => flag, Compatible;
+        /// It only says how a call of `changes` is to work. It goes with that call, and changing it
+        /// alone sends nothing. Top level only.
+        modifier: bool => flag, Compatible;
+        /// It is uploaded as a file. A resource's argument `x` is the content, and also comes as
+        /// `x_path`; `x_sha256` shows a change in either. Top level only.
+        file: bool => flag, Breaking;
         /// Reads do not return it. An argument keeps its configured value, and an output the value
         /// that a write returned.
         unreturned: bool => flag, Compatible;

@@ -28,7 +28,7 @@ records! {
         anonymous: bool => flag, Compatible;
 
         /// How the body is written: `json`, `merge_patch`, `json_patch`, `form`, `deep_form`,
-        /// `multipart`, `bare` (one attribute's value) or `empty`.
+        /// `multipart`, `bare` (one attribute's value), `bytes` (one file) or `empty`.
         encoding: Encoding => value(Encoding), Compatible;
         /// The body's media type, where it is not the encoding's usual one.
         content_type: Option<String> => text, Compatible;
@@ -38,8 +38,15 @@ records! {
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
         /// Attributes that the body must hold whatever the other rules say: parameters, create-only
         /// arguments, ids and revisions. An entry `field=attribute` sends one under that field.
-        /// A name that no attribute has stands for a provider setting.
+        /// `field={attribute}` sends it as text. A name that no attribute has stands for a provider
+        /// setting.
         always: Vec<String> => texts, Compatible;
+        /// Where a call of `changes` takes each argument, if not at its own field. `""` is the
+        /// payload itself. For `add`, `edit` and `remove` it is where one element goes, or with a `*`
+        /// all of them, and `rules.port` is a part of one.
+        fields: BTreeMap<String, String> => entry, Compatible;
+        /// Where a `call` of `changes` takes an argument's former value, such as the old password.
+        former_fields: BTreeMap<String, String> => entry, Compatible;
         /// Whether an update keeps what the body omits. By default PATCH and POST do, and PUT does
         /// not. Where it does not, write-only secrets are sent with every update.
         partial: Option<bool> => value(bool), Compatible;
@@ -92,7 +99,8 @@ records! {
         /// The call that reads the operation. Its templates may use the type's attributes too.
         call: Call => new, Nested;
         /// For each placeholder of `call`, a JSON pointer into the answer that started the
-        /// operation. If that answer lacks one, there is nothing to wait for.
+        /// operation, with `*` if it started several. If that answer lacks one, there is nothing to
+        /// wait for.
         from: BTreeMap<String, String> => entry, Compatible;
         /// The operation's status, in the payload of `call`.
         status: Status => new, Nested;
@@ -176,11 +184,14 @@ pub enum Encoding {
     Form,
     /// A form in which every list is indexed: `a[0]`.
     DeepForm,
-    /// `multipart/form-data`, with a text part for each field and JSON for nested values.
+    /// `multipart/form-data`, with a part for each field: text, a file, or JSON for nested values.
     Multipart,
     /// The JSON of the one attribute that is sent, without an object around it; or its text, if
     /// `content_type` is not JSON. On a read, the whole answer is that attribute's value.
     Bare,
+    /// The bytes of the one file that is sent. On a read, the answer only shows that the object
+    /// exists.
+    Bytes,
     /// No body.
     Empty,
 }

@@ -88,6 +88,7 @@ macro_rules! each_record {
     ($then:ident) => {
         $crate::attribute_records!($then);
         $crate::call_records!($then);
+        $crate::change_records!($then);
         $crate::provider_records!($then);
         $crate::type_records!($then);
         $crate::upgrade_records!($then);

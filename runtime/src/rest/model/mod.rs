@@ -48,6 +48,7 @@ mod keys;
 
 mod attribute;
 mod call;
+mod change;
 mod kind;
 mod provider;
 mod types;
@@ -57,6 +58,7 @@ use std::collections::BTreeMap;
 
 pub use attribute::{Attribute, Attributes, Presence, Role};
 pub use call::{Call, Encoding, Method, Paging, Poll, Status};
+pub use change::{Change, FurtherRead};
 pub use kind::{InvalidKind, Kind};
 pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.

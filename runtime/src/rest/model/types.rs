@@ -2,6 +2,7 @@
 
 use super::attribute::{Attribute, Attributes};
 use super::call::{Call, Status};
+use super::change::{Change, FurtherRead};
 use super::upgrade::Upgrade;
 
 records! {
@@ -23,8 +24,19 @@ records! {
         /// whose fields equal those identity attributes that the call's URL does not use. An answer
         /// with no body only shows that the object exists.
         read: Call => new, Custom;
-        /// The call that changes the object. Without it every argument forces replacement.
+        /// Reads that supply further attributes, made after each `read`.
+        reads: Vec<FurtherRead> => element(FurtherRead) as further_read, Custom;
+        /// The call that changes the object. Without it every argument forces replacement, except
+        /// those in `changes`.
         update: Option<Call> => value(Call), Custom;
+        /// Further calls that change the object, each tied to the arguments that it sets. Entries in
+        /// `tfgen.yaml` take over their arguments from inferred ones, and `[]` removes those.
+        changes: Vec<Change> => element(Change) as change, Custom;
+        /// Calls to make, in order, once a new object is ready and has all its arguments. Their bodies
+        /// hold only `always` and `constants`.
+        after_create: Vec<Call> => element(Call), Compatible;
+        /// Calls to make, in order, before `delete`. Their bodies are the same.
+        before_delete: Vec<Call> => element(Call), Compatible;
         /// The call that removes the object, or resets a singleton. Without it, destroying only
         /// forgets.
         delete: Option<Call> => value(Call), Custom;
@@ -77,6 +89,9 @@ records! {
         /// The computed attribute that takes the whole payload, or with `items` the elements of
         /// every page. Without it, each computed attribute is read from its own field.
         results: Option<String> => text, Compatible;
+        /// The list in which to find the object, when an argument that `read` needs is not set. It
+        /// needs `items`. Exactly one element must have the configured values.
+        search: Option<Call> => value(Call), Nested;
         /// Its arguments and outputs.
         attributes: Vec<Attribute> => attributes, Custom;
     }

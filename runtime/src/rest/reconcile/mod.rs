@@ -29,6 +29,7 @@ mod strays;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unwritten;
 pub(crate) mod verdict;
 mod versions;
 
@@ -42,4 +43,5 @@ pub(crate) use screen::{Screen, Withheld};
 pub(crate) use secrets::{secrets, without_masks, without_secrets};
 pub(crate) use stored::Stored;
 pub(crate) use tree::object;
+pub(crate) use unwritten::Unwritten;
 pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

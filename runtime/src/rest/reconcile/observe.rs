@@ -90,6 +90,7 @@ fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut 
         at(state) == at(write.prior)
     };
     private.drifted.retain(|path, _| stays(path));
+    private.edited.retain(stays);
     private.spellings.retain(|name, _| stays(name));
     private.spelling_echoes.retain(|name, _| stays(name));
     defaults::note(root, write, private);

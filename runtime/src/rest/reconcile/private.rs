@@ -68,6 +68,9 @@ pub(crate) struct Private {
     /// What the server has for the create-only arguments that have drifted, by path. State keeps
     /// what they were.
     pub drifted: BTreeMap<String, Json>,
+    /// Top-level arguments that have drifted since they were last written, and that calls of their
+    /// own may be unable to put back.
+    pub edited: BTreeSet<String>,
     pub fingerprint: Fingerprint,
     /// What the object was called before, by attribute, for children that have yet to follow.
     pub former_names: BTreeMap<String, Vec<String>>,
@@ -176,6 +179,7 @@ impl Private {
             strays: plain!(part("strays")),
             followers: plain!(part("followers")),
             drifted: plain!(part("drifted")),
+            edited: plain!(part("edited")),
             fingerprint: Fingerprint::from_json(part("fingerprint")),
             former_names: plain!(part("former_names")),
             list_refusal: part("list_refusal")
@@ -201,6 +205,7 @@ impl Private {
             ("defaults", json!(self.defaults)),
             ("drifted", json!(self.drifted)),
             ("echoes", attributes(&self.echoes)),
+            ("edited", json!(self.edited)),
             ("exact_blanks", json!(self.has_exact_blanks)),
             ("followers", json!(self.followers)),
             ("fingerprint", self.fingerprint.to_json()),

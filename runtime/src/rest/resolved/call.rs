@@ -23,6 +23,8 @@ pub struct Call {
     pub wrap: Field,
     pub constants: Vec<(Field, Json)>,
     pub always: Vec<Always>,
+    pub fields: Vec<(String, Field)>,
+    pub former_fields: Vec<(String, Field)>,
     pub mask: Option<Parameter>,
     pub unwrap: Field,
     pub items: Option<Field>,
@@ -40,7 +42,16 @@ impl Call {
         let templates = |texts: &BTreeMap<String, String>| {
             Vec::from_iter(texts.iter().map(|(key, it)| (key.clone(), template(it))))
         };
+        let fields = |fields: &BTreeMap<String, String>| {
+            Vec::from_iter(
+                fields
+                    .iter()
+                    .map(|(name, it)| (name.clone(), Field::parse(it))),
+            )
+        };
         Self {
+            fields: fields(&model.fields),
+            former_fields: fields(&model.former_fields),
             path: template(model.path.split('#').next().unwrap_or_default()),
             server: model.server.as_deref().map(template),
             query: templates(&model.query),
@@ -58,6 +69,28 @@ impl Call {
             poll: model.poll.as_deref().map(|poll| Box::new(Poll::new(poll))),
             model: model.clone(),
         }
+    }
+
+    /// Parses a further call of the resource that has this `read`. As far as their paths agree, a
+    /// placeholder that it does not bind means what it does there.
+    pub fn beside(model: &model::Call, read: &model::Call) -> Self {
+        let mut model = model.clone();
+        let segments = model.path.split('/').zip(read.path.split('/'));
+        let common = Vec::from_iter(segments.take_while(|(own, its)| own.starts_with(its)));
+        let common = Template::bound(
+            &String::from_iter(common.iter().map(|it| it.1)),
+            &read.params,
+        );
+        for it in common.placeholders().filter(|it| it.name != it.source) {
+            (model.params.entry(it.name.clone())).or_insert_with(|| it.source.clone());
+        }
+        Self::new(&model)
+    }
+
+    /// Where it is said to take an argument.
+    pub fn field_of(&self, name: &str) -> Option<&Field> {
+        let found = self.fields.iter().find(|(own, _)| own == name);
+        found.map(|(_, field)| field)
     }
 
     /// A GET of each of [`model::Call::ancestors`].
@@ -103,14 +136,19 @@ pub struct Always {
     pub source: String,
     /// Where it goes, if not to its own field.
     pub field: Option<Field>,
+    /// It goes as text, whatever its type.
+    pub is_text: bool,
 }
 
 impl Always {
-    /// Parses `source` or `field=source`. Only the field can hold a `=`.
+    /// Parses `source`, `field=source` or `field={source}`. Only the field can hold a `=`.
     pub fn parse(entry: &str) -> Self {
         let split = entry.rsplit_once('=');
+        let source = split.map_or(entry, |(_, source)| source);
+        let in_braces = source.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
         Self {
-            source: split.map_or(entry, |(_, source)| source).to_owned(),
+            source: in_braces.unwrap_or(source).to_owned(),
+            is_text: in_braces.is_some(),
             field: split.map(|(field, _)| Field::parse(field)),
         }
     }

@@ -79,6 +79,11 @@ impl Field {
         self.keys().iter().map(escape).collect()
     }
 
+    /// Whether it stands for each element of an array.
+    pub fn has_wildcard(&self) -> bool {
+        self.wildcard().is_some()
+    }
+
     fn wildcard(&self) -> Option<usize> {
         self.steps
             .iter()

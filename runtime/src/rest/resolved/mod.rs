@@ -6,17 +6,21 @@
 //! keys that need no parsing. This module is no part of the runtime's stable interface.
 
 mod call;
+mod change;
 mod field;
 mod limits;
 mod node;
 mod resource;
 mod status;
 mod template;
+mod write;
 
 pub use call::{Always, Call, Paging, Parameter, Poll};
+pub use change::{Change, MemberCall, Members, Portion, Way};
 pub use field::Field;
 pub use limits::{Bounds, Limits};
-pub use node::{Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
-pub use resource::{Effect, Resource, SINGLETON, Write};
+pub use node::{FILE_DIGEST, FILE_PATH, Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
+pub use resource::{FurtherRead, Resource, SINGLETON};
 pub use status::{Phase, Status};
 pub use template::{Part, Placeholder, Template};
+pub use write::{Effect, Write};

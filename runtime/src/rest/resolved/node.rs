@@ -16,6 +16,10 @@ use crate::rest::vocabulary::{self, BOOKKEEPING, GROUPING_FIELDS, STAMPS, Words}
 pub const WRITE_ONLY: &str = "_wo";
 /// The suffix of the attribute whose change sends the write-only form.
 pub const VERSION: &str = "_wo_version";
+/// The suffix of the path that may stand for a file's content.
+pub const FILE_PATH: &str = "_path";
+/// The suffix of a file's digest.
+pub const FILE_DIGEST: &str = "_sha256";
 /// The attribute that the engine adds to every resource.
 pub const TIMEOUTS: &str = "timeouts";
 
@@ -103,6 +107,14 @@ impl Node {
             children: build(attributes, "", surroundings),
             in_answers: true,
             ..Self::default()
+        }
+    }
+
+    /// A root with only those of its attributes that pass `test`.
+    pub(super) fn narrowed(&self, test: impl Fn(&Self) -> bool + Clone) -> Self {
+        Self {
+            children: self.children_where(test).cloned().collect(),
+            ..Self::root(Vec::new())
         }
     }
 
@@ -447,6 +459,8 @@ fn version_of(stored: &Node) -> Node {
     model.description = format!("Change this to send `{name}{WRITE_ONLY}` again.");
     model.replace = stored.model.replace;
     model.update_only = stored.model.update_only;
+    model.modifier = stored.model.modifier;
+    model.replace_note.clone_from(&stored.model.replace_note);
     let path = format!("{}{VERSION}", stored.path);
     Node {
         model,

@@ -3,10 +3,12 @@
 use std::mem;
 
 use super::call::Call;
-use super::node::{Form, Node, TIMEOUTS};
+use super::change::Change;
+use super::node::{FILE_DIGEST, FILE_PATH, Form, Node, TIMEOUTS};
 use super::status::Status;
 use super::template::Template;
-use crate::rest::model::{self, Attribute, Kind, Method, Presence};
+use super::write::{Effect, Write};
+use crate::rest::model::{self, Attribute, Kind, Presence};
 
 /// The identity of an object that needs no values to address it.
 pub const SINGLETON: (&str, &str) = ("id", "singleton");
@@ -20,13 +22,18 @@ pub struct Resource {
     pub model: model::Resource,
     /// Its attributes, with `parameter` and `replace` set wherever the calls imply them.
     pub root: Node,
-    /// The writes that make an object: the create if there is one, and then the updates, for what
-    /// only they can set.
-    pub create: Vec<Write>,
+    /// The call that makes an object. A singleton has none.
+    pub create: Option<Call>,
+    /// The calls that follow it.
+    pub after_create: Vec<Call>,
     /// The call that finds an object.
     pub read: Call,
-    /// The writes that change an object, in order.
-    pub update: Vec<Write>,
+    /// The reads that follow it.
+    pub reads: Vec<FurtherRead>,
+    /// The write that changes an object.
+    pub update: Option<Write>,
+    /// The changes that have calls of their own, in order.
+    pub changes: Vec<Change>,
     /// The calls that remove an object, in order.
     pub delete: Vec<Call>,
     /// The call that lists the objects under one parent.
@@ -41,99 +48,72 @@ pub struct Resource {
     pub lock: Option<Template>,
 }
 
-/// One call of a create or an update.
+/// A [`model::FurtherRead`].
 #[derive(Clone, Debug)]
-pub struct Write {
+pub struct FurtherRead {
     /// The call.
     pub call: Call,
-    /// What it does to the object.
-    pub effect: Effect,
-    /// The top-level attributes that it is in charge of.
-    pub arguments: Vec<String>,
-}
-
-/// What a [`Write`] does to the object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// It makes it.
-    Create,
-    /// It keeps what the body leaves out.
-    Partial,
-    /// It resets what the body leaves out.
-    Whole,
-}
-
-impl Effect {
-    /// The effect of `update`, as a call of a resource that has this `create`.
-    pub fn of_update(update: &model::Call, create: Option<&model::Call>) -> Self {
-        // An update that is also the create has to be taken for a whole write.
-        let is_upsert =
-            create.is_some_and(|it| it.method == update.method && it.path == update.path);
-        let is_usually_partial = update.method != Method::Put && !is_upsert;
-        if update.partial.unwrap_or(is_usually_partial) || update.mask.is_some() {
-            Self::Partial
-        } else {
-            Self::Whole
-        }
-    }
-}
-
-impl Write {
-    /// Whether it is in charge of a top-level attribute, in any of its forms.
-    pub fn sets(&self, node: &Node) -> bool {
-        self.arguments.iter().any(|name| name == node.stem())
-    }
+    /// The attributes that lie in its answer.
+    pub root: Node,
 }
 
 impl Resource {
     /// Resolves `model`.
     pub fn new(name: &str, mut model: model::Resource) -> Self {
         let attributes = mem::take(&mut model.attributes);
-        let write = |call: &model::Call, effect| Write {
-            call: Call::new(call),
-            effect,
-            arguments: attributes.iter().map(|it| it.name.clone()).collect(),
-        };
-        let update = (model.update.iter())
-            .map(|call| write(call, Effect::of_update(call, model.create.as_ref())));
-        let update: Vec<_> = update.collect();
-        let create = model.create.iter().map(|call| write(call, Effect::Create));
-        let create: Vec<_> = create.chain(update.clone()).collect();
+        let create = model.create.as_ref().map(Call::new);
         let list = model.list.as_ref().map(Call::new);
         let filters = mem::take(&mut model.filters);
+        let list_arguments = (list.as_ref())
+            .map(|call| list_arguments(call, &model.identity, &attributes, filters))
+            .unwrap_or_default();
+        let root = root(&model, attributes);
+        let changes = model.changes.iter();
+        let changes = Vec::from_iter(changes.filter_map(|it| Change::new(it, &root, &model.read)));
+        let beside = |call| Call::beside(call, &model.read);
+        let before_delete = model.before_delete.iter().map(beside);
         Self {
             name: name.to_owned(),
-            list_arguments: (list.as_ref())
-                .map(|call| list_arguments(call, &model.identity, &attributes, filters))
-                .unwrap_or_default(),
-            root: root(&model, attributes, create.first()),
+            after_create: model.after_create.iter().map(beside).collect(),
             read: Call::new(&model.read),
-            delete: model.delete.iter().map(Call::new).collect(),
+            reads: (model.reads.iter())
+                .map(|it| FurtherRead {
+                    call: beside(&it.call),
+                    root: root.narrowed(|node| it.attributes.iter().any(|it| it == node.name())),
+                })
+                .collect(),
+            update: update(&model, &root, &changes),
+            delete: before_delete
+                .chain(model.delete.iter().map(Call::new))
+                .collect(),
             lookup: model.lookup.as_ref().map(Call::new),
             wait: model.wait.as_ref().map(Status::new),
             lock: model.lock.as_deref().map(Template::parse),
             create,
-            update,
+            changes,
             list,
+            list_arguments,
+            root,
             model,
         }
     }
 
-    /// The call that makes the object. A singleton has none.
-    pub fn create_call(&self) -> Option<&Call> {
-        let write = self.create.iter().find(|it| it.effect == Effect::Create);
-        write.map(|write| &write.call)
-    }
-
     /// The call that creating the resource starts with.
     pub fn first_call(&self) -> &Call {
-        self.create.first().map_or(&self.read, |write| &write.call)
+        let update = self.update.as_ref().map(|write| &write.call);
+        self.create.as_ref().or(update).unwrap_or(&self.read)
     }
 
-    /// The read, the writes and the deletes.
+    /// The read, the create, the update and the deletes.
     pub fn calls(&self) -> impl Iterator<Item = &Call> {
-        let writes = self.create.iter().chain(&self.update).map(|it| &it.call);
+        let update = self.update.iter().map(|write| &write.call);
+        let writes = self.create.iter().chain(update);
         [&self.read].into_iter().chain(writes).chain(&self.delete)
+    }
+
+    /// The change that is in charge of a top-level attribute.
+    pub fn change_of(&self, node: &Node) -> Option<&Change> {
+        self.changes.iter().find(|it| it.sets(node))
     }
 
     /// The attributes that address the object, in path order.
@@ -153,27 +133,72 @@ impl Resource {
     }
 }
 
-fn root(model: &model::Resource, mut attributes: Vec<Attribute>, first: Option<&Write>) -> Node {
-    let is_argument = |it: &&mut Attribute| it.presence != Presence::Computed;
-    for attribute in attributes.iter_mut().filter(is_argument) {
-        let is_identity = model.identity.contains(&attribute.name);
-        attribute.parameter |= first.is_some_and(|write| write.call.uses(&attribute.name));
+/// The update is in charge of whatever no change has to itself.
+fn update(model: &model::Resource, root: &Node, changes: &[Change]) -> Option<Write> {
+    let call = model.update.as_ref()?;
+    let is_taken = |node: &Node| changes.iter().any(|it| it.sets(node) && !it.is_fallback);
+    let own = root
+        .declared()
+        .filter(|it| !it.model.modifier && !is_taken(it));
+    Some(Write {
+        call: Call::new(call),
+        effect: Effect::of_update(call, model.create.as_ref()),
+        arguments: own.map(|it| it.name().to_owned()).collect(),
+        is_setter: false,
+    })
+}
+
+fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
+    let first = model
+        .create
+        .as_ref()
+        .or(model.update.as_ref())
+        .map(Call::new);
+    for attribute in &mut attributes {
+        let name = &attribute.name;
+        attribute.unreturned &= !model.reads.iter().any(|it| it.attributes.contains(name));
+        if attribute.presence == Presence::Computed {
+            continue;
+        }
+        let is_identity = model.identity.contains(name);
+        let has_change = model.changes.iter().any(|it| it.attributes.contains(name));
+        let is_written = model.update.is_some() || has_change || attribute.modifier;
+        attribute.parameter |= first.as_ref().is_some_and(|call| call.uses(name));
         let is_fixed = attribute.parameter && is_identity && attribute.update_field.is_none();
-        attribute.replace |= model.update.is_none() || is_fixed;
-        attribute.update_only &= model.create.is_some() && model.update.is_some();
+        attribute.replace |= !is_written || (is_fixed && !has_change);
+        attribute.update_only |= attribute.modifier;
+        attribute.update_only &= model.create.is_some() && is_written;
+        attribute.unreturned |= attribute.modifier || attribute.file;
+        attribute.write_only &= !attribute.file;
         // What addresses the object has to be stored.
         attribute.write_only &= !is_identity;
     }
-    attributes.push(timeouts());
+    let of_files = Vec::from_iter(attributes.iter().filter(|it| it.file).flat_map(file_forms));
+    let declared = attributes.len();
+    attributes.extend(of_files.into_iter().chain([timeouts()]));
+    let local = Vec::from_iter(attributes[declared..].iter().map(|it| it.name.clone()));
     let mut root = Node::resource_root(attributes);
     for node in &mut root.children {
         node.identity = model.identity.contains(&node.model.name);
-        if node.name() == TIMEOUTS {
+        if local.contains(&node.model.name) {
             node.form = Form::Local;
         }
     }
     mark_unimportable(&mut root);
     root
+}
+
+/// The path that may stand for a file's content, and the digest of either.
+fn file_forms(file: &Attribute) -> [Attribute; 2] {
+    let name = &file.name;
+    let [mut path, mut digest] =
+        [FILE_PATH, FILE_DIGEST].map(|it| Attribute::new(&format!("{name}{it}"), Kind::String));
+    let about = format!("The file to upload as `{name}`. Only its content counts as a change.");
+    path.unreturned().description(&about);
+    let about = format!("The SHA-256 of what is uploaded as `{name}`, in hexadecimal.");
+    digest.computed().unreturned().description(&about);
+    digest.sensitive = file.sensitive;
+    [path, digest]
 }
 
 fn timeouts() -> Attribute {

@@ -84,7 +84,7 @@ impl Identity<'_> {
 
     /// The identity in the answer of an operation that made the object.
     pub fn in_operation(self, response: &Response) -> Value {
-        let poll = self.0.create_call().and_then(|call| call.poll.as_ref());
+        let poll = self.0.create.as_ref().and_then(|call| call.poll.as_ref());
         if let Some(id) = poll.and_then(|poll| poll.id.as_ref()) {
             let id = id.get(&response.json);
             return id.map_or(Value::Null, |it| self.of_id(it));

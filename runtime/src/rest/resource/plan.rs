@@ -3,7 +3,7 @@
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::Remote;
-use super::{renames, warnings};
+use super::{obstacles, renames, warnings};
 use crate::rest::codec::Writing;
 use crate::rest::reconcile::{Change, Origin, Stored, create_only, outputs, plan};
 use crate::rest::resolved::{Node, Resource};
@@ -54,14 +54,16 @@ pub(super) async fn update<'a>(
     let mut replacing = create_only.changed.clone();
     replacing
         .retain(|node| !is_there(node) && !renames::explain(&client.run, resource, node, change));
-    if !replacing.is_empty() && !has_moved(remote, &replacing, planned, prior).await {
-        if prior.private.origin != Origin::Written {
-            for node in replacing.drain(..) {
-                context.report(differs_from_import(node, prior));
-            }
-        }
-        let paths = replacing.into_iter().map(Node::attribute_path);
-        return Ok((planned.clone(), paths.collect()));
+    if !replacing.is_empty() && has_moved(remote, &replacing, planned, prior).await {
+        replacing.clear();
+    }
+    let note = |node: &'_ Node| node.model.replace_note.clone();
+    let mut replacing = Vec::from_iter(replacing.into_iter().map(|it| (it, note(it))));
+    if replacing.is_empty() {
+        replacing = obstacles::review(context, resource, change, &prior.private);
+    }
+    if !replacing.is_empty() {
+        return Ok((planned.clone(), replace(context, replacing, prior)));
     }
     for node in create_only.removed {
         context.report(warnings::kept(node));
@@ -86,6 +88,27 @@ pub(super) async fn update<'a>(
     };
     renames::record(&client.run, resource, change.planning(&state));
     Ok((state, Vec::new()))
+}
+
+/// The paths that force a replacement, each of which may have a note on why. An import is never
+/// followed by one.
+fn replace(
+    context: &Context<Client>,
+    nodes: Vec<(&Node, Option<String>)>,
+    prior: &Stored,
+) -> Vec<AttributePath> {
+    let mut paths = Vec::new();
+    for (node, note) in nodes {
+        if prior.private.origin != Origin::Written {
+            context.report(differs_from_import(node, prior));
+            continue;
+        }
+        if let Some(note) = note {
+            context.report(warnings::replaces(node, &note));
+        }
+        paths.push(node.attribute_path());
+    }
+    paths
 }
 
 /// Reports what an update would have to send, and has no value for.

@@ -98,7 +98,7 @@ pub(super) async fn require(remote: &Remote<'_>, known: &Known) -> Result<Read, 
     match find(remote, known).await? {
         Presence::Here(read) => Ok(*read),
         // A setting that was never made may have nothing to read.
-        Presence::Gone if remote.resource.create_call().is_none() => Ok(Read {
+        Presence::Gone if remote.resource.create.is_none() => Ok(Read {
             address: known.address.clone(),
             ..Read::default()
         }),

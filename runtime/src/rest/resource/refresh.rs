@@ -8,6 +8,7 @@ use super::remote::Remote;
 use super::{renames, warnings};
 use crate::Result;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
+use crate::rest::resolved::Node;
 use crate::rest::stateless;
 
 /// How many more reads may show that a new order is only the server's shuffling.
@@ -60,6 +61,13 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
         };
         shuffled.extend(refresh::reordered_between(root, &object, &again.object));
         outcome = refresh::refresh(root, &stored, &object, &shuffled);
+    }
+    let one_way = resource.changes.iter().filter(|it| it.is_one_way());
+    for name in one_way.flat_map(|it| it.root.declared()).map(Node::name) {
+        let is_written = stored.private.origin == Origin::Written;
+        if is_written && outcome.stored.state.get(name) != stored.state.get(name) {
+            outcome.stored.private.edited.insert(name.to_owned());
+        }
     }
     for path in &outcome.screened {
         remote.session.context.report(stateless::screened(path));

@@ -6,10 +6,10 @@ use serde_json::Value as Json;
 use super::answer::{Read, key_in};
 use super::identity::Identity;
 use crate::Value;
-use crate::rest::codec::{decode, text};
+use crate::rest::codec::{Payload, decode, decode_answer, text};
 use crate::rest::http::{Failure, Request, Response};
 use crate::rest::model::Encoding;
-use crate::rest::resolved::{Call, Resource};
+use crate::rest::resolved::{Call, FurtherRead, Node, Resource};
 use crate::rest::session::{Operation, Page, Pages, Session};
 use crate::value::normalize;
 
@@ -69,8 +69,9 @@ impl<'a> Remote<'a> {
             None => self.look_directly(call, request).await?,
         };
         if let Sight::Object(read) = &mut sight {
-            self.session.hide_secrets(&self.resource.root, &read.object);
             read.address = self.identity().overwrite(address, &read.address);
+            self.session.hide_secrets(&self.resource.root, &read.object);
+            self.read_further(read).await?;
             // Private state is stored in the clear.
             let scanner = self.session.scanner();
             let fingerprint = &mut read.fingerprint;
@@ -78,6 +79,28 @@ impl<'a> Remote<'a> {
             fingerprint.endpoint = Some(self.endpoint());
         }
         Ok(sight)
+    }
+
+    /// Adds the attributes that other calls show.
+    async fn read_further(&self, read: &mut Read) -> Result<(), Failure> {
+        let (session, root) = (&self.session, &self.resource.root);
+        for FurtherRead { call, root: part } in &self.resource.reads {
+            let values = self.identity().overwrite(&read.object, &read.address);
+            let response = session.call(call, session.request(call, &values, Vec::new())?);
+            let shown = match response.await? {
+                response if response.is_gone(&call.model.gone) => Value::Null,
+                response if response.is_success() => {
+                    let json = session.body(call, response)?;
+                    decode_answer(part, call, &Payload::find(part, &json, &call.unwrap))
+                }
+                response => return Err(session.refusal(&response)),
+            };
+            for name in part.declared().map(Node::name) {
+                read.object.set(name, shown.get(name));
+            }
+            session.hide_secrets(root, &read.object);
+        }
+        Ok(())
     }
 
     /// The endpoint, without any secret in it.

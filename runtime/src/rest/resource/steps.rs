@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
+use super::files::{Files, IfMissing, Loaded};
 use super::identity::Identity;
 use super::known::Known;
 use super::remote::Remote;
@@ -49,15 +50,19 @@ impl RestResource {
         &self,
         context: &Context<Client>,
         config: &Value,
-        planned: &Instance,
+        planned: &Value,
     ) -> Result<Value> {
         let root = &self.resource.root;
         let change = Change {
             configured: &context.client()?.with_defaults(root, config)?,
-            planned: &planned.state,
+            planned,
             ..Change::default()
         };
         Ok(request::configured(root.shape(), change))
+    }
+
+    fn files(&self) -> Files<'_> {
+        Files(&self.resource.root)
     }
 
     fn load(&self, instance: &Instance) -> Result<Stored> {
@@ -108,6 +113,7 @@ impl crate::Resource<Client> for RestResource {
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
         validate::report(context, &self.resource.root, config);
+        self.files().validate(context, config);
         for (step, limit) in config.get(TIMEOUTS).as_map().into_iter().flatten() {
             if limit.as_str().is_some() && timeout(config, step).is_none() {
                 let error = Diagnostic::error("Invalid timeout")
@@ -124,15 +130,22 @@ impl crate::Resource<Client> for RestResource {
         request: &PlanRequest,
         plan: &mut Plan,
     ) -> Result<()> {
+        let files = self.files();
         if request.prior.state.is_null() {
+            let config = files.load(&request.config, IfMissing::Wait)?.config;
             // The private data stays: the delete half of a replacement gets it from this plan.
-            plan.state = plan::create(context, &self.resource.root, &request.config)?;
+            let planned = plan::create(context, &self.resource.root, &config)?;
+            plan.state = files.outward(planned, &[&request.config]);
             return Ok(());
         }
-        let prior = self.load(&request.prior)?;
+        let config = files.load(&request.config, IfMissing::Fail)?.config;
+        let mut prior = self.load(&request.prior)?;
+        prior.state = files.inward(&prior.state);
         let remote = |planned: &Value| self.remote(context, "update", &[planned]);
-        (plan.state, plan.replace) =
-            plan::update(context, &self.resource, &request.config, &prior, remote).await?;
+        let (planned, replace) =
+            plan::update(context, &self.resource, &config, &prior, remote).await?;
+        plan.state = files.outward(planned, &[&request.config]);
+        plan.replace = replace.into_iter().map(|it| files.changed_at(it)).collect();
         Ok(())
     }
 
@@ -147,14 +160,21 @@ impl crate::Resource<Client> for RestResource {
         context: &Context<Client>,
         request: CreateRequest,
     ) -> Result<Instance, ApplyError> {
-        let planned = &request.planned.state;
-        let remote = self.remote(context, "create", &[planned, &request.config])?;
+        let (files, as_planned) = (self.files(), &request.planned.state);
+        let mut remote = self.remote(context, "create", &[as_planned, &request.config])?;
+        let Loaded { config, uploads } = files.load(&request.config, IfMissing::Fail)?;
+        let planned = &files.settled(as_planned, &config)?;
+        remote.session.uploads = uploads;
         let change = Change {
-            configured: &self.configured(context, &request.config, &request.planned)?,
+            configured: &self.configured(context, &config, planned)?,
             planned,
             ..Change::default()
         };
-        create::create(&remote, change, |stored| self.save(stored)).await
+        let save = |mut stored: Stored| {
+            stored.state = files.outward(stored.state, &[as_planned]);
+            self.save(stored)
+        };
+        create::create(&remote, change, save).await
     }
 
     async fn read(&self, context: &Context<Client>, current: Instance) -> Result<Option<Instance>> {
@@ -175,10 +195,13 @@ impl crate::Resource<Client> for RestResource {
         context: &Context<Client>,
         request: UpdateRequest,
     ) -> Result<Instance, ApplyError> {
-        let (planned, prior) = (&request.planned.state, &request.prior.state);
-        let remote = self.remote(context, "update", &[planned, prior, &request.config])?;
+        let (files, as_planned, was) = (self.files(), &request.planned.state, &request.prior.state);
+        let mut remote = self.remote(context, "update", &[as_planned, was, &request.config])?;
+        let Loaded { config, uploads } = files.load(&request.config, IfMissing::Fail)?;
+        let (planned, prior) = (&files.settled(as_planned, &config)?, &files.inward(was));
+        remote.session.uploads = uploads;
         let change = Change {
-            configured: &self.configured(context, &request.config, &request.planned)?,
+            configured: &self.configured(context, &config, planned)?,
             planned,
             prior,
         };
@@ -186,7 +209,11 @@ impl crate::Resource<Client> for RestResource {
             state: prior.clone(),
             ..self.load(&request.planned)?
         };
-        update::update(&remote, change, stored, |stored| self.save(stored)).await
+        let save = |mut stored: Stored| {
+            stored.state = files.outward(stored.state, &[as_planned, was]);
+            self.save(stored)
+        };
+        update::update(&remote, change, stored, save).await
     }
 
     async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {

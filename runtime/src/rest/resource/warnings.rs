@@ -207,3 +207,26 @@ fn rotated(name: &str) -> Diagnostic {
         .detail(detail)
         .at(name)
 }
+
+/// `lacking` says what no call does.
+pub(super) fn no_call(node: &Node, lacking: &str) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` stays as it is", node.path))
+        .detail(format!("The API has no call to {lacking}."))
+        .at(node.attribute_path())
+}
+
+pub(super) fn replaces(node: &Node, note: &str) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` is not changed in place", node.stem_path()))
+        .detail(format!("{note} So the object is replaced."))
+        .at(node.attribute_path())
+}
+
+pub(super) fn taken_on_trust(node: &Node, refusal: &Diagnostic) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` could not be checked", node.path))
+        .detail(format!(
+            "Reads do not show it, and the API refused to set it, as it would if the imported \
+             object had that value already. {}. {}",
+            refusal.summary, refusal.detail
+        ))
+        .at(node.attribute_path())
+}

@@ -22,7 +22,8 @@ fn has_failed(status: &str) -> bool {
 pub(crate) struct Operation<'a> {
     /// The call that started it.
     call: &'a Call,
-    request: Request,
+    /// One for each piece of the work.
+    requests: Vec<Request>,
     poll: Option<&'a Poll>,
     /// The pause that the server asked for before the first poll.
     first_pause: Option<Duration>,
@@ -40,16 +41,16 @@ impl<'a> Operation<'a> {
         is_object: impl Fn(&Url) -> bool,
     ) -> Result<Option<Self>, Failure> {
         let poll = call.poll.as_deref();
-        let request = match poll {
+        let requests = match poll {
             Some(poll) => described(session, poll, values, response)?,
-            None => links(response)
-                .into_iter()
-                .find(|url| !is_object(url))
-                .map(|url| request.follow(url)),
+            None => {
+                let link = links(response).into_iter().find(|url| !is_object(url));
+                Vec::from_iter(link.map(|url| request.follow(url)))
+            }
         };
-        Ok(request.map(|request| Self {
+        Ok((!requests.is_empty()).then(|| Self {
             call,
-            request,
+            requests,
             poll,
             first_pause: response.retry_after(),
         }))
@@ -57,7 +58,8 @@ impl<'a> Operation<'a> {
 
     /// Whether `id` names the operation, and so not what it makes.
     pub fn is_named(&self, id: &str) -> bool {
-        let mut segments = self.request.url.path_segments().into_iter().flatten();
+        let paths = self.requests.iter().filter_map(|it| it.url.path_segments());
+        let mut segments = paths.flatten();
         segments.any(|segment| segment == id)
     }
 
@@ -67,12 +69,24 @@ impl<'a> Operation<'a> {
         session: &Session<'_>,
         mut watch: impl FnMut(&Response, Option<&str>),
     ) -> Result<(), Failure> {
+        for request in &self.requests {
+            self.finish_one(session, request, &mut watch).await?;
+        }
+        Ok(())
+    }
+
+    async fn finish_one(
+        &self,
+        session: &Session<'_>,
+        request: &Request,
+        watch: &mut impl FnMut(&Response, Option<&str>),
+    ) -> Result<(), Failure> {
         let mut backoff = Backoff::for_polling();
         let mut asked = self.first_pause;
         loop {
             let pause = asked.unwrap_or_default().max(backoff.pause());
             session.wait_for_object(pause).await?;
-            let mut response = session.send(self.request.clone()).await?;
+            let mut response = session.send(request.clone()).await?;
             // A finished operation may be cleared away; reading the object tells how it went.
             if response.is_gone(&[]) {
                 return Ok(());
@@ -126,21 +140,29 @@ impl<'a> Operation<'a> {
     }
 }
 
-/// The request that reads a described operation, unless the answer lacks what addresses it.
+/// The requests that read described operations: none, if the answer lacks what addresses them.
 fn described(
     session: &Session<'_>,
     poll: &Poll,
     values: &Value,
     response: &Response,
-) -> Result<Option<Request>, Failure> {
-    let mut values = values.clone();
+) -> Result<Vec<Request>, Failure> {
+    let mut operations = vec![values.clone()];
     for (name, field) in &poll.from {
-        let Some(value) = field.get(&response.json).and_then(scalar_text) else {
-            return Ok(None);
+        let found = field.get(&response.json).unwrap_or(&Json::Null);
+        let keys = match field.spread(found) {
+            Some(Json::Array(keys)) => keys,
+            _ => vec![found.clone(); operations.len()],
         };
-        values.set(name, value);
+        operations.resize(keys.len(), operations.first().cloned().unwrap_or_default());
+        let mut keys = keys.iter().map(scalar_text);
+        operations.retain_mut(|values| {
+            let key = keys.next().flatten();
+            key.map(|key| values.set(name, key)).is_some()
+        });
     }
-    session.request(&poll.call, &values, Vec::new()).map(Some)
+    let request = |values| session.request(&poll.call, values, Vec::new());
+    operations.iter().map(request).collect()
 }
 
 /// Where an answer may point to an operation that no description tells of, best first.

@@ -10,7 +10,9 @@ use tokio::time::{Instant, sleep_until};
 
 use super::verdict::says_it_failed;
 use crate::rest::Client;
-use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Sender, quote};
+use crate::rest::http::{
+    self, Cause, Connection, Failure, Request, Response, Sender, Upload, quote,
+};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
@@ -37,6 +39,8 @@ pub(crate) struct Session<'a> {
     pub root: &'a Node,
     pub interceptor: Option<&'a dyn Interceptor>,
     pub connection: &'a Connection,
+    /// The files that its requests may send.
+    pub uploads: Vec<Upload>,
     scanner: Mutex<Arc<Scanner>>,
     /// Ctrl-C does not stop its requests and pauses.
     is_persisting: AtomicBool,
@@ -52,6 +56,7 @@ impl<'a> Session<'a> {
             client,
             root,
             interceptor: None,
+            uploads: Vec::new(),
             connection: client.connection()?,
             scanner: Mutex::new(Scanner::new(&client.settings.secrets).into()),
             is_persisting: AtomicBool::new(false),
@@ -81,7 +86,10 @@ impl<'a> Session<'a> {
         entries: Vec<Entry>,
     ) -> Result<Request, Failure> {
         let sources = self.client.sources(values);
-        http::build(self.connection, call, self.root, sources, entries)
+        Ok(Request {
+            uploads: self.uploads.clone(),
+            ..http::build(self.connection, call, self.root, sources, entries)?
+        })
     }
 
     /// Sends a request until it gets an answer that trying again would not change.
@@ -278,6 +286,7 @@ impl<'a> Session<'a> {
     /// The answer's body. A call that expects one bare value takes text too.
     pub fn body(&self, call: &Call, response: Response) -> Result<Json, Failure> {
         match &response.text {
+            _ if call.model.encoding == Encoding::Bytes => Ok(Json::Null),
             Some(text) if call.model.encoding == Encoding::Bare => Ok(text.as_str().into()),
             _ => self.require_json(&response).map(|()| response.json),
         }

@@ -67,6 +67,13 @@ pub(super) fn for_outcome(element: Shape<'_>, wanted: &[Value], shown: &[Value])
     matcher.pairs
 }
 
+/// Equal elements, and no others.
+pub(super) fn by_equality(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
+    let mut matcher = Matcher::new(element, left, right);
+    matcher.equal();
+    matcher.pairs
+}
+
 /// Equal elements, then those that have something in common but for case and punctuation.
 pub(super) fn by_spelling(element: Shape<'_>, left: &[Value], right: &[Value]) -> Pairs {
     let mut matcher = Matcher::new(element, left, right);

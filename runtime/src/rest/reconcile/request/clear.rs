@@ -8,6 +8,7 @@ use crate::rest::model::{Encoding, Kind};
 use crate::rest::reconcile::compare::equivalent;
 use crate::rest::resolved::{Effect, Node, Write};
 use crate::rest::validate;
+use crate::rest::vocabulary::PROSE_FIELDS;
 use crate::value::Value;
 
 /// What `write` can send for an argument that was `prior`, the likeliest first; `None` leaves it
@@ -30,6 +31,9 @@ pub(super) fn ways_to_clear(
     }
     if model.clear.is_some() {
         return vec![model.clear.clone()];
+    }
+    if write.is_setter && node.top() == node.name() {
+        return ways_for_setter(node, prior);
     }
     let mut ways = Vec::new();
     if write.effect == Effect::Whole || encoding == Encoding::JsonPatch {
@@ -67,6 +71,20 @@ pub(super) fn ways_to_clear(
         }
     }
     ways
+}
+
+/// A call of its own does something drastic with a value, so nothing is sent on the off chance. Text
+/// is emptied only where it is a description, and not a size or a version.
+fn ways_for_setter(node: &Node, prior: &Value) -> Vec<Option<Json>> {
+    let is_name = node.model.kind == Kind::String && !node.api_name().is_some_and(is_prose_field);
+    let way = (default_of(node))
+        .or(node.model.nullable.then_some(Json::Null))
+        .or_else(|| emptied(node, prior).filter(|_| !is_name));
+    way.map(Some).into_iter().chain([None]).collect()
+}
+
+fn is_prose_field(name: &str) -> bool {
+    PROSE_FIELDS.occur_in(name)
 }
 
 /// The same for what belongs to a variant or mode that the object is leaving, and which `nulls`

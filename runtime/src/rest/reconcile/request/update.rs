@@ -21,7 +21,12 @@ impl Update<'_> {
         let mut body = Body::default();
         let mut entries = Vec::new();
         let modes = Modes::of(root, versions.configured, versions.planned);
-        for node in root.declared().filter(|it| self.write.sets(it)) {
+        // The server may demand, or blank, what another call is in charge of.
+        let is_wanted = |it: &&Node| self.repeat.also.contains(&it.update.pointer());
+        for node in root
+            .declared()
+            .filter(|it| self.write.sets(it) || is_wanted(it))
+        {
             let level = self.repeat.of(&node.update.pointer());
             let Some(mut entry) = self.entry(root, node, &modes, versions, level, &mut body) else {
                 let is_kept = level >= Level::Whole && !modes.exclude(node);
@@ -67,7 +72,8 @@ impl Update<'_> {
                 .any(|(it, _)| it.keys() == field.keys());
             (is_wanted || repeat.also.contains(&pointer)) && !is_constant
         });
-        let has_fields = call.model.encoding != Encoding::Bare;
+        let has_fields = !self.write.is_setter
+            && !matches!(call.model.encoding, Encoding::Bare | Encoding::Bytes);
         let fields = fields.into_iter().filter(|_| has_fields);
         Vec::from_iter(fields.map(|(field, json)| Entry::unchanged(&field, json)))
     }
@@ -154,6 +160,7 @@ impl Update<'_> {
         let is_top = parent.path.is_empty();
         let is_filled_in = || node.model.kind == Kind::Object && has_servers_values(node, own);
         match () {
+            () if node.model.file => level > Level::Nothing,
             () if node.is_secret() => level >= Level::Valid || (!is_top && !self.is_merge_patch()),
             () if !is_top || level > Level::Nothing => true,
             () => !node.identity && !node.has_role(Role::Name) && !is_filled_in(),

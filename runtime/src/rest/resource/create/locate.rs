@@ -47,6 +47,8 @@ pub(super) struct Created {
     pub is_new: bool,
     /// The API has said that it made it, or a search has found it whole.
     pub is_confirmed: bool,
+    /// The calls of `after_create` have all been made.
+    pub is_followed_up: bool,
     /// When the create was sent, by the server's clock.
     pub sent_at: Option<SystemTime>,
     /// The whole list lacked it before.

@@ -9,18 +9,20 @@ mod send;
 
 use locate::Created;
 
+use super::answer::Read;
 use super::known::Known;
 use super::remote::Remote;
-use super::update::{Updated, write_each};
+use super::update::{Sequence, Updated};
 use super::wait::Wait;
 use super::{census, warnings};
 use crate::framework::catch_panic_in;
 use crate::rest::code;
 use crate::rest::http::{Cause, Failure};
+use crate::rest::model::Method;
 use crate::rest::reconcile::observe::{latest, observe};
 use crate::rest::reconcile::verdict::overruled;
-use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
-use crate::rest::resolved::{Effect, Node, Resource, Write};
+use crate::rest::reconcile::{self, AfterWrite, Change, Private, Stored};
+use crate::rest::resolved::{Node, Resource};
 use crate::{ApplyError, Diagnostic, Instance, Value};
 
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \
@@ -51,12 +53,18 @@ pub(super) async fn create(
         state: change.planned.clone(),
         ..Stored::default()
     };
+    // No refresh could show that these are still to be written.
+    for node in updated.unwritten.nodes(root) {
+        if !node.is_readable() || node.is_secret() {
+            stored.state.set(node.name(), Value::Null);
+        }
+    }
     remote.identity().record(&mut stored, address);
     stored.private.fingerprint = last.map_or_else(
         || created.answered_fingerprint(),
         |it| it.fingerprint.clone(),
     );
-    stored.private.may_be_older = remote.resource.create_call().is_some() && !created.is_new;
+    stored.private.may_be_older = remote.resource.create.is_some() && !created.is_new;
     stored.private.list_refusal = census::refusal(remote, address).await;
     // Should anything below panic, this much is stored.
     session.context.set_created(Some(save(stored.clone())));
@@ -72,7 +80,7 @@ pub(super) async fn create(
         after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
         ..updated.versions(change)
     };
-    stored.private.knows_defaults = remote.resource.create_call().is_some() && last.is_some();
+    stored.private.knows_defaults = remote.resource.create.is_some() && last.is_some();
     stored.private.omissions.clone_from(&updated.omissions);
     let observed = observe(root, write, stored.private);
     let instance = save(observed.stored.clone());
@@ -98,7 +106,7 @@ fn left_to_update<'a>(
     resource: &'a Resource,
     configured: &'a Value,
 ) -> impl Iterator<Item = &'a Node> {
-    let is_set = |node: &&Node| !configured.get(node.name()).is_null();
+    let is_set = |node: &&Node| !configured.get(node.name()).is_null() && !node.model.modifier;
     beyond_create(resource).filter(is_set)
 }
 
@@ -120,7 +128,7 @@ fn before_updates(resource: &Resource, before: &Value) -> Value {
 }
 
 fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {
-    let has_create = resource.create_call().is_some();
+    let has_create = resource.create.is_some();
     let is_left = move |node: &Node| {
         if has_create {
             node.model.update_only
@@ -136,6 +144,7 @@ fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {
 fn is_sound(resource: &Resource, configured: &Value, created: &Created, failure: &Failure) -> bool {
     let mut left = left_to_update(resource, configured);
     created.is_confirmed
+        && (created.is_followed_up || resource.after_create.is_empty())
         && match failure.cause {
             // The run fails in any case, and the next refresh shows what is still to be written.
             Cause::Cancelled => left.all(|it| it.is_readable() && !it.is_secret()),
@@ -168,16 +177,10 @@ async fn write(
 ) -> Result<(), Failure> {
     let (resource, configured) = (remote.resource, change.configured);
     let _turn = remote.lock(configured).await?;
-    let create = resource.create_call();
-    let is_needed = |write: &&Write| {
-        let is_wanted = left_to_update(resource, configured).any(|node| write.sets(node));
-        write.effect != Effect::Create && (create.is_none() || is_wanted)
-    };
-    let updates = Vec::from_iter(resource.create.iter().filter(is_needed));
-
+    let create = resource.create.as_ref();
     let wait = match create {
         Some(call) => Some(send::send(remote, call, configured, created).await?),
-        None if updates.is_empty() => {
+        None if resource.update.is_none() => {
             created.addresses.push(configured.clone());
             Some(Wait::default())
         }
@@ -201,20 +204,60 @@ async fn write(
     };
     let known = Known::only_at(address);
     let unwritten = Vec::from_iter(beyond_create(resource));
-    write_anew(remote, &updates, change, &unwritten, &known, updated).await?;
-    match updated.last.clone().or_else(|| created.last.clone()) {
-        Some(last) if create.is_some() => {
-            insist(
-                remote,
-                change,
-                &known.as_found(&last),
-                &last.object,
-                updated,
-            )
-            .await
-        }
-        _ => Ok(()),
+    write_anew(remote, change, &unwritten, &known, updated).await?;
+    let Some(last) = updated.last.clone().or_else(|| created.last.clone()) else {
+        return Ok(());
+    };
+    if create.is_some() {
+        let unwritten = std::mem::take(&mut updated.unwritten);
+        let outcome = insist(
+            remote,
+            change,
+            &known.as_found(&last),
+            &last.object,
+            updated,
+        )
+        .await;
+        updated.unwritten = unwritten;
+        outcome?;
     }
+    follow_up(remote, change, &last, updated).await?;
+    created.is_followed_up = true;
+    Ok(())
+}
+
+/// Makes the calls of `after_create`, each to its end.
+async fn follow_up(
+    remote: &Remote<'_>,
+    change: Change<'_>,
+    last: &Read,
+    updated: &mut Updated,
+) -> Result<(), Failure> {
+    let shape = remote.resource.root.shape();
+    let values = reconcile::object(shape, |node| {
+        let all = [change.configured, &last.object].map(|it| it.get(node.name()));
+        let given = all.into_iter().find(|it| !it.is_null());
+        given.cloned().unwrap_or_default()
+    });
+    let values = remote.identity().overwrite(&values, &last.address);
+    for call in &remote.resource.after_create {
+        let mut request = remote.session.request(call, &values, Vec::new())?;
+        request.repeatable =
+            call.model.method != Method::Post || call.model.idempotency_header.is_some();
+        let sent = remote.write(call, &values, request).await?;
+        if !sent.response.is_success() {
+            return Err(remote.session.refusal(&sent.response));
+        }
+        if let Some(operation) = remote.operation_after(&sent)? {
+            operation.finish(&remote.session, |_, _| {}).await?;
+        }
+        let (wait, mut read) = (Wait::for_new_object(), None);
+        let addresses = std::slice::from_ref(&last.address);
+        let waited = wait.until_ready(remote, addresses, &mut read).await;
+        read.into_iter().for_each(|read| updated.note(read));
+        waited?;
+    }
+    Ok(())
 }
 
 /// Many servers take a value in an update that they overrule in a create. The object is sound
@@ -226,7 +269,7 @@ async fn insist(
     shown: &Value,
     updated: &mut Updated,
 ) -> Result<(), Failure> {
-    let Resource { root, update, .. } = remote.resource;
+    let root = &remote.resource.root;
     let write = AfterWrite {
         configured: change.configured,
         after: shown,
@@ -237,13 +280,8 @@ async fn insist(
         .filter(|it| !it.node.model.replace);
     let mut nodes = Vec::from_iter(overruled.filter_map(|it| root.child(it.node.top())));
     nodes.retain(|it| !it.model.replace && !it.model.update_only && !it.identity);
-    let writes = Vec::from_iter(
-        update
-            .iter()
-            .filter(|it| nodes.iter().any(|node| it.sets(node))),
-    );
     let before = std::mem::take(&mut updated.before);
-    let outcome = write_anew(remote, &writes, change, &nodes, known, updated).await;
+    let outcome = write_anew(remote, change, &nodes, known, updated).await;
     updated.before = before;
     outcome.or_else(|failure| {
         if failure.cause == Cause::Call {
@@ -254,10 +292,9 @@ async fn insist(
     })
 }
 
-/// Makes `writes` as if the object had everything that was planned, but for `unwritten`.
+/// Makes the calls for a change, as if the object had everything that was planned, but for `unwritten`.
 async fn write_anew(
     remote: &Remote<'_>,
-    writes: &[&Write],
     change: Change<'_>,
     unwritten: &[&Node],
     known: &Known,
@@ -271,8 +308,15 @@ async fn write_anew(
     let change = Change { prior, ..change };
     // What a new object has is the server's default, so no change of it is a reset.
     let private = Private {
-        knows_defaults: remote.resource.create_call().is_some(),
+        knows_defaults: remote.resource.create.is_some(),
         ..Private::default()
     };
-    write_each(remote, writes, change, &private, known, updated).await
+    let sequence = Sequence {
+        remote,
+        change,
+        private: &private,
+        known,
+        forces_update: remote.resource.create.is_none(),
+    };
+    sequence.run(updated).await
 }

@@ -26,7 +26,7 @@ pub(super) async fn delete(
     }
     let _turn = remote.lock(&known.address).await?;
     // A singleton is only reset, and never goes.
-    if resource.create_call().is_none() {
+    if resource.create.is_none() {
         return send_each(remote, known, None).await.map(drop);
     }
     match presence::find(remote, known).await {
@@ -83,7 +83,7 @@ async fn send_each(
         let is_missing = |status| matches!(status, 404 | 410) || call.model.gone.contains(&status);
         let is_missing = failure.status.is_some_and(is_missing);
         // What an earlier call undoes may never have been done, and a singleton never set.
-        if is_missing && (index + 1 < calls.len() || remote.resource.create_call().is_none()) {
+        if is_missing && (index + 1 < calls.len() || remote.resource.create.is_none()) {
             continue;
         }
         return match presence::find(remote, known).await {

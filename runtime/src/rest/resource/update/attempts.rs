@@ -27,7 +27,10 @@ impl<'a> Attempts<'a> {
             lost,
             kept,
             ..
-        } = &private.omissions;
+        } = match write.is_setter {
+            true => &Omissions::default(),
+            false => &private.omissions,
+        };
         let level = match write.effect {
             Effect::Whole => Level::Whole,
             _ if *is_reset => Level::Valid,
@@ -231,7 +234,9 @@ impl<'a> Attempts<'a> {
         }
         let says_what_it_keeps = self.next.write.call.model.encoding == Encoding::MergePatch
             || self.next.replaces_objects();
-        if says_what_it_keeps || before.object.is_null() || after.object.is_null() {
+        // Whatever else changes with a setter's call is that call's work.
+        let is_setter = self.next.write.is_setter;
+        if says_what_it_keeps || is_setter || before.object.is_null() || after.object.is_null() {
             return false;
         }
         let losses = self.losses([before, after], &body.entries, write);

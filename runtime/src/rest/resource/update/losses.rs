@@ -64,8 +64,10 @@ impl Losses {
         }
         let is_sent = |pointer: &String| sent.iter().any(|it| it.field.pointer() == *pointer);
         // Those bodies have no place for a create-only value, and take a configured one on trust.
-        let unsent = blanked(root, write)
-            .filter(|it| it.model.replace || !write.configured.get(it.name()).is_null());
+        let unsent = blanked(root, write).filter(|it| {
+            let has_no_place = it.model.replace || !update.write.sets(it);
+            has_no_place || !write.configured.get(it.name()).is_null()
+        });
         found.lost.extend(
             unsent
                 .map(|it| it.update.pointer())

@@ -5,10 +5,14 @@ mod attempts;
 mod losses;
 mod recovery;
 mod refusal;
+mod sequence;
+mod turn;
+mod updated;
 mod writer;
 
 pub(super) use refusal::demanded;
-pub(super) use writer::{Updated, write_each};
+pub(super) use sequence::Sequence;
+pub(super) use updated::Updated;
 
 use super::identity::is_set;
 use super::known::Known;
@@ -17,10 +21,9 @@ use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
 use crate::rest::reconcile::{
-    AfterWrite, Change, Private, Screen, Stored, Withheld, is_blank, plan, stands_for,
-    without_masks,
+    AfterWrite, Change, Private, Screen, Stored, Withheld, is_blank, stands_for, without_masks,
 };
-use crate::rest::resolved::{Node, Resource, Write};
+use crate::rest::resolved::{Node, Resource};
 use crate::{ApplyError, Instance, Value};
 
 pub(super) async fn update(
@@ -61,6 +64,7 @@ pub(super) async fn update(
     }
     if let Err(failure) = outcome {
         // The rest of the prior state stays, so that the next plan tries again.
+        keep_progress(remote, &mut stored, change, &updated);
         keep_issued_secrets(root, &mut stored, updated.versions(change));
         follow_move(resource, &mut stored, found);
         renames::remember(&session.client.run, resource, &before, &mut stored);
@@ -89,7 +93,6 @@ async fn write_or_read(
     known: &Known,
     updated: &mut Updated,
 ) -> Result<(), Failure> {
-    let Resource { root, update, .. } = remote.resource;
     let moved = addresses::under_renamed_parents(remote.resource, known.address.clone(), change);
     let _turn = remote.lock(&moved).await?;
     let mut known = known.clone();
@@ -97,13 +100,40 @@ async fn write_or_read(
         addresses::require_moved(remote, &known, &moved).await?;
         known = known.at(&moved);
     }
-    let is_needed = |write: &&Write| plan::to_write(root, change).any(|node| write.sets(node));
-    let writes = Vec::from_iter(update.iter().filter(is_needed));
-    if !writes.is_empty() {
-        return write_each(remote, &writes, change, private, &known, updated).await;
+    let sequence = Sequence {
+        remote,
+        change,
+        private,
+        known: &known,
+        forces_update: false,
+    };
+    sequence.run(updated).await?;
+    if updated.last.is_none() {
+        updated.note(presence::require(remote, &known).await?);
     }
-    updated.note(presence::require(remote, &known).await?);
     Ok(())
+}
+
+/// Puts into state what the calls before a failure have done.
+fn keep_progress(remote: &Remote<'_>, stored: &mut Stored, change: Change<'_>, updated: &Updated) {
+    let Some(after) = &updated.reached else {
+        return;
+    };
+    let root = &remote.resource.root;
+    let done = updated.unwritten.done(root, change, &stored.private);
+    let write = AfterWrite {
+        after,
+        ..updated.versions(done.of(change))
+    };
+    // Until the rest is written, an import has still not said what the object was made with.
+    let origin = stored.private.origin;
+    let observed = observe(root, write, stored.private.clone());
+    warnings::after_write(&remote.session, &observed);
+    *stored = observed.stored;
+    stored.private.origin = origin;
+    for name in &remote.resource.model.identity {
+        stored.state.set(name, change.prior.get(name));
+    }
 }
 
 /// Puts into state the parts of the address that have changed. The others keep the user's

@@ -1,0 +1,73 @@
+//! A file in a request's body.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustls::crypto::aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256;
+use serde_json::Value as Json;
+
+const PREFIX: &str = "tfgen-file:";
+
+/// The media types that servers check uploads against, by the ending of a file's name.
+const MEDIA_TYPES: [(&str, &str); 11] = [
+    ("csv", "text/csv"),
+    ("gif", "image/gif"),
+    ("gz", "application/gzip"),
+    ("jpeg", "image/jpeg"),
+    ("jpg", "image/jpeg"),
+    ("json", "application/json"),
+    ("pdf", "application/pdf"),
+    ("png", "image/png"),
+    ("svg", "image/svg+xml"),
+    ("txt", "text/plain"),
+    ("zip", "application/zip"),
+];
+
+#[derive(Clone)]
+pub(crate) struct Upload {
+    /// The text that stands for it in a body.
+    pub token: String,
+    pub name: String,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+impl Upload {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        // TLS has a SHA-256 already, and every user would compile a crate for another.
+        let suite = TLS13_AES_128_GCM_SHA256.tls13().expect("it is of TLS 1.3");
+        let hash = suite.common.hash_provider.hash(&bytes);
+        let digest = String::from_iter(hash.as_ref().iter().map(|byte| format!("{byte:02x}")));
+        Self {
+            token: Self::token_of(&digest),
+            name: name.to_owned(),
+            bytes: bytes.into(),
+        }
+    }
+
+    pub fn token_of(digest: &str) -> String {
+        format!("{PREFIX}{digest}")
+    }
+
+    pub fn digest_in(token: &str) -> &str {
+        token.trim_start_matches(PREFIX)
+    }
+
+    /// The one of `all` that `json` stands for.
+    pub(super) fn find<'a>(all: &'a [Self], json: &Json) -> Option<&'a Self> {
+        all.iter().find(|it| *json == it.token)
+    }
+
+    pub(super) fn media_type(&self) -> &'static str {
+        let ending = self.name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        let known = MEDIA_TYPES
+            .iter()
+            .find(|(it, _)| it.eq_ignore_ascii_case(ending));
+        known.map_or("application/octet-stream", |(_, media_type)| media_type)
+    }
+}
+
+impl fmt::Debug for Upload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}

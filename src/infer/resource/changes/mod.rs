@@ -1,0 +1,133 @@
+//! The calls beside a resource's update that change its arguments in place.
+//!
+//! Each write at or under the item is a [`command`] with a [`verb`]. The rules in `setters`,
+//! `switches`, `members` and `foreign` tie commands to the slots that are still open, the surest
+//! first. A wrong guess would write to something else, so each needs a name in common.
+
+mod command;
+mod elements;
+mod finder;
+mod foreign;
+mod members;
+mod names;
+mod setters;
+mod switches;
+mod verb;
+
+use tfgen_runtime::rest::model::{Call, Change, Resource};
+use tfgen_runtime::rest::resolved::Template;
+
+use super::facts::Facts;
+use super::fields::Fields;
+use super::identity::{Bound, Keys};
+use crate::catalog::{Renames, Type, rename_attributes, respell};
+use crate::infer::Explanation;
+use crate::infer::attribute::Slot;
+use finder::{Finder, key_ref, slot_ref};
+use setters::Certainty;
+
+/// The changes of one resource. They refer to slots and placeholders by number, since attributes
+/// have no names yet.
+#[derive(Default)]
+pub struct Changes {
+    all: Vec<Change>,
+    /// For a slot that goes on forcing replacement, why a call that takes it is not used.
+    notes: Vec<(usize, String)>,
+}
+
+/// Ties the commands to slots, which it marks. It adds slots for modifiers and for references.
+pub fn find<'a, 'c>(
+    facts: &Facts<'a, 'c>,
+    fields: &mut Fields<'a, 'c>,
+    keys: &Keys,
+    parameters: &[Bound],
+) -> Changes {
+    if !facts.life.item.is_item() || facts.bodies.is_bare {
+        return Changes::default();
+    }
+    let commands = command::of_item(facts);
+    let mut finder = Finder::new(facts, fields, keys, parameters);
+    setters::find(&mut finder, &commands, Certainty::Sure);
+    switches::find(&mut finder, &commands);
+    members::find(&mut finder, &commands);
+    setters::find(&mut finder, &commands, Certainty::Likely);
+    foreign::find(&mut finder);
+    Changes {
+        notes: finder.notes(&commands),
+        all: finder.finish(),
+    }
+}
+
+impl Changes {
+    /// Gives them to a resource whose attributes are finished. `path` fills the item's placeholders.
+    pub fn add_to(
+        self,
+        resource: &mut Resource,
+        slots: &[Slot],
+        path: &[String],
+        why: &mut Explanation,
+    ) {
+        let of_slots = slots
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (slot_ref(at), &it.name));
+        let of_keys = path.iter().enumerate().map(|(at, it)| (key_ref(at), it));
+        let names: Renames = of_slots
+            .chain(of_keys)
+            .map(|(at, it)| (at, it.clone()))
+            .collect();
+        let mut named = Resource::default();
+        named.changes = self.all;
+        rename_attributes(named.parts(), &names);
+        for mut change in named.changes {
+            change.parts_mut().1.for_each(spell_out);
+            add_change(resource, change, why);
+        }
+        for (at, note) in self.notes {
+            let mut all = resource.attributes.iter_mut();
+            if let Some(it) = all.find(|it| it.name == slots[at].name && it.replace) {
+                why.note(&it.name, &note);
+                it.replace_note = Some(note);
+            }
+        }
+    }
+}
+
+/// Writes the attributes' names into the templates that had their numbers.
+fn spell_out(call: &mut Call) {
+    for text in call.query.values_mut().chain(call.headers.values_mut()) {
+        *text = respell(&Template::bound(text, &call.params), |it| {
+            match it.name.starts_with('@') {
+                true => &it.source,
+                false => &it.name,
+            }
+        });
+    }
+    call.params.retain(|name, _| !name.starts_with('@'));
+    if let Some(poll) = &mut call.poll {
+        spell_out(&mut poll.call);
+    }
+}
+
+/// A key that the server chooses, or that the update renames, needs no call that renames it.
+fn add_change(resource: &mut Resource, change: Change, why: &mut Explanation) {
+    let calls = Vec::from_iter(change.calls().map(|(_, it)| format!("`{it}`")));
+    let is_its = |name: &String| change.attributes.contains(name);
+    if let Some(key) = resource.identity.iter().find(|it| is_its(it)) {
+        let mut all = resource.attributes.iter_mut();
+        match all.find(|it| it.name == *key && it.replace) {
+            Some(key) => key.replace = false,
+            None => return,
+        }
+    }
+    for it in resource.attributes.iter().filter(|it| is_its(&it.name)) {
+        let does = if it.modifier {
+            "sent with"
+        } else {
+            "changed by"
+        };
+        why.forget(&it.name, "replace:");
+        why.note(&it.name, format!("{does} {}", calls.join(" and ")));
+    }
+    resource.changes.push(change);
+}

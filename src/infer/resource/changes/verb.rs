@@ -1,0 +1,114 @@
+//! What a command does, and to what.
+
+use crate::infer::operation::purpose;
+use crate::infer::vocabulary::{
+    ADDS, DISCARDS, JOINS, LOGIN_PARTS, REMOVES, RESHAPES, SAYS_DISCARDS, SETTERS, VERBS,
+};
+use crate::spec::{Method, Operation};
+use crate::words::{Prose, among, has_word, is_plural, last_word, singular};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Set,
+    Add,
+    Remove,
+    /// It loses what the object holds.
+    Discard,
+    Other,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verb {
+    pub kind: Kind,
+    /// The word for it in the path, if there is one.
+    pub word: String,
+    /// The path or the summary says what it does, and not the method alone.
+    pub is_said: bool,
+    /// The other words, each in the singular, without the object's own noun.
+    pub subject: String,
+}
+
+impl Verb {
+    /// By its `words` alone, which are in snake_case.
+    pub fn of_words(words: &str, noun: &str) -> Self {
+        let all = Vec::from_iter(words.split('_').filter(|it| !it.is_empty()));
+        let is_verb = |word: &str| {
+            let word = word
+                .strip_prefix("un")
+                .filter(|it| among(it, VERBS))
+                .unwrap_or(word);
+            (kind_of(word).is_some() || among(word, VERBS)) && word != "backup"
+        };
+        let ends = [0, all.len().saturating_sub(1)].into_iter();
+        let at = ends
+            .filter(|_| !all.is_empty())
+            .find(|&at| is_verb(all[at]));
+        let others = (0..all.len())
+            .filter(|&it| Some(it) != at)
+            .map(|it| all[it]);
+        let subject = Vec::from_iter(others.filter(|it| !among(it, JOINS)).map(singular)).join("_");
+        let subject = match subject.strip_prefix(noun) {
+            Some(rest) if rest.is_empty() || rest.starts_with('_') => rest.trim_start_matches('_'),
+            _ => &subject,
+        };
+        let word = at.map_or("", |at| all[at]);
+        Self {
+            kind: unless_harmless(kind_of(word).unwrap_or(Kind::Other), subject),
+            word: word.to_owned(),
+            is_said: at.is_some(),
+            subject: subject.to_owned(),
+        }
+    }
+
+    /// Where the words have no verb, the summary has the next say, and then the method. `has_key`
+    /// says that the path ends in a parameter.
+    pub fn of(operation: &Operation, words: &str, noun: &str, has_key: bool) -> Self {
+        let mut verb = Self::of_words(words, noun);
+        let summarised = said_by(operation).map(|it| unless_harmless(it, &verb.subject));
+        let said = verb.is_said.then_some(verb.kind).or(summarised);
+        let prose = Prose::new(&format!("{} {}", operation.summary, operation.description));
+        let is_collection = has_key || is_plural(last_word(words));
+        verb.is_said = said.is_some();
+        verb.kind = match (operation.method, said) {
+            (Method::Delete, _) | (_, Some(Kind::Remove)) => Kind::Remove,
+            _ if summarised == Some(Kind::Discard) || prose.says(SAYS_DISCARDS) => Kind::Discard,
+            (_, Some(kind)) => kind,
+            (Method::Post, None) if is_collection => Kind::Add,
+            (Method::Put, None) if has_key && operation.body.is_none() => Kind::Add,
+            _ => Kind::Set,
+        };
+        verb
+    }
+}
+
+/// To reset a password loses nothing.
+fn unless_harmless(kind: Kind, subject: &str) -> Kind {
+    match kind {
+        Kind::Discard if has_word(subject, LOGIN_PARTS) => Kind::Set,
+        kind => kind,
+    }
+}
+
+fn kind_of(word: &str) -> Option<Kind> {
+    let kinds = [
+        (DISCARDS, Kind::Discard),
+        (SETTERS, Kind::Set),
+        (RESHAPES, Kind::Set),
+        (ADDS, Kind::Add),
+        (REMOVES, Kind::Remove),
+    ];
+    let found = kinds.into_iter().find(|(words, _)| among(word, words));
+    found.map(|(_, kind)| kind)
+}
+
+/// What its summary opens with, where that is a verb.
+fn said_by(operation: &Operation) -> Option<Kind> {
+    let purpose = purpose(operation);
+    let first = purpose.words().next()?;
+    let forms = [first.to_owned(), singular(first)];
+    let is_other = |it: &String| among(it, VERBS) || among(it, "generate request check validate");
+    let makes = forms.iter().any(|it| it == "create") && !purpose.has(SETTERS);
+    (forms.iter().find_map(|it| kind_of(it)))
+        .or(makes.then_some(Kind::Add))
+        .or(forms.iter().any(is_other).then_some(Kind::Other))
+}
