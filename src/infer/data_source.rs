@@ -16,6 +16,7 @@ use super::paging::{self, pages_by};
 use super::payload::{self, Listing, Payload};
 use super::resource::Found;
 use super::route::{Route, outline};
+use super::search::Search;
 use super::secrets::names_a_secret;
 use super::side_effect::does_something;
 use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
@@ -63,7 +64,8 @@ impl<'a> Candidate<'a, '_> {
     fn add_to(&self, findings: &mut Findings<'a>, items: &mut ItemDrafts) {
         let operation = self.operation;
         let is_get = operation.method == Method::Get;
-        if !is_get && (findings.is_used(operation) || !is_query(self.route, operation)) {
+        let is_taken = findings.is_used(operation) && self.owner.is_none();
+        if !is_get && (is_taken || !is_query(self.route, operation)) {
             return;
         }
         if self.owner.is_none() && is_get && does_something(self.context, self.route, operation) {
@@ -156,6 +158,12 @@ impl<'a> Candidate<'a, '_> {
         } else {
             tree.add_all(&mut slots);
             explanation.because("it answers with one object");
+            let search = self.search();
+            if let Some((call, names)) = search.and_then(|it| it.add(&mut tree, &source.read, &slots)) {
+                let names = names.join("` or `");
+                explanation.because(format!("`{call}` finds it by `{names}`"));
+                source.search = Some(call);
+            }
         }
         let proposal = Proposal::new(context, route);
         let proposal = if route.is_item() {
@@ -164,6 +172,14 @@ impl<'a> Candidate<'a, '_> {
             proposal.with_owner()
         };
         Ok(self.draft(source, tree, proposal, explanation))
+    }
+
+    /// Its resource's list, or else its collection's.
+    fn search(&self) -> Option<Search<'a, '_>> {
+        let (context, read) = (self.context, self.operation);
+        let list = (self.resource_read().and_then(|it| it.list))
+            .or_else(|| context.routes.find(self.route.stem(), Method::Get))?;
+        self.route.is_item().then_some(Search { context, read, list })
     }
 
     fn outputs(&self, object: &Payload) -> Vec<Slot> {

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | The words that rules look for | `vocabulary` |
 //! | What a description says | `operation`, `route`, `shape`, `payload`, all in a `context` |
-//! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `waiting`, `side_effect` |
+//! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `search`, `waiting`, `side_effect` |
 //! | The provider's parts | `resource`, `ephemeral`, `data_source`, `action`, `settings` |
 //! | The result | `findings`, `naming`, `include`, `explanation` |
 
@@ -27,6 +27,7 @@ mod paging;
 mod payload;
 mod resource;
 mod route;
+mod search;
 mod secrets;
 mod settings;
 mod shape;

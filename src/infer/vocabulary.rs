@@ -31,6 +31,8 @@ pub const QUERY_PATHS: &str = "search list query filter";
 /// A call of this kind is made for its answer, and an action has no outputs.
 pub const QUESTIONS: &str = "search query list lookup validate validation check preview render \
     evaluate count introspect encrypt decrypt sign hash wrap unwrap export dry";
+/// Words of a path whose POST brings in objects, and is no create of one kind.
+pub const MAKES_MANY: &str = "bulk batch import upload clone copy duplicate invite";
 /// Nouns that mean little without their owner's.
 pub const VAGUE_NOUNS: &str = "setting config configuration key member membership rule metadata \
     status permission version comment item entry value asset attachment event log list data detail \
@@ -146,6 +148,8 @@ pub const NAMES: &str = "slug name username login key alias handle code";
 /// The arguments by which a create may recognise an object, the likeliest first.
 pub const NATURAL_KEYS: &str = "external_id key slug name username login email code alias handle \
     identifier title label";
+/// The fields by which a data source finds an object.
+pub const SEARCH_KEYS: &str = "name label slug";
 pub const NUMBERS_OF_OBJECTS: &str = "number index iid";
 /// Endings of the keys that servers choose.
 pub const ASSIGNED_KEYS: &str = "id uuid gid sid pk uid identifier number";

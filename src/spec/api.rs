@@ -134,6 +134,8 @@ pub struct Operation {
     pub parameters: Vec<Parameter>,
     pub body: Option<Body>,
     pub responses: Vec<Response>,
+    /// Those of its successful answers.
+    pub links: Vec<Link>,
     /// Alternatives, each naming the schemes needed together. By default, the description's.
     pub security: Vec<Vec<String>>,
     /// It says itself that it needs no credentials.
@@ -148,6 +150,21 @@ impl Operation {
     pub fn query_in_key(&self) -> Vec<(&str, Option<String>)> {
         template::query_of_key(&self.key)
     }
+
+    /// What follows the `#` of its key.
+    pub fn fragment(&self) -> Option<&str> {
+        Some(self.key.split_once('#')?.1.trim()).filter(|it| !it.is_empty())
+    }
+}
+
+/// Says that a field of an answer fills a parameter of another operation.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// That operation's id, or its path key.
+    pub target: String,
+    pub parameter: String,
+    /// A JSON pointer into the answer's body.
+    pub pointer: String,
 }
 
 impl fmt::Display for Operation {

@@ -3,7 +3,7 @@
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
 use crate::infer::shape::Form;
-use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION};
+use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION, UPSERT_SWITCHES};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
 use crate::text::text_of;
 use crate::words::among;
@@ -30,6 +30,15 @@ pub fn user_parameters<'a>(
         .parameters
         .iter()
         .filter(|it| matches!(usage(context, it), Usage::User))
+}
+
+/// The query parameter by which a create may be told to change an object that exists.
+pub fn upsert_switch<'a>(context: &Context, create: &'a Operation) -> Option<&'a Parameter> {
+    user_parameters(context, create).find(|it| {
+        it.location == Location::Query
+            && among(&parameter_name(it), UPSERT_SWITCHES)
+            && context.shapes.schema(it.schema).form == Form::Bool
+    })
 }
 
 pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {

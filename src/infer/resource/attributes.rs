@@ -146,7 +146,7 @@ fn scope(facts: &Facts) -> Scope {
         create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
         update_is_shared: update.is_some_and(|it| is_shared(it, &bodies.read)),
         uploads: bodies.create.has_files() || bodies.update.iter().any(|it| it.request.has_files()),
-        is_put: facts.is_updated_by_put(),
+        is_put: facts.has_whole_update(),
         is_borrowed: false,
     }
 }
@@ -165,7 +165,7 @@ fn fit_to_update(
     let detects_conflicts = is_output && (is_revision || traits::is_revision(&field.name, &shape));
     attribute.role = detects_conflicts.then_some(Role::Revision);
     // A PUT carries the configured secrets in any case.
-    let is_carried = facts.is_updated_by_put() && !is_output && attribute.write_only;
+    let is_carried = facts.has_whole_update() && !is_output && attribute.write_only;
     // Update needs it, and only the user can know it.
     let is_unknowable = attribute.update_only && attribute.unreturned;
     if field.required && is_unknowable && attribute.default.is_none() {

@@ -12,6 +12,7 @@ use super::bodies::{List, Update};
 use super::facts::Facts;
 use super::fields::slot_named;
 use super::identity::Address;
+use super::lifecycle::{KeyPlace, key_place};
 use crate::fail;
 use crate::infer::Explanation;
 use crate::infer::attribute::{Tree, constant};
@@ -88,8 +89,11 @@ impl<'a> Calls<'a, '_, '_> {
             }
             (None, None) => fail!("missing-operation", "nothing reads the object back"),
         };
+        let is_download = |it| payload::non_json_answer(self.facts.shapes, it).is_some();
         if bodies.is_bare {
             call.encoding = Encoding::Bare;
+        } else if life.read.is_some_and(is_download) && bodies.create.encoding == Encoding::Bytes {
+            call.encoding = Encoding::Bytes;
         }
         // The list is empty once the object is gone.
         if life.read.is_some() && bodies.read.is_in_array() {
@@ -137,6 +141,10 @@ impl<'a> Calls<'a, '_, '_> {
         let prose = || Prose::new(&format!("{} {}", operation.summary, operation.description));
         if operation.method == Method::Put && (call.mask.is_some() || prose().says(SAYS_PARTIAL)) {
             call.partial = Some(true);
+        }
+        if let Some(switch) = update.switch {
+            call.query.insert(switch.into(), "true".into());
+            call.partial = Some(false);
         }
         Ok(call)
     }
@@ -189,7 +197,8 @@ impl<'a> Calls<'a, '_, '_> {
     fn delete_call(&self, operation: &'a Operation) -> Result<Call, Diagnostic> {
         let mut plain = self.call(operation)?;
         plain.poll = self.started_by(operation).map(|it| Box::new(it.poll));
-        let request = payload::request(self.facts.shapes, operation).unwrap_or_default();
+        let mut request = payload::request(self.facts.shapes, operation).unwrap_or_default();
+        self.name_object(operation, &mut request, &mut plain);
         let mut call = match self.with_required_fields(plain.clone(), &request) {
             Ok(call) => call,
             Err(_) if !requires_body(operation) => return Ok(plain),
@@ -209,6 +218,22 @@ impl<'a> Calls<'a, '_, '_> {
             call.constants.insert(String::new(), json!({}));
         }
         Ok(call)
+    }
+
+    /// Gives the key to a delete whose path lacks it, and takes its field out of `request`.
+    fn name_object(&self, delete: &'a Operation, request: &mut Request, call: &mut Call) {
+        let place = key_place(self.facts.context, self.facts.life.item, delete);
+        match place.zip(self.address.item_attributes(self.facts).pop()) {
+            Some((KeyPlace::Body(field, pointer), key)) => {
+                request.apply(call);
+                request.payload.fields.retain(|it| it.field != field.field);
+                call.always.push(call::always(&pointer, &key));
+            }
+            Some((KeyPlace::Query(name), key)) => {
+                call.query.insert(name, format!("{{{key}}}"));
+            }
+            None => {}
+        }
     }
 
     /// Fills the fields that a delete's body requires, or gives the one that nothing can fill.

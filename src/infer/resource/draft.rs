@@ -11,9 +11,10 @@ use crate::infer::attribute::Slot;
 use crate::infer::naming::Proposal;
 use crate::infer::operation::path_parameters;
 use crate::infer::payload::Payload;
-use crate::infer::route::outline;
+use crate::infer::route::{Route, outline};
 use crate::infer::secrets::is_secret;
 use crate::spec::{Method, Operation};
+use crate::words::snake;
 
 /// What the other kinds of type take from a resource, so that they agree with it.
 pub struct Found<'a> {
@@ -44,7 +45,7 @@ impl<'a> Found<'a> {
         let updated = slots.iter().filter(|slot| slot.update.is_some());
         Self {
             draft,
-            names_object: !is_only_settings(life),
+            names_object: !is_only_settings(life) && life.other_kinds.is_empty(),
             item: outline(&life.item.segments),
             read: life.read,
             list: bodies.list_operation(),
@@ -105,9 +106,10 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &m
 pub fn propose(facts: &Facts) -> Proposal {
     let &Facts { context, life, .. } = facts;
     let origin = context.routes.of(facts.first);
+    let is_shared = |read: &Route| life.item.stem().len() > read.stem().len() && life.item.stem().starts_with(read.stem());
     let mut proposal = match life.read.map(|read| context.routes.of(read)) {
         _ if life.is_secondary => Proposal::new(context, origin).with_owner(),
-        Some(read) if read.is_item() => Proposal::new(context, read),
+        Some(read) if read.is_item() && !is_shared(read) => Proposal::new(context, read),
         _ => Proposal::new(context, life.item),
     };
     let is_association = life.create.is_some()
@@ -115,6 +117,9 @@ pub fn propose(facts: &Facts) -> Proposal {
         && origin.segments == life.item.segments;
     if is_association || !life.item.is_item() {
         proposal = proposal.with_owner();
+    }
+    if let Some(fragment) = life.fragment {
+        return proposal.singular().followed_by(&snake(fragment));
     }
     match life.create {
         None if is_only_settings(life) => proposal.singular().followed_by("settings"),

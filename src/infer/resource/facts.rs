@@ -59,8 +59,10 @@ impl<'a, 'c> Facts<'a, 'c> {
         Search::new(self.shapes, slots, parameter, self.noun)
     }
 
-    pub fn is_updated_by_put(&self) -> bool {
-        self.bodies.update_operation().map(|it| it.method) == Some(Method::Put)
+    /// The update resets what it is not sent: it is a PUT, or the create again.
+    pub fn has_whole_update(&self) -> bool {
+        let update = self.bodies.update.as_ref();
+        update.is_some_and(|it| it.operation.method == Method::Put || it.switch.is_some())
     }
 
     /// Whether a key in the update's body is a new name, rather than a copy of the path's.

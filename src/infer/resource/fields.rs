@@ -36,7 +36,7 @@ impl<'a, 'c> Fields<'a, 'c> {
             bodies.update.as_ref().map(|it| &it.request),
         ];
         let writes = writes.map(|it| Some(it?.payload.object(shapes)));
-        let is_put = facts.is_updated_by_put();
+        let is_put = facts.has_whole_update();
         Self {
             slots: slots(facts),
             tree: Tree::managed(shapes, &life.item.subject(), writes, is_put),

@@ -87,21 +87,24 @@ struct Finder<'a, 'c> {
 
 impl<'a> Finder<'a, '_> {
     /// Takes the first way to manage an item that works. If that creates it at another path, each
-    /// other listed collection that does so gives a resource too.
+    /// other listed collection that does so gives a resource too, and so does each kind.
     fn add_item(&mut self, lifecycles: Vec<Lifecycle<'a, '_>>) {
         let mut is_made = false;
         for mut life in lifecycles {
+            let is_kind = !life.other_kinds.is_empty();
             let Some(create) = life.create.filter(|it| !self.findings.is_used(it)) else {
                 continue;
             };
             let origin = self.context.routes.of(create);
             let is_elsewhere = !origin.is_item() && origin.stem() != life.item.stem();
             let is_alternative = is_elsewhere && origin.has(Method::Get) && !create.deprecated;
-            if is_made && !is_alternative {
+            if is_made && !is_alternative && !is_kind {
                 continue;
             }
-            life.is_secondary = is_made;
-            if let Some(at) = self.attempt(&life) {
+            life.is_secondary = is_made || is_kind;
+            let twins = lifecycle::twins(self.context, life);
+            let made = Vec::from_iter(twins.iter().filter_map(|it| self.attempt(it)));
+            if let Some(&at) = made.first() {
                 self.by_path
                     .entry(self.found[at].item.clone())
                     .or_insert(at);

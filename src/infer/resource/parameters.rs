@@ -5,6 +5,7 @@ use std::ptr;
 use super::facts::Facts;
 use super::fields::{Fields, slot_named};
 use super::identity::{Bound, Keys};
+use super::lifecycle::{KeyPlace, key_place};
 use crate::infer::attribute::Slot;
 use crate::infer::call;
 use crate::infer::operation::parameter_name;
@@ -19,6 +20,7 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
     let is_by_id = (keys.fields.iter()).any(|key| fields.slots[key.slot].create.is_none());
     let Facts { life, bodies, .. } = facts;
     let later = [life.read, bodies.update_operation(), life.delete];
+    let key_in_delete = (life.delete).and_then(|it| key_place(facts.context, life.item, it));
     for operation in [facts.first].into_iter().chain(later.into_iter().flatten()) {
         let is_first = ptr::eq(operation, facts.first);
         for parameter in call::user_parameters(facts.context, operation) {
@@ -26,7 +28,8 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
             // An optional parameter counts only on the first write.
             let is_wanted =
                 parameter.required || (is_first && is_argument(facts, parameter, &name));
-            if is_wanted && all.iter().all(|it| it.name != name) {
+            let is_key = matches!(&key_in_delete, Some(KeyPlace::Query(it)) if *it == parameter.name);
+            if is_wanted && !is_key && all.iter().all(|it| it.name != name) {
                 all.push(Bound {
                     name,
                     attribute: attribute_for(facts, fields, keys, parameter, is_first),

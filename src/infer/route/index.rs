@@ -104,9 +104,9 @@ impl<'a> Routes<'a> {
         self.listed(self.by_stem.get(&outline(&route.segments)))
     }
 
-    /// The routes that add anything to this one, in the description's order.
-    pub fn under(&self, route: &Route) -> impl Iterator<Item = &Route<'a>> {
-        let start = outline(&route.segments) + "/";
+    /// The routes that add anything to this path, in the description's order.
+    pub fn under(&self, path: &[Segment]) -> impl Iterator<Item = &Route<'a>> {
+        let start = outline(path) + "/";
         let below = self.by_outline.range(start.clone()..);
         let below = below.take_while(|(path, _)| path.starts_with(&start));
         let mut places = Vec::from_iter(below.flat_map(|(_, places)| places));

@@ -35,13 +35,13 @@ impl<'a> Route<'a> {
         route
     }
 
-    /// The operation with this method, and a current one rather than a deprecated one.
+    /// The operation with this method: a current one if there is one, and one with no `#fragment`.
     pub fn get(&self, method: Method) -> Option<&'a Operation> {
         self.operations
             .iter()
             .copied()
             .filter(|operation| operation.method == method)
-            .min_by_key(|operation| operation.deprecated)
+            .min_by_key(|it| (it.deprecated, it.fragment().is_some()))
     }
 
     pub fn has(&self, method: Method) -> bool {

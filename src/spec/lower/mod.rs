@@ -1,5 +1,6 @@
 //! Takes each normalised part of a description through `openapiv3` into the plain [`Api`].
 
+mod links;
 mod operation;
 mod parameter;
 mod parts;

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use openapiv3 as v3;
 use serde_json::{Map, Value};
 
-use super::parameter;
 use super::parts::{example_text, schema_id};
+use super::{links, parameter};
 use crate::spec::node::{Flaw, Node};
 use crate::spec::normalise::{Normaliser, servers};
 use crate::spec::{Body, Content, Method, Operation, Response, Status, template};
@@ -39,6 +39,7 @@ pub(super) fn lower<'a>(
         deprecated: parsed.deprecated,
         body: parsed.request_body.and_then(body),
         responses: responses(parsed.responses),
+        links: links::all(&node),
         security: security.map(|it| it.into_keys().collect()).collect(),
         is_public: is_public(&node),
         servers: servers(node.or(item, "servers")),

@@ -88,6 +88,7 @@ impl<'a> Bodies<'a> {
             &bodies.read,
             &mut bodies.reasons,
         );
+        bodies.drop_other_kinds_fields(shapes, life);
         if bodies.create.is_opaque() {
             bodies.describe_opaque_create(context, life, first)?;
         }
@@ -105,6 +106,13 @@ impl<'a> Bodies<'a> {
 
     pub fn update_operation(&self) -> Option<&'a Operation> {
         self.update.as_ref().map(|update| update.operation)
+    }
+
+    /// The name by which an update on the collection says which object it changes.
+    pub fn natural_key(&self) -> Option<&str> {
+        let update = self.update.as_ref().filter(|it| it.is_on_collection)?;
+        let key = update::natural_key(&self.create.payload, &update.request.payload, &self.read)?;
+        Some(&key.name)
     }
 
     pub fn list_operation(&self) -> Option<&'a Operation> {
@@ -126,7 +134,7 @@ impl<'a> Bodies<'a> {
             };
             return Ok(list.listing.element.clone());
         };
-        if self.create.encoding != Encoding::Bare
+        if !matches!(self.create.encoding, Encoding::Bare | Encoding::Bytes)
             && let Some(media_type) = payload::non_json_answer(shapes, get)
         {
             fail!(
@@ -232,6 +240,19 @@ impl<'a> Bodies<'a> {
         }
     }
 
+    /// A shared update describes every kind at once.
+    fn drop_other_kinds_fields(&mut self, shapes: &Shapes<'a>, life: &Lifecycle) {
+        let others = life.other_kinds.iter();
+        let others = Vec::from_iter(others.filter_map(|it| payload::request(shapes, it).ok()));
+        let is_kept = |field: &Field| {
+            let has_it = |request: &Request| request.payload.field(&field.name).is_some();
+            field.required || has_it(&self.create) || !others.iter().any(has_it)
+        };
+        if let Some(update) = &mut self.update {
+            update.request.payload.fields.retain(is_kept);
+        }
+    }
+
     /// Opens the read's object, such as `spec`, that holds most of what create takes where the top
     /// holds less of it.
     fn lift_written_part(&mut self, shapes: &Shapes) {
@@ -295,7 +316,7 @@ impl<'a> Bodies<'a> {
         let is_own_path = life
             .create
             .is_none_or(|it| ptr::eq(context.routes.of(it), life.item));
-        self.is_bare = is_own_path && !self.read_known && life.read.is_some();
+        self.is_bare = (is_own_path || may_be_object) && !self.read_known && life.read.is_some();
         if self.is_bare || (is_own_path && may_be_object) {
             return Ok(());
         }

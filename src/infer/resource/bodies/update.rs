@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::Encoding;
 
+use crate::infer::call;
 use crate::infer::context::Context;
 use crate::infer::operation::purpose;
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::resource::lifecycle::Lifecycle;
 use crate::infer::shape::Field;
-use crate::infer::vocabulary::ONLY_FIELDS;
+use crate::infer::vocabulary::{NATURAL_KEYS, ONLY_FIELDS};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, fold};
 
@@ -19,6 +20,8 @@ pub struct Update<'a> {
     pub request: Request<'a>,
     /// Its path does not say which object it changes.
     pub is_on_collection: bool,
+    /// It is the create, with this query parameter turned on.
+    pub switch: Option<&'a str>,
 }
 
 /// The update that can change the most of what `create` takes; on a tie, PATCH.
@@ -86,7 +89,12 @@ fn as_update<'a>(
     }
     let written = &request.payload;
     let is_on_collection = context.routes.of(operation).segments.len() < life.item.segments.len();
-    let is_bulk = || written.is_batch() || written.shared(read) * 2 < read.fields.len().max(1);
+    let is_create = life.create.is_some_and(|it| ptr::eq(it, operation));
+    let switch = call::upsert_switch(context, operation).filter(|_| is_create && is_on_collection);
+    let is_bulk = || {
+        let is_partial = written.shared(read) * 2 < read.fields.len().max(1);
+        written.is_batch() || (is_partial && natural_key(create, written, read).is_none())
+    };
     let is_unrelated = || {
         [create, read, written]
             .iter()
@@ -100,7 +108,17 @@ fn as_update<'a>(
         operation,
         request,
         is_on_collection,
+        switch: switch.map(|it| it.name.as_str()),
     })
+}
+
+/// The field by which an update on the collection may name its object, in place of the id.
+pub fn natural_key<'p>(create: &Payload, update: &'p Payload, read: &Payload) -> Option<&'p Field> {
+    let required = |payload: &Payload, name| payload.field(name).is_some_and(|it| it.required);
+    let mut names = NATURAL_KEYS.split_ascii_whitespace();
+    let name =
+        names.find(|it| required(create, it) && required(update, it) && read.field(it).is_some())?;
+    update.field(name)
 }
 
 /// How many of create's fields an update can change.

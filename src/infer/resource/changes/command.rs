@@ -61,6 +61,13 @@ pub fn of_item<'a>(facts: &Facts<'a, '_>) -> Vec<Command<'a>> {
     all
 }
 
+/// The resource's own update, unless its path does not say which object it changes.
+pub fn of_update<'a>(facts: &Facts<'a, '_>) -> Option<Command<'a>> {
+    let (item, bodies) = (facts.life.item, &facts.bodies);
+    let update = bodies.update.as_ref().filter(|it| !it.is_on_collection)?;
+    of_operation(facts.context, item, update.operation, &bodies.read).pop()
+}
+
 /// Those below any item. `object` is what a read of that returns.
 pub fn under<'a>(
     context: &Context<'a>,
@@ -72,7 +79,7 @@ pub fn under<'a>(
         let words = added.iter().take_while(|it| it.is_word()).count();
         (1..=MAX_WORDS).contains(&words) && added.len() <= words + 1
     };
-    let routes = context.routes.under(item).filter(is_near);
+    let routes = context.routes.under(&item.segments).filter(is_near);
     let writes = routes.flat_map(|route| {
         let methods = [Method::Put, Method::Patch, Method::Post, Method::Delete];
         let writes = methods.into_iter().filter_map(|it| route.get(it));

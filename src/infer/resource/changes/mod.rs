@@ -51,6 +51,7 @@ pub fn find<'a, 'c>(
     switches::find(&mut finder, &commands);
     members::find(&mut finder, &commands);
     setters::find(&mut finder, &commands, Certainty::Likely);
+    setters::flattened(&mut finder);
     foreign::find(&mut finder);
     Changes {
         notes: finder.notes(&commands),

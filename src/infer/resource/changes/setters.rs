@@ -2,7 +2,7 @@
 
 use tfgen_runtime::rest::model::{Change, Encoding, Method};
 
-use super::command::Command;
+use super::command::{self, Command};
 use super::finder::{Draft, Finder, Standing, slot_ref};
 use super::names::{fits, has_name_of, is_about, is_named};
 use super::verb::Kind;
@@ -44,6 +44,35 @@ pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>], certa
         if (verb.kind == Kind::Set && is_its_turn) || gives {
             let _ = finder.attempt(|finder| rename(finder, command))
                 || finder.attempt(|finder| setter(finder, command, commands));
+        }
+    }
+}
+
+/// An object that create nests, where the resource's own update takes its fields flat.
+pub fn flattened(finder: &mut Finder) {
+    let (Some(command), bodies) = (command::of_update(finder.facts), &finder.facts.bodies) else {
+        return;
+    };
+    for (at, standing) in finder.open() {
+        // A read that shows a field both inside the object and beside it shows two things.
+        let shown = finder.slot(at).read.as_ref();
+        let is_free = |it: &&Field| {
+            let is_inside = shown.is_some_and(|object| finder.shapes.inside(object, &it.name).is_some());
+            bodies.create.payload.field(&it.name).is_none()
+                && !is_id(&it.name)
+                && !(is_inside && bodies.read.field(&it.name).is_some())
+        };
+        let flat = Vec::from_iter(command.fields.iter().filter(is_free).cloned());
+        let is_telling = |tie: &Tie| tie.fields.iter().any(|it| !among(&it.name, COMMON_FIELDS));
+        let is_fixed = standing == Standing::Fixed && finder.shape(at).is_record();
+        if is_fixed && let Some(tie) = spread(finder, at, &flat, false).filter(is_telling) {
+            finder.attempt(|finder| {
+                let mut change = Change::new().attributes(&[&slot_ref(at)]);
+                let mut draft = finder.draft(&command, &[]);
+                put(&mut draft, &tie);
+                change.call = Some(finder.complete(draft, &mut change, false)?);
+                Some((change, vec![tie.written()]))
+            });
         }
     }
 }

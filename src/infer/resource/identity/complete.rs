@@ -101,10 +101,15 @@ fn fit_key(
     let is_computed = presence == Presence::Computed;
     attribute.replace = !is_computed && !renames;
     if is_on_collection && slot.update.is_none() {
-        fail!(
-            "identity",
-            "its update is on the collection, and the body has no `{name}`"
-        );
+        let key = facts.bodies.natural_key();
+        let Some(key) = key.and_then(|it| attributes.tree.get(it)) else {
+            fail!(
+                "identity",
+                "its update is on the collection, and the body has no `{name}`"
+            );
+        };
+        // Another value would name another object.
+        key.replace = true;
     }
     if is_computed && !can_learn(facts, slot) {
         fail!(
@@ -114,7 +119,7 @@ fn fit_key(
     }
     let sent = &mut attributes.always.update;
     if is_computed || !renames {
-        let is_wanted = facts.is_updated_by_put() || is_on_collection;
+        let is_wanted = facts.has_whole_update() || is_on_collection;
         let copy = slot.update.as_ref().filter(|it| it.required || is_wanted);
         sent.extend(repeated(facts.shapes, copy, name));
     }

@@ -17,7 +17,7 @@ use crate::infer::resource::lifecycle::is_keyed_collection;
 use crate::infer::route::Route;
 use crate::infer::shape::{Field, Source};
 use crate::report::Diagnostic;
-use crate::spec::Parameter;
+use crate::spec::{Link, Operation, Parameter};
 use crate::words::{fold, last_word};
 
 #[derive(Default)]
@@ -71,7 +71,8 @@ pub fn find<'a>(
             why
         } else {
             fields.lift(facts.shapes, &parameter_name(parameter));
-            let found = key_slot(facts, &mut fields.slots, parameter, is_own);
+            let found = linked_slot(facts, &mut fields.slots, parameter)
+                .or_else(|| key_slot(facts, &mut fields.slots, parameter, is_own));
             let Some((slot, why)) = found.filter(|(slot, _)| !keys.has(*slot)) else {
                 fail!(
                     "identity",
@@ -174,6 +175,31 @@ fn is_described_as_path(facts: &Facts, field: &Field) -> bool {
     let collection = fold(facts.life.item.last_word());
     let has = |key| about.contains(&format!("{collection}{key}"));
     has("/*") || has("/{")
+}
+
+/// The slot for the field of create's answer that a link hands to the item's parameter.
+fn linked_slot(
+    facts: &Facts,
+    slots: &mut Vec<Slot>,
+    parameter: &Parameter,
+) -> Option<(usize, String)> {
+    let (item, created) = (facts.life.item, &facts.bodies.created);
+    let is_to_item = |link: &&Link| {
+        let is_target = |it: &&Operation| it.id == link.target || it.key == link.target;
+        link.parameter == parameter.name && item.operations.iter().any(is_target)
+    };
+    let link = facts.first.links.iter().find(is_to_item)?;
+    let pointer = link.pointer.strip_prefix(&created.pointer)?;
+    let is_there = |it: &Field| it.pointer() == pointer && facts.shapes.of(it).form.is_scalar();
+    let field = created.fields.iter().find(|it| is_there(it));
+    let is_its = |slot: &Slot| {
+        slot.read.as_ref().is_some_and(is_there) || field.is_some_and(|it| *it.name == slot.name)
+    };
+    let at = slots.iter().position(is_its).or_else(|| {
+        slots.push(Slot::output(field?));
+        Some(slots.len() - 1)
+    })?;
+    Some((at, format!("`{}`: a link of create says so", slots[at].name)))
 }
 
 /// The slot for a parameter, and why: one that the bodies have, or else a new one from create's

@@ -2,8 +2,8 @@
 
 use std::ptr;
 
-use super::Lifecycle;
 use super::keyed::{is_keyed_collection, keyed_collection};
+use super::{Lifecycle, kinds, removal};
 use crate::infer::call;
 use crate::infer::context::Context;
 use crate::infer::key::is_id;
@@ -12,18 +12,20 @@ use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, Segment, below, is_lookup};
 use crate::infer::shape::Field;
 use crate::infer::vocabulary::{
-    ASSIGNED_KEYS, CHANGES, CREATE_PATHS, CREATES, DETAIL_PATHS, RUNS, SETS,
+    ASSIGNED_KEYS, CHANGES, CREATE_PATHS, CREATES, DETAIL_PATHS, QUERY_PATHS, RUNS, SETS,
 };
 use crate::spec::{Method, Operation};
 use crate::words::{among, has_word, is_plural, last_word, plural};
 
 /// The ways in which an item could be managed, best first.
 pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Lifecycle<'a, 'c>> {
+    let shared = kinds::shared_item(context, route);
     let get = context.routes.find(&route.segments, Method::Get);
     let item = Item {
         context,
         route,
-        get,
+        shared,
+        get: get.or_else(|| shared?.get(Method::Get)),
     };
     let (own_post, collection_post) = (item.own_post(), item.collection_post());
     let creating_post = own_post.filter(|post| {
@@ -45,6 +47,9 @@ pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Li
         collection_post.as_slice(),
         "POST on the collection creates it",
     );
+    let (stated, upserts): (Vec<_>, Vec<_>) = (upserts.into_iter())
+        .partition(|it| !nearby.is_empty() && !item.has_assigned_key() && only_creates(it));
+    add(&stated, "a write to its own path creates it");
     add(&nearby, "a POST beside the collection creates it");
     if !has_post && upserts.iter().all(|write| write.body.is_some()) {
         add(
@@ -54,6 +59,9 @@ pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Li
     }
     add(&upserts, "a write to its own path creates it");
     add(put.as_slice(), "PUT on the collection creates it");
+    if !has_post && (found.is_empty() || item.has_assigned_key()) {
+        found.splice(..0, item.kinds());
+    }
     found
 }
 
@@ -61,10 +69,30 @@ pub fn of_item<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Vec<Li
 struct Item<'a, 'c> {
     context: &'c Context<'a>,
     route: &'c Route<'a>,
+    /// The item of its family, if it is one kind of several.
+    shared: Option<&'c Route<'a>>,
     get: Option<&'a Operation>,
 }
 
 impl<'a, 'c> Item<'a, 'c> {
+    /// A lifecycle for each kind that has a create of its own.
+    fn kinds(&self) -> Vec<Lifecycle<'a, 'c>> {
+        let creates = kinds::creates(self.context, self.route);
+        let of_kind = |&create: &&'a Operation| {
+            let others = creates.iter().filter(|it| !ptr::eq(**it, create));
+            Some(Lifecycle {
+                other_kinds: others.copied().collect(),
+                ..self.lifecycle(create, "a POST under the collection creates this kind of it")?
+            })
+        };
+        creates.iter().filter_map(of_kind).collect()
+    }
+
+    fn has_assigned_key(&self) -> bool {
+        let key = path_parameters(self.route.operations[0]).pop();
+        key.is_some_and(|it| among(last_word(&parameter_name(it)), ASSIGNED_KEYS))
+    }
+
     /// The POST at a path, unless it only asks.
     fn post_at(&self, path: &[Segment<'a>]) -> Option<&'a Operation> {
         let routes = &self.context.routes;
@@ -124,9 +152,7 @@ impl<'a, 'c> Item<'a, 'c> {
         own_post: Option<&'a Operation>,
         collection_post: Option<&Operation>,
     ) -> Vec<&'a Operation> {
-        let key = path_parameters(self.route.operations[0]).pop();
-        let is_assigned =
-            key.is_some_and(|it| among(last_word(&parameter_name(it)), ASSIGNED_KEYS));
+        let is_assigned = self.has_assigned_key();
         let mut sure = Vec::new();
         let mut unsure = Vec::new();
         for write in own_post.into_iter().chain(self.route.get(Method::Put)) {
@@ -206,8 +232,12 @@ impl<'a, 'c> Item<'a, 'c> {
         let updates = self.updates(create);
         let delete = self
             .on_item(Method::Delete)
-            .or_else(|| self.below("delete", Method::Post));
-        if delete.is_none() && (updates.is_empty() || self.get.is_none() || origin.is_item()) {
+            .or_else(|| self.below("delete", Method::Post))
+            .or_else(|| self.shared?.get(Method::Delete))
+            .or_else(|| removal::on_collection(self.context, self.route));
+        let lists = self.lists(origin);
+        let is_shown = self.get.is_some() || !lists.is_empty();
+        if delete.is_none() && (updates.is_empty() || !is_shown || origin.is_item()) {
             return None;
         }
         let read = match self.get {
@@ -222,18 +252,17 @@ impl<'a, 'c> Item<'a, 'c> {
             None => self.details().or_else(|| self.read_elsewhere(create)),
         };
         Some(Lifecycle {
-            item: self.route,
             create: Some(create),
             read,
             updates,
             delete,
-            lists: self.lists(origin),
-            reason,
-            is_secondary: false,
+            lists,
+            ..Lifecycle::new(self.route, reason)
         })
     }
 
-    /// The writes on the item, or failing those, `…/update` and the writes on the collection.
+    /// The writes on the item, or failing those, `…/update`, the writes on the collection, and a
+    /// create that can be told to update.
     fn updates(&self, create: &'a Operation) -> Vec<&'a Operation> {
         let methods = [Method::Patch, Method::Put, Method::Post];
         let mut updates: Vec<_> = methods
@@ -260,12 +289,13 @@ impl<'a, 'c> Item<'a, 'c> {
                         .filter(|it| !ptr::eq(*it, create)),
                 );
             }
+            updates.extend(call::upsert_switch(self.context, create).map(|_| create));
         }
         updates
     }
 
     /// The GETs that may list it: where it is created, on its collection, and on that in the
-    /// plural.
+    /// plural. Then the POSTs such as `…/filter` that need no input.
     fn lists(&self, origin: &Route<'a>) -> Vec<&'a Operation> {
         let routes = &self.context.routes;
         let mut paths = vec![origin.stem(), self.route.stem()];
@@ -281,6 +311,13 @@ impl<'a, 'c> Item<'a, 'c> {
         if let [parent @ .., Segment::Word(word)] = self.route.stem() {
             lists.extend(routes.find(&below(parent, &plural(word)), Method::Get));
         }
+        let needs_input = |post: &Operation| {
+            payload::request(&self.context.shapes, post)
+                .map_or(true, |it| it.payload.fields.iter().any(|it| it.required))
+        };
+        let queries = QUERY_PATHS.split(' ').map(|it| below(self.route.stem(), it));
+        let posts = queries.filter_map(|it| routes.find(&it, Method::Post));
+        lists.extend(posts.filter(|it| is_query(routes.of(it), it) && !needs_input(it)));
         lists
     }
 

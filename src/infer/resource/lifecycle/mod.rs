@@ -2,17 +2,23 @@
 
 mod item;
 mod keyed;
+mod kinds;
+mod removal;
 mod singleton;
 mod stated;
+mod twins;
 
 pub use item::of_item;
 pub use keyed::is_keyed_collection;
+pub use removal::{KeyPlace, key_place};
 pub use singleton::of_singleton;
 pub use stated::{StatedOperation, StatedResource, Step, of_stated};
+pub use twins::twins;
 
 use crate::infer::route::Route;
 use crate::spec::Operation;
 
+#[derive(Clone)]
 pub struct Lifecycle<'a, 'c> {
     /// The path that addresses one object.
     pub item: &'c Route<'a>,
@@ -27,9 +33,29 @@ pub struct Lifecycle<'a, 'c> {
     pub reason: &'static str,
     /// The object has another resource, made at another path.
     pub is_secondary: bool,
+    /// The creates of the other kinds that share its read, update and delete.
+    pub other_kinds: Vec<&'a Operation>,
+    /// The `#fragment` that tells it from the other resources at its path.
+    pub fragment: Option<&'a str>,
 }
 
-impl<'a> Lifecycle<'a, '_> {
+impl<'a, 'c> Lifecycle<'a, 'c> {
+    /// One that has no operations yet.
+    pub fn new(item: &'c Route<'a>, reason: &'static str) -> Self {
+        Self {
+            item,
+            create: None,
+            read: None,
+            updates: Vec::new(),
+            delete: None,
+            lists: Vec::new(),
+            reason,
+            is_secondary: false,
+            other_kinds: Vec::new(),
+            fragment: None,
+        }
+    }
+
     /// The create, or a singleton's first update.
     pub fn first_write(&self) -> Option<&'a Operation> {
         self.create.or(self.updates.first().copied())

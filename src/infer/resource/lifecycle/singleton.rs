@@ -3,7 +3,7 @@
 use super::{Lifecycle, is_keyed_collection};
 use crate::infer::call;
 use crate::infer::context::Context;
-use crate::infer::operation::{has_status, is_query, is_verb, parameter_name, purpose};
+use crate::infer::operation::{has_status, is_query, is_verb, parameter_name, purpose, successes};
 use crate::infer::payload::{self, Payload};
 use crate::infer::route::{Route, is_noise};
 use crate::infer::shape::Form;
@@ -18,7 +18,9 @@ pub fn of_singleton<'a, 'c>(
     context: &'c Context<'a>,
     route: &'c Route<'a>,
 ) -> Option<Lifecycle<'a, 'c>> {
-    let get = route.get(Method::Get)?;
+    let Some(get) = route.get(Method::Get) else {
+        return as_listed(context, route);
+    };
     if !WRITES.iter().any(|&method| route.has(method)) {
         return None;
     }
@@ -41,6 +43,25 @@ pub fn of_singleton<'a, 'c>(
     candidate
         .as_created(&writes)
         .or_else(|| candidate.as_singleton(writes))
+}
+
+/// An item that nothing creates or reads, which its list shows and an update changes.
+fn as_listed<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Option<Lifecycle<'a, 'c>> {
+    let list = context.routes.find(route.stem(), Method::Get);
+    let list = list.filter(|_| route.own_parameters().len() == 1)?;
+    let element = payload::listing(context, list)?.element;
+    let sets_listed = |write: &&Operation| {
+        payload::request_like(&context.shapes, write, &route.noun, &element)
+            .is_ok_and(|it| !it.payload.is_batch() && it.payload.shared(&element) > 0)
+    };
+    let writes = [Method::Patch, Method::Put].map(|it| route.get(it));
+    let updates = Vec::from_iter(writes.into_iter().flatten().filter(sets_listed));
+    let reason = "it is listed and can be changed but not created, so it is a singleton";
+    (!updates.is_empty()).then(|| Lifecycle {
+        updates,
+        lists: vec![list],
+        ..Lifecycle::new(route, reason)
+    })
 }
 
 /// A path that can be read and written.
@@ -101,14 +122,8 @@ impl<'a, 'c> Candidate<'a, 'c> {
     /// A lifecycle that so far has only its read.
     fn lifecycle(&self, reason: &'static str) -> Lifecycle<'a, 'c> {
         Lifecycle {
-            item: self.route,
-            create: None,
             read: Some(self.get),
-            updates: Vec::new(),
-            delete: None,
-            lists: Vec::new(),
-            reason,
-            is_secondary: false,
+            ..Lifecycle::new(self.route, reason)
         }
     }
 
@@ -137,7 +152,7 @@ impl<'a, 'c> Candidate<'a, 'c> {
         }
         if self.read.fields.is_empty() {
             let can_be_post = self.is_settings || self.delete.is_some() || self.route.is_item();
-            return has_status(self.get, 200)
+            return (has_status(self.get, 200) || successes(self.get).next().is_none())
                 && !written.fields.is_empty()
                 && !self.is_list
                 && (!is_post || can_be_post);

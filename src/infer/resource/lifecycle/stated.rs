@@ -3,6 +3,7 @@
 use super::Lifecycle;
 use crate::fail;
 use crate::infer::context::Context;
+use crate::infer::operation::is_query;
 use crate::report::{Diagnostic, Place};
 use crate::spec::{Api, Method, Operation};
 
@@ -52,6 +53,7 @@ pub fn of_stated<'a, 'c>(
         };
         // A refresh must change nothing, and a GET cannot be trusted to write.
         let (fits, methods) = match (step, operation.method) {
+            (Step::List, _) if is_query(context.routes.of(operation), operation) => (true, ""),
             (Step::Read | Step::List, method) => (method == Method::Get, "GET"),
             (Step::Delete, Method::Delete) | (_, Method::Post | Method::Put | Method::Patch) => {
                 (true, "")
@@ -77,13 +79,11 @@ pub fn of_stated<'a, 'c>(
         );
     };
     Ok(Lifecycle {
-        item,
         create,
         read,
         updates: Vec::from_iter(update),
         delete,
         lists: Vec::from_iter(list),
-        reason: "its operations are stated",
-        is_secondary: false,
+        ..Lifecycle::new(item, "its operations are stated")
     })
 }
