@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::model::{Attribute, Model, Presence, Provider};
+use tfgen_runtime::rest::model::{Attribute, Change, Model, Presence, Provider};
 
 use crate::catalog::{self, Entry, TypeKind, entries};
 use crate::config::{self, yaml};
@@ -83,8 +83,42 @@ impl<'a> Inspection<'a> {
             json["identity"] = json!(resource.identity);
         }
         json["operations"] = self.index.of_type(entry).into_iter().collect();
+        if let Some(resource) = entry.resource() {
+            json["changes"] = resource
+                .changes
+                .iter()
+                .map(|it| self.change_json(it))
+                .collect();
+        }
+        for (key, call) in self.others(entry) {
+            match &mut json[key] {
+                Json::Array(all) => all.push(call.into()),
+                none => *none = json!([call]),
+            }
+        }
         json["reasons"] = json!(self.reasons(entry));
         json
+    }
+
+    fn change_json(&self, change: &Change) -> Json {
+        let mut json = json!({"attributes": change.attributes});
+        for (key, call) in change.calls() {
+            json[key] = self.index.of(call).into();
+        }
+        json
+    }
+
+    /// The further calls that are not changes, each with its key.
+    fn others(&self, entry: Entry<'_>) -> Vec<(String, String)> {
+        let keyed = |(pointer, call): (String, _)| {
+            let key = pointer.split('/').nth(1).filter(|it| *it != "changes")?;
+            Some((key.to_owned(), self.index.of(call)))
+        };
+        entry
+            .further_calls()
+            .into_iter()
+            .filter_map(keyed)
+            .collect()
     }
 
     fn explanation(&self, entry: Entry<'_>) -> Option<&Explanation> {
@@ -135,8 +169,18 @@ impl<'a> Inspection<'a> {
     fn entry_text(&self, entry: Entry<'_>, lines: &mut Vec<String>) {
         let name = entry.full_name(&self.resolved.model);
         lines.push(format!("{} {name}", entry.kind().noun()));
-        for (step, call) in self.index.of_type(entry) {
+        for (step, call) in self
+            .index
+            .of_type(entry)
+            .into_iter()
+            .chain(self.others(entry))
+        {
             lines.push(format!("  {step:<9} {call}"));
+        }
+        for change in entry.resource().iter().flat_map(|it| &it.changes) {
+            let calls = Vec::from_iter(change.calls().map(|(_, it)| self.index.of(it)));
+            let attributes = change.attributes.join(", ");
+            lines.push(format!("  change    {attributes}: {}", calls.join(", ")));
         }
         if let Some(resource) = entry.resource().filter(|it| !it.identity.is_empty()) {
             lines.push(format!("  identity  {}", resource.identity.join("/")));
@@ -169,6 +213,8 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             (it.presence == Presence::Computed, "computed"),
             (it.replace, "replace"),
             (it.update_only, "update-only"),
+            (it.modifier, "modifier"),
+            (it.file, "file"),
             (it.unreturned, "unreturned"),
             (it.sensitive, "sensitive"),
             (it.write_only, "write-only"),

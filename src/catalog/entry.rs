@@ -180,6 +180,39 @@ impl<'a> Entry<'a> {
         self.call_keys().into_iter().filter_map(present).collect()
     }
 
+    /// The calls that it has besides, each with its JSON pointer in the type.
+    pub fn further_calls(&self) -> Vec<(String, &'a Call)> {
+        let resource = match self.definition {
+            Definition::Resource(it) => it,
+            Definition::DataSource(it) => {
+                return Vec::from_iter(it.search.iter().map(|it| ("/search".into(), it)));
+            }
+            _ => return Vec::new(),
+        };
+        let mut all = Vec::new();
+        for (at, change) in resource.changes.iter().enumerate() {
+            all.extend(
+                change
+                    .calls()
+                    .map(|(key, it)| (format!("/changes/{at}/{key}"), it)),
+            );
+        }
+        let reads = resource.reads.iter().enumerate();
+        all.extend(reads.map(|(at, it)| (format!("/reads/{at}/call"), &it.call)));
+        for (key, calls) in [
+            ("after_create", &resource.after_create),
+            ("before_delete", &resource.before_delete),
+        ] {
+            all.extend(
+                calls
+                    .iter()
+                    .enumerate()
+                    .map(|(at, it)| (format!("/{key}/{at}"), it)),
+            );
+        }
+        all
+    }
+
     /// Each key that can hold a call in this kind of type, with its call.
     pub fn call_keys(&self) -> Vec<(&'static str, Option<&'a Call>)> {
         match self.definition {

@@ -11,6 +11,7 @@ use tfgen_runtime::rest::model::Model;
 use super::format::{Definitions, Format};
 use super::keys::{FORMAT_VERSION, Input, Test};
 use super::origins::Origins;
+use super::polls::Polls;
 use super::reader::Reader;
 use super::record::read_field;
 use crate::document::Document;
@@ -104,8 +105,10 @@ impl Config {
             prefix: format!("{}_", model.provider.name),
             ..Reader::new(self.place(""))
         };
+        let polls = Polls::of(model);
         model.read(&self.tree, &mut reader);
         Diagnostic::refuse(reader.errors)?;
+        polls.lend(model, &self.tree);
         Ok(reader.origins)
     }
 

@@ -7,6 +7,7 @@ mod hint;
 mod keys;
 mod named;
 mod origins;
+mod polls;
 mod reader;
 mod record;
 pub mod yaml;

@@ -24,6 +24,9 @@ pub(super) trait Record: Fields + Default + PartialEq {
     /// Prepares for the keys in `map`, before any of them is read.
     fn prepare(&mut self, _map: &Map<String, Json>, _reader: &mut Reader) {}
 
+    /// Draws the consequences of the keys in `map`, once all of them are read.
+    fn finish(&mut self, _map: &Map<String, Json>) {}
+
     fn keys() -> impl Iterator<Item = &'static Key<Self>> {
         Self::KEYS.iter().copied().flatten().chain(Self::DIRECTIVES)
     }
@@ -130,6 +133,7 @@ impl<T: Record> Format for T {
                 reader.at(key.name, |reader| (key.read)(self, json, reader));
             }
         }
+        self.finish(map);
     }
 
     fn schema(definitions: &mut Definitions) -> Json {

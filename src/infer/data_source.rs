@@ -159,7 +159,9 @@ impl<'a> Candidate<'a, '_> {
             tree.add_all(&mut slots);
             explanation.because("it answers with one object");
             let search = self.search();
-            if let Some((call, names)) = search.and_then(|it| it.add(&mut tree, &source.read, &slots)) {
+            if let Some((call, names)) =
+                search.and_then(|it| it.add(&mut tree, &source.read, &slots))
+            {
                 let names = names.join("` or `");
                 explanation.because(format!("`{call}` finds it by `{names}`"));
                 source.search = Some(call);
@@ -179,7 +181,11 @@ impl<'a> Candidate<'a, '_> {
         let (context, read) = (self.context, self.operation);
         let list = (self.resource_read().and_then(|it| it.list))
             .or_else(|| context.routes.find(self.route.stem(), Method::Get))?;
-        self.route.is_item().then_some(Search { context, read, list })
+        self.route.is_item().then_some(Search {
+            context,
+            read,
+            list,
+        })
     }
 
     fn outputs(&self, object: &Payload) -> Vec<Slot> {

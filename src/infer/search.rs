@@ -22,8 +22,17 @@ impl<'a> Search<'a, '_> {
     /// The call that lists, if the elements have the read's key and a name. It makes both optional.
     ///
     /// `bound` is the read's call, and `outputs` are the attributes that are no parameters of it.
-    pub fn add(&self, tree: &mut Tree, bound: &Call, outputs: &[Slot]) -> Option<(Call, Vec<String>)> {
-        let Self { context, read, list } = *self;
+    pub fn add(
+        &self,
+        tree: &mut Tree,
+        bound: &Call,
+        outputs: &[Slot],
+    ) -> Option<(Call, Vec<String>)> {
+        let Self {
+            context,
+            read,
+            list,
+        } = *self;
         let listing = payload::listing(context, list)?;
         let attribute = |name: &str| bound.params.get(name).cloned().unwrap_or(name.into());
         let mut parents = path_parameters(read);
@@ -31,10 +40,19 @@ impl<'a> Search<'a, '_> {
         let elements = Vec::from_iter(listing.element.fields.iter().map(Slot::output));
         let noun = &context.routes.of(read).noun;
         let own = attribute(&key.name);
-        let found = || Some(key::Search::new(&context.shapes, &elements, key, noun).best()?.slot);
-        let key_field = elements[elements.iter().position(|it| it.name == own).or_else(found)?]
-            .read
-            .clone()?;
+        let found = || {
+            Some(
+                key::Search::new(&context.shapes, &elements, key, noun)
+                    .best()?
+                    .slot,
+            )
+        };
+        let key_field = elements[elements
+            .iter()
+            .position(|it| it.name == own)
+            .or_else(found)?]
+        .read
+        .clone()?;
         let mut names = self.names(&listing, tree, outputs);
         names.retain(|it| *it != *key_field.name);
 
@@ -64,12 +82,17 @@ impl<'a> Search<'a, '_> {
     fn names(&self, listing: &Listing<'a>, tree: &mut Tree, outputs: &[Slot]) -> Vec<String> {
         let is_listed = |slot: &&Slot| {
             let listed = listing.element.field(&slot.name);
-            listed.zip(slot.read.as_ref()).is_some_and(|(listed, read)| {
-                listed.field == read.field && self.context.shapes.of(read).form == Form::String
-            })
+            listed
+                .zip(slot.read.as_ref())
+                .is_some_and(|(listed, read)| {
+                    listed.field == read.field && self.context.shapes.of(read).form == Form::String
+                })
         };
         let named = SEARCH_KEYS.split(' ').filter_map(|name| {
-            let slot = outputs.iter().find(|it| it.name == name).filter(is_listed)?;
+            let slot = outputs
+                .iter()
+                .find(|it| it.name == name)
+                .filter(is_listed)?;
             (!tree.get(name)?.sensitive).then(|| slot.name.clone())
         });
         named.collect()

@@ -1,5 +1,6 @@
 //! Takes a request to its route.
 
+use std::cmp::Reverse;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value as Json, json};
@@ -51,11 +52,27 @@ impl<'a> Mock<'a> {
     pub(super) fn respond(&self, request: &Request) -> Answer {
         let (method, path) = (request.method().as_str(), request.uri().path());
         let mut refusal = None;
+        let mut taken: Vec<Input> = Vec::new();
         for (route, values) in self.routes.matching(method, path) {
-            match Input::read(request, route, values) {
-                Ok(input) => return objects::handle(&self.routes, &input, &mut self.store()),
-                Err(error) => refusal = refusal.or_else(|| Some(error.answer(route))),
+            if taken
+                .first()
+                .is_none_or(|first| first.route.is_twin_of(route))
+            {
+                match Input::read(request, route, values) {
+                    Ok(input) => taken.push(input),
+                    Err(error) => refusal = refusal.or_else(|| Some(error.answer(route))),
+                }
             }
+        }
+        // Of paths that differ in a fragment, the one whose schema knows most of the body comes first.
+        taken
+            .sort_by_cached_key(|it| Reverse((it.body.to_string().len(), it.route.has_fragment())));
+        for input in taken {
+            let answer = objects::handle(&self.routes, &input, &mut self.store());
+            if answer.status() != 404 {
+                return answer;
+            }
+            refusal = Some(answer);
         }
         refusal.unwrap_or_else(|| self.respond_off_route(method, path))
     }

@@ -33,6 +33,8 @@ pub(super) struct Handler {
     pub verb: Verb,
     /// Absent unless it is a write.
     pub effect: Option<Effect>,
+    /// The place among the resource's changes of the one whose call it is.
+    pub change: Option<usize>,
 }
 
 /// In the order in which an operation that has several is tried.
@@ -44,6 +46,8 @@ pub(super) enum Verb {
     Lookup,
     List,
     Delete,
+    /// A call of `changes`, or one around a create or a delete, which leaves the object as it is.
+    Further,
 }
 
 pub(super) struct Routes<'a> {
@@ -169,6 +173,16 @@ impl<'a> Route<'a> {
         }
     }
 
+    pub fn has_fragment(&self) -> bool {
+        self.described
+            .is_some_and(|it| it.operation.fragment().is_some())
+    }
+
+    /// Whether the two paths differ only in a `#fragment`.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.template == other.template && (self.has_fragment() || other.has_fragment())
+    }
+
     /// A schema of its description. Without one, any value will do.
     pub fn view(&self, schema: Option<SchemaId>) -> View<'a> {
         self.described.map(|it| it.view(schema)).unwrap_or_default()
@@ -194,6 +208,7 @@ fn handlers(resource: &Arc<Resource>) -> Vec<Handler> {
         call: call.clone(),
         verb,
         effect,
+        change: None,
     };
     let read = |call: &Call| match call.items {
         Some(_) => handler(call, Verb::List, None),
@@ -203,7 +218,22 @@ fn handlers(resource: &Arc<Resource>) -> Vec<Handler> {
     let mut all = Vec::from_iter(create.map(|it| handler(it, Verb::Create, Some(Effect::Create))));
     all.push(read(&resource.read));
     all.extend((resource.update.iter()).map(|it| handler(&it.call, Verb::Update, Some(it.effect))));
-    all.extend((resource.delete.iter()).map(|it| handler(it, Verb::Delete, None)));
+    let (before, delete) = resource.delete.split_at(resource.model.before_delete.len());
+    all.extend(delete.iter().map(|it| handler(it, Verb::Delete, None)));
+    all.extend(
+        resource
+            .reads
+            .iter()
+            .map(|it| handler(&it.call, Verb::Read, None)),
+    );
+    let around = resource.after_create.iter().chain(before);
+    all.extend(around.map(|it| handler(it, Verb::Further, None)));
+    for (at, change) in resource.changes.iter().enumerate() {
+        all.extend(change.calls().into_iter().map(|it| Handler {
+            change: Some(at),
+            ..handler(it, Verb::Further, None)
+        }));
+    }
     all.extend((resource.lookup.iter()).map(|it| handler(it, Verb::Lookup, None)));
     all.extend(resource.list.iter().map(read));
     all

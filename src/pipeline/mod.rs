@@ -133,10 +133,12 @@ fn infer(
 
 /// Every operation that the model calls, as `METHOD /path`.
 fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
-    let all = entries(model)
-        .into_iter()
-        .flat_map(|entry| index.of_type(entry));
-    all.map(|(_, operation)| operation).collect()
+    let mut all = BTreeSet::new();
+    for entry in entries(model) {
+        all.extend(index.of_type(entry).into_iter().map(|it| it.1));
+        all.extend(entry.further_calls().iter().map(|it| index.of(it.1)));
+    }
+    all
 }
 
 fn names_by_key(explanations: &Explanations) -> BTreeMap<String, String> {

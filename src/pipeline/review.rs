@@ -93,8 +93,12 @@ pub fn warn_of_unknown_operations(
         .collect();
     let outlines: BTreeSet<_> = known.iter().map(outline_of).collect();
     for entry in entries(model) {
-        for (step, call) in entry.calls() {
-            let pointer = child(&entry.pointer(), step);
+        let own = entry
+            .calls()
+            .into_iter()
+            .map(|(key, it)| (child("", key), it));
+        for (inside, call) in own.chain(entry.further_calls()) {
+            let pointer = entry.pointer() + &inside;
             let operation = call.to_string();
             let operation = operation.split('#').next().unwrap_or_default();
             if config.tree.pointer(&pointer).is_none() || outlines.contains(&outline_of(&operation))

@@ -34,7 +34,7 @@ impl Category {
     /// Its category, if an update can change it.
     pub fn of(node: &Node) -> Option<Self> {
         let model = &node.model;
-        if model.replace || model.parameter || model.deprecated || is_id(node) {
+        if model.replace || model.parameter || model.modifier || model.deprecated || is_id(node) {
             return None;
         }
         Some(match &model.kind {

@@ -1,7 +1,9 @@
 //! Finds the schemas that the create and the update give to an argument.
 
+use std::collections::HashMap;
+
 use serde_json::json;
-use tfgen_runtime::rest::resolved::{Field, Node, Resource, Shape};
+use tfgen_runtime::rest::resolved::{Change, Field, Node, Resource, Shape, Way};
 
 use crate::mock::Operations;
 use crate::spec::Type;
@@ -18,6 +20,8 @@ pub struct Slot<'a> {
 pub struct ObjectSchemas<'a> {
     create: BodySchema<'a>,
     update: BodySchema<'a>,
+    /// The arguments that have calls of their own, each with its schema there if that is known.
+    changed: HashMap<String, Option<View<'a>>>,
     /// A union was narrowed to one alternative.
     is_narrowed: bool,
 }
@@ -65,7 +69,14 @@ impl<'a> ObjectSchemas<'a> {
         ];
         let schemas = calls.map(|call| operations.body(call?));
         let wraps = calls.map(|call| call.map(|it| it.wrap.clone()).unwrap_or_default());
-        Self::new(schemas, wraps, &resource.root)
+        let mut bodies = Self::new(schemas, wraps, &resource.root);
+        for change in &resource.changes {
+            for node in change.root.declared() {
+                let schema = schema_in_change(change, node, operations);
+                bodies.changed.insert(node.name().to_owned(), schema);
+            }
+        }
+        bodies
     }
 
     /// Each union is narrowed to the alternative that the attributes of `owner` can write best.
@@ -91,6 +102,7 @@ impl<'a> ObjectSchemas<'a> {
         Self {
             create,
             update,
+            changed: HashMap::new(),
             is_narrowed,
         }
     }
@@ -109,14 +121,17 @@ impl<'a> ObjectSchemas<'a> {
         Slot {
             shape: node.shape(),
             create: is_created.then(|| self.create.schema_of(node)).flatten(),
-            update: is_updated.then(|| self.update.schema_of(node)).flatten(),
+            update: match self.changed.get(node.name()) {
+                Some(own) => own.clone(),
+                None => is_updated.then(|| self.update.schema_of(node)).flatten(),
+            },
         }
     }
 
     /// Whether it belongs to the chosen alternatives. Where there was no choice, it has to.
     pub fn takes(&self, node: &Node) -> bool {
         (node.model.update_only || self.create.takes(node, self.is_narrowed))
-            && self.update.takes(node, self.is_narrowed)
+            && (self.changed.contains_key(node.name()) || self.update.takes(node, self.is_narrowed))
     }
 
     /// Whether a schema requires it, given that the `sent` attributes are there.
@@ -125,6 +140,26 @@ impl<'a> ObjectSchemas<'a> {
         let is_supplied = is_live && !node.model.unreturned;
         self.create.requires(node, sent) || (!is_supplied && self.update.requires(node, sent))
     }
+}
+
+/// The schema that a setter's body gives an argument, in the alternative that takes its constants.
+fn schema_in_change<'a>(
+    change: &Change,
+    node: &Node,
+    operations: &Operations<'a>,
+) -> Option<View<'a>> {
+    let Way::Setter { write, .. } = &change.way else {
+        return None;
+    };
+    let call = &write.call;
+    let takes_constants = |view: &View<'_>| {
+        let mut constants = call.constants.iter();
+        constants.all(|(field, it)| view.at(field).is_none_or(|view| view.accepts(it)))
+    };
+    let alternatives = operations.body(call)?.alternatives().into_iter();
+    alternatives
+        .filter(takes_constants)
+        .find_map(|it| it.at(&node.update.under(&call.wrap)))
 }
 
 impl<'a> BodySchema<'a> {

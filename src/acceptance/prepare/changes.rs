@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
-use tfgen_runtime::rest::resolved::{Node, Resource};
+use tfgen_runtime::rest::resolved::{Change, Node, Resource};
 
 use super::choose::Chooser;
 use crate::acceptance::arguments::{Category, ObjectSchemas, Slot, keeps_mode};
@@ -64,7 +64,8 @@ fn candidates<'a>(
         let is_fixed = node.identity
             || node.is_bookkeeping()
             || test.create.contains_key(node.name())
-            || is_status(case.resource, node);
+            || is_status(case.resource, node)
+            || (case.resource.change_of(node)).is_some_and(Change::is_one_way);
         let is_free = match case.create.get(node.name()) {
             Some(json) => references(json).is_empty(),
             None => !node.model.variant && bodies.takes(node),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tfgen_runtime::SchemaKind;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
-use tfgen_runtime::rest::resolved::TIMEOUTS;
+use tfgen_runtime::rest::resolved::{FILE_DIGEST, FILE_PATH, TIMEOUTS};
 
 use super::checker::Checker;
 use super::names;
@@ -23,7 +23,7 @@ pub(super) fn of_type(checker: &mut Checker, at: &Place, entry: Entry) {
     check(checker, at, entry.attributes(), &reserved, is_stored);
 }
 
-/// Where the attributes are stored in state, a write-only one takes up three names.
+/// Where the attributes are stored in state, a write-only one or a file takes up three names.
 pub(super) fn check(
     checker: &mut Checker,
     at: &Place,
@@ -35,7 +35,11 @@ pub(super) fn check(
     for attribute in all {
         let at = at.child(&attribute.name);
         names::of_attribute(checker, &at, &attribute.name, reserved);
-        for suffix in name_suffixes(is_stored && attribute.write_only) {
+        let of_file = [FILE_PATH, FILE_DIGEST].iter().filter(|_| attribute.file);
+        for suffix in name_suffixes(is_stored && attribute.write_only)
+            .iter()
+            .chain(of_file)
+        {
             if let Some(name) = taken.replace(attribute.name.clone() + suffix) {
                 let message = format!("two attributes are called `{name}`");
                 checker.complain(&at, "duplicate-name", message, "");
@@ -64,6 +68,10 @@ fn keys(checker: &mut Checker, at: &Place, attribute: &Attribute) {
     }
     if attribute.write_only && attribute.presence == Presence::Computed {
         let message = "a computed attribute cannot be write-only";
+        checker.complain(at, "conflicting-keys", message, "");
+    }
+    if attribute.file && (*kind != Kind::String || attribute.presence == Presence::Computed) {
+        let message = "a file is an argument of the type `string`";
         checker.complain(at, "conflicting-keys", message, "");
     }
     if let Some(name) = &attribute.setting {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod calls;
+mod changes;
 mod checker;
 mod names;
 mod provider;

@@ -1,10 +1,10 @@
 //! Checks a type: its name, its parts, and the keys that only its kind has.
 
-use tfgen_runtime::rest::model::{Attribute, DataSource, Presence, Resource};
+use tfgen_runtime::rest::model::{self, Attribute, DataSource, Presence, Resource};
 use tfgen_runtime::rest::resolved::{Call, Template};
 
 use super::checker::Checker;
-use super::{attributes, calls, names};
+use super::{attributes, calls, changes, names};
 use crate::catalog::{Definition, Entry};
 use crate::report::Place;
 
@@ -22,7 +22,10 @@ pub(super) fn check(checker: &mut Checker, at: &Place, entry: Entry) {
     }
     match entry.definition {
         Definition::Resource(it) => resource(checker, at, it, &scope),
-        Definition::DataSource(it) => results(checker, &at.child("results"), it, &scope),
+        Definition::DataSource(it) => {
+            results(checker, &at.child("results"), it, &scope);
+            search(checker, &at.child("search"), it, &scope);
+        }
         Definition::EphemeralResource(it) => {
             if let Some(name) = &it.expires {
                 checker.attribute(&at.child("expires"), name, &scope);
@@ -48,6 +51,23 @@ fn results(checker: &mut Checker, at: &Place, source: &DataSource, scope: &[&Att
     }
 }
 
+fn search(checker: &mut Checker, at: &Place, source: &DataSource, scope: &[&Attribute]) {
+    let Some(search) = &source.search else { return };
+    calls::check(checker, at, &Call::new(search), scope, &[]);
+    require_items(checker, at, "search", search);
+    if source.results.is_some() || source.read.items.is_some() {
+        let message = "`search` goes with a `read` of one object, and no `results`";
+        checker.complain(at, "conflicting-keys", message, "");
+    }
+}
+
+fn require_items(checker: &mut Checker, at: &Place, key: &str, list: &model::Call) {
+    if list.items.is_none() {
+        let hint = "give a JSON pointer to the answer's array, or `\"\"` for the whole answer";
+        checker.complain(at, "missing-key", format!("`{key}` needs `items`"), hint);
+    }
+}
+
 fn resource(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&Attribute]) {
     if resource.create.is_none() && resource.update.is_none() {
         let message = "a resource needs `create` or `update`";
@@ -58,11 +78,10 @@ fn resource(checker: &mut Checker, at: &Place, resource: &Resource, scope: &[&At
     for name in Template::parse(resource.lock.as_deref().unwrap_or_default()).sources() {
         checker.source(&at.child("lock"), name, scope);
     }
-    if resource.list.as_ref().is_some_and(|it| it.items.is_none()) {
-        let hint = "give a JSON pointer to the answer's array, or `\"\"` for the whole answer";
-        let message = "`list` needs `items`";
-        checker.complain(&at.child("list"), "missing-key", message, hint);
+    if let Some(list) = &resource.list {
+        require_items(checker, &at.child("list"), "list", list);
     }
+    changes::check(checker, at, resource, scope);
     // What inference chose may name an attribute that tfgen.yaml removes, and then has no effect.
     if checker.is_stated(&at.child("unique")) {
         for name in &resource.unique {

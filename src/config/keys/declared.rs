@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{self, Attribute, Call, Kind, Method, Presence};
 
+use super::changes;
 use crate::config::format::{Format, read_new};
 use crate::config::named;
 use crate::config::reader::Reader;
@@ -39,6 +40,12 @@ macro_rules! keys {
             write: |it| (it.sensitive || it.write_only).then_some(it.sensitive.into()),
             schema: bool::schema,
             ..key!(sensitive, $meaning)
+        }]
+    };
+    (Resource.changes $_:ident $meaning:expr) => {
+        [Key {
+            read: changes::read,
+            ..key!(changes, $meaning)
         }]
     };
     (Call.method $($_:tt)*) => {

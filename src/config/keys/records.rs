@@ -7,6 +7,7 @@ use tfgen_runtime::rest::model::{
 };
 
 use super::declared::operation;
+use super::{changes, search};
 use crate::catalog::{Type, rename_attributes};
 use crate::config::format::Format;
 use crate::config::named;
@@ -51,8 +52,18 @@ macro_rules! types {
 
 types! {
     Action "action" ["invoke"];
-    DataSource "data_source" ["read"];
     EphemeralResource "ephemeral_resource" ["open"];
+}
+
+impl Record for DataSource {
+    const NAME: &str = "data_source";
+    const REQUIRED: &[&str] = &["read"];
+    const DIRECTIVES: &[Key<Self>] = &named::directives();
+
+    fn prepare(&mut self, map: &Map<String, Json>, reader: &mut Reader) {
+        named::rename_in_type(self, map, reader);
+        search::drop_if_overridden(self, map);
+    }
 }
 
 impl Record for Resource {
@@ -68,6 +79,11 @@ impl Record for Resource {
             rename_attributes(listing.parts(), &renames);
             *list = listing.read;
         }
+    }
+
+    fn finish(&mut self, map: &Map<String, Json>) {
+        changes::prune(self, map);
+        changes::drop_idle_modifiers(self, map);
     }
 }
 

@@ -106,7 +106,9 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &m
 pub fn propose(facts: &Facts) -> Proposal {
     let &Facts { context, life, .. } = facts;
     let origin = context.routes.of(facts.first);
-    let is_shared = |read: &Route| life.item.stem().len() > read.stem().len() && life.item.stem().starts_with(read.stem());
+    let is_shared = |read: &Route| {
+        life.item.stem().len() > read.stem().len() && life.item.stem().starts_with(read.stem())
+    };
     let mut proposal = match life.read.map(|read| context.routes.of(read)) {
         _ if life.is_secondary => Proposal::new(context, origin).with_owner(),
         Some(read) if read.is_item() && !is_shared(read) => Proposal::new(context, read),

@@ -28,7 +28,8 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
             // An optional parameter counts only on the first write.
             let is_wanted =
                 parameter.required || (is_first && is_argument(facts, parameter, &name));
-            let is_key = matches!(&key_in_delete, Some(KeyPlace::Query(it)) if *it == parameter.name);
+            let is_key =
+                matches!(&key_in_delete, Some(KeyPlace::Query(it)) if *it == parameter.name);
             if is_wanted && !is_key && all.iter().all(|it| it.name != name) {
                 all.push(Bound {
                     name,

@@ -70,7 +70,7 @@ fn toggle(key: &str) -> Option<Toggle> {
 }
 
 /// The call with each placeholder named after its source, since its own name is never sent.
-fn without_params(mut call: Call) -> Call {
+pub(super) fn without_params(mut call: Call) -> Call {
     let params = std::mem::take(&mut call.params);
     let others = call.query.values_mut().chain(call.headers.values_mut());
     for text in others.chain(&mut call.server).chain([&mut call.path]) {

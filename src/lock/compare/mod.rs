@@ -3,6 +3,7 @@
 mod attributes;
 mod calls;
 mod conversion;
+mod further;
 mod keys;
 mod limits;
 mod notes;

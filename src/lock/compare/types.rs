@@ -4,7 +4,7 @@ use tfgen_runtime::rest::model::{Resource, Upgrade};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::notes::{DEPRECATED, Notes};
-use super::{attributes, calls, keys};
+use super::{attributes, calls, further, keys};
 use crate::catalog::{Definition, Entry, TypeKind, entries, parts_mut, rename_attributes};
 use crate::config::Origins;
 use crate::document::child;
@@ -56,7 +56,10 @@ fn other_keys(old: Entry, new: Entry, notes: &mut Notes) {
     use Definition::{Action, DataSource, EphemeralResource, Resource};
     calls::compare(old, new, notes);
     let changes = match (old.definition, new.definition) {
-        (Resource(old), Resource(new)) => keys::changes("", old, new),
+        (Resource(old), Resource(new)) => {
+            further::compare(old, new, notes);
+            keys::changes("", old, new)
+        }
         (DataSource(old), DataSource(new)) => keys::changes("", old, new),
         (EphemeralResource(old), EphemeralResource(new)) => keys::changes("", old, new),
         (Action(old), Action(new)) => keys::changes("", old, new),

@@ -23,7 +23,7 @@ pub(super) struct Handling<'a> {
 impl Handling<'_> {
     pub fn create(&mut self) -> Result<u64, Refusal> {
         let (described, call) = (self.input.route.described, &self.handler.call);
-        if described.is_none() && call.model.encoding != Encoding::Bare {
+        if described.is_none() && !matches!(call.model.encoding, Encoding::Bare | Encoding::Bytes) {
             check_against_model(self.handler, self.input)?;
         }
         let mut object = self.empty(keys_of(self.handler, self.input))?;

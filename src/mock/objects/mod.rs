@@ -1,8 +1,9 @@
 //! What each operation does to the objects.
 //!
-//! `create` makes an object, `computed` gives it what a server would, and `write` carries a
-//! request's fields into it.
+//! `create` makes an object, `computed` gives it what a server would, and `write` and `change`
+//! carry a request's fields into it.
 
+mod change;
 mod computed;
 mod create;
 mod write;
@@ -26,7 +27,26 @@ pub(super) fn handle(routes: &Routes<'_>, input: &Input<'_>, store: &mut Store) 
     let route = input.route;
     let mut missing = None;
     let is_listed = route.handlers.iter().any(|it| it.verb == Verb::List);
-    for handler @ Handler { resource, call, .. } in &route.handlers {
+    let is_meant = |it: &&Handler| it.verb != Verb::Further || change::is_meant(&it.call, input);
+    let handlers = Vec::from_iter(route.handlers.iter().filter(is_meant));
+    // One call may be a child resource's write, and change an argument of its parent.
+    let mut changed = None;
+    for &handler in handlers.iter().filter(|it| it.verb == Verb::Further) {
+        let mut handling = Handling {
+            routes,
+            handler,
+            input,
+            store,
+        };
+        match handling.run() {
+            Ok(answer) => changed = Some(answer),
+            Err(refusal) if refusal.status == 404 => missing = Some(refusal),
+            Err(refusal) => return refusal.answer(route),
+        }
+    }
+    for &handler @ Handler { resource, call, .. } in
+        handlers.iter().filter(|it| it.verb != Verb::Further)
+    {
         // One GET may be a singleton's read and another resource's list.
         if is_listed
             && handler.verb == Verb::Read
@@ -45,6 +65,9 @@ pub(super) fn handle(routes: &Routes<'_>, input: &Input<'_>, store: &mut Store) 
             Err(refusal) if refusal.status == 404 => missing = Some(refusal),
             Err(refusal) => return refusal.answer(route),
         }
+    }
+    if let Some(answer) = changed {
+        return answer;
     }
     match (&route.poll, missing) {
         (Some(poll), _) => {
@@ -65,7 +88,7 @@ impl Handling<'_> {
             Verb::Create => self.create()?,
             _ => self.find_or_assume()?,
         };
-        if handler.verb == Verb::Update {
+        if handler.verb == Verb::Update || handler.change.is_some() {
             self.update(serial)?;
         }
         let object = self.store.objects[&serial].clone();
@@ -117,7 +140,14 @@ impl Handling<'_> {
             if let Some(id) = text_of(&id) {
                 self.store.operations.insert(id, json!(object.own_key()));
             }
-            content.set(field, id);
+            content.set(
+                field,
+                if field.has_wildcard() {
+                    json!([id])
+                } else {
+                    id
+                },
+            );
         }
     }
 
@@ -125,10 +155,13 @@ impl Handling<'_> {
     fn update(&mut self, serial: u64) -> Result<(), Refusal> {
         let before = self.store.objects[&serial].clone();
         let mut object = before.clone();
-        write(self.handler, self.input, &mut object);
-        for (node, _) in self.handler.written() {
-            if node.identity
-                && object.get(&node.read) != before.get(&node.read)
+        let Handler { resource, call, .. } = self.handler;
+        match self.handler.change {
+            Some(at) => change::apply(&resource.changes[at], call, self.input, &mut object),
+            None => write(self.handler, self.input, &mut object),
+        }
+        for node in resource.identity().filter(|it| !it.is_output()) {
+            if object.get(&node.read) != before.get(&node.read)
                 && let Some(key) = object.get(&node.read).and_then(text_of)
             {
                 object.keys.insert(node.name().to_owned(), key);

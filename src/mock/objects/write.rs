@@ -11,7 +11,10 @@ use crate::text::text_of;
 use crate::values::View;
 
 pub(super) fn write(handler: &Handler, input: &Input<'_>, object: &mut Object) {
-    if handler.call.model.encoding == Encoding::Bare {
+    if matches!(
+        handler.call.model.encoding,
+        Encoding::Bare | Encoding::Bytes
+    ) {
         return write_bare(handler, input, object);
     }
     let is_patch = handler.call.model.encoding == Encoding::JsonPatch
@@ -45,7 +48,8 @@ pub(super) fn keys_of(handler: &Handler, input: &Input<'_>) -> Keys {
         let Handler { call, verb, .. } = handler;
         let always = call.always.iter().filter(|it| it.source == node.name());
         let renamed = always.filter_map(|it| it.field.as_ref());
-        let mut fields = renamed.chain([write_field(node, *verb)]);
+        let own = (*verb != Verb::Further).then(|| write_field(node, *verb));
+        let mut fields = renamed.chain(own);
         if let Some(key) = fields.find_map(|it| text_of(it.under(&call.wrap).get(&input.body)?)) {
             keys.entry(node.name().to_owned()).or_insert(key);
         }
@@ -57,7 +61,18 @@ impl Handler {
     /// The arguments that this call's body may hold, each with its field there.
     pub fn written(&self) -> impl Iterator<Item = (&Node, &Field)> {
         let is_renamed = |it: &Node| self.verb == Verb::Update && it.model.update_field.is_some();
-        let all = self.resource.root.arguments();
+        let is_anothers = |it: &Node| {
+            let change = self
+                .resource
+                .change_of(it)
+                .filter(|_| self.verb == Verb::Update);
+            it.model.modifier || change.is_some_and(|it| !it.is_fallback)
+        };
+        let all = self
+            .resource
+            .root
+            .arguments()
+            .filter(move |it| !is_anothers(it));
         let in_body = all.filter(move |it| !it.model.parameter || is_renamed(it));
         in_body.map(|it| (it, write_field(it, self.verb)))
     }
@@ -110,7 +125,7 @@ fn reset(handler: &Handler, object: &mut Object) {
 }
 
 /// A written value, with the fields inside it named as reads name them.
-fn translated(node: &Node, json: &Json, verb: Verb) -> Json {
+pub(super) fn translated(node: &Node, json: &Json, verb: Verb) -> Json {
     let spread = write_field(node, verb).spread(json);
     let mut json = spread.unwrap_or_else(|| json.clone());
     let objects: Vec<_> = match (&node.model.kind, &mut json) {

@@ -26,7 +26,11 @@ fn of_link(link: &Node) -> Vec<Link> {
         Some(Link {
             target: target.clone(),
             parameter: name.strip_prefix("path.").unwrap_or(name).into(),
-            pointer: value.value.as_str()?.strip_prefix("$response.body#")?.into(),
+            pointer: value
+                .value
+                .as_str()?
+                .strip_prefix("$response.body#")?
+                .into(),
         })
     };
     let parameters = link.entries_of("parameters").into_iter();

@@ -11,7 +11,7 @@ pub use update::Update;
 use super::lifecycle::Lifecycle;
 use crate::fail;
 use crate::infer::context::Context;
-use crate::infer::operation::requires_body;
+use crate::infer::operation::{has_status, requires_body};
 use crate::infer::payload::{self, Listing, Payload, Request};
 use crate::infer::route::Segment;
 use crate::infer::shape::{Field, Form, Shapes, shared};
@@ -316,7 +316,9 @@ impl<'a> Bodies<'a> {
         let is_own_path = life
             .create
             .is_none_or(|it| ptr::eq(context.routes.of(it), life.item));
-        self.is_bare = (is_own_path || may_be_object) && !self.read_known && life.read.is_some();
+        // The id in the answer to slow work may be the job's, and no field could tell.
+        let is_free_form = may_be_object && !has_status(first, 202);
+        self.is_bare = (is_own_path || is_free_form) && !self.read_known && life.read.is_some();
         if self.is_bare || (is_own_path && may_be_object) {
             return Ok(());
         }

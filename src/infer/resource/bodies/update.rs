@@ -116,8 +116,8 @@ fn as_update<'a>(
 pub fn natural_key<'p>(create: &Payload, update: &'p Payload, read: &Payload) -> Option<&'p Field> {
     let required = |payload: &Payload, name| payload.field(name).is_some_and(|it| it.required);
     let mut names = NATURAL_KEYS.split_ascii_whitespace();
-    let name =
-        names.find(|it| required(create, it) && required(update, it) && read.field(it).is_some())?;
+    let name = names
+        .find(|it| required(create, it) && required(update, it) && read.field(it).is_some())?;
     update.field(name)
 }
 

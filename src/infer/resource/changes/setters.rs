@@ -57,7 +57,8 @@ pub fn flattened(finder: &mut Finder) {
         // A read that shows a field both inside the object and beside it shows two things.
         let shown = finder.slot(at).read.as_ref();
         let is_free = |it: &&Field| {
-            let is_inside = shown.is_some_and(|object| finder.shapes.inside(object, &it.name).is_some());
+            let is_inside =
+                shown.is_some_and(|object| finder.shapes.inside(object, &it.name).is_some());
             bodies.create.payload.field(&it.name).is_none()
                 && !is_id(&it.name)
                 && !(is_inside && bodies.read.field(&it.name).is_some())

@@ -199,7 +199,10 @@ fn linked_slot(
         slots.push(Slot::output(field?));
         Some(slots.len() - 1)
     })?;
-    Some((at, format!("`{}`: a link of create says so", slots[at].name)))
+    Some((
+        at,
+        format!("`{}`: a link of create says so", slots[at].name),
+    ))
 }
 
 /// The slot for a parameter, and why: one that the bodies have, or else a new one from create's

@@ -82,7 +82,10 @@ impl<'a, 'c> Item<'a, 'c> {
             let others = creates.iter().filter(|it| !ptr::eq(**it, create));
             Some(Lifecycle {
                 other_kinds: others.copied().collect(),
-                ..self.lifecycle(create, "a POST under the collection creates this kind of it")?
+                ..self.lifecycle(
+                    create,
+                    "a POST under the collection creates this kind of it",
+                )?
             })
         };
         creates.iter().filter_map(of_kind).collect()
@@ -235,9 +238,7 @@ impl<'a, 'c> Item<'a, 'c> {
             .or_else(|| self.below("delete", Method::Post))
             .or_else(|| self.shared?.get(Method::Delete))
             .or_else(|| removal::on_collection(self.context, self.route));
-        let lists = self.lists(origin);
-        let is_shown = self.get.is_some() || !lists.is_empty();
-        if delete.is_none() && (updates.is_empty() || !is_shown || origin.is_item()) {
+        if delete.is_none() && (updates.is_empty() || self.get.is_none() || origin.is_item()) {
             return None;
         }
         let read = match self.get {
@@ -256,7 +257,7 @@ impl<'a, 'c> Item<'a, 'c> {
             read,
             updates,
             delete,
-            lists,
+            lists: self.lists(origin),
             ..Lifecycle::new(self.route, reason)
         })
     }
@@ -315,7 +316,9 @@ impl<'a, 'c> Item<'a, 'c> {
             payload::request(&self.context.shapes, post)
                 .map_or(true, |it| it.payload.fields.iter().any(|it| it.required))
         };
-        let queries = QUERY_PATHS.split(' ').map(|it| below(self.route.stem(), it));
+        let queries = QUERY_PATHS
+            .split(' ')
+            .map(|it| below(self.route.stem(), it));
         let posts = queries.filter_map(|it| routes.find(&it, Method::Post));
         lists.extend(posts.filter(|it| is_query(routes.of(it), it) && !needs_input(it)));
         lists

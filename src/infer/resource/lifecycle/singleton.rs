@@ -47,8 +47,12 @@ pub fn of_singleton<'a, 'c>(
 
 /// An item that nothing creates or reads, which its list shows and an update changes.
 fn as_listed<'a, 'c>(context: &'c Context<'a>, route: &'c Route<'a>) -> Option<Lifecycle<'a, 'c>> {
-    let list = context.routes.find(route.stem(), Method::Get);
-    let list = list.filter(|_| route.own_parameters().len() == 1)?;
+    let on_collection = |method| context.routes.find(route.stem(), method);
+    let comes_and_goes = on_collection(Method::Post).is_some() || route.has(Method::Delete);
+    if route.own_parameters().len() != 1 || comes_and_goes {
+        return None;
+    }
+    let list = on_collection(Method::Get)?;
     let element = payload::listing(context, list)?.element;
     let sets_listed = |write: &&Operation| {
         payload::request_like(&context.shapes, write, &route.noun, &element)
