@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use tfgen_runtime::rest::model::Presence;
-use tfgen_runtime::rest::resolved::{Bounds, Form, Node, WRITE_ONLY};
+use tfgen_runtime::rest::resolved::{Bounds, FILE_PATH, Form, Node, WRITE_ONLY};
 use tfgen_runtime::{Attribute, Nesting, Type};
 
 use super::markdown::{code, inline};
@@ -85,6 +85,12 @@ fn rules(node: &Node) -> Vec<String> {
     if it.replace {
         rules.push("Changing it replaces the object.".into());
     }
+    if it.modifier {
+        rules.push("It only says how another argument is changed, and changes nothing by itself.".into());
+    }
+    if it.file {
+        rules.push(format!("To upload a file from disk, set `{}{FILE_PATH}` instead.", it.name));
+    }
     rules
 }
 
@@ -110,5 +116,5 @@ fn write_only_note(node: &Node) -> Option<String> {
 /// The schema cannot require what an import cannot read, though a new object needs it.
 fn is_needed_to_create(node: &Node) -> bool {
     let it = &node.model;
-    it.presence == Presence::Required && !it.write_only && it.setting.is_none()
+    it.presence == Presence::Required && !it.write_only && !it.file && it.setting.is_none()
 }

@@ -55,7 +55,7 @@ impl Example {
                 Presence::Required => true,
                 _ if mode.requires(node) => true,
                 _ if !mode.has(node) => false,
-                _ if !it.deprecated && !it.sensitive && has_valid_example(it) => {
+                _ if !it.deprecated && !it.modifier && !it.sensitive && has_valid_example(it) => {
                     optional += 1;
                     optional <= OPTIONAL_SHOWN
                 }

@@ -1,6 +1,7 @@
 //! The registry's documentation: a page and an example for the provider and for each type.
 
 mod attribute;
+mod calls;
 mod example;
 mod import;
 mod markdown;
@@ -72,13 +73,15 @@ struct Topic {
 impl Topic {
     fn of_type(model: &Model, entry: Entry) -> Result<Self> {
         let name = entry.full_name(model);
+        let root = entry.root();
+        let mut shown = root.clone();
         let (keyword, schema, ending) = match entry.definition {
             Definition::Resource(it) => (
                 "resource",
                 schema::resource(it),
-                import::section(&name, it)?,
+                calls::changes(it) + &import::section(&name, it)?,
             ),
-            Definition::DataSource(it) => ("data", schema::data_source(it), String::new()),
+            Definition::DataSource(it) => ("data", schema::data_source(it), calls::search(it, &mut shown)),
             Definition::EphemeralResource(it) => (
                 "ephemeral",
                 schema::ephemeral_resource(it),
@@ -90,8 +93,7 @@ impl Topic {
             Definition::Resource(_) => Example::new(&name),
             _ => Example::new(&format!("{keyword}_{}", entry.name)),
         };
-        let root = entry.root();
-        let arguments = example.arguments(&root);
+        let arguments = example.arguments(&shown);
         let header = format!("{keyword} \"{name}\" \"example\"");
         let block = match entry.definition {
             Definition::Action(_) => hcl::block(&header, &[], config_block(&arguments).as_slice()),

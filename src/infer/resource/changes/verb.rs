@@ -2,7 +2,7 @@
 
 use crate::infer::operation::purpose;
 use crate::infer::vocabulary::{
-    ADDS, DISCARDS, JOINS, LOGIN_PARTS, REMOVES, RESHAPES, SAYS_DISCARDS, SETTERS, VERBS,
+    ADDS, DISCARDS, JOINS, LOGIN_PARTS, REMOVES, RESHAPES, ROTATES, SAYS_DISCARDS, SETTERS, VERBS,
 };
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, has_word, is_plural, last_word, singular};
@@ -52,8 +52,10 @@ impl Verb {
             _ => &subject,
         };
         let word = at.map_or("", |at| all[at]);
+        let rotates = among(word, ROTATES) && has_word(subject, LOGIN_PARTS);
+        let kind = kind_of(word).or(rotates.then_some(Kind::Set));
         Self {
-            kind: unless_harmless(kind_of(word).unwrap_or(Kind::Other), subject),
+            kind: unless_harmless(kind.unwrap_or(Kind::Other), subject),
             word: word.to_owned(),
             is_said: at.is_some(),
             subject: subject.to_owned(),
@@ -72,6 +74,7 @@ impl Verb {
         verb.kind = match (operation.method, said) {
             (Method::Delete, _) | (_, Some(Kind::Remove)) => Kind::Remove,
             _ if summarised == Some(Kind::Discard) || prose.says(SAYS_DISCARDS) => Kind::Discard,
+            (Method::Put | Method::Patch, Some(Kind::Other)) if words.is_empty() => Kind::Set,
             (_, Some(kind)) => kind,
             (Method::Post, None) if is_collection => Kind::Add,
             (Method::Put, None) if has_key && operation.body.is_none() => Kind::Add,
