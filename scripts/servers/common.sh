@@ -4,7 +4,7 @@
 #
 #   spec.json   the description that the server serves
 #   env         `export` lines with the settings of a provider that is named after the server
-#   pid         the process to kill when you are done
+#   pid         the processes to kill when you are done, one on each line
 #
 # Status 69 means that the server could not be installed on this machine.
 set -euo pipefail
@@ -47,19 +47,23 @@ install_once() {
 
 from_conda() {
     # The lock is the one that the tests take, since installations share a package cache.
-    flock "$tools/micromamba.lock" micromamba create --quiet --yes --channel conda-forge --prefix "$tool" "$1"
+    flock "$tools/micromamba.lock" micromamba create --quiet --yes --channel conda-forge --prefix "$tool" "$@"
 }
 
 logged() {
     "$@" </dev/null >>"$state/server.log" 2>&1 || fail "set-up failed; see $state/server.log"
 }
 
-# Starts the server's command. Until `finish`, a failure stops it again.
+free_port() {
+    python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+}
+
+# Starts one of the server's processes. Until `finish`, a failure stops them all again.
 start() {
     "$@" </dev/null >>"$state/server.log" 2>&1 &
     pid=$!
-    echo "$pid" >"$state/pid"
-    trap 'kill "$pid" 2>/dev/null; tail -n 30 "$state/server.log" >&2' EXIT
+    echo "$pid" >>"$state/pid"
+    trap 'xargs kill <"$state/pid" 2>/dev/null; tail -n 30 "$state/server.log" >&2' EXIT
 }
 
 # Waits until a request with these arguments of curl succeeds.

@@ -25,7 +25,7 @@ libraries=$(echo "$tool"/usr/lib/*-linux-gnu)
 python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.stdin.read())' \
     "$data/pdns.db" <"$tool/usr/share/pdns-backend-sqlite3/schema/schema.sqlite3.sql"
 # DNS cannot be switched off, so it gets a free port.
-dns_port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+dns_port=$(free_port)
 # A relative folder keeps the control socket's path short.
 cd "$data" || exit
 start env LD_LIBRARY_PATH="$libraries" "$tool/usr/sbin/pdns_server" --no-config --module-dir="$libraries/pdns" \

@@ -137,7 +137,11 @@ pub(crate) fn decode_answer(root: &Node, call: &Call, payload: &Payload<'_>) -> 
         let Some((node, json)) = values.next().zip(json) else {
             return Value::Null;
         };
-        return Value::object([(node.name(), decode(node.shape(), json))]);
+        // A key that the server chooses lies inside a free-form object.
+        let keys = root.children_where(|child| child.identity && child.is_output());
+        let keys = keys.filter_map(|key| Some((key, key.answer()?.get(json)?)));
+        let all = keys.chain([(node, json)]);
+        return Value::object(all.map(|(node, json)| (node.name(), decode(node.shape(), json))));
     }
     match payload.json() {
         Some(Json::Array(elements)) if elements.len() == 1 => object(root, &elements[0]),
