@@ -3,21 +3,14 @@
 use serde_json::json;
 
 use super::{Scenario, widget};
-use crate::rest::model::Call;
-use crate::rest::resolved::{self, Effect, Write};
+use crate::rest::model::{Call, Change};
 
 /// A widget whose `size` is changed by a call of its own.
 fn resizable() -> Scenario {
-    let model = widget(|a| _ = a.integer("size"));
-    let mut resource = resolved::Resource::new("t_widget", model);
-    resource.update[0].arguments.retain(|name| name != "size");
-    resource.update.push(Write {
-        call: resolved::Call::new(&Call::post("/widgets/{id}/resize")),
-        effect: Effect::Partial,
-        arguments: vec!["size".into()],
-    });
+    let resize = Change::new().call(Call::post("/widgets/{id}/resize"));
+    let model = widget(|a| _ = a.integer("size")).change(resize.attributes(&["size"]));
     let shown = json!({"id": "1", "name": "a", "size": 1});
-    Scenario::resolved(resource).created(json!({"name": "a", "size": 1}), shown)
+    Scenario::new(model).created(json!({"name": "a", "size": 1}), shown)
 }
 
 #[test]
@@ -55,7 +48,7 @@ fn a_later_write_that_is_refused_fails_the_update() {
         POST /widgets/1/resize {"size": 2} -> 402"#;
     let outcome = it.apply(json!({"name": "b", "size": 2}), script);
     outcome.reports("POST /widgets/1/resize failed with 402 Payment Required");
-    assert_eq!(it.state()["size"], 1);
+    assert_eq!(it.state(), json!({"id": "1", "name": "b", "size": 1}));
 }
 
 #[test]
