@@ -14,8 +14,12 @@ use crate::rest::resolved::{Call, Field, Parameter};
 /// The body as a tree, if there is to be one.
 pub(super) fn assemble(call: &Call, entries: &[Entry]) -> Option<Json> {
     let (base, constants) = (&call.wrap, call.constants.iter().cloned());
+    let is_file = |entry: &&Entry| entry.value.as_ref().is_some_and(Upload::is_token);
+    let is_one_file =
+        call.model.encoding == Encoding::Bytes && entries.iter().any(|it| is_file(&it));
     let sent = entries
         .iter()
+        .filter(|entry| !is_one_file || is_file(entry))
         .filter_map(|entry| Some((entry.field.clone(), entry.value.clone()?)));
     let mut fields = constants.chain(sent).peekable();
     let bodiless = [Method::Get, Method::Head, Method::Delete].contains(&call.model.method);

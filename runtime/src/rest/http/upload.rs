@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rustls::crypto::aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256;
 use serde_json::Value as Json;
 
+use crate::rest::model::Encoding;
+
 const PREFIX: &str = "tfgen-file:";
 
 /// The media types that servers check uploads against, by the ending of a file's name.
@@ -53,8 +55,35 @@ impl Upload {
     }
 
     /// The one of `all` that `json` stands for.
-    pub(super) fn find<'a>(all: &'a [Self], json: &Json) -> Option<&'a Self> {
+    pub fn find<'a>(all: &'a [Self], json: &Json) -> Option<&'a Self> {
         all.iter().find(|it| *json == it.token)
+    }
+
+    pub(super) fn is_token(json: &Json) -> bool {
+        json.as_str().is_some_and(|it| it.starts_with(PREFIX))
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        str::from_utf8(&self.bytes).ok()
+    }
+
+    /// Puts each file's text in the place of its token, wherever `body` cannot take bytes. `None` if
+    /// there is a token that no text can stand for.
+    pub fn inline(all: &[Self], encoding: Encoding, body: &mut Json) -> Option<()> {
+        let inline = |json| Self::inline(all, Encoding::Json, json);
+        let is_file = |json: &Json| Self::find(all, json).is_some();
+        match body {
+            _ if all.is_empty() || (encoding == Encoding::Bytes && is_file(body)) => Some(()),
+            Json::Object(fields) => (fields.values_mut())
+                .filter(|it| encoding != Encoding::Multipart || !is_file(it))
+                .try_for_each(inline),
+            Json::Array(elements) => elements.iter_mut().try_for_each(inline),
+            _ if Self::is_token(body) => {
+                *body = Self::find(all, body)?.text()?.into();
+                Some(())
+            }
+            _ => Some(()),
+        }
     }
 
     pub(super) fn media_type(&self) -> &'static str {

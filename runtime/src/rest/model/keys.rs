@@ -145,6 +145,7 @@ macro_rules! method {
     ($record:ident $key:ident [$name:ident $($_:ident)?] $verb:literal ($($arguments:tt)*) |$field:ident| $body:expr) => {
         #[doc = concat!($verb, " `", stringify!($key), "`.")]
         #[must_use]
+        #[allow(clippy::should_implement_trait, reason = "it has the name of its key")]
         pub fn $name(mut self, $($arguments)*) -> Self {
             let $field = &mut self.$key;
             $body;

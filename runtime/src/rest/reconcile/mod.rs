@@ -41,7 +41,7 @@ pub(crate) use pairing::satisfied;
 pub(crate) use private::{Fingerprint, Omissions, Origin, Private, sparse};
 pub(crate) use screen::{Screen, Withheld};
 pub(crate) use secrets::{secrets, without_masks, without_secrets};
-pub(crate) use stored::Stored;
+pub(crate) use stored::{Stored, other_than};
 pub(crate) use tree::object;
 pub(crate) use unwritten::Unwritten;
 pub(crate) use versions::{AfterWrite, BeforeWrite, Change};

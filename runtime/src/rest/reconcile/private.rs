@@ -71,6 +71,11 @@ pub(crate) struct Private {
     /// Top-level arguments that have drifted since they were last written, and that calls of their
     /// own may be unable to put back.
     pub edited: BTreeSet<String>,
+    /// Top-level arguments that the calls after a create did not get to write. State has them as
+    /// planned all the same, until it is next used.
+    pub unsent: BTreeSet<String>,
+    /// The elements that those calls did add.
+    pub partly_sent: Attributes,
     pub fingerprint: Fingerprint,
     /// What the object was called before, by attribute, for children that have yet to follow.
     pub former_names: BTreeMap<String, Vec<String>>,
@@ -180,6 +185,8 @@ impl Private {
             followers: plain!(part("followers")),
             drifted: plain!(part("drifted")),
             edited: plain!(part("edited")),
+            unsent: plain!(part("unsent")),
+            partly_sent: attributes("partly_sent"),
             fingerprint: Fingerprint::from_json(part("fingerprint")),
             former_names: plain!(part("former_names")),
             list_refusal: part("list_refusal")
@@ -220,12 +227,14 @@ impl Private {
             ("origin", json!(origin)),
             ("other_address", attributes(&self.other_address)),
             ("outlines", json!(self.outlines)),
+            ("partly_sent", attributes(&self.partly_sent)),
             ("screened", json!(self.screened)),
             ("secrets", json!(self.secrets)),
             ("spelling_echoes", attributes(&self.spelling_echoes)),
             ("spellings", attributes(&self.spellings)),
             ("strays", json!(self.strays)),
             ("tfgen", json!(FORMAT)),
+            ("unsent", json!(self.unsent)),
             (upgrade::VERSION, json!(version)),
             ("withheld", json!(self.withheld)),
         ];

@@ -4,7 +4,7 @@ use super::compare::{equivalent, same};
 use super::private::{Attributes, Origin, Private};
 use super::secrets::comparable;
 use crate::Value;
-use crate::rest::resolved::Node;
+use crate::rest::resolved::{FILE_DIGEST, Form, Node};
 use crate::value::normalize;
 
 /// All that is stored about one object.
@@ -46,6 +46,27 @@ impl Stored {
         }
     }
 
+    /// Takes out of state what a create did not get to write, so that a plan shows it.
+    pub fn show_unsent(&mut self, root: &Node) {
+        let Self { state, private } = self;
+        let mut partly_sent = std::mem::take(&mut private.partly_sent);
+        for node in std::mem::take(&mut private.unsent)
+            .iter()
+            .filter_map(|it| root.child(it))
+        {
+            let name = node.name();
+            let value = (partly_sent.remove(name)).unwrap_or_else(|| other_than(node, state));
+            if value.is_null() {
+                private.marks.remove(name);
+            }
+            if node.model.file {
+                state.set(format!("{name}{FILE_DIGEST}"), Value::Null);
+            }
+            private.echoes.remove(name);
+            state.set(name, value);
+        }
+    }
+
     /// What the server last said.
     pub fn echo(&self, root: &Node) -> Value {
         overlay(comparable(root.shape(), &self.state), &self.private.echoes)
@@ -67,6 +88,15 @@ impl Stored {
         let entry = |child: &Node| (child.name().to_owned(), echo.get(child.name()).clone());
         self.private.echoes = differing.map(entry).collect();
         self.private.has_exact_blanks = root.children.iter().any(has_nullable);
+    }
+}
+
+/// What an argument has before it is first written as `planned`. Only another version sends a
+/// write-only value, even where the user gives none.
+pub(crate) fn other_than(node: &Node, planned: &Value) -> Value {
+    match node.form == Form::Version && planned.get(node.name()).is_null() {
+        true => 0.into(),
+        false => Value::Null,
     }
 }
 

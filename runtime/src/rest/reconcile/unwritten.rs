@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::plan::{as_configured, to_write};
-use super::{Change, Private};
+use super::tree::rewrite;
+use super::{Change, Private, same, without_secrets};
 use crate::rest::resolved::Node;
 use crate::value::Value;
 
@@ -28,10 +29,18 @@ impl Part {
 }
 
 impl Unwritten {
-    /// All that `change` has to write. What the server is to decide is no part of that.
+    /// All that `change` has to write. What the server is to decide is no part of that, at any depth.
     pub fn new(root: &Node, change: Change<'_>) -> Self {
-        let names = to_write(root, change).map(Node::name);
-        let names = names.filter(|name| !change.planned.get(name).is_unknown());
+        let [planned, prior] = [change.planned, change.prior].map(|object| {
+            rewrite(root.shape(), object, &mut |node, _| {
+                node.is_output().then_some(Value::Null)
+            })
+        });
+        let differs = |node: &&Node| {
+            let [planned, prior] = [&planned, &prior].map(|it| it.get(node.name()));
+            !planned.is_unknown() && planned != prior && !same(node.shape(), planned, prior)
+        };
+        let names = to_write(root, change).filter(differs).map(Node::name);
         Self(
             names
                 .map(|it| (it.into(), change.prior.get(it).clone()))
@@ -51,6 +60,18 @@ impl Unwritten {
     pub fn finish(&mut self, nodes: &[&Node]) {
         for node in nodes {
             self.0.remove(node.name());
+        }
+    }
+
+    /// Notes what is left, for a state that has to show it as written.
+    pub fn note(&self, root: &Node, private: &mut Private) {
+        for node in self.nodes(root) {
+            let mut value = without_secrets(node.shape(), &self.0[node.name()]);
+            value.null_unknowns();
+            private.unsent.insert(node.name().to_owned());
+            if value.as_list().is_some() && !node.is_secret() {
+                private.partly_sent.insert(node.name().to_owned(), value);
+            }
         }
     }
 

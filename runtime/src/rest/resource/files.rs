@@ -9,6 +9,7 @@ use std::path::Path;
 
 use crate::rest::http::Upload;
 use crate::rest::resolved::{FILE_DIGEST, FILE_PATH, Node};
+use crate::rest::session::Session;
 use crate::{AttributePath, Context, Diagnostic, Result, Value};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -70,6 +71,35 @@ impl Files<'_> {
             uploads.extend(upload);
         }
         Ok(Loaded { config, uploads })
+    }
+
+    /// Gives `session` the files that were `planned`, and returns `config` as the engine takes it.
+    pub fn open(
+        &self,
+        session: &mut Session<'_>,
+        config: &Value,
+        planned: &Value,
+    ) -> Result<Value> {
+        let mut config = config.clone();
+        // At apply, the configuration no longer reflects `ignore_changes`.
+        for name in self.names().flat_map(|[name, path, _]| [name, path]) {
+            if planned.get(&name).is_known() {
+                config.set(&name, planned.get(&name));
+            }
+        }
+        let Loaded { config, uploads } = self.load(&config, IfMissing::Fail)?;
+        for node in self
+            .0
+            .arguments()
+            .filter(|it| it.model.file && it.is_secret())
+        {
+            let token = config.get(node.name()).to_json();
+            if let Some(text) = Upload::find(&uploads, &token).and_then(Upload::text) {
+                session.hide_secrets(self.0, &Value::object([(node.name(), text.trim())]));
+            }
+        }
+        session.uploads = uploads;
+        Ok(config)
     }
 
     /// A state or a plan as the engine takes it.

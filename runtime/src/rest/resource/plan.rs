@@ -76,15 +76,10 @@ pub(super) async fn update<'a>(
         report_lacking(context, root, change);
     }
     let moves = !create_only.changed.is_empty();
-    let state = if moves || needs_write {
-        outputs::with_unknown(
-            root,
-            change,
-            &prior.private,
-            resource.model.mutable_identity,
-        )
-    } else {
-        planned.clone()
+    let (private, is_mutable) = (&prior.private, resource.model.mutable_identity);
+    let state = match moves || needs_write {
+        true => outputs::with_unknown(root, change, private, is_mutable),
+        false => planned.clone(),
     };
     renames::record(&client.run, resource, change.planning(&state));
     Ok((state, Vec::new()))

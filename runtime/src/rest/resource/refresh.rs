@@ -8,7 +8,7 @@ use super::remote::Remote;
 use super::{renames, warnings};
 use crate::Result;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
-use crate::rest::resolved::Node;
+use crate::rest::resolved::{Node, Resource};
 use crate::rest::stateless;
 
 /// How many more reads may show that a new order is only the server's shuffling.
@@ -18,6 +18,7 @@ const SHUFFLE_READS: usize = 5;
 pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<Option<Stored>> {
     let (resource, before) = (remote.resource, stored.address());
     let (root, diagnose) = (&resource.root, |failure| remote.session.diagnose(failure));
+    stored.show_unsent(root);
     let found = presence::find(remote, &Known::of(resource, &stored)).await;
     let read = match found.map_err(diagnose)? {
         Presence::Here(read) => read,
@@ -62,13 +63,7 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
         shuffled.extend(refresh::reordered_between(root, &object, &again.object));
         outcome = refresh::refresh(root, &stored, &object, &shuffled);
     }
-    let one_way = resource.changes.iter().filter(|it| it.is_one_way());
-    for name in one_way.flat_map(|it| it.root.declared()).map(Node::name) {
-        let is_written = stored.private.origin == Origin::Written;
-        if is_written && outcome.stored.state.get(name) != stored.state.get(name) {
-            outcome.stored.private.edited.insert(name.to_owned());
-        }
-    }
+    note_edits(resource, &stored, &mut outcome.stored);
     for path in &outcome.screened {
         remote.session.context.report(stateless::screened(path));
     }
@@ -79,4 +74,15 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
         &mut outcome.stored,
     );
     Ok(Some(outcome.stored))
+}
+
+/// Notes drift that no call may be able to undo, so that a plan does not replace the object for it.
+fn note_edits(resource: &Resource, before: &Stored, after: &mut Stored) {
+    let is_written = before.private.origin == Origin::Written;
+    let one_way = resource.changes.iter().filter(|it| it.is_one_way());
+    for name in one_way.flat_map(|it| it.root.declared()).map(Node::name) {
+        if is_written && after.state.get(name) != before.state.get(name) {
+            after.private.edited.insert(name.to_owned());
+        }
+    }
 }

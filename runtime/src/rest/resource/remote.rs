@@ -93,7 +93,13 @@ impl<'a> Remote<'a> {
                     let json = session.body(call, response)?;
                     decode_answer(part, call, &Payload::find(part, &json, &call.unwrap))
                 }
-                response => return Err(session.refusal(&response)),
+                // Its status is not the object's, of which a refusal could be taken to speak.
+                response => {
+                    return Err(Failure {
+                        status: None,
+                        ..session.refusal(&response)
+                    });
+                }
             };
             for name in part.declared().map(Node::name) {
                 read.object.set(name, shown.get(name));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
-use super::files::{Files, IfMissing, Loaded};
+use super::files::{Files, IfMissing};
 use super::identity::Identity;
 use super::known::Known;
 use super::remote::Remote;
@@ -139,7 +139,11 @@ impl crate::Resource<Client> for RestResource {
             return Ok(());
         }
         let config = files.load(&request.config, IfMissing::Fail)?.config;
-        let mut prior = self.load(&request.prior)?;
+        let (root, mut prior) = (&self.resource.root, self.load(&request.prior)?);
+        for node in prior.private.unsent.iter().filter_map(|it| root.child(it)) {
+            context.report(warnings::unsent(node));
+        }
+        prior.show_unsent(root);
         prior.state = files.inward(&prior.state);
         let remote = |planned: &Value| self.remote(context, "update", &[planned]);
         let (planned, replace) =
@@ -162,9 +166,8 @@ impl crate::Resource<Client> for RestResource {
     ) -> Result<Instance, ApplyError> {
         let (files, as_planned) = (self.files(), &request.planned.state);
         let mut remote = self.remote(context, "create", &[as_planned, &request.config])?;
-        let Loaded { config, uploads } = files.load(&request.config, IfMissing::Fail)?;
+        let config = files.open(&mut remote.session, &request.config, as_planned)?;
         let planned = &files.settled(as_planned, &config)?;
-        remote.session.uploads = uploads;
         let change = Change {
             configured: &self.configured(context, &config, planned)?,
             planned,
@@ -197,9 +200,14 @@ impl crate::Resource<Client> for RestResource {
     ) -> Result<Instance, ApplyError> {
         let (files, as_planned, was) = (self.files(), &request.planned.state, &request.prior.state);
         let mut remote = self.remote(context, "update", &[as_planned, was, &request.config])?;
-        let Loaded { config, uploads } = files.load(&request.config, IfMissing::Fail)?;
+        let config = files.open(&mut remote.session, &request.config, as_planned)?;
+        let mut stored = Stored {
+            state: was.clone(),
+            ..self.load(&request.planned)?
+        };
+        stored.show_unsent(&self.resource.root);
+        let was = &stored.state;
         let (planned, prior) = (&files.settled(as_planned, &config)?, &files.inward(was));
-        remote.session.uploads = uploads;
         let change = Change {
             configured: &self.configured(context, &config, planned)?,
             planned,
@@ -207,7 +215,7 @@ impl crate::Resource<Client> for RestResource {
         };
         let stored = Stored {
             state: prior.clone(),
-            ..self.load(&request.planned)?
+            private: stored.private,
         };
         let save = |mut stored: Stored| {
             stored.state = files.outward(stored.state, &[as_planned, was]);

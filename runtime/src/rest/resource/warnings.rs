@@ -230,3 +230,25 @@ pub(super) fn taken_on_trust(node: &Node, refusal: &Diagnostic) -> Diagnostic {
         ))
         .at(node.attribute_path())
 }
+
+/// A failure after a create. An error would have the client destroy the object.
+pub(super) fn unfinished(resource: &Resource, unsent: &[&Node], failure: Diagnostic) -> Diagnostic {
+    let mut names = Vec::from_iter(unsent.iter().map(|it| it.stem()));
+    names.dedup();
+    let (but, next) = match names.join("`, `") {
+        names if names.is_empty() => ("could not be checked".into(), "refresh fills in"),
+        names => (format!("lacks `{names}`"), "plan shows"),
+    };
+    let cause = format!("{}. {}", failure.summary, failure.detail);
+    Diagnostic::warning(format!("The {} was made, but {but}", resource.name)).detail(format!(
+        "{}\n\nIt is in state, and the next {next} the rest.",
+        cause.trim()
+    ))
+}
+
+/// For a plan that has no refresh to show it.
+pub(super) fn unsent(node: &Node) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` has not been set yet", node.stem()))
+        .detail("State has the configured value until it is refreshed.")
+        .at(node.stem())
+}

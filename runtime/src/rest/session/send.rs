@@ -86,10 +86,16 @@ impl<'a> Session<'a> {
         entries: Vec<Entry>,
     ) -> Result<Request, Failure> {
         let sources = self.client.sources(values);
-        Ok(Request {
-            uploads: self.uploads.clone(),
-            ..http::build(self.connection, call, self.root, sources, entries)?
-        })
+        let mut request = http::build(self.connection, call, self.root, sources, entries)?;
+        if let Some(body) = &mut request.body {
+            Upload::inline(&self.uploads, request.encoding, body).ok_or_else(|| {
+                let detail =
+                    "Its body holds a file only as text, and only as it is configured now.";
+                Failure::new(format!("{call} cannot take this file"), detail)
+            })?;
+        }
+        request.uploads.clone_from(&self.uploads);
+        Ok(request)
     }
 
     /// Sends a request until it gets an answer that trying again would not change.

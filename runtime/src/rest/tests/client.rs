@@ -92,16 +92,15 @@ impl Block {
 
     /// Plans `config` with no refresh, and applies that. A replacement deletes first.
     pub async fn apply(&mut self, context: &Context<Client>, config: &Json) -> Result<()> {
-        let config = Value::from_state_json(config, &self.resource.ty).unwrap();
-        let mut plan = self.plan(context, &config).await?;
+        let mut plan = self.plan(context, config).await?;
         self.was_replaced = !plan.replace.is_empty() || (self.is_tainted && !config.is_null());
         if self.was_replaced {
-            self.change(context, &Value::Null, Plan::default()).await;
-            plan = self.plan(context, &config).await?;
+            self.change(context, &Json::Null, Plan::default()).await;
+            plan = self.plan(context, config).await?;
         }
         self.was_changed = plan.state != self.stored.state;
         if self.was_changed && !context.has_errors() {
-            self.change(context, &config, plan).await;
+            self.change(context, config, plan).await;
         }
         Ok(())
     }
@@ -115,22 +114,33 @@ impl Block {
         state
     }
 
-    async fn plan(&self, context: &Context<Client>, config: &Value) -> Result<Plan> {
+    pub fn validate(&self, context: &Context<Client>, config: &Json) -> Result<()> {
+        let config = &self.typed(config);
+        (self.resource).validate(context, config, |it| it.validate(context, config))
+    }
+
+    pub async fn plan(&self, context: &Context<Client>, config: &Json) -> Result<Plan> {
+        let config = self.typed(config);
         let request = PlanRequest {
             config: config.clone(),
             prior: self.stored.clone(),
-            proposed: config.clone(),
+            proposed: config,
         };
         self.resource.plan(context, request).await
     }
 
-    async fn change(&mut self, context: &Context<Client>, config: &Value, plan: Plan) {
+    fn typed(&self, json: &Json) -> Value {
+        Value::from_state_json(json, &self.resource.ty).unwrap()
+    }
+
+    /// Applies `plan`, which a run with no error has to keep to.
+    pub async fn change(&mut self, context: &Context<Client>, config: &Json, plan: Plan) {
         let is_create = self.stored.state.is_null();
         let change = Change {
-            config: config.clone(),
+            config: self.typed(config),
             prior: self.stored.state.clone(),
             planned: Instance {
-                state: plan.state,
+                state: plan.state.clone(),
                 private: if self.is_tainted {
                     Vec::new()
                 } else {
@@ -140,6 +150,15 @@ impl Block {
             },
         };
         let result = self.resource.apply(context, change).await;
+        for (name, planned) in plan.state.as_map().into_iter().flatten() {
+            if planned.is_known() && !context.has_errors() {
+                assert_eq!(
+                    result.state.get(name),
+                    planned,
+                    "`{name}` is not as planned"
+                );
+            }
+        }
         // With an error, no state means "as it was".
         if !(result.state.is_null() && context.has_errors()) {
             self.is_tainted = is_create && context.has_errors();

@@ -107,5 +107,6 @@ fn what_only_an_update_takes_is_sent_after_the_create() {
         PATCH /widgets/1 {"locked": true} -> 403"#;
     let outcome = it.apply(json!({"locked": true}), script);
     outcome.reports("PATCH /widgets/1 failed with 403 Forbidden");
-    assert_eq!(it.state()["id"], "1");
+    assert_eq!(it.state(), json!({"id": "1"}));
+    assert!(it.block.is_tainted);
 }

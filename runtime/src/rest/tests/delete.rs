@@ -4,7 +4,6 @@ use serde_json::{Value as Json, json};
 
 use super::{Scenario, listed_widget, widget};
 use crate::rest::model::Call;
-use crate::rest::resolved;
 
 #[test]
 fn an_accepted_delete_is_waited_for() {
@@ -20,10 +19,8 @@ fn an_accepted_delete_is_waited_for() {
 
 #[test]
 fn the_calls_of_a_delete_run_in_order_and_a_refusal_keeps_the_object() {
-    let mut resource = resolved::Resource::new("t_widget", widget(|_| {}));
-    let stop = resolved::Call::new(&Call::delete("/widgets/{id}/power"));
-    resource.delete.insert(0, stop);
-    let mut it = Scenario::resolved(resource).created(json!({}), json!({"id": "1"}));
+    let model = widget(|_| {}).before_delete(Call::delete("/widgets/{id}/power"));
+    let mut it = Scenario::new(model).created(json!({}), json!({"id": "1"}));
     let script = r#"
         GET /widgets/1 -> 200 {"id": "1"}
         DELETE /widgets/1/power -> 404

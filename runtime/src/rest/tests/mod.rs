@@ -2,16 +2,23 @@
 //! that must come of them. They run in milliseconds, with no client and no server. See [`script`]
 //! for how an exchange is written.
 
+mod after_create;
+mod before_delete;
 mod clearing;
 mod client;
 mod create;
 mod delete;
 mod disagreements;
 mod drift;
+mod fallbacks;
+mod files;
+mod further_reads;
 mod gone;
 mod http;
+mod jobs;
 mod laws;
 mod lists;
+mod members;
 mod modes;
 mod omissions;
 mod outputs;
@@ -19,7 +26,11 @@ mod ownership;
 mod renames;
 mod scenario;
 mod script;
+mod search;
 mod secrets;
+mod setters;
+mod switches;
+mod unfinished;
 mod update;
 mod verdicts;
 mod waiting;

@@ -9,7 +9,7 @@ use super::client::{self, Block};
 use super::script::Script;
 use crate::rest::session::{Pages, Session};
 use crate::rest::{Client, model, resolved};
-use crate::{Context, Diagnostic, Value};
+use crate::{Context, Diagnostic, Plan, Value};
 
 pub struct Scenario {
     pub block: Block,
@@ -45,13 +45,9 @@ impl Outcome {
 
 impl Scenario {
     pub fn new(resource: model::Resource) -> Self {
-        Self::resolved(resolved::Resource::new("t_widget", resource))
-    }
-
-    pub fn resolved(resource: resolved::Resource) -> Self {
         let runtime = client::paused_runtime();
         Self {
-            block: Block::new(resource),
+            block: Block::new(resolved::Resource::new("t_widget", resource)),
             provider: model::Provider::new("t").endpoint("http://api.invalid"),
             settings: json!({}),
             script: runtime.block_on(async { Script::new() }),
@@ -76,6 +72,43 @@ impl Scenario {
             format!("POST /widgets {config} -> 201 {shown}\nGET /widgets/1 -> 200 {shown}");
         self.apply(config, &script).succeeds();
         self
+    }
+
+    /// Applies `config`, which takes these `calls` and no others. Reads show each object in turn: the
+    /// first before any call, and then one after each. The last of them stays.
+    #[track_caller]
+    pub fn changes(&mut self, config: Json, calls: &[&str], shown: &[Json]) -> Outcome {
+        let read = |at: usize| {
+            let mut object = shown[at.min(shown.len() - 1)].clone();
+            object["id"] = "1".into();
+            format!("* GET /widgets/1 -> 200 {object}\n")
+        };
+        let mut script = read(0);
+        for (at, call) in calls.iter().enumerate() {
+            script += &format!("{call}\n");
+            if call.contains(" -> 2") || at + 1 < calls.len() {
+                script += &read(at + 1);
+            }
+        }
+        self.apply(config, &script)
+    }
+
+    /// Asserts that the plan for `config` is empty and quiet, after a refresh that shows this.
+    #[track_caller]
+    pub fn settles(&mut self, config: Json, shown: Json) {
+        self.sees(shown);
+        self.apply(config, "").succeeds();
+    }
+
+    /// Plans `config`, and applies nothing.
+    #[track_caller]
+    pub fn plan(&mut self, config: &Json) -> (Plan, Outcome) {
+        let mut plan = Plan::default();
+        let outcome = self.run("", async |block, context| {
+            plan = block.plan(context, config).await?;
+            Ok(())
+        });
+        (plan, outcome)
     }
 
     /// Starts with an object that was imported, and that the server showed as this.

@@ -5,7 +5,8 @@
 //! a status, `lost` breaks the connection after the request has been sent. A line that starts with
 //! `*` answers once or more, in any order with those next to it. Two headers of an answer steer the
 //! test: `(ctrl-c: now)` interrupts the run, and `(delay: 30)` holds the answer back for so many
-//! seconds.
+//! seconds. In a request's body, `|` stands for CRLF, `B` for the boundary of a multipart body, and
+//! `\xff` for a byte that is no text.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -157,5 +158,11 @@ fn target(request: &reqwest::Request) -> String {
 
 fn body(request: &reqwest::Request) -> String {
     let bytes = request.body().and_then(reqwest::Body::as_bytes);
-    String::from_utf8_lossy(bytes.unwrap_or_default()).into_owned()
+    let chunks = bytes.unwrap_or_default().utf8_chunks();
+    let text = chunks.map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
+    let text = String::from_iter(text).replace("\r\n", "|");
+    match text.strip_prefix("--").and_then(|it| it.split_once('|')) {
+        Some((boundary, _)) => text.replace(boundary, "B"),
+        None => text,
+    }
 }

@@ -95,7 +95,8 @@ fn a_create_outlasts_ctrl_c_and_is_not_tainted() {
 fn what_ctrl_c_kept_from_being_written_shows_at_the_next_refresh() {
     let mut it = Scenario::new(widget(|a| _ = a.bool("locked").update_only()));
     let script = r#"POST /widgets {} -> 201 (ctrl-c: now) {"id": "1", "locked": false}"#;
-    it.apply(json!({"locked": true}), script).reports(UNCHECKED);
+    it.apply(json!({"locked": true}), script)
+        .reports("The t_widget was made, but lacks `locked`");
     it.refresh(r#"GET /widgets/1 -> 200 {"id": "1", "locked": false}"#)
         .succeeds();
     assert_eq!(it.state(), json!({"id": "1", "locked": false}));

@@ -101,7 +101,11 @@ impl<'a> Course<'a> {
         let lists = Lists::of(node, own);
         let moves = lists.moves(calls);
         let mut course = Self::default();
-        let mut has = Vec::from_iter(lists.held.iter().cloned().map(Some));
+        let found = moves
+            .found
+            .iter()
+            .map(|it| paired(&lists.planned, it.wanted));
+        let mut has = Vec::from_iter(lists.held.iter().chain(found).cloned().map(Some));
         for (call, moves, lacking) in [
             (&calls.remove, moves.removed, "remove from it"),
             (&calls.edit, moves.edited, ""),
@@ -163,6 +167,8 @@ struct Moves {
     removed: Vec<Move>,
     edited: Vec<Move>,
     added: Vec<Move>,
+    /// Those that were to be added, and are there already.
+    found: Vec<Move>,
 }
 
 impl<'a> Lists<'a> {
@@ -224,7 +230,7 @@ impl<'a> Lists<'a> {
             let is_like = |other: &Value| it.wanted.is_some_and(|at| self.is_met(at, other));
             self.shown.iter().any(is_like) && !self.held.iter().any(is_like)
         };
-        moves.added.retain(|it| !is_there(it));
+        (moves.found, moves.added) = moves.added.into_iter().partition(is_there);
         moves
     }
 

@@ -160,7 +160,9 @@ impl Update<'_> {
         let is_top = parent.path.is_empty();
         let is_filled_in = || node.model.kind == Kind::Object && has_servers_values(node, own);
         match () {
-            () if node.model.file => level > Level::Nothing,
+            () if node.model.file => {
+                level > Level::Nothing || self.write.call.model.encoding == Encoding::Bytes
+            }
             () if node.is_secret() => level >= Level::Valid || (!is_top && !self.is_merge_patch()),
             () if !is_top || level > Level::Nothing => true,
             () => !node.identity && !node.has_role(Role::Name) && !is_filled_in(),

@@ -21,9 +21,9 @@ use crate::rest::http::{Cause, Failure};
 use crate::rest::model::Method;
 use crate::rest::reconcile::observe::{latest, observe};
 use crate::rest::reconcile::verdict::overruled;
-use crate::rest::reconcile::{self, AfterWrite, Change, Private, Stored};
-use crate::rest::resolved::{Node, Resource};
-use crate::{ApplyError, Diagnostic, Instance, Value};
+use crate::rest::reconcile::{self, AfterWrite, Change, Private, Stored, Unwritten, other_than};
+use crate::rest::resolved::{Node, Resource, WRITE_ONLY};
+use crate::{ApplyError, Instance, Value};
 
 const TAINTED: &str = "The object exists, and is kept in state as tainted. `terraform untaint` \
     keeps it from being replaced.";
@@ -36,15 +36,13 @@ pub(super) async fn create(
     let (session, root) = (&remote.session, &remote.resource.root);
     // These outlive a failure or a panic, so that state can hold whatever was made.
     let (mut created, mut updated) = (Created::default(), Updated::default());
+    let prior = &without(change, &Vec::from_iter(beyond_create(remote.resource)));
+    updated.unwritten = Unwritten::new(root, Change { prior, ..change });
     let outcome = catch_panic_in(write(remote, change, &mut created, &mut updated)).await;
     let last = updated.last.as_ref().or(created.last.as_ref());
     let read = last.map(|read| &read.address);
-    let Some(address) = updated
-        .address
-        .as_ref()
-        .or(read)
-        .or(created.addresses.first())
-    else {
+    let found = updated.address.as_ref().or(read);
+    let Some(address) = found.or(created.addresses.first()) else {
         let failure = outcome.err().unwrap_or_else(Failure::cancelled);
         return Err(session.diagnose(failure).into());
     };
@@ -53,12 +51,7 @@ pub(super) async fn create(
         state: change.planned.clone(),
         ..Stored::default()
     };
-    // No refresh could show that these are still to be written.
-    for node in updated.unwritten.nodes(root) {
-        if !node.is_readable() || node.is_secret() {
-            stored.state.set(node.name(), Value::Null);
-        }
-    }
+    updated.unwritten.note(root, &mut stored.private);
     remote.identity().record(&mut stored, address);
     stored.private.fingerprint = last.map_or_else(
         || created.answered_fingerprint(),
@@ -68,31 +61,32 @@ pub(super) async fn create(
     stored.private.list_refusal = census::refusal(remote, address).await;
     // Should anything below panic, this much is stored.
     session.context.set_created(Some(save(stored.clone())));
-    let as_planned = |shown: &Value| match outcome {
-        Ok(()) => shown.clone(),
-        Err(_) => with_unsent(remote.resource, change.configured, shown),
-    };
+    let unsent = updated.unwritten.nodes(root);
+    let as_planned = |shown: &Value| with_unsent(&unsent, change.configured, shown);
     let first_read = created.last.as_ref().map_or(&Value::Null, |it| &it.object);
+    let after = updated.last.as_ref().map(|it| &it.object);
     let write = AfterWrite {
         planned: &stored.state,
         before: &before_updates(remote.resource, &updated.before),
         answer: &as_planned(&latest(root, &created.answer, &updated.answer, first_read)),
-        after: &as_planned(last.map_or(&Value::Null, |it| &it.object)),
+        after: &as_planned(after.or(updated.reached.as_ref()).unwrap_or(first_read)),
         ..updated.versions(change)
     };
     stored.private.knows_defaults = remote.resource.create.is_some() && last.is_some();
     stored.private.omissions.clone_from(&updated.omissions);
-    let observed = observe(root, write, stored.private);
+    let mut observed = observe(root, write, stored.private);
     let instance = save(observed.stored.clone());
     session.context.set_created(Some(instance.clone()));
 
     match outcome {
-        Err(failure) if is_sound(remote.resource, change.configured, &created, &failure) => {
-            session.context.report(unchecked(remote, failure));
+        Err(failure) if is_sound(remote.resource, &created, &updated, &failure) => {
+            let warning = warnings::unfinished(remote.resource, &unsent, session.diagnose(failure));
+            session.context.report(warning);
         }
         Err(failure) => {
             let error = session.diagnose(failure.coded(code::TAINTED, TAINTED));
-            return Err(ApplyError::partial(error, instance));
+            observed.stored.show_unsent(root);
+            return Err(ApplyError::partial(error, save(observed.stored)));
         }
         Ok(()) => {}
     }
@@ -100,26 +94,30 @@ pub(super) async fn create(
     Ok(instance)
 }
 
-/// The configured arguments that the create does not set. For a singleton, that is all but its
-/// address.
-fn left_to_update<'a>(
-    resource: &'a Resource,
-    configured: &'a Value,
-) -> impl Iterator<Item = &'a Node> {
-    let is_set = |node: &&Node| !configured.get(node.name()).is_null() && !node.model.modifier;
-    beyond_create(resource).filter(is_set)
-}
-
-/// `shown`, as if the updates had been made. Otherwise what they did not send would pass for the
-/// server's spelling of it, and no refresh would show the difference.
-fn with_unsent(resource: &Resource, configured: &Value, shown: &Value) -> Value {
+/// `shown`, as if the `unsent` arguments had been written. Otherwise the server would seem to have
+/// overruled or respelled them.
+fn with_unsent(unsent: &[&Node], configured: &Value, shown: &Value) -> Value {
     let mut shown = shown.clone();
     if !shown.is_null() {
-        for node in left_to_update(resource, configured) {
+        for node in unsent.iter().filter(|it| !it.is_secret()) {
             shown.set(node.name(), configured.get(node.name()));
         }
     }
     shown
+}
+
+/// The planned object, before the `unwritten` arguments have been written.
+fn without(change: Change<'_>, unwritten: &[&Node]) -> Value {
+    let mut prior = change.planned.clone();
+    for node in unwritten {
+        let is_write_only = !change
+            .configured
+            .get(&format!("{}{WRITE_ONLY}", node.stem()))
+            .is_null();
+        let value = Some(other_than(node, change.planned)).filter(|_| is_write_only);
+        prior.set(node.name(), value.unwrap_or_default());
+    }
+    prior
 }
 
 /// What the object had before the updates, for the arguments that the create did not set.
@@ -140,32 +138,21 @@ fn beyond_create(resource: &Resource) -> impl Iterator<Item = &Node> {
 }
 
 /// Whether the object is what was asked for, as far as the API has said. A tainted one is destroyed
-/// by the next apply, which a failure to look at it is no reason for.
-fn is_sound(resource: &Resource, configured: &Value, created: &Created, failure: &Failure) -> bool {
-    let mut left = left_to_update(resource, configured);
-    created.is_confirmed
+/// by the next apply, which neither a failure to look at it nor a call of `changes` is a reason for.
+fn is_sound(resource: &Resource, created: &Created, updated: &Updated, failure: &Failure) -> bool {
+    let unsent = updated.unwritten.nodes(&resource.root);
+    let mut left = unsent
+        .into_iter()
+        .filter(|it| resource.change_of(it).is_none());
+    let was_seen = created.last.is_some() || updated.reached.is_some();
+    (created.is_confirmed || (resource.create.is_none() && was_seen))
         && (created.is_followed_up || resource.after_create.is_empty())
         && match failure.cause {
             // The run fails in any case, and the next refresh shows what is still to be written.
-            Cause::Cancelled => left.all(|it| it.is_readable() && !it.is_secret()),
+            Cause::Cancelled => true,
             Cause::Call | Cause::ShortList => left.next().is_none(),
             Cause::Object | Cause::Provider => false,
         }
-}
-
-fn unchecked(remote: &Remote<'_>, failure: Failure) -> Diagnostic {
-    let Diagnostic {
-        summary, detail, ..
-    } = remote.session.diagnose(failure);
-    let summary_of_all = format!(
-        "The {} was made, but could not be checked",
-        remote.resource.name
-    );
-    let detail = format!("{summary}. {detail}");
-    Diagnostic::warning(summary_of_all).detail(format!(
-        "{}\n\nIt is in state, and the next refresh fills in the rest.",
-        detail.trim()
-    ))
 }
 
 /// Sends the create if there is one, and then the updates for what only they can set.
@@ -300,11 +287,9 @@ async fn write_anew(
     known: &Known,
     updated: &mut Updated,
 ) -> Result<(), Failure> {
-    let mut prior = change.planned.clone();
-    for node in unwritten {
-        prior.set(node.name(), Value::Null);
-    }
-    let prior = &remote.identity().fill(&prior, &known.address);
+    let prior = &remote
+        .identity()
+        .fill(&without(change, unwritten), &known.address);
     let change = Change { prior, ..change };
     // What a new object has is the server's default, so no change of it is a reset.
     let private = Private {

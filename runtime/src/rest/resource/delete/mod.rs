@@ -7,9 +7,10 @@ use super::answer::Read;
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::Remote;
+use super::wait::Wait;
 use super::{census, warnings};
 use crate::Value;
-use crate::rest::http::{Failure, Request};
+use crate::rest::http::{Cause, Failure, Request};
 use crate::rest::resolved::{Call, Node};
 use confirm::{Outcome, confirm};
 
@@ -27,14 +28,13 @@ pub(super) async fn delete(
     let _turn = remote.lock(&known.address).await?;
     // A singleton is only reset, and never goes.
     if resource.create.is_none() {
-        return send_each(remote, known, None).await.map(drop);
+        return send_each(remote, known, &mut None).await.map(drop);
     }
     match presence::find(remote, known).await {
         Ok(Presence::Here(read)) => {
             let known = known.as_found(&read);
             census::expect_to_leave(remote, &known.address).await;
-            let outcome = send_each(remote, &known, Some(&read)).await?;
-            confirm(remote, &known, &read, outcome).await?;
+            remove(remote, &known, Some(*read)).await?;
         }
         Ok(Presence::Deleted | Presence::Succeeded) => {}
         Ok(Presence::Gone) if is_tainted && is_named(remote) => {
@@ -55,8 +55,7 @@ pub(super) async fn delete(
         Ok(Presence::Gone) => {}
         // With nothing to tell objects apart by, that read would have decided nothing.
         Err(failure) if failure.is_refusal() && known.fingerprint.fields.is_empty() => {
-            let outcome = send_each(remote, known, None).await?;
-            confirm(remote, known, &Read::default(), outcome).await?;
+            remove(remote, known, None).await?;
         }
         Err(failure) => return Err(failure),
     }
@@ -64,18 +63,28 @@ pub(super) async fn delete(
     Ok(())
 }
 
-/// `read` is a fresh one, which serves the first call.
+/// Sends the calls, and sees the object go if one of them is a delete.
+async fn remove(remote: &Remote<'_>, known: &Known, mut read: Option<Read>) -> Result<(), Failure> {
+    let outcome = send_each(remote, known, &mut read).await?;
+    match remote.resource.model.delete {
+        Some(_) => confirm(remote, known, &read.unwrap_or_default(), outcome).await,
+        None => Ok(()),
+    }
+}
+
+/// `read` is a fresh one. It is kept so, or what one call did would pass for the next one's work.
 async fn send_each(
     remote: &Remote<'_>,
     known: &Known,
-    mut read: Option<&Read>,
+    read: &mut Option<Read>,
 ) -> Result<Outcome, Failure> {
-    let calls = &remote.resource.delete;
-    let mut outcome = Outcome::Done;
+    let (resource, calls) = (remote.resource, &remote.resource.delete);
     for (index, call) in calls.iter().enumerate() {
-        let failure = match send(remote, call, &known.address, read.take()).await {
-            Ok(done) => {
-                outcome = done;
+        let is_last = index + 1 == calls.len();
+        let failure = match send(remote, call, &known.address, read.as_ref()).await {
+            Ok(outcome) if is_last => return Ok(outcome),
+            Ok(outcome) => {
+                settle(remote, known, outcome, read).await?;
                 continue;
             }
             Err(failure) => failure,
@@ -83,7 +92,8 @@ async fn send_each(
         let is_missing = |status| matches!(status, 404 | 410) || call.model.gone.contains(&status);
         let is_missing = failure.status.is_some_and(is_missing);
         // What an earlier call undoes may never have been done, and a singleton never set.
-        if is_missing && (index + 1 < calls.len() || remote.resource.create.is_none()) {
+        if is_missing && (!is_last || resource.create.is_none() || resource.model.delete.is_none())
+        {
             continue;
         }
         return match presence::find(remote, known).await {
@@ -94,7 +104,27 @@ async fn send_each(
             Ok(Presence::Here(_)) | Err(_) => Err(failure),
         };
     }
-    Ok(outcome)
+    Ok(Outcome::Done)
+}
+
+/// Reads until the object is at rest. One that has failed or gone is for the delete to deal with.
+async fn settle(
+    remote: &Remote<'_>,
+    known: &Known,
+    outcome: Outcome,
+    read: &mut Option<Read>,
+) -> Result<(), Failure> {
+    let wait = Wait {
+        is_accepted: outcome == Outcome::Accepted,
+        case: known.case,
+        fingerprint: known.fingerprint.clone(),
+        ..Wait::default()
+    };
+    let addresses = std::slice::from_ref(&known.address);
+    match wait.until_ready(remote, addresses, read).await {
+        Err(failure) if failure.cause != Cause::Object && !failure.is_refusal() => Err(failure),
+        _ => Ok(()),
+    }
 }
 
 /// Sends one call, and follows any operation that it starts.

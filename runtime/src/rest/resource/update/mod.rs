@@ -129,7 +129,10 @@ fn keep_progress(remote: &Remote<'_>, stored: &mut Stored, change: Change<'_>, u
     let origin = stored.private.origin;
     let observed = observe(root, write, stored.private.clone());
     warnings::after_write(&remote.session, &observed);
-    *stored = observed.stored;
+    let mut edited = std::mem::replace(stored, observed.stored).private.edited;
+    // What has drifted in an argument that is half written is still there.
+    edited.retain(|name| (updated.unwritten.nodes(root).iter()).any(|it| it.name() == name));
+    stored.private.edited.extend(edited);
     stored.private.origin = origin;
     for name in &remote.resource.model.identity {
         stored.state.set(name, change.prior.get(name));

@@ -4,7 +4,7 @@ use super::addresses;
 use super::turn::Turn;
 use super::updated::Updated;
 use super::writer::Writer;
-use crate::rest::http::Failure;
+use crate::rest::http::{Cause, Failure};
 use crate::rest::model::Method;
 use crate::rest::reconcile::request::{Course, Step};
 use crate::rest::reconcile::verdict::not_applied;
@@ -59,13 +59,16 @@ impl<'a> Sequence<'a> {
         let resource = self.remote.resource;
         let has_own_call = |node: &Node| resource.change_of(node).is_some();
         // No read could tell whether the update has taken it, so that is left to its own call.
-        let is_unseen = |node: &Node| !node.is_readable() || node.is_secret();
+        let is_left = |node: &Node| has_own_call(node) && is_unseen(node);
         let mut due = self.due(|it| write.sets(it), updated);
-        due.retain(|it| !(has_own_call(it) && is_unseen(it)));
+        due.retain(|it| !is_left(it));
         if due.is_empty() && !self.forces_update {
             return Ok(());
         }
-        let is_its = |node: &Node| write.sets(node);
+        // Its own call may need the former value to be in force. A file's former content is gone.
+        let is_its = |node: &Node| {
+            write.sets(node) && (!is_left(node) || node.model.file || self.forces_update)
+        };
         let part = (updated.unwritten).part_for(&resource.root, self.change, is_its, self.private);
         let mut turn = self.turn(part.of(self.change), updated).await?;
         turn.answers_with_object = true;
@@ -105,15 +108,21 @@ impl<'a> Sequence<'a> {
         // Servers refuse to resize to the size that a thing has, or restart it for nothing.
         let is_shown = |node: &&Node| {
             let own = versions.get(node.name());
-            let is_seen = node.is_readable() && !node.is_secret() && !own.before.is_null();
-            is_seen && same(node.shape(), own.planned, own.before)
+            !is_unseen(node) && !own.before.is_null() && same(node.shape(), own.planned, own.before)
         };
         match (Course::of(change, versions), &change.way) {
             _ if due.iter().all(is_shown) => {}
             (Some(course), _) => self.take(course, due[0], turn, updated).await?,
             (None, Way::Setter { write, .. }) => {
+                let before = turn.before.clone();
                 let writer = Writer::new(turn, write, &change.root, self.private);
-                writer.run(updated).await?;
+                let outcome = writer.run(updated).await;
+                if only_read_failed(&outcome, updated) {
+                    let unseen = due.iter().copied().filter(|it| is_unseen(it));
+                    updated.unwritten.finish(&Vec::from_iter(unseen));
+                    updated.reached = Some(before);
+                }
+                outcome?;
             }
             (None, _) => {}
         }
@@ -129,6 +138,7 @@ impl<'a> Sequence<'a> {
         updated: &mut Updated,
     ) -> Result<Turn<'t>, Failure> {
         let remote = self.remote;
+        updated.is_confirmed = false;
         let known = match &updated.last {
             Some(last) => self.known.as_found(last),
             None => self.known.clone(),
@@ -171,14 +181,17 @@ impl<'a> Sequence<'a> {
             if let Some(etag) = turn.current.etag.as_ref().filter(|_| call.model.if_match) {
                 request.set_header("if-match", etag)?;
             }
+            updated.is_confirmed = false;
             let sent = remote.write(call, &values, request).await?;
-            if sent.response.is_success() {
-                turn.follow(&sent, index + 1 == count, updated).await?;
-            } else {
-                self.excuse(&step, node, remote.session.refusal(&sent.response))?;
+            let outcome = match sent.response.is_success() {
+                true => turn.follow(&sent, index + 1 == count, updated).await,
+                false => self.excuse(&step, node, remote.session.refusal(&sent.response)),
+            };
+            if outcome.is_ok() || (is_unseen(node) && only_read_failed(&outcome, updated)) {
+                updated.unwritten.advance(node, step.leaves);
+                updated.reached = Some(turn.current.object.clone());
             }
-            updated.unwritten.advance(node, step.leaves);
-            updated.reached = Some(turn.current.object.clone());
+            outcome?;
         }
         if let Some(lacking) = course.lacking.filter(|_| !node.is_readable()) {
             remote
@@ -207,6 +220,16 @@ impl<'a> Sequence<'a> {
         }
         Err(refusal)
     }
+}
+
+/// No read says what its value is.
+fn is_unseen(node: &Node) -> bool {
+    !node.is_readable() || node.is_secret()
+}
+
+/// Whether a request did its work before the failure. For what is unseen, no refresh could tell.
+fn only_read_failed(outcome: &Result<(), Failure>, updated: &Updated) -> bool {
+    updated.is_confirmed && outcome.as_ref().is_err_and(|it| it.cause != Cause::Object)
 }
 
 fn is_about_body(refusal: &Failure) -> bool {

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::addresses;
 use super::updated::Updated;
 use crate::Value;
-use crate::rest::http::Failure;
+use crate::rest::http::{Cause, Failure};
 use crate::rest::reconcile::observe::latest;
 use crate::rest::reconcile::verdict::not_applied;
 use crate::rest::reconcile::{self, AfterWrite, Change, has_mask};
@@ -81,7 +81,10 @@ impl Turn<'_> {
         updated.other_address = addresses.get(1).and(Some(self.current.address.clone()));
         let operation = remote.operation_after(sent)?;
         match &operation {
-            Some(operation) => operation.finish(&remote.session, |_, _| {}).await?,
+            Some(operation) => {
+                let outcome = operation.finish(&remote.session, |_, _| {}).await;
+                outcome.map_err(|failure| self.of_job(failure))?;
+            }
             None => updated.answer = latest(root, &updated.answer, &answer, &self.current.object),
         }
         let wait = Wait {
@@ -92,6 +95,7 @@ impl Turn<'_> {
             case: self.case,
             fingerprint: self.current.fingerprint.clone(),
         };
+        updated.is_confirmed = !wait.is_accepted;
         let is_in_answer = !answer.is_null() && self.missing_from(&updated.answer).is_empty();
         let started = Instant::now();
         let mut backoff = Backoff::for_polling();
@@ -109,6 +113,14 @@ impl Turn<'_> {
                 return Ok(());
             }
             remote.session.pause(backoff.pause()).await?;
+        }
+    }
+
+    /// A job of `changes` that fails says nothing against the object itself.
+    fn of_job(&self, failure: Failure) -> Failure {
+        match failure.cause {
+            Cause::Object if !self.answers_with_object => failure.caused(Cause::Call),
+            _ => failure,
         }
     }
 

@@ -19,6 +19,8 @@ pub(crate) struct Updated {
     pub unwritten: Unwritten,
     /// The read after the last call that did all its work, once there has been one.
     pub reached: Option<Value>,
+    /// The server has said that the latest request is done, whether or not a read has shown it.
+    pub is_confirmed: bool,
 }
 
 impl Updated {
