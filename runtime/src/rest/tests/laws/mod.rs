@@ -8,6 +8,7 @@
 //! Between the faults everything has to work, so that failing always would not do.
 //! `TFGEN_SEEDS=60..5000` tries more.
 
+mod calls;
 mod server;
 mod style;
 mod values;
