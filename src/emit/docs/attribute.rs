@@ -86,10 +86,15 @@ fn rules(node: &Node) -> Vec<String> {
         rules.push("Changing it replaces the object.".into());
     }
     if it.modifier {
-        rules.push("It only says how another argument is changed, and changes nothing by itself.".into());
+        rules.push(
+            "It only says how another argument is changed, and changes nothing by itself.".into(),
+        );
     }
     if it.file {
-        rules.push(format!("To upload a file from disk, set `{}{FILE_PATH}` instead.", it.name));
+        rules.push(format!(
+            "To upload a file from disk, set `{}{FILE_PATH}` instead.",
+            it.name
+        ));
     }
     rules
 }

@@ -13,9 +13,14 @@ pub fn changes(resource: &Resource) -> String {
     };
     let mut lines = String::new();
     for change in &resource.changes {
-        let (modifiers, arguments): (Vec<_>, Vec<_>) = change.attributes.iter().partition(is_modifier);
+        let (modifiers, arguments): (Vec<_>, Vec<_>) =
+            change.attributes.iter().partition(is_modifier);
         let calls = Vec::from_iter(change.calls().map(|(_, it)| it.to_string()));
-        lines += &format!("- {}: {}", listed(&arguments, ", "), listed(&calls, " and "));
+        lines += &format!(
+            "- {}: {}",
+            listed(&arguments, ", "),
+            listed(&calls, " and ")
+        );
         if !modifiers.is_empty() {
             lines += &format!(", with {}", listed(&modifiers, ", "));
         }
@@ -42,7 +47,11 @@ pub fn search(source: &DataSource, root: &mut Node) -> String {
         let is_name = it.presence == Presence::Optional && !read.uses(&it.name);
         if is_name || it.name == key {
             let is_shown = is_name && names.is_empty();
-            it.presence = if is_shown { Presence::Required } else { Presence::Computed };
+            it.presence = if is_shown {
+                Presence::Required
+            } else {
+                Presence::Computed
+            };
             names.extend(is_name.then(|| it.name.clone()));
         }
     }

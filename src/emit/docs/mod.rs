@@ -81,7 +81,11 @@ impl Topic {
                 schema::resource(it),
                 calls::changes(it) + &import::section(&name, it)?,
             ),
-            Definition::DataSource(it) => ("data", schema::data_source(it), calls::search(it, &mut shown)),
+            Definition::DataSource(it) => (
+                "data",
+                schema::data_source(it),
+                calls::search(it, &mut shown),
+            ),
             Definition::EphemeralResource(it) => (
                 "ephemeral",
                 schema::ephemeral_resource(it),

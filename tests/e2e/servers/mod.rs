@@ -4,6 +4,7 @@
 
 mod airflow;
 mod gitea;
+mod kubernetes;
 mod life;
 mod powerdns;
 mod server;

@@ -6,6 +6,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Command;
 
+use reqwest::Certificate;
 use reqwest::blocking::RequestBuilder;
 use serde_json::Value as Json;
 use tempfile::TempDir;
@@ -49,11 +50,15 @@ impl Server {
             .lines()
             .filter_map(|line| line.strip_prefix("export ")?.split_once('='))
             .map(|(name, value)| (name.to_owned(), value.to_owned()));
-        let http = reqwest::blocking::Client::builder().no_proxy().build();
+        let environment: BTreeMap<_, _> = environment.collect();
+        let authority = environment.get(&format!("{}_CA_CERTIFICATE", name.to_uppercase()));
+        let authority = authority.map(|it| Certificate::from_pem(&fs::read(it).unwrap()).unwrap());
+        let http = reqwest::blocking::Client::builder().no_proxy();
+        let http = http.tls_certs_only(authority).build();
         let mut server = Self {
             name,
             folder,
-            environment: environment.collect(),
+            environment,
             provider: PathBuf::new(),
             sign,
             http: http.unwrap(),
@@ -146,9 +151,9 @@ pub fn answer(request: RequestBuilder) -> (u16, Json) {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if let Ok(pid) = fs::read_to_string(self.folder.path().join("pid")) {
-            let kill = ["-c", r#"kill -s KILL "$0""#, pid.trim()];
-            let _ = Command::new("sh").args(kill).status();
+        if let Ok(ids) = fs::read_to_string(self.folder.path().join("pid")) {
+            let kill = ["-c", r#"kill -s KILL "$@""#, "sh"];
+            let _ = Command::new("sh").args(kill).args(ids.lines()).status();
         }
     }
 }

@@ -45,4 +45,8 @@ vault_mount.notes:
   path: /sys/mounts/notes
   import: notes
   created: {data: {type: kv, description: Shared notes}}
+  update: description = "Team notes"; config = { max_lease_ttl = "2h" }
+  updated: {data: {description: Team notes, config: {max_lease_ttl: 7200}}}
   moving: [request_id]
+  spelling: config = null
+  edit: [POST /sys/mounts/notes/tune, {description: edited}]

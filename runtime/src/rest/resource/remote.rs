@@ -235,8 +235,14 @@ impl<'a> Remote<'a> {
     /// The object in the answer to a write; null if it has none.
     pub fn answer_to(&self, sent: &Sent<'_>) -> Read {
         let read = Read::of(self.resource, sent.call, sent.response.json.clone());
-        let read = read.filter(|_| sent.call.model.encoding != Encoding::Bare);
-        let read = read.unwrap_or_default();
+        let mut read = read.unwrap_or_default();
+        // The answer to a bare value need not be that value, and tells only the server's keys.
+        if sent.call.model.encoding == Encoding::Bare {
+            read = Read {
+                object: self.identity().overwrite(&Value::Null, &read.object),
+                ..Read::default()
+            };
+        }
         self.session.hide_secrets(&self.resource.root, &read.object);
         read
     }
