@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Change, Model, Presence, Provider};
 
-use crate::catalog::{self, Entry, TypeKind, entries};
+use crate::catalog::{self, Entry, TypeKind, entries, operations_of};
 use crate::config::{self, yaml};
 use crate::infer::{Explanation, Skipped};
 use crate::pipeline::{OperationIndex, Resolved};
@@ -178,7 +178,7 @@ impl<'a> Inspection<'a> {
             lines.push(format!("  {step:<9} {call}"));
         }
         for change in entry.resource().iter().flat_map(|it| &it.changes) {
-            let calls = Vec::from_iter(change.calls().map(|(_, it)| self.index.of(it)));
+            let calls = operations_of(change);
             let attributes = change.attributes.join(", ");
             lines.push(format!("  change    {attributes}: {}", calls.join(", ")));
         }

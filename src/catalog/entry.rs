@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tfgen_runtime::rest::model::{
-    Action, Attribute, Call, DataSource, EphemeralResource, Model, Resource,
+    Action, Attribute, Call, Change, DataSource, EphemeralResource, Model, Resource,
 };
 use tfgen_runtime::rest::resolved::{self, Node};
 
@@ -107,6 +107,13 @@ pub fn retain(model: &mut Model, keep: impl Fn(TypeKind, &str) -> bool) {
         .ephemeral_resources
         .retain(|name, _| keep(TypeKind::EphemeralResource, name));
     model.actions.retain(|name, _| keep(TypeKind::Action, name));
+}
+
+/// Each operation that a change calls, once.
+pub fn operations_of(change: &Change) -> Vec<String> {
+    let mut all = Vec::from_iter(change.calls().map(|(_, it)| it.to_string()));
+    all.dedup();
+    all
 }
 
 impl<'a> Entry<'a> {

@@ -9,7 +9,7 @@ mod resources;
 mod templates;
 
 pub use attributes::{is_same_field, name_suffixes};
-pub use entry::{Definition, Entry, TypeKind, entries, retain};
+pub use entry::{Definition, Entry, TypeKind, entries, operations_of, retain};
 pub use modes::{Mode, named_modes};
 pub use parts::{Parts, Type, parts_mut};
 pub use rename::{Renames, rename_attributes, rename_siblings};

@@ -142,3 +142,48 @@ Plan: {id: {$: {type: integer, readOnly: true}}, tags: [string], tiers: [{up_to!
     assert_eq!(send("GET /v1/plans/1.json"), (200, plan));
     assert_eq!(send("POST /v1/plans tiers[0][up_to]=many").0, 400);
 }
+
+#[test]
+fn each_further_call_changes_what_the_model_says() {
+    let send = start(
+        "
+        CRUD /servers/{id}: {create: {size: string, networks: [integer]}, update: {note: string}, read: Server}
+        Server: {id: integer, type: string, size: string, networks: [integer], backups: boolean}
+        POST /servers/{id}/actions: {in: {$: {oneOf: [Resize, Bare]}}}
+        Resize: {type!: {$: {type: string, enum: [resize]}}, size!: string}
+        Bare: {type!: {$: {type: string, enum: [enable_backups, disable_backups, reboot]}}}
+        POST /servers/{id}/networks: {in: {network!: integer}}
+        DELETE /servers/{id}/networks/{network}: {path: {network: integer}}
+        POST /servers/{id}/stop: {}",
+        "resources: {server: {before_delete: ['POST /servers/{id}/stop']}}",
+    );
+    send(r#"POST /servers {"size": "s", "networks": [1, 2]}"#);
+    for line in [
+        r#"POST /servers/1/actions {"type": "resize", "size": "m"}"#,
+        r#"POST /servers/1/actions {"type": "enable_backups"}"#,
+        r#"POST /servers/1/actions {"type": "reboot"}"#,
+        r#"POST /servers/1/networks {"network": 3}"#,
+        "DELETE /servers/1/networks/1",
+        "POST /servers/1/stop",
+    ] {
+        assert_eq!(send(line).0, 204, "{line}");
+    }
+    let server = json!({"id": 1, "size": "m", "networks": [2, 3], "backups": true});
+    assert_eq!(send("GET /servers/1").1, server);
+    assert_eq!(send("DELETE /servers/2/networks/1").0, 404);
+}
+
+#[test]
+fn a_body_goes_to_the_fragment_whose_schema_knows_it() {
+    let send = start(
+        "
+        CRUD /plugins/{id}: {create: {note: string}, read: {id: integer, note: string}}
+        POST /plugins#Cache: {in: {seconds!: integer}, out: &cache {id: integer, seconds: integer}}
+        GET /plugins/{id}#Cache: {out: *cache}",
+        "",
+    );
+    send(r#"POST /plugins {"seconds": 5}"#);
+    send(r#"POST /plugins {"note": "a"}"#);
+    assert_eq!(send("GET /plugins/1").1, json!({"id": 1, "seconds": 5}));
+    assert_eq!(send("GET /plugins/2").1, json!({"id": 2, "note": "a"}));
+}

@@ -119,6 +119,7 @@ fn diff_notices_every_key_but_prose_history_and_second_looks() {
     // No two styles of paging take the same keys, so the style cannot change alone.
     let expected = [
         "attribute.example",
+        "attribute.replace_note",
         "call.ancestors",
         "call.first_page_known",
         "paging.style",

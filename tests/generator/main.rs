@@ -1,5 +1,6 @@
 //! Tests of the `tfgen` command that need no client, server or compiler.
 
+mod changes;
 mod cli;
 mod codes;
 mod committed;

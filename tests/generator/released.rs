@@ -14,10 +14,13 @@ fn released() -> Folder {
 }
 
 #[test]
-fn regenerating_changes_nothing_for_its_users() {
+fn regenerating_only_lets_its_data_sources_find_by_name() {
     let folder = released();
     let diff = parse(&folder.run("diff old --json").stdout);
-    assert_eq!(diff["changes"], parse("[]"));
+    for change in diff["changes"].as_array().unwrap() {
+        assert_eq!(change["kind"], "data source", "{change}");
+        assert_ne!(change["impact"], "breaking", "{change}");
+    }
 
     let own = |folder: &Folder| {
         (

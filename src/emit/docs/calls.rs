@@ -4,6 +4,7 @@ use tfgen_runtime::rest::model::{DataSource, Presence, Resource};
 use tfgen_runtime::rest::resolved::{Call, Node};
 
 use super::markdown::code;
+use crate::catalog::operations_of;
 
 /// The section on a resource's `changes`, if it has any.
 pub fn changes(resource: &Resource) -> String {
@@ -15,7 +16,7 @@ pub fn changes(resource: &Resource) -> String {
     for change in &resource.changes {
         let (modifiers, arguments): (Vec<_>, Vec<_>) =
             change.attributes.iter().partition(is_modifier);
-        let calls = Vec::from_iter(change.calls().map(|(_, it)| it.to_string()));
+        let calls = operations_of(change);
         lines += &format!(
             "- {}: {}",
             listed(&arguments, ", "),

@@ -4,6 +4,8 @@
 
 mod attributes;
 mod behaviour;
+mod changes;
+mod families;
 mod identities;
 mod lists_of_one;
 mod modes;
@@ -12,6 +14,7 @@ mod names;
 mod others;
 mod requests;
 mod resources;
+mod searches;
 mod secrets;
 pub(crate) mod shorthand;
 mod snapshot;

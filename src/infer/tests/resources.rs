@@ -133,7 +133,7 @@ fn no_way_to_learn_the_key_is_skipped() {
 }
 
 #[test]
-fn an_upload_is_skipped() {
+fn an_upload_takes_a_file() {
     let description = "
         POST /files: {media: multipart/form-data, in: {file!: {$: {type: string, format: binary}}}, out: Widget}
         GET /files/{id}: {out: Widget}

@@ -1,11 +1,11 @@
 //! Compares the `changes` and `reads` of two versions of one resource.
 
-use tfgen_runtime::rest::model::{Call, Change, Resource};
+use tfgen_runtime::rest::model::{Call, Change, Presence, Resource};
 
 use super::calls::without_params;
 use super::keys;
 use super::notes::Notes;
-use crate::catalog::outline_of;
+use crate::catalog::{operations_of, outline_of};
 use crate::lock::changes::Impact::{Breaking, Compatible};
 
 /// An argument that loses its entry is reported with the attribute, since it then forces replacement.
@@ -18,7 +18,7 @@ pub(super) fn compare(old: &Resource, new: &Resource, notes: &mut Notes) {
         match (before, after) {
             (Some(before), Some(after)) => change(name, before, after, notes),
             (None, Some(after)) if !is_new => _ = notes.note(Compatible, name, changed_by(after)),
-            (Some(_), None) if !argument.replace => {
+            (Some(_), None) if !argument.replace && argument.presence != Presence::Computed => {
                 notes.note(Compatible, name, "no longer has a call of its own");
             }
             _ => {}
@@ -60,6 +60,8 @@ fn change(name: &str, old: &Change, new: &Change, notes: &mut Notes) {
 }
 
 fn changed_by(change: &Change) -> String {
-    let calls = Vec::from_iter(change.calls().map(|(_, it)| format!("`{it}`")));
-    format!("is now changed by {}", calls.join(" and "))
+    format!(
+        "is now changed by `{}`",
+        operations_of(change).join("` and `")
+    )
 }

@@ -46,7 +46,8 @@ vault_mount.notes:
   import: notes
   created: {data: {type: kv, description: Shared notes}}
   update: description = "Team notes"; config = { max_lease_ttl = "2h" }
-  updated: {data: {description: Team notes, config: {max_lease_ttl: 7200}}}
+  # Vault shows a mount both at the top and under `data`.
+  updated: {description: Team notes, config: &tuned {max_lease_ttl: 7200}, data: {description: Team notes, config: *tuned}}
   moving: [request_id]
   spelling: config = null
   edit: [POST /sys/mounts/notes/tune, {description: edited}]

@@ -14,13 +14,13 @@ mod setters;
 mod switches;
 mod verb;
 
-use tfgen_runtime::rest::model::{Call, Change, Resource};
+use tfgen_runtime::rest::model::{Attribute, Call, Change, Presence, Resource};
 use tfgen_runtime::rest::resolved::Template;
 
 use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{Bound, Keys};
-use crate::catalog::{Renames, Type, rename_attributes, respell};
+use crate::catalog::{Renames, Type, operations_of, rename_attributes, respell};
 use crate::infer::Explanation;
 use crate::infer::attribute::Slot;
 use finder::{Finder, key_ref, slot_ref};
@@ -112,7 +112,7 @@ fn spell_out(call: &mut Call) {
 
 /// A key that the server chooses, or that the update renames, needs no call that renames it.
 fn add_change(resource: &mut Resource, change: Change, why: &mut Explanation) {
-    let calls = Vec::from_iter(change.calls().map(|(_, it)| format!("`{it}`")));
+    let calls = operations_of(&change).join("` and `");
     let is_its = |name: &String| change.attributes.contains(name);
     if let Some(key) = resource.identity.iter().find(|it| is_its(it)) {
         let mut all = resource.attributes.iter_mut();
@@ -128,7 +128,28 @@ fn add_change(resource: &mut Resource, change: Change, why: &mut Explanation) {
             "changed by"
         };
         why.forget(&it.name, "replace:");
-        why.note(&it.name, format!("{does} {}", calls.join(" and ")));
+        why.note(&it.name, format!("{does} `{calls}`"));
+    }
+    for it in (resource.attributes.iter_mut()).filter(|it| is_its(&it.name)) {
+        supply_marks(it, &change);
     }
     resource.changes.push(change);
+}
+
+/// Users need not write what `add` puts into each element anyway, such as `op: REPLACE`.
+fn supply_marks(list: &mut Attribute, change: &Change) {
+    let Some((add, place)) =
+        (change.add.as_ref()).and_then(|it| Some((it, it.fields.get(&list.name)?)))
+    else {
+        return;
+    };
+    for part in &mut list.attributes {
+        let field = part.field.as_ref().unwrap_or(&part.name);
+        if let Some(mark) = add.constants.get(&format!("{place}/{field}"))
+            && part.presence == Presence::Required
+        {
+            list.constants.insert(field.clone(), mark.clone());
+            (part.presence, part.unreturned) = (Presence::Optional, true);
+        }
+    }
 }

@@ -1,3 +1,3 @@
 data "bookshop_shelf" "example" {
-  id = 1
+  label = "example"
 }

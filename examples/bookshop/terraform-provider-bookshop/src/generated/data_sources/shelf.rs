@@ -7,10 +7,11 @@ pub const NAME: &str = "shelf";
 #[rustfmt::skip]
 pub fn data_source() -> DataSource {
     DataSource::new(Call::get("/shelves/{shelfId}").params("shelfId", "id"))
+        .search(Call::get("/shelves").items(""))
         .description("Get a shelf")
         .attributes(|a| {
-            a.integer("id").required();
-            a.string("label").computed().description("The text on its edge.");
+            a.integer("id").read_field("id");
+            a.string("label").description("The text on its edge.");
             a.string("floor").computed().description("Where it stands.");
         })
 }
