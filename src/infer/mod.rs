@@ -48,7 +48,7 @@ pub use resource::{StatedOperation, StatedResource, Step};
 
 use crate::catalog::TypeKind;
 use crate::report::{Diagnostic, Report};
-use crate::spec::Api;
+use crate::spec::{Api, Operation};
 use context::Context;
 use findings::{Definition, Draft, Findings};
 use include::Include;
@@ -116,6 +116,15 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
         include.warn_of_unmatched(api, report);
     }
     Ok(inferred)
+}
+
+/// The keys at the top of an operation's body, each with whether it is required.
+pub fn body_keys(api: &Api, operation: &Operation) -> Vec<(String, bool)> {
+    let request = payload::request(&shape::shapes_of(&api.schemas), operation).unwrap_or_default();
+    let fields = request.payload.fields.iter();
+    fields
+        .map(|it| (it.field.to_string(), it.required))
+        .collect()
 }
 
 /// The types of all the descriptions, and the provider settings that their arguments may use.

@@ -15,6 +15,8 @@ pub const LOOKUPS: &str = "id name uuid uid slug";
 pub const CONTENTS: &str = "data value values";
 /// As in `POST /volumes/create`.
 pub const CREATE_PATHS: &str = "create new add";
+/// As in `POST /volumes/delete`.
+pub const DELETE_PATHS: &str = "delete remove bulk_delete batch_delete";
 /// As in `GET /volumes/{id}/inspect`.
 pub const DETAIL_PATHS: &str = "json details info inspect";
 /// Words that end the path of settings.
@@ -32,7 +34,7 @@ pub const QUERY_PATHS: &str = "search list query filter";
 pub const QUESTIONS: &str = "search query list lookup validate validation check preview render \
     evaluate count introspect encrypt decrypt sign hash wrap unwrap export dry";
 /// Words of a path whose POST brings in objects, and is no create of one kind.
-pub const MAKES_MANY: &str = "bulk batch import upload clone copy duplicate invite";
+pub const MAKES_MANY: &str = "bulk batch import upload clone copy duplicate invite invitation";
 /// Nouns that mean little without their owner's.
 pub const VAGUE_NOUNS: &str = "setting config configuration key member membership rule metadata \
     status permission version comment item entry value asset attachment event log list data detail \
@@ -103,21 +105,35 @@ pub const COMMAND_PATHS: &str = "action actions command commands";
 /// The fields that may say which command is meant.
 pub const COMMAND_FIELDS: &str = "type action command operation";
 /// Verbs that give a value to what they name.
-pub const SETTERS: &str = "set change replace update modify edit configure reconfigure";
+pub const SETTERS: &str = "set change replace update modify edit configure reconfigure switch";
 /// Those of them that leave nothing of a list's former elements.
 pub const REPLACES: &str = "set change replace";
 /// Verbs that change the object, and need not name what they change.
 pub const RESHAPES: &str = "resize scale rescale rename migrate move upgrade downgrade extend \
-    expand grow tune retype";
-pub const ADDS: &str = "add attach assign associate apply bind connect join grant mount";
+    expand grow increase transfer tune retype";
+pub const ADDS: &str = "add attach assign associate apply bind connect join grant mount link \
+    register subscribe";
 pub const REMOVES: &str = "remove delete detach unassign disassociate dissociate unbind disconnect \
-    leave revoke unmount";
-/// Verbs that lose what an object holds, and how prose says the same.
+    leave revoke unmount unlink deregister unregister unsubscribe";
+/// Verbs that lose what an object holds.
 pub const DISCARDS: &str = "rebuild restore reset reinstall recreate rollback revert reimage \
-    reprovision reinitialize wipe erase import";
-pub const SAYS_DISCARDS: &str = "data will be lost, data is lost, data will be deleted, data will be \
-    erased, data will be destroyed, destroys all data, destroying all data, erases all, deletes all \
-    data, delete all data, erase all data, reinstalls, reinstalled";
+    reprovision reinitialize wipe erase import format purge";
+/// A sentence that says the same has a word of each, and none of [`DENIALS`].
+pub const LOSSES: [&str; 2] = [
+    "data disk disks content contents files volume",
+    "lost lose loses loss wipe wipes wiped erase erases erased destroy destroys destroyed destroying \
+    overwrite overwrites overwritten formats formatted deleted deletes released reinstalls reinstalled",
+];
+pub const DENIALS: &str = "no not never without t";
+/// What an object's contents are made from, so that another one means other contents.
+pub const ORIGINS: &str = "image os snapshot filesystem distribution distro";
+/// Words of a command that only tells what another would do.
+pub const TRIALS: &str =
+    "estimate quote precheck preflight simulate dry preview validate check verify";
+/// How a number says that it is added to the present one.
+pub const SAYS_INCREMENT: &str = "to add, increment, extend by, increase by, grow by";
+/// Fields that say nothing of what they hold.
+pub const PLAIN_VALUES: &str = "value body data id name item enabled";
 /// What may be reset without loss.
 pub const LOGIN_PARTS: &str = "password passphrase secret pin";
 /// Words of a command that leaves the object as it is, and makes or tries something else.
@@ -131,7 +147,10 @@ pub const OWN_SETTINGS: &str = "config configuration setting property attribute 
 pub const ANY_OBJECTS: &str = "resource member object target entity";
 /// Words that only mark a name as a flag's.
 pub const FLAG_WORDS: &str = "is has enable enabled flag";
-pub const OPPOSITES: &str = "enable/disable activate/deactivate suspend/resume pause/resume";
+pub const OPPOSITES: &str = "enable/disable activate/deactivate suspend/resume pause/resume \
+    public/private";
+pub const TURNS_ON: &str = "enable activate start";
+pub const TURNS_OFF: &str = "disable deactivate stop cancel";
 /// Words of a switch that is harmless when it is on.
 pub const KEEPS: &str = "keep preserve retain";
 /// What an element may say is to be done with it, the likeliest first.
@@ -149,7 +168,7 @@ pub const NAMES: &str = "slug name username login key alias handle code";
 pub const NATURAL_KEYS: &str = "external_id key slug name username login email code alias handle \
     identifier title label";
 /// The fields by which a data source finds an object.
-pub const SEARCH_KEYS: &str = "name label slug";
+pub const SEARCH_KEYS: &str = "name label slug username hostname display_name title";
 pub const NUMBERS_OF_OBJECTS: &str = "number index iid";
 /// Endings of the keys that servers choose.
 pub const ASSIGNED_KEYS: &str = "id uuid gid sid pk uid identifier number";

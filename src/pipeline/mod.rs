@@ -1,6 +1,7 @@
 //! Joins the stages: load, infer, apply `tfgen.yaml`, check, and compare with `tfgen.lock`.
 
 mod address;
+mod bodies;
 mod load;
 mod operations;
 mod review;
@@ -79,6 +80,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     }
     config.name = Some(model.provider.name.clone());
     let mut unusable = review::check(&mut model, &config, &descriptions, &index, report)?;
+    bodies::fit(&mut model, &config, &index, report);
     let address = address::of(&model.provider.name, &config)?;
     review::warn_of_unknown_operations(&model, &config, &descriptions, report);
     review::warn_of_unread_resources(&model, &config, &descriptions, report);

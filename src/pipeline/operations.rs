@@ -6,17 +6,19 @@ use std::collections::HashMap;
 use tfgen_runtime::rest::model::Call;
 
 use crate::catalog::Entry;
-use crate::spec::{Description, Operation};
+use crate::spec::{Api, Description, Operation};
 
 /// The descriptions' operations, by method and standard path.
-pub struct OperationIndex<'a>(HashMap<(&'a str, &'a str), Vec<&'a Operation>>);
+pub struct OperationIndex<'a>(HashMap<(&'a str, &'a str), Vec<(&'a Api, &'a Operation)>>);
 
 impl<'a> OperationIndex<'a> {
     pub fn new(descriptions: &'a [Description]) -> Self {
         let mut all: HashMap<_, Vec<_>> = HashMap::new();
-        for operation in descriptions.iter().flat_map(|it| &it.api.operations) {
-            let key = (operation.method.as_str(), operation.path.as_str());
-            all.entry(key).or_default().push(operation);
+        for api in descriptions.iter().map(|it| &it.api) {
+            for operation in &api.operations {
+                let key = (operation.method.as_str(), operation.path.as_str());
+                all.entry(key).or_default().push((api, operation));
+            }
         }
         Self(all)
     }
@@ -35,14 +37,18 @@ impl<'a> OperationIndex<'a> {
 
     /// `METHOD /path` as a description spells it, or else as the call does.
     pub fn of(&self, call: &Call) -> String {
-        let alike = self.0.get(&(call.method.as_str(), call.path.as_str()));
-        let scored = alike.into_iter().flatten().rev();
-        let scored = scored.filter_map(|it| Some((query_in_common(it, call)?, it)));
+        let described = self.described(call);
+        described.map_or_else(|| call.to_string(), |(_, it)| it.to_string())
+    }
+
+    pub fn described(&self, call: &Call) -> Option<(&'a Api, &'a Operation)> {
+        let all: &HashMap<(&str, &str), _> = &self.0;
+        let alike = all.get(&(call.method.as_str(), call.path.as_str()))?;
+        let scored = alike.iter().rev();
+        let scored = scored.filter_map(|it| Some((query_in_common(it.1, call)?, *it)));
         // Of those with the most in common, one that the call names exactly, or else the first.
-        match scored.max_by_key(|(count, it)| (*count, it.key == call.path)) {
-            Some((_, operation)) => operation.to_string(),
-            None => call.to_string(),
-        }
+        let best = scored.max_by_key(|(count, it)| (*count, it.1.key == call.path))?;
+        Some(best.1)
     }
 }
 

@@ -153,3 +153,33 @@ fn a_crate_documents_its_changes_and_diff_reports_one_that_goes() {
     assert_holds(&gained, &format!("`image` is now changed by `{REBUILD}`"));
     assert_holds(&diff("{changes: []}"), "`size` now forces replacement");
 }
+
+#[test]
+fn a_stated_call_sends_its_argument_where_the_body_takes_it_or_warns() {
+    let moved = server(&format!(
+        "{{changes: [{{call: '{REBUILD}', attributes: [size]}}]}}"
+    ));
+    assert_eq!(
+        moved["changes"][0]["call"]["fields"],
+        json!({"size": "image"})
+    );
+    let folder = over_servers(&format!(
+        "resources: {{server: {{changes: [{{call: '{RESIZE}', attributes: [image]}}]}}}}"
+    ));
+    let stderr = folder.run("inspect tfgen.yaml").stderr;
+    assert_holds(
+        &stderr,
+        "requires `size`, which is not sent\nrequires `grow_disk`",
+    );
+}
+
+#[test]
+fn a_change_from_the_other_side_may_poll_there() {
+    let poll =
+        "{call: {call: 'GET /nets/{net}/jobs/{job}'}, from: {job: /id}, status: {field: state}}";
+    let add = format!("{{call: 'PUT /nets/{{net}}', poll: {poll}}}");
+    let server = server(&format!(
+        "{{changes: [{{attributes: [networks], add: {add}}}]}}"
+    ));
+    assert_eq!(server["changes"][0]["add"]["call"], "PUT /nets/{net}");
+}

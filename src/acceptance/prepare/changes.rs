@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Kind, Presence};
-use tfgen_runtime::rest::resolved::{Change, Node, Resource};
+use tfgen_runtime::rest::resolved::{Change, Node, Resource, Way};
 
 use super::choose::Chooser;
 use crate::acceptance::arguments::{Category, ObjectSchemas, Slot, keeps_mode};
@@ -29,7 +29,10 @@ pub(super) fn add(chooser: &Chooser<'_>, case: &mut Case<'_>, test: &Test) {
             continue;
         };
         let is_needed = case.create.contains_key(&name);
-        if !is_needed && test.unset.is_empty() && can_unset(&slot, &second) {
+        let is_only_set = (case.resource.change_of(node)).is_some_and(|it| {
+            matches!(it.way, Way::Setter { unset: None, .. }) && node.model.kind.is_scalar()
+        });
+        if !is_needed && !is_only_set && test.unset.is_empty() && can_unset(&slot, &second) {
             case.unset.push(name.clone());
         }
         covered.push(category);

@@ -44,7 +44,8 @@ pub(super) fn check(
     }
     if let Some(poll) = &call.poll {
         let at = at.child("poll").child("call");
-        let supplied = Vec::from_iter(poll.from.iter().map(|(source, _)| source.as_str()));
+        let from = poll.from.iter().map(|(source, _)| source.as_str());
+        let supplied = Vec::from_iter(from.chain(supplied.iter().copied()));
         check(checker, &at, &poll.call, scope, &supplied);
     }
 }

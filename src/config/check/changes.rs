@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfgen_runtime::rest::model::{Attribute, Change, Kind, Presence, Resource};
+use tfgen_runtime::rest::model::{Attribute, Change, Kind, Method, Presence, Resource};
 use tfgen_runtime::rest::resolved::Call;
 
 use super::calls;
@@ -120,6 +120,15 @@ fn own_call(
     );
     supplied.extend(call.path.sources().last().filter(|_| list.is_some()));
     calls::check(checker, at, call, scope, &supplied);
+    if matches!(call.model.method, Method::Get | Method::Head) {
+        let message = format!("`{call}` cannot change anything");
+        checker.complain(
+            at,
+            "wrong-value",
+            message,
+            "a further read goes into `reads`",
+        );
+    }
     for (key, fields) in [
         ("fields", &call.fields),
         ("former_fields", &call.former_fields),

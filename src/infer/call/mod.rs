@@ -7,7 +7,7 @@ mod parameters;
 use tfgen_runtime::rest::model::{self, Call};
 
 pub use arguments::{Inputs, argument, body_slots, filters};
-pub use parameters::{is_mask_field, upsert_switch, user_parameters};
+pub use parameters::{UpsertSwitch, is_mask_field, upsert_switch, user_parameters};
 
 use super::context::Context;
 use super::settings::{is_at_another_origin, server_from};

@@ -2,6 +2,7 @@
 
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
+use crate::infer::payload;
 use crate::infer::shape::Form;
 use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION, UPSERT_SWITCHES};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
@@ -32,13 +33,27 @@ pub fn user_parameters<'a>(
         .filter(|it| matches!(usage(context, it), Usage::User))
 }
 
-/// The query parameter by which a create may be told to change an object that exists.
-pub fn upsert_switch<'a>(context: &Context, create: &'a Operation) -> Option<&'a Parameter> {
-    user_parameters(context, create).find(|it| {
-        it.location == Location::Query
-            && among(&parameter_name(it), UPSERT_SWITCHES)
-            && context.shapes.schema(it.schema).form == Form::Bool
-    })
+/// Where a create may be told to change an object that exists.
+#[derive(Clone)]
+pub enum UpsertSwitch {
+    Query(String),
+    Body(String),
+}
+
+pub fn upsert_switch(context: &Context, create: &Operation) -> Option<UpsertSwitch> {
+    let shapes = &context.shapes;
+    let is_switch = |name: &str, form| form == Form::Bool && among(name, UPSERT_SWITCHES);
+    let mut in_query = user_parameters(context, create).filter(|it| it.location == Location::Query);
+    if let Some(found) =
+        in_query.find(|it| is_switch(&parameter_name(it), shapes.schema(it.schema).form))
+    {
+        return Some(UpsertSwitch::Query(found.name.clone()));
+    }
+    let fields = payload::request(shapes, create).ok()?.payload.fields;
+    let found = fields
+        .iter()
+        .find(|it| is_switch(&it.name, shapes.of(it).form))?;
+    Some(UpsertSwitch::Body(found.field.to_string()))
 }
 
 pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {

@@ -16,7 +16,7 @@ use super::lifecycle::{KeyPlace, key_place};
 use crate::fail;
 use crate::infer::Explanation;
 use crate::infer::attribute::{Tree, constant};
-use crate::infer::call::{self, is_mask_field};
+use crate::infer::call::{self, UpsertSwitch, is_mask_field};
 use crate::infer::operation::{
     has_status, parameter_name, path_parameters, requires_body, response,
 };
@@ -142,10 +142,15 @@ impl<'a> Calls<'a, '_, '_> {
         if operation.method == Method::Put && (call.mask.is_some() || prose().says(SAYS_PARTIAL)) {
             call.partial = Some(true);
         }
-        if let Some(switch) = update.switch {
-            call.query.insert(switch.into(), "true".into());
-            call.partial = Some(false);
+        match &update.switch {
+            Some(UpsertSwitch::Query(name)) => _ = call.query.insert(name.clone(), "true".into()),
+            Some(UpsertSwitch::Body(field)) => {
+                let envelope = "../".repeat(call.wrap.matches('/').count());
+                call.constants.insert(envelope + field, true.into());
+            }
+            None => return Ok(call),
         }
+        call.partial = Some(false);
         Ok(call)
     }
 

@@ -11,7 +11,7 @@ use crate::infer::attribute::Slot;
 use crate::infer::naming::Proposal;
 use crate::infer::operation::path_parameters;
 use crate::infer::payload::Payload;
-use crate::infer::route::{Route, outline};
+use crate::infer::route::{Route, Segment, outline};
 use crate::infer::secrets::is_secret;
 use crate::spec::{Method, Operation};
 use crate::words::snake;
@@ -106,6 +106,13 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &m
 pub fn propose(facts: &Facts) -> Proposal {
     let &Facts { context, life, .. } = facts;
     let origin = context.routes.of(facts.first);
+    if !life.other_kinds.is_empty() {
+        let kind = origin.segments.iter().skip(life.item.stem().len());
+        let family = Proposal::new(context, life.item).singular();
+        return kind
+            .filter_map(Segment::word)
+            .fold(family, Proposal::followed_by);
+    }
     let is_shared = |read: &Route| {
         life.item.stem().len() > read.stem().len() && life.item.stem().starts_with(read.stem())
     };

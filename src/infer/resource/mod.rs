@@ -20,6 +20,7 @@ mod roles;
 mod upsert;
 
 use std::collections::HashMap;
+use std::ptr;
 
 pub use draft::Found;
 pub use lifecycle::{StatedOperation, StatedResource, Step};
@@ -101,7 +102,7 @@ impl<'a> Finder<'a, '_> {
             if is_made && !is_alternative && !is_kind {
                 continue;
             }
-            life.is_secondary = is_made || is_kind;
+            life.is_secondary = is_made && !is_kind;
             let twins = lifecycle::twins(self.context, life);
             let made = Vec::from_iter(twins.iter().filter_map(|it| self.attempt(it)));
             if let Some(&at) = made.first() {
@@ -182,7 +183,18 @@ impl<'a> Finder<'a, '_> {
 
     /// Builds a resource and returns its place, or records why its writes are not used.
     fn attempt(&mut self, life: &Lifecycle<'a, '_>) -> Option<usize> {
-        let added = self.add(life);
+        let mut added = self.add(life);
+        // An upsert whose body cannot say which object it means is still a create.
+        if added.is_err()
+            && life
+                .create
+                .is_some_and(|it| life.updates.iter().any(|own| ptr::eq(*own, it)))
+        {
+            let mut life = life.clone();
+            life.updates
+                .retain(|it| self.context.routes.of(it).is_item());
+            added = self.add(&life).or(added);
+        }
         if let Err(Diagnostic { message, .. }) = &added {
             let item = &life.item.operations[0].key;
             for write in life.create.iter().chain(&life.updates).chain(&life.delete) {

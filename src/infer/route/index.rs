@@ -79,6 +79,10 @@ impl<'a> Routes<'a> {
         &self.all[self.by_operation[&ptr::from_ref(operation)]]
     }
 
+    pub fn at(&self, segments: &[Segment<'a>]) -> Option<&Route<'a>> {
+        self.all.get(segments)
+    }
+
     /// The operation at this path, or else at one that differs only in its parameters' names.
     pub fn find(&self, segments: &[Segment<'a>], method: Method) -> Option<&'a Operation> {
         if let Some(exact) = self.all.get(segments).and_then(|route| route.get(method)) {

@@ -156,3 +156,101 @@ fn an_element_that_says_what_to_do_with_it_is_marked_by_the_provider() {
     assert_marks(&snapshot, "constants={op: REPLACE}", "records", "");
     assert_marks(&snapshot, "required", "records.host", "records.op");
 }
+
+/// The attributes that the first change sets, for an object with these arguments and outputs.
+fn changed(arguments: &str, outputs: &str, operations: &[&str]) -> String {
+    let operations = operations.join("\n").replace('~', "/things/{id}");
+    let snapshot = check(&format!(
+        "CRUD /things/{{id}}: {{create: {{note: string, {arguments}}}, update: {{note: string}}, read: {{id: string, note: string, {outputs}}}}}\n{operations}"
+    ));
+    let changes = snapshot.split_once("  changes: ").map_or("", |it| it.1);
+    let attributes = changes.split_once("attributes: [").map_or("", |it| it.1);
+    attributes.split(']').next().unwrap().to_owned()
+}
+
+#[test]
+fn ordinary_spellings_are_found() {
+    #[rustfmt::skip]
+    let cases: [(&str, &[&str]); 11] = [
+        ("owner: string", &["POST ~/transfer: {in: {new_owner!: string}}"]),
+        ("plan: string", &["POST ~/switch-plan: {in: {plan!: string}}"]),
+        ("plan: string", &["PUT ~/plan/{plan}: {}"]),
+        ("size_gb: integer", &["PUT ~/resize: {in: {new_size!: integer}}"]),
+        ("node_version: string", &["POST ~/upgrades: {in: {upgrade_version!: string}}"]),
+        ("root_pass: string", &["POST ~/password: {in: {root_pass!: string}}"]),
+        ("host_id: string", &["POST ~/attach/{host_id}: {}", "POST ~/detach: {}"]),
+        ("tags: [string]", &["POST ~/tag: {in: {tags: [string]}}", "POST ~/untag: {in: {tags: [string]}}"]),
+        ("active: boolean", &["POST ~/enable: {}", "POST ~/disable: {}"]),
+        ("alerts: boolean", &["POST ~/alerts/on: {}", "POST ~/alerts/off: {}"]),
+        ("public: boolean", &["POST ~/make-public: {}", "POST ~/make-private: {}"]),
+    ];
+    for (argument, operations) in cases {
+        let (name, _) = argument.split_once(':').unwrap();
+        assert_eq!(
+            changed(argument, argument, operations),
+            name,
+            "{operations:?}"
+        );
+    }
+}
+
+#[test]
+fn a_call_that_could_do_harm_is_tied_to_no_argument() {
+    #[rustfmt::skip]
+    let cases: [(&str, &[&str]); 12] = [
+        ("os_id: integer", &["POST ~/change_os: {in: {os_id!: integer}}"]),
+        ("layout: string", &["PUT ~/layout: {in: {layout!: string}, description: This wipes the disk.}"]),
+        ("password: string", &["POST ~/reset-password: {in: {email!: string}}"]),
+        ("plan: string", &["POST ~/resize/estimate: {in: {plan!: string}}"]),
+        ("type: string", &["POST ~/migrate: {in: {region: string, type: {$: {type: string, enum: [warm, cold]}}}}"]),
+        ("disk_size: integer", &["POST ~/add-disk: {in: {size!: integer}}"]),
+        ("size: integer", &["POST ~/extend: {in: {size!: {$: {type: integer, description: How much to add}}}}"]),
+        ("email: string", &["POST ~/email: {in: {email!: string}, summary: Mail the invoice}"]),
+        ("name: string", &["POST ~/attach: {in: {name!: string}}", "POST ~/detach: {in: {name!: string}}"]),
+        ("backups: boolean", &["POST ~/backups: {}", "DELETE ~/backups: {}"]),
+        ("tags: [string]", &["POST ~/tags: {in: {name!: string}, summary: Create a tag}", "DELETE ~/tags/{tag}: {}"]),
+        ("user_id: string", &["PUT ~/user: {in: {users_file!: string}}"]),
+    ];
+    for (argument, operations) in cases {
+        assert_eq!(
+            changed(argument, argument, operations),
+            "",
+            "{operations:?}"
+        );
+    }
+}
+
+#[test]
+fn an_output_stays_one_where_the_call_is_about_something_else() {
+    #[rustfmt::skip]
+    let cases: [(&str, &[&str]); 3] = [
+        ("password_date: string", &["POST ~/set_password: {in: {password!: string}}"]),
+        ("avatar_url: string", &["PUT ~/avatar: {in: {image!: string}}"]),
+        ("databases: [string]", &["POST ~/databases: {in: {name!: string}, summary: Create one}", "DELETE ~/databases/{name}: {}"]),
+    ];
+    for (output, operations) in cases {
+        assert_eq!(changed("", output, operations), "", "{operations:?}");
+    }
+}
+
+#[test]
+fn a_switch_that_destroys_is_off_whatever_its_default() {
+    let snapshot = servers(
+        "POST /servers/{id}/resize: {in: {size!: string, wipe: {$: {type: boolean, default: true}}}}",
+    );
+    assert_marks(&snapshot, "constants: {wipe: false}", "changes", "");
+}
+
+#[test]
+fn a_call_under_an_item_with_other_parameters_is_not_this_ones() {
+    let snapshot = check(
+        "
+        PUT /auth/{ldap}/users/{name}: {in: &user {rules: [string]}}
+        GET /auth/{ldap}/users/{name}: {out: *user}
+        DELETE /auth/{ldap}/users/{name}: {}
+        GET /auth/{local}/users/{name}: {out: *user}
+        PUT /auth/{local}/users/{name}/rules: {in: *user}
+        ",
+    );
+    assert!(!snapshot.contains("changes:"), "{snapshot}");
+}

@@ -212,3 +212,17 @@ fn raw_bytes_are_a_file() {
     assert_marks(&snapshot, "encoding: bytes", "create read update", "");
     assert_marks(&snapshot, " file", "content", "");
 }
+
+#[test]
+fn a_post_under_the_collection_that_makes_something_else_is_no_kind() {
+    let snapshot = check(
+        "
+        POST /users/robot: {in: {name!: string}, out: {id: string}, status: 201}
+        POST /users/passcode: {in: {name!: string}, out: {id: string, code: string}, status: 201}
+        POST /users/report: {in: {from!: string}, out: {id: string}, status: 201}
+        GET /users/{id}: {out: {id: string, name: string}}
+        DELETE /users/{id}: {}
+        ",
+    );
+    assert_eq!(resources(&snapshot), [""; 0]);
+}

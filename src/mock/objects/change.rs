@@ -100,8 +100,9 @@ fn with_members(
         };
         one == other || (!keys.is_empty() && keys.iter().all(is_alike))
     };
-    let stored = object.get(&node.read).and_then(Json::as_array);
-    let mut all = stored.cloned().unwrap_or_default();
+    let stored = object.get(&node.read).cloned().unwrap_or_default();
+    let stored = node.read.spread(&stored).unwrap_or(stored);
+    let mut all = stored.as_array().cloned().unwrap_or_default();
     all.retain(|stored| !named.iter().any(|it| is_same(it, stored)));
     all.extend(named.into_iter().filter(|_| !removes));
     all.into()

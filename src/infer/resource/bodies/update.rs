@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::Encoding;
 
-use crate::infer::call;
+use crate::infer::call::{self, UpsertSwitch};
 use crate::infer::context::Context;
 use crate::infer::operation::purpose;
 use crate::infer::payload::{self, Payload, Request};
@@ -20,8 +20,8 @@ pub struct Update<'a> {
     pub request: Request<'a>,
     /// Its path does not say which object it changes.
     pub is_on_collection: bool,
-    /// It is the create, with this query parameter turned on.
-    pub switch: Option<&'a str>,
+    /// It is the create, with this turned on.
+    pub switch: Option<UpsertSwitch>,
 }
 
 /// The update that can change the most of what `create` takes; on a tie, PATCH.
@@ -108,7 +108,7 @@ fn as_update<'a>(
         operation,
         request,
         is_on_collection,
-        switch: switch.map(|it| it.name.as_str()),
+        switch,
     })
 }
 

@@ -6,14 +6,14 @@ use std::ptr;
 
 use tfgen_runtime::rest::model::{Encoding, Json};
 
-use super::verb::Verb;
+use super::verb::{Kind, Verb};
 use crate::infer::attribute::constant;
 use crate::infer::call::user_parameters;
 use crate::infer::context::Context;
-use crate::infer::operation::{is_query, parameter_name, path_parameters};
+use crate::infer::operation::{is_query, parameter_name, path_parameters, purpose};
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::resource::facts::Facts;
-use crate::infer::route::{Route, Segment};
+use crate::infer::route::{Route, Segment, below};
 use crate::infer::shape::{Alternative, Alternatives, Field, Form, Shapes, Source};
 use crate::infer::vocabulary::{COMMAND_FIELDS, COMMAND_PATHS};
 use crate::spec::{Location, Method, Operation, Parameter};
@@ -77,7 +77,11 @@ pub fn under<'a>(
     let is_near = |route: &&Route| {
         let added = &route.segments[item.segments.len()..];
         let words = added.iter().take_while(|it| it.is_word()).count();
-        (1..=MAX_WORDS).contains(&words) && added.len() <= words + 1
+        // Two items may differ in nothing but the names of their parameters.
+        let owner = context.routes.at(&route.segments[..item.segments.len()]);
+        let is_anothers = owner
+            .is_some_and(|it| !ptr::eq(it, item) && it.has(Method::Get) && item.has(Method::Get));
+        (1..=MAX_WORDS).contains(&words) && added.len() <= words + 1 && !is_anothers
     };
     let routes = context.routes.under(&item.segments).filter(is_near);
     let writes = routes.flat_map(|route| {
@@ -109,7 +113,8 @@ fn of_operation<'a>(
     let has_key = added.last().is_some_and(Segment::is_parameter);
     let whole = Command {
         operation,
-        verb: Verb::of(operation, &words, &item.noun, has_key),
+        verb: paired_verb(context, item, &words)
+            .unwrap_or_else(|| Verb::of(operation, &words, &item.noun, has_key)),
         fields: inputs(context, operation, &request),
         constants: BTreeMap::new(),
         key: path_parameters(operation).pop().filter(|_| has_key),
@@ -134,6 +139,22 @@ fn of_operation<'a>(
         });
     }
     all
+}
+
+/// A word that is no known verb adds, if the same with `un` lies beside it: `tag` and `untag`.
+fn paired_verb<'a>(context: &Context<'a>, item: &Route<'a>, word: &str) -> Option<Verb> {
+    let (kind, other) = match word.strip_prefix("un") {
+        Some(other) => (Kind::Remove, other.to_owned()),
+        None => (Kind::Add, format!("un{word}")),
+    };
+    context.routes.at(&below(&item.segments, &other))?;
+    let is_known = Verb::of_words(word, &item.noun).is_said;
+    (!is_known).then(|| Verb {
+        kind,
+        word: word.to_owned(),
+        is_said: true,
+        subject: String::new(),
+    })
 }
 
 fn request_of<'a>(
@@ -246,6 +267,13 @@ impl<'a> Command<'a> {
             fields,
             ..self.clone()
         }
+    }
+
+    /// Whether it makes an object of its own, which the matching removal would destroy.
+    pub fn makes_child(&self) -> bool {
+        self.operation.method == Method::Post
+            && self.verb.word.is_empty()
+            && purpose(self.operation).has("create creates new")
     }
 
     /// The one field that it takes, or else the one that it requires.

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::command::Command;
-use super::finder::{Draft, Finder, key_ref, slot_ref};
+use super::finder::{Draft, Finder, slot_ref};
 use super::names::{fits, is_named};
 use super::verb::Kind;
 use crate::infer::key::is_id;
-use crate::infer::operation::{parameter_name, path_parameters};
+use crate::infer::operation::parameter_name;
 use crate::infer::shape::{Field, Form, Shape, shared};
 use crate::infer::vocabulary::NAMES;
 use crate::words::{among, last_word, singular};
@@ -75,11 +75,7 @@ impl<'a> Elements<'a> {
             let is_placed = self.put_in_field(finder, &mut draft) || self.spread(&mut draft);
             return is_placed.then_some(draft);
         };
-        let parents = path_parameters(command.operation).len().saturating_sub(1);
-        let sources = (0..parents)
-            .map(key_ref)
-            .chain([self.key(&parameter_name(key))?]);
-        let mut draft = finder.draft(command, &Vec::from_iter(sources));
+        let mut draft = finder.draft_at(command, self.key(&parameter_name(key))?);
         if command.verb.kind != Kind::Remove {
             self.spread(&mut draft);
         }

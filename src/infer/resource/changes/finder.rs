@@ -6,7 +6,7 @@ use serde_json::json;
 use tfgen_runtime::rest::model::{Call, Change, Encoding, Method};
 
 use super::command::Command;
-use super::names::{fits, has_name_of, is_named};
+use super::names::{fits, has_name_of, is_named, surely_fits};
 use super::verb::Kind;
 use crate::infer::attribute::{Slot, slot_constant, traits};
 use crate::infer::call::{self, always};
@@ -16,10 +16,12 @@ use crate::infer::resource::facts::Facts;
 use crate::infer::resource::fields::{Fields, slot_named};
 use crate::infer::resource::identity::{Bound, Keys};
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::infer::vocabulary::{COMMON_FIELDS, KEEPS, MAKES_ANOTHER, STATUS_NAMES};
+use crate::infer::vocabulary::{
+    COMMON_FIELDS, DISCARDS, KEEPS, MAKES_ANOTHER, REMOVES, REVISION_ENDINGS, STATUS_NAMES,
+};
 use crate::infer::waiting;
 use crate::spec::Location;
-use crate::words::{among, has_word};
+use crate::words::{among, has_word, last_word};
 
 /// What stands for a slot's attribute until that has a name.
 pub fn slot_ref(at: usize) -> String {
@@ -134,9 +136,7 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         let is_reused = || {
             let update = bodies.update.as_ref().map(|it| &it.request.payload.shape);
             let others = [&bodies.create.payload.shape, &bodies.read.shape];
-            let is_copy = |it: &&Rc<Shape>| {
-                update.is_some_and(|own| own.has_origin_of(it) || have_same_fields(own, it))
-            };
+            let is_copy = |it: &&Rc<Shape>| update.is_some_and(|own| is_same_schema(own, it));
             others.iter().any(is_copy)
         };
         match [&slot.create, &slot.update].map(|it| self.writable(it.as_ref())) {
@@ -153,10 +153,10 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         slots.any(|(other, it)| other != at && !it.is_empty() && has_name_of(field, &it.name))
     }
 
-    /// Whether `subject` is the whole name of any slot but this one.
-    pub fn has_other_slot_named(&self, subject: &str, at: usize) -> bool {
-        let is_its = |it: &Slot| !it.is_empty() && is_named(subject, &it.name);
-        !is_its(self.slot(at)) && self.fields.slots.iter().any(is_its)
+    /// Whether `subject` is the whole name of any slot.
+    pub fn has_slot_named(&self, subject: &str) -> bool {
+        let mut slots = self.fields.slots.iter();
+        slots.any(|it| !it.is_empty() && is_named(subject, &it.name))
     }
 
     /// What stands for the object's own key, and its name in the path.
@@ -224,6 +224,15 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         }
     }
 
+    /// The same for a command whose path ends in a parameter, which `source` fills.
+    pub fn draft_at<'d>(&self, command: &'d Command<'a>, source: String) -> Draft<'d, 'a> {
+        let parents = path_parameters(command.operation).len().saturating_sub(1);
+        self.draft(
+            command,
+            &Vec::from_iter((0..parents).map(key_ref).chain([source])),
+        )
+    }
+
     /// The call, with a source for each other field that it needs; `None` if one has none.
     /// `change` gains the modifiers. Those that have no harmless default are allowed if `may_ask`.
     pub fn complete(
@@ -265,6 +274,7 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
             .or(name.strip_suffix("_confirmation"));
         let repeated = repeated.and_then(|it| changed(it.trim_start_matches("new_")));
         let expected = self.shapes.flat_of(field);
+        let fits = if field.required { fits } else { surely_fits };
         let same = slot_named(slots, name)
             .filter(|&at| !slots[at].is_modifier && fits(self.shapes, &self.shape(at), &expected));
         // A PUT resets what it leaves out, and a value that no read shows may only have this way in.
@@ -281,7 +291,8 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         } else if let Some(source) = repeated {
             draft.carry(&source, field);
         } else if let Some(at) = same {
-            if field.required || is_wanted(&at) {
+            let is_revision = !slots[at].is_written() && among(last_word(name), REVISION_ENDINGS);
+            if field.required || is_revision || is_wanted(&at) {
                 draft.carry(&slot_ref(at), field);
             }
         } else if !field.required {
@@ -306,7 +317,9 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
     ) -> Option<()> {
         let (shape, verb) = (self.shapes.of(field), &draft.command.verb);
         let switch = (shape.form == Form::Bool).then(|| json!(has_word(&field.name, KEEPS)));
-        let harmless = shape.default.cloned().or(switch);
+        let harmless = switch.or(shape.default.cloned());
+        let destroys = shape.default == Some(&json!(true))
+            && (has_word(&field.name, DISCARDS) || has_word(&field.name, REMOVES));
         let in_query = field.field.starts_with('?');
         if !field.required && (in_query || verb.word.is_empty()) {
             return Some(());
@@ -315,7 +328,7 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
             return None;
         }
         let at = self.modifier_slot(field, &verb.word, change)?;
-        if field.required {
+        if field.required || destroys {
             draft.carry(&slot_ref(at), field);
             (draft.call.constants).extend(harmless.map(|it| (field.field.to_string(), it)));
         } else {
@@ -411,7 +424,8 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
     }
 }
 
-fn have_same_fields(one: &Shape, other: &Shape) -> bool {
+pub fn is_same_schema(one: &Shape, other: &Shape) -> bool {
     let is_shared = |it: &Field| other.field(&it.name).is_some();
-    one.fields.len() == other.fields.len() && one.fields.iter().all(is_shared)
+    one.has_origin_of(other)
+        || (one.fields.len() == other.fields.len() && one.fields.iter().all(is_shared))
 }

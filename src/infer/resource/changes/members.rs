@@ -5,13 +5,13 @@ use tfgen_runtime::rest::model::Change;
 use super::command::Command;
 use super::elements::Elements;
 use super::finder::{Finder, Standing, slot_ref};
-use super::names::{fits, has_name_of, is_about, is_named};
+use super::names::{fits, has_name_of, is_about, is_head, is_named, may_hold};
 use super::setters::new_reference;
 use super::verb::Kind;
-use crate::infer::operation::purpose;
+use crate::infer::operation::{parameter_name, purpose};
 use crate::infer::shape::{Field, Form, Shapes};
-use crate::infer::vocabulary::{ELEMENT_REMOVALS, ELEMENT_WRITES};
-use crate::words::fold;
+use crate::infer::vocabulary::{COMMON_FIELDS, ELEMENT_REMOVALS, ELEMENT_WRITES};
+use crate::words::{among, fold};
 
 type Found = Option<(Change, Vec<(usize, Field)>)>;
 
@@ -55,13 +55,16 @@ fn of_list<'a>(
     let (name, elements) = (&finder.slot(at).name.clone(), Elements::of(finder, at));
     let is_in_field =
         !add.verb.word.is_empty() && add.fields.iter().any(|it| is_named(&it.name, name));
-    let is_subject = match finder.standing(at)? {
-        Standing::Output => is_named(&add.verb.subject, name),
-        _ => {
-            is_about(&add.verb.subject, name) && !finder.has_other_slot_named(&add.verb.subject, at)
-        }
-    };
-    if add.verb.kind != Kind::Add || !(is_subject || is_in_field) {
+    let (subject, is_fixed) = (&add.verb.subject, finder.standing(at)? == Standing::Fixed);
+    let is_subject = is_named(subject, name)
+        || (is_fixed && is_head(subject, name) && !finder.has_slot_named(subject));
+    // Removing such an element destroys an object. That is the lesser harm only where the create
+    // makes those objects too, and the alternative is to replace them all.
+    let is_record = elements.shape.is_record();
+    let makes_child =
+        add.makes_child() || (is_record && add.verb.word.is_empty() && add.key.is_none());
+    let is_too_bold = makes_child && !(is_fixed && is_record);
+    if add.verb.kind != Kind::Add || !(is_subject || is_in_field) || is_too_bold {
         return None;
     }
     let mut change = Change::new().attributes(&[&slot_ref(at)]);
@@ -71,12 +74,12 @@ fn of_list<'a>(
     };
     let added = call(add)?;
     let remove = partners(add, Kind::Remove, all).find_map(&mut call);
-    let has_keys = remove.is_some() && elements.shape.is_record();
+    let has_keys = remove.is_some() && is_record;
     let edit = partners(add, Kind::Set, all)
         .filter(|_| has_keys)
         .find_map(&mut call);
     // With no call that removes, a POST of a list may as well replace it.
-    if remove.is_none() && !(add.verb.is_said && finder.standing(at)? == Standing::Fixed) {
+    if remove.is_none() && !(add.verb.is_said && is_fixed) {
         return None;
     }
     (change.add, change.edit, change.remove) = (Some(added), edit, remove);
@@ -148,7 +151,8 @@ fn of_reference<'a>(
     attach: &Command<'a>,
     all: &[Command<'a>],
 ) -> Found {
-    let detach = partners(attach, Kind::Remove, all).find(|it| it.key.is_none())?;
+    let detach =
+        partners(attach, Kind::Remove, all).find(|it| it.key.is_none() || attach.key.is_some())?;
     let tie = |(at, _): (usize, Standing)| {
         let (name, shape) = (&finder.slot(at).name, finder.shape(at));
         let is_about_it = attach.verb.subject.is_empty() || is_about(&attach.verb.subject, name);
@@ -162,9 +166,15 @@ fn of_reference<'a>(
             .filter(|it| is_named(&it.name, name));
         let only = attach
             .only_field()
-            .filter(|_| is_named(&attach.verb.subject, name));
-        let field = named.next().or(only)?;
-        let is_single = !matches!(shape.form, Form::Array | Form::Bool);
+            .filter(|it| is_named(&attach.verb.subject, name) && may_hold(it, name));
+        let in_path = attach.key.filter(|it| is_named(&parameter_name(it), name));
+        let field = named
+            .next()
+            .or(only)
+            .or(in_path.and(finder.slot(at).any()))?;
+        // The `name` that an attach takes is the other object's.
+        let is_single =
+            !matches!(shape.form, Form::Array | Form::Bool) && !among(name, COMMON_FIELDS);
         let fits = fits(finder.shapes, &shape, &finder.shapes.flat_of(field));
         (is_about_it && is_single && fits).then(|| (at, field.clone()))
     };
@@ -172,7 +182,10 @@ fn of_reference<'a>(
     let (at, field) = known.or_else(|| new_reference(finder, attach))?;
     let mut change = Change::new().attributes(&[&slot_ref(at)]);
     let [add, remove] = [attach, detach].map(|command| {
-        let mut draft = finder.draft(command, &[]);
+        let mut draft = match command.key {
+            Some(_) => finder.draft_at(command, slot_ref(at)),
+            None => finder.draft(command, &[]),
+        };
         if let Some(own) = command.fields.iter().find(|it| it.name == field.name) {
             draft.put(&slot_ref(at), own);
         }

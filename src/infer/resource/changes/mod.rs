@@ -23,6 +23,7 @@ use super::identity::{Bound, Keys};
 use crate::catalog::{Renames, Type, operations_of, rename_attributes, respell};
 use crate::infer::Explanation;
 use crate::infer::attribute::Slot;
+use crate::words::fold;
 use finder::{Finder, key_ref, slot_ref};
 use setters::Certainty;
 
@@ -121,6 +122,10 @@ fn add_change(resource: &mut Resource, change: Change, why: &mut Explanation) {
             None => return,
         }
     }
+    if let Some(list) = (resource.attributes.iter_mut()).find(|it| lacks_parts(it, &change)) {
+        list.replace = !change.fallback && !list.update_only;
+        return;
+    }
     for it in resource.attributes.iter().filter(|it| is_its(&it.name)) {
         let does = if it.modifier {
             "sent with"
@@ -134,6 +139,19 @@ fn add_change(resource: &mut Resource, change: Change, why: &mut Explanation) {
         supply_marks(it, &change);
     }
     resource.changes.push(change);
+}
+
+/// An element that is past the budget, or has variants, has no attributes for a call to take.
+fn lacks_parts(list: &Attribute, change: &Change) -> bool {
+    let sources = change
+        .calls()
+        .flat_map(|(_, it)| it.fields.keys().chain(it.params.values()));
+    let mut parts = sources.filter_map(|it| it.strip_prefix(&list.name)?.strip_prefix('.'));
+    parts.any(|part| {
+        list.attributes
+            .iter()
+            .all(|it| fold(&it.name) != fold(part))
+    })
 }
 
 /// Users need not write what `add` puts into each element anyway, such as `op: REPLACE`.

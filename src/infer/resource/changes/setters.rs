@@ -3,15 +3,16 @@
 use tfgen_runtime::rest::model::{Change, Encoding, Method};
 
 use super::command::{self, Command};
-use super::finder::{Draft, Finder, Standing, slot_ref};
-use super::names::{fits, has_name_of, is_about, is_named};
+use super::finder::{Draft, Finder, Standing, is_same_schema, slot_ref};
+use super::names::{core, fits, has_name_of, is_about, is_named, may_hold, surely_fits};
 use super::verb::Kind;
 use crate::infer::attribute::{Slot, reference};
 use crate::infer::key::is_id;
 use crate::infer::operation::purpose;
 use crate::infer::shape::{Field, Form, Source};
 use crate::infer::vocabulary::{
-    COMMON_FIELDS, OWN_SETTINGS, REPLACES, RESHAPES, SAYS_ONLY_GROWS, WRITTEN_PARTS,
+    COMMON_FIELDS, ORIGINS, OWN_SETTINGS, REPLACES, RESHAPES, SAYS_INCREMENT, SAYS_ONLY_GROWS,
+    WRITTEN_PARTS,
 };
 use crate::spec;
 use crate::words::{Prose, among, last_word};
@@ -32,15 +33,21 @@ struct Tie {
 }
 
 pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>], certainty: Certainty) {
-    for command in commands.iter().filter(|it| it.key.is_none()) {
+    for command in commands {
         let verb = &command.verb;
+        if command.key.is_some() {
+            finder.attempt(|finder| {
+                in_path(finder, command).filter(|_| certainty == Certainty::Likely)
+            });
+            continue;
+        }
         let replaces = among(&verb.word, REPLACES)
             || (verb.word.is_empty() && command.operation.method == spec::Method::Put);
         let is_its_turn = (certainty == Certainty::Sure) == replaces;
         // What turns something on with a value, or attaches it for good, also sets it.
         let gives = certainty == Certainty::Likely
             && !verb.word.is_empty()
-            && (verb.kind == Kind::Add || verb.word == "enable");
+            && ((verb.kind == Kind::Add && verb.word != "add") || verb.word == "enable");
         if (verb.kind == Kind::Set && is_its_turn) || gives {
             let _ = finder.attempt(|finder| rename(finder, command))
                 || finder.attempt(|finder| setter(finder, command, commands));
@@ -76,6 +83,32 @@ pub fn flattened(finder: &mut Finder) {
             });
         }
     }
+}
+
+/// A value that ends the path, as in `PUT …/plan/{plan}`.
+fn in_path<'a>(
+    finder: &mut Finder<'a, '_, '_>,
+    command: &Command<'a>,
+) -> Option<(Change, Vec<(usize, Field)>)> {
+    let (verb, route) = (
+        &command.verb,
+        finder.facts.context.routes.of(command.operation),
+    );
+    let sets = verb.kind == Kind::Set || (verb.kind == Kind::Add && !verb.is_said);
+    let is_its = |&(at, standing): &(usize, Standing)| {
+        standing == Standing::Fixed
+            && is_named(&verb.subject, &finder.slot(at).name)
+            && !is_origin(finder, at)
+            && finder.shape(at).form.is_scalar()
+    };
+    let (at, _) = finder.open().into_iter().find(is_its)?;
+    if !sets || !command.fields.is_empty() || route.has(spec::Method::Delete) {
+        return None;
+    }
+    let mut change = Change::new().attributes(&[&slot_ref(at)]);
+    let draft = finder.draft_at(command, slot_ref(at));
+    change.call = Some(finder.complete(draft, &mut change, false)?);
+    Some((change, vec![(at, finder.slot(at).any()?.clone())]))
 }
 
 /// A new value for the object's own key.
@@ -191,7 +224,11 @@ fn ties(finder: &Finder, command: &Command) -> Vec<Tie> {
     if let Some(tie) = by_subject(finder, command, subject) {
         return vec![tie];
     }
-    if command.has_others_fields || (verb.kind != Kind::Set && !subject.is_empty()) {
+    let is_about_another = finder.has_slot_named(subject) && !among(&verb.word, RESHAPES);
+    if command.has_others_fields
+        || is_about_another
+        || (verb.kind != Kind::Set && !subject.is_empty())
+    {
         return Vec::new();
     }
     let mut named = by_name(finder, command);
@@ -216,6 +253,7 @@ fn ties(finder: &Finder, command: &Command) -> Vec<Tie> {
         .of(command.operation)
         .has(spec::Method::Get);
     let is_own = among(&verb.word, RESHAPES)
+        || (verb.is_said && subject == "size")
         || (verb.is_said && named.iter().all(is_mentioned) && !summary.has(last_word(subject)))
         || (named.len() > 1 && !has_read && command.operation.method != spec::Method::Post);
     named.retain(|_| is_whole && is_own);
@@ -234,8 +272,11 @@ fn takes(finder: &Finder, at: usize, field: &Field) -> bool {
 fn by_name(finder: &Finder, command: &Command) -> Vec<Tie> {
     let tie = |(at, _): (usize, Standing)| {
         let mut fields = command.fields.iter();
-        let field =
-            fields.find(|it| has_name_of(it, &finder.slot(at).name) && takes(finder, at, it))?;
+        let field = fields.find(|it| has_name_of(it, &finder.slot(at).name))?;
+        let expected = finder.shapes.flat_of(field);
+        let is_alone = command.only_field().is_some_and(|it| it.name == field.name);
+        let fits = if is_alone { fits } else { surely_fits };
+        fits(finder.shapes, &finder.shape(at), &expected).then_some(())?;
         Some(Tie::of(at, field))
     };
     finder.open().into_iter().filter_map(tie).collect()
@@ -247,23 +288,26 @@ fn by_subject(finder: &Finder, command: &Command, subject: &str) -> Option<Tie> 
     let mut related = Vec::from_iter(finder.open().into_iter().map(|(at, _)| at));
     related.retain(|&at| is_about(subject, name(at)));
     related.sort_by_key(|&at| !is_named(subject, name(at)));
+    let as_object = (related.iter()).find_map(|&at| spread(finder, at, &command.fields, true));
+    // Only what would otherwise replace the object is worth a guess from a part of its name.
+    let is_worth_a_guess =
+        |at| finder.standing(at) == Some(Standing::Fixed) && command.verb.kind == Kind::Set;
+    related.retain(|&at| is_named(subject, name(at)) || is_worth_a_guess(at));
     let in_own_field = |&at: &usize| {
         let mut fields = command.fields.iter();
         let field = fields.find(|it| has_name_of(it, name(at)) && takes(finder, at, it))?;
         Some(Tie::of(at, field))
     };
     let in_only_field = || {
-        let (&at, field) = related.first().zip(command.only_field())?;
+        let plain = command.fields.iter().find(|it| &*it.name == "value");
+        let (&at, field) = related.first().zip(command.only_field().or(plain))?;
         let is_anothers = finder.names_other_slot(field, at) && !is_about(&field.name, name(at));
         let is_clear = related.len() == 1 || is_named(subject, name(at));
-        (is_clear && !is_anothers && takes(finder, at, field)).then(|| Tie::of(at, field))
+        (is_clear && !is_anothers && may_hold(field, name(at)) && takes(finder, at, field))
+            .then(|| Tie::of(at, field))
     };
     (related.iter().find_map(in_own_field))
-        .or_else(|| {
-            related
-                .iter()
-                .find_map(|&at| spread(finder, at, &command.fields, true))
-        })
+        .or(as_object)
         .or_else(in_only_field)
 }
 
@@ -272,9 +316,11 @@ fn by_mention(finder: &Finder, command: &Command) -> Option<Tie> {
     let field = command
         .only_field()
         .filter(|_| among(&command.verb.word, RESHAPES))?;
+    let leads = ["new", "target", &command.verb.word].map(|it| format!("{it}_"));
+    let own = leads.iter().find_map(|it| field.name.strip_prefix(it));
     let is_like = |&(at, standing): &(usize, Standing)| {
         standing == Standing::Fixed
-            && is_about(&field.name, &finder.slot(at).name)
+            && is_about(own.unwrap_or(&field.name), &finder.slot(at).name)
             && takes(finder, at, field)
     };
     match Vec::from_iter(finder.open().into_iter().filter(is_like))[..] {
@@ -319,33 +365,54 @@ fn spread_rest(finder: &Finder, command: &Command, named: &[Tie]) -> Option<Tie>
     ties.max_by_key(|it| it.fields.len())
 }
 
+/// Whether the object's contents are made from it, as a server's are from its image.
+fn is_origin(finder: &Finder, at: usize) -> bool {
+    among(last_word(&core(&finder.slot(at).name)), ORIGINS)
+}
+
 /// What would be too bold to conclude from a name.
 fn may_tie(finder: &Finder, command: &Command, tie: &Tie) -> bool {
-    let (verb, form) = (&command.verb, finder.shape(tie.at).form);
-    let is_put_or_said = verb.is_said || command.operation.method != spec::Method::Post;
+    let (verb, shape, name) = (
+        &command.verb,
+        finder.shape(tie.at),
+        &finder.slot(tie.at).name,
+    );
+    let (operation, field) = (command.operation, finder.shapes.of(&tie.fields[0]));
     // Nothing could tell a plan which changes of such a text the call allows.
-    let only_grows = Prose::new(&command.operation.description).says(SAYS_ONLY_GROWS);
-    let is_copy = command.is_on_item && {
-        let update = finder.facts.bodies.update.as_ref();
-        update.is_some_and(|it| {
-            it.request
-                .payload
-                .shape
-                .has_origin_of(&command.request.payload.shape)
-        })
-    };
-    let has_own_value = !matches!(form, Form::Array | Form::Bool);
-    if (only_grows && form == Form::String) || (verb.kind != Kind::Set && !has_own_value) {
+    let only_grows =
+        shape.form == Form::String && Prose::new(&operation.description).says(SAYS_ONLY_GROWS);
+    let is_increment = shape.form.is_numeric()
+        && Prose::new(&format!("{} {}", operation.summary, field.description)).says(SAYS_INCREMENT);
+    let has_own_value = !matches!(shape.form, Form::Array | Form::Bool);
+    if only_grows
+        || is_increment
+        || is_origin(finder, tie.at)
+        || (verb.kind != Kind::Set && (!has_own_value || among(name, COMMON_FIELDS)))
+    {
         return false;
     }
+    let update = finder
+        .facts
+        .bodies
+        .update
+        .as_ref()
+        .filter(|_| command.is_on_item);
+    let is_copy = update.is_some_and(|it| {
+        is_same_schema(&it.request.payload.shape, &command.request.payload.shape)
+    });
     match finder.standing(tie.at) {
-        Some(Standing::Fixed) if is_copy => {
-            purpose(command.operation).has(&finder.slot(tie.at).name)
-        }
+        Some(Standing::Fixed) if is_copy => purpose(operation).has(name),
         Some(Standing::Fixed) => true,
         Some(Standing::Doubtful) if command.is_on_item => command.fields.len() <= 2 && !is_copy,
-        Some(Standing::Doubtful) => verb.kind == Kind::Set && !among(&verb.subject, OWN_SETTINGS),
-        Some(Standing::Output) => is_put_or_said && !is_copy,
+        Some(Standing::Doubtful) => {
+            verb.kind == Kind::Set
+                && (is_named(&verb.subject, name)
+                    || (verb.subject.is_empty() && command.fields.len() <= 2))
+        }
+        Some(Standing::Output) => {
+            let holds_children = finder.shapes.element(&shape).field("id").is_some();
+            (verb.is_said || operation.method != spec::Method::Post) && !is_copy && !holds_children
+        }
         None => false,
     }
 }

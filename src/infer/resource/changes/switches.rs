@@ -6,9 +6,11 @@ use super::command::Command;
 use super::finder::{Finder, Standing, slot_ref};
 use super::names::is_named;
 use super::verb::Kind;
+use crate::infer::operation::purpose;
 use crate::infer::shape::Form;
-use crate::infer::vocabulary::OPPOSITES;
+use crate::infer::vocabulary::{OPPOSITES, TURNS_OFF, TURNS_ON};
 use crate::spec::Method;
+use crate::words::among;
 
 pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>]) {
     let is_plain =
@@ -20,7 +22,7 @@ pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>]) {
         let name = finder.slot(at).name.clone();
         let [on, off] = [true, false].map(|wanted| {
             let mut all = commands.iter().filter(is_plain);
-            all.find(|it| turns(it, &name) == Some(wanted))
+            all.find(|it| turns(finder, it, &name) == Some(wanted))
         });
         finder.attempt(|finder| {
             let mut change = Change::new().attributes(&[&slot_ref(at)]);
@@ -39,7 +41,7 @@ pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>]) {
 }
 
 /// The value that a command gives to the flag of this name, if it is about that.
-fn turns(command: &Command, flag: &str) -> Option<bool> {
+fn turns(finder: &Finder, command: &Command, flag: &str) -> Option<bool> {
     let (verb, flag) = (&command.verb, flag.strip_prefix("is_").unwrap_or(flag));
     let is_delete = command.operation.method == Method::Delete;
     if command.fields.iter().any(|it| is_named(&it.name, flag)) {
@@ -54,11 +56,25 @@ fn turns(command: &Command, flag: &str) -> Option<bool> {
             return (!is_delete).then_some(false);
         }
     }
-    match (&*verb.word, verb.kind) {
-        _ if !is_named(&verb.subject, flag) => None,
-        ("enable" | "activate", _) => Some(true),
-        ("disable" | "deactivate", _) | (_, Kind::Remove) => Some(false),
-        (_, Kind::Add | Kind::Set) if command.operation.body.is_none() => Some(true),
+    if let Some(state) = verb.subject.strip_prefix("make_") {
+        return (state == flag || opposite(state) == Some(flag)).then_some(state == flag);
+    }
+    let is_about_itself =
+        verb.subject.is_empty() && among(flag, "active enabled") && verb.word.ends_with("able");
+    if !is_named(&verb.subject, flag) && !is_about_itself {
+        return None;
+    }
+    let (operation, purpose) = (command.operation, purpose(command.operation));
+    let says =
+        |words| among(&verb.word, words) || (verb.word.is_empty() && purpose.opens_with(words));
+    // A POST to `…/backups` may make one, and a DELETE remove them all. With a PUT they are a switch.
+    let put = finder.facts.context.routes.of(operation).get(Method::Put);
+    let is_switch = !verb.word.is_empty() || put.is_some_and(|it| it.body.is_none());
+    match verb.kind {
+        _ if says(TURNS_ON) => Some(true),
+        _ if says(TURNS_OFF) => Some(false),
+        Kind::Remove if is_switch && verb.word != "delete" => Some(false),
+        Kind::Add | Kind::Set if is_switch && operation.body.is_none() => Some(true),
         _ => None,
     }
 }

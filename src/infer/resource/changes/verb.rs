@@ -2,7 +2,8 @@
 
 use crate::infer::operation::purpose;
 use crate::infer::vocabulary::{
-    ADDS, DISCARDS, JOINS, LOGIN_PARTS, REMOVES, RESHAPES, ROTATES, SAYS_DISCARDS, SETTERS, VERBS,
+    ADDS, CHANGES, DENIALS, DISCARDS, JOINS, LOGIN_PARTS, LOSSES, REMOVES, RESHAPES, ROTATES, SETS,
+    SETTERS, TRIALS, VERBS,
 };
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, among, has_word, is_plural, last_word, singular};
@@ -31,7 +32,13 @@ pub struct Verb {
 impl Verb {
     /// By its `words` alone, which are in snake_case.
     pub fn of_words(words: &str, noun: &str) -> Self {
-        let all = Vec::from_iter(words.split('_').filter(|it| !it.is_empty()));
+        let mut all = Vec::from_iter(words.split('_').filter(|it| !it.is_empty()));
+        match all.last_mut() {
+            Some(last @ &mut "on") => *last = "enable",
+            Some(last @ &mut "off") => *last = "disable",
+            Some(last) if among(&singular(last), RESHAPES) => *last = last.trim_end_matches('s'),
+            _ => {}
+        }
         let is_verb = |word: &str| {
             let word = word
                 .strip_prefix("un")
@@ -54,6 +61,7 @@ impl Verb {
         let word = at.map_or("", |at| all[at]);
         let rotates = among(word, ROTATES) && has_word(subject, LOGIN_PARTS);
         let kind = kind_of(word).or(rotates.then_some(Kind::Set));
+        let kind = kind.filter(|_| !has_word(subject, TRIALS));
         Self {
             kind: unless_harmless(kind.unwrap_or(Kind::Other), subject),
             word: word.to_owned(),
@@ -68,16 +76,23 @@ impl Verb {
         let mut verb = Self::of_words(words, noun);
         let summarised = said_by(operation).map(|it| unless_harmless(it, &verb.subject));
         let said = verb.is_said.then_some(verb.kind).or(summarised);
-        let prose = Prose::new(&format!("{} {}", operation.summary, operation.description));
+        let prose = format!("{}. {}", operation.summary, operation.description);
+        let says_loss = |it: Prose| LOSSES.iter().all(|words| it.has(words)) && !it.has(DENIALS);
+        let discards = prose.split(['.', '\n', ',']).map(Prose::new).any(says_loss);
+        let may_set = operation.summary.is_empty()
+            || [SETTERS, CHANGES, SETS, RESHAPES]
+                .iter()
+                .any(|it| purpose(operation).has(it));
         let is_collection = has_key || is_plural(last_word(words));
         verb.is_said = said.is_some();
         verb.kind = match (operation.method, said) {
             (Method::Delete, _) | (_, Some(Kind::Remove)) => Kind::Remove,
-            _ if summarised == Some(Kind::Discard) || prose.says(SAYS_DISCARDS) => Kind::Discard,
+            _ if summarised == Some(Kind::Discard) || discards => Kind::Discard,
             (Method::Put | Method::Patch, Some(Kind::Other)) if words.is_empty() => Kind::Set,
             (_, Some(kind)) => kind,
             (Method::Post, None) if is_collection => Kind::Add,
             (Method::Put, None) if has_key && operation.body.is_none() => Kind::Add,
+            (Method::Post, None) if !may_set => Kind::Other,
             _ => Kind::Set,
         };
         verb
@@ -109,7 +124,11 @@ fn said_by(operation: &Operation) -> Option<Kind> {
     let purpose = purpose(operation);
     let first = purpose.words().next()?;
     let forms = [first.to_owned(), singular(first)];
-    let is_other = |it: &String| among(it, VERBS) || among(it, "generate request check validate");
+    let is_other = |it: &String| {
+        [VERBS, TRIALS, "get generate request"]
+            .iter()
+            .any(|all| among(it, all))
+    };
     let makes = forms.iter().any(|it| it == "create") && !purpose.has(SETTERS);
     (forms.iter().find_map(|it| kind_of(it)))
         .or(makes.then_some(Kind::Add))

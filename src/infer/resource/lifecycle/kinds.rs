@@ -2,35 +2,57 @@
 //! `/stores/{name}`.
 
 use crate::infer::context::Context;
+use crate::infer::key::is_id;
 use crate::infer::operation::{has_status, is_query, is_verb, purpose};
 use crate::infer::payload;
 use crate::infer::route::{Route, Segment};
-use crate::infer::vocabulary::{CREATES, MAKES_MANY, QUESTIONS};
+use crate::infer::shape::{Field, shared};
+use crate::infer::vocabulary::{CREATES, MAKES_MANY, QUESTIONS, VAGUE_NOUNS};
 use crate::spec::{Method, Operation};
-use crate::words::{has_word, is_plural};
+use crate::words::{among, has_word, is_plural, last_word};
 
 /// The most words that name a kind, as in `/repositories/maven/hosted`.
 const MAX_WORDS: usize = 2;
 
 /// The POSTs under an item's collection that each make one kind of it, and have no items of their own.
+///
+/// Destroying deletes whatever id the answer gives, and `POST /users/token` gives a token's. So there
+/// must be several, each must say that it creates, and what it takes and gives must be the item's.
 pub fn creates<'a>(context: &Context<'a>, item: &Route<'a>) -> Vec<&'a Operation> {
-    let stem = item.stem();
+    let (stem, shapes) = (item.stem(), &context.shapes);
     if stem.is_empty() || item.own_parameters().len() != 1 {
         return Vec::new();
     }
+    let answer = |it| payload::response(shapes, it, &item.noun, &[]).fields;
+    let request = |it| payload::request(shapes, it).map(|it| it.payload.fields);
     let makes_one = |route: &Route<'a>| {
         let post = route.get(Method::Post).filter(|it| !is_query(route, it))?;
-        let written = payload::request(&context.shapes, post).ok()?.payload;
-        // Destroying deletes whatever the answer names, so it must say that this is new.
+        let mut known = item.get(Method::Get).map(answer).unwrap_or_default();
+        let updates = [Method::Patch, Method::Put].map(|it| item.get(it));
+        known.extend(updates.into_iter().flatten().flat_map(request).flatten());
+        let (taken, given) = (request(post).ok()?, answer(post));
+        let is_items = |it: &Field| {
+            is_id(&it.name)
+                || among(&it.name, "message status")
+                || known.iter().chain(&taken).any(|own| own.name == it.name)
+        };
         let says_so = purpose(post).has(CREATES) || has_status(post, 201);
-        (says_so && !written.fields.is_empty()).then_some(post)
+        let is_about_item =
+            shared(&taken, &known) * 2 >= taken.len().max(1) && given.iter().all(is_items);
+        (says_so && is_about_item && !among(last_word(route.last_word()), VAGUE_NOUNS))
+            .then_some(post)
     };
     let routes = context.routes.under(stem);
-    routes
-        .filter(|it| names_kind(&it.segments[stem.len()..]) && !it.has_verb)
-        .filter(|it| !context.routes.is_collection(it) && !it.has(Method::Delete))
-        .filter_map(makes_one)
-        .collect()
+    let mut all = Vec::from_iter(
+        routes
+            .filter(|it| names_kind(&it.segments[stem.len()..]) && !it.has_verb)
+            .filter(|it| !context.routes.is_collection(it) && !it.has(Method::Delete))
+            .filter_map(makes_one),
+    );
+    if all.len() < 2 {
+        all.clear();
+    }
+    all
 }
 
 /// The item at which the kind of `item`, and at least one other, is deleted.

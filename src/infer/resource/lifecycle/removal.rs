@@ -3,19 +3,23 @@
 use crate::infer::call::user_parameters;
 use crate::infer::context::Context;
 use crate::infer::key::is_id;
+use crate::infer::operation::purpose;
 use crate::infer::payload;
 use crate::infer::route::{Route, below};
 use crate::infer::shape::{Field, Form};
+use crate::infer::vocabulary::DELETE_PATHS;
 use crate::spec::{Method, Operation};
 use crate::words::{fold, last_word, singular, snake};
 
 /// `DELETE /widgets` or `POST /widgets/delete`, if it takes the item's key.
 pub fn on_collection<'a>(context: &Context<'a>, item: &Route<'a>) -> Option<&'a Operation> {
     let (routes, stem) = (&context.routes, item.stem());
-    let verbs = ["delete", "remove"].map(|it| below(stem, it));
+    let verbs = Vec::from_iter(DELETE_PATHS.split(' ').map(|it| below(stem, it)));
     let beside = (verbs.iter()).flat_map(|it| [(&it[..], Method::Delete), (it, Method::Post)]);
     let all = [(stem, Method::Delete)].into_iter().chain(beside);
     all.filter_map(|(path, method)| routes.find(path, method))
+        // The id that "Delete all other sessions" takes is the one to keep.
+        .filter(|it| !purpose(it).has("other others except"))
         .find(|it| key_place(context, item, it).is_some())
 }
 
@@ -59,7 +63,7 @@ pub fn key_place<'a>(
     let fields = payload::request(shapes, delete).ok()?.payload.fields;
     fields.into_iter().find_map(in_body).or_else(|| {
         let mut parameters = user_parameters(context, delete);
-        let found = parameters.find(|it| it.required && is_key(&snake(&it.name)))?;
+        let found = parameters.find(|it| it.required && is_key(&singular(&snake(&it.name))))?;
         Some(KeyPlace::Query(found.name.clone()))
     })
 }
