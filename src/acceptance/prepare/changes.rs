@@ -68,7 +68,7 @@ fn candidates<'a>(
             || node.is_bookkeeping()
             || test.create.contains_key(node.name())
             || is_status(case.resource, node)
-            || (case.resource.change_of(node)).is_some_and(Change::is_one_way);
+            || (case.resource.change_of(node)).is_some_and(|it| is_untestable(it, node));
         let is_free = match case.create.get(node.name()) {
             Some(json) => references(json).is_empty(),
             None => !node.model.variant && bodies.takes(node),
@@ -79,6 +79,14 @@ fn candidates<'a>(
     let mut candidates = Vec::from_iter(open.filter_map(|it| Some((Category::of(it)?, it))));
     candidates.sort_by_key(|(category, it)| (*category, it.model.presence == Presence::Required));
     candidates
+}
+
+/// A call that cannot be undone would replace, and no made-up key suits a free-form value that is
+/// spread over a described body.
+fn is_untestable(change: &Change, node: &Node) -> bool {
+    let own = change.root.child(node.name());
+    let is_spread = own.is_some_and(|it| it.update.keys().is_empty());
+    change.is_one_way() || (is_spread && node.model.kind == Kind::Any)
 }
 
 /// Whether the engine reads in it that the object is ready, or gone.

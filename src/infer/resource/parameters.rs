@@ -67,6 +67,14 @@ fn attribute_for<'a>(
     let same = slot_named(&fields.slots, &own);
     if let Some(at) = same {
         narrow_to_value(facts.shapes, &mut fields.slots[at]);
+        // A key that create requires in its query is the user's to choose.
+        let slot = &mut fields.slots[at];
+        if in_first_write && parameter.required && keys.has(at) && slot.create.is_none() {
+            slot.create = slot.read.clone().map(|it| Field {
+                required: true,
+                ..it
+            });
+        }
         // A later call that wants a field of the object takes it from state.
         if !in_first_write || keys.has(at) {
             return fields.slots[at].name.clone();

@@ -7,9 +7,9 @@ use tfgen_runtime::rest::resolved::{Call, Change, Field, MemberCall, Members, No
 use super::write::translated;
 use crate::mock::input::Input;
 use crate::mock::routes::Verb;
-use crate::mock::store::Object;
+use crate::mock::store::{Object, Store};
 use crate::text::text_of;
-use crate::values::{View, schema_of, typed};
+use crate::values::{Sampling, View, schema_of, typed};
 
 /// Whether the body is this call's, where one endpoint takes several commands.
 pub(super) fn is_meant(call: &Call, input: &Input<'_>) -> bool {
@@ -35,6 +35,37 @@ pub(super) fn apply(change: &Change, call: &Call, input: &Input<'_>, object: &mu
         };
         if let Some(value) = value {
             object.set(&node.read, value);
+        }
+    }
+}
+
+/// Gives each element of a list the key by which a call removes it, if that is the server's to choose.
+pub(super) fn number_elements(object: &mut Object, store: &mut Store) {
+    for change in &object.resource.clone().changes {
+        let (Way::Members(members), Some(node)) = (&change.way, change.root.declared().next())
+        else {
+            continue;
+        };
+        let keys = members
+            .remove
+            .iter()
+            .flat_map(MemberCall::portions)
+            .filter_map(|it| match it {
+                Portion::Child(name) => node.child(name).filter(|it| it.is_output()),
+                Portion::Whole => None,
+            });
+        for key in keys {
+            let mut list = object.get(&node.read).cloned().unwrap_or_default();
+            let own = schema_of(key.shape());
+            for element in list.as_array_mut().into_iter().flatten() {
+                if key.read.get(element).is_none_or(Json::is_null) {
+                    let id = View::default()
+                        .and(&own)
+                        .sample(Sampling::unique("id", store.next_serial()));
+                    key.read.set(element, id.unwrap_or_default());
+                }
+            }
+            object.set(&node.read, list);
         }
     }
 }

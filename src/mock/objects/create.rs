@@ -4,6 +4,7 @@ use serde_json::json;
 use tfgen_runtime::rest::model::{Encoding, Presence};
 use tfgen_runtime::rest::resolved::Call;
 
+use super::change::number_elements;
 use super::computed::Computed;
 use super::write::{keys_of, write};
 use crate::mock::answer::Refusal;
@@ -83,6 +84,7 @@ impl Handling<'_> {
             answer,
         };
         computed.complete(&mut object);
+        number_elements(&mut object, self.store);
         if self.store.find(&resource.name, &object.keys).is_some() {
             return Err(Refusal::conflict(&resource.name));
         }

@@ -160,6 +160,7 @@ impl Handling<'_> {
             Some(at) => change::apply(&resource.changes[at], call, self.input, &mut object),
             None => write(self.handler, self.input, &mut object),
         }
+        change::number_elements(&mut object, self.store);
         for node in resource.identity().filter(|it| !it.is_output()) {
             if object.get(&node.read) != before.get(&node.read)
                 && let Some(key) = object.get(&node.read).and_then(text_of)

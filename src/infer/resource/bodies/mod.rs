@@ -16,6 +16,7 @@ use crate::infer::payload::{self, Listing, Payload, Request};
 use crate::infer::route::Segment;
 use crate::infer::shape::{Field, Form, Shapes, shared};
 use crate::infer::vocabulary::WRITTEN_PARTS;
+use crate::infer::waiting;
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::among;
@@ -317,7 +318,8 @@ impl<'a> Bodies<'a> {
             .create
             .is_none_or(|it| ptr::eq(context.routes.of(it), life.item));
         // The id in the answer to slow work may be the job's, and no field could tell.
-        let is_free_form = may_be_object && !has_status(first, 202);
+        let starts_job = waiting::started(context, first, &|name| Some(name.into())).is_some();
+        let is_free_form = may_be_object && !has_status(first, 202) && !starts_job;
         self.is_bare = (is_own_path || is_free_form) && !self.read_known && life.read.is_some();
         if self.is_bare || (is_own_path && may_be_object) {
             return Ok(());

@@ -51,7 +51,8 @@ pub fn key_place<'a>(
     let in_body = |field: Field| {
         let shape = shapes.of(&field);
         let pointer = match shape.form {
-            Form::Array if is_key(&singular(&field.name)) => {
+            // A list such as `assignees` belongs to the parent, and its elements are no objects.
+            Form::Array if is_key(&singular(&field.name)) && (is_id(&key) || ending == "name") => {
                 let is_plain = shapes.element(&shape).form.is_scalar();
                 is_plain.then(|| field.pointer() + "/0")?
             }
