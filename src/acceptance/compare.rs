@@ -77,7 +77,9 @@ pub(super) fn arrived(shape: Shape<'_>, configured: &Json, found: &Json) -> bool
         (Kind::Map(_), Json::Object(entries)) => entries
             .iter()
             .all(|(key, it)| arrived(shape.element(), it, &found[key])),
-        (Kind::Json, Json::String(text)) => holds(found, &text.parse().unwrap_or_default()),
+        (Kind::Json, Json::String(text)) => {
+            holds(found, &text.parse().unwrap_or_else(|_| configured.clone()))
+        }
         _ => {
             let synonym = text_of(configured).and_then(|it| node.model.synonyms.get(&it));
             holds(found, configured) || synonym.is_some_and(|it| holds(found, &it.as_str().into()))

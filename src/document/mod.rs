@@ -10,7 +10,7 @@ mod position;
 mod yaml;
 
 pub use locate::locate;
-pub use outcome::{Document, MAX_BYTES, SyntaxError};
+pub use outcome::{Document, MAX_BYTES, MAX_DEPTH, SyntaxError, depth};
 pub use parse::{decode, parse};
 pub use pointer::{child, push_key, unescape_key};
 pub use position::Position;

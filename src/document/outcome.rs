@@ -13,8 +13,11 @@ pub const MAX_DEPTH: usize = 127;
 #[derive(Debug, Default)]
 pub struct Document {
     pub tree: Value,
-    /// Pointers to YAML keys that were given twice. The later value is in the tree.
+    /// Pointers to keys that were given twice. The later value is in the tree.
     pub duplicates: Vec<String>,
+    /// The text of each bare YAML scalar that the tree spells otherwise, such as `True` or `0x10`.
+    /// Each lies where it does in the tree, but with lists as objects, whose keys are the indexes.
+    pub spellings: Value,
 }
 
 /// Why a file is neither JSON nor YAML. With the file's name, it becomes a diagnostic.
@@ -50,4 +53,14 @@ impl SyntaxError {
         let message = format!("the file nests deeper than the limit of {MAX_DEPTH} levels");
         Self::new("limit", message)
     }
+}
+
+/// How deep objects and arrays nest in a value.
+pub fn depth(value: &Value) -> usize {
+    let deepest = match value {
+        Value::Array(items) => items.iter().map(depth).max(),
+        Value::Object(entries) => entries.values().map(depth).max(),
+        _ => return 0,
+    };
+    1 + deepest.unwrap_or(0)
 }

@@ -32,7 +32,7 @@ pub fn parse(bytes: &[u8]) -> Result<Document, SyntaxError> {
     parse_text(&text).map_err(|error| foreign_line(&text).unwrap_or(error))
 }
 
-/// A line that is no part of the document, which explains an error better than the parser can.
+/// A line that cannot be meant as it stands, which explains an error better than the parser can.
 fn foreign_line(text: &str) -> Option<SyntaxError> {
     text.lines().enumerate().find_map(|(index, line)| {
         let message = match line {
@@ -40,10 +40,19 @@ fn foreign_line(text: &str) -> Option<SyntaxError> {
             _ if line.starts_with("```") && index == 0 => {
                 "this is a Markdown fence; remove it and the one at the end"
             }
+            _ if has_bare_reference_in_braces(line) => {
+                "`#` starts a comment, which hides the rest of this line; put the `$ref` in quotes"
+            }
             _ => return None,
         };
         let (line, column) = (index + 1, 1);
         Some(SyntaxError::new("syntax", message).at(Position { line, column }))
+    })
+}
+
+fn has_bare_reference_in_braces(line: &str) -> bool {
+    line.split_once(" #/").is_some_and(|(before, _)| {
+        before.ends_with("$ref:") && before.contains(['{', '[']) && !before.contains('#')
     })
 }
 

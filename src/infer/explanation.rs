@@ -14,9 +14,9 @@ pub struct Explanation {
     /// By attribute path, with `.` between names. An attribute that follows plainly from its schema
     /// has no entry.
     pub attributes: BTreeMap<String, Vec<String>>,
-    /// By the same paths, the object form of each attribute that became a map or any value since it
-    /// allows more keys.
-    pub objects: BTreeMap<String, Attribute>,
+    /// By the same paths, the narrower form of each attribute whose type was widened to take more
+    /// keys or values.
+    pub forms: BTreeMap<String, Attribute>,
 }
 
 impl Explanation {

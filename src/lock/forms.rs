@@ -7,17 +7,17 @@ use super::names::overrides;
 use crate::catalog::{TypeKind, entries, name_suffixes, parts_mut};
 use crate::config::Config;
 
-/// Gives an attribute's object form, by its type's kind and inferred name and its own path.
-pub type ObjectForms<'a> = dyn Fn(TypeKind, &str, &str) -> Option<Attribute> + 'a;
+/// Gives an attribute's narrower form, by its type's kind and inferred name and its own path.
+pub type NarrowForms<'a> = dyn Fn(TypeKind, &str, &str) -> Option<Attribute> + 'a;
 
-/// Where inference has made a map or any value of an object, puts the object back if `locked` or
-/// `tfgen.yaml` has one. An argument also keeps the write-only form that it has in `locked`, and
-/// stays a set.
+/// Where inference has widened an attribute's type, puts the narrower one back if `locked` or
+/// `tfgen.yaml` has that. An argument also keeps the write-only form that it has in `locked`, stays
+/// a set, and goes on being read as JSON.
 pub fn keep_attribute_forms(
     inferred: &mut Model,
     locked: Option<&Model>,
     config: &Config,
-    objects: &ObjectForms,
+    forms: &NarrowForms,
 ) {
     let locked = locked.map(entries).unwrap_or_default();
     for (kind, inferred_name, parts) in parts_mut(inferred) {
@@ -25,9 +25,9 @@ pub fn keep_attribute_forms(
         let old = locked
             .iter()
             .find(|it| it.kind() == kind && it.name == name);
-        let object = |path: &str| objects(kind, inferred_name, path);
+        let narrow = |path: &str| forms(kind, inferred_name, path);
         let old = old.map_or(&[][..], |it| it.attributes());
-        keep(parts.attributes, old, config, "", &object);
+        keep(parts.attributes, old, config, "", &narrow);
     }
 }
 
@@ -36,17 +36,20 @@ fn keep(
     locked: &[Attribute],
     config: &Json,
     prefix: &str,
-    object: &dyn Fn(&str) -> Option<Attribute>,
+    narrow: &dyn Fn(&str) -> Option<Attribute>,
 ) {
     let names = Vec::from_iter(siblings.iter().map(|it| it.name.clone()));
     for (attribute, inferred_name) in siblings.iter_mut().zip(&names) {
         let (name, config) = overrides(&config["attributes"], inferred_name);
         let old = locked.iter().find(|it| it.name == name);
         let path = format!("{prefix}{inferred_name}");
-        if is_object(old, config)
-            && let Some(object) = object(&path)
+        if let Some(narrow) = narrow(&path).filter(|it| is_wanted(it, old, config)) {
+            *attribute = narrow;
+        }
+        // What refers to it may pass it to `jsondecode`.
+        if attribute.kind == Kind::Any && !attribute.text_or.is_empty() && old.is_some_and(is_json)
         {
-            *attribute = object;
+            attribute.kind = Kind::Json;
         }
         // `for_each` takes only a set, so it stays one unless its order is said to matter.
         if let Some(set @ Kind::Set(element)) = old.map(|it| &it.kind)
@@ -72,19 +75,26 @@ fn keep(
                 old,
                 config,
                 &(path + "."),
-                object,
+                narrow,
             );
         }
     }
 }
 
-fn is_object(locked: Option<&Attribute>, config: &Json) -> bool {
+fn is_wanted(narrow: &Attribute, locked: Option<&Attribute>, config: &Json) -> bool {
     let holds_objects = |kind: &Kind| *kind.innermost() == Kind::Object;
+    let is_like = |kind: &Kind| match holds_objects(&narrow.kind) {
+        true => holds_objects(kind),
+        false => *kind == narrow.kind,
+    };
     let stated = config.get("type").unwrap_or(config).as_str();
     match stated.and_then(|it| it.parse().ok()) {
-        Some(kind) => holds_objects(&kind),
-        None => {
-            config.get("attributes").is_some() || locked.is_some_and(|it| holds_objects(&it.kind))
-        }
+        Some(kind) => is_like(&kind) || kind == Kind::Json && narrow.kind == Kind::Any,
+        None => config.get("attributes").is_some() || locked.is_some_and(|it| is_like(&it.kind)),
     }
+}
+
+/// Whether an attribute inside a collection is read as JSON text.
+fn is_json(attribute: &Attribute) -> bool {
+    attribute.kind == Kind::Json || (attribute.kind == Kind::Any && attribute.text_or.is_empty())
 }

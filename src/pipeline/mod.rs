@@ -62,12 +62,12 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     } = loaded;
     let inferred = infer(&config, &descriptions, lock.as_ref(), report)?;
     let mut model = inferred.model;
-    let object = |kind, name: &str, path: &str| {
+    let narrow = |kind, name: &str, path: &str| {
         let explanation = inferred.explanations.get(&(kind, name.to_owned()))?;
-        explanation.objects.get(path).cloned()
+        explanation.forms.get(path).cloned()
     };
     let locked = lock.as_ref().map(|it| &it.model);
-    lock::keep_attribute_forms(&mut model, locked, &config, &object);
+    lock::keep_attribute_forms(&mut model, locked, &config, &narrow);
     if let Some(lock) = &lock {
         lock::keep_attribute_names(&mut model, &lock.model, &config);
     }
@@ -84,6 +84,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     let address = address::of(&model.provider.name, &config)?;
     review::warn_of_unknown_operations(&model, &config, &descriptions, report);
     review::warn_of_unread_resources(&model, &config, &descriptions, report);
+    review::warn_of_unchecked_patterns(&model, &config, report);
 
     let mut skipped = inferred.skipped;
     for operation in inferred_operations {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use tfgen_runtime::rest::model::{Attribute, Model, Presence, Provider};
+use tfgen_runtime::rest::resolved::Pattern;
 
 use super::OperationIndex;
 use crate::catalog::{self, Entry, entries, outline_of};
@@ -154,6 +155,28 @@ pub fn warn_of_unread_resources(
             "correct `read.unwrap` or `read_field` and set `unreturned: false` in tfgen.yaml, or \
              confirm one argument with `unreturned: true`",
         );
+    }
+}
+
+/// Whoever states a pattern expects it to be checked.
+pub fn warn_of_unchecked_patterns(model: &Model, config: &Config, report: &mut Report) {
+    let entries = entries(model);
+    let mut waiting = Vec::from_iter(entries.iter().map(|it| (it.pointer(), it.attributes())));
+    while let Some((owner, attributes)) = waiting.pop() {
+        for attribute in attributes {
+            let pointer = child(&child(&owner, "attributes"), &attribute.name);
+            let Some(stated) = config.tree.pointer(&pointer) else {
+                continue;
+            };
+            let pattern = stated["pattern"].as_str();
+            if let Some(why) = pattern.and_then(|it| Pattern(it).why_unchecked()) {
+                let place = config.place(&child(&pointer, "pattern"));
+                let message = format!("the pattern is not checked: {why}");
+                let hint = "write it without that, or leave the check to the server";
+                report.warn("unchecked-pattern", &place, message, hint);
+            }
+            waiting.push((pointer, &attribute.attributes));
+        }
     }
 }
 

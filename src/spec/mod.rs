@@ -12,6 +12,7 @@ mod node;
 mod normalise;
 mod overlay;
 mod schema;
+mod slips;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -52,23 +53,24 @@ pub fn load(location: &str, options: &LoadOptions, report: &mut Report) -> Resul
 pub fn load_parsed(
     location: &str,
     source: Arc<Source>,
-    mut document: Document,
+    document: Document,
     options: &LoadOptions,
     report: &mut Report,
 ) -> Result<Description> {
     let dialect = Dialect::of(&source.name, &document.tree)?;
+    let mut tree = slips::mended(&source, document, report);
     let mut overlays = Vec::new();
     for path in &options.overlays {
         let source = Source::read(&path.to_string_lossy())?;
-        overlay::apply(&source, &mut document.tree, report)?;
+        overlay::apply(&source, &mut tree, report)?;
         let name = path.file_name().unwrap_or_default();
         overlays.push(File {
             path: name.to_string_lossy().into_owned(),
             source,
         });
     }
-    truncation::refuse(&source, &document.tree)?;
-    let files = Files::gather(location, source, document, options, report)?;
+    truncation::refuse(&source, &tree)?;
+    let files = Files::gather(location, source, tree, options, report)?;
     Ok(Description {
         api: lower::api(&files, dialect, report)?,
         files: files.copies(),

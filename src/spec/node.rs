@@ -1,5 +1,7 @@
 //! A value of the description that knows where it is, and can follow a `$ref`.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use super::files::{Failure, Files, percent_decode};
@@ -16,6 +18,8 @@ pub(super) struct Node<'a> {
     pub place: Place,
     files: &'a Files,
     file: usize,
+    /// What it refers to, where the keys beside its `$ref` add to that.
+    beneath: Option<Rc<Self>>,
 }
 
 /// What is wrong at a place.
@@ -38,6 +42,7 @@ impl<'a> Node<'a> {
             place: Place::new(&parsed.source, ""),
             files,
             file,
+            beneath: None,
         }
     }
 
@@ -47,13 +52,16 @@ impl<'a> Node<'a> {
             place: self.place.child(key),
             files: self.files,
             file: self.file,
+            beneath: None,
         }
     }
 
     /// A key with nothing after it counts as absent.
     pub fn get(&self, key: &str) -> Option<Self> {
-        let value = self.value.get(key).filter(|value| !value.is_null())?;
-        Some(self.child(key, value))
+        match self.value.get(key).filter(|value| !value.is_null()) {
+            Some(value) => Some(self.child(key, value)),
+            None => self.beneath.as_ref()?.get(key),
+        }
     }
 
     /// This node if it has `key`, or else the `parent` that it inherits the key from.
@@ -62,7 +70,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(&self, key: &str) -> Option<String> {
-        text(self.value.get(key)?)
+        self.layers().find_map(|it| text(it.value.get(key)?))
     }
 
     pub fn flag(&self, key: &str) -> bool {
@@ -87,13 +95,45 @@ impl<'a> Node<'a> {
 
     /// The elements of the array under a key.
     pub fn elements_of(&self, key: &str) -> Vec<Self> {
-        let Some(node) = self.get(key) else {
-            return Vec::new();
-        };
-        let elements = node.value.as_array().into_iter().flatten().enumerate();
+        let mut elements = Vec::new();
+        for layer in self.layers() {
+            if let Some(list @ Value::Array(items)) = layer.value.get(key) {
+                let list = layer.child(key, list);
+                let element = |(at, it): (usize, _)| list.child(&at.to_string(), it);
+                elements.extend(items.iter().enumerate().map(element));
+            }
+        }
         elements
-            .map(|(index, value)| node.child(&index.to_string(), value))
-            .collect()
+    }
+
+    /// This node, and each that lies beneath it.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |it| it.beneath.as_deref())
+    }
+
+    /// This node over the chain of references that starts here, so that a key which it lacks is
+    /// looked for along that, and lists are joined. With it comes any flaw that ended the chain.
+    pub fn layered(&self) -> (Self, Option<Flaw>) {
+        let mut chain = vec![self.clone()];
+        let flaw = loop {
+            let last = &chain[chain.len() - 1];
+            match last.reference().map(|it| last.follow(it)) {
+                None => break None,
+                Some(Err(flaw)) => break Some(flaw),
+                Some(Ok(next)) => {
+                    let is_met = chain.iter().any(|it| std::ptr::eq(it.value, next.value));
+                    if is_met || chain.len() >= MAX_HOPS {
+                        break Some(self.flaw("`$ref` leads round in a loop"));
+                    }
+                    chain.push(next);
+                }
+            }
+        };
+        let stacked = chain.into_iter().rev().reduce(|beneath, node| Self {
+            beneath: Some(Rc::new(beneath)),
+            ..node
+        });
+        (stacked.unwrap_or_else(|| self.clone()), flaw)
     }
 
     pub fn reference(&self) -> Option<&'a str> {

@@ -78,6 +78,8 @@ pub struct Schema {
     pub all_of: Vec<SchemaId>,
     pub one_of: Vec<SchemaId>,
     pub any_of: Vec<SchemaId>,
+    /// What holds only in some cases: `then`, `else` and each of `dependentSchemas`.
+    pub conditional: Vec<SchemaId>,
     pub discriminator: Option<Discriminator>,
     /// The `x-` keys.
     pub extensions: Map<String, Value>,
@@ -113,4 +115,6 @@ pub struct Discriminator {
     pub property: String,
     /// The explicit mapping only.
     pub mapping: Vec<(String, SchemaId)>,
+    /// Where no union lists the variants, the components that extend its schema and are not mapped.
+    pub subclasses: Vec<SchemaId>,
 }

@@ -1,13 +1,11 @@
 //! Whether a request's value is one that its schema allows.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use regex_lite::Regex;
 use serde_json::{Map, Number, Value as Json};
-use tfgen_runtime::rest::resolved::Bounds;
+use tfgen_runtime::rest::resolved::{Bounds, Pattern};
 
 use super::View;
 use super::json::{is_of, is_same};
@@ -195,28 +193,19 @@ fn check_text(text: &str, format: &str, limits: &Limits) -> Result<(), Violation
     check_size(text.chars().count(), bounds, "characters")?;
     if let Some(pattern) = &limits.pattern {
         // A stated pattern says more than a format does, and may allow what that does not.
-        return demand(matches(pattern, text), || {
+        return demand(Pattern(pattern).allows(text), || {
             format!("must match the pattern `{pattern}`")
         });
     }
+    let matches = |pattern| Pattern(pattern).allows(text);
     let has_format = match format {
-        "date-time" => matches(r"^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d", text),
-        "date" => matches(r"^\d{4}-\d\d-\d\d$", text),
-        "uuid" => matches(r"(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", text),
-        "email" => matches(r"^[^@\s]+@[^@\s]+$", text),
+        "date-time" => matches(r"^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d"),
+        "date" => matches(r"^\d{4}-\d\d-\d\d$"),
+        "uuid" => matches(r"^[\dA-Fa-f]{8}(-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}$"),
+        "email" => matches(r"^[^@\s]+@[^@\s]+$"),
         "ipv4" => text.parse::<Ipv4Addr>().is_ok(),
         "ipv6" => text.parse::<Ipv6Addr>().is_ok(),
         _ => true,
     };
     demand(has_format, || format!("must have the format `{format}`"))
-}
-
-/// A pattern that cannot be compiled, such as one with a look-ahead, is not checked.
-fn matches(pattern: &str, text: &str) -> bool {
-    thread_local!(static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default());
-    COMPILED.with_borrow_mut(|compiled| {
-        let entry = compiled.entry(pattern.to_owned());
-        let regex = entry.or_insert_with(|| Regex::new(pattern).ok());
-        regex.as_ref().is_none_or(|regex| regex.is_match(text))
-    })
 }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind};
+use tfgen_runtime::rest::resolved::Pattern;
 
 /// The characters that cause the least trouble in a URL or a name, best first.
 const FAVOURED: [(char, char); 4] = [('a', 'z'), ('0', '9'), ('A', 'Z'), ('!', '~')];
@@ -10,7 +11,9 @@ const LONGEST: usize = 4096;
 /// Each repetition runs `stretch` times, or as near to that as it may.
 pub(super) fn matching(pattern: &str, stretch: u32, seed: u64) -> Option<String> {
     let mut text = String::new();
-    let hir = regex_syntax::parse(pattern).ok()?;
+    // A server may hold text to a pattern of another dialect, though the provider does not.
+    let translated = Pattern(pattern).translated();
+    let hir = regex_syntax::parse(translated.as_deref().unwrap_or(pattern)).ok()?;
     write(&hir, stretch, &mut Rng::with_seed(seed), &mut text);
     Some(text)
 }

@@ -1,6 +1,8 @@
 //! Checks configured values against the description's constraints, before any request is made.
 
-use super::codec::Writing;
+use serde_json::Value as Json;
+
+use super::codec::{Writing, encode};
 use super::model::{Kind, Presence};
 use super::modes::{Modes, is_set};
 use super::resolved::{FILE_PATH, Form, Node, Shape, WRITE_ONLY};
@@ -182,19 +184,61 @@ fn both_forms(node: &Node, object: &Value) -> Option<Diagnostic> {
 }
 
 fn variants(parent: &Node, object: &Value) -> Option<String> {
-    let variants = parent.children_where(|child| child.model.variant && !child.is_output());
-    let names: Vec<_> = variants.map(Node::name).collect();
-    let values = || names.iter().map(|name| object.get(name));
-    let certain = values().filter(|it| !it.is_null() && !it.is_unknown());
-    let wrong = certain.count() > 1 || (!names.is_empty() && values().all(Value::is_null));
-    wrong.then(|| format!("set exactly one of `{}`", names.join("`, `")))
+    let all = Vec::from_iter(parent.children_where(|it| it.model.variant && !it.is_output()));
+    let value = |node: &Node| object.get(node.name());
+    let is_certain = |it: &&Node| !value(it).is_null() && !value(it).is_unknown();
+    let set = Vec::from_iter(all.iter().copied().filter(is_certain));
+    if set.len() > 1 && set.iter().all(|it| it.model.combines) {
+        return contradiction(&set, object);
+    }
+    let is_wrong = set.len() > 1 || (!all.is_empty() && all.iter().all(|it| value(it).is_null()));
+    let names = |nodes: &[&Node]| Vec::from_iter(nodes.iter().map(|it| it.name())).join("`, `");
+    let combining = Vec::from_iter(all.iter().copied().filter(|it| it.model.combines));
+    is_wrong.then(|| match combining.len() {
+        0 => format!("set exactly one of `{}`", names(&all)),
+        count if count == all.len() => format!("set at least one of `{}`", names(&all)),
+        _ => format!(
+            "set one of `{}`, or several of `{}`",
+            names(&all),
+            names(&combining)
+        ),
+    })
+}
+
+/// Variants that are set together make one object, in which a field has one value.
+fn contradiction(variants: &[&Node], object: &Value) -> Option<String> {
+    let known = variants
+        .iter()
+        .filter(|it| object.get(it.name()).is_known());
+    let sent = |it: &&Node| encode(it.shape(), object.get(it.name()), Writing::Create);
+    let sent = Vec::from_iter(known.map(|it| (it.name(), sent(it))));
+    sent.iter().enumerate().find_map(|(at, (name, json))| {
+        sent[..at].iter().find_map(|(earlier, other)| {
+            let key = differing_key(json, other)?;
+            Some(format!(
+                "not give `{key}` one value in `{earlier}` and another in `{name}`"
+            ))
+        })
+    })
+}
+
+fn differing_key<'a>(one: &'a Json, other: &Json) -> Option<&'a String> {
+    let differs = |(key, own): &(&String, &Json)| match (own, &other[key]) {
+        (_, Json::Null) | (Json::Null, _) => false,
+        (Json::Object(_), theirs @ Json::Object(_)) => differing_key(own, theirs).is_some(),
+        (_, theirs) => *own != theirs,
+    };
+    Some(one.as_object()?.iter().find(differs)?.0)
 }
 
 fn scalar(shape: Shape<'_>, value: &Value) -> Option<String> {
     if *shape.kind != Kind::Json {
         return shape.node.limits().unmet(shape.kind, value);
     }
-    let error = serde_json::from_str::<serde_json::Value>(value.as_str()?).err()?;
+    let text = value
+        .as_str()
+        .filter(|_| shape.node.model.text_or.is_empty())?;
+    let error = serde_json::from_str::<Json>(text).err()?;
     Some(format!(
         "be JSON, as `jsonencode` writes it (see line {}, column {})",
         error.line(),

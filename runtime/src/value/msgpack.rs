@@ -17,6 +17,23 @@ pub(crate) fn decode(bytes: &[u8], ty: &Type) -> Result<Value, ValueError> {
     }
 }
 
+/// Whether `bytes` hold a float that has more digits than the shortest decimal which stands for it.
+pub(crate) fn has_long_float(bytes: &[u8]) -> bool {
+    let mut reader = Reader(bytes);
+    loop {
+        let marker = reader.0.first().copied().map(Marker::from_u8);
+        match (marker, reader.token()) {
+            (_, Err(_)) => return false,
+            (Some(Marker::F32 | Marker::F64), Ok(Token::Number(short)))
+                if Number::in_full(short.as_f64()).as_ref() != Some(&short) =>
+            {
+                return true;
+            }
+            _ => {}
+        }
+    }
+}
+
 /// Writes a value that has been through [`Value::conform`], and so needs no type beside it.
 pub(crate) fn encode(value: &Value) -> Vec<u8> {
     let mut out = ByteBuf::new();
@@ -32,7 +49,11 @@ fn write(value: &Value, out: &mut ByteBuf) {
         Value::Bool(value) => _ = encode::write_bool(out, *value),
         Value::Number(number) => match number.as_i64() {
             Some(integer) => _ = encode::write_sint(out, integer),
-            None => _ = encode::write_str(out, number.as_str()),
+            // The client would hand such a fraction back as a float, and so seem to change it.
+            None => {
+                let short = number.as_short_float();
+                _ = encode::write_str(out, short.as_ref().unwrap_or(number).as_str());
+            }
         },
         Value::String(text) => _ = encode::write_str(out, text),
         Value::List(items) => {

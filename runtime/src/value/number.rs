@@ -39,6 +39,23 @@ impl Number {
         float.to_string().parse().ok()
     }
 
+    /// The shorter decimal that stands for it, if it is a fraction that a float holds exactly.
+    pub(super) fn as_short_float(&self) -> Option<Self> {
+        // Up to 15 digits survive any float.
+        if self.is_integer() || self.0.len() <= 16 {
+            return None;
+        }
+        let float = self.as_f64();
+        Self::from_f64(float)
+            .filter(|short| short != self && Self::in_full(float).as_ref() == Some(self))
+    }
+
+    /// Every digit of a float.
+    pub(super) fn in_full(float: f64) -> Option<Self> {
+        // The least float is 2 to the power of -1074.
+        format!("{float:.1074}").parse().ok()
+    }
+
     /// The number, if it is whole and fits.
     pub fn as_i64(&self) -> Option<i64> {
         self.0.parse().ok()

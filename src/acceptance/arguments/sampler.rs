@@ -152,6 +152,8 @@ impl Sampler {
             unique,
         };
         let written = |json: &Json| match slot.shape.kind {
+            // As an import would have it.
+            Kind::Json if slot.shape.node.is_plain_text && is_word(json) => json.clone(),
             Kind::Json => json.to_string().into(),
             _ => json.clone(),
         };
@@ -173,4 +175,9 @@ impl Sampler {
     pub(super) fn free_form(&self) -> Json {
         json!({"tfgen": format!("v{}", self.next_seed() % 100_000)})
     }
+}
+
+/// Text that could not be taken for JSON.
+fn is_word(json: &Json) -> bool {
+    json.as_str().is_some_and(|it| it.parse::<Json>().is_err())
 }

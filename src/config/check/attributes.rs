@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tfgen_runtime::SchemaKind;
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
-use tfgen_runtime::rest::resolved::{FILE_DIGEST, FILE_PATH, TIMEOUTS};
+use tfgen_runtime::rest::resolved::{FILE_DIGEST, FILE_PATH, Pattern, TIMEOUTS, Unchecked};
 
 use super::checker::Checker;
 use super::names;
@@ -73,6 +73,21 @@ fn keys(checker: &mut Checker, at: &Place, attribute: &Attribute) {
     if attribute.file && (*kind != Kind::String || attribute.presence == Presence::Computed) {
         let message = "a file is an argument of the type `string`";
         checker.complain(at, "conflicting-keys", message, "");
+    }
+    if let Some(pattern) = &attribute.pattern
+        && let Err(Unchecked::Malformed(why)) = Pattern(pattern).translated()
+    {
+        let message = format!("the pattern does not compile: {why}");
+        let hint = "write it as ECMAScript does, without slashes or flags";
+        checker.complain(&at.child("pattern"), "wrong-value", message, hint);
+    }
+    let is_other_scalar = |it: &String| {
+        it.parse()
+            .is_ok_and(|it: Kind| it.is_scalar() && it != Kind::String)
+    };
+    if !attribute.text_or.iter().all(is_other_scalar) {
+        let message = "`text_or` takes `integer`, `number` and `bool`";
+        checker.complain(&at.child("text_or"), "wrong-value", message, "");
     }
     if let Some(name) = &attribute.setting {
         checker.setting(&at.child("setting"), name);

@@ -25,8 +25,12 @@ pub(super) fn parse(text: &str) -> Result<Document, SyntaxError> {
     let Builder {
         root, duplicates, ..
     } = build(text, &Wanted::new())?;
-    let tree = root.ok_or_else(|| SyntaxError::new("wrong-file", "the file is empty"))?;
-    Ok(Document { tree, duplicates })
+    let root = root.ok_or_else(|| SyntaxError::new("wrong-file", "the file is empty"))?;
+    Ok(Document {
+        tree: root.value,
+        duplicates,
+        spellings: root.spellings,
+    })
 }
 
 pub(super) fn locate<'a>(text: &str, wanted: &Wanted<'a>) -> Option<Wanted<'a>> {
@@ -81,6 +85,8 @@ fn explain(error: &ScanError, text: &str) -> SyntaxError {
 #[derive(Clone)]
 struct Node {
     value: Value,
+    /// As in [`Document::spellings`].
+    spellings: Value,
     weight: usize,
     depth: usize,
 }
@@ -88,10 +94,22 @@ struct Node {
 impl Node {
     fn scalar(text: Cow<str>, is_text: bool) -> Self {
         let typed = if is_text { None } else { typed(&text) };
+        let is_respelled = typed.as_ref().is_some_and(|it| match it {
+            Value::Number(number) => number.as_str() != text,
+            _ => text.starts_with(char::is_uppercase),
+        });
         Self {
             weight: NODE_WEIGHT + text.len(),
+            spellings: is_respelled.then_some(&*text).into(),
             value: typed.unwrap_or_else(|| text.into()),
             depth: 0,
+        }
+    }
+
+    /// Notes the spellings of what lies under `key`, in place of any earlier ones.
+    fn spell(&mut self, key: &str, spellings: Value) {
+        if !spellings.is_null() || self.spellings.get(key).is_some() {
+            self.spellings[key] = spellings;
         }
     }
 }
@@ -105,8 +123,8 @@ struct Open {
     key: Option<String>,
     /// That key is an unquoted `<<`.
     key_merges: bool,
-    /// The values of such keys.
-    merged: Vec<Value>,
+    /// The values of such keys, each with its spellings.
+    merged: Vec<(Value, Value)>,
 }
 
 #[derive(Default)]
@@ -114,7 +132,7 @@ struct Builder<'a> {
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied: usize,
-    root: Option<Value>,
+    root: Option<Node>,
     duplicates: Vec<String>,
     wanted: Wanted<'a>,
 }
@@ -175,6 +193,7 @@ impl Builder<'_> {
         }
         let node = Node {
             value,
+            spellings: Value::Null,
             weight: NODE_WEIGHT,
             depth: 1,
         };
@@ -192,13 +211,16 @@ impl Builder<'_> {
         let Some(mut open) = self.open.pop() else {
             return Ok(());
         };
-        for source in open.merged {
-            let (Value::Object(own), Value::Object(source)) = (&mut open.node.value, source) else {
+        for (source, spellings) in open.merged {
+            let Value::Object(source) = source else {
                 let message = "a merge key `<<` takes a mapping or a list of mappings";
                 return Err(SyntaxError::new("syntax", message));
             };
             for (key, value) in source {
-                own.entry(key).or_insert(value);
+                if open.node.value.get(&key).is_none() {
+                    open.node.spell(&key, spellings[&key].clone());
+                    open.node.value[key] = value;
+                }
             }
         }
         self.add(open.node, open.anchor)
@@ -225,7 +247,7 @@ impl Builder<'_> {
         }
         let Some(parent) = self.open.last_mut() else {
             // A stray `---` makes an empty document, which is harmless.
-            if !node.value.is_null() && self.root.replace(node.value).is_some() {
+            if !node.value.is_null() && self.root.replace(node).is_some() {
                 let message = "the file holds more than one YAML document; keep one";
                 return Err(SyntaxError::new("syntax", message));
             }
@@ -234,12 +256,24 @@ impl Builder<'_> {
         parent.node.weight += node.weight;
         parent.node.depth = parent.node.depth.max(node.depth + 1);
         let merges = parent.key.is_some() && mem::take(&mut parent.key_merges);
+        match (&parent.node.value, &parent.key) {
+            (Value::Array(_), _) if node.spellings.is_null() => {}
+            (Value::Array(items), _) => {
+                let index = items.len().to_string();
+                parent.node.spell(&index, node.spellings.clone());
+            }
+            (_, Some(key)) if !merges => parent.node.spell(key, node.spellings.clone()),
+            _ => {}
+        }
         match (&mut parent.node.value, parent.key.take(), node.value) {
             (Value::Array(items), _, value) => items.push(value),
             (_, None, Value::String(key)) => parent.key = Some(key),
             (_, None, key) => parent.key = Some(key.to_string()),
-            (_, _, Value::Array(sources)) if merges => parent.merged.extend(sources),
-            (_, _, source) if merges => parent.merged.push(source),
+            (_, _, Value::Array(sources)) if merges => {
+                let spellings = (0..).map(|at: usize| node.spellings[at.to_string()].clone());
+                parent.merged.extend(sources.into_iter().zip(spellings));
+            }
+            (_, _, source) if merges => parent.merged.push((source, node.spellings)),
             (Value::Object(entries), Some(key), value) => match entries.get_mut(&key) {
                 Some(earlier) => {
                     *earlier = value;

@@ -79,8 +79,19 @@ fn rules(node: &Node) -> Vec<String> {
     if let Some(json) = &it.default {
         rules.push(format!("The API's default is {}.", code(&json.to_string())));
     }
-    if it.variant {
+    if it.combines {
+        rules.push("Set at least one of these alternatives.".into());
+    } else if it.variant {
         rules.push("Set exactly one of these alternatives.".into());
+    }
+    if node.is_plain_text {
+        let types = it.text_or.join(" or ");
+        rules.push(format!(
+            "Text or {types}. Text that would pass for the latter needs `jsonencode`."
+        ));
+    }
+    if it.null_if_unset {
+        rules.push("Unset, it is sent as null.".into());
     }
     if it.replace {
         rules.push("Changing it replaces the object.".into());

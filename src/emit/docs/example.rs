@@ -98,7 +98,7 @@ impl Example {
             };
         }
         match sample(attribute).filter(|_| !attribute.sensitive) {
-            Some(json) if *kind == Kind::Json => {
+            Some(json) if *kind == Kind::Json && !node.is_plain_text => {
                 format!("jsonencode({})", hcl::value(&json))
             }
             Some(json) => hcl::value(&json),

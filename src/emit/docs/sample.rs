@@ -25,7 +25,8 @@ fn invent(attribute: &Attribute, kind: &Kind) -> Option<Json> {
     Some(match (kind, limits.values.first()) {
         (Kind::List(element) | Kind::Set(element), _) => json!([invent(attribute, element)?]),
         (Kind::Map(element), _) => json!({"example": invent(attribute, element)?}),
-        (Kind::Any | Kind::Json, _) => json!({}),
+        (Kind::Any | Kind::Json, _) if attribute.text_or.is_empty() => json!({}),
+        (Kind::Any | Kind::Json, _) => json!("example"),
         (Kind::String, Some(value)) => json!(value),
         (Kind::String, None) => json!("example"),
         (_, Some(value)) => value.parse().ok()?,

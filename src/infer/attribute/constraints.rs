@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use serde_json::{Number, Value};
 use tfgen_runtime::rest::model::{Attribute, Kind};
+use tfgen_runtime::rest::resolved::{Pattern, Unchecked};
 
 use super::kind::Sides;
 use crate::infer::shape::Shape;
@@ -69,11 +70,12 @@ fn bound(attribute: &mut Attribute, limits: &Limits) {
 }
 
 /// Some write a pattern between slashes, as JavaScript does; checked as it stands it would refuse
-/// everything.
+/// everything. A malformed one would be an error in `tfgen.yaml`.
 fn is_checkable(pattern: &str) -> bool {
     let has_slashes =
         pattern.starts_with("/^") || (pattern.starts_with('/') && pattern.ends_with("$/"));
-    !pattern.is_empty() && !has_slashes
+    let is_malformed = matches!(Pattern(pattern).translated(), Err(Unchecked::Malformed(_)));
+    !pattern.is_empty() && !has_slashes && !is_malformed
 }
 
 /// A flag's or a number's value, where the description writes it as text.

@@ -74,7 +74,11 @@ pub(super) fn attribute<'a>(
         view.make_output(&mut attribute, &mut reasons);
     } else {
         if view.is_required(owner.is_update_only) {
-            attribute.presence = Presence::Required;
+            // Terraform takes null for unset. At a resource's top, its calls send the null.
+            attribute.null_if_unset = view.shape.nullable && !(owner.is_top && scope.managed);
+            if !attribute.null_if_unset {
+                attribute.presence = Presence::Required;
+            }
         }
         view.make_argument(&mut attribute, &inner, &mut reasons);
     }

@@ -107,6 +107,24 @@ pub(super) fn kind<'a>(shapes: &Shapes<'a>, whole: Sides<'a>) -> (Kind, Sides<'a
     (kind, sides)
 }
 
+/// For a union of scalars, or collections of one: those collections around `any`, and its forms.
+pub(super) fn kind_of_mixed<'a>(
+    shapes: &Shapes<'a>,
+    whole: &Rc<Shape<'a>>,
+) -> Option<(Kind, Vec<Form>)> {
+    let (mut shape, mut collections) = (Rc::clone(whole), Vec::new());
+    while is_collection(&shape) && collections.len() < MAX_COLLECTIONS {
+        collections.push(if shape.form == Form::Object {
+            Kind::map
+        } else {
+            Kind::list
+        });
+        shape = shapes.get(shape.element.as_ref()?);
+    }
+    let kind = collections.iter().rfold(Kind::Any, |kind, wrap| wrap(kind));
+    (!shape.is_loose && !shape.scalars.is_empty()).then(|| (kind, shape.scalars.clone()))
+}
+
 fn is_collection(shape: &Shape) -> bool {
     matches!(shape.form, Form::Array | Form::Object)
         && shape.element.is_some()

@@ -6,6 +6,7 @@
 mod constraints;
 mod field;
 mod kind;
+mod mixed;
 mod modes;
 mod names;
 mod nested;
@@ -15,6 +16,7 @@ mod slot;
 pub mod traits;
 mod variant;
 
+use std::iter;
 use std::rc::Rc;
 
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
@@ -56,6 +58,8 @@ struct Node<'a> {
     /// The shapes inside its collections.
     sides: Sides<'a>,
     reasons: Vec<String>,
+    /// The type that it had before it was widened to take every value that its schema allows.
+    narrow: Option<Kind>,
 }
 
 impl Node<'_> {
@@ -120,7 +124,19 @@ impl<'a, 'c> Tree<'a, 'c> {
     /// Adds an argument for a parameter, under a name that is already claimed.
     pub fn add_parameter(&mut self, name: &str, parameter: &Parameter) -> &mut Attribute {
         let field = Field::named(name, Source::Schema(parameter.schema), parameter.required);
-        let attribute = self.add(&Slot::input(&field), Scope::default());
+        let at = self.add_under(None, &Slot::input(&field), Scope::default());
+        let Node {
+            attribute,
+            narrow,
+            reasons,
+            ..
+        } = &mut self.nodes[at];
+        // A URL holds only text, and has no null.
+        if let Some(kind) = narrow.take() {
+            attribute.kind = kind;
+            reasons.retain(|it| it != mixed::LOOSE);
+        }
+        attribute.null_if_unset = false;
         fit_to_parameter(attribute, parameter);
         attribute.presence = if parameter.required {
             Presence::Required
@@ -208,8 +224,16 @@ impl<'a, 'c> Tree<'a, 'c> {
             is_top: above.is_none(),
             is_update_only: above.is_some_and(|it| it.sides.create.is_none()),
         };
-        let (attribute, sides, reasons) = field::attribute(self.shapes, slot, scope, &owner);
+        let (mut attribute, sides, mut reasons) =
+            field::attribute(self.shapes, slot, scope, &owner);
+        let mut outwards = iter::successors(above, |it| Some(&self.nodes[it.parent?]));
+        let in_collection = outwards.any(|it| it.attribute.kind.element().is_some());
+        let narrow = mixed::widen(self.shapes, &mut attribute, &sides, in_collection);
+        if narrow.as_ref().is_some_and(|it| *it != Kind::Any) {
+            reasons.push(mixed::LOOSE.into());
+        }
         let at = self.push_node(parent, attribute, sides, reasons);
+        self.nodes[at].narrow = narrow;
         self.nodes[at].slot = slot.clone();
         at
     }
@@ -232,6 +256,7 @@ impl<'a, 'c> Tree<'a, 'c> {
             children: Vec::new(),
             sides,
             reasons,
+            narrow: None,
         });
         at
     }

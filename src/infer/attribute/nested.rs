@@ -11,7 +11,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::constrain;
 use super::kind::kind;
-use super::{Names, Node, Scope, Slot, Tree, modes, open, pair, take_constants, variant};
+use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_constants, variant};
 use crate::infer::Explanation;
 use crate::infer::secrets::{holds_secret, secret};
 use crate::infer::shape::{Field, Shape};
@@ -74,7 +74,7 @@ impl<'a> Tree<'a, '_> {
             if is_wanted(node.attribute.presence) && node.children.is_empty() {
                 match node.attribute.kind.innermost() {
                     Kind::Object => self.open(at, &mut left),
-                    Kind::Any => self.keep_whole(at),
+                    Kind::Any if node.attribute.text_or.is_empty() => self.keep_whole(at),
                     _ => {}
                 }
             }
@@ -170,8 +170,7 @@ impl<'a> Tree<'a, '_> {
                 .map_or_else(Vec::new, |it| self.fields_beside(it, main))
         });
         let mut slots = pair(self.shapes, &create, &update, &read, &node.attribute.name);
-        let tag = |shape: &Rc<Shape<'a>>| Some(variant::tag(self.shapes, shape, &main.variants)?.0);
-        let tags: HashSet<_> = main.variants.iter().filter_map(tag).collect();
+        let tags = variant::tag_fields(self.shapes, main);
         let is_tag = |field: &Field| {
             tags.contains(&field.field) || node.attribute.constants.contains_key(&*field.field)
         };
@@ -213,7 +212,15 @@ impl<'a> Tree<'a, '_> {
                 .any(|(object, field)| *object == node.attribute.name && *field == slot.name);
         };
         let union = self.nodes[parent].sides.main();
-        node.attribute.variant && union.is_some_and(|it| it.field(&slot.name).is_some())
+        union
+            .filter(|_| node.attribute.variant)
+            .is_some_and(|union| {
+                // A variant with several tags has to be told which is meant.
+                let is_tag =
+                    |it: &Field| variant::tag_fields(self.shapes, union).contains(&it.field);
+                let is_open_tag = |it| is_tag(it) && node.attribute.constants.is_empty();
+                union.field(&slot.name).is_some_and(|it| !is_open_tag(it))
+            })
     }
 
     fn add_variant(
@@ -235,6 +242,7 @@ impl<'a> Tree<'a, '_> {
         let (kind, sides) = kind(shapes, sides);
         let mut attribute = Attribute::new(&names.claim(&name), kind);
         attribute.variant = true;
+        attribute.combines = variant::combines(shapes, shape, all);
         attribute.description = abridge(shape.description, 400);
         attribute.sensitive = secret(shapes, &union.attribute.name, shape, "").is_some();
         if let Some((field, value)) = variant::tag(shapes, shape, all) {
@@ -265,6 +273,12 @@ impl<'a> Tree<'a, '_> {
                 attribute.attributes = self.collect(&children, &prefix, explanation);
                 let path = prefix.trim_end_matches('.');
                 self.loosen(at, &mut attribute, path, explanation);
+            } else if let Some(kind) = self.nodes[at].narrow.take() {
+                let mut narrow = attribute.clone();
+                (narrow.kind, narrow.text_or) = (kind, Vec::new());
+                explanation
+                    .forms
+                    .insert(format!("{prefix}{}", attribute.name), narrow);
             }
             attributes.push(attribute);
         }
@@ -280,11 +294,12 @@ impl<'a> Tree<'a, '_> {
         }
         let sides = &self.nodes[at].sides;
         if let Some(loose) = open::loosened(self.shapes, object, sides, self.managed) {
-            why.note(
-                path,
-                "it allows keys beside its own, which an `object` would drop",
-            );
-            why.objects.insert(path.into(), mem::replace(object, loose));
+            let reason = match sides.written().is_some_and(|it| it.is_loose) {
+                true => mixed::LOOSE,
+                false => "it allows keys beside its own, which an `object` would drop",
+            };
+            why.note(path, reason);
+            why.forms.insert(path.into(), mem::replace(object, loose));
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::infer::secrets::holds_secret;
 use crate::infer::shape::{Shape, Shapes};
 use crate::words::abridge;
 
-/// The attribute to use in place of `object`, if its `sides` allow more keys.
+/// The attribute to use in place of `object`, if its `sides` allow more keys or other values.
 pub(super) fn loosened<'a>(
     shapes: &Shapes<'a>,
     object: &Attribute,
@@ -16,11 +16,12 @@ pub(super) fn loosened<'a>(
     is_managed: bool,
 ) -> Option<Attribute> {
     let shape = sides.written()?;
-    if !shape.is_open || !shape.variants.is_empty() || object.variant {
+    let is_open = shape.is_open && shape.variants.is_empty();
+    if !(is_open || shape.is_loose) || object.variant {
         return None;
     }
     let extra = shape.element.as_ref().map(|it| shapes.flat(it));
-    let extra = extra.filter(|it| it.form.is_scalar());
+    let extra = extra.filter(|it| it.form.is_scalar() && !shape.is_loose);
     let is_like_extra = |form| extra.as_ref().is_some_and(|it| it.form == form);
     let is_uniform = shape
         .fields
@@ -31,7 +32,11 @@ pub(super) fn loosened<'a>(
     let mut loose = object.clone();
     loose.attributes.clear();
     loose.constants.clear();
-    loose.description = format!("{} {}", object.description, known_keys(shapes, shape));
+    loose.description = format!(
+        "{} {}",
+        object.description,
+        known_keys(shapes, &shapes.flatten(shape))
+    );
     loose.description = loose.description.trim().into();
     loose.kind = match (map, &object.kind) {
         (Some(map), Kind::Object) => map,

@@ -1,5 +1,6 @@
 //! The variants of a union: what identifies each, and what to call it.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -14,11 +15,42 @@ pub fn tag(shapes: &Shapes, variant: &Shape, all: &[Rc<Shape>]) -> Option<(Rc<st
         return variant.tag.clone();
     }
     let only_value = |shape: &Shape, key: &str| shapes.of(shape.field_at(key)?).only_value();
-    variant.fields.iter().find_map(|field| {
+    variant.steady_fields().find_map(|field| {
         let value = only_value(variant, &field.field)?;
         is_unique(all, |it| only_value(it, &field.field) == Some(value))
             .then(|| (Rc::clone(&field.field), value.clone()))
     })
+}
+
+/// The fields that tell a union's variants apart.
+pub fn tag_fields(shapes: &Shapes, union: &Shape) -> HashSet<Rc<str>> {
+    let tags = union
+        .variants
+        .iter()
+        .filter_map(|it| tag(shapes, it, &union.variants));
+    tags.map(|(field, _)| field).collect()
+}
+
+/// Whether a value may be this variant and another at once.
+pub fn combines(shapes: &Shapes, variant: &Rc<Shape>, all: &[Rc<Shape>]) -> bool {
+    let is_open = |it: &Shape| it.is_inclusive && it.is_record();
+    let agrees = |other: &Rc<Shape>, field: &Field| {
+        let Some(theirs) = other.field_at(&field.field) else {
+            return true;
+        };
+        let [own, theirs] = [field, theirs].map(|it| shapes.of(it));
+        let shares_value = own.values.iter().any(|it| theirs.values.contains(it));
+        shares_value || own.values.is_empty() || theirs.values.is_empty()
+    };
+    let mut others = all
+        .iter()
+        .filter(|it| !Rc::ptr_eq(it, variant) && is_open(it));
+    let tag = tag(shapes, variant, all).map(|it| it.0);
+    let binding = variant
+        .fields
+        .iter()
+        .filter(|it| it.required || Some(&it.field) == tag.as_ref());
+    is_open(variant) && others.any(|other| binding.clone().all(|it| agrees(other, it)))
 }
 
 /// Its tag, else its schema's name, else a field that only it has, else its form.
@@ -30,9 +62,8 @@ pub fn name(shapes: &Shapes, variant: &Shape, all: &[Rc<Shape>]) -> String {
         return distinctive(variant, all);
     }
     let own = variant
-        .fields
-        .iter()
-        .filter(|field| is_unique(all, |it| it.field(&field.name).is_some()));
+        .steady_fields()
+        .filter(|field| is_unique(all, |it| it.steady_fields().any(|it| it.name == field.name)));
     if let Some(field) = own.min_by_key(|field| !field.required) {
         return field.name.to_string();
     }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::join::join;
+use super::discriminator::{lineage, tagged};
+use super::join::{conditional_fields, extended, join};
 use super::union::union;
-use super::{Alternative, Alternatives, Field, Form, Shape, Shapes, Source, marks};
-use crate::spec::{Additional, Discriminator, Schema, SchemaId, Schemas, Type};
+use super::{Alternative, Alternatives, Field, Form, Shape, Shapes, Source, marks, untyped};
+use crate::spec::{Additional, Schema, SchemaId, Schemas, Type};
 use crate::words::snake;
 
 pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
@@ -18,6 +19,10 @@ pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
             Source::All(parts) => parts
                 .iter()
                 .fold(Shape::default(), |all, part| join(all, &shapes.get(part))),
+            Source::Conditional(source) => (*shapes.get(source)).clone(),
+            Source::Extended(parts) => {
+                extended((*shapes.get(&parts[0])).clone(), &shapes.get(&parts[1]))
+            }
             Source::Fields(fields) => Shape {
                 form: Form::Object,
                 fields: fields.to_vec().into(),
@@ -45,67 +50,91 @@ pub fn shapes_of(schemas: &Schemas) -> Shapes<'_> {
 
 fn compose<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let schema = &shapes.schemas[id];
-    let own = own(shapes, id);
-    let variants = variants_of(schema);
-    if schema.all_of.is_empty() && variants.is_empty() {
-        return own;
+    let has_subclasses = !unmapped_subclasses(schema).is_empty();
+    if schema.all_of.is_empty() && variants_of(schema).is_empty() && !has_subclasses {
+        return own(shapes, id);
     }
-    let inherited = all_of(shapes, id);
-    let variants = variants.into_iter().filter(|&variant| variant != id);
-    let variants = variants.map(|variant| match &schema.discriminator {
-        Some(discriminator) => tagged(shapes, variant, discriminator),
-        None => Alternative::untagged(shapes.schema(variant)),
-    });
-    let listed = Alternatives {
-        all: variants.collect(),
+    let union = variants(shapes, id, has_subclasses);
+    join(join(all_of(shapes, id), &union), &own(shapes, id))
+}
+
+/// The union of a schema's variants, and of its unmapped subclasses if those are wanted.
+fn variants<'a>(shapes: &Shapes<'a>, id: SchemaId, with_subclasses: bool) -> Shape<'a> {
+    let schema = &shapes.schemas[id];
+    let ids = Vec::from_iter(variants_of(schema).into_iter().filter(|&it| it != id));
+    let alternative = |variant, shape| match &schema.discriminator {
+        Some(discriminator) => tagged(shapes, variant, shape, discriminator),
+        None => Alternative::untagged(shape),
+    };
+    let mut listed = Alternatives {
+        all: ids
+            .iter()
+            .map(|&it| alternative(it, shapes.schema(it)))
+            .collect(),
         are_exclusive: !schema.one_of.is_empty(),
         discriminator: schema.discriminator.as_ref().map(|it| snake(&it.property)),
         common: Vec::new(),
     };
-    let variants = listed.all.iter().map(|it| Rc::clone(&it.shape));
-    let mut union = union(shapes, variants.collect());
+    let shapes_in =
+        |all: &[Alternative<'a>]| Vec::from_iter(all.iter().map(|it| Rc::clone(&it.shape)));
+    let is_inclusive = schema.one_of.is_empty() && schema.discriminator.is_none();
+    let mut union = union(shapes, shapes_in(&listed.all), is_inclusive);
+    if with_subclasses {
+        let subclasses = unmapped_subclasses(schema).iter();
+        let subclasses = subclasses.map(|&it| alternative(it, subclass(shapes, it).into()));
+        listed.all.extend(subclasses);
+        let more = shapes_in(&listed.all[ids.len()..]);
+        // The base is a value too, so subclasses that nothing lists make no choice of it.
+        match union.variants.is_empty() {
+            true => {
+                shapes.require_nothing(&mut union);
+                union = join(union, &conditional_fields(&more));
+            }
+            false => union.variants.extend(more),
+        }
+    }
+    untyped::widen(shapes, &mut union, &ids);
     union.alternatives = listed.simplified();
-    join(join(inherited, &union), &own)
+    union
+}
+
+/// A subclass, without asking for the shape of its base, which is made from this one.
+fn subclass<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
+    let parts = lineage(shapes.schemas, id).into_iter();
+    parts.fold(Shape::default(), |mut shape, part| {
+        let schema = &shapes.schemas[part];
+        if schema.discriminator.is_none() && !variants_of(schema).is_empty() {
+            shape = join(shape, &variants(shapes, part, false));
+        }
+        join(shape, &own(shapes, part))
+    })
 }
 
 fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let parts = &shapes.schemas[id].all_of;
     let mut shape = Shape::default();
     for &part in parts {
-        // A base that lists this schema among its variants gives it only the common fields.
-        shape = if variants_of(&shapes.schemas[part]).contains(&id) {
+        let base = &shapes.schemas[part];
+        let listed = variants_of(base);
+        // A base that has this schema among its variants gives it only the common fields.
+        shape = if listed.contains(&id) {
             join(shape, &own(shapes, part))
+        } else if listed.is_empty() && unmapped_subclasses(base).contains(&id) {
+            join(shape, &subclass(shapes, part))
         } else {
             join(shape, &shapes.schema(part))
         };
     }
     // With more fields than any of its parts, it is a new kind of object.
-    let is_outgrown = |&part| shape.fields.len() > shapes.schemas[part].properties.len();
+    let is_outgrown = |&part| shape.steady_fields().count() > shapes.schemas[part].properties.len();
     if parts.len() > 1 && parts.iter().all(is_outgrown) {
         shape.origin = Some(id);
     }
     shape
 }
 
-/// A variant with its discriminator's values: those that map to it, or else its schema's name.
-fn tagged<'a>(
-    shapes: &Shapes<'a>,
-    variant: SchemaId,
-    discriminator: &Discriminator,
-) -> Alternative<'a> {
-    let mut shape = shapes.schema(variant);
-    let mapped = discriminator.mapping.iter().filter(|it| it.1 == variant);
-    let mut tags = Vec::from_iter(mapped.map(|(tag, _)| tag.clone()));
-    let field = shape.field_at(&discriminator.property);
-    let has_enum = field.is_some_and(|field| !shapes.of(field).values.is_empty());
-    if tags.is_empty() && !has_enum && !shape.name.is_empty() {
-        tags.push(shape.name.into());
-    }
-    if let [tag] = &tags[..] {
-        let field = discriminator.property.as_str().into();
-        Rc::make_mut(&mut shape).tag = Some((field, tag.as_str().into()));
-    }
-    Alternative { shape, tags }
+fn unmapped_subclasses(schema: &Schema) -> &[SchemaId] {
+    (schema.discriminator.as_ref()).map_or(&[], |it| &it.subclasses)
 }
 
 /// `oneOf`, `anyOf`, or the subclasses that a discriminator names.
@@ -122,8 +151,20 @@ fn variants_of(schema: &Schema) -> Vec<SchemaId> {
     subclasses
 }
 
-/// What a schema says itself, leaving out what it is composed of.
+/// What a schema says itself, with the fields that it has only in some cases.
 fn own<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
+    let schema = &shapes.schemas[id];
+    // Beside a `oneOf`, an `anyOf` is a second union.
+    let second = schema.any_of.iter().filter(|_| !schema.one_of.is_empty());
+    let cases = schema.conditional.iter().chain(second);
+    match Vec::from_iter(cases.map(|&it| shapes.schema(it))) {
+        cases if cases.is_empty() => stated(shapes, id),
+        cases => join(stated(shapes, id), &conditional_fields(&cases)),
+    }
+}
+
+/// What a schema says, leaving out what it is composed of.
+fn stated<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let schema = &shapes.schemas[id];
     let required: HashSet<_> = schema.required.iter().collect();
     let field = |(key, id): (&String, &SchemaId)| {
@@ -159,6 +200,10 @@ fn own<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
         immutable: marks::is_immutable(schema),
         is_set: marks::is_set(schema),
         is_open,
+        scalars: match marks::is_number_or_text(schema) {
+            true => vec![Form::Integer, Form::String],
+            false => Vec::new(),
+        },
         default: schema.default.as_ref(),
         example: schema.example.as_ref(),
         values: schema.values.iter().collect(),

@@ -17,6 +17,10 @@ pub enum Source {
     All(Rc<[Source]>),
     /// One holds, and objects are merged by field name.
     Merged(Rc<[Source]>),
+    /// It holds only in some cases, as under `then`.
+    Conditional(Rc<Source>),
+    /// The first, with the fields that the second gives it in some cases.
+    Extended(Rc<[Source; 2]>),
     /// An object of just these fields.
     Fields(Rc<[Field]>),
     /// The bytes of a file.
@@ -73,6 +77,11 @@ impl Field {
             source,
             required,
         }
+    }
+
+    /// Whether only some of its object's values have it, and no variant says which.
+    pub fn is_conditional(&self) -> bool {
+        matches!(self.source, Source::Conditional(_))
     }
 
     /// Where it lies, as a JSON pointer.

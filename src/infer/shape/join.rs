@@ -1,6 +1,7 @@
 //! What two schemas say together, as in `allOf`.
 
 use std::rc::Rc;
+use std::slice;
 
 use indexmap::IndexMap;
 
@@ -9,6 +10,11 @@ use crate::spec::Limits;
 
 /// Both hold. Where they disagree, the more definite wins, and then the later.
 pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
+    // Only one union can be a choice. The other's fields stand beside it.
+    if !later.variants.is_empty() && !is_narrowed(&shape, later) {
+        let fields = conditional_fields(&shape.variants);
+        shape.fields = join_fields(&shape, &fields);
+    }
     if shape.form != later.form && !is_more_definite(&shape, later) {
         shape.form = later.form;
         shape.variants.clear();
@@ -30,6 +36,14 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
         shape.has_shared_description = later.has_shared_description;
     }
     shape.fields = join_fields(&shape, later);
+    if !shape.variants.is_empty() && shape.fields.iter().any(Field::is_conditional) {
+        let theirs = conditional_fields(&shape.variants);
+        let is_theirs = |it: &Field| it.is_conditional() && theirs.field_at(&it.field).is_some();
+        Rc::make_mut(&mut shape.fields).retain(|it| !is_theirs(it));
+    }
+    if !later.scalars.is_empty() || later.form.is_scalar() {
+        shape.scalars.clone_from(&later.scalars);
+    }
     shape.required.extend(&later.required);
     shape.required.sort_unstable();
     shape.required.dedup();
@@ -51,11 +65,66 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
         marked_secret: shape.marked_secret || later.marked_secret,
         immutable: shape.immutable || later.immutable,
         clears_empty: shape.clears_empty || later.clears_empty,
+        is_loose: (shape.is_loose || later.is_loose) && (later.is_loose || !later.form.is_scalar()),
         default: later.default.or(shape.default),
         example: later.example.or(shape.example),
         limits: join_limits(shape.limits, &later.limits),
         element: Source::combine(Source::All, elements),
         ..shape
+    }
+}
+
+/// The fields of these shapes and of their variants, as those of a value that may be any or none
+/// of them.
+pub(super) fn conditional_fields<'a>(shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
+    let mut by_key: IndexMap<_, (&Field, Vec<_>)> = IndexMap::new();
+    let mut all = Vec::from_iter(shapes);
+    all.extend(shapes.iter().flat_map(|it| &it.variants));
+    for field in all.into_iter().flat_map(|it| it.fields.iter()) {
+        let (_, sources) = by_key.entry(&field.field).or_insert((field, Vec::new()));
+        sources.push(field.source.clone());
+    }
+    let conditional = |(field, sources): (&Field, Vec<_>)| {
+        let source = Source::combine(Source::Merged, sources.into_iter())?;
+        Some(Field {
+            source: Source::Conditional(source.into()),
+            required: false,
+            ..field.clone()
+        })
+    };
+    Shape {
+        fields: Rc::new(by_key.into_values().filter_map(conditional).collect()),
+        ..Shape::default()
+    }
+}
+
+/// `shape`, with the fields that `more` has inside it at any depth, and none of its constraints.
+pub(super) fn extended<'a>(mut shape: Shape<'a>, more: &Rc<Shape<'a>>) -> Shape<'a> {
+    if let (Some(own), Some(theirs)) = (&mut shape.element, &more.element) {
+        *own = Source::Extended([own.clone(), theirs.clone()].into());
+    }
+    match shape.is_record() {
+        true => join(shape, &conditional_fields(slice::from_ref(more))),
+        false => shape,
+    }
+}
+
+/// Whether the later union only lists some of the earlier one's variants again.
+fn is_narrowed(shape: &Shape, later: &Shape) -> bool {
+    let is_listed = |it: &Rc<Shape>| shape.variants.iter().any(|other| other.has_origin_of(it));
+    later.variants.iter().all(is_listed)
+}
+
+/// What holds only in some cases may not narrow what always holds.
+fn join_sources(earlier: &Source, later: &Source) -> Source {
+    let both = [earlier.clone(), later.clone()];
+    match (earlier, later) {
+        (Source::Conditional(_), Source::Conditional(_)) => {
+            Source::Conditional(Source::Merged(both.into()).into())
+        }
+        (_, Source::Conditional(_)) => Source::Extended(both.into()),
+        (Source::Conditional(_), _) => Source::Extended([later.clone(), earlier.clone()].into()),
+        _ => Source::All(both.into()),
     }
 }
 
@@ -81,7 +150,7 @@ fn join_fields(shape: &Shape, later: &Shape) -> Rc<Vec<Field>> {
             .or_insert_with(|| field.clone());
         known.required |= field.required;
         if known.source != field.source {
-            known.source = Source::All([known.source.clone(), field.source.clone()].into());
+            known.source = join_sources(&known.source, &field.source);
         }
     }
     for name in shape.required.iter().chain(&later.required) {

@@ -15,6 +15,12 @@ pub(super) fn is_set(schema: &Schema) -> bool {
     extensions.any(|(key, value)| key.ends_with("list-type") && value == "set")
 }
 
+pub(super) fn is_number_or_text(schema: &Schema) -> bool {
+    let mut extensions = schema.extensions.iter();
+    schema.format == "int-or-string"
+        || extensions.any(|(key, value)| key.ends_with("int-or-string") && *value == true)
+}
+
 /// By a flag, or by a list of the stages that may write it.
 pub(super) fn is_immutable(schema: &Schema) -> bool {
     let mutability = schema

@@ -49,6 +49,13 @@ impl<'a> Shapes<'a> {
         }
     }
 
+    /// Makes the fields optional, but for constants, which cost users nothing.
+    pub(super) fn require_nothing(&self, shape: &mut Shape<'a>) {
+        for field in Rc::make_mut(&mut shape.fields).iter_mut() {
+            field.required = field.required && self.of(field).only_value().is_some();
+        }
+    }
+
     /// A union's variants, to two levels, merged and joined with what the union itself says.
     fn merge_variants(&self, union: &Rc<Shape<'a>>) -> Rc<Shape<'a>> {
         if union.variants.is_empty() {
@@ -69,9 +76,13 @@ impl<'a> Shapes<'a> {
             form: Form::Any,
             ..bare(union)
         };
+        let mut merged = self.merge(&variants);
+        if union.is_loose {
+            self.require_nothing(&mut merged);
+        }
         Rc::new(Shape {
             alternatives: union.alternatives.clone(),
-            ..join(self.merge(&variants), &common)
+            ..join(merged, &common)
         })
     }
 }
@@ -87,6 +98,7 @@ fn merge_flat<'a>(shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
         write_only: shapes.iter().any(|it| it.write_only),
         has_shared_description: first.has_shared_description,
         has_shared_fields: shapes.iter().any(|it| it.has_shared_fields),
+        is_loose: shapes.iter().any(|it| it.is_loose),
         is_open: shapes.iter().all(|it| it.is_open),
         marked_secret: shapes
             .iter()
@@ -95,6 +107,16 @@ fn merge_flat<'a>(shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
     };
     if form != Form::Object {
         merged.description = first.description;
+    }
+    if !form.is_scalar()
+        && shapes
+            .iter()
+            .all(|it| it.form.is_scalar() || !it.scalars.is_empty())
+    {
+        let forms = shapes
+            .iter()
+            .flat_map(|it| it.scalars.iter().chain([&it.form]));
+        merged.scalars = forms.copied().filter(|it| it.is_scalar()).collect();
     }
     if form == first.form {
         merged.example = first.example;

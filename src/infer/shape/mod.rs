@@ -4,11 +4,13 @@
 mod alternatives;
 mod cache;
 mod compose;
+mod discriminator;
 mod field;
 mod join;
 mod marks;
 mod merge;
 mod union;
+mod untyped;
 
 use std::rc::Rc;
 
@@ -80,6 +82,10 @@ pub struct Shape<'a> {
     pub is_open: bool,
     /// The empty string is a variant of its own, which clears it.
     pub clears_empty: bool,
+    /// A variant that says little or nothing allows values which this shape does not.
+    pub is_loose: bool,
+    /// The forms that its values have, if it is a union of scalars.
+    pub scalars: Vec<Form>,
     pub default: Option<&'a Value>,
     pub example: Option<&'a Value>,
     pub values: Vec<&'a Value>,
@@ -94,6 +100,8 @@ pub struct Shape<'a> {
     pub alternatives: Option<Rc<Alternatives<'a>>>,
     /// For a variant, the field and value that identify it.
     pub tag: Option<(Rc<str>, Value)>,
+    /// For a variant, a value may fit others too, as under `anyOf`.
+    pub is_inclusive: bool,
 }
 
 /// The variants of a union of objects as they were listed, which outlast its merging into one.
@@ -125,6 +133,11 @@ impl<'a> Shape<'a> {
         self.fields.iter().find(|field| &*field.field == key)
     }
 
+    /// Its fields, less those that it has only in some cases.
+    pub fn steady_fields(&self) -> impl Iterator<Item = &Field> + Clone {
+        self.fields.iter().filter(|it| !it.is_conditional())
+    }
+
     /// The value, if its enum has just one.
     pub fn only_value(&self) -> Option<&'a Value> {
         match self.values[..] {
@@ -145,7 +158,8 @@ impl<'a> Shape<'a> {
 
     /// An object whose fields are known.
     pub fn is_record(&self) -> bool {
-        self.form == Form::Object && !(self.fields.is_empty() && self.variants.is_empty())
+        let has_fields = self.steady_fields().next().is_some();
+        self.form == Form::Object && (has_fields || !self.variants.is_empty())
     }
 
     pub fn is_file(&self) -> bool {

@@ -5,7 +5,12 @@ use std::rc::Rc;
 use super::merge::MAX_VARIANTS;
 use super::{Field, Form, Shape, Shapes};
 
-pub(super) fn union<'a>(shapes: &Shapes<'a>, listed: Vec<Rc<Shape<'a>>>) -> Shape<'a> {
+/// `is_inclusive` is for `anyOf`, under which a value may fit several variants.
+pub(super) fn union<'a>(
+    shapes: &Shapes<'a>,
+    listed: Vec<Rc<Shape<'a>>>,
+    is_inclusive: bool,
+) -> Shape<'a> {
     let nullable = listed.iter().any(|variant| variant.nullable);
     let has_several = listed.len() > 1;
     let mut variants = meaningful(listed);
@@ -19,6 +24,9 @@ pub(super) fn union<'a>(shapes: &Shapes<'a>, listed: Vec<Rc<Shape<'a>>>) -> Shap
         variants.retain(|variant| !variant.is_vague());
     }
     let mut shape = if is_choice(shapes, &variants) {
+        for variant in variants.iter_mut().filter(|_| is_inclusive) {
+            Rc::make_mut(variant).is_inclusive = true;
+        }
         choice(variants)
     } else {
         shapes.merge(&variants)
@@ -47,8 +55,8 @@ fn have_same_fields(shapes: &Shapes, a: &Shape, b: &Shape) -> bool {
         a.field == b.field && (a.source == b.source || is_same_scalar(a, b))
     };
     a.form == b.form
-        && a.fields.len() == b.fields.len()
-        && a.fields.iter().zip(&*b.fields).all(is_same)
+        && a.steady_fields().count() == b.steady_fields().count()
+        && a.steady_fields().zip(b.steady_fields()).all(is_same)
 }
 
 /// The variants with plain unions among them spread out, less those that describe no value.

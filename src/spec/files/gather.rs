@@ -11,10 +11,11 @@ use reqwest::Url;
 use serde_json::Value;
 
 use super::{Failure, Files, Parsed, copies};
-use crate::document::{Document, MAX_BYTES};
+use crate::document::MAX_BYTES;
 use crate::fail;
-use crate::report::{Place, Report};
+use crate::report::Report;
 use crate::source::{Source, is_url};
+use crate::spec::slips;
 
 const MAX_FILES: usize = 20_000;
 const STAND_IN: &str = "# tfgen could not read the file that this stands for.\n";
@@ -37,7 +38,7 @@ impl Files {
     pub fn gather(
         location: &str,
         source: Arc<Source>,
-        document: Document,
+        tree: Value,
         options: &LoadOptions,
         report: &mut Report,
     ) -> Result<Self> {
@@ -55,7 +56,7 @@ impl Files {
             bytes: 0,
             report,
         };
-        gatherer.add(source, document, url, copy);
+        gatherer.add(source, tree, url, copy);
         gatherer.follow_all()?;
         gatherer.add_stand_ins();
         Ok(Self(gatherer.files))
@@ -78,17 +79,11 @@ struct Gatherer<'a> {
 }
 
 impl Gatherer<'_> {
-    fn add(&mut self, source: Arc<Source>, document: Document, url: Url, copy: Vec<String>) {
-        for pointer in document.duplicates {
-            let place = Place::new(&source, pointer);
-            let message = "this key is given twice; the later value is used";
-            self.report
-                .warn("duplicate-key", &place, message, "remove one");
-        }
+    fn add(&mut self, source: Arc<Source>, tree: Value, url: Url, copy: Vec<String>) {
         self.bytes += source.bytes.len() as u64;
         self.files.push(Parsed {
             source,
-            tree: document.tree,
+            tree,
             url,
             copy,
             targets: HashMap::new(),
@@ -140,7 +135,8 @@ impl Gatherer<'_> {
                 return Err(broken(why));
             }
             let document = source.parse().map_err(broken)?;
-            self.add(source, document, url.clone(), copy.clone());
+            let tree = slips::mended(&source, document, self.report);
+            self.add(source, tree, url.clone(), copy.clone());
             Ok(self.files.len() - 1)
         });
         if matches!(target, Err(Failure::Broken(_))) && self.needs_flag(&url) {
@@ -169,7 +165,7 @@ impl Gatherer<'_> {
                 continue;
             }
             let source = Source::new(copy.join("/"), STAND_IN.into());
-            self.add(source, Document::default(), url, copy);
+            self.add(source, Value::Null, url, copy);
         }
     }
 

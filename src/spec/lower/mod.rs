@@ -49,15 +49,16 @@ struct Paths {
 
 impl Paths {
     fn add<'a>(&mut self, normaliser: &mut Normaliser<'a>, key: &str, item: &Node<'a>) {
-        let item = match item.resolve() {
-            Ok(item) => item,
-            Err(flaw) => return normaliser.complain("broken-ref", flaw, "the path is skipped"),
-        };
-        for (word, node) in item.entries() {
-            let is_named = |method: &Method| word.eq_ignore_ascii_case(method.as_str());
-            let Some(method) = Method::ALL.into_iter().find(is_named) else {
-                continue;
+        let (item, flaw) = item.layered();
+        let operations = operations_of(&item);
+        if let Some(flaw) = flaw {
+            let cost = match operations.is_empty() {
+                true => "the path is skipped",
+                false => "the path has only the operations beside it",
             };
+            normaliser.complain("broken-ref", flaw, cost);
+        }
+        for (method, node) in operations {
             match operation::lower(normaliser, method, key, &item, &node) {
                 Ok(operation) => self.operations.push(operation),
                 Err(flaw) => {
@@ -73,4 +74,18 @@ impl Paths {
             self.unreadable.push((format!("{method} {key}"), reason));
         }
     }
+}
+
+/// A path item's operations. One beside its `$ref` takes the place of one that it refers to.
+fn operations_of<'a>(item: &Node<'a>) -> Vec<(Method, Node<'a>)> {
+    let mut found: Vec<(Method, Node)> = Vec::new();
+    for (word, node) in item.layers().flat_map(Node::entries) {
+        let is_named = |method: &Method| word.eq_ignore_ascii_case(method.as_str());
+        if let Some(method) = Method::ALL.into_iter().find(is_named)
+            && found.iter().all(|it| it.0 != method)
+        {
+            found.push((method, node));
+        }
+    }
+    found
 }

@@ -3,6 +3,7 @@
 //! Operations come out as trees for `openapiv3`. Schemas go straight to the arena, and leave a
 //! `$ref` to their index: `openapiv3` would drop the siblings of a `$ref` and round large bounds.
 
+mod heirs;
 mod normaliser;
 mod operation;
 mod parameter;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::heirs::Heirs;
 use super::tree::schema_reference;
 use crate::report::{Diagnostic, Report};
 use crate::spec::dialect::Dialect;
@@ -23,6 +24,8 @@ pub struct Normaliser<'a> {
     /// Schemas that have an index and are still to be read. A chain of references can be any
     /// length, so they are not read by recursion.
     pub(super) pending: Vec<(SchemaId, Node<'a>)>,
+    /// Worked out when a discriminator first needs it.
+    pub(super) heirs: Option<Heirs<'a>>,
     /// The first reference that needs a flag.
     pub(super) refused: Option<Diagnostic>,
 }
@@ -36,6 +39,7 @@ impl<'a> Normaliser<'a> {
             schemas: Vec::new(),
             seen: HashMap::new(),
             pending: Vec::new(),
+            heirs: None,
             refused: None,
         }
     }

@@ -4,12 +4,16 @@ use std::path::Path;
 
 use serde_json::{Number, Value};
 
+use super::heirs::Heirs;
 use super::normaliser::{ANY_VALUE, Normaliser};
 use super::types::decide_type;
 use crate::document::unescape_key;
 use crate::report::Diagnostic;
 use crate::spec::node::{Node, has_one_key, is_true, text, texts};
 use crate::spec::{Additional, Discriminator, Limits, Schema, SchemaId, Schemas};
+
+const UNQUOTED_MAPPING: &str =
+    "this mapping names no schema (in YAML, a bare `#` starts a comment)";
 
 impl<'a> Normaliser<'a> {
     /// Reads every schema that has been referred to.
@@ -69,6 +73,18 @@ impl<'a> Normaliser<'a> {
             }
             ("oneOf", _) => schema.one_of = self.read_variants(node, key, &mut schema.nullable),
             ("anyOf", _) => schema.any_of = self.read_variants(node, key, &mut schema.nullable),
+            ("then" | "else", Value::Object(_)) => {
+                let branch = node.get(key).map(|it| self.schema(&it));
+                schema.conditional.extend(branch);
+            }
+            ("dependentSchemas" | "dependencies", _) => {
+                for (_, branch) in node.entries_of(key) {
+                    // A list under `dependencies` only names the keys that are required.
+                    if branch.value.is_object() {
+                        schema.conditional.push(self.schema(&branch));
+                    }
+                }
+            }
             ("discriminator", _) => schema.discriminator = self.read_discriminator(node, value),
             _ => {}
         }
@@ -121,15 +137,33 @@ impl<'a> Normaliser<'a> {
         let property = text(value.get("propertyName").unwrap_or(value))?;
         let mut mapping = Vec::new();
         for (tag, target) in value["mapping"].as_object().into_iter().flatten() {
-            let target = target.as_str().unwrap_or_default();
-            if let Ok(target) = node
-                .follow(target)
-                .or_else(|_| node.follow(&format!("#/components/schemas/{target}")))
-            {
+            let Some(target) = target.as_str() else {
+                let mut flaw = node.flaw(UNQUOTED_MAPPING);
+                flaw.place = flaw
+                    .place
+                    .child("discriminator")
+                    .child("mapping")
+                    .child(tag);
+                self.complain("broken-ref", flaw, "it is left out");
+                continue;
+            };
+            let homes = ["", "#/components/schemas/", "#/definitions/"];
+            let follow = |home: &&str| node.follow(&format!("{home}{target}")).ok();
+            if let Some(target) = homes.iter().find_map(follow) {
                 mapping.push((tag.clone(), self.schema(&target)));
             }
         }
-        Some(Discriminator { property, mapping })
+        let mut subclasses = Vec::new();
+        if node.get("oneOf").is_none() && node.get("anyOf").is_none() {
+            let heirs = self.heirs.get_or_insert_with(|| Heirs::of(&self.root));
+            subclasses.extend(heirs.below(node).iter().map(|it| self.schema(it)));
+            subclasses.retain(|id| mapping.iter().all(|(_, mapped)| mapped != id));
+        }
+        Some(Discriminator {
+            property,
+            mapping,
+            subclasses,
+        })
     }
 }
 

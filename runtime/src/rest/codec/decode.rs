@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value as Json;
 
-use super::{canonical, is_blank_json, scalar_text};
+use super::{canonical, is_blank_json, mixed, scalar_text};
 use crate::rest::model::{Encoding, Kind, Role};
 use crate::rest::resolved::{Call, Field, Node, Shape};
 use crate::rest::vocabulary::{ENVELOPES, REFERENCE_KEYS};
@@ -102,9 +102,10 @@ impl<'a> Payload<'a> {
 
     /// The object that it holds.
     pub fn decode(&self, root: &Node) -> Value {
-        let variant = self.json().and_then(|json| choose_variant(root, json));
+        let variants = self.json().map(|json| choose_variants(root, json));
+        let variants = variants.unwrap_or_default();
         let attributes = root.children.iter().map(|child| {
-            let chosen = !child.model.variant || variant.is_some_and(|v| v.path == child.path);
+            let chosen = !child.model.variant || variants.iter().any(|it| it.path == child.path);
             let found = if chosen { self.attribute(child) } else { None };
             (child.name().to_owned(), found.unwrap_or(Value::Null))
         });
@@ -161,7 +162,7 @@ pub(crate) fn decode(shape: Shape<'_>, json: &Json) -> Value {
         Kind::Integer | Kind::Number => number(json),
         Kind::Bool => flag(json),
         Kind::Any => Value::dynamic_from_json(json).unwrap_or_default(),
-        Kind::Json => Value::String(canonical(json)),
+        Kind::Json => Value::String(mixed::spelling(shape.node, json)),
         Kind::Object => object(shape.node, json),
         Kind::List(_) => Value::List(elements(shape, json)),
         Kind::Set(_) => {
@@ -252,6 +253,27 @@ fn object(node: &Node, json: &Json) -> Value {
         _ => return Value::Null,
     }
     Payload::whole(json).decode(node)
+}
+
+/// The alternative that fits `json` best, and each that combines with it and shows more of `json`.
+fn choose_variants<'a>(parent: &'a Node, json: &Json) -> Vec<&'a Node> {
+    let mut chosen = Vec::from_iter(choose_variant(parent, json));
+    if !chosen.iter().any(|it| it.model.combines) {
+        return chosen;
+    }
+    let shown = |variant: &'a Node| {
+        let fields = variant.children.iter().filter_map(Node::answer);
+        let fields = fields.chain(variant.constants.iter().map(|it| &it.0));
+        fields.filter(|it| it.get(json).is_some_and(|it| !it.is_null()))
+    };
+    for variant in parent.children_where(|it| it.model.variant && it.model.combines) {
+        let is_whole = fit(variant, json).is_some_and(|(.., missing)| missing == 0);
+        let is_new = |field| !chosen.iter().any(|it| shown(it).any(|it| it == field));
+        if is_whole && shown(variant).any(is_new) {
+            chosen.push(variant);
+        }
+    }
+    chosen
 }
 
 /// The alternative that fits `json` best, and the first of those that fit equally well.

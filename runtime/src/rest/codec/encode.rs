@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value as Json};
 
+use super::mixed;
 use crate::rest::model::Kind;
 use crate::rest::resolved::{Field, Node, Shape};
 use crate::value::Value;
@@ -22,19 +23,27 @@ impl Writing {
             Self::Update => &node.update,
         }
     }
+
+    /// Whether having no value for `node` is said with null. In an update, that could clear a value
+    /// which reads do not show.
+    pub fn sends_null(self, node: &Node) -> bool {
+        let model = &node.model;
+        let is_seen = node.is_readable() && !node.is_secret();
+        model.null_if_unset
+            && (self == Self::Create || (model.nullable && is_seen && !model.replace))
+    }
 }
 
-/// Writes `value`. Objects leave out their outputs, and whatever is null or unknown.
+/// Writes `value`. Objects leave out their outputs, and what is null or unknown unless the API
+/// needs its field.
 pub(crate) fn encode(shape: Shape<'_>, value: &Value, writing: Writing) -> Json {
     let element = |value| encode(shape.element(), value, writing);
     match (shape.kind, value) {
-        (Kind::Json, Value::String(text)) => {
-            serde_json::from_str(text).unwrap_or_else(|_| Json::String(text.clone()))
-        }
+        (Kind::Json, Value::String(text)) => mixed::meaning(shape.node, text),
         (Kind::Object, Value::Map(_)) => {
             let sent = shape.children().iter().filter(|child| {
                 let is_set = !matches!(value.get(child.name()), Value::Null | Value::Unknown);
-                is_set && child.is_sent()
+                (is_set || writing.sends_null(child)) && child.is_sent()
             });
             let json = |child: &Node| encode(child.shape(), value.get(child.name()), writing);
             let entries = sent.map(|child| (writing.field(child), json(child)));

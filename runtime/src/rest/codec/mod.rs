@@ -2,6 +2,7 @@
 
 mod decode;
 mod encode;
+mod mixed;
 mod scalar;
 
 pub(crate) use decode::{Payload, decode, decode_answer};

@@ -21,6 +21,10 @@ records! {
         /// `string`, `integer`, `number`, `bool`, `object`, `any` (native HCL) or `json` (a JSON
         /// string), or `list(…)`, `set(…)` or `map(…)` of one.
         kind: Kind => new, Custom;
+        /// Inside a collection, an `any` takes plain text, and sends one that spells a value of these
+        /// types (`integer`, `number`, `bool`) as that. A `json` takes plain text where that is not
+        /// JSON.
+        text_or: Vec<String> => texts, BreakingToRemove;
         /// Who gives it a value.
         presence: Presence => own, Custom;
 
@@ -81,6 +85,8 @@ records! {
         /// field: an object's fields lie in the parent's object, and anything else is the parent's
         /// whole value.
         variant: bool => flag, Breaking;
+        /// A variant that may be set together with the others that say so, as under `anyOf`.
+        combines: bool => flag, BreakingToRemove;
         /// Fields that are sent with this object; for a variant, those that identify it.
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
         /// Its value is the name of the mode that its object is in. Without such an attribute, the
@@ -94,6 +100,8 @@ records! {
 
         /// The API accepts null for it.
         nullable: bool => flag, Compatible;
+        /// The API needs its field all the same, so it is sent as null while it is not set.
+        null_if_unset: bool => flag, Compatible;
         /// The server's documented default. It is sent only to clear the argument.
         default: Option<Json> => value(Json) as server_default, Compatible;
         /// The value that clears it, where neither its default, null nor an empty value does.
@@ -113,7 +121,8 @@ records! {
         min_items: Option<u64> => value(u64), Custom;
         /// The most elements allowed.
         max_items: Option<u64> => value(u64), Custom;
-        /// A regular expression to find in the text. One that `regex-lite` refuses is not checked.
+        /// An ECMAScript regular expression to find in the text. One with a lookaround, a backreference,
+        /// a Unicode property or another dialect's syntax is not checked.
         pattern: Option<String> => text, Custom;
 
         /// A sample value, in the API's form, for documentation and tests. The engine ignores it.

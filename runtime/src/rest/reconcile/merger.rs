@@ -75,7 +75,10 @@ impl Merger<'_> {
             (_, Value::Null, _) => Value::Null,
             (_, _, Value::Null) if unchanged() && !self.was_nulled(shape, echo) => state.clone(),
             (_, _, Value::Null) => Value::Null,
-            (Kind::Object, ..) => object(shape, |it| self.attribute(it, own.get(it.name()))),
+            (Kind::Object, ..) => object(shape, |it| match is_unasked(shape.node, it, own) {
+                true => Value::Null,
+                false => self.attribute(it, own.get(it.name())),
+            }),
             (Kind::List(_) | Kind::Set(_), Value::List(_), Value::List(_)) => {
                 Value::List(self.list(shape, own))
             }
@@ -178,6 +181,18 @@ impl Merger<'_> {
         let keeps_order = pairing::in_order(echoed) && !self.shuffled.contains(&node.path);
         matches!(shape.kind, Kind::List(_)) && (node.model.ordered || keeps_order)
     }
+}
+
+/// Whether `node` is a variant that the server has beside one of the user's. Like any value that is
+/// not configured it is left alone, which a plan could not do if state had it.
+fn is_unasked(parent: &Node, node: &Node, objects: Refresh<'_>) -> bool {
+    let stays = |it: &Node| {
+        let own = objects.get(it.name());
+        it.model.combines && !own.state.is_null() && !own.read.is_null()
+    };
+    node.model.combines
+        && objects.state.get(node.name()).is_null()
+        && parent.children.iter().any(stays)
 }
 
 /// An element of a list or set after a refresh, and where it came from.

@@ -1,14 +1,10 @@
 //! The limits on an argument's value.
 
-use std::collections::HashMap;
 use std::fmt::Display;
-use std::sync::{Arc, LazyLock, Mutex};
 
-use regex_lite::Regex;
-
+use super::pattern::Pattern;
 use crate::Value;
 use crate::rest::model::{Attribute, Kind};
-use crate::rest::sync::lock;
 
 /// How many of an enumeration's values a message lists.
 const VALUES_SHOWN: usize = 30;
@@ -93,20 +89,10 @@ impl<'a> Limits<'a> {
             Value::Number(number) => Some(format!("be {}", self.number.unmet(number.as_f64())?)),
             Value::String(text) => match self.length.unmet(text.chars().count() as u64) {
                 Some(bound) => Some(format!("have {bound} characters")),
-                None => (!compiled(self.pattern?)?.is_match(text))
+                None => (!Pattern(self.pattern?).allows(text))
                     .then(|| format!("match the pattern `{}`", self.pattern.unwrap_or_default())),
             },
             _ => None,
         }
     }
-}
-
-/// Each pattern is compiled once in a process, and only if a value meets it.
-fn compiled(pattern: &str) -> Option<Arc<Regex>> {
-    static CACHE: LazyLock<Mutex<HashMap<String, Option<Arc<Regex>>>>> =
-        LazyLock::new(Mutex::default);
-    lock(&CACHE)
-        .entry(pattern.to_owned())
-        .or_insert_with(|| Regex::new(pattern).ok().map(Arc::new))
-        .clone()
 }

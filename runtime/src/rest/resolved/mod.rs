@@ -7,9 +7,11 @@
 
 mod call;
 mod change;
+mod ecmascript;
 mod field;
 mod limits;
 mod node;
+mod pattern;
 mod resource;
 mod status;
 mod template;
@@ -17,9 +19,11 @@ mod write;
 
 pub use call::{Always, Call, Paging, Parameter, Poll};
 pub use change::{Change, MemberCall, Members, Portion, Way};
+pub use ecmascript::Unchecked;
 pub use field::Field;
 pub use limits::{Bounds, Limits};
 pub use node::{FILE_DIGEST, FILE_PATH, Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
+pub use pattern::Pattern;
 pub use resource::{FurtherRead, Resource, SINGLETON};
 pub use status::{Phase, Status};
 pub use template::{Part, Placeholder, Template};

@@ -50,6 +50,8 @@ pub struct Node {
     pub unimportable: bool,
     /// It lies inside a secret, at any depth.
     pub in_secret: bool,
+    /// Its `json` stands for an `any` that is text or another scalar, and is written without quotes.
+    pub is_plain_text: bool,
     in_answers: bool,
     /// Its field lies in another object that its parent only refers to, as `/owner/name` does.
     is_borrowed: bool,
@@ -362,6 +364,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         // any collection.
         let in_set = matches!(model.kind, Kind::Set(_));
         let write_only_allowed = around.write_only_allowed && !in_set && !has_write_only_form;
+        let is_plain_text = *model.kind.innermost() == Kind::Any && !model.text_or.is_empty();
         if in_collection {
             as_json(&mut model.kind);
         }
@@ -387,6 +390,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
             constants: Field::parse_keys(&model.constants),
             in_answers,
             has_write_only_form,
+            is_plain_text,
             in_secret: around.in_secret,
             model,
             path,
@@ -441,6 +445,7 @@ fn write_only_form(stored: &Node) -> Node {
     node.path.push_str(WRITE_ONLY);
     node.model.presence = Presence::Optional;
     node.model.variant = false;
+    node.model.null_if_unset = false;
     node.model.setting = None;
     if let Kind::Set(element) = &node.model.kind {
         node.model.kind = Kind::List(element.clone());

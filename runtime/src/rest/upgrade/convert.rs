@@ -22,7 +22,8 @@ pub(super) fn convert(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option
     }
     match (from, to) {
         (Kind::Any, _) if form == Form::State => fit(json.get("value").unwrap_or(json), to, form),
-        (Kind::Json, _) => fit(&json.as_str()?.parse().ok()?, to, form),
+        // With `text_or`, it may hold plain text.
+        (Kind::Json, _) => fit(json.as_str()?.parse().as_ref().unwrap_or(json), to, form),
         (Kind::Any, _) | (_, Kind::Any | Kind::Json) => fit(json, to, form),
         (Kind::List(from) | Kind::Set(from), Kind::List(to) | Kind::Set(to)) => json
             .as_array()?

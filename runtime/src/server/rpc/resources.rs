@@ -78,6 +78,8 @@ pub(super) async fn plan_resource<C: Client>(
     request: pb::plan_resource_change::Request,
 ) -> Result<pb::plan_resource_change::Response> {
     let resource = session.catalog.resources.get(&request.type_name)?;
+    // Only this flag makes the client take the plan. `lifecycle` still holds it to the rules.
+    let legacy_type_system = wire::has_unstable_number(request.config.as_ref());
     let request = PlanRequest {
         config: wire::decode(request.config, &resource.ty)?,
         proposed: wire::decode(request.proposed_new_state, &resource.ty)?,
@@ -97,6 +99,7 @@ pub(super) async fn plan_resource<C: Client>(
         planned_identity: wire::encode_identity(&plan.identity),
         planned_private: plan.private,
         requires_replace: plan.replace.iter().map(wire::path).collect(),
+        legacy_type_system,
         deferred: wire::deferred(context),
         ..Default::default()
     })

@@ -17,6 +17,13 @@ pub fn decode(message: Option<pb::DynamicValue>, ty: &Type) -> Result<Value> {
     value.map_err(|error| Diagnostic::error("A value cannot be read").detail(error.to_string()))
 }
 
+/// Whether the client may see two numbers where this value has one. It compares fractions as text,
+/// and prints `1 / 1073741824` in full as configured, but as a float once it has saved a plan. No
+/// planned value equals both, and the message does not tell that from `pow(2, -30)`.
+pub fn has_unstable_number(message: Option<&pb::DynamicValue>) -> bool {
+    message.is_some_and(|it| msgpack::has_long_float(&it.msgpack))
+}
+
 /// The value must have been conformed to its type.
 pub fn encode(value: &Value) -> Option<pb::DynamicValue> {
     Some(pb::DynamicValue {

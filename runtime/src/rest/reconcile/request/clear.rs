@@ -35,6 +35,9 @@ pub(super) fn ways_to_clear(
     if write.is_setter && node.top() == node.name() {
         return ways_for_setter(node, prior);
     }
+    if model.null_if_unset && model.nullable {
+        return vec![Some(Json::Null), None];
+    }
     let mut ways = Vec::new();
     if write.effect == Effect::Whole || encoding == Encoding::JsonPatch {
         ways.push(None);

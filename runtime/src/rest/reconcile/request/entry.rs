@@ -61,7 +61,8 @@ pub(crate) fn configured(shape: Shape<'_>, change: Change<'_>) -> Value {
 pub(crate) fn for_create(root: &Node, configured: &Value) -> Vec<Entry> {
     let sent = root.children_where(|node| {
         let is_set = !matches!(configured.get(node.name()), Value::Null | Value::Unknown);
-        is_set && node.is_sent() && !node.model.parameter && !node.model.update_only
+        let is_due = is_set || Writing::Create.sends_null(node);
+        is_due && node.is_sent() && !node.model.parameter && !node.model.update_only
     });
     let entry = |node: &Node| {
         let value = encode(node.shape(), configured.get(node.name()), Writing::Create);

@@ -61,6 +61,21 @@ impl Update<'_> {
         })
     }
 
+    /// The same for a field that the API needs, where null says that the server has no value.
+    pub(super) fn repeated_or_null(
+        &self,
+        node: &Node,
+        before: &Value,
+        level: Level,
+        body: &mut Body,
+    ) -> Option<Json> {
+        let was_never_set = self.private.origin == Origin::Written && node.model.nullable;
+        if before.is_null() && (was_never_set || Writing::Update.sends_null(node)) {
+            return Some(Json::Null);
+        }
+        self.repeated(node, before, level.max(Level::Valid), body)
+    }
+
     /// Whether what a read has for it is not its value.
     fn is_hidden(&self, node: &Node, before: &Value) -> bool {
         match self.private.secrets.get(node.stem_path()) {

@@ -127,25 +127,26 @@ impl Graft {
     }
 
     fn object(&self, parent: &Node, sent: &mut Json, raw: &Json, prior: &Value) {
-        let variant = |json| {
-            let object = decode(
-                Shape {
-                    node: parent,
-                    kind: &Kind::Object,
-                },
-                json,
-            );
-            parent
-                .children
-                .iter()
-                .find(|it| it.model.variant && !object.get(it.name()).is_null())
-        };
-        let has_variants = parent.children.iter().any(|it| it.model.variant);
-        let [new, old] = [&*sent, raw].map(|it| has_variants.then(|| variant(it)).flatten());
-        if new.map(Node::name) != old.map(Node::name) {
-            return;
+        let mut variants = Vec::from_iter(parent.children_where(|it| it.model.variant));
+        if !variants.is_empty() {
+            let shape = Shape {
+                node: parent,
+                kind: &Kind::Object,
+            };
+            let objects = [&*sent, raw].map(|it| decode(shape, it));
+            let holding = |node: &Node| {
+                objects
+                    .iter()
+                    .filter(|it| !it.get(node.name()).is_null())
+                    .count()
+            };
+            let has_any = variants.iter().any(|it| holding(it) > 0);
+            variants.retain(|it| holding(it) == objects.len());
+            if has_any && variants.is_empty() {
+                return;
+            }
         }
-        let inside = new
+        let inside = variants
             .into_iter()
             .flat_map(|it| it.declared().map(|node| (node, prior.get(it.name()))));
         let beside = parent

@@ -138,6 +138,9 @@ impl Update<'_> {
             None if is_dropped => self.choose(node, ways_to_drop(self.write, Json::Null), body),
             None if is_removed => self.clear(node, own.prior, body),
             None if is_stale || (is_alias(parent, node, versions) && !self.is_whole()) => None,
+            None if node.model.null_if_unset => {
+                self.repeated_or_null(node, own.before, level, body)
+            }
             None => self.repeated(node, own.before, level, body),
         };
         (value.is_some() || changed).then(|| Entry {
