@@ -17,6 +17,8 @@ pub struct Explanation {
     /// By the same paths, the narrower form of each attribute whose type was widened to take more
     /// keys or values.
     pub forms: BTreeMap<String, Attribute>,
+    /// By the same paths, the name of each variant's schema, where the variant has another.
+    pub variant_names: BTreeMap<String, String>,
 }
 
 impl Explanation {

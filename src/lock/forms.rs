@@ -7,17 +7,25 @@ use super::names::overrides;
 use crate::catalog::{TypeKind, entries, name_suffixes, parts_mut};
 use crate::config::Config;
 
-/// Gives an attribute's narrower form, by its type's kind and inferred name and its own path.
-pub type NarrowForms<'a> = dyn Fn(TypeKind, &str, &str) -> Option<Attribute> + 'a;
+/// What else an attribute could have been inferred as.
+pub struct OtherForms {
+    /// With a type that takes fewer keys or values.
+    pub narrow: Option<Attribute>,
+    /// A variant under its schema's name.
+    pub variant_name: Option<String>,
+}
+
+/// Gives those by a type's kind and inferred name, and the attribute's path.
+type Others<'a> = dyn Fn(TypeKind, &str, &str) -> OtherForms + 'a;
 
 /// Where inference has widened an attribute's type, puts the narrower one back if `locked` or
 /// `tfgen.yaml` has that. An argument also keeps the write-only form that it has in `locked`, stays
-/// a set, and goes on being read as JSON.
+/// a set, and goes on being read as JSON. A variant keeps its schema's name.
 pub fn keep_attribute_forms(
     inferred: &mut Model,
     locked: Option<&Model>,
     config: &Config,
-    forms: &NarrowForms,
+    others: &Others,
 ) {
     let locked = locked.map(entries).unwrap_or_default();
     for (kind, inferred_name, parts) in parts_mut(inferred) {
@@ -25,9 +33,9 @@ pub fn keep_attribute_forms(
         let old = locked
             .iter()
             .find(|it| it.kind() == kind && it.name == name);
-        let narrow = |path: &str| forms(kind, inferred_name, path);
+        let others = |path: &str| others(kind, inferred_name, path);
         let old = old.map_or(&[][..], |it| it.attributes());
-        keep(parts.attributes, old, config, "", &narrow);
+        keep(parts.attributes, old, config, "", &others);
     }
 }
 
@@ -36,20 +44,34 @@ fn keep(
     locked: &[Attribute],
     config: &Json,
     prefix: &str,
-    narrow: &dyn Fn(&str) -> Option<Attribute>,
+    others: &dyn Fn(&str) -> OtherForms,
 ) {
     let names = Vec::from_iter(siblings.iter().map(|it| it.name.clone()));
     for (attribute, inferred_name) in siblings.iter_mut().zip(&names) {
-        let (name, config) = overrides(&config["attributes"], inferred_name);
-        let old = locked.iter().find(|it| it.name == name);
         let path = format!("{prefix}{inferred_name}");
-        if let Some(narrow) = narrow(&path).filter(|it| is_wanted(it, old, config)) {
+        let OtherForms {
+            narrow,
+            variant_name,
+        } = others(&path);
+        let is_locked = |name: &str| {
+            let (name, _) = overrides(&config["attributes"], name);
+            locked.iter().any(|it| it.variant && it.name == name)
+        };
+        let former = variant_name
+            .filter(|it| is_locked(it) && !is_locked(inferred_name) && !names.contains(it));
+        if let Some(former) = &former {
+            attribute.name.clone_from(former);
+        }
+        let (name, config) = overrides(
+            &config["attributes"],
+            former.as_ref().unwrap_or(inferred_name),
+        );
+        let old = locked.iter().find(|it| it.name == name);
+        if let Some(narrow) = narrow.filter(|it| is_wanted(it, old, config)) {
             *attribute = narrow;
         }
-        // What refers to it may pass it to `jsondecode`.
-        if attribute.kind == Kind::Any && !attribute.text_or.is_empty() && old.is_some_and(is_json)
-        {
-            attribute.kind = Kind::Json;
+        if old.is_some_and(is_json) {
+            keep_json(attribute, config);
         }
         // `for_each` takes only a set, so it stays one unless its order is said to matter.
         if let Some(set @ Kind::Set(element)) = old.map(|it| &it.kind)
@@ -75,7 +97,7 @@ fn keep(
                 old,
                 config,
                 &(path + "."),
-                narrow,
+                others,
             );
         }
     }
@@ -97,4 +119,15 @@ fn is_wanted(narrow: &Attribute, locked: Option<&Attribute>, config: &Json) -> b
 /// Whether an attribute inside a collection is read as JSON text.
 fn is_json(attribute: &Attribute) -> bool {
     attribute.kind == Kind::Json || (attribute.kind == Kind::Any && attribute.text_or.is_empty())
+}
+
+/// What refers to the attribute may pass it to `jsondecode`. As `json`, it takes plain text too.
+fn keep_json(attribute: &mut Attribute, config: &Json) {
+    if attribute.kind != Kind::Any || attribute.text_or.is_empty() {
+        return;
+    }
+    match config.get("type").unwrap_or(config).as_str() {
+        Some("any") => attribute.text_or.clear(),
+        _ => attribute.kind = Kind::Json,
+    }
 }

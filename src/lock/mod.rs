@@ -17,5 +17,5 @@ pub use compare::evolve;
 pub use digest::{Digests, digest, digests};
 pub use draft::Draft;
 pub use file::{FILE_NAME, Lock};
-pub use forms::keep_attribute_forms;
+pub use forms::{OtherForms, keep_attribute_forms};
 pub use names::keep_attribute_names;

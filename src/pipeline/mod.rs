@@ -62,12 +62,15 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     } = loaded;
     let inferred = infer(&config, &descriptions, lock.as_ref(), report)?;
     let mut model = inferred.model;
-    let narrow = |kind, name: &str, path: &str| {
-        let explanation = inferred.explanations.get(&(kind, name.to_owned()))?;
-        explanation.forms.get(path).cloned()
+    let others = |kind, name: &str, path: &str| {
+        let explanation = inferred.explanations.get(&(kind, name.to_owned()));
+        lock::OtherForms {
+            narrow: explanation.and_then(|it| it.forms.get(path).cloned()),
+            variant_name: explanation.and_then(|it| it.variant_names.get(path).cloned()),
+        }
     };
     let locked = lock.as_ref().map(|it| &it.model);
-    lock::keep_attribute_forms(&mut model, locked, &config, &narrow);
+    lock::keep_attribute_forms(&mut model, locked, &config, &others);
     if let Some(lock) = &lock {
         lock::keep_attribute_names(&mut model, &lock.model, &config);
     }

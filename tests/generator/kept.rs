@@ -64,3 +64,52 @@ fn an_object_stays_one_until_tfgen_yaml_gives_another_type() {
     let options = attribute(&folder, "tfgen.yaml", "options");
     assert_eq!(options["attributes"]["mode"]["type"], "string");
 }
+
+#[test]
+fn a_type_stays_though_a_variant_is_untyped() {
+    let old = "size: {type: integer}, to: {properties: {team: {type: string}}}";
+    let new = "size: {anyOf: [{type: integer}, {}]}, \
+        to: {anyOf: [{properties: {team: {type: string}}}, {}]}";
+    let folder = regenerated(old, new);
+    for (name, kept) in [("size", "integer"), ("to", "object")] {
+        assert_eq!(attribute(&folder, "v2.yaml", name)["type"], "any");
+        assert_eq!(attribute(&folder, "out", name)["type"], kept);
+    }
+}
+
+#[test]
+fn json_inside_a_list_is_still_read_as_json() {
+    let rules = |one: &str| {
+        let fields = format!("{{port: {one}, ports: {{type: array, items: {one}}}}}");
+        format!("rules: {{type: array, items: {{properties: {fields}}}}}")
+    };
+    let folder = regenerated(
+        &rules("{type: [integer, boolean]}"),
+        &rules("{type: [integer, string]}"),
+    );
+    let types = |target| {
+        let inner = &attribute(&folder, target, "rules")["attributes"];
+        assert_eq!(inner["port"]["text_or"][0], "integer");
+        ["port", "ports"].map(|it| inner[it]["type"].clone())
+    };
+    assert_eq!(types("v2.yaml"), ["any", "list(any)"]);
+    assert_eq!(types("out"), ["json", "any"]);
+    assert!(!folder.read("out/tfgen.lock").contains("upgrades:"));
+}
+
+#[test]
+fn a_variant_keeps_its_name_when_a_mapping_gives_it_a_tag() {
+    let start = |mapping: &str| {
+        format!(
+            "start: {{discriminator: {{propertyName: by, mapping: {{{mapping}}}}}, oneOf: [\
+             {{title: Cron, properties: {{line: {{type: string}}}}}}, \
+             {{title: Hook, properties: {{url: {{type: string}}}}}}]}}"
+        )
+    };
+    let mapping = "time: '#/components/schemas/Thing/properties/start/oneOf/0'";
+    let folder = regenerated(&start(""), &start(mapping));
+    for (target, name) in [("v2.yaml", "time"), ("out", "cron")] {
+        let variant = &attribute(&folder, target, "start")["attributes"][name];
+        assert_eq!(variant["constants"]["by"], "time");
+    }
+}

@@ -71,3 +71,16 @@ fn a_misplaced_value_under_tests_is_not_quoted() {
         "{error}"
     );
 }
+
+#[test]
+fn a_stated_pattern_that_cannot_be_checked_is_named_with_its_place() {
+    let with = |pattern: &str| {
+        let text =
+            format!("{WIDGET}      code:\n        type: string\n        pattern: '{pattern}'");
+        Folder::with(&[("tfgen.yaml", &text)])
+    };
+    let error = with("^[a-z").exits(1, "inspect tfgen.yaml").stderr;
+    assert_holds(&error, "tfgen.yaml:10:9\ndoes not compile");
+    let warning = with("^(?!a)").run("inspect tfgen.yaml").stderr;
+    assert_holds(&warning, "tfgen.yaml:10:9\n[unchecked-pattern]");
+}

@@ -223,10 +223,11 @@ fn contradiction(variants: &[&Node], object: &Value) -> Option<String> {
 }
 
 fn differing_key<'a>(one: &'a Json, other: &Json) -> Option<&'a String> {
-    let differs = |(key, own): &(&String, &Json)| match (own, &other[key]) {
-        (_, Json::Null) | (Json::Null, _) => false,
-        (Json::Object(_), theirs @ Json::Object(_)) => differing_key(own, theirs).is_some(),
-        (_, theirs) => *own != theirs,
+    let differs = |(key, own): &(&String, &Json)| match other.get(key) {
+        Some(theirs) if own.is_object() && theirs.is_object() => {
+            differing_key(own, theirs).is_some()
+        }
+        theirs => theirs.is_some_and(|it| it != *own),
     };
     Some(one.as_object()?.iter().find(differs)?.0)
 }

@@ -58,8 +58,10 @@ struct Node<'a> {
     /// The shapes inside its collections.
     sides: Sides<'a>,
     reasons: Vec<String>,
-    /// The type that it had before it was widened to take every value that its schema allows.
+    /// Its type before that was widened to take every value that its schema allows.
     narrow: Option<Kind>,
+    /// For a variant, its schema's name, by which it goes where no mapping gives it a tag.
+    schema_name: Option<String>,
 }
 
 impl Node<'_> {
@@ -257,6 +259,7 @@ impl<'a, 'c> Tree<'a, 'c> {
             sides,
             reasons,
             narrow: None,
+            schema_name: None,
         });
         at
     }

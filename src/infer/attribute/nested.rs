@@ -15,7 +15,7 @@ use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_const
 use crate::infer::Explanation;
 use crate::infer::secrets::{holds_secret, secret};
 use crate::infer::shape::{Field, Shape};
-use crate::words::abridge;
+use crate::words::{abridge, snake};
 
 const MAX_DEPTH: usize = 12;
 
@@ -250,7 +250,9 @@ impl<'a> Tree<'a, '_> {
         }
         constrain(&mut attribute, shape, &sides);
         attribute.default = None;
-        self.push_node(Some(parent), attribute, sides, Vec::new());
+        let at = self.push_node(Some(parent), attribute, sides, Vec::new());
+        self.nodes[at].schema_name =
+            Some(snake(shape.name)).filter(|it| !it.is_empty() && *it != name);
     }
 
     /// Moves these nodes' attributes out of the tree, and their reasons into the explanation.
@@ -267,6 +269,10 @@ impl<'a> Tree<'a, '_> {
             let children = mem::take(&mut node.children);
             for reason in node.reasons.drain(..) {
                 explanation.note(&format!("{prefix}{}", attribute.name), reason);
+            }
+            if let Some(name) = node.schema_name.take() {
+                let path = format!("{prefix}{}", attribute.name);
+                explanation.variant_names.insert(path, name);
             }
             if !children.is_empty() {
                 let prefix = format!("{prefix}{}.", attribute.name);

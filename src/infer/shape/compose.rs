@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::discriminator::{lineage, tagged};
+use super::discriminator::{lineage, referred, tagged};
 use super::join::{conditional_fields, extended, join};
 use super::union::union;
 use super::{Alternative, Alternatives, Field, Form, Shape, Shapes, Source, marks, untyped};
@@ -84,13 +84,13 @@ fn variants<'a>(shapes: &Shapes<'a>, id: SchemaId, with_subclasses: bool) -> Sha
         let subclasses = subclasses.map(|&it| alternative(it, subclass(shapes, it).into()));
         listed.all.extend(subclasses);
         let more = shapes_in(&listed.all[ids.len()..]);
-        // The base is a value too, so subclasses that nothing lists make no choice of it.
-        match union.variants.is_empty() {
-            true => {
-                shapes.require_nothing(&mut union);
-                union = join(union, &conditional_fields(&more));
-            }
-            false => union.variants.extend(more),
+        // Subclasses that nothing lists make no choice, since the base alone is a value too.
+        if !union.variants.is_empty() {
+            union.variants.extend(more);
+        } else if ids.is_empty() {
+            union = conditional_fields(&more);
+        } else {
+            union = shapes.merge(&shapes_in(&listed.all));
         }
     }
     untyped::widen(shapes, &mut union, &ids);
@@ -117,7 +117,10 @@ fn all_of<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
         let base = &shapes.schemas[part];
         let listed = variants_of(base);
         // A base that has this schema among its variants gives it only the common fields.
-        shape = if listed.contains(&id) {
+        shape = if listed
+            .iter()
+            .any(|&it| referred(shapes.schemas, it).contains(&id))
+        {
             join(shape, &own(shapes, part))
         } else if listed.is_empty() && unmapped_subclasses(base).contains(&id) {
             join(shape, &subclass(shapes, part))

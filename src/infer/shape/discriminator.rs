@@ -1,4 +1,4 @@
-//! Which value of a discriminator stands for which variant.
+//! Which value of a discriminator stands for which variant, and which schemas a variant stands for.
 
 use std::rc::Rc;
 
@@ -51,7 +51,7 @@ pub(super) fn tagged<'a>(
 
 /// The variant and the schemas that it stands for, nearest first. A `$ref` with siblings and an
 /// `allOf` in place stand for what they refer to, and a component only if it is another name for it.
-fn referred(schemas: &Schemas, variant: SchemaId) -> Vec<SchemaId> {
+pub(super) fn referred(schemas: &Schemas, variant: SchemaId) -> Vec<SchemaId> {
     let (mut found, mut next) = (vec![variant], 0);
     while let Some(&id) = found.get(next).filter(|_| next < MAX_REFERRED) {
         let schema = &schemas[id];

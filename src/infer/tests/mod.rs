@@ -5,6 +5,7 @@
 mod attributes;
 mod behaviour;
 mod changes;
+mod composition;
 mod families;
 mod identities;
 mod lists_of_one;

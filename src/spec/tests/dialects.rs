@@ -130,3 +130,21 @@ fn placeholders_as_frameworks_write_them() {
         assert_eq!(crate::spec::template::standard(written), standard);
     }
 }
+
+#[test]
+fn the_bare_values_of_a_text_schema_keep_their_spelling() {
+    let properties = "
+        a: &a {type: string, enum: &all [TRUE, NULL, 0x1F, +1, .5, 1E3], default: TRUE}
+        b: {<<: *a, title: Merged}
+        c: {type: string, enum: *all}
+        d: {type: [string, 'null'], enum: [False, Null]}
+        e: {type: boolean, default: True}";
+    let snapshot = check(&with_properties("3.1.0", properties));
+    let spelled = snapshot
+        .matches(r#"[TRUE, NULL, "0x1F", "+1", .5, "1E3"]"#)
+        .count();
+    assert_eq!(spelled, 3, "{snapshot}");
+    for expected in ["values=[False]", "e: bool default\n"] {
+        assert!(snapshot.contains(expected), "{snapshot}");
+    }
+}

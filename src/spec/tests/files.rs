@@ -241,3 +241,65 @@ fn the_credentials_in_a_reference_are_not_shown() {
     assert!(shown.contains("`http://127.0.0.1:1/a.yaml` is on the network"));
     assert!(!shown.contains("hunter2"), "{shown}");
 }
+
+#[test]
+fn what_stands_beside_a_paths_reference_adds_to_it() {
+    let folder = Folder::new();
+    let parameter = |name| format!("parameters: [{{in: query, name: {name}, schema: {{}}}}]");
+    let (near, far) = (parameter("near"), parameter("far"));
+    folder.write(
+        "item.yaml",
+        format!("{{{far}, get: {{summary: Far}}, put: {{summary: Far}}}}"),
+    );
+    let entry = folder.write(
+        "api.yaml",
+        format!(
+            "openapi: 3.0.3
+paths:
+  /a: {{$ref: item.yaml, {near}, put: {{summary: Near}}}}
+  /b: {{$ref: '#/nowhere', get: {{summary: Alone}}}}"
+        ),
+    );
+    let api = load_without_flags(&entry).unwrap().api;
+    let operations = api.operations.iter();
+    let found = operations.map(|it| format!("{it} {} {}", it.summary, it.parameters.len()));
+    let expected = ["PUT /a Near 2", "GET /a Far 2", "GET /b Alone 0"];
+    assert_eq!(Vec::from_iter(found), expected);
+}
+
+fn overlaid(actions: &str, report: &mut Report) -> Result<Api> {
+    let folder = Folder::new();
+    let text = "openapi: 3.0.3\npaths: {/a: {get: {tags: [x]}}, /b: {get: {tags: [y]}}}";
+    let overlay = format!("overlay: 1.1.0\nactions:\n{actions}");
+    let options = LoadOptions {
+        overlays: vec![folder.write("fix.yaml", overlay).into()],
+        ..LoadOptions::default()
+    };
+    Ok(load(&folder.write("api.yaml", text), &options, report)?.api)
+}
+
+#[test]
+fn overlays_copy_one_value_and_may_do_nothing() {
+    let mut report = Report::default();
+    let actions = r#"- {target: "$.paths['/b']", copy: "$.paths['/a']"}
+- {target: $.paths, description: Nothing yet}"#;
+    let api = overlaid(actions, &mut report).unwrap();
+    assert_eq!(api.operations[1].tags, ["y", "x"]);
+    let said = report.to_string();
+    assert!(
+        said.contains("fix.yaml:4:3: the action changes nothing"),
+        "{said}"
+    );
+
+    let deepening = "- {target: $..tags, copy: $.paths}\n".repeat(30);
+    for (actions, cause) in [
+        ("- {target: $.paths, copy: $.paths.*}", "matches 2"),
+        ("- {target: $.paths, copy: $.absent}", "matches 0"),
+        ("- {target: $.paths, copy: $.paths, update: {}}", "cancel"),
+        (&deepening, "limit"),
+    ] {
+        let error = Diagnostic::from(overlaid(actions, &mut report).unwrap_err());
+        let said = error.render("error");
+        assert!(said.contains(cause) && said.contains("fix.yaml:"), "{said}");
+    }
+}

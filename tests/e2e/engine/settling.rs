@@ -386,3 +386,29 @@ fn two_elements_of_a_set_that_differ_only_in_a_blank_stay_two() {
         assert_eq!(t.held()["rules"].as_array().unwrap().len(), 2);
     });
 }
+
+#[test]
+fn a_binary_fraction_plans_applies_and_settles() {
+    let model = widget("attributes: {size: {type: number}, extra: {type: any}}");
+    for client in Client::ALL {
+        Setup::run(client, model.clone(), Api::start(crud), |t| {
+            for (size, sent) in [
+                ("1 / 1073741824", 2_f64.powi(-30)),
+                ("pow(1.1, 2)", 1.1 * 1.1),
+            ] {
+                t.widget(&format!("size = {size}; extra = [{size}]"))
+                    .settles();
+                assert_eq!(t.held()["size"].as_f64(), Some(sent));
+            }
+        });
+    }
+}
+
+#[test]
+fn an_output_that_is_a_long_binary_fraction_settles() {
+    let model = widget("attributes: {used: {type: number, computed: true}}");
+    let measure = |it: &mut Json| it["used"] = "0.000000000931322574615478515625".parse().unwrap();
+    setup(model, rewriting(measure), |t| {
+        t.widget(r#"name = "a""#).settles();
+    });
+}

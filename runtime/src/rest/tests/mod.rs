@@ -32,6 +32,7 @@ mod setters;
 mod switches;
 mod unfinished;
 mod update;
+mod valid_values;
 mod verdicts;
 mod waiting;
 
