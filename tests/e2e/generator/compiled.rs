@@ -98,9 +98,10 @@ fn awkward_names_and_text_compile_to_the_same_model() {
         use crate::generated::{actions, data_sources, ephemeral_resources, resources};
 
         pub fn extend(provider: RestProvider) -> RestProvider {
-            println!("{:?}", [resources::n2fa::resource(), resources::type_::resource()]);
+            println!("{:?}", [resources::n2fa::resource(), resources::machine::resource(), resources::type_::resource()]);
             println!("{:?}", [
                 data_sources::con_::data_source(), data_sources::data_sources_::data_source(),
+                data_sources::machine::data_source(),
                 data_sources::mod_::data_source(), data_sources::mod_2::data_source(),
             ]);
             println!("{:?}", [ephemeral_resources::token::ephemeral_resource()]);
