@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json, json};
-use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role};
+use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role, Style};
 
 use super::reader::Reader;
 use crate::text::text_of;
@@ -156,6 +156,13 @@ words! {
     Role {
         Id "id", Name "name", CreatedAt "created_at", Status "status", Revision "revision",
         None "none"
+    }
+    Style {
+        Simple "simple", SimpleExploded "simple_exploded", Label "label",
+        LabelExploded "label_exploded", Matrix "matrix", MatrixExploded "matrix_exploded",
+        Form "form", FormExploded "form_exploded", SpaceDelimited "space_delimited",
+        PipeDelimited "pipe_delimited", TabDelimited "tab_delimited", DeepObject "deep_object",
+        Json "json"
     }
     Grant { ClientCredentials "client_credentials", Password "password" }
 }

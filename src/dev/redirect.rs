@@ -14,6 +14,8 @@ pub struct Redirect {
     forced: Vec<(String, String)>,
     /// The settings that get a made-up credential, where the provider block has no value.
     credentials: Vec<String>,
+    /// The mock has no sessions, and takes any token.
+    skips_login: bool,
     extra: Extra,
 }
 
@@ -33,9 +35,13 @@ impl Redirect {
         let redirect = Self {
             forced: Vec::new(),
             credentials: keys.chain(["token".to_owned()]).collect(),
+            skips_login: true,
             extra: Extra::RefuseRealObjects,
         };
-        redirect
+        let servers = model.provider.servers.keys();
+        // An empty value is none, and a server that has none follows the endpoint.
+        servers
+            .fold(redirect, |redirect, name| redirect.force(name, ""))
             .force("endpoint", &mock.endpoint)
             .force("proxy", &mock.origin)
             .force("token_url", &format!("{}{TOKEN_PATH}", mock.origin))
@@ -55,7 +61,8 @@ impl Redirect {
         self
     }
 
-    pub fn provider(self, model: Model) -> Redirected {
+    pub fn provider(self, mut model: Model) -> Redirected {
+        model.provider.login.take_if(|_| self.skips_login);
         let names: Vec<_> = model.resources.keys().cloned().collect();
         let inner = RestProvider::from_model(model, env!("CARGO_PKG_VERSION"));
         let inner = match self.extra {

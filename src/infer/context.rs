@@ -5,17 +5,21 @@ use std::collections::BTreeMap;
 use tfgen_runtime::rest::model::Setting;
 
 use super::route::{Routes, Segment, outline};
+use super::settings::{Block, Credentials};
 use super::shape::{Shapes, shapes_of};
 use super::waiting::{self, Job};
-use super::{Explanation, settings};
+use super::{Explanation, payload, settings};
 use crate::spec::{Api, Operation};
 
 pub struct Context<'a> {
     pub api: &'a Api,
     pub shapes: Shapes<'a>,
     pub routes: Routes<'a>,
-    /// The provider's base URL or base path, which may come from another description.
-    pub endpoint: &'a str,
+    /// The provider block, which other descriptions may have added to.
+    pub block: &'a Block,
+    pub credentials: Credentials,
+    /// What most of its operations ask for, if that is not plain JSON.
+    pub accept: Option<String>,
     /// The operations that report on slow work.
     pub jobs: Vec<Job<'a>>,
     /// The segments that nearly all paths start with.
@@ -25,12 +29,14 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(api: &'a Api, endpoint: &'a str) -> Self {
+    pub fn new(api: &'a Api, block: &'a Block) -> Self {
         let shapes = shapes_of(&api.schemas);
         let routes = Routes::new(api);
         Self {
             api,
-            endpoint,
+            block,
+            credentials: Credentials::of(&block.provider, api),
+            accept: payload::usual_accept(api),
             jobs: waiting::jobs(&shapes, &routes),
             prefix: routes.common_prefix(),
             tenants: settings::tenants(&routes, &shapes),

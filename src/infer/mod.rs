@@ -94,9 +94,10 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
         .clone()
         .unwrap_or_else(|| settings::name_from(title));
     let mut inferred = Inferred::default();
-    inferred.model.provider = settings::provider(&provider, apis, &mut inferred.provider_reasons);
+    let block = settings::block(&provider, apis, &mut inferred.provider_reasons);
+    inferred.model.provider = block.provider.clone();
 
-    let (mut findings, tenants) = find_types(apis, &options.resources)?;
+    let (mut findings, tenants) = find_types(apis, &block, &options.resources)?;
     let names = naming::assign(&findings.drafts, &options.pinned);
     let mut kept = OperationSet::default();
     for (draft, name) in mem::take(&mut findings.drafts).into_iter().zip(names) {
@@ -105,6 +106,7 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
             inferred.add(name, draft, &tenants);
         }
     }
+    block.servers.drop_unused(&mut inferred.model);
     for api in apis {
         let unused = api.operations.iter().filter(|it| !kept.contains(it));
         let unused = unused.map(|operation| (operation.to_string(), findings.reason(operation)));
@@ -130,10 +132,9 @@ pub fn body_keys(api: &Api, operation: &Operation) -> Vec<(String, bool)> {
 /// The types of all the descriptions, and the provider settings that their arguments may use.
 fn find_types<'a>(
     apis: &[&'a Api],
+    block: &'a settings::Block,
     stated: &[StatedResource],
 ) -> Result<(Findings<'a>, BTreeMap<String, Setting>), Diagnostic> {
-    let server = apis.first().and_then(|api| settings::main_server(api));
-    let endpoint = server.map_or("", |server| &server.url);
     let mut findings = Findings::default();
     let mut tenants = BTreeMap::new();
     // A resource that no description knows goes to the first, which reports it.
@@ -147,7 +148,7 @@ fn find_types<'a>(
         apis.iter().position(has_one).unwrap_or(0)
     };
     for (at, api) in apis.iter().enumerate() {
-        let context = Context::new(api, endpoint);
+        let context = Context::new(api, block);
         let stated = Vec::from_iter(stated.iter().filter(|it| home(it) == at));
         let resources = resource::find(&context, &stated, &mut findings)?;
         ephemeral::find(&context, &mut findings);

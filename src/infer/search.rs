@@ -107,6 +107,7 @@ impl<'a> Search<'a, '_> {
                 call::bind(self.context, call, parameter, &name);
             } else if let Some(value) = read.query.get(&parameter.name) {
                 call.query.insert(parameter.name.clone(), value.clone());
+                call::set_style(self.context, call, parameter);
             }
         }
     }

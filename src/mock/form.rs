@@ -2,43 +2,49 @@
 
 use serde_json::{Value as Json, json};
 
-use super::http::{Request, query};
-
 /// Brackets that nest deeper are part of the last key.
 const MAX_DEPTH: usize = 32;
 
-pub(super) fn url_encoded(bytes: &[u8]) -> Json {
-    let pairs = form_urlencoded::parse(bytes);
-    tree(pairs.map(|(key, value)| (key.into_owned(), value.into())))
+/// Names with values, decoded and in order.
+pub(super) type Pairs = Vec<(String, String)>;
+
+/// A part of a multipart body.
+pub(super) struct Part {
+    pub name: String,
+    /// In lower case, without parameters.
+    pub media_type: String,
+    pub is_file: bool,
+    pub text: String,
 }
 
-/// A query parameter, with its repeats and with whatever is written as `name[key]`.
-pub(super) fn parameter(request: &Request, name: &str) -> Option<Json> {
-    let own = query(request).filter_map(|(key, value)| {
-        let rest = key.strip_prefix(name)?;
-        (rest.is_empty() || rest.starts_with('[')).then(|| (format!("it{rest}"), json!(value)))
-    });
-    tree(own).get("it").cloned()
+pub(super) fn url_encoded(bytes: &[u8]) -> Pairs {
+    form_urlencoded::parse(bytes).into_owned().collect()
 }
 
-pub(super) fn multipart(bytes: &[u8], content_type: &str) -> Json {
+pub(super) fn multipart(bytes: &[u8], content_type: &str) -> Vec<Part> {
     let boundary = content_type.split_once("boundary=").map_or("", |it| it.1);
     let text = String::from_utf8_lossy(bytes);
     let delimiter = format!("--{}", boundary.trim_matches('"'));
-    tree(text.split(&delimiter).filter_map(|part| {
+    let part = |part: &str| {
         let (headers, value) = part.split_once("\r\n\r\n")?;
         let name = headers.split_once(" name=\"")?.1.split('"').next()?;
-        let value = value.strip_suffix("\r\n").unwrap_or(value);
-        let json = match value.parse() {
-            Ok(json) if headers.contains("/json") => json,
-            _ => json!(value),
-        };
-        Some((name.to_owned(), json))
-    }))
+        let headers = headers.to_ascii_lowercase();
+        let media_type = headers
+            .lines()
+            .find_map(|it| it.strip_prefix("content-type:"));
+        let media_type = media_type.and_then(|it| it.split(';').next());
+        Some(Part {
+            name: name.to_owned(),
+            media_type: media_type.unwrap_or("text/plain").trim().to_owned(),
+            is_file: headers.contains(" filename="),
+            text: value.strip_suffix("\r\n").unwrap_or(value).to_owned(),
+        })
+    };
+    text.split(&delimiter).filter_map(part).collect()
 }
 
 /// `a[b][0]` nests objects, and a repeated key makes an array.
-fn tree(pairs: impl Iterator<Item = (String, Json)>) -> Json {
+pub(super) fn tree(pairs: impl Iterator<Item = (String, impl Into<Json>)>) -> Json {
     let mut tree = json!({});
     for (key, value) in pairs {
         let steps = key.splitn(MAX_DEPTH, '[');
@@ -51,9 +57,9 @@ fn tree(pairs: impl Iterator<Item = (String, Json)>) -> Json {
             place = &mut place[step];
         }
         match place {
-            Json::Null => *place = value,
-            Json::Array(repeats) => repeats.push(value),
-            first => *first = json!([first.take(), value]),
+            Json::Null => *place = value.into(),
+            Json::Array(repeats) => repeats.push(value.into()),
+            first => *first = json!([first.take(), value.into()]),
         }
     }
     tree

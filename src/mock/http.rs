@@ -3,7 +3,10 @@
 use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderName, HeaderValue, StatusCode};
+use percent_encoding::percent_decode_str;
 use serde_json::Value as Json;
+
+use super::form::{self, Pairs};
 
 pub(super) type Request = axum::http::Request<Bytes>;
 pub(super) type Answer = axum::http::Response<String>;
@@ -12,13 +15,15 @@ pub(super) fn header<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
     request.headers().get(name)?.to_str().ok()
 }
 
-pub(super) fn cookie<'a>(request: &'a Request, name: &str) -> Option<&'a str> {
-    let mut cookies = header(request, "cookie")?.split(';');
-    cookies.find_map(|it| it.trim().strip_prefix(name)?.strip_prefix('='))
+pub(super) fn cookies(request: &Request) -> Pairs {
+    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let all = header(request, "cookie").unwrap_or_default().split(';');
+    let pairs = all.filter_map(|it| it.trim().split_once('='));
+    Vec::from_iter(pairs.map(|(name, value)| (decoded(name), decoded(value))))
 }
 
-pub(super) fn query(request: &Request) -> form_urlencoded::Parse<'_> {
-    form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes())
+pub(super) fn query(request: &Request) -> Pairs {
+    form::url_encoded(request.uri().query().unwrap_or_default().as_bytes())
 }
 
 pub(super) fn json(status: u16, body: &Json) -> Answer {

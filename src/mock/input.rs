@@ -1,20 +1,20 @@
 //! Reads a request, and refuses one that breaks its operation's parameters or schema.
 
-use serde_json::{Value as Json, json};
+use std::cmp::Reverse;
+
+use serde_json::Value as Json;
 use tfgen_runtime::rest::resolved::{Call, Part, Template};
 
 use super::answer::Refusal;
-use super::form;
-use super::http::{self, Request, cookie, header};
+use super::form::{self, Pairs};
+use super::http::{self, Request, header};
 use super::operations::Described;
 use super::paths::PathValues;
 use super::routes::Route;
 use super::store::Keys;
-use crate::spec::{Content, Location, Parameter, Type};
-use crate::values::{Nulls, View, typed, writable_part};
-
-/// OpenAPI says to ignore parameters of these names.
-const IGNORED_HEADERS: [&str; 3] = ["accept", "content-type", "authorization"];
+use super::wire;
+use crate::spec::{Content, Type};
+use crate::values::{Nulls, View, writable_part};
 
 /// A request that its operation allows.
 pub(super) struct Input<'a> {
@@ -43,50 +43,32 @@ impl<'a> Input<'a> {
             schema: View::default(),
             media_type: media_type.trim().to_lowercase(),
         };
+        let mut content = None;
         if let Some(described) = route.described {
-            for parameter in &described.operation.parameters {
-                input.check(parameter, &described.view(Some(parameter.schema)))?;
-            }
-            match input.content(described)? {
+            wire::check_parameters(request, described, &mut input.path)?;
+            wire::check_accept(request, described)?;
+            content = input.content(described, stated)?;
+            match content {
                 Some(content) => input.schema = described.view(content.schema),
                 None => return Ok(input),
             }
         }
         if !request.body().is_empty() {
-            input.take_body(stated)?;
+            input.take_body(stated, content)?;
         }
         Ok(input)
     }
 
     pub fn query(&self, name: &str) -> Option<String> {
-        let pair = http::query(self.request).find(|(key, _)| key == name);
-        pair.map(|(_, value)| value.into_owned())
-    }
-
-    fn check(&self, parameter: &Parameter, view: &View<'_>) -> Result<(), Refusal> {
-        let (request, name) = (self.request, parameter.name.as_str());
-        let (place, given) = match parameter.location {
-            Location::Header if IGNORED_HEADERS.contains(&&*name.to_lowercase()) => return Ok(()),
-            Location::Header => ("header", header(request, name).map(Json::from)),
-            Location::Cookie => ("cookie", cookie(request, name).map(Json::from)),
-            Location::Path => ("path parameter", self.path.get(name).map(|it| json!(it))),
-            Location::Query => ("query parameter", form::parameter(request, name)),
-        };
-        let refusal = |problem: &str| Refusal::invalid(format!("the {place} `{name}` {problem}"));
-        let given = match (given, parameter.separator) {
-            (None, _) if !parameter.required => return Ok(()),
-            (None, _) => return Err(refusal("is required")),
-            (Some(Json::String(text)), Some(separator)) if view.kind() == Some(Type::Array) => {
-                text.split(separator).collect()
-            }
-            (Some(given), _) => given,
-        };
-        let checked = view.check(&typed(view, &given), Nulls::AreValues);
-        checked.map_err(|it| refusal(&format!("is invalid: {it}")))
+        first(http::query(self.request), name)
     }
 
     /// The declared content that the body is, if there is a body to read.
-    fn content(&self, described: Described<'a>) -> Result<Option<&'a Content>, Refusal> {
+    fn content(
+        &self,
+        described: Described<'a>,
+        stated: &str,
+    ) -> Result<Option<&'a Content>, Refusal> {
         let Some(body) = &described.operation.body else {
             return Ok(None);
         };
@@ -101,24 +83,26 @@ impl<'a> Input<'a> {
             }
             return Ok(None);
         }
-        let is_exact = |it: &&Content| it.media_type == self.media_type;
-        let in_range = |it: &&Content| {
-            let start = it.media_type.split_once('*').map(|(start, _)| start);
-            start.is_some_and(|start| self.media_type.starts_with(start))
+        let fitting = body.content.iter().filter(|it| wire::is_of(stated, it));
+        let closest = |it: &&Content| {
+            (
+                it.media_type.contains('*'),
+                Reverse(it.distinctions().count()),
+            )
         };
-        let all = || body.content.iter();
-        let found = all().find(is_exact).or_else(|| all().find(in_range));
-        found.map(Some).ok_or_else(|| {
-            let types: Vec<_> = all().map(|it| &*it.media_type).collect();
+        fitting.min_by_key(closest).map(Some).ok_or_else(|| {
+            let types: Vec<_> = body.content.iter().map(wire::spelled).collect();
             Refusal::new(415, format!("the body must be {}", types.join(" or ")))
         })
     }
 
-    fn take_body(&mut self, content_type: &str) -> Result<(), Refusal> {
+    fn take_body(&mut self, content_type: &str, content: Option<&Content>) -> Result<(), Refusal> {
         let (bytes, schema) = (self.request.body(), &self.schema);
         let body = match self.media_type.as_str() {
-            "application/x-www-form-urlencoded" => typed(schema, &form::url_encoded(bytes)),
-            "multipart/form-data" => typed(schema, &form::multipart(bytes, content_type)),
+            "application/x-www-form-urlencoded" => wire::url_encoded(bytes, content, schema)?,
+            "multipart/form-data" => {
+                wire::multipart(form::multipart(bytes, content_type), content, schema)?
+            }
             json if json.ends_with("json") => serde_json::from_slice(bytes)
                 .map_err(|error| Refusal::invalid(format!("the body is not JSON: {error}")))?,
             _ if matches!(schema.kind(), Some(Type::String) | None) => {
@@ -143,7 +127,7 @@ impl<'a> Input<'a> {
         Ok(())
     }
 
-    /// The values that the URL and headers give to the attributes that `call` sends there.
+    /// The values that the URL, headers and cookies give to the attributes that `call` sends there.
     pub fn keys(&self, call: &Call) -> Keys {
         let in_path = call.path.placeholders();
         let in_path =
@@ -155,6 +139,16 @@ impl<'a> Input<'a> {
         let in_query = (call.query.iter()).filter_map(|(name, it)| key(it, self.query(name)?));
         let in_headers = (call.headers.iter())
             .filter_map(|(name, it)| key(it, header(self.request, name)?.to_owned()));
-        in_path.chain(in_query).chain(in_headers).collect()
+        let in_cookies = (call.cookies.iter())
+            .filter_map(|(name, it)| key(it, first(http::cookies(self.request), name)?));
+        in_path
+            .chain(in_query)
+            .chain(in_headers)
+            .chain(in_cookies)
+            .collect()
     }
+}
+
+fn first(pairs: Pairs, name: &str) -> Option<String> {
+    Some(pairs.into_iter().find(|(key, _)| key == name)?.1)
 }

@@ -15,8 +15,10 @@ mod respond;
 mod routes;
 mod server;
 mod store;
+mod styles;
 #[cfg(test)]
 pub(crate) mod tests;
+mod wire;
 
 pub use operations::Operations;
 pub use paths::path_of;

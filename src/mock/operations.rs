@@ -50,7 +50,7 @@ impl<'a> Operations<'a> {
             return Vec::new();
         };
         let is_wanted = |parameter: &String| {
-            let mut others = call.query.iter().chain(&call.headers);
+            let mut others = call.parameters();
             let placeholder = match others.find(|(key, _)| key == parameter) {
                 Some((_, template)) => template.placeholders().next(),
                 None => call.placeholders().find(|it| it.name == *parameter),
@@ -74,7 +74,9 @@ impl<'a> Operations<'a> {
         };
         let all = &described.operation.body.as_ref()?.content;
         let wanted = call.model.content_type.as_deref().unwrap_or(usual);
-        let content = all.iter().find(|it| it.media_type == wanted);
+        let content = all
+            .iter()
+            .find(|it| wanted.split(';').next() == Some(&it.media_type));
         Some(described.view(content.or(all.first())?.schema))
     }
 

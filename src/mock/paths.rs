@@ -56,14 +56,20 @@ pub fn path_of(url: &str) -> &str {
 
 /// The path of the provider's default endpoint.
 pub(super) fn base_path(provider: &Provider) -> String {
-    let endpoint = Template::parse(provider.endpoint.as_deref().unwrap_or_default());
-    let Ok(endpoint) = endpoint.fill::<Infallible>(|it| {
-        let setting = provider.settings.get(&it.name);
-        let fallback = setting.and_then(|it| it.fallback.as_ref());
-        Ok(fallback.unwrap_or(&it.name).clone())
-    });
+    let endpoint = with_defaults(provider, provider.endpoint.as_deref().unwrap_or_default());
     let path = Some(path_of(&endpoint)).filter(|path| path.starts_with('/'));
     resolve_base("", path.unwrap_or_default())
+}
+
+/// A URL's template, with each variable's fallback in it.
+pub(super) fn with_defaults(provider: &Provider, url: &str) -> String {
+    let Ok(url) = Template::parse(url).fill::<Infallible>(|it| {
+        let setting = provider.settings.get(&it.name);
+        let fallback = setting.and_then(|it| it.fallback.as_deref());
+        let own = it.name.rsplit('=').next();
+        Ok(fallback.or(own).unwrap_or_default().to_owned())
+    });
+    url
 }
 
 /// The path that a call's `server` stands for. A URL stands for the endpoint, once that is set.

@@ -78,7 +78,8 @@ impl<'a> Mock<'a> {
     }
 
     fn respond_off_route(&self, method: &str, path: &str) -> Answer {
-        let described = self.token_url.map(path_of).filter(|it| !it.is_empty());
+        let described = self.token_url.and_then(|it| path_of(it).split('?').next());
+        let described = described.filter(|it| !it.is_empty());
         let mut issuers = described.into_iter().chain([TOKEN_PATH]);
         if method == "POST" && issuers.any(|it| path.ends_with(it)) {
             let token = json!({"access_token": "mock", "token_type": "Bearer", "expires_in": 3600});

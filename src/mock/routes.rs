@@ -8,7 +8,7 @@ use tfgen_runtime::rest::model::Method;
 use tfgen_runtime::rest::resolved::{Call, Effect, Poll, Resource, Template};
 
 use super::operations::{Described, Operations, described};
-use super::paths::{self, PathValues, base_path, resolve_base};
+use super::paths::{self, PathValues, base_path, resolve_base, with_defaults};
 use crate::catalog::{Entry, Resources, entries};
 use crate::pipeline::Resolved;
 use crate::spec::{Parameter, SchemaId};
@@ -71,6 +71,11 @@ impl<'a> Routes<'a> {
             all: described(resolved).map(route).collect(),
             bases: [base_path(&resolved.model.provider), String::new()].into(),
         };
+        let provider = &resolved.model.provider;
+        for url in provider.servers.values() {
+            let base = resolve_base(routes.base(), &with_defaults(provider, url));
+            routes.bases.insert(base);
+        }
         for handler in Vec::from_iter(routes.resources.by_name.values().flat_map(handlers)) {
             routes.add(&handler.call).handlers.push(handler);
         }

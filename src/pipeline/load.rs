@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use reqwest::Url;
 use serde_json::json;
 
+use super::home::resolve_servers;
 use crate::config::{self, Config, Input};
 use crate::fail;
 use crate::lock::Lock;
@@ -46,7 +47,8 @@ pub fn load(location: &str, options: &Options, report: &mut Report) -> Result<Lo
     let mut config = configure(Config::new(blank, json!({"tfgen": 1}))?, options);
     config.inputs.push(Input::default());
     let load_options = load_options(options, options.overlays.clone(), None);
-    let description = spec::load_parsed(location, source, document, &load_options, report)?;
+    let mut description = spec::load_parsed(location, source, document, &load_options, report)?;
+    resolve_servers(&mut description.api, &mut config.inputs[0], location);
     Ok(Loaded {
         config,
         descriptions: vec![description],
@@ -147,7 +149,7 @@ pub fn replaced_input(config: &Config, spec: &str) -> Result<usize> {
 
 /// Loads what a configuration at `location` names, with `replacement` in place of one description.
 fn load_inputs(
-    config: Config,
+    mut config: Config,
     location: &str,
     replacement: Option<&str>,
     options: &Options,
@@ -169,7 +171,7 @@ fn load_inputs(
         .map(|it| replaced_input(&config, it))
         .transpose()?;
     let mut descriptions = Vec::new();
-    for (index, input) in config.inputs.iter().enumerate() {
+    for (index, mut input) in config.inputs.clone().into_iter().enumerate() {
         let mut overlays = Vec::new();
         for file in &input.overlays {
             overlays.push(beside(location, file)?.into());
@@ -177,7 +179,10 @@ fn load_inputs(
         overlays.extend(options.overlays.iter().cloned());
         let (file, root) = match replacement {
             Some(spec) if replaced == Some(index) => (spec.to_owned(), None),
-            _ => (beside(location, &input.file)?, spec_folder(location, input)),
+            _ => (
+                beside(location, &input.file)?,
+                spec_folder(location, &input),
+            ),
         };
         let source = match Source::read(&file) {
             Err(error) if replaced != Some(index) => return Err(config.blame("/openapi", error)),
@@ -185,7 +190,9 @@ fn load_inputs(
         };
         let (document, options) = (source.parse()?, load_options(options, overlays, root));
         let mut description = spec::load_parsed(&file, source, document, &options, report)?;
+        resolve_servers(&mut description.api, &mut input, &file);
         add_prefix(&mut description.api, input.prefix.trim_matches('/'));
+        config.inputs[index] = input;
         descriptions.push(description);
     }
     Ok(Loaded {

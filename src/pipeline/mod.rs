@@ -2,6 +2,7 @@
 
 mod address;
 mod bodies;
+mod home;
 mod load;
 mod operations;
 mod review;

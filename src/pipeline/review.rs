@@ -195,6 +195,8 @@ fn drop_unusable_settings(
             [key, ..] if config.tree["provider"].get(key).is_some() => continue,
             ["settings", name] => _ = provider.settings.remove(name),
             ["api_keys", name] => _ = provider.api_keys.remove(name),
+            ["servers", name] => _ = provider.servers.remove(name),
+            ["oauth2", "token_url"] => provider.oauth2 = None,
             ["endpoint"] => provider.endpoint = None,
             ["headers"] => provider.headers.clear(),
             _ => continue,

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::schema::{SchemaId, Schemas};
+use super::spelling::{FieldEncoding, Spelling};
 use super::template;
 use crate::report::Place;
 
@@ -136,8 +137,9 @@ pub struct Operation {
     pub responses: Vec<Response>,
     /// Those of its successful answers.
     pub links: Vec<Link>,
-    /// Alternatives, each naming the schemes needed together. By default, the description's.
-    pub security: Vec<Vec<String>>,
+    /// Alternatives, each naming the schemes needed together, with their scopes. By default, the
+    /// description's.
+    pub security: Vec<IndexMap<String, Vec<String>>>,
     /// It says itself that it needs no credentials.
     pub is_public: bool,
     /// Empty unless the path or operation names servers of its own.
@@ -188,8 +190,7 @@ pub struct Parameter {
     pub description: String,
     pub required: bool,
     pub deprecated: bool,
-    /// What joins an array's elements. `None` repeats the parameter.
-    pub separator: Option<char>,
+    pub spelling: Spelling,
     pub schema: SchemaId,
     pub example: Option<Value>,
 }
@@ -205,12 +206,22 @@ pub struct Body {
 pub struct Content {
     /// In lower case, without parameters.
     pub media_type: String,
+    /// The media type's parameters, each as `name=value` with its name in lower case.
+    pub parameters: Vec<String>,
     pub schema: Option<SchemaId>,
+    /// How the fields of a form are written.
+    pub encoding: IndexMap<String, FieldEncoding>,
     /// Kept as JSON text, since examples are large and seldom needed.
     pub(super) example_text: Option<String>,
 }
 
 impl Content {
+    /// The parameters that tell it from another of its media type, as a version does.
+    pub fn distinctions(&self) -> impl Iterator<Item = &String> {
+        let is_incidental = |it: &str| it.starts_with("charset=") || it.starts_with("boundary=");
+        self.parameters.iter().filter(move |it| !is_incidental(it))
+    }
+
     pub fn example(&self) -> Option<Value> {
         self.example_text.as_ref()?.parse().ok()
     }

@@ -13,6 +13,7 @@ mod normalise;
 mod overlay;
 mod schema;
 mod slips;
+mod spelling;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use anyhow::Result;
 pub use api::*;
 pub use files::{File, LoadOptions};
 pub use schema::*;
+pub use spelling::{FieldEncoding, Spelling, Style};
 
 use crate::document::Document;
 use crate::report::Report;

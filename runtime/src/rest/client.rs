@@ -1,11 +1,14 @@
 //! A configured provider: its settings, its connection, and what its calls share.
 
+use std::sync::Arc;
+
 use super::codec::decode;
 use super::http::{Connection, Sources};
 use super::model::Presence;
 use super::resolved::Node;
 use super::run::Run;
 use super::settings::Settings;
+use super::signer::Signer;
 use crate::{Diagnostic, Result, Value};
 
 /// The API, as one alias of a provider is configured to reach it.
@@ -13,6 +16,7 @@ pub struct Client {
     pub(crate) settings: Settings,
     /// Absent while the provider's configuration is unknown.
     connection: Option<Connection>,
+    pub(crate) signer: Option<Arc<dyn Signer>>,
     pub(crate) run: Run,
 }
 
@@ -21,6 +25,7 @@ impl Client {
         Self {
             settings,
             connection,
+            signer: None,
             run: Run::default(),
         }
     }

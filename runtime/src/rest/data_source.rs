@@ -4,11 +4,12 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::{Payload, decode};
-use super::http::Failure;
+use super::http::{Failure, Request, Response};
 use super::model::{self, Kind, Method};
 use super::reconcile::{Screen, Withheld, satisfied};
 use super::resolved::{Call, Node, Shape};
-use super::session::{Pages, Session};
+use super::session::{Pages, Session, outcome};
+use super::vocabulary::ABOUT_WORK;
 use super::{Client, schema, stateless, validate};
 use crate::{Context, DataSource, Diagnostic, Result, Schema, Value};
 
@@ -46,13 +47,35 @@ impl RestDataSource {
             };
             config.set(results.name(), self.collect(pages, results).await?);
         } else {
-            let body = session.body(call, session.expect(call, request).await?)?;
+            let body = self.answer(session, &config, request).await?;
             let Some(results) = results else {
                 return Ok(stateless::result(&self.root, call, &config, &body));
             };
             config.set(results.name(), self.whole(results.shape(), &body));
         }
         Ok(config)
+    }
+
+    /// The body of the read's answer, once that is ready.
+    async fn answer(
+        &self,
+        session: &Session<'_>,
+        config: &Value,
+        request: Request,
+    ) -> Result<Json, Failure> {
+        let call = &self.read;
+        // An operation has an id and a status too.
+        let is_data = |it: &Node| !it.api_name().is_some_and(|name| ABOUT_WORK.contains(name));
+        let has_only_that = !self.root.declared().any(|it| it.is_output() && is_data(it));
+        let has_result = |it: &Response| match self.model.results {
+            Some(_) => it.status != 202 && it.json.get("status").is_none(),
+            None if has_only_that => it.status != 202,
+            None => stateless::shows(&self.root, call, it, is_data),
+        };
+        match outcome(session, call, config, request, has_result).await? {
+            response if response.is_success() => session.body(call, response),
+            response => Err(session.refusal(&response)),
+        }
     }
 
     /// Reads the object at its key, which the list gives if the configuration does not.
@@ -80,7 +103,7 @@ impl RestDataSource {
             }
         }
         let request = stateless::request(session, call, &config)?;
-        let body = session.body(call, session.expect(call, request).await?)?;
+        let body = self.answer(session, &config, request).await?;
         if !self.is_picked(call, &config, &body) {
             let detail = format!("What {call} shows does not have {}.", self.wanted(&config));
             return Err(Failure::new("No object matches", detail));

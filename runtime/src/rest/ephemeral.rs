@@ -7,11 +7,11 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::text;
-use super::http::Failure;
+use super::http::{Failure, Response};
 use super::model::{self, Encoding};
 use super::reconcile::{is_blank, object};
 use super::resolved::{Call, Node};
-use super::session::Session;
+use super::session::{Session, outcome};
 use super::{Client, schema, stateless, time, validate};
 use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, Value};
 
@@ -39,15 +39,23 @@ impl RestEphemeralResource {
         let mut request = stateless::request(session, call, config)?;
         // Its answer holds what has to be revoked.
         request.creates = self.model.close.is_some();
-        let mut response = session.call(call, request.clone()).await?;
+        let has_secrets = self
+            .root
+            .declared()
+            .any(|it| it.is_output() && holds_secret(it));
+        let counts = |it: &Node| !has_secrets || holds_secret(it);
+        let has_result = |it: &Response| stateless::shows(&self.root, call, it, counts);
+        let mut response = outcome(session, call, config, request.clone(), has_result).await?;
         // Many token endpoints declare OAuth2's form, and take only JSON.
         if call.model.encoding == Encoding::Form && matches!(response.status, 415 | 422) {
-            request.encoding = Encoding::Json;
-            request.content_type = None;
-            response = session.call(call, request).await?;
+            request.format = Encoding::Json.into();
+            response = outcome(session, call, config, request, has_result).await?;
         }
         if !response.is_success() {
             return Err(session.refusal(&response));
+        }
+        if call.model.encoding == Encoding::Form {
+            response.read_as_form();
         }
         let body = session.body(call, response)?;
         Ok(stateless::result(&self.root, call, config, &body))
@@ -93,7 +101,7 @@ impl RestEphemeralResource {
         let call = &Call::new(call);
         let exchange = async {
             let request = session.request(call, &opened, Vec::new())?;
-            let response = session.call(call, request).await?;
+            let response = outcome(&session, call, &opened, request, |it| it.status != 202).await?;
             if !(response.is_success() || (may_be_gone && response.is_gone(&call.model.gone))) {
                 return Err(session.refusal(&response));
             }
@@ -102,6 +110,10 @@ impl RestEphemeralResource {
         let body = exchange.await.map_err(|it| session.diagnose(it))?;
         Ok(stateless::result(&self.root, call, &Value::Null, &body))
     }
+}
+
+fn holds_secret(node: &Node) -> bool {
+    node.is_secret() || node.descendants().into_iter().any(Node::is_secret)
 }
 
 #[async_trait]

@@ -42,6 +42,7 @@ mod scanner;
 pub mod schema;
 mod session;
 mod settings;
+mod signer;
 mod stateless;
 mod sync;
 #[cfg(test)]
@@ -55,3 +56,4 @@ pub mod vocabulary;
 pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
 pub use provider::RestProvider;
+pub use signer::{Outgoing, Signer};

@@ -14,7 +14,7 @@ use super::model::{self, Model};
 use super::resolved::Resource;
 use super::resource::{Hooked, RestListResource, RestResource};
 use super::settings::{self, Settings};
-use super::{Client, Hooks, schema, validate};
+use super::{Client, Hooks, Signer, schema, validate};
 use crate::{Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, Value};
 
 type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
@@ -30,6 +30,7 @@ pub struct RestProvider {
     /// Kept apart from the other types, so that hooks can be added later.
     resources: BTreeMap<String, Declared>,
     registrations: Vec<Registration>,
+    signer: Option<Arc<dyn Signer>>,
     on_mock: bool,
 }
 
@@ -41,6 +42,7 @@ impl RestProvider {
             version: version.to_owned(),
             resources: BTreeMap::new(),
             registrations: Vec::new(),
+            signer: None,
             on_mock: false,
         }
     }
@@ -112,6 +114,13 @@ impl RestProvider {
             Some((_, slot @ None)) => *slot = Some(Arc::new(hooks)),
             _ => panic!("there is no resource `{name}` without hooks"),
         }
+        self
+    }
+
+    /// Has every request signed, in place of any signer that it had.
+    #[must_use]
+    pub fn signer(mut self, signer: impl Signer) -> Self {
+        self.signer = Some(Arc::new(signer));
         self
     }
 
@@ -237,6 +246,8 @@ impl Provider for RestProvider {
             let network = Network::new(&self.model, &self.version, &settings)?;
             Connection::new(&self.model, &settings, Box::new(network))
         });
-        Ok(Client::new(settings, connection.transpose()?))
+        let mut client = Client::new(settings, connection.transpose()?);
+        client.signer.clone_from(&self.signer);
+        Ok(client)
     }
 }

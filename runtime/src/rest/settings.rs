@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::codec::text;
 use super::model::{Attributes, Provider};
-use super::resolved::Node;
+use super::resolved::{Node, Template};
 use crate::{Diagnostic, Result, Value};
 
 /// The settings of every provider.
@@ -39,6 +39,20 @@ fn common(a: &mut Attributes) {
         .description("The key of `client_certificate`: PEM text, or the path of a PEM file.");
 }
 
+/// Those of [`Provider::YIELDING_SETTINGS`] that hold a scalar.
+fn yielding(a: &mut Attributes, provider: &Provider) {
+    a.string("token_file").description(
+        "The path of a file that holds the token. It is read for each request, so it can be renewed \
+         during a run.",
+    );
+    a.integer("max_concurrent_requests")
+        .description("The most requests to have under way at once. By default there is no limit.");
+    if provider.oauth2.is_some() {
+        a.string("audience")
+            .description("The API that OAuth2 tokens are to be for, where the issuer asks.");
+    }
+}
+
 fn for_oauth2(a: &mut Attributes) {
     a.string("client_id").description("The OAuth2 client's id.");
     a.string("client_secret")
@@ -64,6 +78,11 @@ pub(super) fn root(provider: &Provider) -> Node {
     for (name, setting) in &provider.settings {
         a.string(name).description(&setting.description).sensitive = setting.sensitive;
     }
+    for (name, url) in &provider.servers {
+        let about = format!("The base URL of the calls that go to `{url}` by default.");
+        a.string(name).description(&about);
+    }
+    yielding(&mut a, provider);
     // The sort is stable, so the first of a name stays: an API key may take over `token`.
     a.0.sort_by(|left, right| left.name.cmp(&right.name));
     a.0.dedup_by(|later, first| later.name == first.name);
@@ -74,6 +93,11 @@ pub(super) fn root(provider: &Provider) -> Node {
     }
     let about = "Headers to send with every request.";
     a.string("headers").map().sensitive().description(about);
+    if provider.oauth2.is_some() && !provider.has_own_setting("token_parameters") {
+        let about = "Further parameters of the request for an OAuth2 token, such as `resource`.";
+        let parameters = a.string("token_parameters");
+        parameters.map().sensitive().description(about);
+    }
     Node::root(a.0)
 }
 
@@ -89,7 +113,12 @@ pub(crate) struct Settings {
     values: BTreeMap<String, String>,
     /// Those that the provider block itself gives.
     stated: Vec<String>,
+    /// Those that have only the model's value.
+    fallen_back: Vec<String>,
+    /// The engine's settings that have given way to the provider's own.
+    displaced: Vec<&'static str>,
     pub headers: BTreeMap<String, String>,
+    pub token_parameters: BTreeMap<String, String>,
     /// The values that must not be shown.
     pub secrets: Vec<String>,
 }
@@ -105,7 +134,9 @@ impl Settings {
             }
             let given = stated.or_else(|| std::env::var(variable(provider, name)).ok());
             let fallback = || provider.settings.get(name)?.fallback.clone();
-            let Some(mut value) = given.filter(|value| !value.is_empty()).or_else(fallback) else {
+            let given = given.filter(|value| !value.is_empty());
+            (settings.fallen_back).extend(given.is_none().then(|| name.to_owned()));
+            let Some(mut value) = given.or_else(fallback) else {
                 continue;
             };
             // A token read from a file ends in a newline. A password is taken as it is.
@@ -117,11 +148,16 @@ impl Settings {
             }
             settings.values.insert(name.to_owned(), value);
         }
-        for (name, value) in config.get("headers").as_map().into_iter().flatten() {
-            let header = text(value).map(|value| (name.clone(), value));
-            settings.headers.extend(header);
-        }
-        settings.secrets.extend(settings.headers.values().cloned());
+        let texts = |name| {
+            let entries = config.get(name).as_map().into_iter().flatten();
+            BTreeMap::from_iter(entries.filter_map(|(key, it)| Some((key.clone(), text(it)?))))
+        };
+        (settings.headers, settings.token_parameters) =
+            (texts("headers"), texts("token_parameters"));
+        let hidden = (settings.headers.values()).chain(settings.token_parameters.values());
+        settings.secrets.extend(hidden.cloned());
+        let yielding = Provider::YIELDING_SETTINGS.iter().copied();
+        settings.displaced = Vec::from_iter(yielding.filter(|it| provider.has_own_setting(it)));
         settings
     }
 
@@ -129,11 +165,29 @@ impl Settings {
         self.values.get(name).map(String::as_str)
     }
 
+    /// A setting that the engine defines, unless the provider has its own of that name.
+    pub fn built_in(&self, name: &str) -> Option<&str> {
+        self.get(name).filter(|_| !self.displaced.contains(&name))
+    }
+
+    /// A URL's template, filled in. `{name=text}` has a fallback of its own.
+    pub fn fill_url(&self, template: &str) -> Option<String> {
+        let filled = Template::parse(template).fill(|it| {
+            let value = match it.name.split_once('=') {
+                Some((name, own)) if self.fallen_back.iter().any(|it| it == name) => Some(own),
+                Some((name, _)) => self.get(name),
+                None => self.get(&it.name),
+            };
+            value.map(str::to_owned).ok_or(())
+        });
+        filled.ok()
+    }
+
     pub fn is_stated(&self, name: &str) -> bool {
         self.stated.iter().any(|stated| stated == name)
     }
 
-    /// A setting as `parse` reads it, or an error that says what was `expected`.
+    /// One of the engine's as `parse` reads it, or an error that says what was `expected`.
     pub fn parsed<T>(
         &self,
         name: &str,
@@ -141,7 +195,7 @@ impl Settings {
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         let parse = |text| parse(text).ok_or_else(|| invalid(name, expected));
-        self.get(name).map(parse).transpose()
+        self.built_in(name).map(parse).transpose()
     }
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::Client;
 use super::codec::{Payload, decode_answer};
-use super::http::{Failure, Request};
+use super::http::{Failure, Request, Response};
 use super::model::Method;
 use super::reconcile::{self, request};
 use super::resolved::{Call, Node};
@@ -34,6 +34,23 @@ pub(super) fn request(
         _ => request::for_create(session.root, config),
     };
     session.request(call, config, entries)
+}
+
+/// Whether an answer shows any output that `counts`.
+pub(super) fn shows(
+    root: &Node,
+    call: &Call,
+    response: &Response,
+    counts: impl Fn(&Node) -> bool,
+) -> bool {
+    let read = decode_answer(
+        root,
+        call,
+        &Payload::find(root, &response.json, &call.unwrap),
+    );
+    let is_shown =
+        |it: &Node| it.is_output() && counts(it) && !reconcile::is_blank(read.get(it.name()));
+    root.declared().any(is_shown)
 }
 
 /// `config`, with whatever it leaves unset taken from `body`.

@@ -185,6 +185,15 @@ pub const ERRORS: Words = Words(
 );
 /// What those may hold when all is well.
 pub(crate) const NO_ERROR: Words = Words("0 200 none null false ok success no_error");
+/// Fields that an answer has while it only reports on work.
+pub(crate) const ABOUT_WORK: Words = Words("id name status state message progress created_at");
+/// What a 409 or a 423 says when other work has to end first.
+pub(crate) const BUSY: Words = Words(
+    "in_progress busy another_operation another_action pending_operation operation_pending \
+     ongoing action_running try_again_later retry_later please_retry",
+);
+/// Where an object's body has the tag that `If-Match` takes.
+pub(crate) const ENTITY_TAGS: Words = Words("etag odata_etag");
 /// Words in the path of a page that asks for credentials.
 pub(crate) const SIGN_IN_PATHS: Words =
     Words("login logon signin sign_in sso saml auth authorize authenticate oauth oauth2");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfgen_runtime::rest::model::Attribute;
+use tfgen_runtime::rest::model::{Attribute, Style};
 use tfgen_runtime::rest::resolved::{Call, Template};
 
 use super::checker::Checker;
@@ -21,7 +21,7 @@ pub(super) fn check(
     path(checker, at, &model.path);
     let names = || scope.iter().map(|it| it.name.as_str());
     // Not `server`: where that cannot be filled in, the call goes to the endpoint.
-    let others = call.query.iter().chain(&call.headers).map(|(_, it)| it);
+    let others = call.parameters().map(|(_, it)| it);
     let used = others.chain([&call.path]).flat_map(Template::placeholders);
     for (name, source) in BTreeSet::from_iter(used.map(|it| (&it.name, &*it.source))) {
         let is_known = supplied.contains(&source) || checker.settings.contains(source);
@@ -35,6 +35,17 @@ pub(super) fn check(
     for always in &call.always {
         checker.source(&at.child("always"), &always.source, scope);
     }
+    styles(checker, &at.child("styles"), call);
+    if let Some(server) = model
+        .server
+        .as_ref()
+        .filter(|it| it.ends_with("_endpoint") && !it.contains('/'))
+    {
+        checker.setting(&at.child("server"), server);
+    }
+    for name in &model.credentials {
+        checker.setting(&at.child("credentials"), name);
+    }
     pointer(checker, at, "wrap", &model.wrap);
     pointer(checker, at, "unwrap", &model.unwrap);
     pointer(checker, at, "items", model.items.as_deref().unwrap_or(""));
@@ -47,6 +58,48 @@ pub(super) fn check(
         let from = poll.from.iter().map(|(source, _)| source.as_str());
         let supplied = Vec::from_iter(from.chain(supplied.iter().copied()));
         check(checker, &at, &poll.call, scope, &supplied);
+    }
+}
+
+/// Each names something that the call sends, and is a style that its place can have.
+fn styles(checker: &mut Checker, at: &Place, call: &Call) {
+    use Style::{Label, LabelExploded, Matrix, MatrixExploded, Simple, SimpleExploded};
+    let named = [
+        ("query", &call.query),
+        ("header", &call.headers),
+        ("cookie", &call.cookies),
+    ];
+    let named =
+        (named.into_iter()).flat_map(|(place, all)| all.iter().map(move |it| (place, &it.0)));
+    let in_path = call.path.placeholders().map(|it| ("path", &it.name));
+    let known = Vec::from_iter(
+        in_path
+            .chain(named)
+            .map(|(place, it)| format!("{place}.{it}")),
+    );
+    for (key, style) in &call.model.styles {
+        let place = key.split('.').next().unwrap_or_default();
+        let fits = match style {
+            Label | LabelExploded | Matrix | MatrixExploded => place == "path",
+            Simple | SimpleExploded => matches!(place, "path" | "header"),
+            Style::Form | Style::FormExploded | Style::DeepObject => {
+                !matches!(place, "path" | "header")
+            }
+            _ => true,
+        };
+        if !key.starts_with("body.") && !known.contains(key) {
+            let hint = did_you_mean(key, known.iter().map(String::as_str));
+            let hint = hint.unwrap_or("write its place and its name, as in `query.tags`".into());
+            checker.complain(
+                &at.child(key),
+                "wrong-value",
+                format!("the call sends no `{key}`"),
+                hint,
+            );
+        } else if !fits {
+            let message = format!("a {place} cannot have this style");
+            checker.complain(&at.child(key), "wrong-value", message, "");
+        }
     }
 }
 

@@ -18,7 +18,9 @@ pub(super) struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(provider: &'a Provider, stated: &'a Json) -> Self {
         let own = provider.settings.keys().chain(provider.api_keys.keys());
-        let built_in = Provider::BUILT_IN_SETTINGS.iter().copied();
+        let own = own.chain(provider.servers.keys());
+        let built_in = Provider::BUILT_IN_SETTINGS.iter();
+        let built_in = built_in.chain(Provider::YIELDING_SETTINGS).copied();
         Self {
             settings: own.map(String::as_str).chain(built_in).collect(),
             errors: Vec::new(),

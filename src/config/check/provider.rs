@@ -1,9 +1,10 @@
 //! Checks the provider block: its name, its settings, and the templates that use them.
 
 use tfgen_runtime::SchemaKind;
-use tfgen_runtime::rest::model::Provider;
-use tfgen_runtime::rest::resolved::Template;
+use tfgen_runtime::rest::model::{Login, Provider};
+use tfgen_runtime::rest::resolved::{Call, Template};
 
+use super::calls;
 use super::checker::Checker;
 use super::names::{self, check_provider_name};
 use crate::report::Place;
@@ -22,11 +23,67 @@ pub(super) fn check(checker: &mut Checker, at: &Place, provider: &Provider) {
         let is_taken = provider.settings.contains_key(name) || is_built_in(name) && !is_credential;
         new_setting(checker, &at.child("api_keys"), name, is_taken);
     }
-    let endpoint = provider.endpoint.iter().map(|it| ("endpoint", it));
-    for (key, text) in endpoint.chain(provider.headers.values().map(|it| ("headers", it))) {
-        for name in Template::parse(text).sources() {
-            checker.setting(&at.child(key), name);
+    for (name, url) in &provider.servers {
+        let is_taken = provider.settings.contains_key(name) || provider.api_keys.contains_key(name);
+        new_setting(
+            checker,
+            &at.child("servers"),
+            name,
+            is_taken || is_built_in(name),
+        );
+        template(checker, &at.child("servers").child(name), url);
+    }
+    for url in provider.endpoint.iter() {
+        template(checker, &at.child("endpoint"), url);
+    }
+    for text in provider.headers.values() {
+        template(checker, &at.child("headers"), text);
+    }
+    if let Some(oauth2) = &provider.oauth2 {
+        template(
+            checker,
+            &at.child("oauth2").child("token_url"),
+            &oauth2.token_url,
+        );
+        for (name, text) in &oauth2.parameters {
+            template(
+                checker,
+                &at.child("oauth2").child("parameters").child(name),
+                text,
+            );
         }
+    }
+    if let Some(login) = &provider.login {
+        self::login(checker, &at.child("login"), login);
+    }
+}
+
+fn login(checker: &mut Checker, at: &Place, login: &Login) {
+    calls::check(
+        checker,
+        &at.child("call"),
+        &Call::new(&login.call),
+        &[],
+        &[],
+    );
+    let (key, message) = match (&login.token, &login.token_header, &login.send) {
+        (Some(_), Some(_), _) => (
+            "token_header",
+            "the token is in a field or in a header, not both",
+        ),
+        (None, None, Some(_)) => (
+            "send",
+            "there is no token to send, without `token` or `token_header`",
+        ),
+        _ => return,
+    };
+    checker.complain(&at.child(key), "conflicting-keys", message, "");
+}
+
+/// In a URL, a setting may have a fallback of its own after `=`.
+fn template(checker: &mut Checker, at: &Place, text: &str) {
+    for name in Template::parse(text).sources() {
+        checker.setting(at, name.split('=').next().unwrap_or(name));
     }
 }
 

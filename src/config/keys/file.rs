@@ -67,6 +67,7 @@ pub struct Input {
     pub file: String,
     pub prefix: String,
     pub overlays: Vec<String>,
+    pub url: String,
 }
 
 impl Record for Input {
@@ -81,6 +82,7 @@ impl Fields for Input {
         key!(file, "A path, relative to this file, or a URL."),
         key!(prefix, "A path to put before each of its paths, where the descriptions share one endpoint."),
         key!(overlays, "OpenAPI Overlay files to apply to it, in order."),
+        key!(url, "Where it is published, which a relative server is resolved against. By default `file`, if that is a URL."),
     ]];
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 use tfgen_runtime::rest::model::{
     Action, ApiKey, Attribute, Call, Change, DataSource, EphemeralResource, FurtherRead, Kind,
-    OAuth2, Poll, Provider, Resource, Setting, Status, Upgrade,
+    Login, OAuth2, Poll, Provider, Resource, Setting, Status, Upgrade,
 };
 
 use super::declared::operation;
@@ -28,6 +28,7 @@ plain! {
     ApiKey "api_key" ["name"];
     Change "change" ["attributes"];
     FurtherRead "further_read" ["call", "attributes"];
+    Login "login" ["call"];
     OAuth2 "oauth2" ["token_url"];
     Poll "poll" ["call", "status"];
     Setting "setting" [];

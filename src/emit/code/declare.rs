@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{
     self, Attribute, Call, Change, Encoding, FurtherRead, Grant, KeyPlace, Kind, Paging, Poll,
-    Presence, Provider, Role, Upgrade,
+    Presence, Provider, Role, Style, Upgrade,
 };
 
 use super::chain::{Chain, Code, Declaration};
@@ -163,6 +163,7 @@ arguments! {
     Grant: |it| variant("Grant", it);
     KeyPlace: |it| variant("KeyPlace", it);
     Role: |it| variant("Role", it);
+    Style: |it| variant("Style", it);
 }
 
 fn attributes(all: &[Attribute]) -> Code {

@@ -28,7 +28,7 @@ pub use slot::{Slot, constant, slot_constant, take_constants};
 use super::payload::Payload;
 use super::secrets::secret;
 use super::shape::{Field, Shape, Shapes, Source};
-use crate::spec::{Location, Parameter, SchemaId};
+use crate::spec::{Parameter, SchemaId, Style};
 use crate::words::{abridge, singular};
 use field::Owner;
 use kind::{Sides, kind};
@@ -123,8 +123,14 @@ impl<'a, 'c> Tree<'a, 'c> {
         }
     }
 
-    /// Adds an argument for a parameter, under a name that is already claimed.
-    pub fn add_parameter(&mut self, name: &str, parameter: &Parameter) -> &mut Attribute {
+    /// Adds an argument for a parameter, under a name that is already claimed. One that `is_key`
+    /// is part of a resource's identity.
+    pub fn add_parameter(
+        &mut self,
+        name: &str,
+        parameter: &Parameter,
+        is_key: bool,
+    ) -> &mut Attribute {
         let field = Field::named(name, Source::Schema(parameter.schema), parameter.required);
         let at = self.add_under(None, &Slot::input(&field), Scope::default());
         let Node {
@@ -134,12 +140,14 @@ impl<'a, 'c> Tree<'a, 'c> {
             ..
         } = &mut self.nodes[at];
         // A URL holds only text, and has no null.
-        if let Some(kind) = narrow.take() {
-            attribute.kind = kind;
-            reasons.retain(|it| it != mixed::LOOSE);
+        if is_key || parameter.spelling.style != Style::Json {
+            if let Some(kind) = narrow.take() {
+                attribute.kind = kind;
+                reasons.retain(|it| it != mixed::LOOSE);
+            }
+            fit_to_parameter(attribute, is_key);
         }
         attribute.null_if_unset = false;
-        fit_to_parameter(attribute, parameter);
         attribute.presence = if parameter.required {
             Presence::Required
         } else {
@@ -265,15 +273,14 @@ impl<'a, 'c> Tree<'a, 'c> {
     }
 }
 
-/// A path holds a scalar. Any other parameter may also be a collection of scalars, and no more.
-fn fit_to_parameter(attribute: &mut Attribute, parameter: &Parameter) {
-    let in_path = parameter.location == Location::Path;
+/// A key is a scalar. Any other parameter may also be a collection of scalars, and no more.
+fn fit_to_parameter(attribute: &mut Attribute, is_key: bool) {
     let kind = &attribute.kind;
-    if kind.is_scalar() || (!in_path && kind.element().is_some_and(Kind::is_scalar)) {
+    if kind.is_scalar() || (!is_key && kind.element().is_some_and(Kind::is_scalar)) {
         return;
     }
     attribute.kind = match kind {
-        Kind::Object if !in_path => Kind::String.map(),
+        Kind::Object if !is_key => Kind::String.map(),
         _ => Kind::String,
     };
     attribute.default = None;

@@ -25,7 +25,19 @@ pub fn argument<'t>(
     name: &str,
     parameter: &Parameter,
 ) -> &'t mut Attribute {
-    let attribute = tree.add_parameter(name, parameter);
+    let is_key = parameter.location == Location::Path;
+    with_tenant(
+        context,
+        tree.add_parameter(name, parameter, is_key),
+        parameter,
+    )
+}
+
+fn with_tenant<'t>(
+    context: &Context,
+    attribute: &'t mut Attribute,
+    parameter: &Parameter,
+) -> &'t mut Attribute {
     let own = parameter_name(parameter);
     if parameter.required && context.tenants.contains_key(&own) {
         attribute.presence = Presence::Optional;
@@ -73,6 +85,9 @@ impl<'a, 'c> Inputs<'a, 'c> {
 
     /// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
     pub fn add(&self, tree: &mut Tree, call: &mut Call, slots: &mut Vec<Slot>) {
+        // Only here, since a resource's read that showed less without credentials would lose it.
+        call.public =
+            self.operation.is_public && !call.anonymous && !self.context.credentials.all.is_empty();
         for parameter in path_parameters(self.operation).iter().chain(&self.others) {
             let wanted = match parameter.location {
                 Location::Path => self.path_argument_name(parameter, slots),
@@ -84,7 +99,12 @@ impl<'a, 'c> Inputs<'a, 'c> {
                     call.always.push(always(&field.field, &name));
                 }
             }
-            argument(self.context, tree, &name, parameter);
+            let is_key = self.known.iter().any(|(it, _)| *it == parameter.name);
+            with_tenant(
+                self.context,
+                tree.add_parameter(&name, parameter, is_key),
+                parameter,
+            );
             bind(self.context, call, parameter, &name);
         }
     }

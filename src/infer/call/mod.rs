@@ -3,14 +3,18 @@
 
 mod arguments;
 mod parameters;
+mod security;
 
-use tfgen_runtime::rest::model::{self, Call};
+use std::collections::BTreeMap;
+
+use tfgen_runtime::rest::model::{self, Call, Style};
 
 pub use arguments::{Inputs, argument, body_slots, filters};
 pub use parameters::{UpsertSwitch, is_mask_field, upsert_switch, user_parameters};
 
 use super::context::Context;
-use super::settings::{is_at_another_origin, server_from};
+use super::payload;
+use super::shape::Form;
 use crate::spec::{Location, Method, Operation, Parameter};
 use parameters::{Usage, repeats, usage};
 
@@ -31,22 +35,17 @@ pub fn of(context: &Context, operation: &Operation) -> Call {
         &operation.path
     };
     let mut call = Call::new(method, path);
-    let server = operation.servers.first().or(context.api.servers.first());
-    call.server = server.and_then(|server| server_from(context.endpoint, server));
-    let is_elsewhere = |server| is_at_another_origin(context.endpoint, server);
-    call.anonymous = operation.is_public && operation.servers.first().is_some_and(is_elsewhere);
+    call.server = context.block.servers.of(context.api, operation);
+    call.accept = payload::accept(operation).unwrap_or_else(|| context.accept.clone());
+    security::apply(context, operation, &mut call);
     for parameter in &operation.parameters {
         let name = || parameter.name.clone();
         match usage(context, parameter) {
             Usage::Idempotency => call.idempotency_header = Some(name()),
             Usage::IfMatch => call.if_match = operation.method != Method::Get,
             Usage::Mask => call.mask = Some(name()),
-            Usage::Fixed(value) if parameter.location == Location::Header => {
-                call.headers.insert(name(), value);
-            }
-            Usage::Fixed(value) => {
-                call.query.insert(name(), value);
-            }
+            Usage::Fixed(value) => _ = entries(&mut call, parameter).insert(name(), value),
+            _ if parameter.location == Location::Path => set_style(context, &mut call, parameter),
             Usage::User | Usage::Ignored => {}
         }
     }
@@ -56,21 +55,52 @@ pub fn of(context: &Context, operation: &Operation) -> Call {
 /// Makes the call take a parameter from an attribute.
 pub fn bind(context: &Context, call: &mut Call, parameter: &Parameter, attribute: &str) {
     let name = &parameter.name;
+    if parameter.location != Location::Path {
+        let mark = if repeats(context, parameter) { "*" } else { "" };
+        entries(call, parameter).insert(name.clone(), format!("{{{attribute}{mark}}}"));
+        set_style(context, call, parameter);
+    } else if name != attribute {
+        (call.params).insert(name.trim_end_matches('*').into(), attribute.into());
+    }
+}
+
+/// Whether the call has a value for a parameter that is not in its path.
+pub fn sends(call: &Call, parameter: &Parameter) -> bool {
+    let all = match parameter.location {
+        Location::Header => &call.headers,
+        Location::Cookie => &call.cookies,
+        Location::Path | Location::Query => &call.query,
+    };
+    all.contains_key(&parameter.name)
+}
+
+fn entries<'c>(call: &'c mut Call, parameter: &Parameter) -> &'c mut BTreeMap<String, String> {
     match parameter.location {
-        Location::Path if name == attribute => {}
-        Location::Path => {
-            call.params
-                .insert(name.trim_end_matches('*').into(), attribute.into());
-        }
-        Location::Header => {
-            call.headers
-                .insert(name.clone(), format!("{{{attribute}}}"));
-        }
-        Location::Query | Location::Cookie => {
-            let mark = if repeats(context, parameter) { "*" } else { "" };
-            call.query
-                .insert(name.clone(), format!("{{{attribute}{mark}}}"));
-        }
+        Location::Header => &mut call.headers,
+        Location::Cookie => &mut call.cookies,
+        Location::Path | Location::Query => &mut call.query,
+    }
+}
+
+/// Says how a parameter is written, unless its template does.
+pub fn set_style(context: &Context, call: &mut Call, parameter: &Parameter) {
+    let form = context.shapes.schema(parameter.schema).form;
+    let Some(style) = payload::style(parameter.spelling, form) else {
+        return;
+    };
+    let is_implied = match (style, form) {
+        (Style::Form, Form::Array) | (Style::DeepObject, Form::Object) | (Style::Simple, _) => true,
+        _ => repeats(context, parameter),
+    };
+    let place = match parameter.location {
+        Location::Path => "path",
+        Location::Query => "query",
+        Location::Header => "header",
+        Location::Cookie => "cookie",
+    };
+    if !is_implied {
+        let name = parameter.name.trim_end_matches('*');
+        call.styles.insert(format!("{place}.{name}"), style);
     }
 }
 

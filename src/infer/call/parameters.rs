@@ -1,4 +1,6 @@
-//! Who gives each query parameter and header: the engine, the description or the user.
+//! Who gives each query parameter, header and cookie: the engine, the description or the user.
+
+use tfgen_runtime::rest::model::Style;
 
 use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
@@ -22,7 +24,7 @@ pub(super) enum Usage {
     Ignored,
 }
 
-/// The query parameters and headers that are the user's to give.
+/// The query parameters, headers and cookies that are the user's to give.
 pub fn user_parameters<'a>(
     context: &Context,
     operation: &'a Operation,
@@ -57,7 +59,7 @@ pub fn upsert_switch(context: &Context, create: &Operation) -> Option<UpsertSwit
 }
 
 pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
-    if matches!(parameter.location, Location::Path | Location::Cookie) {
+    if parameter.location == Location::Path {
         return Usage::Ignored;
     }
     let name = parameter_name(parameter);
@@ -70,7 +72,7 @@ pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
     } else if is_header && among(&name, MANAGED_HEADERS) {
         Usage::Ignored
     } else if is_mask(context, parameter, &name) {
-        if is_header {
+        if parameter.location != Location::Query {
             Usage::Ignored
         } else {
             Usage::Mask
@@ -141,5 +143,8 @@ pub fn is_mask_field(name: &str) -> bool {
 
 /// Whether a parameter is a list that is sent as `a=1&a=2`.
 pub(super) fn repeats(context: &Context, parameter: &Parameter) -> bool {
-    parameter.separator.is_none() && context.shapes.schema(parameter.schema).form == Form::Array
+    let form = context.shapes.schema(parameter.schema).form;
+    form == Form::Array
+        && matches!(parameter.location, Location::Query | Location::Cookie)
+        && payload::style(parameter.spelling, form) == Some(Style::FormExploded)
 }

@@ -9,7 +9,6 @@ use crate::infer::context::Context;
 use crate::infer::findings::{Definition, Draft, Findings};
 use crate::infer::naming::Proposal;
 use crate::infer::secrets::names_a_secret;
-use crate::infer::settings::split_url;
 use crate::infer::{Explanation, call, payload};
 use crate::spec::{Grant, Method, OAuth2Flow, Operation, SecurityKind};
 
@@ -41,12 +40,14 @@ fn token_endpoint<'a>(context: &Context<'a>, flow: &OAuth2Flow) -> Draft<'a> {
         Grant::Password => ("password", &["username", "password"]),
         Grant::AuthorizationCode => ("refresh_token", &["refresh_token"]),
     };
-    let (server, path) = split_url(context.endpoint, &flow.token_url);
+    let endpoint = context.block.servers.token_endpoint(&flow.token_url);
+    let path = endpoint.path;
     let mut open = Call::post(&path)
         .anonymous()
         .encoding(Encoding::Form)
         .constants("grant_type", grant.into());
-    open.server = server;
+    open.server = endpoint.server;
+    open.query.extend(endpoint.query);
     let is_endpoint = |it: &&Operation| {
         it.method == Method::Post && it.path == path && call::of(context, it).server == open.server
     };
@@ -63,6 +64,7 @@ fn token_endpoint<'a>(context: &Context<'a>, flow: &OAuth2Flow) -> Draft<'a> {
     ephemeral.description = format!("An OAuth2 access token, from the `{grant}` grant.");
     ephemeral.attributes = attributes(inputs);
     ephemeral.close = close;
+    let path = path.replace(['{', '}'], "");
     let mut explanation = Explanation::new(format!("ephemeral {grant} {path}"));
     explanation.because("an OAuth2 scheme names this token endpoint");
     Draft {
@@ -92,6 +94,11 @@ fn attributes(inputs: &[&str]) -> Vec<Attribute> {
             "scope",
             Optional,
             "The scopes to ask for, with spaces between.",
+        ),
+        text(
+            "audience",
+            Optional,
+            "The API that the token is to be for, where the issuer asks.",
         ),
         text("access_token", Computed, "The token."),
         text(

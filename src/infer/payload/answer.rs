@@ -7,7 +7,7 @@ use super::list_of_one::only_element;
 use super::{Payload, is_json};
 use crate::infer::operation::successes;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
-use crate::spec::{Content, Operation, Response, Status};
+use crate::spec::{Api, Content, Operation, Response, Status};
 
 /// The whole JSON answer, if it is described.
 pub fn answer<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Option<Rc<Shape<'a>>> {
@@ -25,6 +25,40 @@ pub fn non_json_answer<'a>(shapes: &Shapes, operation: &'a Operation) -> Option<
         return None;
     }
     Some(&bodies(operation).next()?.media_type)
+}
+
+/// The `Accept` that gets the answer that is read, which is `None` for plain JSON; or nothing, if no
+/// answer is described.
+pub fn accept(operation: &Operation) -> Option<Option<String>> {
+    let json = || bodies(operation).filter(|it| is_json(&it.media_type));
+    let read =
+        (json().find(|it| it.schema.is_some()).or(json().next())).or(bodies(operation).next())?;
+    let is_plain = |it: &Content| {
+        (it.media_type == "application/json" && it.distinctions().next().is_none())
+            || it.media_type.contains('*')
+    };
+    let is_also_plain = json().any(|it| is_plain(it) && it.schema == read.schema);
+    if is_plain(read) || is_also_plain || read.media_type.contains("html") {
+        return Some(None);
+    }
+    let parts = [&read.media_type].into_iter().chain(read.distinctions());
+    let named = Vec::from_iter(parts.map(String::as_str)).join("; ");
+    // Its errors may well be JSON.
+    Some(Some(match is_json(&read.media_type) {
+        true => named,
+        false => format!("{named}, application/json;q=0.9"),
+    }))
+}
+
+/// What most operations that describe an answer ask for. A server that insists on it does so for the
+/// others too.
+pub fn usual_accept(api: &Api) -> Option<String> {
+    let all = Vec::from_iter(api.operations.iter().filter_map(accept));
+    let mut sorted = all.clone();
+    sorted.sort();
+    let middle = sorted.get(all.len() / 2)?;
+    let is_usual = all.iter().filter(|it| *it == middle).count() * 2 > all.len();
+    middle.clone().filter(|_| is_usual)
 }
 
 /// The object in an answer. `written` are the top-level fields of the request that makes it, if

@@ -2,18 +2,21 @@
 
 mod answer;
 mod envelope;
+mod form;
 mod json_api;
 mod list_of_one;
 mod listing;
 mod request;
+mod style;
 
 use std::rc::Rc;
 
-pub use answer::{answer, non_json_answer, response, response_like};
+pub use answer::{accept, answer, non_json_answer, response, response_like, usual_accept};
 pub use envelope::{request_like, unwrapped};
 pub use list_of_one::only_element;
 pub use listing::{Listing, listing};
 pub use request::{Request, request};
+pub use style::style;
 
 use super::shape::{Field, Form, Shape, Shapes, shared};
 

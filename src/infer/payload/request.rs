@@ -4,19 +4,20 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::{Call, Encoding, Method};
 
-use super::{Payload, is_json};
+use super::{Payload, form, is_json};
 use crate::fail;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
 use crate::infer::vocabulary::ANSWER_OPTIONS;
 use crate::report::Diagnostic;
 use crate::spec::{Body, Content, Operation};
-use crate::words::{among, fold, has_word};
+use crate::words::{fold, has_word};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request<'a> {
     pub payload: Payload<'a>,
     pub encoding: Encoding,
     pub content_type: Option<String>,
+    form: form::Fields,
     /// The whole body as one field, for when it is not an object.
     pub whole: Option<Field>,
 }
@@ -33,14 +34,14 @@ impl Request<'_> {
     fn of_bytes<'a>(shapes: &Shapes<'a>, body: &Body) -> Request<'a> {
         let content = Field::named("content", Source::File, true);
         let content_type = match &body.content[..] {
-            [only] if !only.media_type.contains('*') => Some(only.media_type.clone()),
+            [only] if !only.media_type.contains('*') => Some(with_parameters(only)),
             _ => None,
         };
         Request {
             payload: Payload::whole(shapes, shapes.get(&Source::Fields([content].into()))),
             encoding: Encoding::Bytes,
             content_type,
-            whole: None,
+            ..Request::default()
         }
     }
 
@@ -72,6 +73,9 @@ impl Request<'_> {
             (encoding, _) => encoding,
         };
         call.content_type.clone_from(&self.content_type);
+        call.styles.retain(|key, _| !key.starts_with("body."));
+        call.styles.extend(self.form.styles.clone());
+        call.part_types.clone_from(&self.form.part_types);
         call.wrap.clone_from(&self.payload.pointer);
     }
 }
@@ -114,18 +118,50 @@ pub fn request<'a>(shapes: &Shapes<'a>, operation: &Operation) -> Result<Request
     if matches!(encoding, Encoding::Form | Encoding::Multipart) && payload.fields.is_empty() {
         return Ok(Request::empty());
     }
-    let is_object = |field| shapes.of(field).form == Form::Object;
-    if encoding == Encoding::Form && payload.fields.iter().any(is_object) {
-        encoding = Encoding::DeepForm;
+    let mut form = form::Fields::default();
+    match encoding {
+        Encoding::Form => (encoding, form) = form::url_encoded(shapes, content, &payload.fields),
+        Encoding::Multipart => form = form::multipart(shapes, content, &payload.fields),
+        _ => {}
     }
-    let is_implied = !matches!(encoding, Encoding::Json | Encoding::Bare)
-        || among(&content.media_type, "application/json */*");
     Ok(Request {
         payload,
         encoding,
-        content_type: (!is_implied).then(|| content.media_type.clone()),
+        content_type: content_type(encoding, content, body),
+        form,
         whole,
     })
+}
+
+/// The media type of the `chosen` content, unless that is the encoding's usual one.
+fn content_type(encoding: Encoding, chosen: &Content, body: &Body) -> Option<String> {
+    let usual = match encoding {
+        Encoding::Multipart => return None,
+        Encoding::MergePatch => "application/merge-patch+json",
+        Encoding::JsonPatch => "application/json-patch+json",
+        Encoding::Form | Encoding::DeepForm => "application/x-www-form-urlencoded",
+        _ => "application/json",
+    };
+    let mut all = body.content.iter();
+    let own = all.find(|it| encoding == Encoding::JsonPatch && it.media_type == usual);
+    let named = with_parameters(own.unwrap_or(chosen));
+    let is_text = chosen.media_type == "text/*";
+    match named {
+        _ if is_text => Some("text/plain".into()),
+        named => (named != usual && !named.contains('*')).then_some(named),
+    }
+}
+
+/// Text is only ever written in UTF-8, so that is the charset to state.
+fn with_parameters(content: &Content) -> String {
+    let parameters = content
+        .parameters
+        .iter()
+        .map(|it| match it.strip_prefix("charset=") {
+            Some(charset) if !charset.eq_ignore_ascii_case("utf-8") => "charset=utf-8",
+            _ => it,
+        });
+    Vec::from_iter([&*content.media_type].into_iter().chain(parameters)).join("; ")
 }
 
 /// A media type's rank among those that could be chosen, and how to write it.

@@ -26,7 +26,7 @@ use crate::infer::shape::{Field, Form, Shapes};
 use crate::infer::vocabulary::{EXISTED, SAYS_PARTIAL};
 use crate::infer::waiting::{self, StartedJob};
 use crate::report::Diagnostic;
-use crate::spec::{Method, Operation, Parameter};
+use crate::spec::{Location, Method, Operation, Parameter};
 use crate::words::Prose;
 
 /// A resource that so far has only its calls, and its list's filters.
@@ -304,7 +304,7 @@ impl<'a> Calls<'a, '_, '_> {
             }
             let name = filters.names.claim(&name);
             if !self.attributes.tree.names.has(&name) {
-                filters.add_parameter(&name, parameter);
+                filters.add_parameter(&name, parameter, false);
                 call::bind(self.facts.context, call, parameter, &name);
             }
         }
@@ -314,7 +314,7 @@ impl<'a> Calls<'a, '_, '_> {
     /// The filters of a list that no attribute of the resource fills.
     fn unbound_filters(&self, list: &'a Operation, call: &Call) -> Vec<&'a Parameter> {
         let mut filters = call::filters(self.facts.context, list, call);
-        filters.retain(|filter| !call.headers.contains_key(&filter.name));
+        filters.retain(|it| it.location == Location::Query || !call::sends(call, it));
         filters
     }
 

@@ -1,4 +1,4 @@
-//! The query parameters and headers that become a resource's arguments.
+//! The query parameters, headers and cookies that become a resource's arguments.
 
 use std::ptr;
 
@@ -14,7 +14,7 @@ use crate::infer::vocabulary::INCIDENTAL;
 use crate::spec::{Operation, Parameter};
 use crate::words::among;
 
-/// Makes arguments of the query parameters and headers that the operations need.
+/// Makes arguments of the query parameters, headers and cookies that the operations need.
 pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys) -> Vec<Bound> {
     let mut all = Vec::from_iter(keys.in_query.iter().map(|(_, bound)| bound.clone()));
     let is_by_id = (keys.fields.iter()).any(|key| fields.slots[key.slot].create.is_none());

@@ -1,5 +1,7 @@
 //! The provider's credentials, from security schemes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tfgen_runtime::rest::model::{self, ApiKey, KeyPlace, OAuth2, Provider};
 
 use super::names::free_name;
@@ -7,53 +9,114 @@ use crate::infer::vocabulary::{IDENTIFIERS, PREFIX_LEADS, SUPPLEMENTS, UNSUPPORT
 use crate::spec::{Api, Grant, Location, OAuth2Flow, SecurityKind, SecurityScheme};
 use crate::words::{Prose, among, has_word, snake};
 
+/// The settings that serve one description's schemes.
+pub struct Credentials {
+    pub by_scheme: BTreeMap<String, String>,
+    /// The provider's, whichever description they come from.
+    pub all: BTreeSet<String>,
+    /// Those of the schemes that no operation names.
+    pub unnamed: BTreeSet<String>,
+}
+
+impl Credentials {
+    pub fn of(provider: &Provider, api: &Api) -> Self {
+        let schemes = api.security_schemes.iter();
+        let by_scheme = BTreeMap::from_iter(schemes.filter_map(|(name, scheme)| {
+            Some((
+                name.clone(),
+                setting_for(provider, name, scheme)?.to_owned(),
+            ))
+        }));
+        let named = api
+            .operations
+            .iter()
+            .flat_map(|it| it.security.iter().flatten());
+        let named = BTreeSet::from_iter(named.filter_map(|(it, _)| by_scheme.get(it)));
+        let unnamed = by_scheme.values().filter(|it| !named.contains(it));
+        Self {
+            all: by_scheme
+                .values()
+                .chain(provider.api_keys.keys())
+                .cloned()
+                .collect(),
+            unnamed: unnamed.cloned().collect(),
+            by_scheme,
+        }
+    }
+}
+
+fn setting_for<'p>(provider: &'p Provider, name: &str, scheme: &SecurityScheme) -> Option<&'p str> {
+    match &scheme.kind {
+        SecurityKind::Basic => Some("username"),
+        SecurityKind::Bearer | SecurityKind::OAuth2(_) => Some("token"),
+        _ => holder(provider, &key_of(name, scheme).ok()?),
+    }
+}
+
+/// The setting that is sent as `key` is.
+fn holder<'p>(provider: &'p Provider, key: &ApiKey) -> Option<&'p str> {
+    if is_authorization(key) && key.prefix == "Bearer " {
+        return Some("token");
+    }
+    let mut known = provider.api_keys.iter();
+    let found =
+        known.find(|(_, it)| it.place == key.place && it.name.eq_ignore_ascii_case(&key.name));
+    found.map(|(name, _)| name.as_str())
+}
+
+/// The key that a scheme asks for, or why it gets no setting.
+fn key_of(scheme_name: &str, scheme: &SecurityScheme) -> Result<ApiKey, String> {
+    match &scheme.kind {
+        SecurityKind::Http(word) if among(&word.to_ascii_lowercase(), UNSUPPORTED_SCHEMES) => {
+            Err(format!("`{word}` authentication is not supported"))
+        }
+        SecurityKind::Http(word) => Ok(authorization(Some(word))),
+        SecurityKind::ApiKey { name, .. } if has_word(&snake(name), SUPPLEMENTS) => {
+            Err("left out: it is not a credential by itself; `headers` can send it".into())
+        }
+        SecurityKind::ApiKey { location, name } => Ok(match location {
+            Location::Query => ApiKey::new(KeyPlace::Query, name),
+            Location::Cookie => ApiKey::new(KeyPlace::Cookie, name),
+            _ if name.eq_ignore_ascii_case("authorization") => {
+                authorization(prefix(scheme_name, &scheme.description))
+            }
+            _ => ApiKey::new(KeyPlace::Header, name),
+        }),
+        SecurityKind::Basic => Err("`username` and `password`".into()),
+        SecurityKind::Bearer | SecurityKind::OAuth2(_) => Err("`token`".into()),
+    }
+}
+
 /// Adds what each scheme needs, and returns a line on each.
 pub(super) fn add_all(provider: &mut Provider, apis: &[&Api]) -> Vec<String> {
-    let schemes = || apis.iter().flat_map(|api| &api.security_schemes);
-    let has_bearer = schemes().any(|(_, scheme)| scheme.kind == SecurityKind::Bearer);
-    let mut credentials = Credentials {
+    let mut schemes = Vec::from_iter(apis.iter().flat_map(|api| &api.security_schemes));
+    // Prose cannot tell a deprecated key from its successor. Both get a setting, and the one that
+    // speaks of it has the second choice of names.
+    schemes.sort_by_key(|(_, it)| Prose::new(&it.description).has("deprecated"));
+    let has_bearer = schemes
+        .iter()
+        .any(|(_, it)| it.kind == SecurityKind::Bearer);
+    let mut adder = Adder {
         provider,
         has_bearer,
     };
-    schemes()
-        .map(|(name, scheme)| format!("`{name}`: {}", credentials.add(name, scheme)))
-        .collect()
+    let line = |(name, scheme): (&String, _)| format!("`{name}`: {}", adder.add(name, scheme));
+    schemes.into_iter().map(line).collect()
 }
 
-struct Credentials<'p> {
+struct Adder<'p> {
     provider: &'p mut Provider,
     /// The `token` setting is a bearer token's, so no key can have that name.
     has_bearer: bool,
 }
 
-impl Credentials<'_> {
+impl Adder<'_> {
     /// Adds one scheme, and says which settings serve it, or why none does.
     fn add(&mut self, scheme_name: &str, scheme: &SecurityScheme) -> String {
-        match &scheme.kind {
-            SecurityKind::Basic => "`username` and `password`".into(),
-            SecurityKind::Bearer => "`token`".into(),
-            SecurityKind::OAuth2(flows) => self.add_oauth2(flows),
-            SecurityKind::Http(word) if among(&word.to_ascii_lowercase(), UNSUPPORTED_SCHEMES) => {
-                format!("`{word}` authentication is not supported")
-            }
-            SecurityKind::Http(word) => self.add_key(scheme_name, authorization(Some(word))),
-            SecurityKind::ApiKey { .. } if Prose::new(&scheme.description).has("deprecated") => {
-                "left out: it is deprecated".into()
-            }
-            SecurityKind::ApiKey { name, .. } if has_word(&snake(name), SUPPLEMENTS) => {
-                "left out: it is not a credential by itself; `headers` can send it".into()
-            }
-            SecurityKind::ApiKey { location, name } => {
-                let key = match location {
-                    Location::Query => ApiKey::new(KeyPlace::Query, name),
-                    Location::Cookie => ApiKey::new(KeyPlace::Cookie, name),
-                    _ if name.eq_ignore_ascii_case("authorization") => {
-                        authorization(prefix(scheme_name, &scheme.description))
-                    }
-                    _ => ApiKey::new(KeyPlace::Header, name),
-                };
-                self.add_key(scheme_name, key)
-            }
+        match (&scheme.kind, key_of(scheme_name, scheme)) {
+            (SecurityKind::OAuth2(flows), _) => self.add_oauth2(flows),
+            (_, Ok(key)) => self.add_key(scheme_name, key),
+            (_, Err(reason)) => reason,
         }
     }
 
@@ -77,13 +140,8 @@ impl Credentials<'_> {
     }
 
     fn add_key(&mut self, scheme_name: &str, key: ApiKey) -> String {
-        if is_authorization(&key) && key.prefix == "Bearer " {
-            return "`token`".into();
-        }
-        for (name, known) in &self.provider.api_keys {
-            if known.place == key.place && known.name.eq_ignore_ascii_case(&key.name) {
-                return format!("`{name}`");
-            }
+        if let Some(name) = holder(self.provider, &key) {
+            return format!("`{name}`");
         }
         let name = self.key_name(scheme_name, &key);
         let reason = format!("`{name}`, sent in `{}` as `{}…`", key.name, key.prefix);

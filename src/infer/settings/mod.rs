@@ -4,10 +4,12 @@ mod credentials;
 mod names;
 mod server;
 mod tenants;
+mod urls;
 
 use tfgen_runtime::rest::model::Provider;
 
-pub use server::{is_at_another_origin, main_server, server_from, split_url};
+pub use credentials::Credentials;
+use server::Servers;
 pub use tenants::tenants;
 
 use super::route::is_noise;
@@ -15,18 +17,28 @@ use super::vocabulary::BOILERPLATE;
 use crate::spec::Api;
 use crate::words::{Prose, abridge, among};
 
-/// The provider block. The first description gives its endpoint, and all give credentials.
-pub fn provider(name: &str, apis: &[&Api], reasons: &mut Vec<String>) -> Provider {
+/// The provider block, and how a call refers to its servers.
+pub struct Block {
+    pub provider: Provider,
+    pub servers: Servers,
+}
+
+/// The first description gives the endpoint, and all give credentials and further servers.
+pub fn block(name: &str, apis: &[&Api], reasons: &mut Vec<String>) -> Block {
     let mut provider = Provider::new(name);
-    let Some(first) = apis.first() else {
-        return provider;
-    };
-    provider.description = abridge(introduction(first), 400);
-    if let Some(server) = main_server(first).filter(|server| !server.url.is_empty()) {
-        server::set_endpoint(&mut provider, server);
+    let mut servers = Servers::default();
+    if let Some(first) = apis.first() {
+        provider.description = abridge(introduction(first), 400);
+        servers = Servers::new(&mut provider, first);
     }
     reasons.extend(credentials::add_all(&mut provider, apis));
-    provider
+    for api in apis {
+        servers.add_others(&mut provider, api);
+    }
+    if let Some(oauth2) = &mut provider.oauth2 {
+        oauth2.token_url = servers.token_url(&oauth2.token_url);
+    }
+    Block { provider, servers }
 }
 
 /// A provider's name has lower-case letters and digits only, since `_` would end it inside a type's

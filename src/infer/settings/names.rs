@@ -18,6 +18,5 @@ pub fn free_name(provider: &Provider, wanted: &[&str]) -> String {
 pub fn is_free(provider: &Provider, name: &str) -> bool {
     !Provider::BUILT_IN_SETTINGS.contains(&name)
         && !among(name, RESERVED_SETTINGS)
-        && !provider.settings.contains_key(name)
-        && !provider.api_keys.contains_key(name)
+        && !provider.has_own_setting(name)
 }

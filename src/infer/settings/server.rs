@@ -1,15 +1,224 @@
 //! The provider's default endpoint, and the way from it to any other server.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
-use tfgen_runtime::rest::model::{Provider, Setting};
+use tfgen_runtime::rest::model::{Model, Provider, Setting};
 
 use super::names::free_name;
-use crate::spec::{Api, Server};
+use super::urls::{complete, distinction, relative, split_origin};
+use crate::catalog::entries;
+use crate::infer::operation::path_parameters;
+use crate::infer::route::is_version;
+use crate::spec::{Api, Operation, SecurityKind, Server};
 use crate::text::template_names;
 use crate::words::{abridge, snake};
 
+/// The servers of all the descriptions, as templates over the provider's settings.
+#[derive(Default)]
+pub struct Servers {
+    /// The provider's base URL or base path.
+    endpoint: String,
+    /// The setting for each variable, and its fallback.
+    variables: IndexMap<String, (String, String)>,
+    /// The name in [`Provider::servers`] of each that has a host or a variable of its own.
+    names: IndexMap<String, String>,
+}
+
+/// A token URL, as a call has it.
+pub struct TokenEndpoint {
+    pub server: Option<String>,
+    pub path: String,
+    pub query: Vec<(String, String)>,
+}
+
+impl Servers {
+    /// Makes the first description's main server the default endpoint.
+    pub(super) fn new(provider: &mut Provider, first: &Api) -> Self {
+        let mut servers = Self::default();
+        if let Some(main) = main_server(first).filter(|server| !server.url.is_empty()) {
+            servers.add_variables(provider, main);
+            servers.endpoint = servers.template(main);
+            provider.endpoint = Some(servers.endpoint.clone());
+        }
+        servers
+    }
+
+    /// Gives a setting to every other server, and to every variable of one.
+    pub(super) fn add_others(&mut self, provider: &mut Provider, api: &Api) {
+        for server in (api.operations.iter()).filter_map(|it| server_of(api, it)) {
+            self.add_variables(provider, &server);
+            self.add(provider, self.way_to(&self.template(&server)));
+        }
+        let schemes = api.security_schemes.values();
+        let flows = schemes.flat_map(|scheme| match &scheme.kind {
+            SecurityKind::OAuth2(flows) => &flows[..],
+            _ => &[],
+        });
+        for flow in flows {
+            self.add_variables(provider, &as_server(&flow.token_url));
+            self.add(provider, self.split(&flow.token_url).server);
+        }
+    }
+
+    /// Drops the servers that no call of `model` goes to, and the variables that only they had.
+    pub fn drop_unused(&self, model: &mut Model) {
+        let mut used = BTreeSet::new();
+        for entry in entries(model) {
+            let calls = entry.calls().into_iter().map(|it| it.1);
+            for call in calls.chain(entry.further_calls().into_iter().map(|it| it.1)) {
+                let poll = call.poll.iter().map(|it| &it.call);
+                for call in poll.chain([call]) {
+                    used.extend(call.server.clone());
+                    used.extend(template_names(&call.path).map(str::to_owned));
+                }
+            }
+            used.extend(
+                entry
+                    .attributes()
+                    .iter()
+                    .filter_map(|it| it.setting.clone()),
+            );
+        }
+        let provider = &mut model.provider;
+        provider.servers.retain(|name, _| used.contains(name));
+        let token_url = provider.oauth2.iter().map(|it| &it.token_url);
+        let templates = (provider.servers.values().chain(token_url)).chain([&self.endpoint]);
+        let names = templates.flat_map(|it| template_names(it));
+        let needed = BTreeSet::from_iter(names.filter_map(|it| it.split('=').next()));
+        for (setting, _) in self.variables.values() {
+            if !needed.contains(setting.as_str()) && !used.contains(setting) {
+                provider.settings.remove(setting);
+            }
+        }
+    }
+
+    /// The `server` of an operation's call.
+    pub fn of(&self, api: &Api, operation: &Operation) -> Option<String> {
+        let server = server_of(api, operation)?;
+        self.way_to(&self.template(&server))
+            .map(|it| self.named(it))
+    }
+
+    pub fn is_at_another_origin(&self, server: &Server) -> bool {
+        self.has_own_origin(&self.template(server))
+    }
+
+    /// A token URL, with the settings' names for its variables.
+    pub fn token_url(&self, url: &str) -> String {
+        self.with_settings(&as_server(url))
+    }
+
+    pub fn token_endpoint(&self, url: &str) -> TokenEndpoint {
+        let mut endpoint = self.split(url);
+        endpoint.server = endpoint.server.map(|it| self.named(it));
+        endpoint
+    }
+
+    fn add_variables(&mut self, provider: &mut Provider, server: &Server) {
+        for placeholder in template_names(&server.url).collect::<IndexSet<_>>() {
+            let own = snake(placeholder);
+            if self.variables.contains_key(&own) {
+                continue;
+            }
+            let name = free_name(provider, &[&own, &format!("api_{own}")]);
+            let variable = server.variables.iter().find(|it| it.name == placeholder);
+            let mut about = abridge(variable.map_or("", |it| &it.description), 400);
+            if about.is_empty() {
+                about = format!("Fills `{{{name}}}` in the API's default URLs.");
+            }
+            let default = variable.map(|it| it.default.clone()).unwrap_or_default();
+            let mut setting = Setting::new(&about);
+            setting.fallback = Some(default.clone()).filter(|it| !it.is_empty());
+            provider.settings.insert(name.clone(), setting);
+            self.variables.insert(own, (name, default));
+        }
+    }
+
+    /// A mere path from the endpoint needs no name.
+    fn add(&mut self, provider: &mut Provider, way: Option<String>) {
+        let is_new = |way: &String| !self.names.contains_key(way);
+        let Some(way) = way
+            .filter(|it| it.contains("://") || it.contains('{'))
+            .filter(is_new)
+        else {
+            return;
+        };
+        let (host, path) = distinction(&self.endpoint, &way);
+        let wanted = [
+            format!("{host}_endpoint"),
+            format!("{host}_{path}_endpoint"),
+        ];
+        let wanted = Vec::from_iter(
+            wanted
+                .iter()
+                .filter(|it| !it.contains("__"))
+                .map(|it| &**it),
+        );
+        let name = free_name(provider, &wanted);
+        provider.servers.insert(name.clone(), way.clone());
+        self.names.insert(way, name);
+    }
+
+    fn named(&self, way: String) -> String {
+        self.names.get(&way).cloned().unwrap_or(way)
+    }
+
+    fn template(&self, server: &Server) -> String {
+        complete(&self.with_settings(server))
+    }
+
+    /// One setting fills a variable everywhere, and each server keeps its own default.
+    fn with_settings(&self, server: &Server) -> String {
+        let mut url = server.url.clone();
+        for placeholder in template_names(&server.url).collect::<IndexSet<_>>() {
+            let Some((name, fallback)) = self.variables.get(&snake(placeholder)) else {
+                continue;
+            };
+            let own = server.variables.iter().find(|it| it.name == placeholder);
+            let filled = match own.map(|it| it.default.replace(['{', '}'], "")) {
+                Some(own) if !own.is_empty() && own != *fallback => format!("{{{name}={own}}}"),
+                _ => format!("{{{name}}}"),
+            };
+            url = url.replace(&format!("{{{placeholder}}}"), &filled);
+        }
+        url
+    }
+
+    fn has_own_origin(&self, url: &str) -> bool {
+        let origin = split_origin(url).0;
+        !origin.is_empty() && origin != split_origin(&self.endpoint).0
+    }
+
+    fn way_to(&self, url: &str) -> Option<String> {
+        match self.has_own_origin(url) {
+            true => Some(url.to_owned()),
+            false => relative(&self.endpoint, split_origin(url).1),
+        }
+    }
+
+    fn split(&self, url: &str) -> TokenEndpoint {
+        let url = self.token_url(url.split('#').next().unwrap_or(url));
+        let (url, query) = url.split_once('?').unwrap_or((&url, ""));
+        let ((origin, path), base) = (split_origin(url), split_origin(&self.endpoint).1);
+        let (server, path) = match path.strip_prefix(base).filter(|it| it.starts_with('/')) {
+            _ if self.has_own_origin(url) => (Some(origin.to_owned()), path),
+            Some(rest) => (None, rest),
+            None if path.starts_with('/') => (relative(&self.endpoint, ""), path),
+            None => (None, path),
+        };
+        TokenEndpoint {
+            server,
+            path: format!("/{}", path.trim_start_matches('/')),
+            query: form_urlencoded::parse(query.as_bytes())
+                .into_owned()
+                .collect(),
+        }
+    }
+}
+
 /// The description's main server. Where it has none, the one that most operations name.
-pub fn main_server(api: &Api) -> Option<&Server> {
+fn main_server(api: &Api) -> Option<&Server> {
     if let Some(server) = api.servers.first() {
         return Some(server);
     }
@@ -23,98 +232,47 @@ pub fn main_server(api: &Api) -> Option<&Server> {
     Some(majority[0])
 }
 
-/// Makes a server the default endpoint, with a setting for each of its variables.
-pub(super) fn set_endpoint(provider: &mut Provider, server: &Server) {
-    let mut url = complete(&server.url);
-    for placeholder in template_names(&server.url).collect::<IndexSet<_>>() {
-        let own = snake(placeholder);
-        let name = free_name(provider, &[&own, &format!("api_{own}")]);
-        url = url.replace(&format!("{{{placeholder}}}"), &format!("{{{name}}}"));
-        let variable = server.variables.iter().find(|it| it.name == placeholder);
-        let mut about = abridge(variable.map_or("", |it| &it.description), 400);
-        if about.is_empty() {
-            about = format!("Fills `{{{name}}}` in the default endpoint.");
-        }
-        let mut setting = Setting::new(&about);
-        setting.fallback = variable
-            .map(|it| it.default.clone())
-            .filter(|it| !it.is_empty());
-        provider.settings.insert(name, setting);
-    }
-    provider.endpoint = Some(url);
+/// An operation's server, less a version at its end that the path starts with too.
+fn server_of(api: &Api, operation: &Operation) -> Option<Server> {
+    let mut server = operation.servers.first().or(api.servers.first())?.clone();
+    let base = split_origin(&server.url).1;
+    let mut ends = base.match_indices('/').map(|(at, _)| &base[at..]);
+    let repeated = ends.find(|end| is_repeated(api, operation, &server, end));
+    let length = server.url.len() - repeated.map_or(0, str::len);
+    server.url.truncate(length);
+    Some(server)
 }
 
-/// A server's URL with a scheme if it has a host, and else with a leading slash.
-fn complete(url: &str) -> String {
-    let start = url.split('/').next().unwrap_or_default();
-    if url.starts_with("//") {
-        format!("https:{url}")
-    } else if url.contains("://") || url.starts_with(['/', '{']) {
-        url.into()
-    } else if start.contains('.') && !start.starts_with('.') {
-        format!("https://{url}")
-    } else {
-        format!("/{}", url.trim_start_matches(['.', '/']))
-    }
-}
-
-pub fn is_at_another_origin(endpoint: &str, server: &Server) -> bool {
-    let origin = split_origin(&server.url).0;
-    !origin.is_empty() && origin != split_origin(endpoint).0
-}
-
-/// A call's `server`, for an operation at this one.
-pub fn server_from(endpoint: &str, server: &Server) -> Option<String> {
-    if !is_at_another_origin(endpoint, server) {
-        return relative(endpoint, split_origin(&server.url).1);
-    }
-    let mut url = server.url.clone();
-    for variable in &server.variables {
-        url = url.replace(&format!("{{{}}}", variable.name), &variable.default);
-    }
-    Some(url)
-}
-
-/// A token URL as a call's server and path.
-pub fn split_url(endpoint: &str, url: &str) -> (Option<String>, String) {
-    let (origin, path) = split_origin(url.split(['?', '#']).next().unwrap_or(url));
-    let path = path.replace(['{', '}'], "");
-    let (own, base) = split_origin(endpoint);
-    if !origin.is_empty() && origin != own {
-        return (
-            Some(origin.into()),
-            format!("/{}", path.trim_start_matches('/')),
-        );
-    }
-    match path.strip_prefix(base).filter(|rest| rest.starts_with('/')) {
-        Some(rest) => (None, rest.into()),
-        None if path.starts_with('/') => (relative(endpoint, ""), path),
-        None => (None, format!("/{path}")),
-    }
-}
-
-/// A URL's origin, which is empty for a bare path, and its path.
-fn split_origin(url: &str) -> (&str, &str) {
-    let host = match url.find("//") {
-        Some(slashes) => slashes + 2,
-        None if url.starts_with('{') => 0,
-        None => return ("", url),
+/// Whether an operation's path starts with the `end` of a server's URL, whose last segment is a version.
+fn is_repeated(api: &Api, operation: &Operation, server: &Server, end: &str) -> bool {
+    let default = |segment: &str| {
+        let mut variables = server.variables.iter();
+        let variable = variables.find(|it| segment == format!("{{{}}}", it.name));
+        variable.map_or(segment, |it| &it.default).to_owned()
     };
-    url.split_at(url[host..].find('/').map_or(url.len(), |at| host + at))
+    let end = Vec::from_iter(end.split('/').map(default));
+    let can_be = |segment: &str, value: &String| {
+        let mut parameters = path_parameters(operation).into_iter();
+        let parameter = parameters.find(|it| segment == format!("{{{}}}", it.name));
+        let schema = parameter.map(|it| &api.schemas[it.schema]);
+        let mut values = schema
+            .into_iter()
+            .flat_map(|it| it.values.iter().chain(&it.default));
+        segment == value || values.any(|it| it == value)
+    };
+    let start = Vec::from_iter(operation.path.split('/').take(end.len()));
+    end.last().is_some_and(|it| is_version(it))
+        && start.len() == end.len()
+        && start
+            .iter()
+            .zip(&end)
+            .all(|(segment, it)| can_be(segment, it))
 }
 
-/// The way from the endpoint to a path on its origin.
-fn relative(endpoint: &str, path: &str) -> Option<String> {
-    let parts = |path| {
-        str::split(path, '/')
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-    };
-    let (from, to) = (parts(split_origin(endpoint).1), parts(path));
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    match (from.len() - shared, to[shared..].join("/")) {
-        (0, rest) if rest.is_empty() => None,
-        (0, rest) => Some(format!("/{rest}")),
-        (up, rest) => Some(format!("{}{rest}", "../".repeat(up))),
+/// Another tool's `{{variable}}` is a variable too.
+fn as_server(token_url: &str) -> Server {
+    Server {
+        url: token_url.replace("{{", "{").replace("}}", "}"),
+        variables: Vec::new(),
     }
 }

@@ -72,7 +72,12 @@ fn toggle(key: &str) -> Option<Toggle> {
 /// The call with each placeholder named after its source, since its own name is never sent.
 pub(super) fn without_params(mut call: Call) -> Call {
     let params = std::mem::take(&mut call.params);
-    let others = call.query.values_mut().chain(call.headers.values_mut());
+    for (name, source) in &params {
+        let style = call.styles.remove(&format!("path.{name}"));
+        (call.styles).extend(style.map(|it| (format!("path.{source}"), it)));
+    }
+    let others = [&mut call.query, &mut call.headers, &mut call.cookies];
+    let others = others.into_iter().flat_map(|it| it.values_mut());
     for text in others.chain(&mut call.server).chain([&mut call.path]) {
         *text = respell(&Template::bound(text, &params), |it| &it.source);
     }

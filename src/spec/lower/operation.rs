@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use openapiv3 as v3;
 use serde_json::{Map, Value};
 
-use super::parts::{example_text, schema_id};
+use super::parts::{example_text, extension, schema_id};
 use super::{links, parameter};
 use crate::spec::node::{Flaw, Node};
-use crate::spec::normalise::{Normaliser, servers};
+use crate::spec::normalise::{ENCODING, Normaliser, servers};
 use crate::spec::{Body, Content, Method, Operation, Response, Status, template};
 use crate::text::template_names;
 
@@ -26,7 +26,6 @@ pub(super) fn lower<'a>(
     }
     let parsed: v3::Operation = serde_json::from_value(normaliser.operation(item, &node)?)
         .map_err(|error| node.flaw(error.to_string()))?;
-    let security = parsed.security.into_iter().flatten();
     Ok(Operation {
         method,
         key: key.into(),
@@ -40,7 +39,7 @@ pub(super) fn lower<'a>(
         body: parsed.request_body.and_then(body),
         responses: responses(parsed.responses),
         links: links::all(&node),
-        security: security.map(|it| it.into_keys().collect()).collect(),
+        security: parsed.security.unwrap_or_default(),
         is_public: is_public(&node),
         servers: servers(node.or(item, "servers")),
         place: node.place,
@@ -87,9 +86,18 @@ fn responses(all: v3::Responses) -> Vec<Response> {
 
 fn content(all: IndexMap<String, v3::MediaType>) -> Vec<Content> {
     let lower = |(media_type, media): (String, v3::MediaType)| {
-        let essence = media_type.split(';').next().unwrap_or_default();
+        let mut parts = media_type.split(';');
+        let essence = parts.next().unwrap_or_default();
+        let parameter = |(name, value): (&str, &str)| {
+            format!("{}={}", name.trim().to_ascii_lowercase(), value.trim())
+        };
         Content {
             media_type: essence.trim().to_ascii_lowercase(),
+            parameters: parts
+                .filter_map(|it| it.split_once('='))
+                .map(parameter)
+                .collect(),
+            encoding: extension(&media.extensions, ENCODING).unwrap_or_default(),
             schema: media.schema.and_then(schema_id),
             example_text: example_text(media.example),
         }

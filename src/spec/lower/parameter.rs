@@ -3,10 +3,10 @@
 use openapiv3 as v3;
 use serde_json::Value;
 
-use super::parts::{example_text, schema_id};
-use crate::spec::normalise::Normaliser;
+use super::parts::{example_text, extension, schema_id};
+use crate::spec::normalise::{Normaliser, SPELLING};
 use crate::spec::template::query_of_key;
-use crate::spec::{Location, Parameter, Schema, Type};
+use crate::spec::{Location, Parameter, Schema, Spelling, Style, Type};
 use crate::text::template_names;
 
 /// The template decides which path parameters exist, and a query in the key adds required ones.
@@ -55,7 +55,10 @@ fn undeclared(
         description: String::new(),
         required: true,
         deprecated: false,
-        separator: None,
+        spelling: Spelling::of(match location {
+            Location::Path => Style::Simple,
+            _ => Style::Form,
+        }),
         schema: normaliser.add_schema(schema),
         example: None,
     }
@@ -63,15 +66,11 @@ fn undeclared(
 
 fn lower(parameter: v3::ReferenceOr<v3::Parameter>) -> Option<Parameter> {
     let parameter = parameter.into_item()?;
-    let (location, separator) = match &parameter {
-        v3::Parameter::Path { .. } => (Location::Path, ','),
-        v3::Parameter::Header { .. } => (Location::Header, ','),
-        v3::Parameter::Cookie { .. } => (Location::Cookie, ','),
-        v3::Parameter::Query { style, .. } => match style {
-            v3::QueryStyle::SpaceDelimited => (Location::Query, ' '),
-            v3::QueryStyle::PipeDelimited => (Location::Query, '|'),
-            _ => (Location::Query, ','),
-        },
+    let location = match &parameter {
+        v3::Parameter::Path { .. } => Location::Path,
+        v3::Parameter::Header { .. } => Location::Header,
+        v3::Parameter::Cookie { .. } => Location::Cookie,
+        v3::Parameter::Query { .. } => Location::Query,
     };
     let data = parameter.parameter_data();
     let v3::ParameterSchemaOrContent::Schema(schema) = data.format else {
@@ -83,7 +82,7 @@ fn lower(parameter: v3::ReferenceOr<v3::Parameter>) -> Option<Parameter> {
         description: data.description.unwrap_or_default(),
         required: data.required,
         deprecated: data.deprecated.unwrap_or_default(),
-        separator: (data.explode != Some(true)).then_some(separator),
+        spelling: extension(&data.extensions, SPELLING)?,
         schema: schema_id(schema)?,
         example: example_text(data.example).and_then(|text| text.parse().ok()),
     })

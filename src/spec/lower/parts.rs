@@ -1,6 +1,8 @@
 //! What the description's root, operations and parameters have in common.
 
+use indexmap::IndexMap;
 use openapiv3 as v3;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::spec::SchemaId;
@@ -36,4 +38,12 @@ pub(super) fn example_text(example: Option<Value>) -> Option<String> {
         Value::String(text) => Some(text),
         _ => None,
     }
+}
+
+/// What the normaliser left under an extension's name.
+pub(super) fn extension<T: DeserializeOwned>(
+    all: &IndexMap<String, Value>,
+    name: &str,
+) -> Option<T> {
+    T::deserialize(all.get(name)?).ok()
 }

@@ -9,9 +9,11 @@ mod operation;
 mod parameter;
 mod root;
 mod schema;
+mod spelling;
 mod swagger;
 mod tree;
 mod types;
 
 pub(super) use normaliser::Normaliser;
 pub(super) use root::{root_servers, security_scheme, servers};
+pub use spelling::{ENCODING, SPELLING};

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::spelling::{self, ENCODING};
 use super::tree::{declared_schema, example_of, object, request_body};
 use super::{Normaliser, parameter, swagger};
 use crate::spec::node::{Flaw, Node, texts};
@@ -44,7 +45,11 @@ impl<'a> Normaliser<'a> {
         let media = |(media_type, media): (&'a str, Node<'a>)| {
             let media = media.resolve().unwrap_or(media);
             let (schema, example) = (self.schema_of(&media), example_of(&media));
-            let media = object([("schema", schema), ("example", example)]);
+            let media = object([
+                ("schema", schema),
+                ("example", example),
+                (ENCODING, spelling::of_fields(&media)),
+            ]);
             (media_type, media)
         };
         owner.entries_of("content").into_iter().map(media).collect()
@@ -97,9 +102,10 @@ impl<'a> Normaliser<'a> {
     }
 }
 
-/// The alternatives under `security`, without their scopes.
+/// The alternatives under `security`.
 fn security(owner: &Node) -> Value {
-    let schemes = |needed: &Node| Value::from_iter(needed.entries().map(|it| (it.0, json!([]))));
+    let scopes = |(scheme, scopes): (&str, Node)| (scheme.to_owned(), texts(scopes.value));
+    let schemes = |needed: &Node| Value::from_iter(needed.entries().map(scopes));
     owner.elements_of("security").iter().map(schemes).collect()
 }
 

@@ -1,11 +1,11 @@
 //! An operation's parameters as OpenAPI 3.0 trees.
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Normaliser;
+use super::spelling::{self, SPELLING};
 use super::tree::{declared_schema, example_of, object, schema_reference};
-use crate::spec::dialect::Dialect;
 use crate::spec::node::{Flaw, Node};
 use crate::spec::{Schema, Type};
 
@@ -48,9 +48,7 @@ pub(super) fn tree<'a>(
         None if parameter.get("type").is_some() => normaliser.schema(parameter),
         None => normaliser.add_schema(Schema::of_type(Type::String)),
     };
-    let (style, explode) = (location == "query")
-        .then(|| query_style(normaliser.dialect, parameter))
-        .unzip();
+    let spelling = spelling::of_parameter(normaliser.dialect, location, parameter);
     let is_required = location == "path" || parameter.flag("required");
     object([
         ("in", location.into()),
@@ -60,27 +58,8 @@ pub(super) fn tree<'a>(
         ("deprecated", parameter.flag("deprecated").into()),
         ("schema", schema_reference(schema)),
         ("example", example_of(parameter)),
-        ("style", style.into()),
-        ("explode", explode.into()),
+        (SPELLING, json!(spelling)),
     ])
-}
-
-/// A query parameter's `style` and `explode`.
-fn query_style(dialect: Dialect, parameter: &Node) -> (&'static str, bool) {
-    let stated = parameter
-        .text("style")
-        .or_else(|| parameter.text("collectionFormat"));
-    let (style, explodes_by_default) = match stated.as_deref() {
-        Some("spaceDelimited" | "ssv") => ("spaceDelimited", false),
-        Some("pipeDelimited" | "pipes") => ("pipeDelimited", false),
-        Some("deepObject") => ("deepObject", true),
-        Some("multi") => ("form", true),
-        _ => ("form", dialect == Dialect::OpenApi3),
-    };
-    match parameter.get("explode") {
-        Some(_) => (style, parameter.flag("explode")),
-        None => (style, explodes_by_default),
-    }
 }
 
 fn key(parameter: &Node) -> Result<Key, Flaw> {

@@ -1,8 +1,9 @@
 //! Swagger 2.0's bodies, which it writes as parameters, as OpenAPI 3.0's `content`.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Normaliser;
+use super::spelling::{self, ENCODING};
 use super::tree::{example_text, object, request_body, schema_reference};
 use crate::spec::node::{Node, texts};
 use crate::spec::{Schema, Type};
@@ -32,14 +33,17 @@ pub(super) fn form<'a>(
         "application/x-www-form-urlencoded"
     };
     let mut schema = Schema::of_type(Type::Object);
+    let mut encoding = Map::new();
     for (name, field) in fields {
+        encoding.extend(spelling::of_form_data(&field).map(|it| (name.clone(), it)));
         if field.flag("required") {
             schema.required.push(name.clone());
         }
         schema.properties.insert(name, normaliser.schema(&field));
     }
     let required = !schema.required.is_empty();
-    let media = object([("schema", schema_reference(normaliser.add_schema(schema)))]);
+    let schema = schema_reference(normaliser.add_schema(schema));
+    let media = object([("schema", schema), (ENCODING, encoding.into())]);
     request_body(required, object([(media_type, media)]))
 }
 

@@ -17,7 +17,7 @@ const GENERATOR: &str = "text words document source report disk catalog \
     inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 const REST: &str = "model vocabulary code sync time resolved codec scanner modes validate upgrade reconcile \
-    settings http run client session custom schema \
+    settings http signer run client session custom schema \
     stateless action data_source ephemeral resource provider";
 
 /// What a module never names, though the order would allow it.

@@ -66,6 +66,12 @@ impl Request {
         self.0.body.get_or_insert(Json::Null)
     }
 
+    /// Makes the body these bytes, as they are.
+    pub fn set_bytes(&mut self, media_type: &str, bytes: impl Into<Vec<u8>>) -> Result<()> {
+        (self.0.body, self.0.bytes) = (None, Some(bytes.into()));
+        self.set_header("content-type", media_type)
+    }
+
     /// Sends it with the provider's credentials, retries and rate limit. No hook sees it.
     pub async fn send(self, context: &Context<Client>) -> Result<Response> {
         let root = Node::default();
@@ -125,6 +131,11 @@ impl Response {
     /// The body, if it is anything but JSON.
     pub fn text(&self) -> Option<&str> {
         self.inner.text.as_deref()
+    }
+
+    /// The body as it came, but for any compression.
+    pub fn bytes(&self) -> &[u8] {
+        &self.inner.bytes
     }
 
     /// The body, to change. From then on it counts as JSON.

@@ -1,6 +1,9 @@
 //! Builds a request from a call and the values of its attributes.
 
-use super::request::append_query;
+use super::format::Format;
+use super::request::{Access, append_query};
+use super::style::Escaping;
+use super::template::Parameters;
 use super::{Connection, Failure, Request, Sources, body};
 use crate::rest::codec::{Writing, encode, text};
 use crate::rest::reconcile::request::Entry;
@@ -14,21 +17,24 @@ pub(crate) fn build(
     sources: Sources<'_>,
     mut entries: Vec<Entry>,
 ) -> Result<Request, Failure> {
+    let parameters = Parameters {
+        call,
+        root,
+        sources,
+    };
     let server = call.server.as_ref().and_then(|it| sources.fill(it));
-    let mut url = connection.url(server.as_deref(), &sources.path(call)?)?;
-    let query = call.query.iter();
-    let mut query = Vec::from_iter(query.flat_map(|(name, it)| sources.query(name, it)));
+    let mut url = (connection.addresses).url(server.as_deref(), &parameters.path()?)?;
+    let mut query = parameters.query()?;
     if let Some(Parameter::Query(name)) = &call.mask {
-        query.push((name.clone(), body::mask(&entries)));
+        query.push(Escaping::Url.pair(name, &body::mask(&entries)));
     }
     append_query(&mut url, &query);
 
     let mut request = Request::to(call.model.method, url);
-    for (name, template) in &call.headers {
-        if let Some(value) = sources.fill(template) {
-            request.set_header(name, &value)?;
-        }
+    for (name, value) in parameters.headers()? {
+        request.set_header(&name, &value)?;
     }
+    request.add_cookies(&parameters.cookies()?)?;
     if let Some(name) = &call.model.idempotency_header {
         request.set_header(name, &random_uuid())?;
     }
@@ -37,9 +43,9 @@ pub(crate) fn build(
     }
     Ok(Request {
         body: body::assemble(call, &entries),
-        encoding: call.model.encoding,
-        content_type: call.model.content_type.clone(),
-        anonymous: call.model.anonymous,
+        format: Format::of(&call.model),
+        accept: call.model.accept.clone(),
+        access: Access::of(&call.model),
         ..request
     })
 }

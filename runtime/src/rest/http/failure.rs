@@ -1,6 +1,6 @@
 //! What went wrong with a call, in words that hold no secret.
 
-use super::{Response, quote};
+use super::{Busy, Response, quote};
 use crate::Diagnostic;
 use crate::rest::resolved::Node;
 use crate::rest::scanner::Scanner;
@@ -19,6 +19,8 @@ pub(crate) struct Failure {
     pub in_doubt: bool,
     /// No answer came, and one may if the request is sent again.
     pub is_retryable: bool,
+    /// The server has other work to finish first.
+    pub busy: Option<Busy>,
     pub cause: Cause,
     /// One of [`crate::rest::code`].
     pub code: Option<&'static str>,
@@ -98,6 +100,7 @@ impl Failure {
         };
         let mut failure = Self::new(summary.trim_end(), quote(response, scanner, root));
         (failure.status, failure.in_doubt) = (Some(*status), response.leaves_doubt());
+        failure.busy = Busy::of(response);
         match status {
             _ if response.foreign => failure.note(&format!(
                 "The request led to {}, and credentials are never sent to another origin. If the \

@@ -1,4 +1,4 @@
-//! The real transport: one pooled HTTP client, with its timeout, proxy and certificates.
+//! The real transport: one pooled HTTP client, with its timeout and proxy.
 
 use std::error::Error;
 use std::sync::OnceLock;
@@ -6,28 +6,27 @@ use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
 use reqwest::redirect::Policy;
-use reqwest::{Certificate, Client, ClientBuilder, Identity, Proxy};
+use reqwest::{Client, Proxy};
 
 use super::Failure;
+use super::tls::Tls;
 use super::transport::{Received, Transport};
+use crate::Result;
 use crate::rest::model::Provider;
-use crate::rest::settings::{Settings, invalid};
+use crate::rest::settings::Settings;
 use crate::rest::time;
-use crate::{Result, log};
 
 /// Servers commonly drop a connection after five idle seconds, and a create that met such a
 /// connection could not be repeated.
 const IDLE: Duration = Duration::from_secs(4);
-/// The largest answer that is read.
+/// The largest answer that is read, after any decompression.
 const MAX_BODY: usize = 64 << 20;
-const PEM: &str = "PEM text, or the path of a PEM file";
 
 pub(crate) struct Network {
     user_agent: String,
     timeout: Duration,
     proxy: Option<Proxy>,
-    roots: Vec<Certificate>,
-    identity: Option<Identity>,
+    tls: Tls,
     /// Loading the system's certificates takes longer than the rest of start-up.
     secure: OnceLock<Result<Client>>,
     plain: OnceLock<Result<Client>>,
@@ -70,12 +69,6 @@ impl Transport for Network {
 
 impl Network {
     pub fn new(provider: &Provider, version: &str, settings: &Settings) -> Result<Self> {
-        let identity = client_identity(settings)?;
-        let roots = settings.parsed("ca_certificate", PEM, |text| {
-            Certificate::from_pem_bundle(&pem(text)?)
-                .ok()
-                .filter(|roots| !roots.is_empty())
-        })?;
         let expected = "a duration such as `90s`";
         let timeout = settings.parsed("request_timeout", expected, time::duration)?;
         Ok(Self {
@@ -86,8 +79,7 @@ impl Network {
             ),
             timeout: timeout.unwrap_or(Duration::from_secs(60)),
             proxy: settings.parsed("proxy", "a proxy's URL", |text| Proxy::all(text).ok())?,
-            roots: roots.unwrap_or_default(),
-            identity,
+            tls: Tls::new(settings)?,
             secure: OnceLock::new(),
             plain: OnceLock::new(),
         })
@@ -95,15 +87,16 @@ impl Network {
 
     /// Only a `secure` client loads the system's certificates.
     fn build(&self, secure: bool) -> Result<Client> {
-        if secure {
-            match self.builder().tls_certs_merge(self.roots.clone()).build() {
-                Ok(client) => return Ok(client),
-                Err(error) => log::warn(format_args!(
-                    "the system's certificates cannot be used: {error:?}"
-                )),
-            }
+        let mut builder = Client::builder()
+            .user_agent(&self.user_agent)
+            .redirect(Policy::none())
+            .timeout(self.timeout)
+            .pool_idle_timeout(IDLE)
+            .tls_backend_preconfigured(self.tls.config(secure)?);
+        if let Some(proxy) = &self.proxy {
+            builder = builder.proxy(proxy.clone());
         }
-        Ok(self.builder().tls_certs_only(self.roots.clone()).build()?)
+        Ok(builder.build()?)
     }
 
     fn unanswered(&self, summary: &str, origin: &str, error: reqwest::Error) -> Failure {
@@ -138,21 +131,6 @@ impl Network {
             ..Failure::new(summary, detail)
         }
     }
-
-    fn builder(&self) -> ClientBuilder {
-        let mut builder = Client::builder()
-            .user_agent(&self.user_agent)
-            .redirect(Policy::none())
-            .timeout(self.timeout)
-            .pool_idle_timeout(IDLE);
-        if let Some(proxy) = &self.proxy {
-            builder = builder.proxy(proxy.clone());
-        }
-        if let Some(identity) = &self.identity {
-            builder = builder.identity(identity.clone());
-        }
-        builder
-    }
 }
 
 /// An I/O error does not give the error that it wraps as its source.
@@ -161,25 +139,4 @@ fn cause_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'st
         Some(wrapped) => Some(wrapped),
         None => error.source(),
     }
-}
-
-fn client_identity(settings: &Settings) -> Result<Option<Identity>> {
-    let certificate = settings.parsed("client_certificate", PEM, pem)?;
-    let key = settings.parsed("client_key", PEM, pem)?;
-    if certificate.is_none() && key.is_none() {
-        return Ok(None);
-    }
-    let both = [certificate.unwrap_or_default(), key.unwrap_or_default()].join(&b'\n');
-    let expected = "a PEM certificate, with its key in `client_key`";
-    let identity =
-        Identity::from_pem(&both).map_err(|_| invalid("client_certificate", expected))?;
-    Ok(Some(identity))
-}
-
-/// A setting's own text if that is PEM, or else the file that it names.
-fn pem(text: &str) -> Option<Vec<u8>> {
-    if text.contains("-----BEGIN") {
-        return Some(text.into());
-    }
-    std::fs::read(text).ok()
 }

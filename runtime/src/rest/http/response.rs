@@ -2,10 +2,13 @@
 
 use std::time::{Duration, SystemTime};
 
+use hyper::body::Bytes;
 use reqwest::Url;
 use reqwest::header::HeaderMap;
 use serde_json::Value as Json;
 
+use super::Request;
+use super::transport::Received;
 use crate::rest::resolved::Field;
 use crate::rest::time;
 
@@ -30,9 +33,46 @@ pub(crate) struct Response {
     pub json: Json,
     /// The body, if it is anything else.
     pub text: Option<String>,
+    /// The body as it came, but for any compression.
+    pub bytes: Bytes,
 }
 
 impl Response {
+    /// The answer to `request`, with its body read in the charset that it declares.
+    pub(super) async fn new(request: &Request, received: Received, now: SystemTime) -> Self {
+        let bytes = Bytes::from(received.body);
+        let mut whole = hyper::Response::new(bytes.clone());
+        whole.headers_mut().clone_from(&received.headers);
+        let text = reqwest::Response::from(whole).text().await;
+        let (json, text) = match text.unwrap_or_default() {
+            text if text.trim().is_empty() => (Json::Null, None),
+            text => serde_json::from_str(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
+        };
+        Self {
+            label: request.label(),
+            url: request.url.clone(),
+            foreign: request.is_foreign(),
+            follows_doubt: false,
+            has_failed: false,
+            received: now,
+            status: received.status,
+            headers: received.headers,
+            json,
+            text,
+            bytes,
+        }
+    }
+
+    /// Takes a form for the object that it spells, as some token endpoints answer with one.
+    pub fn read_as_form(&mut self) {
+        let is_form = |text: &String| text.contains('=') && !text.trim().contains([' ', '<', '\n']);
+        if let Some(text) = self.text.take_if(|text| is_form(text)) {
+            let mut url = self.url.clone();
+            url.set_query(Some(text.trim()));
+            self.json = url.query_pairs().collect();
+        }
+    }
+
     /// Whether the server may have acted on the request, though this is no success.
     pub fn leaves_doubt(&self) -> bool {
         let is_unexplained = self.has_failed && self.is_web_page();
@@ -65,11 +105,10 @@ impl Response {
         !self.foreign && (matches!(self.status, 404 | 410) || listed)
     }
 
-    /// Whether the same request could get a better answer later, after this many `tries`.
+    /// Whether the same request could get a better answer after a failure in passing, and this many
+    /// `tries`.
     pub fn is_retryable(&self, repeatable: bool, tries: u32) -> bool {
         match self.status {
-            429 => true,
-            403 => self.retry_after().is_some(),
             408 | 502..=504 => repeatable,
             // Many servers answer a bad request so, and would again.
             500 => repeatable && tries < 2,
@@ -97,7 +136,11 @@ impl Response {
     }
 
     pub fn retry_after(&self) -> Option<Duration> {
-        let text = self.header("retry-after")?;
+        let exact =
+            (self.header("retry-after-ms")).and_then(|it| time::duration(&format!("{it}ms")));
+        let Some(text) = self.header("retry-after").filter(|_| exact.is_none()) else {
+            return exact;
+        };
         time::duration(text).or_else(|| {
             let now = self.date().unwrap_or(self.received);
             let then = httpdate::parse_http_date(text).ok()?;

@@ -1,10 +1,13 @@
-//! Fills the templates of paths, queries and headers. A value is only ever text in them.
+//! Fills the templates of paths, queries, headers and cookies. A value is only ever text in them.
+
+use serde_json::Value as Json;
 
 use super::Failure;
-use super::body::{escape, flatten};
+use super::style::{Escaping, Pair, Styled, flattened};
 use crate::Value;
-use crate::rest::codec::text;
-use crate::rest::resolved::{Call, Part, Template, WRITE_ONLY};
+use crate::rest::codec::{Writing, encode, is_blank_json, scalar_text, text};
+use crate::rest::model::Style;
+use crate::rest::resolved::{Call, Node, Part, Placeholder, Template, WRITE_ONLY};
 use crate::rest::settings::Settings;
 
 /// Where placeholders get their values.
@@ -14,7 +17,15 @@ pub(crate) struct Sources<'a> {
     pub settings: &'a Settings,
 }
 
-impl Sources<'_> {
+impl<'a> Sources<'a> {
+    pub(super) fn of_settings(settings: &'a Settings) -> Self {
+        let attributes = &Value::Null;
+        Self {
+            attributes,
+            settings,
+        }
+    }
+
     /// The attribute of this name, or else the setting.
     pub(super) fn get(self, name: &str) -> Value {
         match self.attributes.as_map() {
@@ -36,48 +47,147 @@ impl Sources<'_> {
         let filled = template.fill(|it| joined(&self.get(&it.source)).ok_or(()));
         filled.ok()
     }
+}
 
-    /// A call's path, in which no value can change the route.
-    pub(super) fn path(self, call: &Call) -> Result<String, Failure> {
-        call.path.fill(|it| {
-            let value = joined(&self.get(&it.source)).unwrap_or_default();
-            let segments = segments(&value, it.starred);
-            Ok(segments
-                .ok_or_else(|| unaddressable(&it.source, call))?
-                .join("/"))
+/// The path and parameters of one call.
+#[derive(Clone, Copy)]
+pub(super) struct Parameters<'a> {
+    pub call: &'a Call,
+    /// It knows the API's names for what lies in an object.
+    pub root: &'a Node,
+    pub sources: Sources<'a>,
+}
+
+impl Parameters<'_> {
+    /// The path, in which no value can change the route.
+    pub fn path(self) -> Result<String, Failure> {
+        self.call.path.fill(|it| {
+            let style = self.call.style("path", &it.name);
+            let json = self.json(it, style).filter(is_addressable);
+            let json = json.ok_or_else(|| unaddressable(&it.source, self.call))?;
+            match scalar_text(&json).filter(|_| it.starred) {
+                Some(text) => segments(&text).ok_or_else(|| unaddressable(&it.source, self.call)),
+                None => styled(&it.name, &json, style.unwrap_or_default(), Escaping::Url).text(),
+            }
         })
     }
 
-    /// The pairs that one query parameter gives.
-    pub(super) fn query(self, name: &str, template: &Template) -> Vec<(String, String)> {
-        if let [Part::Placeholder(only)] = &template.parts[..] {
-            let value = self.get(&only.source);
-            if value.as_map().is_some() || (only.starred && value.as_list().is_some()) {
-                let mut pairs = Vec::new();
-                flatten(name, &value.to_json(), false, &mut pairs);
-                pairs.retain(|(_, value)| !value.is_empty());
-                return pairs;
+    pub fn query(self) -> Result<Vec<Pair>, Failure> {
+        self.pairs("query", &self.call.query, Escaping::Url)
+    }
+
+    pub fn cookies(self) -> Result<Vec<Pair>, Failure> {
+        self.pairs("cookie", &self.call.cookies, Escaping::Cookie)
+    }
+
+    pub fn headers(self) -> Result<Vec<Pair>, Failure> {
+        let mut headers = Vec::new();
+        for (name, template) in &self.call.headers {
+            let style = self.call.style("header", name);
+            if let Some(json) = self.value(template, style) {
+                let value = styled(name, &json, style.unwrap_or_default(), Escaping::None);
+                headers.push((name.clone(), value.text()?));
             }
         }
-        Vec::from_iter(self.fill(template).map(|value| (name.to_owned(), value)))
+        Ok(headers)
+    }
+
+    fn pairs(
+        self,
+        place: &str,
+        templates: &[(String, Template)],
+        escaping: Escaping,
+    ) -> Result<Vec<Pair>, Failure> {
+        let mut pairs = Vec::new();
+        for (name, template) in templates {
+            let style = self.call.style(place, name);
+            let Some(json) = self.value(template, style) else {
+                continue;
+            };
+            let repeats = template.placeholders().any(|it| it.starred);
+            let is_spread = match style {
+                None => json.is_object() || repeats,
+                Some(style) => matches!(style, Style::FormExploded | Style::DeepObject),
+            };
+            match style {
+                // It has no element to repeat the name for.
+                _ if is_spread && scalar_text(&json).is_none() && is_blank_json(&json) => {}
+                None if is_spread => pairs.extend(flattened(name, &json, false, escaping)),
+                _ => {
+                    pairs.extend(styled(name, &json, style.unwrap_or_default(), escaping).pairs()?)
+                }
+            }
+        }
+        Ok(pairs)
+    }
+
+    /// A lone placeholder keeps its structure, and anything else is text.
+    fn value(self, template: &Template, style: Option<Style>) -> Option<Json> {
+        match &template.parts[..] {
+            [Part::Placeholder(only)] => self.json(only, style),
+            _ => self.sources.fill(template).map(Json::from),
+        }
+    }
+
+    fn json(self, placeholder: &Placeholder, style: Option<Style>) -> Option<Json> {
+        let value = self.sources.get(&placeholder.source);
+        if let Some(text) = text(&value).filter(|_| style != Some(Style::Json)) {
+            return Some(text.into());
+        }
+        let mut json = match self.root.child(&placeholder.source) {
+            _ if value.is_null() || value.is_unknown() => return None,
+            Some(node) => encode(node.shape(), &value, Writing::Create),
+            None => value.to_json(),
+        };
+        if style != Some(Style::Json) {
+            drop_nulls(&mut json);
+        }
+        Some(json)
     }
 }
 
-/// A value as escaped segments of a path, unless it could change the route.
-fn segments(value: &str, starred: bool) -> Option<Vec<String>> {
-    let segments = if starred {
-        value.trim_end_matches('/').split('/').collect()
-    } else {
-        vec![value]
-    };
-    // Servers and URL parsers resolve dots even when they are escaped.
-    let climbs = value
-        .split(['/', '\\'])
-        .any(|part| matches!(part, "." | ".."));
-    if climbs || segments.contains(&"") {
-        return None;
+fn styled<'a>(name: &'a str, json: &'a Json, style: Style, escaping: Escaping) -> Styled<'a> {
+    Styled {
+        name,
+        json,
+        style,
+        escaping,
     }
-    Some(segments.into_iter().map(escape).collect())
+}
+
+fn drop_nulls(json: &mut Json) {
+    match json {
+        Json::Array(elements) => {
+            elements.retain(|it| !it.is_null());
+            elements.iter_mut().for_each(drop_nulls);
+        }
+        Json::Object(entries) => {
+            entries.retain(|_, it| !it.is_null());
+            entries.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
+}
+
+/// Servers and URL parsers resolve dots even when they are escaped.
+fn is_addressable(json: &Json) -> bool {
+    let stays = |text: &str| !text.split(['/', '\\']).any(|it| matches!(it, "." | ".."));
+    match json {
+        Json::String(text) => !text.is_empty() && stays(text),
+        Json::Array(elements) => !elements.is_empty() && elements.iter().all(is_addressable),
+        Json::Object(entries) => {
+            let is_fit = |(key, it): (&String, &Json)| stays(key) && is_addressable(it);
+            !entries.is_empty() && entries.iter().all(is_fit)
+        }
+        _ => true,
+    }
+}
+
+/// A value as escaped segments of a path, unless one of them is empty.
+fn segments(value: &str) -> Option<String> {
+    let segments = value.trim_end_matches('/').split('/');
+    let escaped = segments.map(|it| (!it.is_empty()).then(|| Escaping::Url.apply(it)));
+    Some(escaped.collect::<Option<Vec<_>>>()?.join("/"))
 }
 
 fn unaddressable(name: &str, call: &Call) -> Failure {
@@ -105,7 +215,13 @@ mod tests {
             attributes: &Value::object([("id", value)]),
             settings: &Settings::default(),
         };
-        sources.path(&Call::new(&model::Call::get(template))).ok()
+        let (call, root) = (&Call::new(&model::Call::get(template)), &Node::default());
+        let parameters = Parameters {
+            call,
+            root,
+            sources,
+        };
+        parameters.path().ok()
     }
 
     #[test]

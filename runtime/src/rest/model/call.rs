@@ -15,8 +15,9 @@ records! {
         /// The path under the endpoint, as the description spells it. A `#fragment` is not sent.
         path: String => new, Compatible;
         /// What stands before the path instead of the endpoint alone: a path under the endpoint
-        /// (`/auth`); a path on its origin (`../auth`, a `../` for each segment to drop); or a URL,
-        /// which is used only while the user has not set `endpoint`.
+        /// (`/auth`); a path on its origin (`../auth`, a `../` for each segment to drop); the name
+        /// of one of the provider's `servers`; or a URL, which is used only while `endpoint` has its
+        /// default.
         server: Option<String> => text, Compatible;
         /// The attribute that each placeholder stands for, where their names differ.
         params: BTreeMap<String, String> => entry, Custom;
@@ -24,14 +25,33 @@ records! {
         query: BTreeMap<String, String> => entry, Compatible;
         /// Headers, as templates. They override the provider's.
         headers: BTreeMap<String, String> => entry, Compatible;
+        /// Cookies, as templates.
+        cookies: BTreeMap<String, String> => entry, Compatible;
+        /// How a value is written, by `path.NAME`, `query.NAME`, `header.NAME`, `cookie.NAME`, or
+        /// for a form's field `body.NAME`: `simple`, `label`, `matrix` or `form`, each also with
+        /// `_exploded`; `space_delimited`, `pipe_delimited`, `tab_delimited`, `deep_object` or `json`.
+        styles: BTreeMap<String, Style> => entry(Style) as style, Compatible;
+        /// The `Accept` header, where it is not `application/json`.
+        accept: Option<String> => text, Compatible;
+
         /// Sends none of the provider's credentials, as for a login.
         anonymous: bool => flag, Compatible;
+        /// Sends credentials only if the API refuses the call without them.
+        public: bool => flag, Compatible;
+        /// The settings whose credentials it takes, if not all. `token` also stands for one that is
+        /// fetched, and `username` for basic authentication. The API's own origin gets the others
+        /// too, if none of these is set or it refuses them.
+        credentials: Vec<String> => texts, Compatible;
+        /// The OAuth2 scopes that its token must have.
+        scopes: Vec<String> => texts, Compatible;
 
         /// How the body is written: `json`, `merge_patch`, `json_patch`, `form`, `deep_form`,
         /// `multipart`, `bare` (one attribute's value), `bytes` (one file) or `empty`.
         encoding: Encoding => value(Encoding), Compatible;
         /// The body's media type, where it is not the encoding's usual one.
         content_type: Option<String> => text, Compatible;
+        /// The media types of a multipart body's parts, by field, where they are not the usual ones.
+        part_types: BTreeMap<String, String> => entry as part_type, Compatible;
         /// A JSON pointer to the payload in the request. Index `0` makes an array of one.
         wrap: String => text, Compatible;
         /// Values that the body always holds, by field.
@@ -55,7 +75,8 @@ records! {
         mask: Option<String> => text, Compatible;
         /// The header that takes a key which makes repeating the request safe.
         idempotency_header: Option<String> => text, Compatible;
-        /// Sends the `ETag` of a fresh read as `If-Match`. The engine also does so after a 428.
+        /// Sends a fresh read's `ETag`, or the `etag` in its body, as `If-Match`. The engine also does
+        /// so after a 428.
         if_match: bool => flag, Compatible;
 
         /// A JSON pointer to the payload in the answer, or with `items` in each element. Where the
@@ -83,7 +104,7 @@ records! {
         /// false, zero or empty.
         gone_when: BTreeMap<String, Json> => entry(Json), Compatible;
         /// On a read, the paths above its own that a GET can read, nearest first. They take its
-        /// placeholders, server, query and headers, and are asked whether a 404 is the API's own.
+        /// placeholders, server, parameters and credentials, and are asked whether a 404 is the API's own.
         ancestors: Vec<String> => texts, Ignored;
         /// The statuses with which a create says that the object was there before.
         existed: Vec<u16> => value(&[u16]), Compatible;
@@ -194,6 +215,40 @@ pub enum Encoding {
     Bytes,
     /// No body.
     Empty,
+}
+
+/// How a parameter or a form's field is written: OpenAPI's `style`, with its `explode`. Each example
+/// is of `id` as the list `[1, 2]`, and as the object `{a: 1}`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "source"), non_exhaustive)]
+pub enum Style {
+    /// `1,2` and `a,1`.
+    #[default]
+    Simple,
+    /// `1,2` and `a=1`.
+    SimpleExploded,
+    /// `.1,2` and `.a,1`.
+    Label,
+    /// `.1.2` and `.a=1`.
+    LabelExploded,
+    /// `;id=1,2` and `;id=a,1`.
+    Matrix,
+    /// `;id=1;id=2` and `;a=1`.
+    MatrixExploded,
+    /// `id=1,2` and `id=a,1`.
+    Form,
+    /// `id=1&id=2` and `a=1`.
+    FormExploded,
+    /// `id=1 2` and `id=a 1`.
+    SpaceDelimited,
+    /// `id=1|2` and `id=a|1`.
+    PipeDelimited,
+    /// The same with tabs.
+    TabDelimited,
+    /// `id[0]=1&id[1]=2` and `id[a]=1`.
+    DeepObject,
+    /// `id=[1,2]` and `id={"a":1}`.
+    Json,
 }
 
 /// How a list is split into pages. Parameters go into the query, or into the body of a POST

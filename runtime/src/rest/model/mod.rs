@@ -34,11 +34,12 @@
 //!
 //! # Templates
 //!
-//! Paths, query values and header values are templates: `{name}` stands for the attribute that
-//! [`Call::params`] binds to `name`, else the attribute called `name`, else the provider setting.
-//! A query or header entry whose attribute is null is left out. A list is joined with commas;
-//! in a query, `{name*}` repeats the parameter instead. A map or object in a query gives
-//! `parameter[key]=value`. In a path, `{name}` is one escaped segment, and `{name*}` keeps slashes.
+//! Paths and the values of queries, headers and cookies are templates: `{name}` stands for the
+//! attribute that [`Call::params`] binds to `name`, else the attribute called `name`, else the
+//! provider setting. An entry whose attribute is null is left out. Unless [`Call::styles`] says
+//! otherwise, a list is joined with commas; in a query, `{name*}` repeats the parameter instead, and
+//! a map or object gives `parameter[key]=value`. In a path, `{name}` is one escaped segment, and
+//! `{name*}` keeps slashes.
 
 // The enums are `non_exhaustive` to providers only. The generator, which alone turns on `source`,
 // must match every variant, so that a new one does not compile until it can be written and printed.
@@ -57,10 +58,10 @@ mod upgrade;
 use std::collections::BTreeMap;
 
 pub use attribute::{Attribute, Attributes, Presence, Role};
-pub use call::{Call, Encoding, Method, Paging, Poll, Status};
+pub use call::{Call, Encoding, Method, Paging, Poll, Status, Style};
 pub use change::{Change, FurtherRead};
 pub use kind::{InvalidKind, Kind};
-pub use provider::{ApiKey, Grant, KeyPlace, OAuth2, Provider, Setting};
+pub use provider::{ApiKey, Grant, KeyPlace, Login, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.
 pub use serde_json::{Value as Json, json};
 pub use types::{Action, DataSource, EphemeralResource, Resource};

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::call::Call;
+
 records! {
     macro provider_records;
 
     /// What all of a provider's types share.
     ///
     /// Every provider has the settings in [`Provider::BUILT_IN_SETTINGS`]. `token` is sent as a
-    /// bearer token, and `username` with `password` as basic authentication, unless an [`ApiKey`]
-    /// or [`OAuth2`] takes those settings over. Every credential that the user sets is sent.
+    /// bearer token, and `username` with `password` as basic authentication, unless an [`ApiKey`],
+    /// [`OAuth2`] or a [`Login`] takes those settings over. Every credential that the user sets is
+    /// sent, unless a call names its own.
     pub struct Provider {
         /// The prefix of its types and, in capitals, of its environment variables.
         name: String => new, Custom;
@@ -18,6 +21,10 @@ records! {
         /// The default base URL, in which `{name}` stands for a setting. A bare path (`/api/v1`)
         /// gives no default, and is only shown to the user as what `endpoint` should end in.
         endpoint: Option<String> => text, Custom;
+        /// The API's other base URLs, by the name of the setting that overrides each. A call's
+        /// `server` names one. `{name}` stands for a setting, and `{name=text}` has its own fallback.
+        /// Where only `endpoint` is changed, they all follow it.
+        servers: BTreeMap<String, String> => entry as server, Compatible;
         /// Headers for every request, as templates over the settings.
         headers: BTreeMap<String, String> => entry, Compatible;
         /// Further string settings, by name: server variables, and defaults for tenant parameters.
@@ -27,6 +34,8 @@ records! {
         api_keys: BTreeMap<String, ApiKey> => entry(ApiKey) as api_key, Nested;
         /// How to fetch an access token when `token` is not set.
         oauth2: Option<OAuth2> => value(OAuth2), Nested;
+        /// How to open a session when `token` is not set.
+        login: Option<Login> => value(Login), Nested;
     }
     /// A provider with only the built-in settings.
     pub fn new(name: &str);
@@ -60,13 +69,37 @@ records! {
     pub struct OAuth2 {
         /// How the provider proves who it is: `client_credentials` (the default) or `password`.
         grant: Grant => new, Compatible;
-        /// A URL, or a reference relative to the endpoint: `/auth/token` is on its origin.
+        /// A URL, or a reference relative to the endpoint: `/auth/token` is on its origin. `{name}`
+        /// stands for a setting.
         token_url: String => new, Compatible;
-        /// The scopes to ask for by default.
+        /// The scopes to ask for by default, in place of those that the calls name.
         scopes: Vec<String> => texts, Compatible;
+        /// Further parameters of the request, as templates over the settings. One that uses `{token}`
+        /// trades that token for another, as workload identity does.
+        parameters: BTreeMap<String, String> => entry as parameter, Compatible;
     }
     /// A token endpoint with no scopes.
     pub fn new(grant: Grant, token_url: &str);
+
+    /// A call that opens a session. It is made when first needed, and again when the session ends.
+    /// Other calls carry the cookies that its answer sets, and any token.
+    pub struct Login {
+        /// The call. Its templates and `always` name settings, which no other call then sends. It
+        /// gets `username` and `password` as basic authentication unless it names them.
+        call: Call => new, Nested;
+        /// The field of the answer that holds the session's token, or `""` for the whole answer.
+        token: Option<String> => text, Compatible;
+        /// The header of the answer that holds it instead.
+        token_header: Option<String> => text, Compatible;
+        /// How other calls send the token, if not as a bearer token.
+        send: Option<ApiKey> => value(ApiKey), Nested;
+        /// The field of the answer that says when the session ends: a time, or a number of seconds.
+        expires: Option<String> => text, Compatible;
+        /// The statuses that mean that it has ended, besides 401 and a redirect to a page to sign in.
+        expired: Vec<u16> => value(&[u16]), Compatible;
+    }
+    /// A login whose session is in cookies.
+    pub fn new(call: Call);
 }
 
 impl Provider {
@@ -90,6 +123,22 @@ impl Provider {
         "token_url",
         "scopes",
     ];
+
+    /// The engine's settings that give way to a provider's own of the same name. The last two appear
+    /// only with [`Provider::oauth2`].
+    pub const YIELDING_SETTINGS: &[&str] = &[
+        "token_file",
+        "max_concurrent_requests",
+        "audience",
+        "token_parameters",
+    ];
+
+    /// Whether it defines a setting of this name itself.
+    pub fn has_own_setting(&self, name: &str) -> bool {
+        self.settings.contains_key(name)
+            || self.api_keys.contains_key(name)
+            || self.servers.contains_key(name)
+    }
 }
 
 /// The part of a request that carries an [`ApiKey`].

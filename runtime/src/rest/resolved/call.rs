@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::field::Field;
 use super::status::Status;
 use super::template::{Placeholder, Template};
-use crate::rest::model;
+use crate::rest::model::{self, Style};
 
 /// A [`model::Call`], which says what each key means.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Call {
     pub server: Option<Template>,
     pub query: Vec<(String, Template)>,
     pub headers: Vec<(String, Template)>,
+    pub cookies: Vec<(String, Template)>,
     pub wrap: Field,
     pub constants: Vec<(Field, Json)>,
     pub always: Vec<Always>,
@@ -56,6 +57,7 @@ impl Call {
             server: model.server.as_deref().map(template),
             query: templates(&model.query),
             headers: templates(&model.headers),
+            cookies: templates(&model.cookies),
             wrap: Field::parse(&model.wrap),
             constants: Field::parse_keys(&model.constants),
             always: model.always.iter().map(|it| Always::parse(it)).collect(),
@@ -96,18 +98,51 @@ impl Call {
     /// A GET of each of [`model::Call::ancestors`].
     pub fn ancestors(&self) -> impl Iterator<Item = Self> {
         self.model.ancestors.iter().map(|path| {
-            let mut call = model::Call::get(path);
-            call.server.clone_from(&self.model.server);
-            call.params.clone_from(&self.model.params);
-            call.query.clone_from(&self.model.query);
-            call.headers.clone_from(&self.model.headers);
+            let own = self.model.clone();
+            let call = model::Call {
+                server: own.server,
+                params: own.params,
+                query: own.query,
+                headers: own.headers,
+                cookies: own.cookies,
+                styles: own.styles,
+                accept: own.accept.map(|it| or_json(&it)),
+                credentials: own.credentials,
+                scopes: own.scopes,
+                ..model::Call::get(path)
+            };
             Self::new(&call)
         })
     }
 
-    /// The placeholders of its path, query, headers and server.
+    /// The templates of its query, headers and cookies, each with its name.
+    pub fn parameters(&self) -> impl Iterator<Item = &(String, Template)> {
+        self.query.iter().chain(&self.headers).chain(&self.cookies)
+    }
+
+    /// How the value at `place`, such as `query`, that has this name is said to be written.
+    pub fn style(&self, place: &str, name: &str) -> Option<Style> {
+        self.model.styles.get(&format!("{place}.{name}")).copied()
+    }
+
+    /// The value of each source in a URL's path, if that ends as its own does.
+    pub fn match_path(&self, path: &str) -> Option<BTreeMap<String, String>> {
+        let mut found = self.path.match_path(path)?;
+        for it in self.path.placeholders() {
+            let mark = match self.style("path", &it.name) {
+                Some(Style::Label | Style::LabelExploded) => ".".to_owned(),
+                Some(Style::Matrix | Style::MatrixExploded) => format!(";{}=", it.name),
+                _ => continue,
+            };
+            let value = found.get_mut(&it.source)?;
+            *value = value.strip_prefix(&mark)?.to_owned();
+        }
+        Some(found)
+    }
+
+    /// The placeholders of its path, parameters and server.
     pub fn placeholders(&self) -> impl Iterator<Item = &Placeholder> {
-        let others = self.query.iter().chain(&self.headers).map(|(_, it)| it);
+        let others = self.parameters().map(|(_, it)| it);
         let templates = [&self.path].into_iter().chain(others).chain(&self.server);
         templates.flat_map(Template::placeholders)
     }
@@ -126,6 +161,14 @@ impl Call {
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.model.fmt(f)
+    }
+}
+
+/// A call's `Accept`, for another address, which may have only plain JSON.
+pub(crate) fn or_json(accept: &str) -> String {
+    match accept.contains("application/json") {
+        true => accept.to_owned(),
+        false => format!("{accept}, application/json;q=0.9"),
     }
 }
 

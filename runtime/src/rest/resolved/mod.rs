@@ -17,6 +17,7 @@ mod status;
 mod template;
 mod write;
 
+pub(crate) use call::or_json;
 pub use call::{Always, Call, Paging, Parameter, Poll};
 pub use change::{Change, MemberCall, Members, Portion, Way};
 pub use ecmascript::Unchecked;

@@ -5,11 +5,11 @@ use serde_json::Value as Json;
 use super::identity::Identity;
 use super::{fingerprint, status};
 use crate::Value;
-use crate::rest::codec::{Payload, bears_mark, decode, decode_answer, text};
+use crate::rest::codec::{Payload, bears_mark, decode, decode_answer, scalar_text, text};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{Fingerprint, is_blank};
 use crate::rest::resolved::{Call, Node, Resource};
-use crate::rest::vocabulary::MESSAGE_KEYS;
+use crate::rest::vocabulary::{ENTITY_TAGS, MESSAGE_KEYS};
 
 /// What one read showed.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub(super) struct Read {
     /// The answer as it came.
     pub json: Json,
     pub etag: Option<String>,
+    /// A field that is called as an `ETag` is.
+    pub tag_in_body: Option<String>,
     pub status: Option<String>,
     /// The path that answered, after any redirects.
     pub path: String,
@@ -45,14 +47,24 @@ impl Read {
         };
         let has_fields = payload.fields_present(&resource.root) > 0
             || payload.json().is_some_and(|it| it.get(0).is_some());
+        let objects = payload.json().into_iter().chain([&json]);
+        let tag_in_body = objects.filter(|_| !is_bare).find_map(entity_tag);
         Some(Self {
             object,
+            tag_in_body,
             status: status::in_payload(resource, &payload).filter(|_| !is_bare),
             shows_nothing: !is_bare && !has_fields && fingerprint == Fingerprint::default(),
             fingerprint,
             json,
             ..Self::default()
         })
+    }
+
+    /// Whether a `later` read shows that nobody has written since.
+    pub fn is_same_as(&self, later: &Self) -> bool {
+        self.object == later.object
+            && self.etag == later.etag
+            && self.tag_in_body == later.tag_in_body
     }
 
     /// What the answer says in words, as an error would.
@@ -74,6 +86,12 @@ impl Read {
         self.object.is_null()
             || (has_arguments && arguments.all(|node| is_blank(self.object.get(node.name()))))
     }
+}
+
+fn entity_tag(object: &Json) -> Option<String> {
+    let mut fields = object.as_object()?.iter();
+    let (_, tag) = fields.find(|(key, _)| ENTITY_TAGS.contains(key))?;
+    scalar_text(tag).filter(|it| !it.is_empty())
 }
 
 /// The value of an identity attribute in an element of a list, parameter or not.

@@ -68,7 +68,7 @@ impl Identity<'_> {
             .chain(updates)
             .chain(&resource.delete);
         let mut direct = calls.filter(|call| call.items.is_none());
-        let found = direct.find_map(|call| call.path.match_path(url.path()))?;
+        let found = direct.find_map(|call| call.match_path(url.path()))?;
         let typed = found.into_iter().filter_map(|(name, text)| {
             let value = decode(resource.root.child(&name)?.shape(), &text.into());
             Some((name, value))

@@ -18,6 +18,7 @@ mod known;
 mod list;
 mod obstacles;
 mod plan;
+mod precondition;
 mod presence;
 mod refresh;
 mod remote;

@@ -1,6 +1,7 @@
 //! A resource's objects on the server: one look at one, directly or in a list, and what every
 //! write to one needs. What a look proves is for [`super::presence`] to say.
 
+use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use serde_json::Value as Json;
 
 use super::answer::{Read, key_in};
@@ -109,14 +110,25 @@ impl<'a> Remote<'a> {
         Ok(())
     }
 
-    /// The endpoint, without any secret in it.
+    /// Where its objects are read, without any secret in it: the endpoint, unless the read has a host
+    /// of its own.
     pub fn endpoint(&self) -> String {
-        let endpoint = self.session.connection.endpoint().as_str();
-        (self.session.scanner()).hide_whole(endpoint.trim_end_matches('/'))
+        let (session, addresses) = (&self.session, &self.session.connection.addresses);
+        let server = self.resource.read.server.as_ref();
+        let server = server.and_then(|it| session.client.sources(&Value::Null).fill(it));
+        let endpoint = addresses.endpoint.as_str().trim_end_matches('/');
+        let own = addresses.base(server.as_deref()).ok();
+        let own = own.filter(|it| !it.starts_with(&format!("{endpoint}/")));
+        session
+            .scanner()
+            .hide_whole(own.as_deref().unwrap_or(endpoint))
     }
 
     /// Looks with a call that answers with one object.
-    pub async fn look_directly(&self, call: &Call, request: Request) -> Result<Sight, Failure> {
+    pub async fn look_directly(&self, call: &Call, mut request: Request) -> Result<Sight, Failure> {
+        // A server that compresses an answer gives it another `ETag`, which no write would match.
+        let identity = HeaderValue::from_static("identity");
+        request.headers.entry(ACCEPT_ENCODING).or_insert(identity);
         let response = self.session.call(call, request).await?;
         if response.is_gone(&call.model.gone) {
             return Ok(Sight::Missing(response.into()));

@@ -3,9 +3,10 @@
 use reqwest::Url;
 
 use super::Session;
-use crate::rest::http::{CHECK_CREDENTIALS, Failure, Request, Response};
+use super::exchange::exchange;
+use super::sign_in_page::leads_to_sign_in;
+use crate::rest::http::{Access, CHECK_CREDENTIALS, Failure, Request, Response};
 use crate::rest::model::Method;
-use crate::rest::vocabulary::SIGN_IN_PATHS;
 
 const MAX_REDIRECTS: usize = 10;
 
@@ -13,12 +14,14 @@ impl Session<'_> {
     pub(super) async fn follow_redirects(&self, mut request: Request) -> Result<Response, Failure> {
         let is_read = matches!(request.method, Method::Get | Method::Head);
         for _ in 0..MAX_REDIRECTS {
-            let mut response = self.exchange(&request).await?;
+            let mut response = exchange(self, &request).await?;
             let is_web = |url: &Url| matches!(url.scheme(), "http" | "https");
             let Some(url) = response.link("location").filter(is_web) else {
                 return Ok(response);
             };
             request.url = match response.status {
+                // Its cookies are the answer.
+                302 | 303 if request.access == Access::Login => return Ok(response),
                 301..=303 | 307 | 308 if leads_to_sign_in(&request.url, &url) => {
                     return Err(self.sent_to_sign_in(&response, &url));
                 }
@@ -51,7 +54,7 @@ impl Session<'_> {
         if target.origin() != write.url.origin() {
             return false;
         }
-        let page = self.exchange(&write.follow(target.clone())).await;
+        let page = exchange(self, &write.follow(target.clone())).await;
         page.is_ok_and(|page| page.is_in_apis_voice() && !matches!(page.status, 302 | 401))
     }
 
@@ -76,21 +79,7 @@ impl Session<'_> {
     }
 }
 
-/// Whether a redirect leaves for a path that speaks of signing in, as the request's own did not.
-fn leads_to_sign_in(from: &Url, to: &Url) -> bool {
-    let speaks_of_it = |path: &str| path.split(['/', '.']).any(|it| SIGN_IN_PATHS.contains(it));
-    // An object may be called `login`.
-    let elsewhere = to.path().strip_prefix(parent(from.path()));
-    let is_beside = elsewhere.is_some() && parent(from.path()).matches('/').count() > 1;
-    let is_below = to.path().starts_with(from.path());
-    !is_beside && !is_below && speaks_of_it(to.path()) && !speaks_of_it(from.path())
-}
-
 /// A query may hold a token, and so is never shown.
 fn without_query(url: &Url) -> String {
     format!("{}{}", url.origin().ascii_serialization(), url.path())
-}
-
-fn parent(path: &str) -> &str {
-    &path[..path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1)]
 }

@@ -2,24 +2,22 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::Value as Json;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
+use super::retry::Retries;
 use super::verdict::says_it_failed;
 use crate::rest::Client;
-use crate::rest::http::{
-    self, Cause, Connection, Failure, Request, Response, Sender, Upload, quote,
-};
+use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Upload, quote};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
 use crate::rest::scanner::Scanner;
 use crate::rest::sync::lock;
-use crate::rest::time::Backoff;
-use crate::{Context, Diagnostic, Result, Value, log};
+use crate::{Context, Diagnostic, Result, Value};
 
 /// How long a handler may take, waits included, unless `timeouts` says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20 * 60);
@@ -88,7 +86,7 @@ impl<'a> Session<'a> {
         let sources = self.client.sources(values);
         let mut request = http::build(self.connection, call, self.root, sources, entries)?;
         if let Some(body) = &mut request.body {
-            Upload::inline(&self.uploads, request.encoding, body).ok_or_else(|| {
+            Upload::inline(&self.uploads, request.format.encoding, body).ok_or_else(|| {
                 let detail =
                     "Its body holds a file only as text, and only as it is configured now.";
                 Failure::new(format!("{call} cannot take this file"), detail)
@@ -128,12 +126,11 @@ impl<'a> Session<'a> {
         if self.context.is_cancelled() && self.heeds_ctrl_c() {
             return Err(Failure::cancelled());
         }
-        let mut backoff = Backoff::for_retries();
+        let mut retries = Retries::new(self.connection);
         let mut in_doubt = false;
-        let mut tries = 0;
         loop {
             let mut outcome = self.attempt(&request).await;
-            let pause = self.pause_before_retry(&request, &outcome, tries, &mut backoff);
+            let pause = (retries.after(&request, &outcome)).filter(|it| *it <= self.time_left());
             // An earlier try may have been acted on, whatever comes of this one.
             in_doubt = match &mut outcome {
                 Ok(response) => {
@@ -148,29 +145,21 @@ impl<'a> Session<'a> {
             let Some(pause) = pause else { return outcome };
             let paused = self.pause(pause).await;
             paused.map_err(|failure| failure.in_doubt(in_doubt))?;
-            tries += 1;
         }
     }
 
-    /// How long to wait, if another try could help and there are tries and time left for it.
-    fn pause_before_retry(
+    /// Waits if a request that rests on a read has met a busy object. Returns whether to read again,
+    /// and try once more.
+    pub async fn outwait(
         &self,
-        request: &Request,
-        outcome: &Result<Response, Failure>,
-        tries: u32,
-        backoff: &mut Backoff,
-    ) -> Option<Duration> {
-        let could_help = match outcome {
-            Ok(response) => response.is_retryable(request.repeatable, tries),
-            Err(failure) => failure.is_retryable && (request.repeatable || !failure.in_doubt),
-        };
-        let mut pause = backoff.pause();
-        if let Some(asked) = outcome.as_ref().ok().and_then(Response::retry_after) {
-            pause = asked + pause.min(Duration::from_secs(1));
+        failure: &Failure,
+        retries: &mut Retries<'_>,
+    ) -> Result<bool, Failure> {
+        let pause = failure.busy.and_then(|busy| retries.after_busy(busy));
+        match pause.filter(|it| *it <= self.time_left()) {
+            Some(pause) => self.pause(pause).await.map(|()| true),
+            None => Ok(false),
         }
-        let is_allowed =
-            tries < self.connection.max_retries && Instant::now() + pause <= self.deadline;
-        (could_help && is_allowed).then_some(pause)
     }
 
     /// One try, given up at the deadline or on Ctrl-C. A create outlasts Ctrl-C, until the
@@ -188,35 +177,6 @@ impl<'a> Session<'a> {
             () = sleep_until(self.deadline + grace) => self.timed_out(),
         };
         Err(failure.in_doubt(true))
-    }
-
-    /// Sends to one URL. An expired token is replaced.
-    pub(super) async fn exchange(&self, request: &Request) -> Result<Response, Failure> {
-        let mut renewals = 0;
-        loop {
-            let mut signed = request.clone();
-            let scanner = || self.scanner();
-            let token = self.connection.sign(self, scanner, &mut signed).await?;
-            let outcome = self.connection.send(signed).await;
-            self.log(request, &outcome);
-            match (outcome, token) {
-                (Ok(response), Some(token)) if response.status == 401 && renewals < 2 => {
-                    self.connection.reject(&token).await;
-                    renewals += 1;
-                }
-                (outcome, _) => return outcome,
-            }
-        }
-    }
-
-    fn log(&self, request: &Request, outcome: &Result<Response, Failure>) {
-        if log::enabled(log::Level::Debug) {
-            let line = match outcome {
-                Ok(response) => format!("{}: {}", request.label(), response.status),
-                Err(failure) => format!("{}: {}", request.label(), failure.detail),
-            };
-            log::debug(self.scanner().hide(&line));
-        }
     }
 
     /// Runs `work` to its end in spite of Ctrl-C, as the search for a new object's id must be.
@@ -238,16 +198,20 @@ impl<'a> Session<'a> {
 
     /// Waits, unless the deadline or Ctrl-C comes first.
     pub async fn pause(&self, duration: Duration) -> Result<(), Failure> {
-        let until = Instant::now() + duration;
-        let waiting = sleep_until(until.min(self.deadline));
+        self.in_time(sleep(duration)).await
+    }
+
+    /// Awaits what sends nothing, likewise.
+    pub(super) async fn in_time<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
         tokio::select! {
             biased;
+            done = work => Ok(done),
             () = self.context.cancelled(), if self.heeds_ctrl_c() => Err(Failure::cancelled()),
-            () = waiting => if until > self.deadline { Err(self.timed_out()) } else { Ok(()) },
+            () = sleep_until(self.deadline) => Err(self.timed_out()),
         }
     }
 
-    /// The same while work is under way, which the deadline then finds unfinished.
+    /// A pause while work is under way, which the deadline then finds unfinished.
     pub async fn wait_for_object(&self, duration: Duration) -> Result<(), Failure> {
         (self.pause(duration).await).map_err(|failure| match failure.cause {
             Cause::Cancelled => failure,
@@ -309,21 +273,6 @@ impl<'a> Session<'a> {
 
     /// It knows the provider's credentials, and every secret that this session has seen.
     pub fn scanner(&self) -> Arc<Scanner> {
-        self.learn(&self.connection.secrets())
-    }
-}
-
-#[async_trait]
-impl Sender for Session<'_> {
-    async fn send_for_token(&self, request: Request) -> Result<Response, Failure> {
-        self.send_directly(request).await
-    }
-
-    fn refusal(&self, response: &Response) -> Failure {
-        self.refusal(response)
-    }
-
-    fn now(&self) -> SystemTime {
-        self.connection.now()
+        self.learn(&self.connection.credentials.secrets())
     }
 }

@@ -243,8 +243,8 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
     ) -> Option<Call> {
         let command = draft.command;
         let mut headers = call::user_parameters(self.facts.context, command.operation)
-            .filter(|it| it.required && it.location == Location::Header);
-        if headers.any(|it| !draft.call.headers.contains_key(&it.name)) {
+            .filter(|it| it.required && it.location != Location::Query);
+        if headers.any(|it| !call::sends(&draft.call, it)) {
             return None;
         }
         for field in &command.fields {

@@ -97,7 +97,8 @@ impl Changes {
 
 /// Writes the attributes' names into the templates that had their numbers.
 fn spell_out(call: &mut Call) {
-    for text in call.query.values_mut().chain(call.headers.values_mut()) {
+    let parameters = [&mut call.query, &mut call.headers, &mut call.cookies];
+    for text in parameters.into_iter().flat_map(|it| it.values_mut()) {
         *text = respell(&Template::bound(text, &call.params), |it| {
             match it.name.starts_with('@') {
                 true => &it.source,

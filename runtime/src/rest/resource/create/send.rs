@@ -18,6 +18,7 @@ use crate::rest::resolved::{Call, Node};
 use crate::rest::resource::remote::{Case, Remote};
 use crate::rest::resource::update::demanded;
 use crate::rest::resource::wait::Wait;
+use crate::rest::session::Retries;
 use crate::rest::time::Backoff;
 
 const IN_DOUBT: &str = "The server may have made the object all the same, so the request was not \
@@ -39,23 +40,37 @@ pub(super) async fn send(
     // Before the server is asked anything, so that a value which cannot be sent costs no request.
     let request = build(remote, call, configured, &entries)?;
     let _name = hold_name(remote, configured).await?;
-    let ticket = prepare(remote, call, configured, created).await?;
-    let sending = Sending {
-        remote,
-        call,
-        configured,
-        entries,
-        request,
-        resends: 0,
-        backoff: Backoff::for_retries(),
+    let mut retries = Retries::new(remote.session.connection);
+    let wait = loop {
+        // Whoever keeps the server busy may be taking the name.
+        let ticket = prepare(remote, call, configured, created).await?;
+        let sending = Sending {
+            remote,
+            call,
+            configured,
+            entries: entries.clone(),
+            request: request.clone(),
+            resends: 0,
+            backoff: Backoff::for_retries(),
+        };
+        match sending.run(created, ticket).await? {
+            Ending::Made(wait) => break wait,
+            Ending::Refused(failure) if remote.session.outwait(&failure, &mut retries).await? => {}
+            Ending::Refused(failure) => return Err(failure),
+        }
     };
-    let wait = sending.run(created, ticket).await?;
     let case = if created.near.is_none() {
         Case::Any
     } else {
         Case::Exact
     };
     Ok(Wait { case, ..wait })
+}
+
+enum Ending {
+    Made(Wait),
+    /// The server has certainly made nothing.
+    Refused(Failure),
 }
 
 /// One create, and what each try hands to the next.
@@ -74,7 +89,7 @@ impl Sending<'_> {
         mut self,
         created: &mut Created,
         ticket: Option<Ticket<'_>>,
-    ) -> Result<Wait, Failure> {
+    ) -> Result<Ending, Failure> {
         let (remote, call, configured) = (self.remote, self.call, self.configured);
         let (root, started) = (&remote.resource.root, Instant::now());
         loop {
@@ -86,7 +101,7 @@ impl Sending<'_> {
                         .date()
                         .and_then(|it| it.checked_sub(started.elapsed()));
                     if sent.response.is_success() {
-                        return created.locate(remote, sent, ticket).await;
+                        return created.locate(remote, sent, ticket).await.map(Ending::Made);
                     }
                     let failure = remote.session.refusal(&sent.response);
                     // A failure that shows the object may have made it.
@@ -102,7 +117,7 @@ impl Sending<'_> {
             }
             // After a resend, a refusal may be the work of an earlier try.
             if !failure.in_doubt && self.resends == 0 {
-                return Err(failure);
+                return Ok(Ending::Refused(failure));
             }
             let search = Search {
                 remote,
@@ -118,7 +133,7 @@ impl Sending<'_> {
                     created.note_found(remote, configured, *read);
                     let wait = recover(root, failure);
                     created.is_confirmed = wait.is_ok();
-                    return wait;
+                    return wait.map(Ending::Made);
                 }
                 Found::Nothing if pause.is_some() => self.resends += 1,
                 Found::Nothing if failure.status.is_some() && self.has_one_place() => {
@@ -193,6 +208,7 @@ fn build(
         call.model.method == Method::Put && remote.identity().is_address(configured);
     Ok(Request {
         creates: true,
+        rests_on_read: true,
         repeatable: call.model.idempotency_header.is_some() || is_put_in_place,
         ..remote.session.request(call, configured, entries.to_vec())?
     })

@@ -5,6 +5,7 @@ mod confirm;
 
 use super::answer::Read;
 use super::known::Known;
+use super::precondition::Precondition;
 use super::presence::{self, Presence};
 use super::remote::Remote;
 use super::wait::Wait;
@@ -12,6 +13,7 @@ use super::{census, warnings};
 use crate::Value;
 use crate::rest::http::{Cause, Failure, Request};
 use crate::rest::resolved::{Call, Node};
+use crate::rest::session::Retries;
 use confirm::{Outcome, confirm};
 
 /// `is_tainted` says that the client has withheld private state.
@@ -81,7 +83,7 @@ async fn send_each(
     let (resource, calls) = (remote.resource, &remote.resource.delete);
     for (index, call) in calls.iter().enumerate() {
         let is_last = index + 1 == calls.len();
-        let failure = match send(remote, call, &known.address, read.as_ref()).await {
+        let failure = match send_when_idle(remote, call, known, read).await {
             Ok(outcome) if is_last => return Ok(outcome),
             Ok(outcome) => {
                 settle(remote, known, outcome, read).await?;
@@ -127,6 +129,28 @@ async fn settle(
     }
 }
 
+/// Waits while the object is busy, and sees that it is still the same before each further try.
+async fn send_when_idle(
+    remote: &Remote<'_>,
+    call: &Call,
+    known: &Known,
+    read: &mut Option<Read>,
+) -> Result<Outcome, Failure> {
+    let mut retries = Retries::new(remote.session.connection);
+    loop {
+        let failure = match send(remote, call, &known.address, read.as_ref()).await {
+            Err(failure) if remote.session.outwait(&failure, &mut retries).await? => failure,
+            outcome => return outcome,
+        };
+        if read.is_some() {
+            match presence::find(remote, known).await? {
+                Presence::Here(fresh) => *read = Some(*fresh),
+                _ => return Err(failure),
+            }
+        }
+    }
+}
+
 /// Sends one call, and follows any operation that it starts.
 async fn send(
     remote: &Remote<'_>,
@@ -134,14 +158,15 @@ async fn send(
     address: &Value,
     read: Option<&Read>,
 ) -> Result<Outcome, Failure> {
-    let mut if_match = call.model.if_match;
+    let mut precondition = Precondition::of(call, false);
     let sent = loop {
-        let request = request(remote, call, address, read, if_match).await?;
-        let sent = remote.write(call, address, request).await?;
-        if sent.response.status != 428 || if_match {
+        let was_demanded = precondition.is_demanded();
+        let (request, shown) = request(remote, call, address, read, was_demanded).await?;
+        let sent = (precondition.write(remote, call, address, request, &shown)).await?;
+        // Only now is it worth a read.
+        if sent.response.status != 428 || was_demanded || read.is_some() {
             break sent;
         }
-        if_match = true;
     };
     if !sent.response.is_success() {
         return Err(remote.session.refusal(&sent.response));
@@ -154,15 +179,15 @@ async fn send(
     Ok(Outcome::Done)
 }
 
-/// The request, with a fresh `ETag` and fresh revisions where it takes them, since those in state
-/// may be older than the server's.
+/// The request, and the read that it rests on. It has fresh revisions where it takes any, since those
+/// in state may be older than the server's.
 async fn request(
     remote: &Remote<'_>,
     call: &Call,
     address: &Value,
     read: Option<&Read>,
     if_match: bool,
-) -> Result<Request, Failure> {
+) -> Result<(Request, Read), Failure> {
     let outputs = remote
         .resource
         .root
@@ -182,10 +207,8 @@ async fn request(
         }
     }
     let mut request = remote.session.request(call, &values, Vec::new())?;
-    if let Some(etag) = read.etag.filter(|_| if_match) {
-        request.set_header("if-match", &etag)?;
-    }
-    Ok(request)
+    request.rests_on_read = true;
+    Ok((request, read))
 }
 
 fn is_named(remote: &Remote<'_>) -> bool {

@@ -11,6 +11,7 @@ use crate::rest::reconcile::verdict::not_applied;
 use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Origin, Private, Unwritten, same};
 use crate::rest::resolved::{self, Node, Way, Write};
 use crate::rest::resource::known::Known;
+use crate::rest::resource::precondition::Precondition;
 use crate::rest::resource::remote::Remote;
 use crate::rest::resource::{presence, warnings};
 
@@ -178,11 +179,9 @@ impl<'a> Sequence<'a> {
             // An element that is added twice may be there twice.
             request.repeatable = matches!(call.model.method, Method::Put | Method::Delete)
                 || call.model.idempotency_header.is_some();
-            if let Some(etag) = turn.current.etag.as_ref().filter(|_| call.model.if_match) {
-                request.set_header("if-match", etag)?;
-            }
             updated.is_confirmed = false;
-            let sent = remote.write(call, &values, request).await?;
+            let mut precondition = Precondition::of(call, false);
+            let sent = (precondition.write(remote, call, &values, request, &turn.current)).await?;
             let outcome = match sent.response.is_success() {
                 true => turn.follow(&sent, index + 1 == count, updated).await,
                 false => self.excuse(&step, node, remote.session.refusal(&sent.response)),
@@ -233,5 +232,5 @@ fn only_read_failed(outcome: &Result<(), Failure>, updated: &Updated) -> bool {
 }
 
 fn is_about_body(refusal: &Failure) -> bool {
-    matches!(refusal.status, Some(400 | 409 | 422))
+    matches!(refusal.status, Some(400 | 409 | 422)) && refusal.busy.is_none()
 }

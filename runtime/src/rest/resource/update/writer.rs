@@ -16,7 +16,9 @@ use crate::rest::model::{Encoding, Method};
 use crate::rest::reconcile::request::{Body, Entry};
 use crate::rest::reconcile::{AfterWrite, Private};
 use crate::rest::resolved::{Call, Effect, Node, Write};
+use crate::rest::resource::precondition::Precondition;
 use crate::rest::resource::{presence, warnings};
+use crate::rest::session::Retries;
 
 /// The most attempts at one write, as it finds out what the server takes.
 const MAX_ATTEMPTS: usize = 12;
@@ -31,7 +33,10 @@ pub(super) struct Writer<'a> {
     /// The attributes, with the fields that this call has for them.
     root: &'a Node,
     attempts: Attempts<'a>,
-    if_match: bool,
+    precondition: Precondition,
+    retries: Retries<'a>,
+    /// How often the object was busy, which says nothing of what the server takes.
+    waits: usize,
     conflicts: usize,
     /// What the last attempt that went through had no way to clear.
     uncleared: Vec<String>,
@@ -48,8 +53,12 @@ impl<'a> Writer<'a> {
             root,
             attempts: Attempts::new(root, write, turn.change, private),
             // The read's ETag is that of the object, and a setter has an address of its own.
-            if_match: write.call.model.if_match
-                || (write.effect == Effect::Whole && !write.is_setter),
+            precondition: Precondition::of(
+                &write.call,
+                write.effect == Effect::Whole && !write.is_setter,
+            ),
+            retries: Retries::new(turn.remote.session.connection),
+            waits: 0,
             conflicts: 0,
             uncleared: Vec::new(),
             went_through: false,
@@ -59,7 +68,9 @@ impl<'a> Writer<'a> {
     }
 
     pub async fn run(mut self, updated: &mut Updated) -> Result<(), Failure> {
-        for _ in 0..MAX_ATTEMPTS {
+        let mut attempts = 0;
+        while attempts < MAX_ATTEMPTS + self.waits {
+            attempts += 1;
             let is_worth_another = self.attempt(updated).await?;
             if !is_worth_another {
                 break;
@@ -106,7 +117,11 @@ impl<'a> Writer<'a> {
         let mut targets = addresses::after_write(resource, address, self.turn.change, &Value::Null);
         targets.retain(|it| it != address);
         updated.other_address = targets.into_iter().next();
-        let sent = self.turn.remote.write(call, &values, request).await?;
+        let (remote, read) = (self.turn.remote, &self.turn.current);
+        let sent = (self
+            .precondition
+            .write(remote, call, &values, request, read))
+        .await?;
         if !sent.response.is_success() {
             updated
                 .other_address
@@ -150,9 +165,7 @@ impl<'a> Writer<'a> {
         });
         let entries = body.entries.iter().cloned().chain(former).collect();
         let mut request = turn.remote.session.request(call, values, entries)?;
-        if let Some(etag) = turn.current.etag.as_ref().filter(|_| self.if_match) {
-            request.set_header("if-match", etag)?;
-        }
+        request.rests_on_read = true;
         // Such a verb starts its work anew each time.
         let is_verb = self.is_setter && call.model.method == Method::Post;
         request.repeatable = !is_verb || call.model.idempotency_header.is_some();
@@ -175,39 +188,35 @@ impl<'a> Writer<'a> {
             && !self.root.declared().any(is_in_url)
     }
 
-    /// Returns whether the refusal leaves another way to try. A missing or stale precondition is
-    /// ruled out first, since it says nothing about the body.
+    /// Returns whether the refusal leaves another way to try. A busy or changed object is ruled out
+    /// first, since that says nothing about the body.
     async fn after_refusal(&mut self, body: &Body, response: &Response) -> Result<bool, Failure> {
-        let refusal = self.turn.remote.session.refusal(response);
-        if response.status == 428 && !self.if_match {
-            self.if_match = true;
+        let session = &self.turn.remote.session;
+        let refusal = session.refusal(response);
+        if session.outwait(&refusal, &mut self.retries).await? {
+            self.waits += 1;
+            self.read_again().await?;
             return Ok(true);
         }
-        if matches!(response.status, 409 | 412) && self.conflicts < MAX_CONFLICTS {
-            // If someone wrote in between, the body is made anew from what they left.
-            let known = self.turn.known.as_found(&self.turn.current);
-            let fresh = presence::require(self.turn.remote, &known).await?;
-            let was_stale =
-                fresh.object != self.turn.current.object || fresh.etag != self.turn.current.etag;
-            self.turn.current = fresh;
-            if was_stale {
-                self.conflicts += 1;
-                return Ok(true);
-            }
-        }
-        // Some servers give an ETag only for caches, and can match none.
-        let is_unasked =
-            self.if_match && !self.call.model.if_match && self.turn.current.etag.is_some();
-        if matches!(response.status, 412 | 501) && is_unasked && self.conflicts == 0 {
-            self.if_match = false;
+        let may_be_stale = matches!(response.status, 409 | 412) && self.conflicts < MAX_CONFLICTS;
+        if may_be_stale && self.read_again().await? {
+            self.conflicts += 1;
             return Ok(true);
         }
-        if !matches!(response.status, 400 | 409 | 422 | 500) {
+        if !matches!(response.status, 400 | 409 | 422 | 500) || refusal.busy.is_some() {
             self.refusal = Some(refusal);
             return Ok(false);
         }
         let has_another_way = self.attempts.after_refusal(&self.shown(), body, &refusal);
         self.refusal.get_or_insert(refusal);
         Ok(has_another_way)
+    }
+
+    /// Returns whether someone wrote in between. The next body is made from what they left.
+    async fn read_again(&mut self) -> Result<bool, Failure> {
+        let known = self.turn.known.as_found(&self.turn.current);
+        let fresh = presence::require(self.turn.remote, &known).await?;
+        let before = std::mem::replace(&mut self.turn.current, fresh);
+        Ok(!before.is_same_as(&self.turn.current))
     }
 }

@@ -11,7 +11,8 @@ mod turn;
 
 use serde_json::Value as Json;
 
-use super::Session;
+use super::{Session, outcome};
+use crate::Value;
 use crate::rest::http::{Cause, Failure, Request, Response};
 use crate::rest::resolved::{Call, Paging};
 use crate::rest::time::Backoff;
@@ -132,7 +133,10 @@ impl<'a> Pages<'a> {
     }
 
     async fn ask(&mut self, request: Request) -> Result<Page, Failure> {
-        let response = self.session.call(self.call, request.clone()).await?;
+        let (session, call) = (self.session, self.call);
+        let items = call.items.clone().unwrap_or_default();
+        let has_list = |it: &Response| matches!(elements(&it.json, &items), Elements::Given(_));
+        let response = outcome(session, call, &Value::Null, request.clone(), has_list).await?;
         if !response.is_success() {
             return self.after_refusal(response).await;
         }

@@ -1,0 +1,110 @@
+//! A session that a call of the API's own opens.
+
+use std::sync::Arc;
+
+use reqwest::header::SET_COOKIE;
+use tokio::sync::Mutex;
+
+use super::proof::Proof;
+use super::token::{Issued, Sender, Token, renewal};
+use crate::Value;
+use crate::rest::codec::scalar_text;
+use crate::rest::http::request::cookies_in;
+use crate::rest::http::{CHECK_CREDENTIALS, Failure, Response};
+use crate::rest::model::{self, KeyPlace};
+use crate::rest::resolved::{Call, Field};
+
+pub(super) struct Login {
+    pub model: model::Login,
+    pub call: Call,
+    /// Held during a login, so that concurrent calls share one.
+    issued: Mutex<Issued>,
+}
+
+impl Login {
+    pub fn new(model: &model::Login) -> Self {
+        Self {
+            call: Call::new(&model.call),
+            model: model.clone(),
+            issued: Mutex::default(),
+        }
+    }
+
+    /// The current session, or a new one.
+    pub async fn session(
+        &self,
+        sender: &dyn Sender,
+        values: &Value,
+    ) -> Result<Arc<Token>, Failure> {
+        let mut issued = self.issued.lock().await;
+        if let Some(current) = issued.current(sender.now()) {
+            return current;
+        }
+        let outcome = self.open(sender, values).await;
+        issued.keep(outcome, "Could not sign in", sender.now())
+    }
+
+    async fn open(&self, sender: &dyn Sender, values: &Value) -> Result<Token, Failure> {
+        let asked = sender.now();
+        let response = sender.log_in(&self.call, values).await?;
+        // A form that is meant for a browser answers with a redirect.
+        if !response.is_success() && !matches!(response.status, 302 | 303) {
+            return Err(sender.refusal(&response));
+        }
+        let lacks = |what: &str| {
+            Failure::new(
+                format!("{} gave no {what}", response.label),
+                CHECK_CREDENTIALS,
+            )
+        };
+        let mut proofs = cookies(&response);
+        proofs.iter().for_each(|it| sender.hide(&it.value));
+        let model = &self.model;
+        match model.token_header.as_ref().or(model.token.as_ref()) {
+            Some(place) => {
+                let token = self.token_in(&response).filter(|it| !it.is_empty());
+                let token = token.ok_or_else(|| lacks(&format!("token at `{place}`")))?;
+                sender.hide(&token);
+                proofs.insert(0, Proof::new(model.send.as_ref(), &token));
+            }
+            None if proofs.is_empty() => return Err(lacks("cookie")),
+            None => {}
+        }
+        let end = (model.expires.as_ref()).and_then(|field| self.text_at(field, &response));
+        Ok(Token {
+            proofs,
+            renew_at: end.and_then(|it| renewal(&it, asked)),
+            ..Token::default()
+        })
+    }
+
+    fn token_in(&self, response: &Response) -> Option<String> {
+        match (&self.model.token_header, self.model.token.as_deref()) {
+            (Some(name), _) => response.header(name).map(str::to_owned),
+            (None, Some("")) if response.is_web_page() => None,
+            (None, Some("")) => (response.text.as_ref().map(|it| it.trim().to_owned()))
+                .or_else(|| scalar_text(self.call.unwrap.get(&response.json)?)),
+            (None, field) => self.text_at(field?, response),
+        }
+    }
+
+    fn text_at(&self, field: &str, response: &Response) -> Option<String> {
+        let mut response = response.clone();
+        response.read_as_form();
+        scalar_text((Field::parse(field).under(&self.call.unwrap)).get(&response.json)?)
+    }
+}
+
+/// The cookies that an answer sets, the last of a name first. An empty one is being removed.
+fn cookies(response: &Response) -> Vec<Proof> {
+    let headers = response.headers.get_all(SET_COOKIE).iter().rev();
+    let pairs = headers.filter_map(|it| cookies_in(it.to_str().ok()?).into_iter().next());
+    let mut proofs: Vec<Proof> = Vec::new();
+    for (name, value) in pairs {
+        if !value.is_empty() && proofs.iter().all(|it| it.name != name) {
+            let place = KeyPlace::Cookie;
+            proofs.push(Proof { place, name, value });
+        }
+    }
+    proofs
+}

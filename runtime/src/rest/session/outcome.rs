@@ -1,0 +1,73 @@
+//! The answer that a call gives in the end, when at first it is only accepted.
+
+use reqwest::Url;
+
+use super::verdict::says_it_failed;
+use super::{Operation, Session};
+use crate::Value;
+use crate::rest::codec::is_blank_json;
+use crate::rest::http::{Failure, Request, Response};
+use crate::rest::model::Method;
+use crate::rest::resolved::Call;
+use crate::rest::time::Backoff;
+use crate::rest::vocabulary::RESULT_URLS;
+
+/// Makes a call for the sake of its answer, which a 202 only promises unless it `has_result`.
+pub(crate) async fn outcome(
+    session: &Session<'_>,
+    call: &Call,
+    values: &Value,
+    request: Request,
+    has_result: impl Fn(&Response) -> bool,
+) -> Result<Response, Failure> {
+    let (is_read, mut backoff) = (request.method == Method::Get, Backoff::for_polling());
+    loop {
+        let first = session.call(call, request.clone()).await?;
+        let is_promise = first.status == 202 || call.poll.is_some();
+        if !first.is_success() || !is_promise || has_result(&first) {
+            return Ok(first);
+        }
+        let Some(operation) =
+            Operation::started(session, call, values, &request, &first, |_| false)?
+        else {
+            if !is_read || first.status != 202 {
+                return Ok(first);
+            }
+            let pause = first.retry_after().unwrap_or_default();
+            session.wait_for_object(pause.max(backoff.pause())).await?;
+            continue;
+        };
+        let mut last = None;
+        (operation.finish(session, |it, _| last = Some(it.clone()))).await?;
+        let last = last.filter(|it| it.status != 202);
+        let mut result = match (result_url(&first, last.as_ref()), last) {
+            (_, Some(last)) if has_result(&last) => last,
+            (Some(url), _) => session.send(request.follow(url)).await?,
+            // What was being prepared is now at the call's own address.
+            (None, _) if is_read && call.items.is_none() => continue,
+            (None, Some(last)) => last,
+            (None, None) => return Err(vanished(&first)),
+        };
+        result.has_failed = result.is_success() && says_it_failed(session.root, call, &result);
+        return Ok(result);
+    }
+}
+
+/// Where the `last` look at a finished operation, or else the `first` answer, says that the result
+/// is.
+fn result_url(first: &Response, last: Option<&Response>) -> Option<Url> {
+    let last = last?;
+    let field = |name| last.field(name).filter(|it| !is_blank_json(it))?.as_str();
+    let in_body = RESULT_URLS
+        .iter()
+        .filter_map(|it| last.url.join(field(it)?).ok());
+    let mut links = in_body
+        .chain(last.link("location"))
+        .chain(first.link("location"));
+    links.find(|url| *url != last.url && matches!(url.scheme(), "http" | "https"))
+}
+
+fn vanished(first: &Response) -> Failure {
+    let summary = format!("{} was accepted, and gave no result", first.label);
+    Failure::new(summary, "The operation that it started is gone.")
+}
