@@ -187,3 +187,47 @@ fn a_body_goes_to_the_fragment_whose_schema_knows_it() {
     assert_eq!(send("GET /plugins/1").1, json!({"id": 1, "seconds": 5}));
     assert_eq!(send("GET /plugins/2").1, json!({"id": 2, "note": "a"}));
 }
+
+#[test]
+fn a_request_in_another_style_or_media_type_is_refused() {
+    let description = "
+        paths:
+          /things/{ids}:
+            post:
+              parameters:
+                - {name: ids, in: path, style: label, schema: {type: array, items: {type: integer}}}
+                - {name: zones, in: query, style: pipeDelimited, schema: {type: array, items: {enum: [a, b]}}}
+                - {name: labels, in: query, schema: {type: object, properties: {tier: {type: integer}}}}
+                - {name: where, in: query, content: {application/json: {schema: {type: object}}}}
+              requestBody:
+                content:
+                  application/json; v=2: {schema: {type: object}}
+                  application/x-www-form-urlencoded:
+                    schema: {properties: {tags: {type: array, items: {type: string}}}}
+                    encoding: {tags: {explode: false}}
+              responses: {200: {content: {application/vnd.t+json: {schema: {type: object}}}}}";
+    let mock = Mock::new(Box::leak(Box::new(resolve(description, ""))));
+    let status = |line: &str| send_to(&mock, &format!("POST /things/{line}")).0;
+    assert_eq!(status(".1,2?zones=a|b&tier=1&where={} tags=a,b"), 200);
+    let wrong = [
+        "1,2",
+        ".1.2",
+        ".1?zones=a,b",
+        ".1?zones=a&zones=b",
+        ".1?labels[tier]=1",
+        ".1?tier=x",
+        ".1?where[a]=b",
+        ".1?where=a",
+        ".1 tags=a&tags=b",
+        ".1 tags[0]=a",
+    ];
+    for line in wrong {
+        assert_eq!(status(line), 400, "{line}");
+    }
+    assert_eq!(status(".1 {}"), 415);
+    let request = Request::post("/things/.1").header("accept", "application/json");
+    assert_eq!(
+        mock.respond(&request.body("".into()).unwrap()).status(),
+        406
+    );
+}

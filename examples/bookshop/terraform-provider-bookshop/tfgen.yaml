@@ -3,3 +3,5 @@ tfgen: 1
 openapi: spec/openapi.yaml
 provider:
   name: bookshop
+  settings:
+    signing_key: {description: The key that signs each request., sensitive: true}

@@ -66,18 +66,11 @@ fn login(checker: &mut Checker, at: &Place, login: &Login) {
         &[],
         &[],
     );
-    let (key, message) = match (&login.token, &login.token_header, &login.send) {
-        (Some(_), Some(_), _) => (
-            "token_header",
-            "the token is in a field or in a header, not both",
-        ),
-        (None, None, Some(_)) => (
-            "send",
-            "there is no token to send, without `token` or `token_header`",
-        ),
-        _ => return,
-    };
-    checker.complain(&at.child(key), "conflicting-keys", message, "");
+    if login.send.is_some() && login.token.is_none() && login.token_header.is_none() {
+        let message = "there is no token to send";
+        let hint = "say where the answer has it, with `token` or `token_header`";
+        checker.complain(&at.child("send"), "conflicting-keys", message, hint);
+    }
 }
 
 /// In a URL, a setting may have a fallback of its own after `=`.

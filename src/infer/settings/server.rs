@@ -37,7 +37,7 @@ impl Servers {
     pub(super) fn new(provider: &mut Provider, first: &Api) -> Self {
         let mut servers = Self::default();
         if let Some(main) = main_server(first).filter(|server| !server.url.is_empty()) {
-            servers.add_variables(provider, main);
+            servers.add_variables(provider, main, true);
             servers.endpoint = servers.template(main);
             provider.endpoint = Some(servers.endpoint.clone());
         }
@@ -47,7 +47,7 @@ impl Servers {
     /// Gives a setting to every other server, and to every variable of one.
     pub(super) fn add_others(&mut self, provider: &mut Provider, api: &Api) {
         for server in (api.operations.iter()).filter_map(|it| server_of(api, it)) {
-            self.add_variables(provider, &server);
+            self.add_variables(provider, &server, false);
             self.add(provider, self.way_to(&self.template(&server)));
         }
         let schemes = api.security_schemes.values();
@@ -56,7 +56,7 @@ impl Servers {
             _ => &[],
         });
         for flow in flows {
-            self.add_variables(provider, &as_server(&flow.token_url));
+            self.add_variables(provider, &as_server(&flow.token_url), false);
             self.add(provider, self.split(&flow.token_url).server);
         }
     }
@@ -115,7 +115,8 @@ impl Servers {
         endpoint
     }
 
-    fn add_variables(&mut self, provider: &mut Provider, server: &Server) {
+    /// Only a default of the main server becomes a fallback, which a tenant's argument may take too.
+    fn add_variables(&mut self, provider: &mut Provider, server: &Server, is_main: bool) {
         for placeholder in template_names(&server.url).collect::<IndexSet<_>>() {
             let own = snake(placeholder);
             if self.variables.contains_key(&own) {
@@ -127,7 +128,10 @@ impl Servers {
             if about.is_empty() {
                 about = format!("Fills `{{{name}}}` in the API's default URLs.");
             }
-            let default = variable.map(|it| it.default.clone()).unwrap_or_default();
+            let default = variable
+                .filter(|_| is_main)
+                .map(|it| it.default.clone())
+                .unwrap_or_default();
             let mut setting = Setting::new(&about);
             setting.fallback = Some(default.clone()).filter(|it| !it.is_empty());
             provider.settings.insert(name.clone(), setting);

@@ -17,6 +17,7 @@ mod requests;
 mod resources;
 mod searches;
 mod secrets;
+mod security;
 pub(crate) mod shorthand;
 mod snapshot;
 mod stated;

@@ -137,3 +137,69 @@ fn a_password_grant_falls_back_on_json_and_a_wrong_password_is_tried_once() {
         },
     );
 }
+
+#[test]
+fn a_token_file_is_read_again_when_it_changes() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_owned();
+    let server = move |request: &Request, store: &mut Store| {
+        let current = format!("token-{}", store.objects.len());
+        if request.header("authorization") != format!("Bearer {current}") {
+            std::fs::write(&path, format!("\u{feff}{current}\r\n")).unwrap();
+            return Reply::empty(401);
+        }
+        store.crud(request)
+    };
+    setup(widget(""), server, |t| {
+        t.workspace.env("T_TOKEN", "the block comes first");
+        t.provider(r#"token_file = "missing""#).widget("");
+        t.apply_fails("`token_file` cannot be read");
+        std::fs::write(file.path(), "token-0").unwrap();
+        t.provider(&format!("token_file = {:?}", file.path()))
+            .settles();
+        assert_eq!(
+            t.api.store().last("GET").header("authorization"),
+            "Bearer token-1"
+        );
+    });
+}
+
+#[test]
+fn concurrent_calls_share_one_login_and_its_cookies_join_their_own() {
+    let login = "
+        provider:
+          login:
+            call: {call: POST /login, encoding: form, always: [user=username, password]}
+            token_header: X-Csrf
+            send: {name: X-Csrf}
+        resources: {widget: {create: {call: POST /widgets, cookies: {site: north}}}}";
+    let server = |request: &Request, store: &mut Store| match &*request.path {
+        "/login" if request.text == "password=right&user=ann" => (Reply::empty(204))
+            .header("Set-Cookie", "sid=abc; HttpOnly")
+            .header("X-Csrf", "def"),
+        _ if request.header("cookie").ends_with("sid=abc") && request.header("x-csrf") == "def" => {
+            store.crud(request)
+        }
+        _ => Reply::empty(401),
+    };
+    setup(with(widget(""), login), server, |t| {
+        let logins = || {
+            t.api
+                .take_requests()
+                .iter()
+                .filter(|it| it.path == "/login")
+                .count()
+        };
+        t.provider(r#"username = "ann"; password = "wrong""#)
+            .widget("count = 8");
+        t.apply_fails("Could not sign in: POST /login failed with 401");
+        assert_eq!(logins(), 1);
+        t.provider(r#"username = "ann"; password = "right"; headers = { Cookie = "own=1" }"#)
+            .apply();
+        assert_eq!(
+            t.api.store().last("POST").header("cookie"),
+            "site=north; own=1; sid=abc"
+        );
+        assert_eq!((logins(), t.api.paths().len()), (1, 8));
+    });
+}

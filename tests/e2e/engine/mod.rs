@@ -8,10 +8,13 @@ mod laws;
 mod load;
 mod lost_objects;
 mod other_types;
+mod pace;
 mod replacement;
 mod secrets;
+mod servers;
 mod settling;
 mod slow;
+mod styles;
 mod untrue;
 mod updates;
 

@@ -1,9 +1,10 @@
 //! The example crate's hooks and hand-written types. `tests/generator` shows that regenerating
 //! leaves that crate as it is.
 
+use aws_lc_rs::hmac;
 use serde_json::{Value as Json, json};
 
-use crate::support::api::{Api, Request};
+use crate::support::api::{Api, Reply, Request, Store};
 use crate::support::{Client, Workspace, build_member};
 
 const SHOP: &str = r#"
@@ -63,4 +64,58 @@ fn hooks_and_a_custom_resource_work_beside_the_generated_code() {
         assert_eq!(writes[1].json, json!({"stock": 0}));
         assert_eq!(api.object(book), Json::Null);
     }
+}
+
+/// Takes a request that is signed, and each signature once. The first of each kind is throttled.
+fn checking_signatures(request: &Request, store: &mut Store) -> Reply {
+    let (host, time) = (request.header("host"), request.header("x-time"));
+    let lines = [
+        &request.method,
+        host,
+        &request.path,
+        &request.query_text,
+        time,
+        &request.text,
+    ];
+    let tag = hmac::sign(
+        &hmac::Key::new(hmac::HMAC_SHA256, b"the key"),
+        lines.join("\n").as_bytes(),
+    );
+    let expected = String::from_iter(tag.as_ref().iter().map(|byte| format!("{byte:02x}")));
+    let is_replay = store
+        .log
+        .iter()
+        .any(|it| it.header("x-signature") == expected);
+    if request.header("x-signature") != expected || is_replay {
+        return Reply::new(401, json!({"message": "bad signature"}));
+    }
+    match store
+        .log
+        .iter()
+        .any(|it| it.is(&request.method, &request.path))
+    {
+        true => store.crud(request),
+        false => Reply::empty(429).header("Retry-After", 0),
+    }
+}
+
+#[test]
+fn every_attempt_of_every_kind_of_type_is_signed() {
+    let binary = build_member("terraform-provider-bookshop");
+    let Some(mut workspace) = Workspace::new(Client::Terraform, "bookshop", &binary) else {
+        return;
+    };
+    let api = Api::start(checking_signatures).with_numeric_ids();
+    let lookup = r#"data "bookshop_shelves" "all" { depends_on = [bookshop_poster.sale] }"#;
+    workspace.config(&format!("{SHOP}{lookup}"));
+    workspace.env("BOOKSHOP_ENDPOINT", &api.url);
+    workspace
+        .env("BOOKSHOP_SIGNING_KEY", "another")
+        .apply_fails("bad signature");
+    api.take_requests();
+    workspace.env("BOOKSHOP_SIGNING_KEY", "the key").apply();
+    assert_eq!(
+        api.paths(),
+        ["/posters/3", "/shelves/1", "/shelves/1/books/2"]
+    );
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use hyper::body::Bytes;
 use reqwest::header::{COOKIE, HeaderMap};
+use serde_json::Value as Json;
 
 use super::addresses::Addresses;
 use super::pace::{Pace, Turn};
 use super::request::{Access, cookies_in, header, retain_query};
 use super::sign_in::{Carried, Credentials, Sender};
+use super::transport::Received;
 use super::{Failure, Request, Response, Sources, Transport};
 use crate::Result;
 use crate::rest::model::Provider;
@@ -96,7 +99,7 @@ impl Connection {
     ) -> Result<Response, Failure> {
         let answer = async {
             let received = self.transport.send(raw).await?;
-            Ok(Response::new(request, received, self.now()).await)
+            Ok(read(request, received, self.now()).await)
         };
         turn.take(answer).await
     }
@@ -113,4 +116,29 @@ fn common_headers(provider: &Provider, settings: &Settings) -> Result<HeaderMap>
         headers.insert(name, value);
     }
     Ok(headers)
+}
+
+/// The answer to `request`, with its body read in the charset that it declares.
+async fn read(request: &Request, received: Received, now: SystemTime) -> Response {
+    let bytes = Bytes::from(received.body);
+    let mut whole = hyper::Response::new(bytes.clone());
+    whole.headers_mut().clone_from(&received.headers);
+    let text = reqwest::Response::from(whole).text().await;
+    let (json, text) = match text.unwrap_or_default() {
+        text if text.trim().is_empty() => (Json::Null, None),
+        text => serde_json::from_str(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
+    };
+    Response {
+        label: request.label(),
+        url: request.url.clone(),
+        foreign: request.is_foreign(),
+        follows_doubt: false,
+        has_failed: false,
+        received: now,
+        status: received.status,
+        headers: received.headers,
+        json,
+        text,
+        bytes,
+    }
 }

@@ -7,8 +7,6 @@ use reqwest::Url;
 use reqwest::header::HeaderMap;
 use serde_json::Value as Json;
 
-use super::Request;
-use super::transport::Received;
 use crate::rest::resolved::Field;
 use crate::rest::time;
 
@@ -38,31 +36,6 @@ pub(crate) struct Response {
 }
 
 impl Response {
-    /// The answer to `request`, with its body read in the charset that it declares.
-    pub(super) async fn new(request: &Request, received: Received, now: SystemTime) -> Self {
-        let bytes = Bytes::from(received.body);
-        let mut whole = hyper::Response::new(bytes.clone());
-        whole.headers_mut().clone_from(&received.headers);
-        let text = reqwest::Response::from(whole).text().await;
-        let (json, text) = match text.unwrap_or_default() {
-            text if text.trim().is_empty() => (Json::Null, None),
-            text => serde_json::from_str(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
-        };
-        Self {
-            label: request.label(),
-            url: request.url.clone(),
-            foreign: request.is_foreign(),
-            follows_doubt: false,
-            has_failed: false,
-            received: now,
-            status: received.status,
-            headers: received.headers,
-            json,
-            text,
-            bytes,
-        }
-    }
-
     /// Takes a form for the object that it spells, as some token endpoints answer with one.
     pub fn read_as_form(&mut self) {
         let is_form = |text: &String| text.contains('=') && !text.trim().contains([' ', '<', '\n']);

@@ -89,7 +89,7 @@ records! {
         call: Call => new, Nested;
         /// The field of the answer that holds the session's token, or `""` for the whole answer.
         token: Option<String> => text, Compatible;
-        /// The header of the answer that holds it instead.
+        /// The header of the answer that holds it, which comes before `token`.
         token_header: Option<String> => text, Compatible;
         /// How other calls send the token, if not as a bearer token.
         send: Option<ApiKey> => value(ApiKey), Nested;

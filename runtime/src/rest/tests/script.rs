@@ -1,12 +1,12 @@
 //! A transport that plays a script, and fails on any request that is not the next in it.
 //!
 //! A line is one exchange: `METHOD /path?query (header: value) BODY -> STATUS (header: value) BODY`.
-//! Headers and bodies are optional, and a request's body must be exactly the one given. In place of
-//! a status, `lost` breaks the connection after the request has been sent. A line that starts with
-//! `*` answers once or more, in any order with those next to it. Two headers of an answer steer the
-//! test: `(ctrl-c: now)` interrupts the run, and `(delay: 30)` holds the answer back for so many
-//! seconds. In a request's body, `|` stands for CRLF, `B` for the boundary of a multipart body, and
-//! `\xff` for a byte that is no text.
+//! Headers and bodies are optional, a request's body must be exactly the one given, and a header
+//! whose value is `none` must be absent. In place of a status, `lost` breaks the connection after
+//! the request has been sent. A line that starts with `*` answers once or more, in any order with
+//! those next to it. Two headers of an answer steer the test: `(ctrl-c: now)` interrupts the run,
+//! and `(delay: 30)` holds the answer back for so many seconds. In a request's body, `|` stands for
+//! CRLF, `B` for the boundary of a multipart body, and `\xff` for a byte that is no text.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -134,7 +134,9 @@ fn is_for(line: &str, request: &reqwest::Request) -> bool {
     let json = |text: &str| serde_json::from_str::<Json>(text).ok();
     let sent = body(request);
     start == target(request)
-        && (headers.iter()).all(|(name, value)| request.headers().get(name) == Some(value))
+        && (headers.iter()).all(|(name, value)| {
+            request.headers().get(name) == Some(value).filter(|it| *it != "none")
+        })
         && (text == sent || json(text).is_some_and(|it| Some(it) == json(&sent)))
 }
 

@@ -12,6 +12,8 @@ pub struct Request {
     /// As it was sent, with its escapes.
     pub path: String,
     pub query: Vec<(String, String)>,
+    /// The query as it was sent.
+    pub query_text: String,
     /// By their names in lower case.
     pub headers: BTreeMap<String, String>,
     pub text: String,
@@ -39,6 +41,7 @@ impl Request {
             method,
             path: path.to_owned(),
             query: form(query),
+            query_text: query.to_owned(),
             headers,
             json: serde_json::from_str(&text).unwrap_or_default(),
             text,

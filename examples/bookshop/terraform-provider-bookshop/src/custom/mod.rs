@@ -2,6 +2,7 @@
 
 mod book;
 mod poster;
+mod signature;
 
 use tfgen_runtime::rest::RestProvider;
 
@@ -11,6 +12,7 @@ use crate::generated::resources;
 pub fn extend(provider: RestProvider) -> RestProvider {
     provider
         .hooks(resources::book::NAME, book::Book)
+        .signer(signature::Signature)
         .custom(|registry| {
             registry.resource("bookshop_poster", || poster::Poster);
         })

@@ -7,7 +7,7 @@ pub mod data_sources;
 pub mod resources;
 
 use tfgen_runtime::rest::RestProvider;
-use tfgen_runtime::rest::model::Provider;
+use tfgen_runtime::rest::model::{Provider, Setting};
 
 pub const SOURCE: &str = "terraform.local/local/bookshop";
 
@@ -23,4 +23,5 @@ pub fn settings() -> Provider {
     Provider::new("bookshop")
         .description("Shelves, and the books on them.")
         .endpoint("http://127.0.0.1:8080")
+        .setting("signing_key", Setting::new("The key that signs each request.").sensitive())
 }

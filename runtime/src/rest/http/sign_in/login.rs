@@ -79,13 +79,15 @@ impl Login {
     }
 
     fn token_in(&self, response: &Response) -> Option<String> {
-        match (&self.model.token_header, self.model.token.as_deref()) {
-            (Some(name), _) => response.header(name).map(str::to_owned),
-            (None, Some("")) if response.is_web_page() => None,
-            (None, Some("")) => (response.text.as_ref().map(|it| it.trim().to_owned()))
-                .or_else(|| scalar_text(self.call.unwrap.get(&response.json)?)),
-            (None, field) => self.text_at(field?, response),
-        }
+        let in_header = (self.model.token_header.as_ref()).and_then(|it| response.header(it));
+        in_header
+            .map(str::to_owned)
+            .or_else(|| match self.model.token.as_deref()? {
+                "" if response.is_web_page() => None,
+                "" => (response.text.as_ref().map(|it| it.trim().to_owned()))
+                    .or_else(|| scalar_text(self.call.unwrap.get(&response.json)?)),
+                field => self.text_at(field, response),
+            })
     }
 
     fn text_at(&self, field: &str, response: &Response) -> Option<String> {
