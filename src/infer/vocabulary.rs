@@ -325,6 +325,8 @@ pub const EXPIRY: &str = "expires expiry expiration expire ttl";
 /// Headers that the engine sets itself.
 pub const MANAGED_HEADERS: &str = "accept content_type content_length authorization user_agent \
     host if_none_match";
+/// Parts of the names of cookies that belong to a session.
+pub const SESSION_COOKIES: &str = "sess token csrf xsrf jwt";
 /// Query parameters that change how an answer is written, which would make it unreadable.
 pub const PRESENTATION: &str = "pretty opt_pretty callback format fields opt_fields select omit \
     brief envelope watch dry_run alt";

@@ -96,6 +96,12 @@ impl<'a> Routes<'a> {
         if let Some(server) = &call.model.server {
             self.bases.insert(resolve_base(self.base(), server));
         }
+        let shortened = self
+            .bases
+            .iter()
+            .filter_map(|it| it.strip_suffix(&call.model.overlap));
+        self.bases
+            .extend(Vec::from_iter(shortened.map(str::to_owned)));
         if let Some(poll) = &call.poll {
             self.add(&poll.call).poll = Some(poll.clone());
         }

@@ -4,29 +4,25 @@ use reqwest::Url;
 
 use crate::config::Input;
 use crate::source::is_url;
-use crate::spec::{Api, Operation, Server};
+use crate::spec::Api;
 
 /// A path this long, as `/OWNER/REPOSITORY/BRANCH/FILE` is, suggests a host of files.
 const FILE_HOSTS_DEPTH: usize = 4;
 
 /// The URL is noted in `input`, so that a crate's own copy gives the same servers.
 pub(super) fn resolve_servers(api: &mut Api, input: &mut Input, location: &str) {
-    let main = api.servers.first().map_or("", |it| &it.url);
-    let is_own = |it: &&Operation| it.servers.first().is_some_and(|it| !is_relative(&it.url));
-    let has_hosts = api.operations.iter().filter(is_own).count() * 2 > api.operations.len();
-    if !is_relative(main) || (api.servers.is_empty() && has_hosts) {
+    // Without a server, nothing says that the description lies with its API.
+    let Some(main) = api.servers.first().filter(|it| is_relative(&it.url)) else {
         return;
-    }
+    };
     if input.url.is_empty() {
-        input.url = home(location, main).map(String::from).unwrap_or_default();
+        input.url = home(location, &main.url)
+            .map(String::from)
+            .unwrap_or_default();
     }
     let Ok(home) = Url::parse(&input.url) else {
         return;
     };
-    if api.servers.is_empty() {
-        let (url, variables) = Default::default();
-        api.servers.push(Server { url, variables });
-    }
     let own = api.operations.iter_mut().flat_map(|it| &mut it.servers);
     for server in (api.servers.iter_mut().chain(own)).filter(|it| is_relative(&it.url)) {
         // A server has lost its last slash, and `/` with it.

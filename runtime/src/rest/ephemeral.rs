@@ -11,7 +11,7 @@ use super::http::{Failure, Response};
 use super::model::{self, Encoding};
 use super::reconcile::{is_blank, object};
 use super::resolved::{Call, Node};
-use super::session::{Session, outcome};
+use super::session::{Session, no_result, outcome};
 use super::{Client, schema, stateless, time, validate};
 use crate::{Context, EphemeralResource, Lease, Opened, Result, Schema, Value};
 
@@ -53,6 +53,9 @@ impl RestEphemeralResource {
         }
         if !response.is_success() {
             return Err(session.refusal(&response));
+        }
+        if response.status == 202 && has_secrets && !has_result(&response) {
+            return Err(no_result(&response));
         }
         if call.model.encoding == Encoding::Form {
             response.read_as_form();

@@ -29,8 +29,8 @@ pub trait Signer: Send + Sync + 'static {
     async fn sign(&self, request: &mut Outgoing<'_>) -> Result<()>;
 }
 
-/// A request as it goes on the wire, with the provider's headers and credentials. Only `Host`,
-/// `User-Agent` and `Accept-Encoding` are added later, unless it has them.
+/// A request as it goes on the wire, with the provider's headers and credentials. Only `Host` and
+/// `User-Agent` are added later, unless it has them.
 pub struct Outgoing<'a> {
     pub(super) raw: &'a mut reqwest::Request,
     pub(super) settings: &'a Settings,

@@ -186,12 +186,15 @@ pub const ERRORS: Words = Words(
 /// What those may hold when all is well.
 pub(crate) const NO_ERROR: Words = Words("0 200 none null false ok success no_error");
 /// Fields that an answer has while it only reports on work.
-pub(crate) const ABOUT_WORK: Words = Words("id name status state message progress created_at");
+pub(crate) const ABOUT_WORK: Words =
+    Words("id name type status state message error progress url created_at updated_at started_at");
 /// What a 409 or a 423 says when other work has to end first.
 pub(crate) const BUSY: Words = Words(
     "in_progress busy another_operation another_action pending_operation operation_pending \
      ongoing action_running try_again_later retry_later please_retry",
 );
+/// What it says of a name that is not free, whatever its owner is doing.
+pub(crate) const TAKEN: Words = Words("exists taken duplicate");
 /// Where an object's body has the tag that `If-Match` takes.
 pub(crate) const ENTITY_TAGS: Words = Words("etag odata_etag");
 /// Words in the path of a page that asks for credentials.
@@ -203,7 +206,7 @@ pub(crate) const RESULT_IDS: Words =
     Words("resource_id target_id object_id result_id /result/id /resource/id /response/id");
 /// Where it gives that object's URL.
 pub(crate) const RESULT_URLS: Words =
-    Words("resource_location resource_url result_url target_link location");
+    Words("resource_location resource_url result_url download_url target_link location");
 
 /// The statuses of something that went wrong.
 pub const FAILED: Words = Words("failed failure fail error errored faulted");

@@ -50,6 +50,9 @@ pub(super) fn check(
     pointer(checker, at, "unwrap", &model.unwrap);
     pointer(checker, at, "items", model.items.as_deref().unwrap_or(""));
     pointer(checker, at, "total", model.total.as_deref().unwrap_or(""));
+    if !model.overlap.is_empty() {
+        path(checker, &at.child("overlap"), &model.overlap);
+    }
     for ancestor in &model.ancestors {
         path(checker, &at.child("ancestors"), ancestor);
     }

@@ -1,6 +1,6 @@
 //! Example configurations, from the description's own sample values where those are valid.
 
-use tfgen_runtime::rest::model::{Kind, Presence, Provider};
+use tfgen_runtime::rest::model::{KeyPlace, Kind, Presence, Provider};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::sample::{has_valid_example, sample};
@@ -131,7 +131,10 @@ pub fn provider(provider: &Provider, address: &str) -> String {
         let url = format!("https://api.example.com{endpoint}");
         arguments.push(("endpoint".to_owned(), hcl::string(&url)));
     }
-    let credential = provider.api_keys.keys().next().map_or("token", |name| name);
+    // A key in the query ends up in logs, so any other comes first.
+    let keys = provider.api_keys.iter();
+    let first = keys.min_by_key(|(_, key)| key.place == KeyPlace::Query);
+    let credential = first.map_or("token", |(name, _)| name);
     arguments.push((credential.to_owned(), example.variable(credential, true)));
     let block = hcl::block(&format!("provider \"{name}\""), &arguments, &[]);
     format!(

@@ -214,6 +214,9 @@ fn credentials(provider: &Provider) -> Result<String> {
         lines.push("`client_id` and `client_secret` fetch an OAuth2 access token.".into());
     }
     lines.push(match grant {
+        _ if provider.login.is_some() => {
+            "Without `token`, the provider signs in for a session.".into()
+        }
         Some(Grant::Password) => "`username` and `password` fetch one too.".into(),
         _ => "`username` and `password` are sent as basic authentication.".into(),
     });

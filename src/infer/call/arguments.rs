@@ -85,9 +85,10 @@ impl<'a, 'c> Inputs<'a, 'c> {
 
     /// Adds an argument for each input, the path's first. A slot that repeats one is taken out.
     pub fn add(&self, tree: &mut Tree, call: &mut Call, slots: &mut Vec<Slot>) {
-        // Only here, since a resource's read that showed less without credentials would lose it.
+        // A resource's read, or a list, may show less without credentials, and plans would follow it.
+        let has_credentials = !self.context.credentials.all.is_empty();
         call.public =
-            self.operation.is_public && !call.anonymous && !self.context.credentials.all.is_empty();
+            self.operation.is_public && has_credentials && !call.anonymous && call.items.is_none();
         for parameter in path_parameters(self.operation).iter().chain(&self.others) {
             let wanted = match parameter.location {
                 Location::Path => self.path_argument_name(parameter, slots),

@@ -13,8 +13,8 @@ pub use arguments::{Inputs, argument, body_slots, filters};
 pub use parameters::{UpsertSwitch, is_mask_field, upsert_switch, user_parameters};
 
 use super::context::Context;
-use super::payload;
 use super::shape::Form;
+use super::{payload, settings};
 use crate::spec::{Location, Method, Operation, Parameter};
 use parameters::{Usage, repeats, usage};
 
@@ -36,6 +36,7 @@ pub fn of(context: &Context, operation: &Operation) -> Call {
     };
     let mut call = Call::new(method, path);
     call.server = context.block.servers.of(context.api, operation);
+    call.overlap = settings::overlap(context.api, operation).unwrap_or_default();
     call.accept = payload::accept(operation).unwrap_or_else(|| context.accept.clone());
     security::apply(context, operation, &mut call);
     for parameter in &operation.parameters {

@@ -6,10 +6,10 @@ use crate::infer::context::Context;
 use crate::infer::operation::parameter_name;
 use crate::infer::payload;
 use crate::infer::shape::Form;
-use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION, UPSERT_SWITCHES};
+use crate::infer::vocabulary::{MANAGED_HEADERS, PRESENTATION, SESSION_COOKIES, UPSERT_SWITCHES};
 use crate::spec::{Location, Operation, Parameter, SecurityKind};
 use crate::text::text_of;
-use crate::words::among;
+use crate::words::{among, has_word};
 
 pub(super) enum Usage {
     /// The header that makes a retry safe.
@@ -69,7 +69,7 @@ pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
         Usage::Idempotency
     } else if is_header && name == "if_match" {
         Usage::IfMatch
-    } else if is_header && among(&name, MANAGED_HEADERS) {
+    } else if (is_header && among(&name, MANAGED_HEADERS)) || is_session(parameter, &name) {
         Usage::Ignored
     } else if is_mask(context, parameter, &name) {
         if parameter.location != Location::Query {
@@ -84,6 +84,12 @@ pub(super) fn usage(context: &Context, parameter: &Parameter) -> Usage {
     } else {
         Usage::Ignored
     }
+}
+
+/// A login or `headers` gives such a cookie, which state must not hold.
+fn is_session(parameter: &Parameter, name: &str) -> bool {
+    let is_marked = SESSION_COOKIES.split(' ').any(|it| name.contains(it)) || has_word(name, "sid");
+    parameter.location == Location::Cookie && is_marked
 }
 
 /// A mask that repeats its parameter is not the engine's kind, and is left out where it may be.

@@ -15,6 +15,10 @@ pub(super) fn apply(context: &Context, operation: &Operation, call: &mut Call) {
     let schemes = operation.security.iter().flat_map(|it| it.keys());
     let mut named = BTreeSet::from_iter(schemes.filter_map(|it| settings.by_scheme.get(it)));
     if named.is_empty() {
+        // No setting serves its schemes, and the other hosts' keys are not for this one.
+        if is_elsewhere && operation.security.iter().any(|it| !it.is_empty()) {
+            call.credentials = vec!["headers".into()];
+        }
         return;
     }
     // A description may have forgotten to name a second key, but not for a host of its own.

@@ -38,7 +38,11 @@ pub fn accept(operation: &Operation) -> Option<Option<String>> {
             || it.media_type.contains('*')
     };
     let is_also_plain = json().any(|it| is_plain(it) && it.schema == read.schema);
-    if is_plain(read) || is_also_plain || read.media_type.contains("html") {
+    if is_plain(read)
+        || is_also_plain
+        || read.media_type.contains("html")
+        || !read.media_type.contains('/')
+    {
         return Some(None);
     }
     let parts = [&read.media_type].into_iter().chain(read.distinctions());

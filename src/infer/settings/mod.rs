@@ -10,6 +10,7 @@ use tfgen_runtime::rest::model::Provider;
 
 pub use credentials::Credentials;
 use server::Servers;
+pub use server::overlap;
 pub use tenants::tenants;
 
 use super::route::is_noise;

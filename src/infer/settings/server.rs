@@ -47,8 +47,8 @@ impl Servers {
     /// Gives a setting to every other server, and to every variable of one.
     pub(super) fn add_others(&mut self, provider: &mut Provider, api: &Api) {
         for server in (api.operations.iter()).filter_map(|it| server_of(api, it)) {
-            self.add_variables(provider, &server, false);
-            self.add(provider, self.way_to(&self.template(&server)));
+            self.add_variables(provider, server, false);
+            self.add(provider, self.way_to(&self.template(server)));
         }
         let schemes = api.security_schemes.values();
         let flows = schemes.flat_map(|scheme| match &scheme.kind {
@@ -96,8 +96,7 @@ impl Servers {
     /// The `server` of an operation's call.
     pub fn of(&self, api: &Api, operation: &Operation) -> Option<String> {
         let server = server_of(api, operation)?;
-        self.way_to(&self.template(&server))
-            .map(|it| self.named(it))
+        self.way_to(&self.template(server)).map(|it| self.named(it))
     }
 
     pub fn is_at_another_origin(&self, server: &Server) -> bool {
@@ -236,41 +235,31 @@ fn main_server(api: &Api) -> Option<&Server> {
     Some(majority[0])
 }
 
-/// An operation's server, less a version at its end that the path starts with too.
-fn server_of(api: &Api, operation: &Operation) -> Option<Server> {
-    let mut server = operation.servers.first().or(api.servers.first())?.clone();
-    let base = split_origin(&server.url).1;
-    let mut ends = base.match_indices('/').map(|(at, _)| &base[at..]);
-    let repeated = ends.find(|end| is_repeated(api, operation, &server, end));
-    let length = server.url.len() - repeated.map_or(0, str::len);
-    server.url.truncate(length);
-    Some(server)
+fn server_of<'a>(api: &'a Api, operation: &'a Operation) -> Option<&'a Server> {
+    operation.servers.first().or(api.servers.first())
 }
 
-/// Whether an operation's path starts with the `end` of a server's URL, whose last segment is a version.
-fn is_repeated(api: &Api, operation: &Operation, server: &Server, end: &str) -> bool {
-    let default = |segment: &str| {
-        let mut variables = server.variables.iter();
-        let variable = variables.find(|it| segment == format!("{{{}}}", it.name));
-        variable.map_or(segment, |it| &it.default).to_owned()
-    };
-    let end = Vec::from_iter(end.split('/').map(default));
-    let can_be = |segment: &str, value: &String| {
+/// The end of an operation's server, up to a version, that its path starts with too.
+pub fn overlap(api: &Api, operation: &Operation) -> Option<String> {
+    let server = server_of(api, operation)?;
+    let mut base = split_origin(&server.url).1.to_owned();
+    for it in &server.variables {
+        base = base.replace(&format!("{{{}}}", it.name), &it.default);
+    }
+    let can_be = |(segment, value): (&str, &str)| {
         let mut parameters = path_parameters(operation).into_iter();
         let parameter = parameters.find(|it| segment == format!("{{{}}}", it.name));
-        let schema = parameter.map(|it| &api.schemas[it.schema]);
-        let mut values = schema
-            .into_iter()
-            .flat_map(|it| it.values.iter().chain(&it.default));
+        let schema = parameter.map(|it| &api.schemas[it.schema]).into_iter();
+        let mut values = schema.flat_map(|it| it.values.iter().chain(&it.default));
         segment == value || values.any(|it| it == value)
     };
-    let start = Vec::from_iter(operation.path.split('/').take(end.len()));
-    end.last().is_some_and(|it| is_version(it))
-        && start.len() == end.len()
-        && start
-            .iter()
-            .zip(&end)
-            .all(|(segment, it)| can_be(segment, it))
+    let is_repeated = |end: &&str| {
+        let (start, end) = (operation.path.split('/'), end.split('/'));
+        start.clone().count() >= end.clone().count() && start.zip(end).all(can_be)
+    };
+    let mut ends = base.match_indices('/').map(|(at, _)| &base[at..]);
+    let is_versioned = base.rsplit('/').next().is_some_and(is_version);
+    Some(ends.find(is_repeated).filter(|_| is_versioned)?.to_owned())
 }
 
 /// Another tool's `{{variable}}` is a variable too.

@@ -58,10 +58,15 @@ pub(super) fn distinction(endpoint: &str, url: &str) -> (String, String) {
     };
     let known = words(endpoint);
     let (origin, path) = split_origin(url);
-    let mut own = [words(origin), words(path)]
-        .map(|all| all.into_iter().find(|it| !known.contains(it)))
-        .into_iter()
-        .flatten();
+    let mut host = words(origin);
+    // `com` alone says little.
+    if let [.., name, ending] = &mut host[..]
+        && !known.contains(ending)
+    {
+        *ending = format!("{name}_{ending}");
+    }
+    let first_new = |all: Vec<String>| all.into_iter().find(|it| !known.contains(it));
+    let mut own = [host, words(path)].into_iter().filter_map(first_new);
     (
         own.next().unwrap_or("other".into()),
         own.next().unwrap_or_default(),

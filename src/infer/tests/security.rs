@@ -19,7 +19,10 @@ fn each_call_has_its_own_credentials_scopes_and_server() {
           out: {up: boolean}
           security: [{admin: []}]
           servers: [{url: 'https://files.{zone}.example.com/v2', variables: {zone: {default: eu}}}]
-        TRACE /unused: {servers: [{url: 'https://{never}.example.org'}]}
+        GET /regions: {out: [{name: string}], security: []}
+        GET /signed: {out: {up: boolean}, security: [{unknown: []}], servers: [{url: 'https://api.example.org'}]}
+        GET /site: {out: {up: boolean}, cookie: {site!: string, JSESSIONID!: string}}
+        TRACE /unused: {servers: [{url: 'https://{never}.example.net'}]}
         ";
     insta::assert_snapshot!(check(description));
 }

@@ -55,7 +55,7 @@ fn add(document: &mut Value, method: &str, path: &str, short: &Value) {
         match key.as_str() {
             "in" => operation["requestBody"] = content(media, value),
             "out" => operation["responses"][&status] = content("application/json", value),
-            "path" | "query" | "header" => {
+            "path" | "query" | "header" | "cookie" => {
                 for (name, short) in value.as_object().unwrap() {
                     parameters.push(parameter(key, name, short));
                 }

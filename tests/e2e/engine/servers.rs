@@ -1,6 +1,6 @@
 //! Which server a call goes to, and whether that server is trusted.
 
-use rcgen::{BasicConstraints, CertificateParams, IsCa, KeyPair, date_time_ymd};
+use rcgen::{BasicConstraints, CertificateParams, DnType, IsCa, KeyPair, date_time_ymd};
 
 use super::*;
 use crate::support::api::Delivery;
@@ -81,6 +81,8 @@ fn a_version_in_both_server_and_path_is_sent_once() {
             t.workspace.env("T_ENDPOINT", "");
             t.widget("").settles();
             assert!(t.api.paths()[0].starts_with("/api/v2/widgets/"));
+            t.provider(&format!(r#"endpoint = "{}/api""#, t.api.url))
+                .assert_empty_plan();
         },
     );
 }
@@ -110,7 +112,12 @@ fn a_relative_server_is_resolved_against_the_descriptions_url_for_good() {
 
 /// A server whose certificate is as `openssl req -x509` makes one, and that certificate.
 fn self_signed(name: &str, last_year: i32) -> (Api, String) {
-    let mut parameters = CertificateParams::new([name.to_owned()]).unwrap();
+    let alternative = name.strip_prefix("SAN=").map(str::to_owned);
+    let mut parameters = CertificateParams::new(Vec::from_iter(alternative)).unwrap();
+    let common = name.strip_prefix("CN=").unwrap_or("127.0.0.1");
+    parameters
+        .distinguished_name
+        .push(DnType::CommonName, common);
     parameters.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     parameters.not_after = date_time_ymd(last_year, 1, 1);
     let key = KeyPair::generate().unwrap();
@@ -129,14 +136,15 @@ fn self_signed(name: &str, last_year: i32) -> (Api, String) {
 
 #[test]
 fn a_self_signed_certificate_is_trusted_if_it_is_given_and_has_the_name_and_is_in_date() {
-    let (api, own) = self_signed("127.0.0.1", 3000);
+    let (api, own) = self_signed("SAN=127.0.0.1", 3000);
     let others = [
-        self_signed("elsewhere.invalid", 3000),
-        self_signed("127.0.0.1", 2001),
+        self_signed("SAN=elsewhere.invalid", 3000),
+        self_signed("CN=127.0.0.11", 3000),
+        self_signed("SAN=127.0.0.1", 2001),
     ];
     Setup::run(Client::Terraform, widget(""), api, |t| {
         t.widget("").provider(r#"ca_certificate = "ca.pem""#);
-        t.write("ca.pem", &self_signed("127.0.0.1", 3000).1)
+        t.write("ca.pem", &self_signed("SAN=127.0.0.1", 3000).1)
             .apply_fails("TLS with");
         for (api, certificate) in &others {
             t.workspace.env("T_ENDPOINT", &api.url);
@@ -146,5 +154,26 @@ fn a_self_signed_certificate_is_trusted_if_it_is_given_and_has_the_name_and_is_i
         t.write("ca.pem", &format!("\u{feff}{}", own.replace('\n', "\r\n")));
         t.settles();
         assert_eq!(t.api.paths().len(), 1);
+
+        let (api, certificate) = self_signed("CN=127.0.0.1", 3000);
+        t.forget(W);
+        t.workspace.env("T_ENDPOINT", &api.url);
+        t.write("ca.pem", &certificate).apply();
+        assert_eq!(api.paths().len(), 1);
+    });
+}
+
+#[test]
+fn another_installations_secret_does_not_go_to_the_vendors_token_host() {
+    let issuer = Api::start(|_, _| Reply::new(200, json!({"access_token": "issued"})));
+    let vendors = issuer.url.replace("127.0.0.1", "localhost");
+    let provider = format!(
+        "provider: {{endpoint: 'http://localhost:1', oauth2: {{token_url: '{vendors}/token'}}}}"
+    );
+    setup(with(widget(""), &provider), crud, |t| {
+        t.provider(r#"client_id = "me"; client_secret = "mine""#)
+            .widget("");
+        t.apply_fails("Invalid `token_url`");
+        assert_eq!(issuer.take_requests(), []);
     });
 }

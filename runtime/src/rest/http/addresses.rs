@@ -70,9 +70,15 @@ impl Addresses {
         }
     }
 
-    /// The URL of `path`, under a call's own `server` or else the endpoint.
-    pub(super) fn url(&self, server: Option<&str>, path: &str) -> Result<Url, Failure> {
+    /// The URL of `path`, under a call's own `server` or else the endpoint, less any `overlap`.
+    pub(super) fn url(
+        &self,
+        server: Option<&str>,
+        overlap: &str,
+        path: &str,
+    ) -> Result<Url, Failure> {
         let (base, relative) = (self.base(server)?, path.strip_prefix('/').unwrap_or(path));
+        let base = base.strip_suffix(overlap).unwrap_or(&base);
         let url = web_url(&format!("{}/{relative}", base.trim_end_matches('/')));
         let summary = "The request has no valid URL";
         url.ok_or_else(|| Failure::new(summary, format!("Its path is `{path}`.")))

@@ -23,7 +23,8 @@ pub(crate) fn build(
         sources,
     };
     let server = call.server.as_ref().and_then(|it| sources.fill(it));
-    let mut url = (connection.addresses).url(server.as_deref(), &parameters.path()?)?;
+    let mut url =
+        (connection.addresses).url(server.as_deref(), &call.model.overlap, &parameters.path()?)?;
     let mut query = parameters.query()?;
     if let Some(Parameter::Query(name)) = &call.mask {
         query.push(Escaping::Url.pair(name, &body::mask(&entries)));

@@ -8,6 +8,7 @@ use reqwest::header::{COOKIE, HeaderMap};
 use serde_json::Value as Json;
 
 use super::addresses::Addresses;
+use super::busy::says_busy;
 use super::pace::{Pace, Turn};
 use super::request::{Access, cookies_in, header, retain_query};
 use super::sign_in::{Carried, Credentials, Sender};
@@ -80,13 +81,16 @@ impl Connection {
         if !self.is_for_api(request) {
             return Ok(Carried::default());
         }
-        for (name, value) in &self.headers {
-            request.headers.entry(name).or_insert_with(|| value.clone());
-        }
-        if let Some(cookies) = self.headers.get(COOKIE).and_then(|it| it.to_str().ok()) {
-            request.add_cookies(&cookies_in(cookies))?;
-        }
         let is_at_endpoint = self.is_at_endpoint(request);
+        for (name, value) in &self.headers {
+            if !is_at_endpoint && self.credentials.is_left_out(name.as_str(), &request.access) {
+                continue;
+            }
+            request.headers.entry(name).or_insert_with(|| value.clone());
+            if name == COOKIE {
+                request.add_cookies(&cookies_in(value.to_str().unwrap_or_default()))?;
+            }
+        }
         (self.credentials.add_to(request, is_at_endpoint, sender)).await
     }
 
@@ -128,17 +132,20 @@ async fn read(request: &Request, received: Received, now: SystemTime) -> Respons
         text if text.trim().is_empty() => (Json::Null, None),
         text => serde_json::from_str(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
     };
-    Response {
+    let mut response = Response {
         label: request.label(),
         url: request.url.clone(),
         foreign: request.is_foreign(),
         follows_doubt: false,
         has_failed: false,
+        says_busy: false,
         received: now,
         status: received.status,
         headers: received.headers,
         json,
         text,
         bytes,
-    }
+    };
+    response.says_busy = says_busy(request, &response);
+    response
 }

@@ -4,7 +4,6 @@ use std::time::{Duration, SystemTime};
 
 use super::Response;
 use crate::rest::time;
-use crate::rest::vocabulary::{BUSY, words_of};
 
 /// Where a server says when its limit starts afresh. Each holds seconds to go, or a time.
 const RESETS: [&str; 4] = [
@@ -76,16 +75,7 @@ impl Busy {
             return None;
         }
         let asked = response.retry_after();
-        let will_pass = asked.is_some() || says_busy(response);
+        let will_pass = asked.is_some() || response.says_busy;
         (will_pass || response.status == 423).then_some(Self { asked, will_pass })
     }
-}
-
-fn says_busy(response: &Response) -> bool {
-    let body = (response.text.clone()).unwrap_or_else(|| response.json.to_string());
-    let words = Vec::from_iter(words_of(&body).take(1000));
-    let mut phrases = (1..=3).flat_map(|length| words.windows(length));
-    // A name that is taken stays taken, whatever its owner is doing or is called.
-    let is_taken = words.iter().any(|it| it.eq_ignore_ascii_case("exists"));
-    !is_taken && phrases.any(|phrase| BUSY.contains(&phrase.concat()))
 }

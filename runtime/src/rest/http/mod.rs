@@ -3,6 +3,7 @@
 mod addresses;
 mod body;
 mod build;
+mod busy;
 mod connection;
 mod delay;
 mod failure;

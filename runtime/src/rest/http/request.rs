@@ -4,7 +4,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use reqwest::Url;
 use reqwest::header::{
-    ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName, HeaderValue,
+    ACCEPT, ACCEPT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, COOKIE, HeaderMap, HeaderName,
+    HeaderValue,
 };
 use serde_json::Value as Json;
 
@@ -147,6 +148,8 @@ impl Request {
         let mut headers = self.headers.clone();
         let accept = self.accept.as_deref().unwrap_or("application/json");
         (headers.entry(ACCEPT)).or_insert(header("accept", accept)?.1);
+        // Servers disagree on what `deflate` is, so that is read but not asked for.
+        (headers.entry(ACCEPT_ENCODING)).or_insert(HeaderValue::from_static("gzip"));
         let bytes = match (&self.bytes, &self.body) {
             (Some(bytes), _) => Some(bytes.clone()),
             (None, Some(json)) => {

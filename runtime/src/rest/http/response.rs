@@ -23,6 +23,8 @@ pub(crate) struct Response {
     pub follows_doubt: bool,
     /// Its status is a success, and its body says otherwise.
     pub has_failed: bool,
+    /// It is a conflict, and says that other work has to end first.
+    pub says_busy: bool,
     /// When it came, by our clock.
     pub received: SystemTime,
     pub status: u16,
@@ -87,6 +89,13 @@ impl Response {
             500 => repeatable && tries < 2,
             _ => false,
         }
+    }
+
+    /// Whether the body has this word in lower case.
+    pub fn mentions(&self, word: &str) -> bool {
+        String::from_utf8_lossy(&self.bytes)
+            .to_lowercase()
+            .contains(word)
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {

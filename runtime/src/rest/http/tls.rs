@@ -111,7 +111,9 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
         if self.is_own_authority(certificate, now) {
-            verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
+            if !is_named_by_subject(certificate, name) {
+                verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
+            }
             return Ok(ServerCertVerified::assertion());
         }
         let usual = self.usual.as_ref().ok_or(CertificateError::UnknownIssuer)?;
@@ -141,6 +143,28 @@ impl ServerCertVerifier for Verifier {
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         (self.crypto.signature_verification_algorithms).supported_schemes()
     }
+}
+
+/// Whether a certificate has no alternative names, and `name` as its common name. That is all that
+/// `openssl req -x509` gives one unasked.
+fn is_named_by_subject(certificate: &CertificateDer<'_>, name: &ServerName<'_>) -> bool {
+    // Each is an object identifier in DER.
+    const ALTERNATIVE_NAMES: &[u8] = b"\x06\x03\x55\x1d\x11";
+    const COMMON_NAME: &[u8] = b"\x06\x03\x55\x04\x03";
+    let find = |bytes: &[u8], oid: &[u8]| bytes.windows(oid.len()).position(|it| it == oid);
+    let has_name = |subject: &[u8]| {
+        let value = &subject[find(subject, COMMON_NAME)? + COMMON_NAME.len()..];
+        let [_tag, length, text @ ..] = value else {
+            return None;
+        };
+        Some(
+            text.get(..usize::from(*length))?
+                .eq_ignore_ascii_case(name.to_str().as_bytes()),
+        )
+    };
+    let parsed = webpki::EndEntityCert::try_from(certificate);
+    find(certificate, ALTERNATIVE_NAMES).is_none()
+        && parsed.is_ok_and(|it| has_name(it.subject()) == Some(true))
 }
 
 /// Either setting may hold both the certificate and the key.

@@ -19,6 +19,9 @@ records! {
         /// of one of the provider's `servers`; or a URL, which is used only while `endpoint` has its
         /// default.
         server: Option<String> => text, Compatible;
+        /// The end of the base URL that `path` has again, such as `/v1`. It is left off a base that ends
+        /// so.
+        overlap: String => text, Compatible;
         /// The attribute that each placeholder stands for, where their names differ.
         params: BTreeMap<String, String> => entry, Custom;
         /// Query parameters, as templates.

@@ -101,6 +101,7 @@ impl Call {
             let own = self.model.clone();
             let call = model::Call {
                 server: own.server,
+                overlap: own.overlap,
                 params: own.params,
                 query: own.query,
                 headers: own.headers,

@@ -11,7 +11,7 @@ use crate::rest::codec::{Payload, decode, decode_answer, text};
 use crate::rest::http::{Failure, Request, Response};
 use crate::rest::model::Encoding;
 use crate::rest::resolved::{Call, FurtherRead, Node, Resource};
-use crate::rest::session::{Operation, Page, Pages, Session};
+use crate::rest::session::{Operation, Page, Pages, Session, outcome};
 use crate::value::normalize;
 
 pub(super) struct Remote<'a> {
@@ -129,7 +129,18 @@ impl<'a> Remote<'a> {
         // A server that compresses an answer gives it another `ETag`, which no write would match.
         let identity = HeaderValue::from_static("identity");
         request.headers.entry(ACCEPT_ENCODING).or_insert(identity);
-        let response = self.session.call(call, request).await?;
+        let shows_object = |it: &Response| {
+            let read = Read::of(self.resource, call, it.json.clone());
+            call.model.gone.contains(&it.status) || read.is_none_or(|it| !it.shows_nothing)
+        };
+        let response = Box::pin(outcome(
+            &self.session,
+            call,
+            &Value::Null,
+            request,
+            shows_object,
+        ))
+        .await?;
         if response.is_gone(&call.model.gone) {
             return Ok(Sight::Missing(response.into()));
         }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use async_trait::async_trait;
 
 use super::Session;
-use super::sign_in_page::is_sent_to_sign_in;
+use super::sign_in_page::{is_page_to_sign_in, is_sent_to_sign_in};
 use super::verdict::says_it_failed;
 use crate::framework::catch_panic_in;
 use crate::rest::http::{self, Access, Failure, Request, Response, Sender, Throttled};
@@ -16,16 +16,14 @@ use crate::{Value, log};
 /// How often a token is replaced for one request. A short one may expire while that waits its turn.
 const MAX_RENEWALS: usize = 2;
 
-/// Sends to one URL. An expired token is replaced, and a refusal of the credentials that the call
-/// names is answered with all of them.
+/// Sends to one URL. An expired token is replaced, and an answer that may be due to the credentials
+/// that the call names is checked with all of them.
 pub(super) async fn exchange(
     session: &Session<'_>,
     request: &Request,
 ) -> Result<Response, Failure> {
     let (response, is_narrow) = with_fresh_token(session, request).await?;
-    let is_hidden = request.access == Access::Public && response.status == 404;
-    let is_refused = matches!(response.status, 401 | 403) && Throttled::of(&response).is_none();
-    if !is_narrow || !(is_refused || is_hidden) {
+    if !is_narrow || !may_want_more(&response) {
         return Ok(response);
     }
     let widest = Request {
@@ -34,7 +32,19 @@ pub(super) async fn exchange(
     };
     match with_fresh_token(session, &widest).await {
         Err(failure) if !failure.in_doubt && !failure.is_retryable => Ok(response),
+        Ok((wider, _)) if matches!(wider.status, 401 | 403) && request.access != Access::Public => {
+            Ok(response)
+        }
         outcome => Ok(outcome?.0),
+    }
+}
+
+/// Many servers hide what a caller may not see, and a 404 would take an object out of state.
+fn may_want_more(response: &Response) -> bool {
+    match response.status {
+        401 | 403 | 404 => Throttled::of(response).is_none(),
+        400 => response.mentions("scope"),
+        _ => false,
     }
 }
 
@@ -48,12 +58,9 @@ async fn with_fresh_token(
         let (mut authorized, scanner) = (request.clone(), || session.scanner());
         let carried = (connection.authorize(session, scanner, &mut authorized)).await?;
         let response = send_once(session, &authorized).await?;
-        let (status, is_redirected) = (response.status, is_sent_to_sign_in(&response));
-        if renewals == MAX_RENEWALS
-            || !connection
-                .credentials
-                .renew(&carried, status, is_redirected)
-        {
+        let (status, is_redirected) = (response.status, is_sent_to_sign_in(request, &response));
+        let credentials = &connection.credentials;
+        if renewals == MAX_RENEWALS || !credentials.renew(&carried, status, is_redirected) {
             return Ok((response, carried.is_narrow));
         }
         renewals += 1;
@@ -101,9 +108,13 @@ impl Sender for Session<'_> {
         let mut request = http::build(self.connection, call, root, sources, Vec::new())?;
         request.access = Access::Login;
         let mut response = self.send_directly(request).await?;
-        response.has_failed = response.is_success()
-            && !response.is_web_page()
-            && says_it_failed(root, call, &response);
+        let is_sent_back = response
+            .link("location")
+            .is_some_and(|it| is_page_to_sign_in(&it));
+        response.has_failed = match response.is_success() {
+            true => !response.is_web_page() && says_it_failed(root, call, &response),
+            false => is_sent_back,
+        };
         Ok(response)
     }
 

@@ -11,7 +11,7 @@ mod sign_in_page;
 mod verdict;
 
 pub(crate) use operation::Operation;
-pub(crate) use outcome::outcome;
+pub(crate) use outcome::{no_result, outcome};
 pub(crate) use paging::{Page, Pages};
 pub(crate) use retry::Retries;
 pub(crate) use send::{DEFAULT_TIMEOUT, Interceptor, Session};

@@ -67,10 +67,22 @@ impl<'a> Operation<'a> {
     pub async fn finish(
         &self,
         session: &Session<'_>,
+        watch: impl FnMut(&Response, Option<&str>),
+    ) -> Result<(), Failure> {
+        self.finish_at(session, |_| false, watch).await
+    }
+
+    /// The same, where its address comes to answer with what `is_result`. That may have a status of its
+    /// own.
+    pub async fn finish_at(
+        &self,
+        session: &Session<'_>,
+        is_result: impl Fn(&Response) -> bool,
         mut watch: impl FnMut(&Response, Option<&str>),
     ) -> Result<(), Failure> {
         for request in &self.requests {
-            self.finish_one(session, request, &mut watch).await?;
+            self.finish_one(session, request, &is_result, &mut watch)
+                .await?;
         }
         Ok(())
     }
@@ -79,6 +91,7 @@ impl<'a> Operation<'a> {
         &self,
         session: &Session<'_>,
         request: &Request,
+        is_result: impl Fn(&Response) -> bool,
         watch: &mut impl FnMut(&Response, Option<&str>),
     ) -> Result<(), Failure> {
         let mut backoff = Backoff::for_polling();
@@ -102,6 +115,7 @@ impl<'a> Operation<'a> {
             }
             watch(&response, status.as_deref());
             match phase {
+                _ if response.status == 200 && is_result(&response) => return Ok(()),
                 Phase::Pending => asked = response.retry_after(),
                 Phase::Ready => return Ok(()),
                 Phase::Failed => {

@@ -4,7 +4,7 @@ use reqwest::Url;
 
 use super::Session;
 use super::exchange::exchange;
-use super::sign_in_page::leads_to_sign_in;
+use super::sign_in_page::is_sent_to_sign_in;
 use crate::rest::http::{Access, CHECK_CREDENTIALS, Failure, Request, Response};
 use crate::rest::model::Method;
 
@@ -22,7 +22,7 @@ impl Session<'_> {
             request.url = match response.status {
                 // Its cookies are the answer.
                 302 | 303 if request.access == Access::Login => return Ok(response),
-                301..=303 | 307 | 308 if leads_to_sign_in(&request.url, &url) => {
+                _ if is_sent_to_sign_in(&request, &response) => {
                     return Err(self.sent_to_sign_in(&response, &url));
                 }
                 301..=303 | 307 | 308 if is_read => url,

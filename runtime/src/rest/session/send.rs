@@ -129,7 +129,8 @@ impl<'a> Session<'a> {
         let mut retries = Retries::new(self.connection);
         let mut in_doubt = false;
         loop {
-            let mut outcome = self.attempt(&request).await;
+            // Its future is large, and every step's would hold several. Unoptimised, they fill a stack.
+            let mut outcome = Box::pin(self.attempt(&request)).await;
             let pause = (retries.after(&request, &outcome)).filter(|it| *it <= self.time_left());
             // An earlier try may have been acted on, whatever comes of this one.
             in_doubt = match &mut outcome {

@@ -2,18 +2,33 @@
 
 use reqwest::Url;
 
-use crate::rest::http::Response;
+use crate::rest::http::{Request, Response};
+use crate::rest::model::Method;
 use crate::rest::vocabulary::SIGN_IN_PATHS;
 
-pub(super) fn is_sent_to_sign_in(response: &Response) -> bool {
+/// Whether `response` is such a redirect. A write that may have been done is sent to its result,
+/// which may well lie under `/oauth`.
+pub(super) fn is_sent_to_sign_in(request: &Request, response: &Response) -> bool {
+    let is_read = matches!(request.method, Method::Get | Method::Head);
+    let may_be_done = !is_read && matches!(response.status, 302 | 303);
     let target = response.link("location");
+    let target = target.filter(|it| !may_be_done || is_page_to_sign_in(it));
     matches!(response.status, 301..=303 | 307 | 308)
         && target.is_some_and(|it| leads_to_sign_in(&response.url, &it))
 }
 
+/// Whether the last segment of its path says so.
+pub(super) fn is_page_to_sign_in(url: &Url) -> bool {
+    let last = url.path().trim_end_matches('/').rsplit('/').next();
+    last.is_some_and(speaks_of_it)
+}
+
+fn speaks_of_it(path: &str) -> bool {
+    path.split(['/', '.']).any(|it| SIGN_IN_PATHS.contains(it))
+}
+
 /// Whether a redirect leaves for a path that speaks of signing in, as the request's own did not.
-pub(super) fn leads_to_sign_in(from: &Url, to: &Url) -> bool {
-    let speaks_of_it = |path: &str| path.split(['/', '.']).any(|it| SIGN_IN_PATHS.contains(it));
+fn leads_to_sign_in(from: &Url, to: &Url) -> bool {
     // An object may be called `login`.
     let elsewhere = to.path().strip_prefix(parent(from.path()));
     let is_beside = elsewhere.is_some() && parent(from.path()).matches('/').count() > 1;

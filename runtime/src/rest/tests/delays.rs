@@ -102,9 +102,32 @@ fn only_a_conflict_that_will_pass_is_waited_out() {
     };
     create(r#"409 {"message": "the name is in use"}"#, 1);
     create(r#"409 {"message": "`busy-box` already exists"}"#, 1);
+    let echo =
+        r#"POST /widgets {"name": "in-progress"} -> 409 {"message": "no `in-progress` here"}"#;
+    let outcome = Scenario::new(widget(|_| {})).apply(json!({"name": "in-progress"}), echo);
+    outcome.reports("POST /widgets failed with 409 Conflict");
     create(r#"423 {"message": "it is protected"}"#, 6);
     let script = format!("* POST /widgets {{}} -> {BUSY}");
     let outcome = Scenario::new(widget(|_| {})).apply(json!({}), &script);
     assert!((1190..=1200).contains(&outcome.took.as_secs()));
     outcome.reports("POST /widgets failed with 409 Conflict");
+}
+
+#[test]
+fn a_read_that_is_only_accepted_is_repeated() {
+    let script = r#"
+        GET /widgets/1 -> 202 (retry-after: 5)
+        GET /widgets/1 -> 202 {"id": "1", "name": "b"}"#;
+    let mut it = made();
+    assert_eq!(it.refresh(script).succeeds().took.as_secs(), 5);
+    assert_eq!(it.state()["name"], "b");
+}
+
+#[test]
+fn a_read_whose_jobs_never_give_a_result_starts_no_more_than_two() {
+    let script = r#"
+        GET /widgets/1 -> 202 (location: /jobs/1)
+        GET /jobs/1 -> 200 {"done": true, "location": "west"}"#;
+    let outcome = made().refresh(&script.repeat(2));
+    outcome.reports("GET /widgets/1 was accepted, and gave no result");
 }

@@ -157,7 +157,6 @@ fn a_session_token_is_fetched_again_when_it_ends() {
 
 #[test]
 fn a_session_in_cookies_ends_with_a_redirect_and_is_kept_out_of_errors() {
-    let login = |it: Provider| it.login(Login::new(Call::post("/login").encoding(Encoding::Empty)));
     let opens = |id| {
         format!(
             "POST /login (authorization: Basic dTo=) -> 302 (location: /) (set-cookie: sid={id}; Path=/)"
@@ -169,7 +168,7 @@ fn a_session_in_cookies_ends_with_a_redirect_and_is_kept_out_of_errors() {
         opens("first-session"),
         opens("second-session")
     );
-    let mut it = creating(read(), login, json!({"username": "u"}));
+    let mut it = creating(read(), with_form_login, json!({"username": "u"}));
     let error = it
         .apply(json!({}), &script)
         .reports("POST /widgets failed with 400 Bad Request");
@@ -177,4 +176,62 @@ fn a_session_in_cookies_ends_with_a_redirect_and_is_kept_out_of_errors() {
 
     let outcome = it.apply(json!({}), "POST /login -> 200 <html>Wrong password</html>");
     outcome.reports("Could not sign in: POST /login gave no cookie");
+}
+
+#[test]
+fn a_404_to_narrow_credentials_is_not_believed_until_all_have_been_tried() {
+    let key = |it: Provider| it.api_key("key", ApiKey::new(KeyPlace::Header, "x-key"));
+    let it = creating(
+        read().credentials(&["key"]),
+        key,
+        json!({"key": "k", "token": "t"}),
+    );
+    let mut it = it.created(json!({}), json!({"id": "1"}));
+    let hidden = "* GET /widgets/1 (authorization: none) -> 404\n* GET /widgets/1 (authorization: Bearer t) ->";
+    it.refresh(&format!("{hidden} {SHOWN}")).succeeds();
+    assert_eq!(it.state(), json!({"id": "1"}));
+    it.refresh(&format!("{hidden} 403")).succeeds();
+    assert_eq!(it.state(), Json::Null);
+}
+
+fn with_form_login(provider: Provider) -> Provider {
+    provider.login(Login::new(Call::post("/login").encoding(Encoding::Empty)))
+}
+
+#[test]
+fn a_create_that_is_sent_to_its_result_is_not_taken_for_a_sessions_end() {
+    let script = format!(
+        "POST /login -> 204 (set-cookie: sid=1)
+        POST /widgets {{}} -> 303 (location: /oauth/widgets/1)
+        GET /oauth/widgets/1 -> {SHOWN}
+        GET /widgets/1 -> {SHOWN}"
+    );
+    let mut it = creating(read(), with_form_login, json!({"username": "u"}));
+    it.apply(json!({}), &script).succeeds();
+}
+
+#[test]
+fn a_wrong_password_that_gets_a_cookie_is_not_tried_for_long() {
+    let mut it = creating(read(), with_form_login, json!({"username": "u"}));
+    let script = "POST /login -> 302 (location: /login?error) (set-cookie: sid=1)";
+    let outcome = it.apply(json!({}), script);
+    outcome.reports("Could not sign in: POST /login led back to the page to sign in");
+    let script = "POST /login -> 200 (set-cookie: sid=1)\nPOST /widgets {} -> 401\n".repeat(2);
+    let outcome = it.apply(json!({}), &script);
+    outcome.reports("Could not sign in: the API refuses the sessions that POST /login opens");
+}
+
+#[test]
+fn a_credential_in_the_headers_setting_stays_from_a_host_that_names_another() {
+    let key = |it: Provider| it.api_key("key", ApiKey::new(KeyPlace::Header, "x-key"));
+    let settings = json!({"key": "k", "headers": {"Authorization": "own", "X-Trace": "1"}});
+    let list = Call::get("/sizes")
+        .items("")
+        .server("http://other.invalid")
+        .credentials(&["key"]);
+    let script = "GET /sizes (authorization: none) (x-trace: 1) (x-key: k) -> 200 []";
+    assert_eq!(
+        creating(read(), key, settings).list(&list, script),
+        Ok(json!([]))
+    );
 }

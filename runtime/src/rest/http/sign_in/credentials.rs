@@ -1,5 +1,6 @@
 //! Which credentials the settings give, and which of them a request carries.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use reqwest::header::AUTHORIZATION;
@@ -12,7 +13,7 @@ use super::token::{Sender, Token};
 use crate::rest::http::addresses::Addresses;
 use crate::rest::http::request::basic;
 use crate::rest::http::{Access, Failure, Request};
-use crate::rest::model::{ApiKey, Provider};
+use crate::rest::model::{ApiKey, KeyPlace, Provider};
 use crate::rest::resolved::Template;
 use crate::rest::settings::{Settings, invalid};
 use crate::rest::sync::lock;
@@ -29,6 +30,8 @@ pub(crate) struct Credentials {
     given: Option<Given>,
     /// How `given` is sent, if not as a bearer token.
     token_key: Option<ApiKey>,
+    /// Each header that carries a credential, with the setting for it.
+    carriers: Vec<(String, String)>,
     issuer: Option<Issuer>,
     /// Secrets that are made from the settings, or issued by the server.
     secrets: Mutex<Vec<String>>,
@@ -75,12 +78,29 @@ impl Credentials {
         }
         Ok(Self {
             keys,
+            carriers: carriers(provider),
             secrets: Mutex::new(Vec::from_iter(basic.clone())),
             basic: basic.map(Proof::authorization),
             given,
             token_key: token_key.cloned(),
             issuer,
         })
+    }
+
+    /// Whether a header is for a credential that `access` leaves out. One in the `headers` setting is as
+    /// much a secret as one in its own.
+    pub fn is_left_out(&self, header: &str, access: &Access) -> bool {
+        let Access::Described { credentials, .. } = access else {
+            return false;
+        };
+        let own = self
+            .carriers
+            .iter()
+            .filter(|(it, _)| it.eq_ignore_ascii_case(header));
+        let settings = Vec::from_iter(own.map(|(_, setting)| setting));
+        !settings.is_empty()
+            && !credentials.is_empty()
+            && !settings.iter().any(|it| credentials.contains(it))
     }
 
     pub fn secrets(&self) -> Vec<String> {
@@ -112,13 +132,15 @@ impl Credentials {
             }
             _ => true,
         }));
-        let is_self_signed = request.headers.contains_key(AUTHORIZATION);
+        let has_own_authorization = request.headers.contains_key(AUTHORIZATION);
         for (_, key) in self.keys.iter().filter(|it| chosen.contains(&&*it.0)) {
             key.add_to(request)?;
         }
         let mut carried = Carried::default();
         if chosen.contains(&TOKEN) {
-            carried = self.add_token(request, is_self_signed, sender).await?;
+            carried = self
+                .add_token(request, has_own_authorization, sender)
+                .await?;
         }
         if let Some(basic) = self.basic.as_ref().filter(|_| chosen.contains(&"username")) {
             basic.add_to(request)?;
@@ -143,7 +165,7 @@ impl Credentials {
     async fn add_token(
         &self,
         request: &mut Request,
-        is_self_signed: bool,
+        has_own_authorization: bool,
         sender: &dyn Sender,
     ) -> Result<Carried, Failure> {
         let given = self.given.as_ref().map(Given::read).transpose()?;
@@ -161,7 +183,7 @@ impl Credentials {
                 });
             }
             (Some(Issuer::Login(login)), _) => login.session(sender, &values).await?,
-            (Some(Issuer::OAuth2(_)), _) if is_self_signed => return Ok(Carried::default()),
+            (Some(Issuer::OAuth2(_)), _) if has_own_authorization => return Ok(Carried::default()),
             (Some(Issuer::OAuth2(oauth2)), Access::Described { scopes, .. }) => {
                 oauth2.token(sender, &values, Some(scopes)).await?
             }
@@ -183,6 +205,10 @@ impl Credentials {
             _ => status == 401,
         };
         match (&carried.issued, &carried.given, &self.given) {
+            (Some(token), ..) if !has_expired => {
+                token.has_worked.store(true, Ordering::Relaxed);
+                false
+            }
             _ if !has_expired => false,
             (Some(token), ..) => {
                 token.reject();
@@ -211,9 +237,32 @@ fn issuer(
         }
         _ => None,
     };
-    let login = login.filter(|_| given.is_none() || login_trades);
+    // A login whose settings are all unset is not meant, since another credential may serve.
+    let is_meant = |login: &Login| {
+        let mut names = login.call.always.iter().map(|it| &it.source);
+        let is_set = |name: &String| settings.get(name).is_some();
+        login.call.always.is_empty() || names.any(is_set)
+    };
+    let login = login.filter(|it| match given {
+        Some(_) => login_trades,
+        None => is_meant(it),
+    });
     let oauth2 = oauth2.map(|it| Issuer::OAuth2(it.into()));
     Ok((oauth2.or(login.map(|it| Issuer::Login(it.into()))), given))
+}
+
+fn carriers(provider: &Provider) -> Vec<(String, String)> {
+    let keys = provider
+        .api_keys
+        .iter()
+        .filter_map(|(setting, key)| match key.place {
+            KeyPlace::Header => Some((key.name.as_str(), setting.as_str())),
+            KeyPlace::Cookie => Some(("cookie", setting.as_str())),
+            KeyPlace::Query => None,
+        });
+    let usual = [TOKEN, "username", "headers"].map(|it| ("authorization", it));
+    let all = keys.chain(usual).chain([("cookie", "headers")]);
+    Vec::from_iter(all.map(|(header, setting)| (header.into(), setting.into())))
 }
 
 /// An error blames `setting`.

@@ -14,11 +14,21 @@ use crate::rest::http::{CHECK_CREDENTIALS, Failure, Response};
 use crate::rest::model::{self, KeyPlace};
 use crate::rest::resolved::{Call, Field};
 
+/// One may have been refused before its first success was seen.
+const MAX_USELESS: usize = 2;
+
 pub(super) struct Login {
     pub model: model::Login,
     pub call: Call,
     /// Held during a login, so that concurrent calls share one.
-    issued: Mutex<Issued>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    issued: Issued,
+    /// How many sessions in a row have never worked.
+    useless: usize,
 }
 
 impl Login {
@@ -26,7 +36,7 @@ impl Login {
         Self {
             call: Call::new(&model.call),
             model: model.clone(),
-            issued: Mutex::default(),
+            state: Mutex::default(),
         }
     }
 
@@ -36,11 +46,23 @@ impl Login {
         sender: &dyn Sender,
         values: &Value,
     ) -> Result<Arc<Token>, Failure> {
-        let mut issued = self.issued.lock().await;
+        let State { issued, useless } = &mut *self.state.lock().await;
         if let Some(current) = issued.current(sender.now()) {
             return current;
         }
-        let outcome = self.open(sender, values).await;
+        *useless = if issued.has_never_worked() {
+            *useless + 1
+        } else {
+            0
+        };
+        // A form may answer a wrong password with a cookie, and more tries could lock the account.
+        let outcome = match *useless {
+            ..MAX_USELESS => self.open(sender, values).await,
+            _ => Err(Failure::new(
+                format!("the API refuses the sessions that {} opens", self.call),
+                CHECK_CREDENTIALS,
+            )),
+        };
         issued.keep(outcome, "Could not sign in", sender.now())
     }
 
@@ -48,8 +70,14 @@ impl Login {
         let asked = sender.now();
         let response = sender.log_in(&self.call, values).await?;
         // A form that is meant for a browser answers with a redirect.
-        if !response.is_success() && !matches!(response.status, 302 | 303) {
-            return Err(sender.refusal(&response));
+        match response.status {
+            302 | 303 if response.has_failed => {
+                let summary = format!("{} led back to the page to sign in", response.label);
+                return Err(Failure::new(summary, CHECK_CREDENTIALS));
+            }
+            302 | 303 => {}
+            _ if response.is_success() => {}
+            _ => return Err(sender.refusal(&response)),
         }
         let lacks = |what: &str| {
             Failure::new(

@@ -6,6 +6,7 @@ mod login;
 mod oauth2;
 mod proof;
 mod token;
+mod token_url;
 
 pub(crate) use credentials::{Carried, Credentials};
 pub(crate) use token::Sender;

@@ -10,14 +10,15 @@ use tokio::sync::Mutex;
 
 use super::proof::Proof;
 use super::token::{Issued, Sender, Token, renewal};
+use super::token_url::token_url;
 use crate::rest::codec::scalar_text;
 use crate::rest::http::addresses::Addresses;
-use crate::rest::http::request::{basic, web_url};
+use crate::rest::http::request::basic;
 use crate::rest::http::style::Escaping;
 use crate::rest::http::{Failure, Request, Response};
 use crate::rest::model::{self, Encoding, Grant, Method};
 use crate::rest::resolved::Template;
-use crate::rest::settings::{Settings, invalid};
+use crate::rest::settings::Settings;
 use crate::{Result, Value};
 
 const LEAD: &str = "Could not get an access token";
@@ -58,8 +59,7 @@ impl OAuth2 {
         };
         let parameters = model.parameters.iter();
         Ok(Some(Self {
-            url: token_url(model, settings, addresses)
-                .ok_or_else(|| invalid("token_url", "a URL"))?,
+            url: token_url(model, settings, addresses)?,
             fields,
             parameters: Vec::from_iter(
                 parameters.map(|(key, it)| (key.clone(), Template::parse(it))),
@@ -160,17 +160,20 @@ impl OAuth2 {
             }
             response.has_failed = response.is_success();
             let error = response.json["error"].as_str().unwrap_or_default();
+            // A wrong password must not be tried again without them.
             let is_verdict =
                 response.status == 401 || matches!(error, "invalid_grant" | "invalid_client");
             let refusal = Refusal {
                 failure: sender.refusal(&response),
-                may_be_about_scopes: !is_verdict && matches!(response.status, 200 | 400 | 403),
+                may_be_about_scopes: response.mentions("scope")
+                    || (!is_verdict && matches!(response.status, 200 | 400 | 403 | 422)),
             };
             let next = ways.get(index + 1);
             let next_is_basic = next.is_some_and(|next| next.headers.contains_key(AUTHORIZATION));
             let is_about_form = matches!(response.status, 400 | 415 | 422)
                 && !matches!(error, "invalid_grant" | "invalid_scope");
-            if !(is_about_form || (response.status == 401 && next_is_basic)) {
+            let is_about_client = response.status == 401 && error != "invalid_scope";
+            if !(is_about_form || (is_about_client && next_is_basic)) {
                 return Err(refusal);
             }
             if response.status == 401 || reported.is_none() {
@@ -253,24 +256,6 @@ fn grant_fields(
     }
     fields.insert("grant_type".to_owned(), grant_type.into());
     Some(fields)
-}
-
-/// Where to ask. A token endpoint on the API's own host moves with `endpoint`.
-fn token_url(model: &model::OAuth2, settings: &Settings, addresses: &Addresses) -> Option<Url> {
-    let endpoint = addresses.endpoint.as_str().trim_end_matches('/');
-    let base = Url::parse(&format!("{endpoint}/")).ok()?;
-    if let Some(stated) = settings.get("token_url") {
-        return base.join(stated).ok();
-    }
-    let described = settings.fill_url(&model.token_url)?;
-    let api = addresses.default.as_ref().map(Url::origin);
-    let Some(own) = web_url(&described).filter(|it| Some(it.origin()) == api) else {
-        return base.join(&described).ok();
-    };
-    let mut url = base;
-    url.set_path(own.path());
-    url.set_query(own.query());
-    Some(url)
 }
 
 fn token_in(

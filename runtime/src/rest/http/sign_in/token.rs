@@ -43,6 +43,8 @@ pub(super) struct Token {
     pub is_narrow: bool,
     pub renew_at: Option<SystemTime>,
     pub is_rejected: AtomicBool,
+    /// The API has taken a request that carried it.
+    pub has_worked: AtomicBool,
 }
 
 impl Token {
@@ -61,6 +63,12 @@ pub(super) enum Issued {
 }
 
 impl Issued {
+    /// Whether it is a token that the API has only ever refused.
+    pub fn has_never_worked(&self) -> bool {
+        let is_set = |flag: &AtomicBool| flag.load(Ordering::Relaxed);
+        matches!(self, Self::Token(it) if is_set(&it.is_rejected) && !is_set(&it.has_worked))
+    }
+
     /// The same, unless it is time to ask again.
     pub fn current(&self, now: SystemTime) -> Option<Result<Arc<Token>, Failure>> {
         match self {
