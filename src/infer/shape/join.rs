@@ -65,7 +65,7 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
         marked_secret: shape.marked_secret || later.marked_secret,
         immutable: shape.immutable || later.immutable,
         clears_empty: shape.clears_empty || later.clears_empty,
-        is_loose: (shape.is_loose || later.is_loose) && (later.is_loose || !later.form.is_scalar()),
+        is_loose: later.is_loose || (shape.is_loose && !later.form.is_scalar()),
         default: later.default.or(shape.default),
         example: later.example.or(shape.example),
         limits: join_limits(shape.limits, &later.limits),
