@@ -64,8 +64,9 @@ impl Value {
     pub fn object<K: Into<String>, V: Into<Value>>(
         entries: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
-        let entries = entries.into_iter();
-        Self::Map(entries.map(|(k, v)| (k.into(), v.into())).collect())
+        let entries = entries.into_iter().map(|(k, v)| (k.into(), v.into()));
+        // A map compiles a sort for each type that it is collected from, and this has many callers.
+        Self::Map(Vec::from_iter(entries).into_iter().collect())
     }
 
     /// Makes a list, a set or a tuple.

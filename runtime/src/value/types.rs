@@ -54,12 +54,9 @@ impl Type {
 
     /// An object with these attributes.
     pub fn object<K: Into<String>>(attributes: impl IntoIterator<Item = (K, Type)>) -> Self {
-        Self::Object(
-            attributes
-                .into_iter()
-                .map(|(name, ty)| (name.into(), ty))
-                .collect(),
-        )
+        let attributes = attributes.into_iter().map(|(name, ty)| (name.into(), ty));
+        // Through a vector, for the reason that `Value::object` gives.
+        Self::Object(Vec::from_iter(attributes).into_iter().collect())
     }
 
     /// Whether this type is dynamic or contains a dynamic one.

@@ -109,7 +109,7 @@ impl<'a> Payload<'a> {
             let found = if chosen { self.attribute(child) } else { None };
             (child.name().to_owned(), found.unwrap_or(Value::Null))
         });
-        Value::Map(attributes.collect())
+        Value::object(attributes)
     }
 
     fn attribute(&self, node: &Node) -> Option<Value> {

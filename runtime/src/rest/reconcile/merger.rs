@@ -120,7 +120,7 @@ impl Merger<'_> {
             !state.contains_key(*key) && echo.get(key).is_null() && **value != Value::Null
         });
         let added = added.map(|(key, value)| (key.clone(), without_masks(element, value)));
-        Value::Map(kept.chain(added).collect())
+        Value::object(kept.chain(added))
     }
 
     fn list(&mut self, shape: Shape<'_>, own: Refresh<'_>) -> Vec<Value> {

@@ -230,7 +230,7 @@ impl<'a> Screen<'a> {
                     let key = key_for(key, own, |sibling| value.get(sibling).as_str());
                     Some((own.clone(), self.cut(node, key, it)?))
                 };
-                Some(Value::Map(entries.iter().filter_map(kept).collect()))
+                Some(Value::object(entries.iter().filter_map(kept)))
             }
             _ => Some(value.clone()),
         }
