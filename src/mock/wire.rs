@@ -85,8 +85,9 @@ pub(super) fn check_accept(request: &Request, described: Described<'_>) -> Resul
         .filter(|it| it.status.is_success());
     let offered = Vec::from_iter(successes.flat_map(|it| &it.content));
     let mut ranges = header(request, "accept").unwrap_or("*/*").split(',');
-    // Many descriptions call a page what is JSON.
-    let is_taken = |range: &str, it: &Content| it.media_type.contains("html") || is_of(range, it);
+    // Many descriptions call a page what is JSON, and some name no media type at all.
+    let is_doubtful = |it: &Content| it.media_type.contains("html") || !it.media_type.contains('/');
+    let is_taken = |range: &str, it: &Content| is_doubtful(it) || is_of(range, it);
     if offered.is_empty() || ranges.any(|range| offered.iter().any(|it| is_taken(range, it))) {
         return Ok(());
     }
