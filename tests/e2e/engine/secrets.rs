@@ -284,12 +284,9 @@ fn credentials_never_follow_to_another_origin() {
         t.api.store().mode = "GET";
         t.fail(&["plan"])
             .assert_says("credentials are never sent to another origin");
-        assert_eq!(
-            format!("{:?}", t.api.store().last("POST"))
-                .matches("QZXW")
-                .count(),
-            4
-        );
+        let create = t.api.store().last("POST");
+        let sent = format!("{:?}", (create.headers, create.query));
+        assert_eq!(sent.matches("QZXW").count(), 4);
         let log = other.store().log.clone();
         assert_eq!(
             log.iter().map(|request| &*request.path).collect::<Vec<_>>(),
