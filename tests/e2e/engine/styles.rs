@@ -314,3 +314,19 @@ fn an_answer_is_read_in_its_charset_and_its_compression() {
         assert_eq!([&t.held()["name"], &t.held()["note"]], ["Zoë", "Müller"]);
     });
 }
+
+#[test]
+fn deflate_is_read_though_only_gzip_is_asked_for() {
+    let server = |request: &Request, store: &mut Store| {
+        let reply = store.crud(request);
+        let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+        serde_json::to_writer(&mut zlib, &reply.json).unwrap();
+        (reply.header("Content-Encoding", "deflate"))
+            .delivered(Delivery::Bytes(zlib.finish().unwrap()))
+    };
+    setup(widget(""), server, |t| {
+        t.widget(r#"name = "a""#).settles();
+        assert_eq!(t.attributes(W)["id"], t.held()["id"]);
+        assert_eq!(t.api.store().last("POST").header("accept-encoding"), "gzip");
+    });
+}
