@@ -91,7 +91,7 @@ impl<'a> Input<'a> {
             )
         };
         fitting.min_by_key(closest).map(Some).ok_or_else(|| {
-            let types: Vec<_> = body.content.iter().map(wire::spelled).collect();
+            let types: Vec<_> = body.content.iter().map(Content::spelled).collect();
             Refusal::new(415, format!("the body must be {}", types.join(" or ")))
         })
     }

@@ -85,13 +85,11 @@ pub(super) fn check_accept(request: &Request, described: Described<'_>) -> Resul
         .filter(|it| it.status.is_success());
     let offered = Vec::from_iter(successes.flat_map(|it| &it.content));
     let mut ranges = header(request, "accept").unwrap_or("*/*").split(',');
-    // Many descriptions call a page what is JSON, and some name no media type at all.
-    let is_doubtful = |it: &Content| it.media_type.contains("html") || !it.media_type.contains('/');
-    let is_taken = |range: &str, it: &Content| is_doubtful(it) || is_of(range, it);
+    let is_taken = |range: &str, it: &Content| it.is_doubtful() || is_of(range, it);
     if offered.is_empty() || ranges.any(|range| offered.iter().any(|it| is_taken(range, it))) {
         return Ok(());
     }
-    let types = Vec::from_iter(offered.into_iter().map(spelled)).join(" or ");
+    let types = Vec::from_iter(offered.into_iter().map(Content::spelled)).join(" or ");
     Err(Refusal::new(406, format!("the answer is {types}")))
 }
 
@@ -110,13 +108,6 @@ fn covers(range: &str, media_type: &str) -> bool {
         .map_or(range == media_type, |(start, _)| {
             media_type.starts_with(start)
         })
-}
-
-pub(super) fn spelled(content: &Content) -> String {
-    let parts = [&content.media_type]
-        .into_iter()
-        .chain(content.distinctions());
-    Vec::from_iter(parts.map(String::as_str)).join("; ")
 }
 
 pub(super) fn url_encoded(

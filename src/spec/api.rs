@@ -222,6 +222,17 @@ impl Content {
         self.parameters.iter().filter(move |it| !is_incidental(it))
     }
 
+    /// The media type with those parameters.
+    pub fn spelled(&self) -> String {
+        let parts = [&self.media_type].into_iter().chain(self.distinctions());
+        Vec::from_iter(parts.map(String::as_str)).join("; ")
+    }
+
+    /// Many descriptions call a page what is JSON, and some name no media type at all.
+    pub fn is_doubtful(&self) -> bool {
+        self.media_type.contains("html") || !self.media_type.contains('/')
+    }
+
     pub fn example(&self) -> Option<Value> {
         self.example_text.as_ref()?.parse().ok()
     }

@@ -38,15 +38,10 @@ pub fn accept(operation: &Operation) -> Option<Option<String>> {
             || it.media_type.contains('*')
     };
     let is_also_plain = json().any(|it| is_plain(it) && it.schema == read.schema);
-    if is_plain(read)
-        || is_also_plain
-        || read.media_type.contains("html")
-        || !read.media_type.contains('/')
-    {
+    if is_plain(read) || is_also_plain || read.is_doubtful() {
         return Some(None);
     }
-    let parts = [&read.media_type].into_iter().chain(read.distinctions());
-    let named = Vec::from_iter(parts.map(String::as_str)).join("; ");
+    let named = read.spelled();
     // Its errors may well be JSON.
     Some(Some(match is_json(&read.media_type) {
         true => named,
@@ -57,10 +52,9 @@ pub fn accept(operation: &Operation) -> Option<Option<String>> {
 /// What most operations that describe an answer ask for. A server that insists on it does so for the
 /// others too.
 pub fn usual_accept(api: &Api) -> Option<String> {
-    let all = Vec::from_iter(api.operations.iter().filter_map(accept));
-    let mut sorted = all.clone();
-    sorted.sort();
-    let middle = sorted.get(all.len() / 2)?;
+    let mut all = Vec::from_iter(api.operations.iter().filter_map(accept));
+    all.sort();
+    let middle = all.get(all.len() / 2)?;
     let is_usual = all.iter().filter(|it| *it == middle).count() * 2 > all.len();
     middle.clone().filter(|_| is_usual)
 }

@@ -173,10 +173,9 @@ impl Credentials {
         let values = Value::object([(TOKEN, given.as_deref())]);
         let issued = match (&self.issuer, &request.access) {
             (None, _) => {
-                let proof = given
-                    .iter()
-                    .map(|it| Proof::new(self.token_key.as_ref(), it));
-                proof.clone().try_for_each(|it| it.add_to(request))?;
+                if let Some(token) = &given {
+                    Proof::new(self.token_key.as_ref(), token).add_to(request)?;
+                }
                 return Ok(Carried {
                     given,
                     ..Carried::default()

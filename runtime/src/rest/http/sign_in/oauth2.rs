@@ -160,7 +160,7 @@ impl OAuth2 {
             }
             response.has_failed = response.is_success();
             let error = response.json["error"].as_str().unwrap_or_default();
-            // A wrong password must not be tried again without them.
+            // A wrong password must not be tried again with fewer scopes.
             let is_verdict =
                 response.status == 401 || matches!(error, "invalid_grant" | "invalid_client");
             let refusal = Refusal {
