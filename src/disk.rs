@@ -1,7 +1,8 @@
 //! Writes a crate's files all or nothing.
 //!
 //! A new crate is built aside and moved into place. An update is staged inside the crate, made
-//! final by one rename, and then carried out; the next run finishes one that was cut short.
+//! final by one rename, and then carried out; the next run finishes one that was cut short, but for
+//! the files that have changed since.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -9,6 +10,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result, bail};
+use aws_lc_rs::digest::{SHA256, digest};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +81,9 @@ impl Update {
 struct Journal {
     write: Vec<String>,
     remove: Vec<String>,
+    /// What each file was when the update was staged. An absent one has no digest.
+    #[serde(default)]
+    before: BTreeMap<String, Option<Vec<u8>>>,
 }
 
 /// The sole right to update one crate.
@@ -117,7 +122,9 @@ impl<'a> Updater<'a> {
         for (index, bytes) in update.write.values().enumerate() {
             fs::write(staging.join(index.to_string()), bytes)?;
         }
+        let paths = update.write.keys().chain(&update.remove);
         let journal = Journal {
+            before: paths.map(|it| (it.clone(), self.digest(it))).collect(),
             write: update.write.keys().cloned().collect(),
             remove: update.remove.clone(),
         };
@@ -146,18 +153,33 @@ impl<'a> Updater<'a> {
         if let Some(path) = paths.find(|it| !is_inside(it)) {
             bail!("`{path}` lies outside the crate");
         }
-        for path in &journal.remove {
+        let staged_at = fs::metadata(staging.join(JOURNAL))?.modified()?;
+        let is_untouched = |path: &String| match journal.before.get(path) {
+            Some(before) => self.digest(path).is_none_or(|it| Some(it) == *before),
+            None => !(self
+                .folder
+                .join(path)
+                .metadata()
+                .and_then(|it| it.modified()))
+            .is_ok_and(|it| it > staged_at),
+        };
+        for path in journal.remove.iter().filter(|it| is_untouched(it)) {
             self.remove(path)
                 .with_context(|| format!("cannot remove `{path}`"))?;
         }
         for (index, path) in journal.write.iter().enumerate() {
             let (staged, file) = (staging.join(index.to_string()), self.folder.join(path));
-            if staged.exists() {
+            if staged.exists() && is_untouched(path) {
                 let moved = make_parent(&file).and_then(|()| fs::rename(staged, &file));
                 moved.with_context(|| format!("cannot write `{path}`"))?;
             }
         }
         Ok(())
+    }
+
+    fn digest(&self, path: &str) -> Option<Vec<u8>> {
+        let bytes = fs::read(self.folder.join(path)).ok()?;
+        Some(digest(&SHA256, &bytes).as_ref().to_vec())
     }
 
     /// Removes a file, and the folders that this leaves empty.

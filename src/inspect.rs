@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Change, Model, Presence, Provider};
 
-use crate::catalog::{self, Entry, TypeKind, entries, operations_of};
+use crate::catalog::{self, Entry, TypeKind, entries, operations_of, reference_of};
 use crate::config::{self, yaml};
 use crate::infer::{Explanation, Skipped};
 use crate::pipeline::{OperationIndex, Resolved};
@@ -50,6 +50,7 @@ impl<'a> Inspection<'a> {
         }
         let mut model = self.resolved.model.clone();
         model.provider = Provider::default();
+        model.retired.clear();
         catalog::retain(&mut model, |_, name| name == self.entries[0].name);
         let mut tree = config::to_tree(&model);
         if let Json::Object(keys) = &mut tree {
@@ -222,6 +223,7 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             (it.selects_mode, "selects the mode"),
             (it.distinct, "distinct"),
             (it.bookkeeping, "bookkeeping"),
+            (it.ignored, "ignored"),
             (it.deprecated, "deprecated"),
         ];
         for (_, mark) in marks.iter().filter(|(holds, _)| *holds) {
@@ -236,6 +238,8 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             it.role
                 .map(|role| format!(", role {}", snake(&format!("{role:?}")))),
         );
+        line.extend(it.aliases.iter().map(|it| format!(", also `{it}`")));
+        line.extend(reference_of(it).map(|(name, key)| format!(", references {name}.{key}")));
         lines.push(line);
         let reasons = why.and_then(|why| why.attributes.get(&path));
         lines.extend(

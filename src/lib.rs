@@ -10,6 +10,7 @@ pub mod dev;
 pub mod disk;
 pub mod document;
 pub mod emit;
+mod git;
 pub mod infer;
 pub mod inspect;
 pub mod lock;

@@ -29,7 +29,7 @@ pub use outcome::{Leftover, Outcome, Results, Step, Verdict};
 
 use crate::catalog::Resources;
 use crate::config::suggest;
-use crate::dev::{Redirect, setting_variable};
+use crate::dev::Redirect;
 use crate::mock::{self, Mock};
 use crate::pipeline::Resolved;
 use crate::report::Diagnostic;
@@ -75,7 +75,7 @@ impl<'a> AcceptanceTest<'a> {
         let model = &self.resolved.model;
         let mut redirect = Redirect::default().force("endpoint", endpoint);
         // A server on this machine is not the vendor's, and neither is its token endpoint.
-        let is_stated = std::env::var_os(setting_variable(model, "token_url")).is_some();
+        let is_stated = supplied::is_in_environment(model, "token_url");
         if let Some(oauth2) = &model.provider.oauth2
             && is_loopback(endpoint)
             && !is_stated

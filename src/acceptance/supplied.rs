@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use crate::catalog::Resources;
@@ -147,4 +148,10 @@ fn unless_among<'a>(
 fn no_resource(resources: &Resources, name: &str) -> Diagnostic {
     let hint = suggest(name, resources.by_name.keys().map(String::as_str));
     Diagnostic::new("unknown-type", format!("there is no resource `{name}`")).hint(hint)
+}
+
+/// Whether the user has set a variable for one of the provider's settings.
+pub(super) fn is_in_environment(model: &Model, setting: &str) -> bool {
+    let variables = model.provider.variables(setting);
+    variables.iter().any(|it| std::env::var_os(it).is_some())
 }

@@ -35,6 +35,14 @@ impl TypeKind {
         }
     }
 
+    /// The kind that a key of the lock's `names` is for, which its first word says.
+    pub fn of_key(key: &str) -> Option<Self> {
+        let word = key.split(' ').next()?;
+        Self::ALL
+            .into_iter()
+            .find(|it| it.section().starts_with(word))
+    }
+
     /// What one of them is called in a sentence.
     pub fn noun(self) -> &'static str {
         match self {
@@ -95,6 +103,14 @@ pub fn entries(model: &Model) -> Vec<Entry<'_>> {
         .collect()
 }
 
+/// The resources that it no longer has.
+pub fn retired(model: &Model) -> impl Iterator<Item = Entry<'_>> {
+    model.retired.iter().map(|(name, it)| Entry {
+        name,
+        definition: Definition::Resource(it),
+    })
+}
+
 /// Keeps only the types for which `keep` is true.
 pub fn retain(model: &mut Model, keep: impl Fn(TypeKind, &str) -> bool) {
     model
@@ -138,6 +154,14 @@ impl<'a> Entry<'a> {
 
     pub fn deprecated(&self) -> bool {
         each_kind!(self.definition, it => it.deprecated)
+    }
+
+    pub fn aliases(&self) -> &'a [String] {
+        each_kind!(self.definition, it => &it.aliases)
+    }
+
+    pub fn subcategory(&self) -> &'a str {
+        each_kind!(self.definition, it => &it.subcategory)
     }
 
     pub fn attributes(&self) -> &'a [Attribute] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use tfgen_runtime::rest::model::{
     Action, Attribute, Call, DataSource, EphemeralResource, Model, Resource,
 };
+use tfgen_runtime::rest::resolved::Always;
 
 use super::entry::TypeKind;
 
@@ -35,10 +36,19 @@ pub trait Type {
 pub struct Parts<'a> {
     pub attributes: &'a mut Vec<Attribute>,
     pub description: &'a mut String,
+    pub subcategory: &'a mut String,
     pub(super) calls: Vec<&'a mut Call>,
     /// Keys whose value is an attribute's name.
     pub(super) names: Vec<&'a mut String>,
     pub(super) templates: Vec<&'a mut String>,
+}
+
+impl Parts<'_> {
+    /// The attributes that some call lists in `always`.
+    pub fn always_sent(&self) -> Vec<String> {
+        let entries = self.calls.iter().flat_map(|it| &it.always);
+        entries.map(|it| Always::parse(it).source).collect()
+    }
 }
 
 impl Type for Resource {
@@ -68,6 +78,7 @@ impl Type for Resource {
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
+            subcategory: &mut self.subcategory,
             calls,
             names,
             templates: self.lock.iter_mut().collect(),
@@ -82,6 +93,7 @@ impl Type for DataSource {
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
+            subcategory: &mut self.subcategory,
             calls: self.search.iter_mut().chain([&mut self.read]).collect(),
             names: self.results.iter_mut().collect(),
             templates: Vec::new(),
@@ -97,6 +109,7 @@ impl Type for EphemeralResource {
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
+            subcategory: &mut self.subcategory,
             calls: optional.chain([&mut self.open]).collect(),
             names: self.expires.iter_mut().collect(),
             templates: Vec::new(),
@@ -111,6 +124,7 @@ impl Type for Action {
         Parts {
             attributes: &mut self.attributes,
             description: &mut self.description,
+            subcategory: &mut self.subcategory,
             calls: vec![&mut self.invoke],
             names: Vec::new(),
             templates: Vec::new(),

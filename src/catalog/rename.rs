@@ -12,21 +12,21 @@ use super::templates::respell;
 pub type Renames = BTreeMap<String, String>;
 
 /// Renames a type's top-level attributes, and every reference to them.
-pub fn rename_attributes(parts: Parts<'_>, renames: &Renames) {
+pub fn rename_attributes(parts: &mut Parts<'_>, renames: &Renames) {
     if renames.is_empty() {
         return;
     }
     rename_siblings(parts.attributes, renames);
-    for call in parts.calls {
+    for call in &mut parts.calls {
         rebind(call, renames, &BTreeMap::new());
     }
-    for name in parts.names {
-        if let Some(new) = renames.get(name) {
+    for name in &mut parts.names {
+        if let Some(new) = renames.get(*name) {
             name.clone_from(new);
         }
     }
-    for template in parts.templates {
-        *template = respell(&Template::parse(template), |it| {
+    for template in &mut parts.templates {
+        **template = respell(&Template::parse(template), |it| {
             renames.get(&it.name).unwrap_or(&it.name)
         });
     }
@@ -43,6 +43,23 @@ pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
             attribute.field = Some(attribute.field.take().unwrap_or(old)).filter(|it| it != new);
         }
     }
+}
+
+/// The `wanted` renames, and one for each of the other `names` that stands in their way.
+pub fn with_room<'a>(names: impl Iterator<Item = &'a str> + Clone, mut wanted: Renames) -> Renames {
+    for name in names.clone() {
+        let is_claimed = |name: &str, by: &Renames| by.values().any(|it| it == name);
+        if !wanted.contains_key(name) && is_claimed(name, &wanted) {
+            let is_free = |it: &String| {
+                let is_held = names.clone().any(|name| name == it) && !wanted.contains_key(it);
+                !is_held && !is_claimed(it, &wanted)
+            };
+            let free = (2..).map(|number| format!("{name}_{number}")).find(is_free);
+            wanted.extend(free.map(|it| (name.to_owned(), it)));
+        }
+    }
+    wanted.retain(|old, new| old != new);
+    wanted
 }
 
 /// `supplied` holds the placeholders that stand for no attribute.

@@ -42,14 +42,24 @@ impl Resources {
 
     /// The resources whose path is the longest that starts the path of `call`.
     pub fn parents<'a>(&'a self, call: &'a Call) -> Vec<Parent<'a>> {
+        self.around(call, false)
+            .into_iter()
+            .next()
+            .unwrap_or_default()
+    }
+
+    /// The resources at each path that starts the path of `call`, the longest first. That path itself
+    /// may count `as_well`.
+    pub fn around<'a>(&'a self, call: &'a Call, as_well: bool) -> Vec<Vec<Parent<'a>>> {
         let outline = outline(&call.path);
-        let mut starts = outline.rmatch_indices('/').map(|(at, _)| &outline[..at]);
-        let nearest = starts.find_map(|start| self.by_outline.get(start));
+        let starts = outline.rmatch_indices('/').map(|(at, _)| &outline[..at]);
+        let starts = as_well.then_some(&*outline).into_iter().chain(starts);
         let parent = |(resource, path): &'a (Arc<Resource>, Template)| Parent {
             resource,
             links: call.path.sources().zip(path.sources()).collect(),
         };
-        nearest.into_iter().flatten().map(parent).collect()
+        let levels = starts.filter_map(|start| self.by_outline.get(start));
+        levels.map(|it| it.iter().map(parent).collect()).collect()
     }
 }
 

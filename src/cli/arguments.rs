@@ -24,6 +24,9 @@ pub struct ProviderArgs {
     /// Keep only types whose name, path or tag matches; may be repeated
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
+    /// Leave out the types that match, or with `actions.GLOB` and the like those of one kind
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
     #[command(flatten)]
     references: ReferenceArgs,
 }
@@ -52,6 +55,7 @@ impl ProviderArgs {
             address: self.source,
             overlays: self.overlay,
             include: self.include,
+            exclude: self.exclude,
             ..self.references.options()
         }
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::dev::{Redirect, Session, setting_variable};
+use tfgen::dev::{Redirect, Session};
 use tfgen::lock::Impact;
 use tfgen::report::Diagnostic;
 use tfgen::{mock, project};
@@ -62,7 +62,7 @@ impl Dev {
                 mock.endpoint
             ));
             let mut session = Session::new(model, address, &Redirect::to_mock(mock, model))?;
-            session.set(&setting_variable(model, "endpoint"), &mock.endpoint);
+            session.set(&model.provider.variables("endpoint")[0], &mock.endpoint);
             session.run_on_mock(&self.command, &Printer::warn)
         })
     }

@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
+use tfgen::fail;
+use tfgen::lock::{self, Lock};
 
 use super::{CrateArgs, Printer};
 
@@ -10,10 +12,13 @@ use super::{CrateArgs, Printer};
 #[command(after_help = "\
 Examples:
   tfgen diff --spec openapi-v2.yaml
-  tfgen diff --markdown >> CHANGELOG.md")]
+  tfgen diff --since v1.2.0 --markdown >> CHANGELOG.md")]
 pub struct Diff {
     #[command(flatten)]
     target: CrateArgs,
+    /// Compare with the lock at a git revision, such as the last release's tag
+    #[arg(long, value_name = "REVISION")]
+    since: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -24,7 +29,14 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, printer: &Printer) -> Result<()> {
-        let diff = self.target.resolve(printer)?.diff;
+        let resolved = self.target.resolve(printer)?;
+        let diff = match &self.since {
+            None => resolved.diff,
+            Some(revision) => match Lock::read_at(&self.target.folder, revision)? {
+                Some(then) => lock::since(&then, &resolved.model, &resolved.address),
+                None => fail!("revision", "the crate has no tfgen.lock at `{revision}`"),
+            },
+        };
         if self.json {
             printer.json(&diff.to_json())
         } else if self.markdown {

@@ -4,12 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use globset::{Glob, GlobSet};
+use indexmap::IndexSet;
 use tfgen::config;
 use tfgen::disk::{self, Updater};
-use tfgen::lock::Impact;
+use tfgen::lock::{Change, Diff, Impact};
 use tfgen::project::Regeneration;
 use tfgen::report::Diagnostic;
 use tfgen::text::count;
+use tfgen_runtime::rest::model::Model;
 
 use super::{CrateArgs, Printer};
 
@@ -33,7 +36,13 @@ pub struct Generate {
     /// Go ahead even if the provider's users must change their configurations
     #[arg(long)]
     allow_breaking: bool,
-    /// Overwrite generated files that were edited
+    /// Go ahead with the breaking changes to this, such as acme_widget.size; may be repeated
+    #[arg(long, value_name = "GLOB", conflicts_with = "check")]
+    accept: Vec<Glob>,
+    /// Stop serving the schemas of removed resources that no user has in state; may be repeated
+    #[arg(long, value_name = "GLOB", conflicts_with = "check")]
+    drop_retired: Vec<Glob>,
+    /// Overwrite generated files, and files under spec/, that were edited
     #[arg(long, conflicts_with = "check")]
     force: bool,
 }
@@ -44,22 +53,30 @@ impl Generate {
             return self.check(printer);
         }
         let updater = Updater::open(&self.target.folder)?;
-        let resolved = self.target.resolve(printer)?;
+        let mut resolved = self.target.resolve(printer)?;
+        self.drop_retired(&mut resolved.model)?;
         let Regeneration { update, edited } = self.target.regenerate(&resolved)?;
-        let breaking = resolved.diff.count(Impact::Breaking);
-        if breaking > 0 && !self.allow_breaking {
+        let breaking = self.unaccepted(&resolved.diff)?;
+        if !breaking.is_empty() {
             printer.note(&resolved.diff.to_text());
-            let changes = count(breaking, "breaking change");
+            let changes = count(breaking.len(), "breaking change");
             let message = format!("{changes}, so nothing was written");
-            let error = Diagnostic::new("breaking-change", message);
-            Printer::error(&error.hint("`--allow-breaking` goes ahead"));
+            let ids = IndexSet::<_>::from_iter(breaking.iter().map(|it| &it.id));
+            let error = Diagnostic::new("breaking-change", message).details(list(ids.into_iter()));
+            Printer::error(
+                &error.hint(
+                    "`--accept` goes ahead with one of these, and `--allow-breaking` with all",
+                ),
+            );
             return Ok(CHECK_FAILED.into());
         }
         if !edited.is_empty() && !self.force {
             let remedy = if edited.iter().any(|path| path == config::FILE_NAME) {
                 "make the same edits in the file that `--spec` names"
+            } else if edited.iter().any(|path| path.starts_with("spec/")) {
+                "move a correction of the description to an overlay, and rename a file of your own"
             } else {
-                "move the edits to tfgen.yaml or src/custom/"
+                "move the edits to tfgen.yaml, to src/custom/, or below the mark of a page that stays"
             };
             let message = "regenerating would lose edits, so nothing was written";
             let error = Diagnostic::new("edited-files", message).details(list(edited.iter()));
@@ -79,6 +96,36 @@ impl Generate {
             Printer::warn(Diagnostic::new("needs-hook", message));
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn unaccepted<'d>(&self, diff: &'d Diff) -> Result<Vec<&'d Change>> {
+        let mut breaking = Vec::from_iter(
+            diff.changes
+                .iter()
+                .filter(|it| it.impact == Impact::Breaking),
+        );
+        let accepted = GlobSet::new(&self.accept)?;
+        let used = Vec::from_iter(breaking.iter().flat_map(|it| accepted.matches(&it.id)));
+        for (_, glob) in self
+            .accept
+            .iter()
+            .enumerate()
+            .filter(|it| !used.contains(&it.0))
+        {
+            let message = format!("`{glob}` matches no breaking change");
+            Printer::warn(Diagnostic::new("flag", message));
+        }
+        breaking.retain(|it| !self.allow_breaking && !accepted.is_match(&it.id));
+        Ok(breaking)
+    }
+
+    fn drop_retired(&self, model: &mut Model) -> Result<()> {
+        let (dropped, provider) = (GlobSet::new(&self.drop_retired)?, &model.provider.name);
+        let is_dropped = |name: &String| {
+            dropped.is_match(name) || dropped.is_match(format!("{provider}_{name}"))
+        };
+        model.retired.retain(|name, _| !is_dropped(name));
+        Ok(())
     }
 
     fn check(&self, printer: &Printer) -> Result<ExitCode> {

@@ -1,6 +1,6 @@
 //! A `tfgen.yaml` as a whole: reading it, laying it over a model, and writing one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Error, Result};
@@ -10,6 +10,7 @@ use tfgen_runtime::rest::model::Model;
 
 use super::format::{Definitions, Format};
 use super::keys::{FORMAT_VERSION, Input, Test};
+use super::omitted::omit_settings;
 use super::origins::Origins;
 use super::polls::Polls;
 use super::reader::Reader;
@@ -25,9 +26,16 @@ pub const FILE_NAME: &str = "tfgen.yaml";
 #[derive(Clone)]
 pub struct Config {
     pub source: Arc<Source>,
+    /// With what [`super::expand`] has spelled out.
     pub tree: Json,
+    /// As the file has it.
+    written: Json,
+    /// The pointer of each entry that was spelled out, and of where its keys were written.
+    pub(super) copied: Vec<(String, String)>,
     pub inputs: Vec<Input>,
     pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub is_closed: bool,
     pub name: Option<String>,
     /// `provider.source`.
     pub address: Option<String>,
@@ -78,21 +86,34 @@ impl Config {
         let config = Self {
             inputs: read_at(&tree, "/openapi", &mut reader),
             include: read_at(&tree, "/include", &mut reader),
+            exclude: read_at(&tree, "/exclude", &mut reader),
+            is_closed: read_at(&tree, "/closed", &mut reader),
             name: read_at(&tree, "/provider/name", &mut reader),
             address: read_at(&tree, "/provider/source", &mut reader),
             tests: read_at(&tree, "/tests", &mut reader),
             source,
+            written: tree.clone(),
+            copied: Vec::new(),
             tree,
         };
-        reader.place = config.place("/include");
-        if config.inputs.is_empty() && !config.include.is_empty() {
-            let message = "`include` narrows what is inferred, so it needs `openapi`";
-            reader.complain("conflicting-keys", message, "");
+        for key in ["include", "exclude", "closed", "schemas"] {
+            reader.place = config.place(&format!("/{key}"));
+            let stated = &config.tree[key];
+            if config.inputs.is_empty() && ![json!(null), json!(false), json!([])].contains(stated)
+            {
+                let message = format!("`{key}` is about what is inferred, so it needs `openapi`");
+                reader.complain("conflicting-keys", &message, "");
+            } else if key == "schemas" && !stated.is_null() {
+                reader.mapping(stated);
+            }
         }
-        for (index, glob) in config.include.iter().enumerate() {
-            if let Err(error) = Glob::new(glob) {
-                let message = format!("`{glob}` is not a valid glob: {}", error.kind());
-                reader.complain_at("wrong-value", &index.to_string(), &message, "");
+        for (key, globs) in [("/include", &config.include), ("/exclude", &config.exclude)] {
+            reader.place = config.place(key);
+            for (index, glob) in globs.iter().enumerate() {
+                if let Err(error) = Glob::new(glob) {
+                    let message = format!("`{glob}` is not a valid glob: {}", error.kind());
+                    reader.complain_at("wrong-value", &index.to_string(), &message, "");
+                }
             }
         }
         Diagnostic::refuse(reader.errors)?;
@@ -107,9 +128,38 @@ impl Config {
         };
         let polls = Polls::of(model);
         model.read(&self.tree, &mut reader);
-        Diagnostic::refuse(reader.errors)?;
+        self.refuse(reader.errors)?;
         polls.lend(model, &self.tree);
+        omit_settings(model);
         Ok(reader.origins)
+    }
+
+    /// Fails with any `errors`, each at the place where the user wrote its key, and once.
+    pub fn refuse(&self, mut errors: Vec<Diagnostic>) -> Result<(), Diagnostic> {
+        let mut seen = HashSet::new();
+        errors.retain_mut(|error| {
+            let place = error.place.as_mut();
+            let pointer = place.map(|it| {
+                it.pointer = self.written_at(&it.pointer);
+                it.pointer.clone()
+            });
+            seen.insert((pointer, error.message.clone()))
+        });
+        Diagnostic::refuse(errors)
+    }
+
+    /// Whether the user wrote a key at `pointer`, and it was not only copied there.
+    pub fn has_written(&self, pointer: &str) -> bool {
+        self.written.pointer(pointer).is_some()
+    }
+
+    fn written_at(&self, pointer: &str) -> String {
+        let copies = self.copied.iter().filter(|_| !self.has_written(pointer));
+        let mut sources = copies
+            .filter_map(|(target, source)| Some(source.clone() + pointer.strip_prefix(target)?));
+        sources
+            .find(|it| self.has_written(it))
+            .unwrap_or(pointer.into())
     }
 
     /// Puts a place in this file before an error, if the file has the key at `pointer`.
@@ -132,10 +182,12 @@ impl Config {
             [only] => tree["openapi"] = only.write(),
             _ => tree["openapi"] = self.inputs.write(),
         }
-        if !self.include.is_empty() {
-            tree["include"] = self.include.write();
+        for (key, globs) in [("include", &self.include), ("exclude", &self.exclude)] {
+            if !globs.is_empty() {
+                tree[key] = globs.write();
+            }
         }
-        for (key, value) in self.tree.as_object().into_iter().flatten() {
+        for (key, value) in self.written.as_object().into_iter().flatten() {
             if tree.get(key).is_none() {
                 tree[key] = value.clone();
             }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json, json};
-use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Poll, Role, Style};
+use tfgen_runtime::rest::model::{Encoding, Grant, KeyPlace, Kind, Method, Poll, Role, Style};
 
 use super::reader::Reader;
 use crate::text::text_of;
@@ -18,6 +18,17 @@ pub(super) trait Format {
     fn write(&self) -> Json;
     fn read(&mut self, json: &Json, reader: &mut Reader);
     fn schema(definitions: &mut Definitions) -> Json;
+}
+
+/// A value as `tfgen.yaml` has it.
+pub trait Written {
+    fn written(&self) -> Json;
+}
+
+impl<T: Format> Written for T {
+    fn written(&self) -> Json {
+        self.write()
+    }
 }
 
 /// The named parts of the JSON Schema.
@@ -152,6 +163,7 @@ words! {
         Json "json", MergePatch "merge_patch", JsonPatch "json_patch", Form "form",
         DeepForm "deep_form", Multipart "multipart", Bare "bare", Bytes "bytes", Empty "empty"
     }
+    Method { Get "GET", Head "HEAD", Post "POST", Put "PUT", Patch "PATCH", Delete "DELETE" }
     KeyPlace { Header "header", Query "query", Cookie "cookie" }
     Role {
         Id "id", Name "name", CreatedAt "created_at", Status "status", Revision "revision",

@@ -1,11 +1,13 @@
 //! `tfgen.yaml`: the whole model written down, or overrides of an inferred one.
 
 mod check;
+mod expand;
 mod file;
 mod format;
 mod hint;
 mod keys;
 mod named;
+mod omitted;
 mod origins;
 mod polls;
 mod reader;
@@ -13,7 +15,9 @@ mod record;
 pub mod yaml;
 
 pub use check::{check, check_provider_name};
+pub use expand::{SchemaUse, expand};
 pub use file::{Config, FILE_NAME, from_tree, json_schema, to_tree};
+pub use format::Written;
 pub use hint::{did_you_mean, suggest};
 pub use keys::{Input, Test};
 pub use origins::Origins;

@@ -86,9 +86,9 @@ pub(super) fn read_attributes(attributes: &mut Vec<Attribute>, json: &Json, read
 
 /// Renames a type's attributes before its other keys are read, since those use the new names.
 pub(super) fn rename_in_type(it: &mut impl Type, map: &Map<String, Json>, reader: &mut Reader) {
-    let parts = it.parts();
+    let mut parts = it.parts();
     let renames = attribute_renames(parts.attributes, "attributes", map, reader);
-    rename_attributes(parts, &renames);
+    rename_attributes(&mut parts, &renames);
 }
 
 pub(super) fn rename_nested(

@@ -17,6 +17,11 @@ impl Origins {
         self.from.get(pointer).map(String::as_str)
     }
 
+    /// The same for every attribute and type.
+    pub fn inferred_names(&self) -> &BTreeMap<String, String> {
+        &self.from
+    }
+
     /// Whether what is at `pointer` once had this name.
     pub fn was_called(&self, pointer: &str, name: &str) -> bool {
         [&self.from, &self.was]

@@ -17,4 +17,4 @@ pub use client::{CLIENTS, find_client};
 pub use hooks::ErrorLabel;
 pub use invocation::{SPEC_VARIABLE, run_by_name};
 pub use redirect::Redirect;
-pub use session::{Session, setting_variable};
+pub use session::Session;

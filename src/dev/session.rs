@@ -121,12 +121,6 @@ impl Session {
     }
 }
 
-/// The environment variable that a provider's setting falls back on.
-pub fn setting_variable(model: &Model, setting: &str) -> String {
-    let name = format!("{}_{setting}", model.provider.name);
-    name.to_uppercase().replace('-', "_")
-}
-
 fn link_self(folder: &Path, name: &str) -> Result<()> {
     let own = std::env::current_exe().context("cannot find tfgen's own executable")?;
     let link = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));

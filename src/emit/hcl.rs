@@ -62,10 +62,22 @@ pub fn value(json: &Json) -> String {
         Json::Object(map) if !map.is_empty() => {
             let entries = map
                 .iter()
-                .map(|(key, it)| format!("{} = {}", string(key), value(it)));
+                .map(|(key, it)| format!("{} = {}", self::key(key), value(it)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
+    }
+}
+
+/// Bare where it is a plain name.
+fn key(name: &str) -> String {
+    let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !["for", "null", "true", "false"].contains(&name);
+    if is_plain {
+        name.to_owned()
+    } else {
+        string(name)
     }
 }
 

@@ -19,7 +19,7 @@ pub const BLANK_CUSTOM_CODE: &str = template!("crate/custom.rs.askama");
 
 /// The user's files that start out the same in every crate.
 #[rustfmt::skip]
-const FIXED_FILES: [(&str, &str); 7] = [
+const FIXED_FILES: [(&str, &str); 8] = [
     ("src/main.rs", template!("crate/main.rs.askama")),
     ("src/custom/mod.rs", BLANK_CUSTOM_CODE),
     (".cargo/config.toml", template!("crate/cargo-config.toml.askama")),
@@ -27,6 +27,7 @@ const FIXED_FILES: [(&str, &str); 7] = [
     (".gitattributes", template!("crate/gitattributes.askama")),
     (".github/workflows/check.yml", template!("workflows/check.yml")),
     (".github/workflows/release.yml", template!("workflows/release.yml")),
+    (".github/workflows/update.yml", template!("workflows/update.yml")),
 ];
 
 // A test derives these two from the workspace's own, which `cargo package` rewrites.

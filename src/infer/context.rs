@@ -1,9 +1,10 @@
 //! What every rule needs to know about one description.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tfgen_runtime::rest::model::Setting;
 
+use super::precedent::Precedent;
 use super::route::{Routes, Segment, outline};
 use super::settings::{Block, Credentials};
 use super::shape::{Shapes, shapes_of};
@@ -11,7 +12,15 @@ use super::waiting::{self, Job};
 use super::{Explanation, payload, settings};
 use crate::spec::{Api, Operation};
 
+/// What the lock and `tfgen.yaml` ask of every type. `infer::Options` says what each is.
+#[derive(Clone, Copy)]
+pub struct Guidance<'a> {
+    pub precedents: &'a BTreeMap<String, Precedent<'a>>,
+    pub traced_schemas: &'a BTreeSet<String>,
+}
+
 pub struct Context<'a> {
+    pub guidance: Guidance<'a>,
     pub api: &'a Api,
     pub shapes: Shapes<'a>,
     pub routes: Routes<'a>,
@@ -29,10 +38,11 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(api: &'a Api, block: &'a Block) -> Self {
+    pub fn new(api: &'a Api, block: &'a Block, guidance: Guidance<'a>) -> Self {
         let shapes = shapes_of(&api.schemas);
         let routes = Routes::new(api);
         Self {
+            guidance,
             api,
             block,
             credentials: Credentials::of(&block.provider, api),

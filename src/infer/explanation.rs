@@ -1,6 +1,6 @@
 //! The reasons for a type, which `tfgen inspect` shows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tfgen_runtime::rest::model::Attribute;
 
@@ -19,6 +19,9 @@ pub struct Explanation {
     pub forms: BTreeMap<String, Attribute>,
     /// By the same paths, the name of each variant's schema, where the variant has another.
     pub variant_names: BTreeMap<String, String>,
+    /// By the same paths, the traced schemas that each attribute comes from. With each is whether it
+    /// describes the attribute's value, and not the object that has the attribute.
+    pub schemas: BTreeMap<String, BTreeSet<(String, bool)>>,
 }
 
 impl Explanation {
@@ -27,6 +30,25 @@ impl Explanation {
             key,
             ..Self::default()
         }
+    }
+
+    /// Follows attributes to their new names, which `moves` has by their present paths.
+    pub fn follow(&mut self, moves: &BTreeMap<String, String>) {
+        fn moved<T>(by_path: &mut BTreeMap<String, T>, moves: &BTreeMap<String, String>) {
+            for (path, it) in std::mem::take(by_path) {
+                let names = Vec::from_iter(path.split('.'));
+                let name = |at: usize| {
+                    moves
+                        .get(&names[..=at].join("."))
+                        .map_or(names[at], |it| it)
+                };
+                by_path.insert(Vec::from_iter((0..names.len()).map(name)).join("."), it);
+            }
+        }
+        moved(&mut self.attributes, moves);
+        moved(&mut self.forms, moves);
+        moved(&mut self.variant_names, moves);
+        moved(&mut self.schemas, moves);
     }
 
     pub(super) fn because(&mut self, reason: impl Into<String>) {

@@ -8,7 +8,7 @@ use tfgen_runtime::rest::model::{Action, Attribute, DataSource, EphemeralResourc
 use super::Explanation;
 use super::naming::Proposal;
 use super::operation::OperationSet;
-use crate::catalog::TypeKind;
+use crate::catalog::{Parts, Type, TypeKind};
 use crate::spec::{Method, Operation};
 
 /// The types found so far, and what became of each operation.
@@ -18,6 +18,7 @@ pub struct Findings<'a> {
     keys: HashSet<String>,
     used: OperationSet,
     refusals: HashMap<*const Operation, String>,
+    left_out: HashMap<*const Operation, String>,
 }
 
 impl<'a> Findings<'a> {
@@ -49,10 +50,19 @@ impl<'a> Findings<'a> {
             .or_insert_with(|| reason.into());
     }
 
+    /// Says why a type is not published.
+    pub fn leave_out(&mut self, draft: &Draft, reason: &str) {
+        for &operation in &draft.operations {
+            self.left_out
+                .entry(operation)
+                .or_insert_with(|| reason.into());
+        }
+    }
+
     /// Why an operation is not in the provider.
     pub fn reason(&self, operation: &Operation) -> String {
-        if self.is_used(operation) {
-            return "its type is not among those included".into();
+        if let Some(reason) = self.left_out.get(&ptr::from_ref(operation)) {
+            return reason.clone();
         }
         if let Some(refusal) = self.refusals.get(&ptr::from_ref(operation)) {
             return refusal.clone();
@@ -97,6 +107,15 @@ pub enum Definition {
 }
 
 impl Definition {
+    pub fn parts(&mut self) -> Parts<'_> {
+        match self {
+            Self::Resource(it) => it.parts(),
+            Self::DataSource(it) => it.parts(),
+            Self::Ephemeral(it) => it.parts(),
+            Self::Action(it) => it.parts(),
+        }
+    }
+
     pub fn attributes(&self) -> &[Attribute] {
         match self {
             Self::Resource(resource) => &resource.attributes,

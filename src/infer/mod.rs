@@ -6,10 +6,10 @@
 //! | Layer | Modules |
 //! |---|---|
 //! | The words that rules look for | `vocabulary` |
-//! | What a description says | `operation`, `route`, `shape`, `payload`, all in a `context` |
+//! | What a description says | `operation`, `route`, `shape`, `payload`, with the lock's `precedent`, all in a `context` |
 //! | The parts of any type | `attribute`, `secrets`, `key`, `call`, `paging`, `search`, `waiting`, `side_effect` |
 //! | The provider's parts | `resource`, `ephemeral`, `data_source`, `action`, `settings` |
-//! | The result | `findings`, `naming`, `include`, `explanation` |
+//! | The result | `findings`, `naming`, `prose`, `selection`, `explanation` |
 
 mod action;
 mod attribute;
@@ -19,16 +19,18 @@ mod data_source;
 mod ephemeral;
 mod explanation;
 mod findings;
-mod include;
 mod key;
 mod naming;
 mod operation;
 mod paging;
 mod payload;
+mod precedent;
+mod prose;
 mod resource;
 mod route;
 mod search;
 mod secrets;
+mod selection;
 mod settings;
 mod shape;
 mod side_effect;
@@ -37,31 +39,41 @@ pub(crate) mod tests;
 mod vocabulary;
 mod waiting;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use anyhow::Result;
 use tfgen_runtime::rest::model::{Model, Setting};
 
 pub use explanation::Explanation;
+pub use precedent::Precedent;
 pub use resource::{StatedOperation, StatedResource, Step};
 
 use crate::catalog::TypeKind;
 use crate::report::{Diagnostic, Report};
 use crate::spec::{Api, Operation};
-use context::Context;
+use context::{Context, Guidance};
 use findings::{Definition, Draft, Findings};
-use include::Include;
 use operation::OperationSet;
+use prose::Headings;
+use selection::{Candidate, Selection};
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct Options<'a> {
     /// The provider's name. By default it is made from the first description's title.
     pub name: Option<String>,
     /// Globs. If there are any, only types that match one by name, path or tag are kept.
     pub include: Vec<String>,
+    /// Globs for the types to leave out.
+    pub exclude: Vec<String>,
+    /// If the list of types is closed, the only ones that may join those in `pinned`.
+    pub admitted: Option<BTreeSet<(TypeKind, String)>>,
     /// Names to keep from an earlier run, by [`Explanation::key`]. No other type takes one of them.
     pub pinned: BTreeMap<String, String>,
+    /// What those types were, by the same keys.
+    pub precedents: BTreeMap<String, Precedent<'a>>,
+    /// The schemas whose uses [`Explanation::schemas`] is to list.
+    pub traced_schemas: BTreeSet<String>,
     /// Resources whose operations are known. No other resource is inferred for their paths.
     pub resources: Vec<StatedResource>,
 }
@@ -87,7 +99,9 @@ pub struct Skipped {
 /// Infers one provider from one or more descriptions. It fails only on an invalid glob, or a
 /// stated resource that cannot be made.
 pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result<Inferred> {
-    let mut include = Include::new(&options.include)?;
+    let published = options.pinned.values().map(String::as_str).collect();
+    let globs = [&*options.include, &options.exclude];
+    let mut selection = Selection::new(globs, options.admitted.as_ref(), published)?;
     let title = apis.first().map_or("", |api| &api.title);
     let provider = options
         .name
@@ -97,15 +111,14 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
     let block = settings::block(&provider, apis, &mut inferred.provider_reasons);
     inferred.model.provider = block.provider.clone();
 
-    let (mut findings, tenants) = find_types(apis, &block, &options.resources)?;
-    let names = naming::assign(&findings.drafts, &options.pinned);
-    let mut kept = OperationSet::default();
-    for (draft, name) in mem::take(&mut findings.drafts).into_iter().zip(names) {
-        if include.keeps(&provider, &name, &draft.operations) {
-            kept.extend(&draft.operations);
-            inferred.add(name, draft, &tenants);
-        }
-    }
+    let (mut findings, tenants) = find_types(apis, &block, options)?;
+    let names = naming::assign(
+        &provider,
+        &findings.drafts,
+        &options.pinned,
+        &options.precedents,
+    );
+    let kept = inferred.add_chosen(apis, &mut findings, names, &mut selection, &tenants);
     block.servers.drop_unused(&mut inferred.model);
     for api in apis {
         let unused = api.operations.iter().filter(|it| !kept.contains(it));
@@ -115,7 +128,7 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
         }
     }
     if let Some(api) = apis.first() {
-        include.warn_of_unmatched(api, report);
+        selection.warn_of_unmatched(api, report);
     }
     Ok(inferred)
 }
@@ -133,7 +146,7 @@ pub fn body_keys(api: &Api, operation: &Operation) -> Vec<(String, bool)> {
 fn find_types<'a>(
     apis: &[&'a Api],
     block: &'a settings::Block,
-    stated: &[StatedResource],
+    options: &'a Options,
 ) -> Result<(Findings<'a>, BTreeMap<String, Setting>), Diagnostic> {
     let mut findings = Findings::default();
     let mut tenants = BTreeMap::new();
@@ -147,9 +160,13 @@ fn find_types<'a>(
         };
         apis.iter().position(has_one).unwrap_or(0)
     };
+    let guidance = Guidance {
+        precedents: &options.precedents,
+        traced_schemas: &options.traced_schemas,
+    };
     for (at, api) in apis.iter().enumerate() {
-        let context = Context::new(api, block);
-        let stated = Vec::from_iter(stated.iter().filter(|it| home(it) == at));
+        let context = Context::new(api, block, guidance);
+        let stated = Vec::from_iter(options.resources.iter().filter(|it| home(it) == at));
         let resources = resource::find(&context, &stated, &mut findings)?;
         ephemeral::find(&context, &mut findings);
         data_source::find(&context, &resources, &mut findings);
@@ -160,6 +177,47 @@ fn find_types<'a>(
 }
 
 impl Inferred {
+    /// Adds the types that are to be published, and returns their operations.
+    fn add_chosen(
+        &mut self,
+        apis: &[&Api],
+        findings: &mut Findings,
+        names: Vec<(String, bool)>,
+        selection: &mut Selection,
+        tenants: &BTreeMap<String, Setting>,
+    ) -> OperationSet {
+        let (mut kept, headings) = (OperationSet::default(), Headings::new(apis));
+        let drafts = mem::take(&mut findings.drafts);
+        // An object's data sources and actions are listed with it, whatever their own tags.
+        let leader = |it: &Draft| it.proposal.follows.map(|at| drafts[at].operations[0]);
+        let listed = Vec::from_iter(
+            drafts
+                .iter()
+                .map(|it| headings.of(leader(it).unwrap_or(it.operations[0]))),
+        );
+        let has_several = listed.iter().any(|it| *it != listed[0]);
+        for ((mut draft, (name, is_new)), heading) in drafts.into_iter().zip(names).zip(listed) {
+            let candidate = Candidate {
+                kind: draft.kind(),
+                name: &name,
+                full_name: format!("{}_{name}", self.model.provider.name),
+                operations: &draft.operations,
+                is_new,
+            };
+            if let Some(reason) = selection.refusal(&candidate) {
+                findings.leave_out(&draft, &reason);
+                continue;
+            }
+            kept.extend(&draft.operations);
+            headings.introduce(&name, &mut draft);
+            if has_several {
+                *draft.definition.parts().subcategory = heading;
+            }
+            self.add(name, draft, tenants);
+        }
+        kept
+    }
+
     /// Adds a type, and the provider settings that it falls back on.
     fn add(&mut self, name: String, draft: Draft, tenants: &BTreeMap<String, Setting>) {
         let model = &mut self.model;

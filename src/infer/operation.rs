@@ -22,9 +22,11 @@ pub fn purpose(operation: &Operation) -> Prose {
     Prose::new(&format!("{} {id} {sentence}", operation.summary))
 }
 
-/// A type's description, from its main operation.
+/// A type's description, from its main operation. Its later sections are about the call: its errors,
+/// its limits, its samples.
 pub fn describe(operation: &Operation) -> String {
-    match operation.description.trim() {
+    let sections = operation.description.trim().split("\n#");
+    match { sections }.next().unwrap_or_default() {
         "" => abridge(&operation.summary, 400),
         description => abridge(description, 400),
     }
@@ -93,6 +95,11 @@ pub fn parameter_name(parameter: &Parameter) -> String {
 /// A parameter of this name needs its owner's noun to be told apart.
 pub fn is_generic(name: &str) -> bool {
     among(name, GENERIC_KEYS)
+}
+
+/// Such as `id_or_name`, which says nothing of whose.
+pub fn is_choice_of_keys(name: &str) -> bool {
+    name.contains("_or_") && name.split("_or_").all(is_generic)
 }
 
 /// Operations by identity, since two descriptions may have the same path.

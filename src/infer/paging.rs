@@ -51,6 +51,7 @@ fn paging_inputs(context: &Context, operation: &Operation) -> Vec<Field> {
         .iter()
         .filter(|it| it.location == Location::Query);
     let as_field = |parameter: &Parameter| Field {
+        declared_in: None,
         name: parameter_name(parameter).into(),
         field: parameter.name.as_str().into(),
         source: Source::Schema(parameter.schema),

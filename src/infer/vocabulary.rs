@@ -422,3 +422,6 @@ pub const SUPPLEMENTS: &str = "sudo impersonate otp totp";
 pub const IDENTIFIERS: &str = "email user username id account app application session";
 /// How a scheme's description announces the word before a key.
 pub const PREFIX_LEADS: &str = "prefix prefixed prepended prepend preceded word";
+/// Words by which a text is about the description or its calls, and not about what the API holds.
+pub const ABOUT_THE_DESCRIPTION: &str =
+    "documentation specification openapi swagger operations endpoints endpoint";

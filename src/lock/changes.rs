@@ -21,6 +21,8 @@ pub struct Change {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub attribute: String,
     pub message: String,
+    /// What it is about, as `--accept` takes it.
+    pub id: String,
     /// Advice for the provider's author.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hint: String,
@@ -44,9 +46,14 @@ impl Diff {
         self.changes.iter().filter(|it| it.impact == impact).count()
     }
 
+    /// The greatest of their impacts.
+    pub fn impact(&self) -> Option<Impact> {
+        self.changes.iter().map(|it| it.impact).max()
+    }
+
     /// The part of a semantic version that these changes call for raising.
     pub fn bump(&self) -> &'static str {
-        match self.changes.iter().map(|it| it.impact).max() {
+        match self.impact() {
             Some(Impact::Breaking) => "major",
             Some(Impact::Added) => "minor",
             Some(Impact::Compatible) => "patch",
@@ -125,6 +132,13 @@ impl Diff {
 }
 
 impl Change {
+    /// As a configuration refers to it: `data.acme_widget.size`.
+    pub(super) fn id(kind: &str, name: &str, attribute: &str) -> String {
+        let keyword = kind.split(' ').next().filter(|it| *it != "resource");
+        let parts = keyword.into_iter().chain([name, attribute]);
+        Vec::from_iter(parts.filter(|it| !it.is_empty())).join(".")
+    }
+
     /// Suggests that what was called `old` is now the entry at `pointer`.
     pub(super) fn suggest_rename(&mut self, old: &str, pointer: &str) {
         let mut keys = pointer.rsplit('/').filter(|key| !key.is_empty()).peekable();

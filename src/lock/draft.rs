@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Model, Provider};
 
 use super::digest::Digests;
-use super::file::{FORMAT_VERSION, GENERATOR, Lock};
-use crate::catalog::{Entry, entries, parts_mut};
+use super::file::{FORMAT_VERSION, GENERATOR};
+use crate::catalog::{Entry, entries, parts_mut, retired};
 use crate::config::{self, yaml};
 
 const HEADER: &str =
@@ -20,9 +20,9 @@ pub struct Draft(String);
 impl Draft {
     pub fn new(
         model: &Model,
-        last: Option<&Lock>,
         address: &str,
         names: &BTreeMap<String, String>,
+        renamed: &BTreeMap<String, String>,
     ) -> Self {
         let head = json!({"tfgen": FORMAT_VERSION, "generator": GENERATOR, "source": address});
         let mut text = HEADER.to_owned() + &yaml::print(&head);
@@ -32,11 +32,11 @@ impl Draft {
             // One type at a time, since a whole model's tree is many times the size of its text.
             text.par_extend(entries.par_iter().map(|&entry| type_text(entry)));
         }
-        let retired = last.map(|lock| lock.retire(model)).unwrap_or_default();
-        if !retired.resources.is_empty() {
-            text += &yaml::print(&json!({"retired": config::to_tree(&retired)["resources"]}));
+        if !model.retired.is_empty() {
+            text += "retired:\n";
+            text.extend(retired(model).map(type_text));
         }
-        Self(text + &yaml::print(&json!({"names": names})))
+        Self(text + &yaml::print(&json!({"names": names, "renamed": renamed})))
     }
 
     pub fn finish(self, inputs: &Digests, files: &Digests) -> Vec<u8> {
@@ -49,6 +49,7 @@ fn provider_tree(provider: &Provider) -> Json {
     let mut model = Model::default();
     model.provider = provider.clone();
     model.provider.description.clear();
+    model.provider.credentials.clear();
     for setting in model.provider.settings.values_mut() {
         setting.description.clear();
     }
@@ -63,6 +64,7 @@ fn type_text(entry: Entry) -> String {
     }
     for (_, _, parts) in parts_mut(&mut model) {
         parts.description.clear();
+        parts.subcategory.clear();
         strip(parts.attributes);
     }
     let section = entry.kind().section();
@@ -76,7 +78,7 @@ fn strip(attributes: &mut [Attribute]) {
     attributes.sort_by(|a, b| a.name.cmp(&b.name));
     for attribute in attributes {
         attribute.description.clear();
-        attribute.example = None;
+        (attribute.example, attribute.references) = (None, None);
         strip(&mut attribute.attributes);
     }
 }

@@ -7,32 +7,31 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use semver::Version;
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Model;
 
 use super::digest::Digests;
-use crate::config;
-use crate::fail;
 use crate::report::Diagnostic;
 use crate::source::Source;
+use crate::{config, fail, git};
 
 pub const FILE_NAME: &str = "tfgen.lock";
 pub(super) const FORMAT_VERSION: u64 = 1;
 pub(super) const GENERATOR: &str = env!("CARGO_PKG_VERSION");
 /// The lock's own keys, which stand beside the model's.
-const OWN_KEYS: [&str; 5] = ["generator", "source", "names", "inputs", "files"];
+const OWN_KEYS: [&str; 6] = ["generator", "source", "names", "renamed", "inputs", "files"];
 
 #[derive(Debug, Deserialize)]
 pub struct Lock {
     #[serde(skip)]
     pub model: Model,
-    /// Removed resources that had upgrades. If one returns, its version must go on from there.
-    #[serde(skip)]
-    pub retired: Model,
     #[serde(rename = "source")]
     pub address: String,
     /// The name that inference gave each type, by the key that says what the type is.
     pub names: BTreeMap<String, String>,
+    /// The name that inference gave to what `tfgen.yaml` renames, by JSON pointer. The released
+    /// tfgen did not write it.
+    pub renamed: Option<BTreeMap<String, String>>,
     /// Digests of the files that were taken in, as they were then. The user may edit these.
     pub inputs: Digests,
     /// Digests of the files that tfgen owns.
@@ -46,11 +45,21 @@ impl Lock {
         if !path.exists() {
             return Ok(None);
         }
-        let source = Source::read(&path.to_string_lossy())?;
-        let damaged = |error| damaged(&source, error);
+        Self::parse(&Source::read(&path.to_string_lossy())?).map(Some)
+    }
+
+    /// The same, as it was at a git revision.
+    pub fn read_at(folder: &Path, revision: &str) -> Result<Option<Self>> {
+        let bytes = git::file_at(folder, revision, FILE_NAME)?;
+        let source = bytes.map(|it| Source::new(&format!("{revision}:{FILE_NAME}"), it));
+        source.as_ref().map(Self::parse).transpose()
+    }
+
+    fn parse(source: &Arc<Source>) -> Result<Self> {
+        let damaged = |error| damaged(source, error);
         let tree = source.parse().map_err(|it| damaged(it.into()))?.tree;
         refuse_newer(&source.name, &tree)?;
-        Ok(Some(Self::from_tree(&source, tree).map_err(damaged)?))
+        Ok(Self::from_tree(source, tree).map_err(damaged)?)
     }
 
     fn from_tree(source: &Arc<Source>, mut tree: Json) -> Result<Self> {
@@ -60,26 +69,11 @@ impl Lock {
             .iter()
             .filter_map(|&key| Some((key, take(key)?)))
             .collect();
-        let retired = json!({"tfgen": FORMAT_VERSION, "resources": take("retired")});
         let lock = Self::deserialize(own)?;
         Ok(Self {
-            retired: config::from_tree(source.clone(), retired)?,
             model: config::from_tree(source.clone(), tree)?,
             ..lock
         })
-    }
-
-    /// What the next lock keeps as `retired`, given its model.
-    pub(super) fn retire(&self, next: &Model) -> Model {
-        let lives = |name: &String| {
-            let mut resources = next.resources.values();
-            next.resources.contains_key(name) || resources.any(|it| it.former_names.contains(name))
-        };
-        let known = self.retired.resources.iter().chain(&self.model.resources);
-        let gone = known.filter(|(name, it)| !it.upgrades.is_empty() && !lives(name));
-        let mut retired = Model::default();
-        retired.resources = gone.map(|(name, it)| (name.clone(), it.clone())).collect();
-        retired
     }
 }
 

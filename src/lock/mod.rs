@@ -8,14 +8,15 @@ mod compare;
 mod digest;
 mod draft;
 mod file;
-mod forms;
-mod names;
+mod history;
+mod keep;
 mod pairing;
 
 pub use changes::{Change, Diff, Impact};
-pub use compare::evolve;
+pub use compare::{evolve, since};
 pub use digest::{Digests, digest, digests};
 pub use draft::Draft;
 pub use file::{FILE_NAME, Lock};
-pub use forms::{OtherForms, keep_attribute_forms};
-pub use names::keep_attribute_names;
+pub use keep::{
+    keep_attribute_forms, keep_attribute_names, keep_departed_attributes, keep_settings, overrides,
+};

@@ -22,6 +22,7 @@ pub struct Options {
     pub address: Option<String>,
     pub overlays: Vec<PathBuf>,
     pub include: Vec<String>,
+    pub exclude: Vec<String>,
     pub allow_remote_refs: bool,
     pub allow_outside_refs: bool,
 }
@@ -117,6 +118,7 @@ fn configure(mut config: Config, options: &Options) -> Config {
     if !options.include.is_empty() {
         config.include.clone_from(&options.include);
     }
+    config.exclude.extend_from_slice(&options.exclude);
     config
 }
 
@@ -161,10 +163,10 @@ fn load_inputs(
             "`--overlay` needs exactly one OpenAPI description; list `overlays` in {location}"
         );
     }
-    if config.inputs.is_empty() && !options.include.is_empty() {
+    if config.inputs.is_empty() && !(options.include.is_empty() && options.exclude.is_empty()) {
         fail!(
             "flag",
-            "`--include` narrows what is inferred, and {location} names no OpenAPI description"
+            "`--include` and `--exclude` narrow what is inferred, and {location} names no OpenAPI description"
         );
     }
     let replaced = replacement

@@ -3,8 +3,10 @@
 mod address;
 mod bodies;
 mod home;
+mod inference;
 mod load;
 mod operations;
+mod placeholders;
 mod review;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,10 +20,10 @@ pub(crate) use load::not_a_crate;
 pub use load::{Loaded, Options, load, load_crate, replaced_input};
 pub use operations::OperationIndex;
 
-use crate::catalog::{TypeKind, entries};
+use crate::catalog::{TypeKind, add_references, entries};
 use crate::config::{Config, Origins};
 use crate::fail;
-use crate::infer::{self, Explanation, Inferred, Skipped};
+use crate::infer::{Explanation, Skipped};
 use crate::lock::{self, Diff, Lock};
 use crate::report::Report;
 use crate::spec::Description;
@@ -41,6 +43,8 @@ pub struct Resolved {
     pub skipped: Vec<Skipped>,
     /// The name that inference gave each type, by the key that says what the type is.
     pub names: BTreeMap<String, String>,
+    /// The name that inference gave to what `tfgen.yaml` renames, by JSON pointer.
+    pub renamed: BTreeMap<String, String>,
     /// The lock that it was compared with, and what has changed since.
     pub lock: Option<Lock>,
     pub diff: Diff,
@@ -58,23 +62,11 @@ pub fn run(target: &str, options: &Options, report: &mut Report) -> Result<Resol
 pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     let Loaded {
         mut config,
-        descriptions,
+        mut descriptions,
         lock,
     } = loaded;
-    let inferred = infer(&config, &descriptions, lock.as_ref(), report)?;
+    let inferred = inference::infer(&mut config, &mut descriptions, lock.as_ref(), report)?;
     let mut model = inferred.model;
-    let others = |kind, name: &str, path: &str| {
-        let explanation = inferred.explanations.get(&(kind, name.to_owned()));
-        lock::OtherForms {
-            narrow: explanation.and_then(|it| it.forms.get(path).cloned()),
-            variant_name: explanation.and_then(|it| it.variant_names.get(path).cloned()),
-        }
-    };
-    let locked = lock.as_ref().map(|it| &it.model);
-    lock::keep_attribute_forms(&mut model, locked, &config, &others);
-    if let Some(lock) = &lock {
-        lock::keep_attribute_names(&mut model, &lock.model, &config);
-    }
     let index = OperationIndex::new(&descriptions);
     let inferred_operations = operations(&model, &index);
 
@@ -85,6 +77,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     config.name = Some(model.provider.name.clone());
     let mut unusable = review::check(&mut model, &config, &descriptions, &index, report)?;
     bodies::fit(&mut model, &config, &index, report);
+    add_references(&mut model);
     let address = address::of(&model.provider.name, &config)?;
     review::warn_of_unknown_operations(&model, &config, &descriptions, report);
     review::warn_of_unread_resources(&model, &config, &descriptions, report);
@@ -101,11 +94,12 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     skipped.retain(|it| !used.contains(&it.operation));
 
     let diff = match &lock {
-        Some(lock) => lock::evolve(lock, &mut model, &address, &config, &origins),
+        Some(lock) => lock::evolve(lock, &mut model, &address, &config, &origins)?,
         None => Diff::default(),
     };
     Ok(Resolved {
-        names: names_by_key(&inferred.explanations),
+        names: names_by_key(&inferred.explanations, lock.as_ref(), &model),
+        renamed: origins.inferred_names().clone(),
         explanations: by_final_name(&model, inferred.explanations, &origins),
         provider_reasons: inferred.provider_reasons,
         skipped,
@@ -118,26 +112,6 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
     })
 }
 
-fn infer(
-    config: &Config,
-    descriptions: &[Description],
-    lock: Option<&Lock>,
-    report: &mut Report,
-) -> Result<Inferred> {
-    if descriptions.is_empty() {
-        return Ok(Inferred::default());
-    }
-    let locked_name = lock.map(|it| &it.model.provider.name);
-    let options = infer::Options {
-        name: config.name.as_ref().or(locked_name).cloned(),
-        include: config.include.clone(),
-        pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
-        ..infer::Options::default()
-    };
-    let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
-    infer::provider(&apis, &options, report)
-}
-
 /// Every operation that the model calls, as `METHOD /path`.
 fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
     let mut all = BTreeSet::new();
@@ -148,11 +122,22 @@ fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
     all
 }
 
-fn names_by_key(explanations: &Explanations) -> BTreeMap<String, String> {
-    let named = explanations.iter();
-    named
-        .map(|((_, name), it)| (it.key.clone(), name.clone()))
-        .collect()
+/// A retired resource keeps its name, since another that took it would be handed its objects.
+fn names_by_key(
+    explanations: &Explanations,
+    lock: Option<&Lock>,
+    model: &Model,
+) -> BTreeMap<String, String> {
+    let former = lock.into_iter().flat_map(|it| it.names.clone());
+    let retired = former.filter(|(key, name)| {
+        TypeKind::of_key(key) == Some(TypeKind::Resource)
+            && model.retired.contains_key(name)
+            && !explanations.contains_key(&(TypeKind::Resource, name.clone()))
+    });
+    let present = explanations
+        .iter()
+        .map(|((_, name), it)| (it.key.clone(), name.clone()));
+    retired.chain(present).collect()
 }
 
 fn by_final_name(model: &Model, mut explanations: Explanations, origins: &Origins) -> Explanations {
@@ -183,10 +168,11 @@ impl Resolved {
         if !entries(&self.model).is_empty() {
             return Ok(());
         }
-        let hint = match (self.descriptions.is_empty(), self.config.include.is_empty()) {
+        let is_unfiltered = self.config.include.is_empty() && self.config.exclude.is_empty();
+        let hint = match (self.descriptions.is_empty(), is_unfiltered) {
             (true, _) => "add a type under `resources` or `data_sources`",
             (_, true) => "`tfgen inspect` gives the reason for each operation",
-            (_, false) => "no type matches the globs to include; `tfgen inspect` lists them all",
+            (_, false) => "the globs leave no type; `tfgen inspect` lists them all",
         };
         fail!(
             "no-types",

@@ -26,7 +26,7 @@ pub fn check(
 ) -> Result<BTreeMap<String, String>> {
     check_name(&model.provider.name, config)?;
     let Some(place) = descriptions.first().map(|it| &it.api.place) else {
-        Diagnostic::refuse(config::check(model, config))?;
+        config.refuse(config::check(model, config))?;
         return Ok(BTreeMap::new());
     };
     drop_unusable_settings(&mut model.provider, config, place, report);
@@ -34,7 +34,9 @@ pub fn check(
     let entries = entries(model);
     for problem in config::check(model, config) {
         let owner = entries.iter().find(|it| owns(it, &problem));
-        let Some(entry) = owner.filter(|it| config.tree.pointer(&it.pointer()).is_none()) else {
+        let is_stated = config.tree.pointer(pointer(&problem)).is_some();
+        let Some(entry) = owner.filter(|it| !is_stated && !config.has_written(&it.pointer()))
+        else {
             errors.push(problem);
             continue;
         };
@@ -46,7 +48,7 @@ pub fn check(
         }
         broken.insert((entry.kind(), name.to_owned()));
     }
-    Diagnostic::refuse(errors)?;
+    config.refuse(errors)?;
     catalog::retain(model, |kind, name| {
         !broken.contains(&(kind, name.to_owned()))
     });

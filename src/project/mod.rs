@@ -1,6 +1,7 @@
 //! A provider crate as a whole: the files of a new one, and the update that an old one needs.
 
 mod inputs;
+mod own;
 mod regenerate;
 
 use std::fs;
@@ -11,7 +12,7 @@ use anyhow::Result;
 pub use regenerate::{Regeneration, regenerate};
 
 use crate::disk::Files;
-use crate::emit::scaffold;
+use crate::emit::{OwnExamples, scaffold};
 use crate::lock::{self, digest, digests};
 use crate::pipeline::Resolved;
 use regenerate::generated;
@@ -19,7 +20,7 @@ use regenerate::generated;
 /// Every file of a new crate.
 pub fn new_crate(resolved: &Resolved) -> Result<Files> {
     let kept_inputs = || inputs::of_new_crate(resolved).map(|files| (digests(&files), files));
-    let (generated, inputs) = rayon::join(|| generated(resolved), kept_inputs);
+    let (generated, inputs) = rayon::join(|| generated(resolved, &OwnExamples::new()), kept_inputs);
     let ((mut files, draft), (input_digests, inputs)) = (generated?, inputs?);
     files.extend(scaffold::runtime());
     let lock = draft.finish(&input_digests, &digests(&files));

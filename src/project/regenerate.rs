@@ -7,11 +7,13 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::inputs::{self, Replacement};
+use super::own;
+use crate::config;
 use crate::disk::{self, Files, Update};
 use crate::document::{Position, decode};
-use crate::emit::{self, scaffold};
+use crate::emit::{self, OwnExamples, scaffold};
 use crate::fail;
-use crate::lock::{self, Draft, Lock, digest, digests};
+use crate::lock::{self, Digests, Draft, digest, digests};
 use crate::pipeline::Resolved;
 use crate::report::Place;
 use crate::source::Source;
@@ -30,7 +32,8 @@ pub struct Regeneration {
 /// What the crate in `folder` needs. `spec` is a new description, as it was given for loading.
 pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Result<Regeneration> {
     let lock = resolved.require_lock()?;
-    let (mut wanted, draft) = generated(resolved)?;
+    let own_examples = own::examples(folder, lock)?;
+    let (mut wanted, draft) = generated(resolved, &own_examples)?;
     if vendors_runtime(folder)? {
         wanted.extend(scaffold::runtime());
     }
@@ -47,52 +50,58 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
 
     let owned = lock.files.keys().filter(|path| can_be_owned(path)).cloned();
     let obsolete = owned
-        .chain(replacement.old)
-        .filter(|it| !wanted.contains_key(it))
+        .chain(replacement.old.iter().cloned())
+        .filter(|it| !wanted.contains_key(it) && !own_examples.contains_key(it))
         .collect();
-    compare(folder, lock, wanted, obsolete)
+    // Overlays and other descriptions are the user's, even as they were taken in.
+    let mut replaceable = lock.files.clone();
+    let is_replaced = |path: &String| replacement.old.contains(path) || path == config::FILE_NAME;
+    replaceable.extend(
+        lock.inputs
+            .clone()
+            .into_iter()
+            .filter(|it| is_replaced(&it.0)),
+    );
+    compare(folder, &replaceable, wanted, obsolete)
 }
 
 /// The files that follow from the model, and the lock that is to list them.
-pub(super) fn generated(resolved: &Resolved) -> Result<(Files, Draft)> {
+pub(super) fn generated(resolved: &Resolved, own: &OwnExamples) -> Result<(Files, Draft)> {
     resolved.require_types()?;
     let (model, address) = (&resolved.model, &resolved.address);
     let (draft, files) = rayon::join(
-        || Draft::new(model, resolved.lock.as_ref(), address, &resolved.names),
-        || emit::generated(model, address),
+        || Draft::new(model, address, &resolved.names, &resolved.renamed),
+        || emit::generated(model, address, own),
     );
     Ok((files?, draft))
 }
 
+/// `replaceable` has the digest that a file must have if it is to be overwritten or removed.
 fn compare(
     folder: &Path,
-    lock: &Lock,
+    replaceable: &Digests,
     wanted: Files,
     obsolete: Vec<String>,
 ) -> Result<Regeneration> {
     let (mut update, mut edited) = (Update::default(), Vec::new());
     let changes = wanted.into_iter().map(|(path, bytes)| (path, Some(bytes)));
     for (path, bytes) in changes.chain(obsolete.into_iter().map(|path| (path, None))) {
-        let present = read(folder, &path)?.map(|bytes| digest(&bytes));
+        let (present, own) = read(folder, &path)?.map(|it| own::split(&path, it)).unzip();
+        let (present, own) = (present.as_deref().map(digest), own.unwrap_or_default());
         if present == bytes.as_deref().map(digest) {
             continue;
         }
-        if present.is_some_and(|present| is_edited(lock, &path, &present)) {
+        let is_edited = present.is_some() && present.as_ref() != replaceable.get(&path);
+        let loses_text = bytes.is_none() && !own.trim_ascii().is_empty();
+        if (is_edited || loses_text) && path != lock::FILE_NAME {
             edited.push(path.clone());
         }
-        if let Some(bytes) = bytes {
-            update.write.insert(path, bytes);
-        } else {
-            update.remove.push(path);
+        match bytes {
+            Some(bytes) => _ = update.write.insert(path, [bytes, own].concat()),
+            None => update.remove.push(path),
         }
     }
     Ok(Regeneration { update, edited })
-}
-
-fn is_edited(lock: &Lock, path: &str, digest: &String) -> bool {
-    // Replacing the description is what `--spec` asks for, whoever last changed it.
-    let is_guarded = path != lock::FILE_NAME && !path.starts_with("spec/");
-    is_guarded && lock.files.get(path).or(lock.inputs.get(path)) != Some(digest)
 }
 
 fn can_be_owned(path: &str) -> bool {

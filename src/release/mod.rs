@@ -13,6 +13,7 @@ mod package;
 mod platform;
 mod sign;
 mod toolchain;
+mod version;
 
 use std::path::PathBuf;
 
@@ -52,6 +53,7 @@ pub fn release(
     progress: &dyn Fn(&str),
     warn: &dyn Fn(Diagnostic),
 ) -> Result<Released> {
+    version::require_large_enough(package)?;
     let toolchain = Toolchain::probe(&package.folder)?;
     let recipes = toolchain.recipes(&options.platforms, options.key.is_some())?;
     let dist = Dist::open(&package.folder, &package.name)?;

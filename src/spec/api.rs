@@ -16,6 +16,8 @@ pub struct Api {
     pub version: String,
     pub description: String,
     pub servers: Vec<Server>,
+    /// Those that it says something of, by name.
+    pub tags: IndexMap<String, Tag>,
     pub security_schemes: IndexMap<String, SecurityScheme>,
     /// In the description's order.
     pub operations: Vec<Operation>,
@@ -23,6 +25,13 @@ pub struct Api {
     pub unreadable: Vec<(String, String)>,
     pub schemas: Schemas,
     pub place: Place,
+}
+
+#[derive(Debug)]
+pub struct Tag {
+    /// What to call it, if not by its name.
+    pub title: Option<String>,
+    pub description: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,6 +151,8 @@ pub struct Operation {
     pub security: Vec<IndexMap<String, Vec<String>>>,
     /// It says itself that it needs no credentials.
     pub is_public: bool,
+    /// It or its path is marked `x-internal`.
+    pub is_internal: bool,
     /// Empty unless the path or operation names servers of its own.
     pub servers: Vec<Server>,
     pub place: Place,

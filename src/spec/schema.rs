@@ -19,6 +19,10 @@ impl Schemas {
     pub fn iter(&self) -> impl Iterator<Item = &Schema> {
         self.0.iter()
     }
+
+    pub fn with_ids(&self) -> impl Iterator<Item = (SchemaId, &Schema)> {
+        (0..).map(SchemaId).zip(&self.0)
+    }
 }
 
 impl Index<SchemaId> for Schemas {

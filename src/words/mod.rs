@@ -61,12 +61,26 @@ fn spell_out(name: &str) -> String {
             's' if ends_acronym && !next.is_some_and(char::is_ascii_lowercase) => {
                 text.push_str("S ")
             }
+            _ if is_inside_abbreviation(&letters, at) => text.push(letter.to_ascii_uppercase()),
             _ if letter.is_ascii() => text.push(letter),
             _ if !letter.is_alphanumeric() => text.push(' '),
             _ => text.push_str(&transliterate(letter)),
         }
     }
     text
+}
+
+/// Whether a small letter belongs with the capitals around it, as in `GiB`, `QoS` and `vCPU`.
+fn is_inside_abbreviation(letters: &[char], at: usize) -> bool {
+    let is = |offset: isize, test: fn(&char) -> bool| {
+        let letter = at.checked_add_signed(offset).and_then(|at| letters.get(at));
+        letter.is_some_and(test)
+    };
+    let (small, capital) = (char::is_ascii_lowercase, char::is_ascii_uppercase);
+    let ends_after_next = !is(2, small) && (!is(2, capital) || is(3, small));
+    let is_between = is(-1, capital) && ends_after_next;
+    let is_prefix = !is(-1, char::is_ascii_alphanumeric) && is(2, capital) && is(3, capital);
+    is(0, small) && is(1, capital) && (is_between || is_prefix)
 }
 
 /// A Latin letter without its accent, and any other as its code point.
@@ -88,6 +102,19 @@ fn transliterate(letter: char) -> String {
         || format!(" u{:x} ", u32::from(letter)),
         |(_, plain)| (*plain).into(),
     )
+}
+
+/// The text with a capital first, unless its first word is a name in code, as `maxSize` is.
+pub fn capitalised(text: &str) -> String {
+    let word = text.split([' ', ',']).next().unwrap_or_default();
+    let is_plain = word
+        .trim_end_matches('.')
+        .chars()
+        .all(|it| it.is_ascii_lowercase());
+    match text.split_at_checked(1).filter(|_| is_plain) {
+        Some((first, rest)) => first.to_ascii_uppercase() + rest,
+        None => text.to_owned(),
+    }
 }
 
 /// A snake_case name without its underscores, for names that APIs divide in more than one way.

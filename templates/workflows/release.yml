@@ -23,6 +23,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # `tfgen release` compares with the last release's tag.
+          fetch-depth: 0
       - name: Check that the tag is the crate's version
         run: |
           cargo fetch --locked

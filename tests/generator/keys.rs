@@ -56,20 +56,14 @@ fn diff_of_inferred(old: &Json, new: &Json, stated: &Json) -> Option<Diff> {
     let lock = Lock {
         address: address(&locked),
         model: locked,
-        retired: Model::default(),
+        renamed: None,
         names: BTreeMap::new(),
         inputs: BTreeMap::new(),
         files: BTreeMap::new(),
     };
     let config = Config::new(Source::new("api.yaml", Vec::new()), stated.clone()).ok()?;
     let address = address(&model);
-    Some(lock::evolve(
-        &lock,
-        &mut model,
-        &address,
-        &config,
-        &Default::default(),
-    ))
+    lock::evolve(&lock, &mut model, &address, &config, &Default::default()).ok()
 }
 
 /// The tree without the key at `pointer`, or where that is required, with another value for it.

@@ -25,7 +25,7 @@ pub use list::{ListItem, ListRequest, ListResource, ListSink};
 #[cfg(feature = "rest")]
 pub(crate) use panic::catch_panic;
 pub(crate) use panic::catch_panic_in;
-pub(crate) use provider::Factory;
+pub(crate) use provider::{Factory, TypeAlias};
 pub use provider::{Provider, Registry};
 pub use resource::{
     ApplyError, CreateRequest, ImportRequest, MoveRequest, Moved, Plan, PlanRequest, Resource,

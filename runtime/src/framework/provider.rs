@@ -1,13 +1,14 @@
 //! The provider itself, and the register of its types.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use super::{
     Action, Context, DataSource, EphemeralResource, Function, ListResource, Resource, Result,
 };
-use crate::schema::Schema;
+use crate::schema::{Schema, SchemaKind};
 use crate::value::Value;
 
 /// A provider: its settings, the client that it makes from them, and its types.
@@ -42,7 +43,7 @@ pub trait Provider: Send + Sync + 'static {
     ) -> Result<Self::Client>;
 }
 
-pub(crate) type Factory<T> = Box<dyn Fn() -> Box<T> + Send + Sync>;
+pub(crate) type Factory<T> = Arc<dyn Fn() -> Box<T> + Send + Sync>;
 
 /// A provider's types by their full names, such as `acme_widget`.
 ///
@@ -55,6 +56,15 @@ pub struct Registry<C> {
     pub(crate) list_resources: BTreeMap<String, Factory<dyn ListResource<C>>>,
     pub(crate) actions: BTreeMap<String, Factory<dyn Action<C>>>,
     pub(crate) functions: BTreeMap<String, Factory<dyn Function>>,
+    pub(crate) aliases: Vec<TypeAlias>,
+}
+
+/// A deprecated second name for a type.
+#[derive(Clone)]
+pub(crate) struct TypeAlias {
+    pub kind: SchemaKind,
+    pub alias: String,
+    pub name: String,
 }
 
 macro_rules! registration {
@@ -65,7 +75,7 @@ macro_rules! registration {
             name: impl Into<String>,
             factory: impl Fn() -> T + Send + Sync + 'static,
         ) -> &mut Self {
-            self.$field.insert(name.into(), Box::new(move || Box::new(factory())));
+            self.$field.insert(name.into(), Arc::new(move || Box::new(factory())));
             self
         }
     };
@@ -80,6 +90,7 @@ impl<C: Send + Sync + 'static> Registry<C> {
             list_resources: BTreeMap::new(),
             actions: BTreeMap::new(),
             functions: BTreeMap::new(),
+            aliases: Vec::new(),
         }
     }
 

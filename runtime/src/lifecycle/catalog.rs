@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use super::aliases;
 use super::described::{Described, Schemas, fault};
 use crate::framework::{
     Action, DataSource, Diagnostic, EphemeralResource, Factory, Function, ListResource, Provider,
-    Registry, Resource, Result,
+    Registry, Resource, Result, TypeAlias,
 };
 use crate::schema::{SchemaKind, Signature};
 
@@ -36,6 +37,8 @@ pub(crate) struct Table<H: ?Sized> {
 
 struct Entry<H: ?Sized> {
     factory: Factory<H>,
+    /// The type's present name, if this is an alias.
+    successor: Option<String>,
     built: OnceLock<Box<Described<H>>>,
 }
 
@@ -45,22 +48,25 @@ impl<C: Send + Sync + 'static> Catalog<C> {
 
         let mut types = Registry::new();
         provider.register(&mut types);
-        let schemas = (provider.schema(), None);
+        let (schemas, aliases) = ((provider.schema(), None), &types.aliases);
         Self {
             provider: Described::new("provider", Kind::Provider, Box::new(provider) as _, schemas),
-            resources: Table::new(Kind::Resource, types.resources, |h| {
+            resources: Table::new(Kind::Resource, types.resources, aliases, |h| {
                 (h.schema(), h.identity())
             }),
-            data_sources: Table::new(Kind::DataSource, types.data_sources, |h| (h.schema(), None)),
+            data_sources: Table::new(Kind::DataSource, types.data_sources, aliases, |h| {
+                (h.schema(), None)
+            }),
             ephemeral_resources: Table::new(
                 Kind::EphemeralResource,
                 types.ephemeral_resources,
+                aliases,
                 |h| (h.schema(), None),
             ),
-            list_resources: Table::new(Kind::ListResource, types.list_resources, |h| {
+            list_resources: Table::new(Kind::ListResource, types.list_resources, aliases, |h| {
                 (h.schema(), None)
             }),
-            actions: Table::new(Kind::Action, types.actions, |h| (h.schema(), None)),
+            actions: Table::new(Kind::Action, types.actions, aliases, |h| (h.schema(), None)),
             functions: types.functions,
         }
     }
@@ -113,16 +119,31 @@ impl<H: ?Sized> Table<H> {
     fn new(
         kind: SchemaKind,
         factories: BTreeMap<String, Factory<H>>,
+        aliases: &[TypeAlias],
         describe: fn(&H) -> Schemas,
     ) -> Self {
-        let entries = factories.into_iter().map(|(name, factory)| {
-            let built = OnceLock::new();
-            (name, Entry { factory, built })
-        });
+        let entry = |factory: &Factory<H>, successor| Entry {
+            factory: factory.clone(),
+            successor,
+            built: OnceLock::new(),
+        };
+        let mut entries = BTreeMap::new();
+        // A resource's list has its names.
+        let is_own = |it: &&TypeAlias| {
+            it.kind == kind || (it.kind, kind) == (SchemaKind::Resource, SchemaKind::ListResource)
+        };
+        for TypeAlias { alias, name, .. } in aliases.iter().filter(is_own) {
+            if let Some(factory) = factories.get(name) {
+                entries.insert(alias.clone(), entry(factory, Some(name.clone())));
+            }
+        }
+        for (name, factory) in factories {
+            entries.insert(name, entry(&factory, None));
+        }
         Self {
             kind,
             describe,
-            entries: entries.collect(),
+            entries,
         }
     }
 
@@ -131,7 +152,14 @@ impl<H: ?Sized> Table<H> {
         let entry = entry.ok_or_else(|| not_found(&self.kind.to_string(), name))?;
         let described = entry.built.get_or_init(|| {
             let handler = (entry.factory)();
-            let schemas = (self.describe)(&handler);
+            let mut schemas = (self.describe)(&handler);
+            if let Some(successor) = &entry.successor {
+                let mut advice = aliases::advice(successor);
+                if self.kind == SchemaKind::Resource {
+                    advice += " A `moved` block keeps the object.";
+                }
+                schemas.0.deprecation = Some(advice);
+            }
             Box::new(Described::new(name, self.kind, handler, schemas))
         });
         described.checked()

@@ -1,5 +1,6 @@
 //! A handler with its schemas, to which it holds the objects that the handler returns.
 
+use super::aliases;
 use super::objects::blank;
 use crate::framework::{Context, Diagnostic, Result};
 use crate::schema::{IdentitySchema, Schema, SchemaError, SchemaKind, is_valid_name};
@@ -12,6 +13,8 @@ pub(crate) struct Described<H: ?Sized> {
     pub schema: Schema,
     pub ty: Type,
     pub identity: Option<IdentitySchema>,
+    /// The schema and type that the client sees, where aliases make them differ.
+    aliased: Option<Box<(Schema, Type)>>,
     fault: Option<Diagnostic>,
 }
 
@@ -19,7 +22,14 @@ pub(crate) type Schemas = (Schema, Option<IdentitySchema>);
 
 impl<H: ?Sized> Described<H> {
     pub fn new(name: &str, kind: SchemaKind, handler: Box<H>, (schema, identity): Schemas) -> Self {
-        let mut errors = schema.check(kind);
+        let aliased = aliases::has_any(&schema.attributes).then(|| {
+            let has_results = !matches!(kind, SchemaKind::Action | SchemaKind::ListResource);
+            let mut outer = schema.clone();
+            outer.attributes = aliases::spelled_out(&schema.attributes, has_results);
+            let ty = outer.ty();
+            Box::new((outer, ty))
+        });
+        let mut errors = aliased.as_ref().map_or(&schema, |it| &it.0).check(kind);
         errors.extend(identity.iter().flat_map(|identity| identity.check(&schema)));
         Self {
             name: name.to_owned(),
@@ -28,12 +38,38 @@ impl<H: ?Sized> Described<H> {
             ty: schema.ty(),
             schema,
             identity,
+            aliased,
             fault: fault(&kind.to_string(), name, errors),
         }
     }
 
     pub(super) fn checked(&self) -> Result<&Self> {
         self.fault.clone().map_or(Ok(self), Err)
+    }
+
+    /// The schema that the client is given.
+    pub fn outer_schema(&self) -> &Schema {
+        self.aliased.as_ref().map_or(&self.schema, |it| &it.0)
+    }
+
+    pub fn outer_type(&self) -> &Type {
+        self.aliased.as_ref().map_or(&self.ty, |it| &it.1)
+    }
+
+    /// An object from the client, as the handler takes it.
+    pub fn inward(&self, mut object: Value) -> Value {
+        if self.aliased.is_some() {
+            aliases::fold(&self.schema.attributes, &mut object);
+        }
+        object
+    }
+
+    /// The other way.
+    pub fn outward(&self, mut object: Value) -> Value {
+        if self.aliased.is_some() {
+            aliases::mirror(&self.schema.attributes, &mut object);
+        }
+        object
     }
 
     /// Fits an object to the schema and empties its write-only attributes.

@@ -2,6 +2,7 @@
 //!
 //! Everything here works on native values. The server only translates to and from the wire.
 
+mod aliases;
 mod catalog;
 mod described;
 mod managed;

@@ -1,19 +1,22 @@
 //! The checks on a configuration that the client leaves to the provider.
 
-use super::Described;
 use super::objects::objects;
+use super::{Described, aliases};
 use crate::framework::{Context, Diagnostic, Result};
 use crate::schema::{Attribute, Nesting, SchemaKind};
 use crate::value::{AttributePath, Value};
 
 impl<H: ?Sized> Described<H> {
-    /// Checks `config` against the schema and then, if that passes, with the handler's own `check`.
+    /// Checks `config`, as the client has it, against the schema and then, if that passes, with the
+    /// handler's own `check`.
     pub fn validate<C>(
         &self,
         context: &Context<C>,
-        config: &Value,
-        check: impl FnOnce(&H) -> Result<()>,
+        config: Value,
+        check: impl FnOnce(&H, &Value) -> Result<()>,
     ) -> Result<()> {
+        aliases::review(context, &self.schema.attributes, &config);
+        let config = &self.inward(config);
         if let Some(advice) = &self.schema.deprecation {
             context.report(Diagnostic::warning(format!("Deprecated {}", self.kind)).detail(advice));
         }
@@ -32,7 +35,7 @@ impl<H: ?Sized> Described<H> {
         if context.has_errors() {
             return Ok(());
         }
-        check(&self.handler)
+        check(&self.handler, config)
     }
 
     /// Refuses write-only values, known or not, from a client that would store them.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::codec::decode;
 use super::http::{Connection, Sources};
 use super::model::Presence;
+use super::reconcile::with_fallbacks;
 use super::resolved::Node;
 use super::run::Run;
 use super::settings::Settings;
@@ -58,8 +59,9 @@ impl Client {
         })
     }
 
-    /// `config`, with the provider's settings in the arguments that fall back on them.
-    pub(crate) fn with_defaults(&self, root: &Node, config: &Value) -> Result<Value> {
+    /// `config`, with the provider's settings and fallbacks in the arguments that it leaves to them.
+    /// `held` is the object as it is, if there is one.
+    pub(crate) fn with_defaults(&self, root: &Node, config: &Value, held: &Value) -> Result<Value> {
         let mut config = config.clone();
         for node in &root.children {
             let name = node.name();
@@ -74,7 +76,9 @@ impl Client {
                 None if self.is_ready() => Value::Null,
                 None => Value::Unknown,
             };
-            if value.is_null() && node.model.presence == Presence::Required {
+            let is_needed =
+                node.model.presence == Presence::Required && node.model.fallback.is_none();
+            if value.is_null() && is_needed {
                 let detail = format!("Set `{name}` here, or `{setting}` in the provider block.");
                 return Err(Diagnostic::error("Missing required argument")
                     .detail(detail)
@@ -82,6 +86,6 @@ impl Client {
             }
             config.set(name, value);
         }
-        Ok(config)
+        Ok(with_fallbacks(root.shape(), &config, held))
     }
 }

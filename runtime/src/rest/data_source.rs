@@ -118,7 +118,7 @@ impl RestDataSource {
             .path
             .sources()
             .filter_map(|it| self.root.child(it));
-        let is_unset = |it: &&Node| config.get(it.name()).is_null() && it.model.setting.is_none();
+        let is_unset = |it: &&Node| config.get(it.name()).is_null() && !it.has_default();
         keys.filter(is_unset).collect()
     }
 

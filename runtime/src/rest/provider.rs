@@ -15,11 +15,20 @@ use super::resolved::Resource;
 use super::resource::{Hooked, RestListResource, RestResource};
 use super::settings::{self, Settings};
 use super::{Client, Hooks, Signer, schema, validate};
-use crate::{Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, Value};
+use crate::framework::TypeAlias;
+use crate::{
+    Context, DeferReason, Diagnostic, Provider, Registry, Result, Schema, SchemaKind, Value,
+};
 
 type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
 type Declaration<T> = Arc<dyn Fn() -> T + Send + Sync>;
-type Declared = (Declaration<model::Resource>, Option<Arc<dyn Hooks>>);
+
+#[derive(Clone)]
+struct Declared {
+    declare: Declaration<model::Resource>,
+    hooks: Option<Arc<dyn Hooks>>,
+    is_retired: bool,
+}
 
 /// A provider whose types the engine runs. Each is declared only when a process first needs it.
 ///
@@ -30,6 +39,7 @@ pub struct RestProvider {
     /// Kept apart from the other types, so that hooks can be added later.
     resources: BTreeMap<String, Declared>,
     registrations: Vec<Registration>,
+    aliases: Vec<TypeAlias>,
     signer: Option<Arc<dyn Signer>>,
     on_mock: bool,
 }
@@ -42,6 +52,7 @@ impl RestProvider {
             version: version.to_owned(),
             resources: BTreeMap::new(),
             registrations: Vec::new(),
+            aliases: Vec::new(),
             signer: None,
             on_mock: false,
         }
@@ -53,21 +64,28 @@ impl RestProvider {
             Arc::new(move || declared.clone())
         }
         let mut provider = Self::new(model.provider, version);
+        for (name, resource) in model.retired {
+            provider = provider.add_resource(&name, stored(resource), true);
+        }
         for (name, resource) in model.resources {
+            provider.add_aliases(SchemaKind::Resource, &name, &resource.aliases);
             let is_listed = resource.list.is_some();
             let declare = stored(resource);
             if is_listed {
                 provider = provider.add_list_resource(&name, declare.clone());
             }
-            provider = provider.add_resource(&name, declare);
+            provider = provider.add_resource(&name, declare, false);
         }
         for (name, source) in model.data_sources {
+            provider.add_aliases(SchemaKind::DataSource, &name, &source.aliases);
             provider = provider.add_data_source(&name, stored(source));
         }
         for (name, resource) in model.ephemeral_resources {
+            provider.add_aliases(SchemaKind::EphemeralResource, &name, &resource.aliases);
             provider = provider.add_ephemeral_resource(&name, stored(resource));
         }
         for (name, action) in model.actions {
+            provider.add_aliases(SchemaKind::Action, &name, &action.aliases);
             provider = provider.add_action(&name, stored(action));
         }
         provider
@@ -76,7 +94,21 @@ impl RestProvider {
     /// Adds a managed resource.
     #[must_use]
     pub fn resource(self, name: &str, declare: fn() -> model::Resource) -> Self {
-        self.add_resource(name, Arc::new(declare))
+        self.add_resource(name, Arc::new(declare), false)
+    }
+
+    /// Keeps the schema of a managed resource that was removed, so that users can have its objects
+    /// forgotten. It makes no calls.
+    #[must_use]
+    pub fn retired_resource(self, name: &str, declare: fn() -> model::Resource) -> Self {
+        self.add_resource(name, Arc::new(declare), true)
+    }
+
+    /// Serves a type under an earlier name too, with a warning.
+    #[must_use]
+    pub fn alias(mut self, kind: SchemaKind, alias: &str, name: &str) -> Self {
+        self.add_aliases(kind, name, &[alias.to_owned()]);
+        self
     }
 
     /// Lets `terraform query` list a managed resource that has a `list` call.
@@ -111,7 +143,7 @@ impl RestProvider {
     #[must_use]
     pub fn hooks(mut self, name: &str, hooks: impl Hooks) -> Self {
         match self.resources.get_mut(name) {
-            Some((_, slot @ None)) => *slot = Some(Arc::new(hooks)),
+            Some(it) if it.hooks.is_none() && !it.is_retired => it.hooks = Some(Arc::new(hooks)),
             _ => panic!("there is no resource `{name}` without hooks"),
         }
         self
@@ -153,9 +185,26 @@ impl RestProvider {
         crate::check(self)
     }
 
-    fn add_resource(mut self, name: &str, declare: Declaration<model::Resource>) -> Self {
-        self.resources.insert(name.to_owned(), (declare, None));
+    fn add_resource(
+        mut self,
+        name: &str,
+        declare: Declaration<model::Resource>,
+        is_retired: bool,
+    ) -> Self {
+        let declared = Declared {
+            declare,
+            hooks: None,
+            is_retired,
+        };
+        self.resources.insert(name.to_owned(), declared);
         self
+    }
+
+    fn add_aliases(&mut self, kind: SchemaKind, name: &str, aliases: &[String]) {
+        for alias in aliases {
+            let [alias, name] = [alias, name].map(|it| format!("{}_{it}", self.model.name));
+            self.aliases.push(TypeAlias { kind, alias, name });
+        }
     }
 
     fn add_list_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
@@ -213,12 +262,17 @@ impl Provider for RestProvider {
     fn register(&self, registry: &mut Registry<Client>) {
         for (name, declared) in &self.resources {
             let name = format!("{}_{name}", self.model.name);
-            let (full_name, (declare, hooks)) = (name.clone(), declared.clone());
-            let on_mock = self.on_mock;
+            let Declared {
+                declare,
+                hooks,
+                is_retired,
+            } = declared.clone();
+            let (full_name, on_mock) = (name.clone(), self.on_mock);
             let generated = move || RestResource {
                 resource: Resource::new(&full_name, declare()),
                 hooks: None,
                 on_mock,
+                is_retired,
             };
             match hooks {
                 Some(hooks) => {
@@ -230,6 +284,7 @@ impl Provider for RestProvider {
         for register in &self.registrations {
             register(registry);
         }
+        registry.aliases.clone_from(&self.aliases);
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {

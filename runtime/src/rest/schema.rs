@@ -6,7 +6,8 @@ use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
 use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
-const DEPRECATION: &str = "The API's description marks this as deprecated.";
+const DEPRECATED: &str = "The API's description marks this as deprecated.";
+const IGNORED: &str = "It no longer has any effect, and can be removed.";
 
 /// The provider block.
 pub fn provider(provider: &model::Provider) -> Schema {
@@ -54,7 +55,11 @@ pub fn action(action: &model::Action) -> Schema {
 pub(super) fn of_resource(resource: &Resource) -> Schema {
     let Resource { root, model, .. } = resource;
     let schema = of(root, SchemaKind::Resource).version(resource.version());
-    described(schema, &model.description, model.deprecated)
+    described(
+        schema,
+        &model.description,
+        advice(model.deprecated, &model.deprecation),
+    )
 }
 
 pub(super) fn of_list(resource: &Resource) -> Schema {
@@ -63,17 +68,29 @@ pub(super) fn of_list(resource: &Resource) -> Schema {
 
 pub(super) fn of_data_source(root: &Node, model: &model::DataSource) -> Schema {
     let schema = of(root, SchemaKind::DataSource);
-    described(schema, &model.description, model.deprecated)
+    described(
+        schema,
+        &model.description,
+        advice(model.deprecated, &model.deprecation),
+    )
 }
 
 pub(super) fn of_ephemeral_resource(root: &Node, model: &model::EphemeralResource) -> Schema {
     let schema = of(root, SchemaKind::EphemeralResource);
-    described(schema, &model.description, model.deprecated)
+    described(
+        schema,
+        &model.description,
+        advice(model.deprecated, &model.deprecation),
+    )
 }
 
 pub(super) fn of_action(root: &Node, model: &model::Action) -> Schema {
     let schema = of(root, SchemaKind::Action);
-    described(schema, &model.description, model.deprecated)
+    described(
+        schema,
+        &model.description,
+        advice(model.deprecated, &model.deprecation),
+    )
 }
 
 pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
@@ -102,9 +119,13 @@ fn of(root: &Node, kind: SchemaKind) -> Schema {
     Schema::new(root.children.iter().map(|it| attribute(it, kind, false)))
 }
 
-fn described(mut schema: Schema, description: &str, deprecated: bool) -> Schema {
-    schema.deprecation = deprecated.then(|| DEPRECATION.to_owned());
+fn described(mut schema: Schema, description: &str, deprecation: Option<String>) -> Schema {
+    schema.deprecation = deprecation;
     schema.description(description)
+}
+
+fn advice(is_deprecated: bool, stated: &Option<String>) -> Option<String> {
+    (stated.clone()).or_else(|| is_deprecated.then(|| DEPRECATED.to_owned()))
 }
 
 fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
@@ -140,7 +161,11 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     attribute.sensitive = model.sensitive && node.form != Form::WriteOnly;
     attribute.write_only = write_only;
     attribute.description = model.description.clone();
-    attribute.deprecation = model.deprecated.then(|| DEPRECATION.to_owned());
+    attribute.deprecation = match &model.deprecation {
+        None if model.ignored => Some(IGNORED.to_owned()),
+        stated => advice(model.deprecated, stated),
+    };
+    attribute.aliases = model.aliases.clone();
     attribute
 }
 

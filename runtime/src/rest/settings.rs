@@ -18,7 +18,7 @@ fn common(a: &mut Attributes) {
         .description("A user's name, to go with `password`.");
     a.string("password")
         .sensitive()
-        .description("That user's password.");
+        .description("The password that goes with `username`.");
     a.integer("max_retries").description(
         "How often to repeat a request that was throttled or failed in passing. The default is 5.",
     );
@@ -66,6 +66,13 @@ fn for_oauth2(a: &mut Attributes) {
 
 /// The attributes of the provider block.
 pub(super) fn root(provider: &Provider) -> Node {
+    let mut root = with_omitted(provider);
+    (root.children).retain(|it| !provider.omitted_settings.contains(&it.model.name));
+    root
+}
+
+/// A setting that users cannot give still has its fallback.
+fn with_omitted(provider: &Provider) -> Node {
     let mut a = Attributes::default();
     common(&mut a);
     if provider.oauth2.is_some() {
@@ -87,8 +94,8 @@ pub(super) fn root(provider: &Provider) -> Node {
     a.0.sort_by(|left, right| left.name.cmp(&right.name));
     a.0.dedup_by(|later, first| later.name == first.name);
     for it in &mut a.0 {
-        let variable = variable(provider, &it.name);
-        let about = format!("{} Falls back on `{variable}`.", it.description);
+        let variables = provider.variables(&it.name).join("`, and then on `");
+        let about = format!("{} Falls back on `{variables}`.", it.description);
         it.description(about.trim()).minimum(0.0);
     }
     let about = "Headers to send with every request.";
@@ -99,12 +106,6 @@ pub(super) fn root(provider: &Provider) -> Node {
         parameters.map().sensitive().description(about);
     }
     Node::root(a.0)
-}
-
-pub(crate) fn variable(provider: &Provider, setting: &str) -> String {
-    format!("{}_{setting}", provider.name)
-        .to_uppercase()
-        .replace('-', "_")
 }
 
 /// The scalar settings that have a value: from the block, the environment, or the model.
@@ -126,13 +127,17 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn read(provider: &Provider, config: &Value) -> Self {
         let mut settings = Self::default();
-        for node in root(provider).children_where(|it| it.model.kind.is_scalar()) {
+        for node in with_omitted(provider).children_where(|it| it.model.kind.is_scalar()) {
             let name = node.name();
             let stated = text(config.get(name));
             if stated.is_some() {
                 settings.stated.push(name.to_owned());
             }
-            let given = stated.or_else(|| std::env::var(variable(provider, name)).ok());
+            let value_of =
+                |variable: &String| std::env::var(variable).ok().filter(|it| !it.is_empty());
+            let is_offered = !provider.omitted_settings.contains(&node.model.name);
+            let inherited = || provider.variables(name).iter().find_map(value_of);
+            let given = stated.or_else(|| inherited().filter(|_| is_offered));
             let fallback = || provider.settings.get(name)?.fallback.clone();
             let given = given.filter(|value| !value.is_empty());
             (settings.fallen_back).extend(given.is_none().then(|| name.to_owned()));

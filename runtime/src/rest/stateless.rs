@@ -19,7 +19,7 @@ pub(super) fn begin<'a>(
 ) -> Result<(Session<'a>, Value)> {
     let session = Session::new(context, root, DEFAULT_TIMEOUT)?;
     session.hide_secrets(root, config);
-    let config = session.client.with_defaults(root, config)?;
+    let config = session.client.with_defaults(root, config, &Value::Null)?;
     Ok((session, config))
 }
 

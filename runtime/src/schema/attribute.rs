@@ -54,6 +54,8 @@ pub struct Attribute {
     /// The most times that a block may appear; 0 sets no limit.
     pub max_items: u32,
     pub(crate) validators: Vec<Validator>,
+    /// Earlier names, under which the client has it too.
+    pub(crate) aliases: Vec<String>,
 }
 
 /// What an [`Attribute`] holds.
@@ -138,6 +140,7 @@ impl Attribute {
             min_items: 0,
             max_items: 0,
             validators: Vec::new(),
+            aliases: Vec::new(),
         }
     }
 

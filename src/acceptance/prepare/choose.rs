@@ -1,7 +1,6 @@
 //! Chooses values for the arguments that a resource needs.
 
 use std::collections::BTreeMap;
-use std::env;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Presence;
@@ -13,8 +12,7 @@ use crate::acceptance::arguments::{
 };
 use crate::acceptance::case::Case;
 use crate::acceptance::outcome::Verdict;
-use crate::acceptance::supplied::expand;
-use crate::dev::setting_variable;
+use crate::acceptance::supplied::{expand, is_in_environment};
 use crate::mock::Operations;
 use crate::pipeline::Resolved;
 use crate::text::text_of;
@@ -58,7 +56,7 @@ impl<'a> Chooser<'a> {
         let model = &self.resolved.model;
         let setting = model.provider.settings.get(name);
         setting.is_some_and(|it| it.fallback.is_some())
-            || (self.is_live && env::var_os(setting_variable(model, name)).is_some())
+            || (self.is_live && is_in_environment(model, name))
     }
 
     /// The values that the user supplied. Null leaves an argument to be found as usual.
@@ -130,7 +128,8 @@ impl<'a> Chooser<'a> {
 /// Whether it is required, or else names the object, which servers require without saying so.
 pub(super) fn is_needed(resource: &Resource, node: &Node, bodies: &ObjectSchemas<'_>) -> bool {
     let model = &node.model;
-    let is_required = model.presence == Presence::Required || model.setting.is_some();
+    let is_required = (model.presence == Presence::Required || model.setting.is_some())
+        && model.fallback.is_none();
     let is_chosen_key = node.identity && !model.parameter && !is_id(node);
     let is_own_name = node.api_name().is_some_and(|it| is_same_word(it, "name"))
         && !model.update_only

@@ -20,7 +20,7 @@ use super::supplied::{self, reference};
 use crate::catalog::Resources;
 use crate::pipeline::Resolved;
 use choose::{Chooser, is_needed};
-use references::{by_name, is_foreign};
+use references::{is_foreign, referred_to};
 
 pub(super) struct CaseBuilder<'a> {
     resources: &'a Resources,
@@ -129,22 +129,22 @@ impl<'a> CaseBuilder<'a> {
         Ok(case)
     }
 
-    /// On a live API, what names another object is never made up: it might name somebody's own.
+    /// A reference gets an object of the test's own. On a live API, what names another object is never made up: it might name somebody's own.
     fn first_value(
         &mut self,
         resource: &Resource,
         node: &Node,
         bodies: &ObjectSchemas<'a>,
     ) -> Option<Json> {
-        if self.chooser.is_live {
-            if let Some((parent, json)) = by_name(self.resources, resource, node)
-                && self.require_parent(parent).is_ok()
-            {
-                return Some(json);
-            }
-            if is_foreign(resource, node) {
-                return None;
-            }
+        // On the mock a tenant is made up, as its setting would be.
+        let is_tenant = node.model.setting.is_some() && !self.chooser.is_live;
+        if let Some((parent, json)) = referred_to(self.resources, node).filter(|_| !is_tenant)
+            && self.require_parent(parent).is_ok()
+        {
+            return Some(json);
+        }
+        if self.chooser.is_live && is_foreign(resource, node) {
+            return None;
         }
         self.chooser.value(resource, node, bodies)
     }

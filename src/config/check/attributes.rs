@@ -34,15 +34,17 @@ pub(super) fn check(
     let mut taken = BTreeSet::new();
     for attribute in all {
         let at = at.child(&attribute.name);
-        names::of_attribute(checker, &at, &attribute.name, reserved);
         let of_file = [FILE_PATH, FILE_DIGEST].iter().filter(|_| attribute.file);
-        for suffix in name_suffixes(is_stored && attribute.write_only)
+        let suffixes = name_suffixes(is_stored && attribute.write_only)
             .iter()
-            .chain(of_file)
-        {
-            if let Some(name) = taken.replace(attribute.name.clone() + suffix) {
-                let message = format!("two attributes are called `{name}`");
-                checker.complain(&at, "duplicate-name", message, "");
+            .chain(of_file);
+        for name in [&attribute.name].into_iter().chain(&attribute.aliases) {
+            names::of_attribute(checker, &at, name, reserved);
+            for suffix in suffixes.clone() {
+                if let Some(name) = taken.replace(name.clone() + suffix) {
+                    let message = format!("two attributes are called `{name}`");
+                    checker.complain(&at, "duplicate-name", message, "");
+                }
             }
         }
         keys(checker, &at, attribute);

@@ -21,8 +21,20 @@ impl<'a> Checker<'a> {
         let own = own.chain(provider.servers.keys());
         let built_in = Provider::BUILT_IN_SETTINGS.iter();
         let built_in = built_in.chain(Provider::YIELDING_SETTINGS).copied();
+        // A template needs its setting, while a call merely goes without a credential.
+        let is_lost = |name: &&str| {
+            let is_plain = provider
+                .settings
+                .get(*name)
+                .is_some_and(|it| it.fallback.is_none());
+            is_plain && provider.omitted_settings.iter().any(|it| it == name)
+        };
         Self {
-            settings: own.map(String::as_str).chain(built_in).collect(),
+            settings: own
+                .map(String::as_str)
+                .chain(built_in)
+                .filter(|it| !is_lost(it))
+                .collect(),
             errors: Vec::new(),
             stated,
         }

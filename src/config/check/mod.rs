@@ -6,6 +6,7 @@ mod changes;
 mod checker;
 mod names;
 mod provider;
+mod sparing;
 mod types;
 
 use tfgen_runtime::rest::model::Model;
@@ -24,6 +25,7 @@ pub fn check(model: &Model, config: &Config) -> Vec<Diagnostic> {
     provider::check(&mut checker, &config.place("/provider"), &model.provider);
     for entry in entries(model) {
         types::check(&mut checker, &config.place(&entry.pointer()), entry);
+        sparing::check(&mut checker, &config.place(&entry.pointer()), entry, model);
     }
     checker.errors
 }

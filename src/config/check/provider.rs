@@ -1,12 +1,14 @@
 //! Checks the provider block: its name, its settings, and the templates that use them.
 
-use tfgen_runtime::SchemaKind;
 use tfgen_runtime::rest::model::{Login, Provider};
 use tfgen_runtime::rest::resolved::{Call, Template};
+use tfgen_runtime::rest::schema;
+use tfgen_runtime::{Attribute, SchemaKind, Type};
 
 use super::calls;
 use super::checker::Checker;
 use super::names::{self, check_provider_name};
+use crate::config::hint::suggest;
 use crate::report::Place;
 
 pub(super) fn check(checker: &mut Checker, at: &Place, provider: &Provider) {
@@ -55,6 +57,61 @@ pub(super) fn check(checker: &mut Checker, at: &Place, provider: &Provider) {
     }
     if let Some(login) = &provider.login {
         self::login(checker, &at.child("login"), login);
+    }
+    adjustments(checker, at, provider);
+}
+
+/// The keys that say something of a setting that is there anyway.
+fn adjustments(checker: &mut Checker, at: &Place, provider: &Provider) {
+    let mut whole = provider.clone();
+    whole.omitted_settings.clear();
+    let block = schema::provider(&whole).attributes;
+    let names = || block.iter().map(|it| it.name.as_str());
+    let omitted = provider
+        .omitted_settings
+        .iter()
+        .map(|it| ("omitted_settings", &**it));
+    let listed = provider
+        .credentials
+        .iter()
+        .filter(|_| checker.is_stated(&at.child("credentials")));
+    let listed = Vec::from_iter(
+        listed
+            .flat_map(|it| it.split('+'))
+            .map(|it| ("credentials", it)),
+    );
+    let with_variables = provider.environment.keys().map(|it| ("environment", &**it));
+    for (key, name) in omitted.chain(listed).chain(with_variables) {
+        if !names().any(|it| it == name) {
+            let message = format!("the provider has no setting `{name}`");
+            checker.complain(
+                &at.child(key),
+                "unknown-setting",
+                message,
+                suggest(name, names()),
+            );
+        }
+    }
+    if provider.omitted_settings.iter().any(|it| it == "endpoint") {
+        let message = "`endpoint` cannot be omitted, since tests and proxies need it";
+        checker.complain(&at.child("omitted_settings"), "wrong-value", message, "");
+    }
+    for (name, variable) in &provider.environment {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let is_scalar = |it: &&Attribute| it.name != *name || !matches!(it.ty(), Type::Map(_));
+        let message = match variable {
+            it if it.is_empty() || !it.chars().all(is_allowed) => {
+                "a variable's name has only letters, digits and `_`"
+            }
+            _ if !block.iter().all(|it| is_scalar(&it)) => "a map has no environment variable",
+            _ => continue,
+        };
+        checker.complain(
+            &at.child("environment").child(name),
+            "wrong-value",
+            message,
+            "",
+        );
     }
 }
 

@@ -75,7 +75,8 @@ pub(super) fn prune(resource: &mut Resource, stated: &Map<String, Json>) {
         .split_off(count.min(resource.changes.len()))
     {
         let attribute = |name: &str| resource.attributes.iter().find(|it| it.name == name);
-        let is_open = |it: &Attribute| it.presence != Presence::Computed && !it.replace;
+        let is_open =
+            |it: &Attribute| it.presence != Presence::Computed && !it.replace && !it.ignored;
         change
             .attributes
             .retain(|it| attribute(it).is_some_and(is_open));

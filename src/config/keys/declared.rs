@@ -42,6 +42,19 @@ macro_rules! keys {
             ..key!(sensitive, $meaning)
         }]
     };
+    // One key has the flag and the message.
+    ($record:ident.deprecation $($_:tt)*) => {
+        []
+    };
+    ($record:ident.deprecated $_:ident $meaning:expr) => {
+        [Key {
+            name: "deprecated",
+            meaning: $meaning,
+            write: |it| (it.deprecation.clone().map(Json::from)).or(it.deprecated.then_some(true.into())),
+            read: |it, json, reader| (it.deprecated, it.deprecation) = read_deprecated(json, reader),
+            schema: |_| json!({"type": ["boolean", "string", "null"]}),
+        }]
+    };
     (Resource.changes $_:ident $meaning:expr) => {
         [Key {
             read: changes::read,
@@ -128,5 +141,16 @@ fn read_operation(call: &mut Call, json: &Json, reader: &mut Reader) {
     match operation(json) {
         Some((method, path)) => (call.method, call.path) = (method, path.to_owned()),
         None => reader.expected("a method and a path, such as `GET /widgets/{id}`", json),
+    }
+}
+
+fn read_deprecated(json: &Json, reader: &mut Reader) -> (bool, Option<String>) {
+    match json {
+        Json::String(message) => (
+            true,
+            Some(message.clone()).filter(|it| !it.trim().is_empty()),
+        ),
+        Json::Null => (false, None),
+        other => (read_new(other, reader), None),
     }
 }

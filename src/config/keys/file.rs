@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{
-    Action, DataSource, EphemeralResource, Model, Provider, Resource,
+    Action, Attribute, DataSource, EphemeralResource, Model, Provider, Resource,
 };
 
 use crate::config::format::Format;
@@ -38,7 +38,9 @@ impl Fields for Model {
             ..Key::directive("tfgen", "The format's version: `1`.", |_| json!({"const": FORMAT_VERSION}))
         },
         Key::directive("openapi", "The description to infer from, or a list of them. Without it, this file says everything.", Vec::<Input>::schema),
-        Key::directive("include", "Globs. Only inferred types that match one by name, path or tag are kept.", Vec::<String>::schema),
+        Key::directive("include", "Globs. Only inferred types that match one by name, path or tag are kept. One that starts with a section and a dot, as `actions.*` does, is for that kind of type alone.", Vec::<String>::schema),
+        Key::directive("exclude", "Globs of the same form, for the types to leave out.", Vec::<String>::schema),
+        Key::directive("closed", "A type that the lock lacks is published only once it has an entry here, or `include` has its very name.", bool::schema),
         Key {
             name: "provider",
             meaning: "The provider's name, endpoint, settings and credentials.",
@@ -50,6 +52,8 @@ impl Fields for Model {
         types!(data_sources: DataSource, "Data sources."),
         types!(ephemeral_resources: EphemeralResource, "Ephemeral resources."),
         types!(actions: Action, "Actions."),
+        types!(retired: Resource, "Managed resources that were removed, whose schemas stay so that users can have their objects forgotten. `tfgen.lock` keeps these."),
+        Key::directive("schemas", "Corrections by the name of a schema in the description: an attribute's keys, for wherever the schema is used.", named::schema::<Attribute>),
         Key::directive("tests", "Values for `tfgen test`, by resource. Those under `*` go to every resource that has such an argument.", BTreeMap::<String, Test>::schema),
     ]];
 }

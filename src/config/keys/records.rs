@@ -77,7 +77,7 @@ impl Record for Resource {
         let renames = named::rename_nested(&mut self.filters, "filters", map, reader);
         if let Some(list) = &mut self.list {
             let mut listing = DataSource::new(std::mem::take(list));
-            rename_attributes(listing.parts(), &renames);
+            rename_attributes(&mut listing.parts(), &renames);
             *list = listing.read;
         }
     }

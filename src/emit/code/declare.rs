@@ -16,6 +16,7 @@ use crate::catalog::Definition;
 const LAST: &[&str] = &[
     "server_default",
     "deprecated",
+    "deprecation",
     "description",
     "attributes",
     "filters",

@@ -6,27 +6,86 @@ use tfgen_runtime::rest::model::Presence;
 use tfgen_runtime::rest::resolved::{Bounds, FILE_PATH, Form, Node, WRITE_ONLY};
 use tfgen_runtime::{Attribute, Nesting, Type};
 
-use super::markdown::{code, inline};
+use super::markdown::{code, inline, item_text, sentence};
+use crate::catalog::reference_of;
+use crate::emit::file::is_device_name;
 
-/// The attribute's line: its name and type, its description, and how to use it.
-pub fn describe(attribute: &Attribute, declared: Option<&Node>) -> String {
+/// What the model says of an attribute, beyond its schema.
+#[derive(Clone, Copy)]
+pub struct Declared<'a> {
+    pub node: &'a Node,
+    pub provider: &'a str,
+}
+
+impl Declared<'_> {
+    pub fn child(self, name: &str) -> Option<Self> {
+        let node = self.node.child(name)?;
+        Some(Self { node, ..self })
+    }
+
+    /// The schema cannot require what an import cannot read, though a new object needs it.
+    pub fn is_needed_to_create(self) -> bool {
+        let it = &self.node.model;
+        it.presence == Presence::Required && !it.write_only && !it.file && !self.node.has_default()
+    }
+
+    fn reference(self) -> Option<String> {
+        let (name, key) = reference_of(&self.node.model)?;
+        let subject = self.node.model.kind.element().map_or("It", |_| "Each");
+        let (provider, page) = (self.provider, page_name(self.provider, name));
+        Some(format!(
+            "{subject} is the `{key}` of a [`{provider}_{name}`](../resources/{page}.md)."
+        ))
+    }
+}
+
+/// Windows could not check out a page that is named after a device.
+pub fn page_name(provider: &str, name: &str) -> String {
+    match is_device_name(name) {
+        true => format!("{provider}_{name}"),
+        false => name.to_owned(),
+    }
+}
+
+/// The attribute's line, with its name and type, its description and how to use it; and the lines
+/// of any list in that description.
+pub fn describe(attribute: &Attribute, declared: Option<Declared>) -> (String, String) {
     let mut sentences = vec![format!("`{}` ({})", attribute.name, marks(attribute))];
-    let mut description = inline(&attribute.description);
-    // Sentences of ours follow it.
-    if description.ends_with(char::is_alphanumeric) {
-        description.push('.');
+    let text = item_text(&attribute.description);
+    sentences.push(text.lead);
+    if let Some(it) = declared
+        .map(|it| &it.node.model)
+        .filter(|it| it.ignored || it.deprecation.is_some())
+    {
+        let advice = attribute.deprecation.as_deref().unwrap_or_default();
+        sentences.truncate(if it.ignored { 1 } else { 2 });
+        sentences.push(sentence(inline(advice)));
     }
-    if !description.is_empty() {
-        sentences.push(description);
-    }
-    if let Some(declared) = declared.filter(|it| it.form == Form::Plain && !it.is_output()) {
-        sentences.extend(rules(declared));
-        sentences.extend(write_only_note(declared));
-        if attribute.optional && is_needed_to_create(declared) {
-            sentences.push("Required, unless the object was imported.".into());
+    if let Some(declared) = declared.filter(|it| it.node.form == Form::Plain) {
+        let (node, it) = (declared.node, &declared.node.model);
+        if !node.is_output() {
+            let is_listed = |value: &String| text.items.iter().any(|it| it.contains(&**value));
+            let values = it.values.iter().map(|value| code(value));
+            if !it.values.iter().all(is_listed) {
+                sentences.push(format!("One of {}.", Vec::from_iter(values).join(", ")));
+            }
+            sentences.extend(declared.reference());
+            sentences.extend(rules(node));
+            sentences.extend(write_only_note(node));
         }
+        if attribute.optional && declared.is_needed_to_create() {
+            sentences.push("An imported object can do without it.".into());
+        }
+        sentences.extend(
+            it.aliases
+                .iter()
+                .map(|it| format!("Its former name, `{it}`, is deprecated.")),
+        );
     }
-    sentences.join(" ")
+    sentences.retain(|it| !it.is_empty());
+    let items = text.items.iter().map(|it| format!("\n  - {it}"));
+    let rest = (!text.rest.is_empty()).then(|| format!("\n\n  {}", text.rest));
+    (sentences.join(" "), items.chain(rest).collect())
 }
 
 fn marks(attribute: &Attribute) -> String {
@@ -66,17 +125,18 @@ fn type_name(ty: &Type) -> String {
 fn rules(node: &Node) -> Vec<String> {
     let (it, limits) = (&node.model, node.limits());
     let mut rules = Vec::new();
-    if !limits.values.is_empty() {
-        let values: Vec<_> = limits.values.iter().map(|value| code(value)).collect();
-        rules.push(format!("One of {}.", values.join(", ")));
-    }
     rules.extend(range(limits.number, ""));
     rules.extend(range(limits.length, " characters"));
     rules.extend(range(limits.items, " elements"));
     if let Some(pattern) = limits.pattern {
         rules.push(format!("It must match {}.", code(pattern)));
     }
-    if let Some(json) = &it.default {
+    if let Some(setting) = &it.setting {
+        rules.push(format!("By default, the provider's `{setting}`."));
+    }
+    if let Some(json) = &it.fallback {
+        rules.push(format!("The default is {}.", code(&json.to_string())));
+    } else if let Some(json) = &it.default {
         rules.push(format!("The API's default is {}.", code(&json.to_string())));
     }
     if it.combines {
@@ -127,10 +187,4 @@ fn write_only_note(node: &Node) -> Option<String> {
     let name = node.name();
     let note = || format!("To keep it out of state, set `{name}{WRITE_ONLY}` instead.{demand}");
     node.has_write_only_form.then(note)
-}
-
-/// The schema cannot require what an import cannot read, though a new object needs it.
-fn is_needed_to_create(node: &Node) -> bool {
-    let it = &node.model;
-    it.presence == Presence::Required && !it.write_only && !it.file && it.setting.is_none()
 }

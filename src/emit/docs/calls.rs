@@ -4,7 +4,7 @@ use tfgen_runtime::rest::model::{DataSource, Presence, Resource};
 use tfgen_runtime::rest::resolved::{Call, Node};
 
 use super::markdown::code;
-use crate::catalog::operations_of;
+use crate::catalog::{Resources, operations_of, reference_of};
 
 /// The section on a resource's `changes`, if it has any.
 pub fn changes(resource: &Resource) -> String {
@@ -37,12 +37,15 @@ pub fn changes(resource: &Resource) -> String {
 }
 
 /// The section on a data source's `search`. It makes `root` require a name, as an example should.
-pub fn search(source: &DataSource, root: &mut Node) -> String {
+pub fn search(source: &DataSource, resources: &Resources, root: &mut Node) -> String {
     if source.search.is_none() {
         return String::new();
     }
     let read = Call::new(&source.read);
     let key = read.path.sources().last().unwrap_or_default();
+    let owner = root
+        .child(key)
+        .and_then(|it| resources.by_name.get(reference_of(&it.model)?.0));
     let mut names = Vec::new();
     for it in root.children.iter_mut().map(|it| &mut it.model) {
         let is_name = it.presence == Presence::Optional && !read.uses(&it.name);
@@ -53,6 +56,8 @@ pub fn search(source: &DataSource, root: &mut Node) -> String {
             } else {
                 Presence::Computed
             };
+            let owner = owner.filter(|owner| is_shown && owner.root.child(&it.name).is_some());
+            it.references = owner.map(|owner| format!("{}.{}", owner.name, it.name));
             names.extend(is_name.then(|| it.name.clone()));
         }
     }

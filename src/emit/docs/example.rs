@@ -1,35 +1,49 @@
-//! Example configurations, from the description's own sample values where those are valid.
+//! Example configurations, from the description's own sample values where those are valid. Each has
+//! the objects that it refers to, so that it applies as it stands.
 
-use tfgen_runtime::rest::model::{KeyPlace, Kind, Presence, Provider};
-use tfgen_runtime::rest::resolved::Node;
+use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
+use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use super::sample::{has_valid_example, sample};
-use crate::catalog::{Mode, named_modes};
+use crate::catalog::{Mode, Resources, named_modes, reference_of};
 use crate::emit::hcl::{self, Argument};
 use crate::text::text_of;
 
 /// How many optional arguments an example shows, of those that have sample values.
 const OPTIONAL_SHOWN: usize = 4;
+/// How many objects may stand behind one another.
+const LONGEST_CHAIN: usize = 5;
 
 /// Builds one example, and declares a variable for each value that it should not or cannot make up.
-pub struct Example {
-    prefix: String,
+pub struct Example<'a> {
+    resources: &'a Resources,
+    provider: &'a str,
+    /// It is in the names of its variables and its other objects, so that examples can share a module.
+    topic: String,
     /// Each variable's name, and whether it is sensitive.
     variables: Vec<(String, bool)>,
+    /// The resources that it refers to, each with its block.
+    others: Vec<(&'a str, String)>,
+    /// Those whose blocks are being written.
+    underway: Vec<&'a str>,
 }
 
-impl Example {
-    /// `prefix` starts the names of its variables, so that examples can share a module.
-    pub fn new(prefix: &str) -> Self {
+impl<'a> Example<'a> {
+    pub fn new(resources: &'a Resources, provider: &'a str, topic: String) -> Self {
         Self {
-            prefix: prefix.to_owned(),
+            resources,
+            provider,
+            topic,
             variables: Vec::new(),
+            others: Vec::new(),
+            underway: Vec::new(),
         }
     }
 
-    /// The required arguments, one variant or mode, and a few that have samples.
+    /// The required arguments, one variant or mode, and a few that have samples. Another object gets
+    /// only what it needs.
     pub fn arguments(&mut self, object: &Node) -> Vec<Argument> {
-        let (mut variants, mut optional) = (0, 0);
+        let (mut variants, mut optional, mut links) = (0, 0, 0);
         let mut arguments = Vec::new();
         let siblings = Vec::from_iter(object.declared());
         let selected = selected_mode(&siblings);
@@ -48,18 +62,20 @@ impl Example {
             }
             let is_shown = match it.presence {
                 Presence::Computed => false,
-                _ if it.variant => {
-                    variants += 1;
-                    variants == 1
-                }
+                _ if it.variant => is_among_first(1, &mut variants),
+                _ if it.fallback.is_some() => false,
                 Presence::Required => true,
                 _ if mode.requires(node) => true,
-                _ if !mode.has(node) => false,
-                _ if !it.deprecated && !it.modifier && !it.sensitive && has_valid_example(it) => {
-                    optional += 1;
-                    optional <= OPTIONAL_SHOWN
+                _ if !mode.has(node) || it.deprecated || it.modifier || it.sensitive => false,
+                _ if it.setting.is_some() => false,
+                // Servers need a name more often than they say.
+                _ if node.path == "name" && !it.parameter && !it.update_only => true,
+                _ if !self.underway.is_empty() => false,
+                // A sample id would name a stranger's object.
+                _ if reference_of(it).is_some() => {
+                    self.is_simple(it) && is_among_first(1, &mut links)
                 }
-                _ => false,
+                _ => has_valid_example(it) && is_among_first(OPTIONAL_SHOWN, &mut optional),
             };
             if is_shown {
                 arguments.push((it.name.clone(), self.expression(node)));
@@ -68,27 +84,81 @@ impl Example {
         arguments
     }
 
-    /// The block, after its variables.
+    /// The block, after its variables and the objects that it refers to.
     pub fn finish(self, block: &str) -> String {
         let declare = |(name, sensitive): &(String, bool)| {
             let arguments = sensitive.then(|| ("sensitive".to_owned(), "true".to_owned()));
-            hcl::block(&format!("variable \"{name}\""), arguments.as_slice(), &[]) + "\n"
+            hcl::block(&format!("variable \"{name}\""), arguments.as_slice(), &[])
         };
-        self.variables.iter().map(declare).collect::<String>() + block
+        let others = self.others.into_iter().map(|it| it.1);
+        let blocks = self.variables.iter().map(declare).chain(others);
+        blocks.map(|it| it + "\n").collect::<String>() + block
     }
 
-    fn variable(&mut self, name: &str, sensitive: bool) -> String {
-        let name = format!("{}_{name}", self.prefix);
+    pub fn variable(&mut self, name: &str, sensitive: bool) -> String {
+        let owner = self.underway.last().map(|it| format!("{it}_"));
+        let name = format!("{}_{}{name}", self.topic, owner.unwrap_or_default());
         if !self.variables.iter().any(|(known, _)| *known == name) {
             self.variables.push((name.clone(), sensitive));
         }
         format!("var.{name}")
     }
 
+    fn target(&self, attribute: &Attribute) -> Option<&'a Resource> {
+        Some(self.resources.by_name.get(reference_of(attribute)?.0)?)
+    }
+
+    /// Whether the object that it refers to needs neither another nor a secret.
+    fn is_simple(&self, attribute: &Attribute) -> bool {
+        let is_hard = |it: &Node| {
+            it.model.presence == Presence::Required
+                && (it.is_secret() || reference_of(&it.model).is_some())
+        };
+        let target = self.target(attribute).filter(|_| !attribute.update_only);
+        target.is_some_and(|it| !it.root.arguments().any(is_hard))
+    }
+
+    /// A reference to the object that it stands for, whose block is added.
+    fn reference(&mut self, attribute: &Attribute) -> Option<String> {
+        let (target, (_, key)) = (self.target(attribute)?, reference_of(attribute)?);
+        let (name, label) = (
+            &*target.name,
+            self.topic.strip_prefix(&format!("{}_", self.provider)),
+        );
+        let (kind, label) = (
+            format!("{}_{name}", self.provider),
+            format!("for_{}", label.unwrap_or(&self.topic)),
+        );
+        if self.others.iter().all(|it| it.0 != name) {
+            if self.underway.contains(&name) || self.underway.len() >= LONGEST_CHAIN {
+                return None;
+            }
+            self.underway.push(name);
+            let mut arguments = self.arguments(&target.root);
+            let unset = target
+                .root
+                .arguments()
+                .find(|it| it.name() == key && it.model.setting.is_none());
+            if let Some(node) = unset.filter(|_| arguments.iter().all(|it| it.0 != key)) {
+                arguments.push((key.to_owned(), self.expression(node)));
+            }
+            self.underway.pop();
+            let block = hcl::block(&format!("resource \"{kind}\" \"{label}\""), &arguments, &[]);
+            self.others.push((name, block));
+        }
+        Some(format!("{kind}.{label}.{key}"))
+    }
+
     fn expression(&mut self, node: &Node) -> String {
         let attribute = &node.model;
         let kind = &attribute.kind;
         let takes_one = node.limits().items.unmet(1).is_none();
+        if let Some(reference) = takes_one.then(|| self.reference(attribute)).flatten() {
+            return match kind.element() {
+                Some(_) => hcl::list(&[reference]),
+                None => reference,
+            };
+        }
         if *kind.innermost() == Kind::Object && takes_one {
             let object = hcl::object(&self.arguments(node));
             return match kind {
@@ -107,6 +177,12 @@ impl Example {
     }
 }
 
+/// Counts one more, and says whether that is within `limit`.
+fn is_among_first(limit: usize, count: &mut usize) -> bool {
+    *count += 1;
+    *count <= limit
+}
+
 /// A value for the selector: its sample if that is one of its choices, or else the first mode.
 fn selected_mode(siblings: &[&Node]) -> Option<String> {
     let selector = &siblings.iter().find(|it| it.model.selects_mode)?.model;
@@ -117,29 +193,4 @@ fn selected_mode(siblings: &[&Node]) -> Option<String> {
         .and_then(text_of)
         .filter(is_choice);
     sampled.or_else(|| named_modes(siblings).next().cloned())
-}
-
-/// The provider's requirement and its block.
-pub fn provider(provider: &Provider, address: &str) -> String {
-    let name = &provider.name;
-    let source = hcl::object(&[("source".to_owned(), hcl::string(address))]);
-    let required = hcl::block("required_providers", &[(name.clone(), source)], &[]);
-    let mut example = Example::new("provider");
-    let mut arguments = Vec::new();
-    let endpoint = provider.endpoint.as_deref().unwrap_or_default();
-    if !endpoint.contains("://") {
-        let url = format!("https://api.example.com{endpoint}");
-        arguments.push(("endpoint".to_owned(), hcl::string(&url)));
-    }
-    // A key in the query ends up in logs, so any other comes first.
-    let keys = provider.api_keys.iter();
-    let first = keys.min_by_key(|(_, key)| key.place == KeyPlace::Query);
-    let credential = first.map_or("token", |(name, _)| name);
-    arguments.push((credential.to_owned(), example.variable(credential, true)));
-    let block = hcl::block(&format!("provider \"{name}\""), &arguments, &[]);
-    format!(
-        "{}\n{}",
-        hcl::block("terraform", &[], &[required]),
-        example.finish(&block)
-    )
 }

@@ -1,6 +1,9 @@
 //! Puts a description's text into a Markdown page so that it cannot change the page around it.
 
+use indexmap::IndexSet;
+
 use crate::text::is_invisible;
+use crate::words::capitalised;
 
 /// The text on one line. Emphasis, code spans and web links survive; markup that could open a
 /// block, embed HTML or load an image does not.
@@ -24,9 +27,81 @@ pub fn inline(text: &str) -> String {
     escaped
 }
 
+/// A description, as the parts of one item of a list.
+#[derive(Default)]
+pub struct ItemText {
+    pub lead: String,
+    /// The items of its own lists and the rows of its tables, such as what each allowed value means.
+    pub items: Vec<String>,
+    /// What follows those.
+    pub rest: String,
+}
+
+pub fn item_text(text: &str) -> ItemText {
+    let (mut parts, mut is_in_item) = (ItemText::default(), false);
+    let lines = Vec::from_iter(text.lines().map(str::trim));
+    for (at, line) in lines.iter().enumerate() {
+        let is_header = line.starts_with('|')
+            && lines
+                .get(at + 1)
+                .is_some_and(|it| !it.is_empty() && is_rule(it));
+        let marked = ["* ", "- ", "+ "]
+            .iter()
+            .find_map(|it| line.strip_prefix(it));
+        match (marked, parts.items.last_mut()) {
+            _ if is_header || is_rule(line) => is_in_item = false,
+            (Some(item), _) => {
+                parts.items.push(item.into());
+                is_in_item = true;
+            }
+            _ if line.starts_with('|') && line.ends_with('|') => {
+                let cells = line.split('|').map(str::trim).filter(|it| !it.is_empty());
+                parts.items.push(Vec::from_iter(cells).join(": "));
+            }
+            (_, Some(item)) if is_in_item => item.extend([" ", line]),
+            (_, Some(_)) => parts.rest.extend([" ", line]),
+            (_, None) => parts
+                .lead
+                .extend([" ", line.trim_start_matches(['#', ' '])]),
+        }
+    }
+    let mut items = IndexSet::<_>::from_iter(parts.items.iter().map(|it| inline(it)));
+    // A list that was cut short ends in the middle of an item.
+    items.retain(|it| !it.ends_with('…') && !it.is_empty());
+    ItemText {
+        lead: sentence(inline(&without_repeats(&parts.lead))),
+        items: items.into_iter().collect(),
+        rest: sentence(inline(&parts.rest)),
+    }
+}
+
+/// An empty line, or the one under a table's header.
+fn is_rule(line: &str) -> bool {
+    line.is_empty() || (line.contains("--") && line.chars().all(|c| "|-: ".contains(c)))
+}
+
+/// Merged schemas say some sentences twice.
+fn without_repeats(text: &str) -> String {
+    let line = one_line(text).replace(". | ", ". ") + " ";
+    IndexSet::<_>::from_iter(line.split_inclusive(". "))
+        .into_iter()
+        .collect()
+}
+
+/// With a capital and a full stop.
+pub fn sentence(text: String) -> String {
+    let is_open = text.ends_with(|c: char| c.is_alphanumeric() || ")`\"".contains(c));
+    let is_list_or_link = text.contains('\n')
+        || text
+            .rsplit(' ')
+            .next()
+            .is_some_and(|it| it.starts_with("http"));
+    capitalised(&text) + if is_open && !is_list_or_link { "." } else { "" }
+}
+
 fn opens_block(line: &str) -> bool {
-    let is_rule = !line.is_empty() && line.chars().all(|c| "*_ ".contains(c));
-    is_rule || line.starts_with("* ") || line.starts_with(['#', '>', '-', '+', '=', '~', '|', '!'])
+    let is_break = !line.is_empty() && line.chars().all(|c| "*_ ".contains(c));
+    is_break || line.starts_with("* ") || line.starts_with(['#', '>', '-', '+', '=', '~', '|', '!'])
 }
 
 fn push_prose(escaped: &mut String, text: &str) {
@@ -111,7 +186,7 @@ fn with_list(lines: &[&str]) -> String {
         if part.first().is_some_and(item) {
             format!("- {}", inline(&text[2..]))
         } else {
-            inline(&text)
+            sentence(inline(&text))
         }
     });
     Vec::from_iter(parts).join("\n")

@@ -6,22 +6,26 @@ mod example;
 mod import;
 mod markdown;
 mod page;
+mod provider;
 mod sample;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use askama::Template;
 use heck::ToTitleCase;
 use rayon::prelude::*;
 use tfgen_runtime::Schema;
-use tfgen_runtime::rest::model::{Attribute, Grant, KeyPlace, Model, Presence, Provider, Resource};
+use tfgen_runtime::rest::model::{Attribute, Model, Presence, Resource};
 use tfgen_runtime::rest::resolved::Node;
 use tfgen_runtime::rest::schema;
 
-use super::file::{File, is_device_name, render};
+pub use page::OWN_TEXT_MARK;
+
+use super::file::{File, render};
 use super::hcl;
-use crate::catalog::{Definition, Entry, entries};
+use crate::catalog::{Definition, Entry, Resources, entries};
+use attribute::{Declared, page_name};
 use example::Example;
-use markdown::code;
 use page::Page;
 
 const EPHEMERAL_USAGE: &str = "It is opened for each run, and kept in neither plan nor state. It \
@@ -30,33 +34,82 @@ const LIST_USAGE: &str = "Put the block in a `.tfquery.hcl` file. `terraform que
     the objects, and with `-generate-config-out=FILE` writes the configuration that imports them. \
     It needs Terraform 1.14.";
 
-pub(super) fn files(model: &Model, address: &str) -> Result<Vec<File>> {
-    let types = entries(model)
-        .into_par_iter()
-        .map(|it| type_files(model, it));
+/// The examples that the user has taken over, by path. Pages show them, and they are not written.
+pub type OwnExamples = BTreeMap<String, String>;
+
+/// What every page is made from.
+struct Book<'a> {
+    model: &'a Model,
+    resources: Resources,
+    own: &'a OwnExamples,
+}
+
+pub(super) fn files(model: &Model, address: &str, own: &OwnExamples) -> Result<Vec<File>> {
+    let resources = Resources::new(model);
+    let book = Book {
+        model,
+        resources,
+        own,
+    };
+    let types = entries(model).into_par_iter().map(|it| book.type_files(it));
     let types: Vec<_> = types.collect::<Result<_>>()?;
-    let own = provider_files(&model.provider, address)?;
-    Ok(types.into_iter().flatten().chain(own).collect())
+    Ok(types
+        .into_iter()
+        .flatten()
+        .chain(book.index(address)?)
+        .collect())
 }
 
-fn provider_files(provider: &Provider, address: &str) -> Result<[File; 2]> {
-    let example = example::provider(provider, address);
-    let title = format!("{} Provider", provider.name);
-    let ending = credentials(provider)?;
-    let page = Page::new(title, &schema::provider(provider), None, &example, ending);
-    Ok([
-        ("docs/index.md".into(), render(&page)?),
-        ("examples/provider/provider.tf".into(), example.into_bytes()),
-    ])
-}
-
-fn type_files(model: &Model, entry: Entry) -> Result<Vec<File>> {
-    let full_name = entry.full_name(model);
-    let mut files = Vec::from(Topic::of_type(model, entry)?.files(entry.name, &full_name)?);
-    if let Some(resource) = entry.resource().filter(|_| entry.is_listed()) {
-        files.extend(Topic::of_list(model, entry, resource).files(entry.name, &full_name)?);
+impl Book<'_> {
+    fn index(&self, address: &str) -> Result<Vec<File>> {
+        let provider = &self.model.provider;
+        let made = provider::example(provider, address);
+        let (example, file) = self.example("examples/provider/provider.tf".into(), made);
+        let title = format!("{} Provider", provider.name);
+        let mut page = Page::new(title, &schema::provider(provider), None, &example);
+        page.before_schema = provider::credentials(provider)?;
+        Ok(file
+            .into_iter()
+            .chain([("docs/index.md".into(), render(&page)?)])
+            .collect())
     }
-    Ok(files)
+
+    fn type_files(&self, entry: Entry) -> Result<Vec<File>> {
+        let mut files = self.topic_files(entry, Topic::of_type(self, entry)?)?;
+        if let Some(resource) = entry.resource().filter(|_| entry.is_listed()) {
+            files.extend(self.topic_files(entry, Topic::of_list(self.model, entry, resource))?);
+        }
+        Ok(files)
+    }
+
+    /// The page and the example.
+    fn topic_files(&self, entry: Entry, topic: Topic) -> Result<Vec<File>> {
+        let (full_name, stem) = (entry.full_name(self.model), topic.noun.replace(' ', "-"));
+        let path = format!("examples/{stem}s/{full_name}/{stem}.{}", topic.extension);
+        let (example, file) = self.example(path, topic.example);
+        let title = format!("{full_name} ({})", topic.noun.to_title_case());
+        let declared = Declared {
+            node: &topic.root,
+            provider: &self.model.provider.name,
+        };
+        let mut page = Page::new(title, &topic.schema, Some(declared), &example);
+        page.list_under(entry.subcategory());
+        page.also_called(&self.model.provider.name, entry.aliases());
+        page.ending = topic.ending;
+        let path = format!(
+            "docs/{stem}s/{}.md",
+            page_name(&self.model.provider.name, entry.name)
+        );
+        Ok(file.into_iter().chain([(path, render(&page)?)]).collect())
+    }
+
+    /// The text to show, and the file to write unless it is the user's.
+    fn example(&self, path: String, made: String) -> (String, Option<File>) {
+        match self.own.get(&path).filter(|it| **it != made) {
+            Some(own) => (own.trim_end().to_owned() + "\n", None),
+            None => (made.clone(), Some((path, made.into_bytes()))),
+        }
+    }
 }
 
 /// A block that users can write, and what its page says.
@@ -71,7 +124,12 @@ struct Topic {
 }
 
 impl Topic {
-    fn of_type(model: &Model, entry: Entry) -> Result<Self> {
+    fn of_type(
+        Book {
+            model, resources, ..
+        }: &Book,
+        entry: Entry,
+    ) -> Result<Self> {
         let name = entry.full_name(model);
         let root = entry.root();
         let mut shown = root.clone();
@@ -84,7 +142,7 @@ impl Topic {
             Definition::DataSource(it) => (
                 "data",
                 schema::data_source(it),
-                calls::search(it, &mut shown),
+                calls::search(it, resources, &mut shown),
             ),
             Definition::EphemeralResource(it) => (
                 "ephemeral",
@@ -93,10 +151,11 @@ impl Topic {
             ),
             Definition::Action(it) => ("action", schema::action(it), action_usage(&name)),
         };
-        let mut example = match entry.definition {
-            Definition::Resource(_) => Example::new(&name),
-            _ => Example::new(&format!("{keyword}_{}", entry.name)),
+        let topic = match entry.definition {
+            Definition::Resource(_) => name.clone(),
+            _ => format!("{keyword}_{}", entry.name),
         };
+        let mut example = Example::new(resources, &model.provider.name, topic);
         let arguments = example.arguments(&shown);
         let header = format!("{keyword} \"{name}\" \"example\"");
         let block = match entry.definition {
@@ -116,7 +175,13 @@ impl Topic {
     fn of_list(model: &Model, entry: Entry, resource: &Resource) -> Self {
         let schema = schema::list(resource);
         let root = Node::root(list_arguments(resource, &schema));
-        let mut example = Example::new(&format!("list_{}", entry.name));
+        // A query has no resources to refer to.
+        let resources = Resources::default();
+        let mut example = Example::new(
+            &resources,
+            &model.provider.name,
+            format!("list_{}", entry.name),
+        );
         let config = config_block(&example.arguments(&root));
         let provider = [("provider".to_owned(), model.provider.name.clone())];
         let header = format!("list \"{}\" \"example\"", entry.full_name(model));
@@ -128,30 +193,6 @@ impl Topic {
             example: example.finish(&hcl::block(&header, &provider, config.as_slice())),
             ending: usage(LIST_USAGE),
         }
-    }
-
-    /// The page and the example.
-    fn files(self, name: &str, full_name: &str) -> Result<[File; 2]> {
-        let title = format!("{full_name} ({})", self.noun.to_title_case());
-        let page = Page::new(
-            title,
-            &self.schema,
-            Some(&self.root),
-            &self.example,
-            self.ending,
-        );
-        let stem = self.noun.replace(' ', "-");
-        // Windows could not check out a page that is named after a device.
-        let page_name = if is_device_name(name) {
-            full_name
-        } else {
-            name
-        };
-        let example_path = format!("examples/{stem}s/{full_name}/{stem}.{}", self.extension);
-        Ok([
-            (format!("docs/{stem}s/{page_name}.md"), render(&page)?),
-            (example_path, self.example.into_bytes()),
-        ])
     }
 }
 
@@ -186,40 +227,4 @@ fn action_usage(full_name: &str) -> String {
         "Run it with `terraform apply -invoke=action.{full_name}.example`, or name it in a \
          resource's `action_trigger`. It needs Terraform 1.14."
     ))
-}
-
-#[derive(Template)]
-#[template(path = "docs/credentials.md.askama", escape = "none")]
-struct Credentials {
-    variable: String,
-    lines: Vec<String>,
-}
-
-fn credentials(provider: &Provider) -> Result<String> {
-    let mut lines = Vec::new();
-    for (setting, key) in &provider.api_keys {
-        let place = match key.place {
-            KeyPlace::Query => "query parameter",
-            KeyPlace::Cookie => "cookie",
-            KeyPlace::Header => "header",
-        };
-        let name = code(&key.name);
-        lines.push(format!("`{setting}` is sent in the {place} {name}."));
-    }
-    if !provider.api_keys.contains_key("token") {
-        lines.push("`token` is sent as a bearer token.".into());
-    }
-    let grant = provider.oauth2.as_ref().map(|it| it.grant);
-    if grant.is_some() {
-        lines.push("`client_id` and `client_secret` fetch an OAuth2 access token.".into());
-    }
-    lines.push(match grant {
-        _ if provider.login.is_some() => {
-            "Without `token`, the provider signs in for a session.".into()
-        }
-        Some(Grant::Password) => "`username` and `password` fetch one too.".into(),
-        _ => "`username` and `password` are sent as basic authentication.".into(),
-    });
-    let variable = provider.name.to_uppercase().replace('-', "_");
-    Ok(Credentials { variable, lines }.render()?)
 }

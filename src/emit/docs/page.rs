@@ -3,29 +3,34 @@
 use std::collections::VecDeque;
 
 use askama::Template;
-use tfgen_runtime::rest::resolved::Node;
+use serde_json::Value as Json;
 use tfgen_runtime::{Attribute, Schema};
 
-use super::attribute::describe;
-use super::markdown::{one_line, paragraphs, terraform_block};
+use super::attribute::{Declared, describe};
+use super::markdown::{inline, one_line, paragraphs, terraform_block};
 use crate::config::yaml;
 use crate::text::dotted;
 
 /// The registries refuse a page of 500 KB.
 const SCHEMA_BUDGET: usize = 400_000;
 const LONGEST_SUMMARY: usize = 300;
+/// Ends what tfgen writes of a page.
+pub const OWN_TEXT_MARK: &str = "<!-- What you add below this line is yours: tfgen keeps it. -->";
 
 #[derive(Template)]
 #[template(path = "docs/page.md.askama", escape = "none")]
 pub struct Page {
     title: String,
+    /// It and the summary are in YAML.
+    subcategory: Option<String>,
     summary: String,
     paragraphs: Vec<String>,
     example: String,
+    pub before_schema: String,
     sections: Vec<Section>,
     /// Some nested objects did not fit.
     abridged: bool,
-    ending: String,
+    pub ending: String,
 }
 
 /// The attributes of one object.
@@ -44,23 +49,16 @@ struct Object<'a> {
     /// Empty for the block itself.
     path: String,
     attributes: &'a [Attribute],
-    declared: Option<&'a Node>,
+    declared: Option<Declared<'a>>,
 }
 
 impl Page {
-    /// `declared` holds what the model says of the attributes, beyond their schema.
-    pub fn new(
-        title: String,
-        schema: &Schema,
-        declared: Option<&Node>,
-        example: &str,
-        ending: String,
-    ) -> Self {
+    pub fn new(title: String, schema: &Schema, declared: Option<Declared>, example: &str) -> Self {
         let mut paragraphs = paragraphs(&schema.description);
         let first = paragraphs.first().unwrap_or(&title);
         let summary: String = one_line(first).chars().take(LONGEST_SUMMARY).collect();
-        if schema.deprecation.is_some() {
-            paragraphs.insert(0, "~> **Deprecated.** The API may remove it.".into());
+        if let Some(advice) = &schema.deprecation {
+            paragraphs.insert(0, format!("~> **Deprecated.** {}", inline(advice)));
         }
         // Breadth first, so that only the deepest objects are lost to the budget.
         let mut queue = VecDeque::from([Object {
@@ -78,23 +76,42 @@ impl Page {
         }
         Self {
             title,
-            summary: yaml::print(&summary.into()).trim_end().to_owned(),
+            subcategory: None,
+            summary: in_yaml(summary),
             paragraphs,
             example: terraform_block(example),
             sections,
             abridged: !queue.is_empty(),
-            ending,
+            before_schema: String::new(),
+            ending: String::new(),
         }
     }
+
+    pub fn list_under(&mut self, heading: &str) {
+        let heading = Some(one_line(heading)).filter(|it| !it.is_empty());
+        self.subcategory = heading.map(|it| Json::from(it).to_string());
+    }
+
+    pub fn also_called(&mut self, provider: &str, aliases: &[String]) {
+        let note =
+            |it| format!("-> Its former name, `{provider}_{it}`, still works and is deprecated.");
+        self.paragraphs.extend(aliases.iter().map(note));
+    }
+}
+
+fn in_yaml(text: String) -> String {
+    yaml::print(&text.into()).trim_end().to_owned()
 }
 
 impl Section {
     /// Describes an object, and queues the objects in it.
     fn new<'a>(object: &Object<'a>, queue: &mut VecDeque<Object<'a>>) -> Self {
         let [mut required, mut optional, mut read_only] = <[Vec<String>; 3]>::default();
-        for attribute in object.attributes {
+        let mut attributes = Vec::from_iter(object.attributes);
+        attributes.sort_by_key(|it| &it.name);
+        for attribute in attributes {
             let declared = object.declared.and_then(|it| it.child(&attribute.name));
-            let mut line = describe(attribute, declared);
+            let (mut line, list) = describe(attribute, declared);
             if let Some((_, attributes)) = attribute.children() {
                 let path = dotted(&object.path, &attribute.name);
                 line += &format!(" See [below](#{}).", anchor(&path));
@@ -104,7 +121,8 @@ impl Section {
                     declared,
                 });
             }
-            if attribute.required {
+            line += &list;
+            if attribute.required || declared.is_some_and(|it| it.is_needed_to_create()) {
                 required.push(line);
             } else if attribute.optional {
                 optional.push(line);

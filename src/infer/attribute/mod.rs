@@ -13,6 +13,7 @@ mod nested;
 mod open;
 mod pairing;
 mod slot;
+mod trace;
 pub mod traits;
 mod variant;
 

@@ -1,7 +1,8 @@
 //! Opens nested objects and unions while the budget lasts.
 //!
 //! Objects are opened breadth first, arguments before outputs. One that is recursive or does not
-//! fit stays a single attribute that holds the whole value, so nothing is lost.
+//! fit stays a single attribute that holds the whole value, so nothing is lost. In an existing crate
+//! the budget changes nothing: what was open stays so, and what did not fit does not begin to.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -11,10 +12,12 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::constrain;
 use super::kind::kind;
+use super::trace::Traced;
 use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_constants, variant};
-use crate::infer::Explanation;
+use crate::infer::context::Guidance;
 use crate::infer::secrets::{holds_secret, secret};
-use crate::infer::shape::{Field, Shape};
+use crate::infer::shape::{Field, Form, Shape};
+use crate::infer::{Explanation, precedent};
 use crate::words::{abridge, snake};
 
 const MAX_DEPTH: usize = 12;
@@ -36,14 +39,16 @@ const OTHER_BUDGET: Budget = Budget {
 
 impl<'a> Tree<'a, '_> {
     /// Opens nested objects while the budget lasts, and returns the top-level attributes.
-    pub fn finish(mut self, explanation: &mut Explanation) -> Vec<Attribute> {
+    pub fn finish(mut self, guidance: Guidance, explanation: &mut Explanation) -> Vec<Attribute> {
         let Budget { arguments, outputs } = if self.managed {
             RESOURCE_BUDGET
         } else {
             OTHER_BUDGET
         };
-        self.open_all(arguments, |it| it != Presence::Computed);
-        self.open_all(outputs, |it| it == Presence::Computed);
+        let former = guidance.precedents.get(&explanation.key);
+        let former = former.map_or(&[][..], |it| it.attributes);
+        self.open_all(arguments, |it| it != Presence::Computed, former);
+        self.open_all(outputs, |it| it == Presence::Computed, former);
         if self.managed {
             self.assign_modes();
         }
@@ -51,7 +56,8 @@ impl<'a> Tree<'a, '_> {
         let top: Vec<_> = (0..self.nodes.len())
             .filter(|&at| is_top(&self.nodes[at]))
             .collect();
-        self.collect(&top, "", explanation)
+        let traced = Traced::new(self.shapes.schemas, guidance.traced_schemas);
+        self.collect(&top, "", &traced, explanation)
     }
 
     fn assign_modes(&mut self) {
@@ -68,12 +74,28 @@ impl<'a> Tree<'a, '_> {
     }
 
     /// Children are added at the end, so one pass over the nodes goes breadth first.
-    fn open_all(&mut self, mut left: usize, is_wanted: fn(Presence) -> bool) {
+    fn open_all(&mut self, mut left: usize, is_wanted: fn(Presence) -> bool, former: &[Attribute]) {
+        // The fields of a result cost nothing.
+        let free = self
+            .nodes
+            .iter()
+            .filter(|it| is_wanted(it.attribute.presence));
+        let free: usize = free.map(|it| it.children.len()).sum();
+        let spare = (left + free).saturating_sub(precedent::nested(former, is_wanted));
         let mut at = 0;
         while let Some(node) = self.nodes.get(at) {
             if is_wanted(node.attribute.presence) && node.children.is_empty() {
                 match node.attribute.kind.innermost() {
-                    Kind::Object => self.open(at, &mut left),
+                    Kind::Object => {
+                        let former = self.former(at, former);
+                        let room = match former.map(|it| &it.kind) {
+                            Some(kind) if *kind.innermost() == Kind::Object => usize::MAX,
+                            Some(Kind::Any) => left.min(spare),
+                            _ => left,
+                        };
+                        self.keep_shape(at, former);
+                        left = left.saturating_sub(self.open(at, room));
+                    }
                     Kind::Any if node.attribute.text_or.is_empty() => self.keep_whole(at),
                     _ => {}
                 }
@@ -82,15 +104,41 @@ impl<'a> Tree<'a, '_> {
         }
     }
 
-    /// Adds an object's fields and variants as its children, if it can afford them.
-    fn open(&mut self, at: usize, left: &mut usize) {
+    /// What a node was, among the type's `former` attributes.
+    fn former<'f>(&self, at: usize, former: &'f [Attribute]) -> Option<&'f Attribute> {
+        let node = &self.nodes[at];
+        let siblings = match node.parent {
+            Some(parent) => &self.former(parent, former)?.attributes,
+            None => former,
+        };
+        precedent::counterpart(&node.attribute, siblings)
+    }
+
+    /// An object that had no variants gets the fields of any new ones beside its own, since users
+    /// write those there.
+    fn keep_shape(&mut self, at: usize, former: Option<&Attribute>) {
+        let inside = former.map_or(&[][..], |it| &it.attributes);
+        let sides = &self.nodes[at].sides;
+        let are_objects = |it: &Rc<Shape>| !it.variants.is_empty() && it.form == Form::Object;
+        if !inside.is_empty()
+            && !inside.iter().any(|it| it.variant)
+            && sides.main().is_some_and(are_objects)
+        {
+            self.nodes[at].sides = sides.map(|it| Some(self.shapes.flatten(it)));
+        }
+    }
+
+    /// Adds an object's fields and variants as its children, if there is `room` for them. Returns
+    /// how many they are.
+    fn open(&mut self, at: usize, room: usize) -> usize {
         let node = &self.nodes[at];
         let main = node.sides.main().cloned().unwrap_or_default();
-        if let Some(why) = self.why_closed(node, &main, *left) {
+        if let Some(why) = self.why_closed(node, &main, room) {
             self.nodes[at]
                 .reasons
                 .push(format!("kept as one value: {why}"));
-            return self.keep_whole(at);
+            self.keep_whole(at);
+            return 0;
         }
         let scope = self.scope_inside(node, &main);
         let mut slots = self.slots_inside(node, &main);
@@ -100,13 +148,13 @@ impl<'a> Tree<'a, '_> {
         }
         let mut names = Names::default();
         names.assign(&mut slots);
-        *left = left.saturating_sub(slots.len() + main.variants.len());
         for slot in &slots {
             self.add_under(Some(at), slot, scope);
         }
         for shape in &main.variants {
             self.add_variant(at, shape, &main.variants, &mut names);
         }
+        slots.len() + main.variants.len()
     }
 
     fn why_closed(&self, node: &Node, main: &Shape, left: usize) -> Option<&'static str> {
@@ -260,6 +308,7 @@ impl<'a> Tree<'a, '_> {
         &mut self,
         siblings: &[usize],
         prefix: &str,
+        traced: &Traced,
         explanation: &mut Explanation,
     ) -> Vec<Attribute> {
         let mut attributes = Vec::with_capacity(siblings.len());
@@ -270,13 +319,19 @@ impl<'a> Tree<'a, '_> {
             for reason in node.reasons.drain(..) {
                 explanation.note(&format!("{prefix}{}", attribute.name), reason);
             }
+            let schemas = traced.of(&node.slot, &node.sides);
+            if !schemas.is_empty() {
+                explanation
+                    .schemas
+                    .insert(format!("{prefix}{}", attribute.name), schemas);
+            }
             if let Some(name) = node.schema_name.take() {
                 let path = format!("{prefix}{}", attribute.name);
                 explanation.variant_names.insert(path, name);
             }
             if !children.is_empty() {
                 let prefix = format!("{prefix}{}.", attribute.name);
-                attribute.attributes = self.collect(&children, &prefix, explanation);
+                attribute.attributes = self.collect(&children, &prefix, traced, explanation);
                 let path = prefix.trim_end_matches('.');
                 self.loosen(at, &mut attribute, path, explanation);
             } else if let Some(kind) = self.nodes[at].narrow.take() {

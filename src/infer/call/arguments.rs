@@ -6,7 +6,9 @@ use super::{always, bind, user_parameters};
 use crate::fail;
 use crate::infer::attribute::{Slot, Tree, take_constants};
 use crate::infer::context::Context;
-use crate::infer::operation::{is_generic, parameter_name, path_parameters, requires_body};
+use crate::infer::operation::{
+    is_choice_of_keys, is_generic, parameter_name, path_parameters, requires_body,
+};
 use crate::infer::paging::is_paging;
 use crate::infer::payload::{self, Payload};
 use crate::infer::shape::Form;
@@ -118,7 +120,8 @@ impl<'a, 'c> Inputs<'a, 'c> {
         let is_anothers = |(it, other): &(&str, String)| *other == name && *it != parameter.name;
         let clashes =
             || slots.iter().any(|slot| slot.name == name) || self.known.iter().any(is_anothers);
-        if !route.ends_in(&parameter.name) && is_generic(&name) && clashes() {
+        let is_unclear = is_choice_of_keys(&name) || (is_generic(&name) && clashes());
+        if !route.ends_in(&parameter.name) && is_unclear {
             return format!("{}_{name}", route.noun_before(&parameter.name));
         }
         name

@@ -2,74 +2,68 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::MAX_LENGTH;
+use super::kept::{keep_by_read, kept_names, names_of_kind};
+use super::{MAX_LENGTH, Proposal};
 use crate::catalog::TypeKind;
 use crate::infer::findings::Draft;
-use crate::infer::route::{is_noise, is_version};
+use crate::infer::precedent::Precedent;
+use crate::infer::route::is_version;
 use crate::words::{last_word, plural, snake};
 
-/// A name for each draft, unique within its kind.
-pub fn assign(drafts: &[Draft], pinned: &BTreeMap<String, String>) -> Vec<String> {
+/// A name for each draft, unique within its kind, and whether the lock lacks it.
+pub fn assign(
+    provider: &str,
+    drafts: &[Draft],
+    pinned: &BTreeMap<String, String>,
+    precedents: &BTreeMap<String, Precedent>,
+) -> Vec<(String, bool)> {
+    let mut names = kept_names(drafts, pinned);
+    keep_by_read(&mut names, drafts, pinned, precedents);
+    let are_new = Vec::from_iter(names.iter().map(Option::is_none));
     let mut namer = Namer {
         drafts,
-        names: kept_names(drafts, pinned),
+        proposals: proposals(provider, drafts),
+        names,
         taken: HashSet::new(),
     };
     // Resources come first, since the other kinds follow their names.
     for kind in TypeKind::ALL {
         namer.name_kind(kind, pinned);
     }
-    namer
-        .names
-        .into_iter()
-        .map(Option::unwrap_or_default)
-        .collect()
+    let names = namer.names.into_iter().map(Option::unwrap_or_default);
+    names.zip(are_new).collect()
 }
 
-/// Each draft's name in the lock. One whose operation is gone passes to the same operation in
-/// another version of the API.
-fn kept_names(drafts: &[Draft], pinned: &BTreeMap<String, String>) -> Vec<Option<String>> {
-    let keys: Vec<_> = drafts.iter().map(|it| &it.explanation.key).collect();
-    let mut names: Vec<_> = keys.iter().map(|&key| pinned.get(key).cloned()).collect();
-    let present: HashSet<_> = keys.iter().copied().collect();
-    let mut vacant: HashMap<_, Vec<_>> = HashMap::new();
-    for (key, name) in pinned.iter().filter(|(key, _)| !present.contains(key)) {
-        vacant.entry(unversioned(key)).or_default().push(name);
+/// No name starts with the provider's, which stands before it anyway. Under one parent, either
+/// every collection has that parent's word or none has.
+fn proposals(provider: &str, drafts: &[Draft]) -> Vec<Proposal> {
+    let mut all = Vec::from_iter(drafts.iter().map(|it| it.proposal.clone()));
+    let is_leader = |at: &usize| all[*at].follows.is_none() && !is_deprecated(&drafts[*at]);
+    let leaders = Vec::from_iter((0..all.len()).filter(is_leader));
+    let mut rivals: HashMap<_, Vec<_>> = HashMap::new();
+    for &at in &leaders {
+        let claim = (drafts[at].kind(), all[at].name(all[at].least));
+        rivals.entry(claim).or_default().push(at);
     }
-    if vacant.is_empty() {
-        return names;
+    for at in rivals.into_values().filter(|it| it.len() > 1).flatten() {
+        all[at].least = all[at].least.max(2);
     }
-    let mut heirs: HashMap<_, Vec<_>> = HashMap::new();
-    for at in (0..keys.len()).filter(|&at| names[at].is_none()) {
-        heirs.entry(unversioned(keys[at])).or_default().push(at);
-    }
-    for (key, heirs) in heirs {
-        if let [heir] = heirs[..]
-            && let Some([name]) = vacant.get(&key).map(Vec::as_slice)
-        {
-            names[heir] = Some((*name).clone());
+    let prefixed = leaders.iter().filter(|&&at| all[at].least > 1);
+    let prefixed = HashSet::<_>::from_iter(prefixed.filter_map(|&at| all[at].parent.clone()));
+    for it in &mut all {
+        if it.parent.as_ref().is_some_and(|it| prefixed.contains(it)) {
+            it.least = it.least.max(2);
         }
+        it.provider = provider.replace('-', "_");
     }
-    names
-}
-
-/// The lock's names for types of this draft's kind, which the first word of a key gives.
-fn names_of_kind(draft: &Draft, pinned: &BTreeMap<String, String>) -> HashSet<String> {
-    let kind = draft.explanation.key.split(' ').next();
-    let same = pinned
-        .iter()
-        .filter(|(key, _)| key.split(' ').next() == kind);
-    same.map(|(_, name)| name.clone()).collect()
-}
-
-fn unversioned(key: &str) -> String {
-    let parts: Vec<_> = key.split('/').filter(|part| !is_noise(part)).collect();
-    parts.join("/")
+    all
 }
 
 /// Names drafts, which it knows by their indices.
 struct Namer<'a, 'd> {
     drafts: &'d [Draft<'a>],
+    /// The drafts' own, as the others bear on them.
+    proposals: Vec<Proposal>,
     names: Vec<Option<String>>,
     /// The names that the kind in hand cannot have.
     taken: HashSet<String>,
@@ -98,13 +92,13 @@ impl Namer<'_, '_> {
                 .extend(resources.filter_map(|at| self.names[at].clone()));
         }
         let mut leaders = all.clone();
-        leaders.retain(|&at| drafts[at].proposal.follows.is_none());
+        leaders.retain(|&at| self.proposals[at].follows.is_none());
         // What is deprecated must not lengthen the name of what replaces it.
         let mut current = leaders.clone();
         current.retain(|&at| !is_deprecated(&drafts[at]));
         self.resolve(&current);
         for at in current {
-            let proposal = &drafts[at].proposal;
+            let proposal = &self.proposals[at];
             self.taken.insert(proposal.name(proposal.least));
         }
         self.resolve(&leaders);
@@ -115,7 +109,7 @@ impl Namer<'_, '_> {
     /// Names the drafts that follow one which has its name, where that gives a free one.
     fn follow(&mut self, group: &[usize]) {
         for &at in group {
-            let proposal = &self.drafts[at].proposal;
+            let proposal = &self.proposals[at];
             if self.names[at].is_none()
                 && let Some(leader) = proposal.follows
                 && let Some(leader) = &self.names[leader]
@@ -164,11 +158,11 @@ impl Namer<'_, '_> {
         let claim = |at: usize, count| Claim {
             at,
             count,
-            name: self.drafts[at].proposal.name(count),
+            name: self.proposals[at].name(count),
         };
         let unnamed = group.iter().filter(|&&at| self.names[at].is_none());
         let mut claims: Vec<_> = unnamed
-            .map(|&at| claim(at, self.drafts[at].proposal.least))
+            .map(|&at| claim(at, self.proposals[at].least))
             .collect();
         loop {
             let mut claimants: HashMap<String, usize> = HashMap::new();
@@ -178,7 +172,7 @@ impl Namer<'_, '_> {
             let mut has_grown = false;
             for own in &mut claims {
                 let is_contested = claimants[&own.name] > 1 || self.taken.contains(&own.name);
-                if is_contested && own.count < self.drafts[own.at].proposal.words.len() {
+                if is_contested && own.count < self.proposals[own.at].words.len() {
                     *own = claim(own.at, own.count + 1);
                     has_grown = true;
                 }

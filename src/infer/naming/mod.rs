@@ -2,6 +2,7 @@
 //! clear and unique.
 
 mod assign;
+mod kept;
 mod path;
 
 pub use assign::assign;
@@ -24,6 +25,10 @@ pub struct Proposal {
     is_list: bool,
     /// What may tell it from a type with the same words.
     parameters: Vec<String>,
+    /// For a collection right under another's items, the outline of that one. A tenant is no parent.
+    parent: Option<String>,
+    /// The provider's name, in snake_case.
+    provider: String,
     /// The draft whose name this one takes.
     pub follows: Option<usize>,
     /// What comes after the name that it takes.
@@ -43,6 +48,7 @@ impl Proposal {
         let parts = Parts::of(context, route);
         Self {
             least: parts.least(),
+            parent: parts.parent(context, route),
             parameters: route.parameters().into_iter().map(snake).collect(),
             ..Self::of(parts.words())
         }
@@ -55,6 +61,8 @@ impl Proposal {
         {
             self.least = self.least.max(2);
         }
+        // It has that word for a reason of its own, which says nothing of its siblings.
+        self.parent = None;
         self
     }
 
@@ -96,6 +104,10 @@ impl Proposal {
             }
             name.push_str(word.trim_start_matches('_'));
         }
+        let rest = name
+            .strip_prefix(&self.provider)
+            .and_then(|it| it.strip_prefix('_'));
+        let mut name = rest.filter(|it| !it.is_empty()).unwrap_or(&name).to_owned();
         name.truncate(MAX_LENGTH);
         match name.trim_end_matches('_') {
             "" => "root".into(),

@@ -1,7 +1,7 @@
 //! The words of a path that could go into a name, and how many of them a name needs to be clear.
 
 use crate::infer::context::Context;
-use crate::infer::route::{Route, Segment, is_lookup, is_noise, is_version};
+use crate::infer::route::{Route, Segment, is_lookup, is_noise, is_version, outline};
 use crate::infer::vocabulary::{API_ROOTS, MOUNT_ENDINGS, VAGUE_NOUNS};
 use crate::words::{among, is_plural, singular, snake};
 
@@ -16,6 +16,8 @@ struct Part {
     /// It is a parent, and not one that much of the API lies under.
     is_minor: bool,
     has_items: bool,
+    /// Several words can follow it.
+    has_family: bool,
 }
 
 /// A path's words, from the last to the first.
@@ -41,6 +43,7 @@ impl Parts {
                         runs_on: !is_heading && next_word.is_some_and(|next| !is_version(next)),
                         is_minor: is_parent && !context.routes.is_container(&stem[..=at]),
                         has_items: context.routes.count_under(&stem[..=at]) > 0,
+                        has_family: next_word.is_some() && has_family(context, &stem[..=at]),
                     });
                 }
                 Segment::Parameter(name) if at == 0 || is_mount(context, name) => {
@@ -65,6 +68,21 @@ impl Parts {
             least += 1;
         }
         least
+    }
+
+    /// The outline of the parent, if the route is a collection or an item right under one.
+    pub fn parent(&self, context: &Context, route: &Route) -> Option<String> {
+        let (_, above) = route.stem().split_last()?;
+        let is_tenant = |it: &Segment| {
+            (it.parameter()).is_some_and(|name| context.tenants.contains_key(&snake(name)))
+        };
+        let has_parent = above
+            .last()
+            .is_some_and(|it| it.is_parameter() && !is_tenant(it));
+        let [own, _, ..] = &self.0[..] else {
+            return None;
+        };
+        (has_parent && own.has_items).then(|| outline(above))
     }
 
     /// The words as a name has them, from the root on. All but the last are in the singular.
@@ -96,6 +114,7 @@ impl Parts {
         let part = &self.0[at];
         part.runs_on
             && !part.has_items
+            && part.has_family
             && at > noun
             && is_plural(&self.0[noun].word)
             && !part.word.ends_with(&self.0[at - 1].word)
@@ -113,8 +132,20 @@ impl Part {
             runs_on: true,
             is_minor: false,
             has_items: false,
+            has_family: false,
         })
     }
+}
+
+/// Whether it is no collection itself, and several lie right under it.
+fn has_family(context: &Context, path: &[Segment]) -> bool {
+    let next = context
+        .routes
+        .under(path)
+        .filter_map(|it| it.segments[path.len()].word());
+    let mut collections = next.filter(|it| is_plural(it));
+    let first = collections.next();
+    context.routes.at(path).is_none() && collections.any(|it| Some(it) != first)
 }
 
 /// A version, `api` on the way, or `by_id` before the key.

@@ -12,11 +12,12 @@ use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
 use crate::infer::findings::{Definition, Draft};
-use crate::infer::operation::{describe, has_status};
+use crate::infer::operation::has_status;
+use crate::infer::prose::as_thing;
 use crate::infer::vocabulary::SAYS_SERIAL;
 use crate::infer::waiting;
 use crate::report::Diagnostic;
-use crate::words::{Prose, abridge};
+use crate::words::Prose;
 
 /// The resource, or why there can be none. `index` is the place that its draft will have.
 pub fn build<'a>(
@@ -44,7 +45,7 @@ pub fn build<'a>(
     resource.wait = wait(facts, &attributes.slots);
     resource.lock = lock(facts, &path);
     let mut explanation = facts.context.explanation("resource", facts.first);
-    resource.attributes = attributes.tree.finish(&mut explanation);
+    resource.attributes = attributes.tree.finish(context.guidance, &mut explanation);
     changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
     draft::explain(facts, keys.reasons, &resource, &mut explanation);
     roles::assign(&mut resource);
@@ -64,13 +65,12 @@ pub fn build<'a>(
     Ok((draft, Found::new(facts, &attributes.slots, path, index)))
 }
 
-/// The object's own description if it says something, and else the first write's.
+/// What the object's schema says that it is. An association's read shows the other object.
 fn description(facts: &Facts) -> String {
-    let own = abridge(facts.bodies.read.shape.description, 400);
-    if own.split(' ').count() > 2 && !Prose::new(&own).has("response serializer") {
-        return own;
-    }
-    describe(facts.first)
+    let shape = &facts.bodies.read.shape;
+    let own = as_thing(shape.name, shape.description);
+    own.filter(|_| !draft::is_association(facts))
+        .unwrap_or_default()
 }
 
 fn wait(facts: &Facts, slots: &[Slot]) -> Option<Status> {

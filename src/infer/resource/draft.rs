@@ -121,10 +121,7 @@ pub fn propose(facts: &Facts) -> Proposal {
         Some(read) if read.is_item() && !is_shared(read) => Proposal::new(context, read),
         _ => Proposal::new(context, life.item),
     };
-    let is_association = life.create.is_some()
-        && facts.bodies.create.payload.fields.is_empty()
-        && origin.segments == life.item.segments;
-    if is_association || !life.item.is_item() {
+    if is_association(facts) || !life.item.is_item() {
         proposal = proposal.with_owner();
     }
     if let Some(fragment) = life.fragment {
@@ -135,6 +132,13 @@ pub fn propose(facts: &Facts) -> Proposal {
         None if !life.item.is_item() => proposal,
         _ => proposal.singular(),
     }
+}
+
+/// It is made by a write with no body to its own path.
+pub fn is_association(facts: &Facts) -> bool {
+    facts.life.create.is_some()
+        && facts.bodies.create.payload.fields.is_empty()
+        && facts.context.routes.of(facts.first).segments == facts.life.item.segments
 }
 
 /// It manages only the settings of an object that could be deleted.

@@ -3,6 +3,7 @@
 mod credentials;
 mod names;
 mod server;
+mod sign_in;
 mod tenants;
 mod urls;
 
@@ -14,7 +15,7 @@ pub use server::overlap;
 pub use tenants::tenants;
 
 use super::route::is_noise;
-use super::vocabulary::BOILERPLATE;
+use super::vocabulary::{ABOUT_THE_DESCRIPTION, BOILERPLATE};
 use crate::spec::Api;
 use crate::words::{Prose, abridge, among};
 
@@ -29,10 +30,11 @@ pub fn block(name: &str, apis: &[&Api], reasons: &mut Vec<String>) -> Block {
     let mut provider = Provider::new(name);
     let mut servers = Servers::default();
     if let Some(first) = apis.first() {
-        provider.description = abridge(introduction(first), 400);
+        provider.description = introduction(first);
         servers = Servers::new(&mut provider, first);
     }
     reasons.extend(credentials::add_all(&mut provider, apis));
+    provider.credentials = sign_in::ways(&provider, apis);
     for api in apis {
         servers.add_others(&mut provider, api);
     }
@@ -52,10 +54,25 @@ pub fn name_from(title: &str) -> String {
     name.unwrap_or("api").chars().take(40).collect()
 }
 
-/// A description's first paragraph, or its title where that is missing or a heading.
-fn introduction(api: &Api) -> &str {
-    match api.description.trim().split("\n\n").next() {
-        Some(text) if !text.is_empty() && !text.starts_with('#') => text,
-        _ => &api.title,
-    }
+/// What the provider is for, and the description's first paragraph if that is about the API.
+fn introduction(api: &Api) -> String {
+    let title = abridge(&api.title, 100);
+    let lead = match Prose::new(&title).has("api") {
+        _ if title.is_empty() => String::new(),
+        true => format!("Manages objects through the {title}."),
+        false => format!("Manages objects through the API of {title}."),
+    };
+    let own = api
+        .description
+        .trim()
+        .split("\n\n")
+        .next()
+        .unwrap_or_default();
+    let is_apt = !own.starts_with('#') && !Prose::new(own).has(ABOUT_THE_DESCRIPTION);
+    let own = if is_apt {
+        abridge(own, 400)
+    } else {
+        String::new()
+    };
+    format!("{lead}\n\n{own}").trim().into()
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use tfgen_runtime::rest::model::{Provider, Setting};
 
 use super::names::is_free;
+use crate::catalog::tenant_setting;
 use crate::infer::operation::{is_generic, path_parameters};
 use crate::infer::route::{Routes, Segment};
 use crate::infer::shape::Shapes;
@@ -33,11 +34,7 @@ pub fn tenants(routes: &Routes, shapes: &Shapes) -> BTreeMap<String, Setting> {
         let has_default = fallback.is_some() && leader.paths > 0;
         if (is_tenant || has_default) && !is_generic(&name) && is_free(&Provider::default(), &name)
         {
-            let about =
-                format!("The default for the `{name}` argument of every type that has one.");
-            let mut setting = Setting::new(&about);
-            setting.fallback = fallback;
-            settings.insert(name, setting);
+            settings.insert(name.clone(), tenant_setting(&name, fallback));
         }
     }
     settings

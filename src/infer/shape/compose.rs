@@ -170,8 +170,9 @@ fn own<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
 fn stated<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let schema = &shapes.schemas[id];
     let required: HashSet<_> = schema.required.iter().collect();
-    let field = |(key, id): (&String, &SchemaId)| {
-        Field::new(key, Source::Schema(*id), required.contains(key))
+    let field = |(key, own): (&String, &SchemaId)| Field {
+        declared_in: Some(id),
+        ..Field::new(key, Source::Schema(*own), required.contains(key))
     };
     let undeclared = schema
         .required

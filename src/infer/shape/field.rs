@@ -51,6 +51,8 @@ pub struct Field {
     pub field: Rc<str>,
     pub source: Source,
     pub required: bool,
+    /// The schema that lists it among its properties.
+    pub declared_in: Option<SchemaId>,
 }
 
 impl Field {
@@ -66,6 +68,7 @@ impl Field {
             field,
             source,
             required,
+            declared_in: None,
         }
     }
 
@@ -76,6 +79,7 @@ impl Field {
             field: name.into(),
             source,
             required,
+            declared_in: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Compares attributes, and decides what each change does to configurations and stored state.
 
 use tfgen_runtime::rest::model::{Presence, Upgrade};
-use tfgen_runtime::rest::resolved::Node;
+use tfgen_runtime::rest::resolved::{Form, Node};
 
 use super::conversion::{converts, is_free, widens};
 use super::notes::{DEPRECATED, Notes, Toggle};
@@ -10,6 +10,8 @@ use crate::catalog::{is_same_field, name_suffixes};
 use crate::config::Origins;
 use crate::document::child;
 use crate::lock::changes::Impact::{Added, Breaking, Compatible};
+use crate::lock::history;
+use crate::lock::keep::DEPARTED;
 use crate::lock::pairing::pair;
 use crate::text::dotted;
 
@@ -29,6 +31,10 @@ const WRITE_ONLY: Toggle = Toggle {
     on: (Added, "now has a write-only form"),
     off: (Breaking, "no longer has a write-only form"),
 };
+const IGNORED: Toggle = Toggle {
+    on: (Compatible, "is now accepted and ignored"),
+    off: (Breaking, "is no longer ignored"),
+};
 const SENSITIVE: Toggle = Toggle {
     on: (
         Breaking,
@@ -37,20 +43,37 @@ const SENSITIVE: Toggle = Toggle {
     off: (Compatible, "is no longer sensitive"),
 };
 
+/// What stored state needs, to go from one version to the next.
+#[derive(Default)]
+pub(super) struct Step {
+    pub upgrade: Upgrade,
+    /// The new attributes, by the paths that the old version would have for them.
+    pub arrivals: Vec<(String, Node)>,
+}
+
+/// What is known of renames.
+#[derive(Clone, Copy)]
+pub(super) struct Renamed<'a> {
+    pub origins: &'a Origins,
+    /// The upgrades that the new version has beyond the old one's.
+    pub upgrades: &'a [Upgrade],
+}
+
 /// Compares the attributes of an old and a new root, of which the new lie at `pointer` in
-/// `tfgen.yaml`. Returns the upgrade that state needs, if they are stored.
+/// `tfgen.yaml`.
 pub(super) fn compare(
     [old, new]: &[Node; 2],
     pointer: String,
     is_stored: bool,
-    origins: &Origins,
+    renamed: Renamed,
     notes: &mut Notes,
-) -> Upgrade {
+) -> Step {
     let mut comparer = Comparer {
         is_stored,
-        origins,
+        renamed,
         notes,
         upgrade: Upgrade::new(),
+        arrivals: Vec::new(),
     };
     comparer.children(&Level {
         old,
@@ -59,7 +82,10 @@ pub(super) fn compare(
         stored: String::new(),
         unreturned: false,
     });
-    comparer.upgrade
+    Step {
+        upgrade: comparer.upgrade,
+        arrivals: comparer.arrivals,
+    }
 }
 
 /// Two versions of an object, whose attributes are being compared.
@@ -95,27 +121,37 @@ impl<'a> Level<'a> {
 
 struct Comparer<'a> {
     is_stored: bool,
-    origins: &'a Origins,
+    renamed: Renamed<'a>,
     notes: &'a mut Notes,
     upgrade: Upgrade,
+    arrivals: Vec<(String, Node)>,
 }
 
 impl Comparer<'_> {
     fn children(&mut self, level: &Level) {
         let pointer = |new: &Node| child(&level.pointer, new.name());
+        let was_called = |old: &Node, new: &Node| {
+            let Renamed { origins, upgrades } = self.renamed;
+            origins.was_called(&pointer(new), old.name())
+                || new.model.aliases.iter().any(|it| it == old.name())
+                || history::renamed(upgrades, &level.stored(old)).is_some_and(|it| it == new.name())
+        };
         // The user's word outranks a shared field, and that outranks a shared name.
         let attributes = pair(
-            level.old.declared(),
-            level.new.declared(),
+            level.old.children_where(is_declared),
+            level.new.children_where(is_declared),
             &[
                 &|old, new| old.name() == new.name() && is_same_field(old, new),
-                &|old, new| self.origins.was_called(&pointer(new), old.name()),
+                &was_called,
                 &|old, new| is_same_field(old, new),
                 &|old, new| old.name() == new.name(),
             ],
         );
         self.removed(&attributes.removed, &attributes.added, level);
         for new in attributes.added {
+            if self.is_stored && level.old.child(new.name()).is_none() {
+                self.arrivals.push((level.stored(new), new.clone()));
+            }
             if is_demanded(new) {
                 self.notes.note(Breaking, &new.path, "is new and required");
             } else {
@@ -123,10 +159,19 @@ impl Comparer<'_> {
             }
         }
         for (old, new) in attributes.kept {
-            if old.name() != new.name() {
-                self.rename(old, new, level);
+            self.names(old, new, level);
+            self.notes
+                .toggle(&new.path, [old, new].map(|it| it.model.ignored), IGNORED);
+            let has_departed = |it: &Node| it.model.deprecation.as_deref() == Some(DEPARTED);
+            if has_departed(new) && !has_departed(old) {
+                let message = "is no longer in the API, and stays only for the values in state";
+                self.notes.note(Breaking, &new.path, message).hint = format!(
+                    "`{0}: false` in tfgen.yaml drops those, and `was: {0}` moves them",
+                    new.name()
+                );
+            } else if !new.model.ignored {
+                self.keys(old, new, level);
             }
-            self.keys(old, new, level);
             if old.model.kind == new.model.kind || self.retype(old, new, level) {
                 self.children(&level.inside(old, new));
             }
@@ -177,9 +222,12 @@ impl Comparer<'_> {
         }
     }
 
-    fn rename(&mut self, old: &Node, new: &Node, level: &Level) {
-        self.notes
-            .note(Breaking, &new.path, format!("was called `{}`", old.name()));
+    fn names(&mut self, old: &Node, new: &Node, level: &Level) {
+        let [before, after] = [old, new].map(|it| (it.name(), &*it.model.aliases));
+        self.notes.names(&new.path, "", before, after);
+        if old.name() == new.name() {
+            return;
+        }
         for suffix in name_suffixes(old.has_write_only_form && new.has_write_only_form) {
             let name = format!("{}{suffix}", new.name());
             self.upgrade.rename.insert(level.stored(old) + suffix, name);
@@ -219,9 +267,13 @@ impl Comparer<'_> {
     }
 }
 
-/// Whether a configuration must set it, since no provider setting can.
+/// Whether a configuration must set it, since the provider has no default for it.
 fn is_demanded(node: &Node) -> bool {
-    node.model.presence == Presence::Required && node.model.setting.is_none()
+    node.model.presence == Presence::Required && !node.has_default()
+}
+
+fn is_declared(node: &Node) -> bool {
+    node.form == Form::Plain || (node.form == Form::Local && node.model.ignored)
 }
 
 /// Whether it is an output that the next read gives again in full.

@@ -4,8 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tfgen_runtime::rest::model;
 
+use crate::config::Written;
 use crate::lock::changes::Impact::{self, Breaking, Compatible};
-use crate::text::dotted;
+use crate::text::{dotted, text_of};
+
+/// How much of a value a message quotes.
+const LONGEST_VALUE: usize = 120;
 
 /// Each change's impact and message.
 type Found = Vec<(Impact, String)>;
@@ -46,7 +50,7 @@ macro_rules! key {
 
 tfgen_runtime::each_record!(record);
 
-fn value<T: Default + PartialEq>(
+fn value<T: Default + PartialEq + Written>(
     path: &str,
     key: &str,
     old: &T,
@@ -57,12 +61,29 @@ fn value<T: Default + PartialEq>(
     if old == new {
         return;
     }
-    let (impact, verb) = match [old, new].map(|it| *it != T::default()) {
-        [false, _] => (to_set, "now sets"),
-        [_, false] => (to_unset, "no longer sets"),
-        _ => (to_set.max(to_unset), "changes"),
-    };
-    found.push((impact, format!("{verb} `{}`", dotted(path, key))));
+    let (key, [before, after]) = (dotted(path, key), [old, new].map(shown));
+    found.push(match [old, new].map(|it| *it != T::default()) {
+        [false, _] if after == "`true`" && before != "`null`" => {
+            (to_set, format!("now sets `{key}`"))
+        }
+        [false, _] => (to_set, format!("now sets `{key}` to {after}")),
+        [_, false] => (to_unset, format!("no longer sets `{key}`")),
+        _ => (
+            to_set.max(to_unset),
+            format!("changes `{key}` from {before} to {after}"),
+        ),
+    });
+}
+
+fn shown(value: &impl Written) -> String {
+    let json = value.written();
+    let mut text = text_of(&json)
+        .unwrap_or_else(|| json.to_string())
+        .replace('`', "'");
+    if text.len() > LONGEST_VALUE {
+        text.replace_range(text.floor_char_boundary(LONGEST_VALUE).., "…");
+    }
+    format!("`{text}`")
 }
 
 fn nested<T: Keys>(path: &str, key: &str, old: &T, new: &T, found: &mut Found) {

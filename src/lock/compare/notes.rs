@@ -1,7 +1,7 @@
 //! Collects the changes to one type, or to the provider.
 
 use crate::lock::changes::Change;
-use crate::lock::changes::Impact::{self, Compatible};
+use crate::lock::changes::Impact::{self, Added, Breaking, Compatible};
 
 /// What to say when a property appears, and when it goes.
 pub(super) struct Toggle {
@@ -38,6 +38,7 @@ impl Notes {
     ) -> &mut Change {
         let index = self.changes.len();
         self.changes.push(Change {
+            id: Change::id(self.kind, &self.name, attribute),
             impact,
             kind: self.kind,
             name: self.name.clone(),
@@ -58,6 +59,36 @@ impl Notes {
             _ => return,
         };
         self.note(impact, at, message);
+    }
+
+    /// Notes a change of name, or of the aliases beside it. `prefix` stands before each in messages.
+    pub fn names(
+        &mut self,
+        at: &str,
+        prefix: &str,
+        old: (&str, &[String]),
+        new: (&str, &[String]),
+    ) {
+        let has = |(own, aliases): (&str, &[String]), name: &str| {
+            own == name || aliases.iter().any(|it| it == name)
+        };
+        if old.0 != new.0 {
+            let was = format!("was called `{prefix}{}`", old.0);
+            match has(new, old.0) {
+                true => self.note(Added, at, was + ", which still works with a warning"),
+                false => self.note(Breaking, at, was),
+            };
+        }
+        for alias in old.1.iter().filter(|it| !has(new, it)) {
+            self.note(
+                Breaking,
+                at,
+                format!("can no longer be written `{prefix}{alias}`"),
+            );
+        }
+        for alias in new.1.iter().filter(|it| !has(old, it)) {
+            self.note(Added, at, format!("can also be written `{prefix}{alias}`"));
+        }
     }
 
     pub fn note_all(&mut self, at: &str, changes: Vec<(Impact, String)>) {

@@ -33,11 +33,31 @@ pub(super) fn compare(lock: &Lock, new: &Provider, address: &str) -> Vec<Change>
     if has_whole_endpoint(old) && !has_whole_endpoint(new) {
         notes.note(Breaking, "endpoint", "no longer has a default");
     } else if old.endpoint != new.endpoint {
-        notes.note(Compatible, "endpoint", "has another default");
+        notes.note(
+            Compatible,
+            "endpoint",
+            format!(
+                "now has the default `{}`",
+                new.endpoint.as_deref().unwrap_or_default()
+            ),
+        );
     }
     for (name, setting) in &new.settings {
         if let Some(old) = old.settings.get(name) {
             notes.note_all(name, keys::changes("", old, setting));
+        }
+    }
+    for name in before.intersection(&after) {
+        let [had, has] = [old, new].map(|it| it.environment.get(name));
+        if let Some(variable) = had.filter(|it| !new.variables(name).contains(it)) {
+            notes.note(
+                Breaking,
+                name,
+                format!("no longer falls back on `{variable}`"),
+            );
+        }
+        if let Some(variable) = has.filter(|_| had != has) {
+            notes.note(Added, name, format!("now falls back on `{variable}`"));
         }
     }
     notes.note_all("", keys::changes("", old, new));

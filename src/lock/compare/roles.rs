@@ -6,17 +6,16 @@ use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model};
 
 use crate::catalog::{entries, parts_mut};
-use crate::config::Config;
 
 /// The model to compare with `locked`. A lock with no role at all was written before inference
-/// gave any, so then only the roles that `config` states are news.
-pub(super) fn comparable<'a>(model: &'a Model, locked: &Model, config: &Config) -> Cow<'a, Model> {
+/// gave any, so then only the roles that `tfgen.yaml` has `stated` are news.
+pub(super) fn comparable<'a>(model: &'a Model, locked: &Model, stated: &Json) -> Cow<'a, Model> {
     if entries(locked).iter().any(|it| has_role(it.attributes())) {
         return Cow::Borrowed(model);
     }
     let mut model = model.clone();
     for (kind, name, parts) in parts_mut(&mut model) {
-        keep_stated(parts.attributes, &config.tree[kind.section()][name]);
+        keep_stated(parts.attributes, &stated[kind.section()][name]);
     }
     Cow::Owned(model)
 }

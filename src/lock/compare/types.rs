@@ -3,6 +3,7 @@
 use tfgen_runtime::rest::model::{Resource, Upgrade};
 use tfgen_runtime::rest::resolved::Node;
 
+use super::attributes::{Renamed, Step};
 use super::notes::{DEPRECATED, Notes};
 use super::{attributes, calls, further, keys};
 use crate::catalog::{Definition, Entry, TypeKind, entries, parts_mut, rename_attributes};
@@ -10,24 +11,40 @@ use crate::config::Origins;
 use crate::document::child;
 use crate::lock::changes::Impact::{Added, Breaking};
 
-/// Returns the upgrade that stored state needs, if it needs one.
+/// What stored state needs.
+#[derive(Default)]
+pub(super) struct Consequences {
+    pub upgrade: Option<Upgrade>,
+    /// As [`Step::arrivals`].
+    pub arrivals: Vec<(String, Node)>,
+}
+
 pub(super) fn compare(
     old: Entry,
     new: Entry,
     origins: &Origins,
     notes: &mut Notes,
-) -> Option<Upgrade> {
+) -> Consequences {
     notes.toggle("", [old.deprecated(), new.deprecated()], DEPRECATED);
     let pointer = |key| child(&new.pointer(), key);
     let (roots, is_stored) = (comparable_roots(old, new), new.kind() == TypeKind::Resource);
-    let upgrade = attributes::compare(&roots, pointer("attributes"), is_stored, origins, notes);
-
-    let mut renames = upgrade.rename.clone();
     let resources = old.resource().zip(new.resource());
+    let later = resources.and_then(|(old, new)| new.upgrades.get(old.upgrades.len()..));
+    let known = Renamed {
+        origins,
+        upgrades: later.unwrap_or_default(),
+    };
+    let Step { upgrade, arrivals } =
+        attributes::compare(&roots, pointer("attributes"), is_stored, known, notes);
+
+    let (mut renames, former_name) = (upgrade.rename.clone(), old.name);
     if let Some((old, new)) = resources {
         identity(old, new, &upgrade, notes);
         for name in &new.former_names {
-            if !old.former_names.contains(name) {
+            if !old.former_names.contains(name)
+                && !old.aliases.contains(name)
+                && name != former_name
+            {
                 notes.note(Added, "", format!("can now be moved from `{name}`"));
             }
         }
@@ -35,7 +52,9 @@ pub(super) fn compare(
             let kind = std::mem::replace(&mut notes.kind, "list resource");
             let roots = [old, new].map(|it| Node::root(it.filters.clone()));
             renames.extend(
-                attributes::compare(&roots, pointer("filters"), false, origins, notes).rename,
+                attributes::compare(&roots, pointer("filters"), false, known, notes)
+                    .upgrade
+                    .rename,
             );
             notes.kind = kind;
         }
@@ -43,13 +62,17 @@ pub(super) fn compare(
 
     // A key that only follows an attribute's new name has not changed.
     let mut renamed = old.to_model();
-    for (_, _, parts) in parts_mut(&mut renamed) {
-        rename_attributes(parts, &renames);
+    for (_, _, mut parts) in parts_mut(&mut renamed) {
+        rename_attributes(&mut parts, &renames);
     }
     other_keys(entries(&renamed)[0], new, notes);
 
-    let (old, new) = resources?;
-    (old.identity != new.identity || upgrade != Upgrade::new()).then_some(upgrade)
+    let is_needed = resources
+        .is_some_and(|(old, new)| old.identity != new.identity || upgrade != Upgrade::new());
+    Consequences {
+        upgrade: is_needed.then_some(upgrade),
+        arrivals,
+    }
 }
 
 fn other_keys(old: Entry, new: Entry, notes: &mut Notes) {

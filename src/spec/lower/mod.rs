@@ -12,7 +12,7 @@ use super::dialect::Dialect;
 use super::files::Files;
 use super::node::Node;
 use super::normalise::{Normaliser, root_servers};
-use super::{Api, Method, Operation};
+use super::{Api, Method, Operation, Tag};
 use crate::report::Report;
 use parts::section;
 
@@ -32,12 +32,21 @@ pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Resul
         version: about("version"),
         description: about("description"),
         servers: root_servers(&root, dialect),
+        tags: root.elements_of("tags").iter().filter_map(tag).collect(),
         security_schemes: security::schemes(&mut normaliser),
         operations: paths.operations,
         unreadable: paths.unreadable,
         schemas: normaliser.finish()?,
         place: root.place,
     })
+}
+
+fn tag(node: &Node) -> Option<(String, Tag)> {
+    let tag = Tag {
+        title: node.text("x-displayName").or_else(|| node.text("summary")),
+        description: node.text("description").unwrap_or_default(),
+    };
+    Some((node.text("name")?, tag))
 }
 
 /// The operations so far, as [`Api`] holds them.

@@ -41,6 +41,7 @@ pub(super) fn lower<'a>(
         links: links::all(&node),
         security: parsed.security.unwrap_or_default(),
         is_public: is_public(&node),
+        is_internal: node.or(item, "x-internal").flag("x-internal"),
         servers: servers(node.or(item, "servers")),
         place: node.place,
     })

@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use crate::support::repository;
 
 /// The generator's modules. Each may use only those before it.
-const GENERATOR: &str = "text words document source report disk catalog \
+const GENERATOR: &str = "text words document source report disk git catalog \
     spec infer config lock emit pipeline project \
     inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";

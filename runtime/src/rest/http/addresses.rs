@@ -7,7 +7,7 @@ use reqwest::Url;
 use super::Failure;
 use super::request::web_url;
 use crate::rest::model::Provider;
-use crate::rest::settings::{Settings, variable};
+use crate::rest::settings::Settings;
 use crate::{Diagnostic, Result};
 
 pub(crate) struct Addresses {
@@ -102,7 +102,7 @@ fn stated(settings: &Settings, name: &str) -> Result<Option<Url>> {
 }
 
 fn no_endpoint(provider: &Provider) -> Diagnostic {
-    let variable = variable(provider, "endpoint");
+    let variable = provider.variables("endpoint").swap_remove(0);
     let hint = match provider.endpoint.as_deref() {
         Some(path) if path.starts_with('/') => format!(", such as `https://example.com{path}`"),
         Some(template) => format!(", or the settings that `{template}` needs"),

@@ -42,6 +42,9 @@ records! {
         parameter: bool => flag, Compatible;
         /// The provider setting that supplies it when it is not set.
         setting: Option<String> => text, BreakingToRemove;
+        /// The provider's own default, in the API's form: it is sent when the argument is not set. An
+        /// object that exists keeps what it has for a create-only argument.
+        fallback: Option<Json> => value(Json), BreakingToRemove;
         /// What it tells the engine about the object: `id`, `name`, `created_at`, `status`,
         /// `revision` or `none`. Unset, the engine guesses from its field.
         role: Option<Role> => value(Role), Compatible;
@@ -127,8 +130,17 @@ records! {
 
         /// A sample value, in the API's form, for documentation and tests. The engine ignores it.
         example: Option<Json> => none, Ignored;
-        /// Warns users against it.
+        /// The resource and attribute whose value it takes, as in `network.id`, for documentation and
+        /// tests. Unset, it is inferred, and `none` says that there is none.
+        references: Option<String> => none, Ignored;
+        /// Earlier names, under which it can still be set and read, with a warning.
+        aliases: Vec<String> => texts, Custom;
+        /// It is accepted with a warning, and is neither sent nor read.
+        ignored: bool => flag, Custom;
+        /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
+        /// What its users are told, if it is deprecated.
+        deprecation: Option<String> => text, Ignored;
         /// What it means, in Markdown.
         description: String => text, Ignored;
         /// The attributes of the object that it is, or is a collection of.

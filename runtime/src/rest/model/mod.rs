@@ -81,6 +81,8 @@ pub struct Model {
     pub ephemeral_resources: BTreeMap<String, EphemeralResource>,
     /// Actions.
     pub actions: BTreeMap<String, Action>,
+    /// Managed resources that were removed, and that users may still have in state.
+    pub retired: BTreeMap<String, Resource>,
 }
 
 /// The value that `text` spells, with its numbers exact, which [`json!`] does not promise.

@@ -36,6 +36,13 @@ records! {
         oauth2: Option<OAuth2> => value(OAuth2), Nested;
         /// How to open a session when `token` is not set.
         login: Option<Login> => value(Login), Nested;
+        /// A setting's own environment variable, by setting. The usual one still works, after it.
+        environment: BTreeMap<String, String> => entry, Custom;
+        /// Settings that the provider block is not to have, since the API has no use for them.
+        omitted_settings: Vec<String> => texts, Custom;
+        /// The ways to sign in that the documentation lists, each as its settings with `+` between:
+        /// `token`, or `client_id+client_secret`. The example shows the first.
+        credentials: Vec<String> => none, Ignored;
     }
     /// A provider with only the built-in settings.
     pub fn new(name: &str);
@@ -132,6 +139,15 @@ impl Provider {
         "audience",
         "token_parameters",
     ];
+
+    /// The environment variables that a setting falls back on, in order.
+    pub fn variables(&self, setting: &str) -> Vec<String> {
+        let usual = format!("{}_{setting}", self.name).to_uppercase();
+        let own = self.environment.get(setting).cloned();
+        let mut all = Vec::from_iter(own.into_iter().chain([usual.replace('-', "_")]));
+        all.dedup();
+        all
+    }
 
     /// Whether it defines a setting of this name itself.
     pub fn has_own_setting(&self, name: &str) -> bool {

@@ -14,8 +14,14 @@ records! {
     pub struct Resource {
         /// What it is, in Markdown.
         description: String => text, Ignored;
-        /// Warns users against it.
+        /// The heading under which a registry lists its page.
+        subcategory: String => none, Ignored;
+        /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
+        /// What its users are told, if it is deprecated.
+        deprecation: Option<String> => text, Ignored;
+        /// Earlier names, without the provider's prefix, under which it still works, with a warning.
+        aliases: Vec<String> => texts, Custom;
         /// The call that makes the object. The id comes from the answer, its `Location`, the
         /// configuration, `poll` or `list`, whichever has it first. Without this call the resource
         /// is a *singleton*: the object always exists, and creating the resource calls `update`.
@@ -67,8 +73,8 @@ records! {
         /// Its arguments and outputs.
         attributes: Vec<Attribute> => attributes, Custom;
         /// The steps from each earlier version of its state, oldest first. Their number is the
-        /// version of its schema and of its identity. `tfgen.lock` keeps these; in `tfgen.yaml`
-        /// they only give a new crate its history.
+        /// version of its schema and of its identity. `tfgen.lock` keeps these. In `tfgen.yaml`
+        /// they must start with the lock's, and any more are added.
         upgrades: Vec<Upgrade> => element(Upgrade) as upgrade, Ignored;
         /// Its earlier names, without the provider's prefix, from which `moved` blocks may come.
         /// `tfgen.lock` keeps these too.
@@ -81,8 +87,14 @@ records! {
     pub struct DataSource {
         /// What it reads, in Markdown.
         description: String => text, Ignored;
-        /// Warns users against it.
+        /// The heading under which a registry lists its page.
+        subcategory: String => none, Ignored;
+        /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
+        /// What its users are told, if it is deprecated.
+        deprecation: Option<String> => text, Ignored;
+        /// Earlier names, without the provider's prefix, under which it still works, with a warning.
+        aliases: Vec<String> => texts, Custom;
         /// The call that reads it. Arguments that its templates do not use go into its body, unless
         /// it is a GET. With `items` and no `results`, they instead pick one element of the list.
         read: Call => new, Custom;
@@ -106,8 +118,14 @@ records! {
     pub struct EphemeralResource {
         /// What it issues, in Markdown.
         description: String => text, Ignored;
-        /// Warns users against it.
+        /// The heading under which a registry lists its page.
+        subcategory: String => none, Ignored;
+        /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
+        /// What its users are told, if it is deprecated.
+        deprecation: Option<String> => text, Ignored;
+        /// Earlier names, without the provider's prefix, under which it still works, with a warning.
+        aliases: Vec<String> => texts, Custom;
         /// The call that issues it. Arguments that its templates do not use go into the body.
         open: Call => new, Custom;
         /// The call that extends its life, shortly before it expires.
@@ -127,8 +145,14 @@ records! {
     pub struct Action {
         /// What it does, in Markdown.
         description: String => text, Ignored;
-        /// Warns users against it.
+        /// The heading under which a registry lists its page.
+        subcategory: String => none, Ignored;
+        /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
+        /// What its users are told, if it is deprecated.
+        deprecation: Option<String> => text, Ignored;
+        /// Earlier names, without the provider's prefix, under which it still works, with a warning.
+        aliases: Vec<String> => texts, Custom;
         /// The call that does it. Arguments that its templates do not use go into the body.
         invoke: Call => new, Custom;
         /// Its arguments. An action has no outputs.

@@ -14,6 +14,9 @@ records! {
     pub struct Upgrade {
         /// Attributes that are gone, by their paths in the older version, such as `rules.*.port`.
         remove: Vec<String> => texts, Ignored;
+        /// Attributes that went and have since come back, by path, each with its type. A stored value
+        /// of that type is kept.
+        restore: BTreeMap<String, Kind> => entry(Kind), Ignored;
         /// New names, by path.
         rename: BTreeMap<String, String> => entry, Ignored;
         /// Retyped attributes that have no safe conversion. A hook must rewrite their values.

@@ -13,7 +13,7 @@ use super::plan::as_configured;
 use super::private::{restore, sparse};
 use super::screen::outline;
 use super::secrets::comparable;
-use super::tree::{object, rewrite};
+use super::tree::{object, rewrite, walk};
 use super::versions::Drift;
 use super::{Change, Origin, Stored, satisfied};
 use crate::rest::codec::decode;
@@ -124,6 +124,8 @@ pub(crate) struct CreateOnly<'a> {
     pub drifted: Vec<(&'a Node, Value)>,
     /// These have only their elements in a new order, which the object will not get.
     pub reordered: Vec<&'a Node>,
+    /// State takes these on trust. See [`predates`].
+    pub adopted: Vec<&'a Node>,
 }
 
 /// Compares the create-only arguments. One that is unset never counts as changed; nor does one
@@ -152,12 +154,16 @@ pub(crate) fn compare<'a>(root: &'a Node, change: Change<'_>, prior: &Stored) ->
                 }
             } else if node.form == Form::Version {
                 let switches_form = !objects.prior.get(node.stem()).is_null();
-                let is_first = own.prior.is_null() && (imported || switches_form);
+                let is_late = (parent.child(node.stem())).is_some_and(|it| predates(it, prior));
+                let is_first = own.prior.is_null() && (imported || switches_form || is_late);
                 if own.configured != own.prior && !is_first {
                     found.changed.push(node);
                 }
             } else {
-                found.judge(node, own, echo, prior);
+                let configured = &found.without_newcomers(node, own, prior);
+                if !configured.is_null() {
+                    found.judge(node, Change { configured, ..own }, echo, prior);
+                }
             }
         }
     }
@@ -165,6 +171,37 @@ pub(crate) fn compare<'a>(root: &'a Node, change: Change<'_>, prior: &Stored) ->
 }
 
 impl<'a> CreateOnly<'a> {
+    /// What is configured for an argument, less what is ignored and what the object predates.
+    fn without_newcomers(&mut self, node: &'a Node, own: Change<'_>, prior: &Stored) -> Value {
+        let is_written = prior.private.origin == Origin::Written;
+        if own.prior.is_null() && is_written && predates(node, prior) {
+            self.adopted.push(node);
+            return Value::Null;
+        }
+        let (mut unset, mut set) = (Vec::new(), Vec::new());
+        walk(node.shape(), own.prior, &mut |inner, value| {
+            let list = if value.is_null() {
+                &mut unset
+            } else {
+                &mut set
+            };
+            list.push(&inner.path);
+            true
+        });
+        let mut has_newcomer = false;
+        let known = rewrite(node.shape(), own.configured, &mut |inner, value| {
+            let is_new = !value.is_null()
+                && is_written
+                && predates(inner, prior)
+                && unset.contains(&&inner.path)
+                && !set.contains(&&inner.path);
+            has_newcomer |= is_new;
+            (is_new || inner.model.ignored).then_some(Value::Null)
+        });
+        self.adopted.extend(has_newcomer.then_some(node));
+        known
+    }
+
     /// Judges an argument that is set.
     fn judge(&mut self, node: &'a Node, own: Change<'_>, echo: &Value, prior: &Stored) {
         let (shape, private) = (node.shape(), &prior.private);
@@ -192,6 +229,15 @@ impl<'a> CreateOnly<'a> {
             self.changed.push(node);
         }
     }
+}
+
+/// Whether it is the provider's doing that state has no value for an argument: the object was made
+/// before that was required, or an upgrade dropped it. Setting it is then no change to the object.
+fn predates(node: &Node, Stored { private, .. }: &Stored) -> bool {
+    let was_given = private.secrets.contains_key(&node.path)
+        || (private.marks.contains_key(&node.path) && node.is_readable());
+    let is_required = node.model.presence == Presence::Required;
+    !was_given && !node.model.variant && (is_required || private.unrecorded.contains(&node.path))
 }
 
 /// Whether the object already has what is configured for a create-only argument.

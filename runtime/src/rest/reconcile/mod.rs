@@ -10,6 +10,7 @@ pub(crate) mod defaults;
 mod disagreement;
 mod echo;
 mod exposure;
+mod fallbacks;
 pub(crate) mod import;
 mod likeness;
 mod marks;
@@ -35,6 +36,7 @@ mod versions;
 
 pub(crate) use compare::{is_blank, loosely_same, same};
 pub(crate) use disagreement::Disagreement;
+pub(crate) use fallbacks::with_fallbacks;
 pub(crate) use likeness::{Leniency, shows};
 pub(crate) use masks::{has_mask, stands_for};
 pub(crate) use pairing::satisfied;

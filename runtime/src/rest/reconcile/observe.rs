@@ -91,6 +91,7 @@ fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut 
     };
     private.drifted.retain(|path, _| stays(path));
     private.edited.retain(stays);
+    private.unrecorded.retain(stays);
     private.spellings.retain(|name, _| stays(name));
     private.spelling_echoes.retain(|name, _| stays(name));
     defaults::note(root, write, private);

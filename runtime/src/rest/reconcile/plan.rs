@@ -159,7 +159,8 @@ pub(crate) fn is_empty(root: &Node, planned: &Value, Stored { state, private }: 
 /// The top-level arguments that change, and that it takes an update call to change.
 pub(crate) fn to_write<'a>(root: &'a Node, change: Change<'a>) -> impl Iterator<Item = &'a Node> {
     let is_written = |it: &&Node| {
-        it.form != Form::Local && !it.model.replace && !it.model.modifier && !it.is_output()
+        let is_local = it.form == Form::Local || it.model.ignored;
+        !is_local && !it.model.replace && !it.model.modifier && !it.is_output()
     };
     (root.children.iter().filter(is_written))
         .filter(move |node| changes(node, change.planned, change.prior))

@@ -76,6 +76,8 @@ pub(crate) struct Private {
     pub unsent: BTreeSet<String>,
     /// The elements that those calls did add.
     pub partly_sent: Attributes,
+    /// Arguments, by path, that were set and that an upgrade then took out of state.
+    pub unrecorded: BTreeSet<String>,
     pub fingerprint: Fingerprint,
     /// What the object was called before, by attribute, for children that have yet to follow.
     pub former_names: BTreeMap<String, Vec<String>>,
@@ -187,6 +189,7 @@ impl Private {
             edited: plain!(part("edited")),
             unsent: plain!(part("unsent")),
             partly_sent: attributes("partly_sent"),
+            unrecorded: plain!(part(upgrade::UNRECORDED)),
             fingerprint: Fingerprint::from_json(part("fingerprint")),
             former_names: plain!(part("former_names")),
             list_refusal: part("list_refusal")
@@ -234,6 +237,7 @@ impl Private {
             ("spellings", attributes(&self.spellings)),
             ("strays", json!(self.strays)),
             ("tfgen", json!(FORMAT)),
+            (upgrade::UNRECORDED, json!(self.unrecorded)),
             ("unsent", json!(self.unsent)),
             (upgrade::VERSION, json!(version)),
             ("withheld", json!(self.withheld)),

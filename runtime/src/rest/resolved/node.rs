@@ -67,7 +67,7 @@ pub enum Form {
     WriteOnly,
     /// `x_wo_version`, which is stored and never sent.
     Version,
-    /// A setting of the engine's own, such as `timeouts`.
+    /// It is never sent: a setting of the engine's own, such as `timeouts`, or one that is ignored.
     Local,
 }
 
@@ -263,14 +263,20 @@ impl Node {
 
     /// Its value can go into a request.
     pub fn is_sent(&self) -> bool {
-        !self.is_output() && matches!(self.form, Form::Plain | Form::WriteOnly)
+        !self.is_output()
+            && !self.model.ignored
+            && matches!(self.form, Form::Plain | Form::WriteOnly)
     }
 
     /// Every configuration must set it.
     pub fn is_required(&self) -> bool {
-        let is_excused =
-            self.has_write_only_form || self.unimportable || self.model.setting.is_some();
+        let is_excused = self.has_write_only_form || self.unimportable || self.has_default();
         self.model.presence == Presence::Required && !is_excused
+    }
+
+    /// The provider gives it a value where the user gives none.
+    pub fn has_default(&self) -> bool {
+        self.model.setting.is_some() || self.model.fallback.is_some()
     }
 
     /// As a part of an identity, it may be left out.
@@ -294,7 +300,7 @@ impl Node {
         let model = &self.model;
         match model.presence {
             Presence::Computed => true,
-            _ if model.setting.is_some() => true,
+            _ if self.has_default() => true,
             // An import takes a secret that reads show, and generated configuration cannot hold it.
             Presence::Required => self.unimportable && self.is_readable(),
             Presence::Optional => self.is_readable() && !model.variant,
@@ -355,6 +361,9 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         if around.computed {
             model.presence = Presence::Computed;
         }
+        if model.ignored {
+            disconnect(&mut model);
+        }
         let computed = model.presence == Presence::Computed;
         let in_collection = around.in_collection || model.kind.element().is_some();
         model.write_only &= !computed;
@@ -384,11 +393,16 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         let in_answers = computed || !model.unreturned;
         let in_answers = model.read_field.is_some() || (in_answers && !model.parameter);
         let node = Node {
+            form: if model.ignored {
+                Form::Local
+            } else {
+                Form::Plain
+            },
             create: field(&None),
             update: field(&model.update_field),
             read: field(&model.read_field),
             constants: Field::parse_keys(&model.constants),
-            in_answers,
+            in_answers: in_answers && !model.ignored,
             has_write_only_form,
             is_plain_text,
             in_secret: around.in_secret,
@@ -403,6 +417,15 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
     }
     mark_borrowed(&mut nodes);
     nodes
+}
+
+/// Leaves an ignored attribute nothing that would send, demand or replace anything.
+fn disconnect(model: &mut Attribute) {
+    if model.presence == Presence::Required {
+        model.presence = Presence::Optional;
+    }
+    (model.replace, model.update_only, model.null_if_unset) = (false, false, false);
+    (model.setting, model.fallback, model.unreturned) = (None, None, true);
 }
 
 /// A field below the top is the object's own if what holds it has a name such as `metadata`, or
@@ -446,7 +469,8 @@ fn write_only_form(stored: &Node) -> Node {
     node.model.presence = Presence::Optional;
     node.model.variant = false;
     node.model.null_if_unset = false;
-    node.model.setting = None;
+    (node.model.setting, node.model.fallback) = (None, None);
+    node.model.aliases = with_suffix(&stored.model.aliases, WRITE_ONLY);
     if let Kind::Set(element) = &node.model.kind {
         node.model.kind = Kind::List(element.clone());
     }
@@ -465,6 +489,8 @@ fn version_of(stored: &Node) -> Node {
     model.replace = stored.model.replace;
     model.update_only = stored.model.update_only;
     model.modifier = stored.model.modifier;
+    model.ignored = stored.model.ignored;
+    model.aliases = with_suffix(&stored.model.aliases, VERSION);
     model.replace_note.clone_from(&stored.model.replace_note);
     let path = format!("{}{VERSION}", stored.path);
     Node {
@@ -473,4 +499,8 @@ fn version_of(stored: &Node) -> Node {
         form: Form::Version,
         ..Node::default()
     }
+}
+
+pub(super) fn with_suffix(names: &[String], suffix: &str) -> Vec<String> {
+    names.iter().map(|it| format!("{it}{suffix}")).collect()
 }

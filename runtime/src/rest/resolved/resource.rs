@@ -4,7 +4,7 @@ use std::mem;
 
 use super::call::Call;
 use super::change::Change;
-use super::node::{FILE_DIGEST, FILE_PATH, Form, Node, TIMEOUTS};
+use super::node::{FILE_DIGEST, FILE_PATH, Form, Node, TIMEOUTS, with_suffix};
 use super::status::Status;
 use super::template::Template;
 use super::write::{Effect, Write};
@@ -191,8 +191,11 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
 /// The path that may stand for a file's content, and the digest of either.
 fn file_forms(file: &Attribute) -> [Attribute; 2] {
     let name = &file.name;
-    let [mut path, mut digest] =
-        [FILE_PATH, FILE_DIGEST].map(|it| Attribute::new(&format!("{name}{it}"), Kind::String));
+    let [mut path, mut digest] = [FILE_PATH, FILE_DIGEST].map(|suffix| {
+        let mut form = Attribute::new(&format!("{name}{suffix}"), Kind::String);
+        form.aliases = with_suffix(&file.aliases, suffix);
+        form
+    });
     let about = format!("The file to upload as `{name}`. Only its content counts as a change.");
     path.unreturned().description(&about);
     let about = format!("The SHA-256 of what is uploaded as `{name}`, in hexadecimal.");
@@ -207,9 +210,10 @@ fn timeouts() -> Attribute {
         .unreturned()
         .description("How long each step may take, such as `30s` or `1h`. The default is `20m`.")
         .attributes(|a| {
-            a.string("create").unreturned();
-            a.string("update").unreturned();
-            a.string("delete").unreturned();
+            for step in ["create", "update", "delete"] {
+                let about = format!("How long to try to {step} the object.");
+                a.string(step).unreturned().description(&about);
+            }
         });
     timeouts
 }
@@ -243,6 +247,8 @@ fn list_arguments(
         }
         argument.description(&parent.description);
         argument.setting = parent.setting.clone();
+        argument.fallback = parent.fallback.clone();
+        argument.aliases = parent.aliases.clone();
         argument
     });
     let mut arguments: Vec<_> = parents.collect();

@@ -39,7 +39,9 @@ impl ListResource<Client> for RestListResource {
     ) -> Result<()> {
         let (resource, arguments) = (&self.0, &self.0.list_arguments);
         let session = Session::new(context, &resource.root, DEFAULT_TIMEOUT)?;
-        request.config = session.client.with_defaults(arguments, &request.config)?;
+        request.config = session
+            .client
+            .with_defaults(arguments, &request.config, &Value::Null)?;
         // A parent is marked as a secret on the resource, and a filter among the arguments.
         session.hide_secrets(&resource.root, &request.config);
         session.hide_secrets(arguments, &request.config);

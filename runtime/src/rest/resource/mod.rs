@@ -23,6 +23,7 @@ mod presence;
 mod refresh;
 mod remote;
 mod renames;
+mod retired;
 mod status;
 mod steps;
 mod update;

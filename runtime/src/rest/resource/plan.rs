@@ -11,7 +11,9 @@ use crate::rest::{Client, validate};
 use crate::{AttributePath, Context, Diagnostic, Result, Value};
 
 pub(super) fn create(context: &Context<Client>, root: &Node, config: &Value) -> Result<Value> {
-    let configured = context.client()?.with_defaults(root, config)?;
+    let configured = context
+        .client()?
+        .with_defaults(root, config, &Value::Null)?;
     validate::report_missing(context, root, &configured, Writing::Create);
     validate::report_modes(context, root.shape(), &configured, &Value::Null);
     Ok(plan::propose(root, &configured, &Stored::default()))
@@ -67,6 +69,9 @@ pub(super) async fn update<'a>(
     }
     for node in create_only.removed {
         context.report(warnings::kept(node));
+    }
+    for node in create_only.adopted {
+        context.report(warnings::adopted(node));
     }
     for node in create_only.reordered {
         context.report(warnings::order_kept(node));
@@ -149,7 +154,7 @@ fn with_known_defaults(
     config: &Value,
     prior: &Stored,
 ) -> Result<Value> {
-    let mut configured = client.with_defaults(root, config)?;
+    let mut configured = client.with_defaults(root, config, &prior.state)?;
     for name in root.children.iter().map(Node::name) {
         if config.get(name).is_null() && configured.get(name).is_unknown() {
             configured.set(name, prior.state.get(name));

@@ -10,7 +10,7 @@ use super::files::{Files, IfMissing};
 use super::identity::Identity;
 use super::known::Known;
 use super::remote::Remote;
-use super::{create, delete, import, plan, refresh, update, warnings};
+use super::{create, delete, import, plan, refresh, retired, update, warnings};
 use crate::rest::reconcile::{Change, Private, Stored, request};
 use crate::rest::resolved::{Resource, TIMEOUTS};
 use crate::rest::session::{DEFAULT_TIMEOUT, Session};
@@ -25,6 +25,7 @@ pub(crate) struct RestResource {
     pub hooks: Option<Arc<dyn Hooks>>,
     /// It talks to tfgen's mock.
     pub on_mock: bool,
+    pub is_retired: bool,
 }
 
 impl RestResource {
@@ -35,6 +36,7 @@ impl RestResource {
         step: &str,
         values: &[&Value],
     ) -> Result<Remote<'a>> {
+        self.require_current()?;
         let resource = &self.resource;
         let stated = values.first().and_then(|value| timeout(value, step));
         let mut session = Session::new(context, &resource.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
@@ -45,20 +47,29 @@ impl RestResource {
         Ok(Remote { session, resource })
     }
 
-    /// What the user set, with the provider's defaults, as far as it was `planned`.
+    /// What the user set, with the provider's defaults, as far as it was `planned`. `held` is null
+    /// for a new object.
     fn configured(
         &self,
         context: &Context<Client>,
         config: &Value,
         planned: &Value,
+        held: &Value,
     ) -> Result<Value> {
         let root = &self.resource.root;
         let change = Change {
-            configured: &context.client()?.with_defaults(root, config)?,
+            configured: &context.client()?.with_defaults(root, config, held)?,
             planned,
             ..Change::default()
         };
         Ok(request::configured(root.shape(), change))
+    }
+
+    fn require_current(&self) -> Result<()> {
+        match self.is_retired {
+            true => Err(retired::refusal(&self.resource.name)),
+            false => Ok(()),
+        }
     }
 
     fn files(&self) -> Files<'_> {
@@ -104,7 +115,13 @@ fn timeout(values: &Value, step: &str) -> Option<Duration> {
 #[async_trait]
 impl crate::Resource<Client> for RestResource {
     fn schema(&self) -> Schema {
-        schema::of_resource(&self.resource)
+        let schema = schema::of_resource(&self.resource);
+        match self.is_retired {
+            true => schema
+                .description(retired::ADVICE)
+                .deprecated("It has been removed."),
+            false => schema,
+        }
     }
 
     fn identity(&self) -> Option<IdentitySchema> {
@@ -112,6 +129,7 @@ impl crate::Resource<Client> for RestResource {
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        self.require_current()?;
         validate::report(context, &self.resource.root, config);
         self.files().validate(context, config);
         for (step, limit) in config.get(TIMEOUTS).as_map().into_iter().flatten() {
@@ -154,6 +172,7 @@ impl crate::Resource<Client> for RestResource {
     }
 
     async fn plan_destroy(&self, context: &Context<Client>, prior: &Instance) -> Result<()> {
+        self.require_current()?;
         let prior = self.load(prior)?;
         warnings::if_left_in_force(context, &self.resource, &prior.state);
         Ok(())
@@ -169,7 +188,7 @@ impl crate::Resource<Client> for RestResource {
         let config = files.open(&mut remote.session, &request.config, as_planned)?;
         let planned = &files.settled(as_planned, &config)?;
         let change = Change {
-            configured: &self.configured(context, &config, planned)?,
+            configured: &self.configured(context, &config, planned, &Value::Null)?,
             planned,
             ..Change::default()
         };
@@ -181,6 +200,9 @@ impl crate::Resource<Client> for RestResource {
     }
 
     async fn read(&self, context: &Context<Client>, current: Instance) -> Result<Option<Instance>> {
+        if self.is_retired {
+            return Ok(Some(current));
+        }
         if !context.client()?.is_ready() {
             context.report(Diagnostic::warning("State was not refreshed").detail(
                 "The provider's configuration is not known yet, so the plan relies on stored \
@@ -209,7 +231,7 @@ impl crate::Resource<Client> for RestResource {
         let was = &stored.state;
         let (planned, prior) = (&files.settled(as_planned, &config)?, &files.inward(was));
         let change = Change {
-            configured: &self.configured(context, &config, planned)?,
+            configured: &self.configured(context, &config, planned, prior)?,
             planned,
             prior,
         };
@@ -265,7 +287,8 @@ impl crate::Resource<Client> for RestResource {
         let Resource { name, model, .. } = &self.resource;
         let prefix = name.split_inclusive('_').next().unwrap_or_default();
         let former = request.type_name.strip_prefix(prefix).map(str::to_owned);
-        if !former.is_some_and(|it| model.former_names.contains(&it)) {
+        if !former.is_some_and(|it| model.former_names.contains(&it) || model.aliases.contains(&it))
+        {
             return Ok(None);
         }
         let state = self.upgrade_state(context, request.version, request.state)?;

@@ -108,6 +108,15 @@ pub(super) fn kept(node: &Node) -> Diagnostic {
         .at(node.attribute_path())
 }
 
+pub(super) fn adopted(node: &Node) -> Diagnostic {
+    Diagnostic::warning(format!("`{}` is only recorded", node.path))
+        .detail(
+            "The API takes this argument only on create, and state has no record of what the object \
+             was made with. It stays as it is. To make a new object with this value, use `-replace`.",
+        )
+        .at(node.attribute_path())
+}
+
 /// `now` is what the server has for a create-only argument.
 pub(super) fn drifted(node: &Node, configured: &Value, now: &Value) -> Diagnostic {
     let path = node.attribute_path();

@@ -60,6 +60,7 @@ impl Block {
             resource,
             hooks: None,
             on_mock: false,
+            is_retired: false,
         });
         let schemas = (handler.schema(), handler.identity());
         Self {
@@ -116,7 +117,9 @@ impl Block {
 
     pub fn validate(&self, context: &Context<Client>, config: &Json) -> Result<()> {
         let config = &self.typed(config);
-        (self.resource).validate(context, config, |it| it.validate(context, config))
+        (self.resource).validate(context, config.clone(), |it, config| {
+            it.validate(context, config)
+        })
     }
 
     pub async fn plan(&self, context: &Context<Client>, config: &Json) -> Result<Plan> {

@@ -46,6 +46,25 @@ pub(super) fn convert(json: &Json, from: &Kind, to: &Kind, form: Form) -> Option
     }
 }
 
+/// Whether a stored value has this type. The attributes of an object are not looked at.
+pub(super) fn is_of(json: &Json, kind: &Kind, form: Form) -> bool {
+    match (kind, json) {
+        _ if json.is_null() || form == Form::Marks => true,
+        (Kind::Any, _) => {
+            form == Form::Notes || (json.get("type").is_some() && json.get("value").is_some())
+        }
+        (Kind::List(kind) | Kind::Set(kind), Json::Array(all)) => {
+            all.iter().all(|it| is_of(it, kind, form))
+        }
+        (Kind::Map(kind), Json::Object(all)) => all.values().all(|it| is_of(it, kind, form)),
+        (Kind::String | Kind::Json, Json::String(_))
+        | (Kind::Integer | Kind::Number, Json::Number(_))
+        | (Kind::Bool, Json::Bool(_))
+        | (Kind::Object, Json::Object(_)) => true,
+        _ => false,
+    }
+}
+
 /// Plain JSON as a stored value of `kind`, if it is one.
 fn fit(json: &Json, kind: &Kind, form: Form) -> Option<Json> {
     match (kind, json) {

@@ -2,7 +2,7 @@
 
 mod convert;
 
-use convert::Form;
+use convert::{Form, is_of};
 use serde_json::{Map, Value as Json};
 
 use super::model::{Resource, Upgrade};
@@ -10,6 +10,8 @@ use crate::{Diagnostic, Result};
 
 /// The key of private state that holds the version which its contents are shaped for.
 pub(crate) const VERSION: &str = "version";
+/// The key that lists the arguments which were set, and which an upgrade took out of state.
+pub(crate) const UNRECORDED: &str = "unrecorded";
 
 /// State of the current version, from state of `version`. `hook` runs before each upgrade.
 pub(crate) fn state(
@@ -60,6 +62,7 @@ pub(crate) fn identity(model: &Resource, version: u32, identity: Json) -> Json {
 pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
     let version = stored.get(VERSION).and_then(Json::as_u64).unwrap_or(0);
     for upgrade in upgrades.iter().skip(version as usize) {
+        let dropped = dropped_arguments(upgrade, stored);
         for (key, part) in &mut *stored {
             match (key.as_str(), part) {
                 // These go by the API's fields, which no upgrade renames.
@@ -81,13 +84,28 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
                 (_, part) => _ = apply(upgrade, Form::Notes, part, ""),
             }
         }
+        if let Json::Array(paths) = stored.entry(UNRECORDED).or_insert(Json::Array(Vec::new())) {
+            paths.extend(dropped);
+        }
     }
+}
+
+/// The arguments that were set and that `upgrade` removes, by the engine's own paths.
+fn dropped_arguments(upgrade: &Upgrade, stored: &Map<String, Json>) -> Vec<Json> {
+    let part = |key| stored.get(key).unwrap_or(&Json::Null);
+    let dropped = upgrade.remove.iter().filter_map(|path| {
+        let own = path.replace(".*", "");
+        let is_marked = select(part("marks"), path).iter().any(|it| !it.is_null());
+        (is_marked || part("secrets").get(&own).is_some()).then(|| own.into())
+    });
+    dropped.collect()
 }
 
 /// Upgrades the value that lies at `prefix`, which is empty or ends in a dot.
 fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result<()> {
     let paths = upgrade.remove.iter().chain(&upgrade.custom);
     let mut paths = paths
+        .chain(upgrade.restore.keys())
         .chain(upgrade.rename.keys())
         .chain(upgrade.convert.keys());
     let Some(below) = paths.find_map(|path| path.strip_prefix(prefix)) else {
@@ -107,8 +125,9 @@ fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result
     };
     for (name, mut value) in std::mem::take(attributes) {
         let path = format!("{prefix}{name}");
-        if upgrade.remove.contains(&path) || (form == Form::Notes && upgrade.custom.contains(&path))
-        {
+        let is_unfit = (upgrade.restore.get(&path)).is_some_and(|it| !is_of(&value, it, form));
+        let is_rewritten = form == Form::Notes && upgrade.custom.contains(&path);
+        if upgrade.remove.contains(&path) || is_unfit || is_rewritten {
             continue;
         }
         apply(upgrade, form, &mut value, &format!("{path}."))?;
@@ -198,6 +217,7 @@ mod tests {
             "secrets": {"people.secret": true},
             "outlines": {"people.secret": "db://u:***@host"},
             "ignored": ["people"],
+            "unrecorded": ["gone"],
         });
         let upgraded = |mut json: Json| {
             private(&upgrades, json.as_object_mut().unwrap());

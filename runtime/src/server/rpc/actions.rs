@@ -10,8 +10,8 @@ pub(super) async fn validate_action<C: Client>(
     request: pb::validate_action_config::Request,
 ) -> Result<pb::validate_action_config::Response> {
     let described = session.catalog.actions.get(&request.type_name)?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -21,7 +21,7 @@ pub(super) async fn plan_action<C: Client>(
     request: pb::plan_action::Request,
 ) -> Result<pb::plan_action::Response> {
     let action = session.catalog.actions.get(&request.action_type)?;
-    let config = wire::decode(request.config, &action.ty)?;
+    let config = wire::decode_object(request.config, action)?;
     if !session.inherit_deferral(context) {
         let planning = action.handler.plan(context, &config);
         context.unless_cancelled(planning).await??;
@@ -45,7 +45,7 @@ pub(super) async fn invoke_action<C: Client>(
     }));
     let invoking = async {
         let action = session.catalog.actions.get(&request.action_type)?;
-        let config = wire::decode(request.config, &action.ty)?;
+        let config = wire::decode_object(request.config, action)?;
         action.handler.invoke(&context, config, &progress).await
     };
     reporting(&context, invoking).await;

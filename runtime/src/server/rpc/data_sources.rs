@@ -10,8 +10,8 @@ pub(super) async fn validate_data_source<C: Client>(
     request: pb::validate_data_resource_config::Request,
 ) -> Result<pb::validate_data_resource_config::Response> {
     let described = session.catalog.data_sources.get(&request.type_name)?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -21,7 +21,7 @@ pub(super) async fn read_data_source<C: Client>(
     request: pb::read_data_source::Request,
 ) -> Result<pb::read_data_source::Response> {
     let source = session.catalog.data_sources.get(&request.type_name)?;
-    let config = wire::decode(request.config, &source.ty)?;
+    let config = wire::decode_object(request.config, source)?;
     let state = if session.inherit_deferral(context) {
         Value::Unknown
     } else {
@@ -29,7 +29,7 @@ pub(super) async fn read_data_source<C: Client>(
         context.unless_cancelled(reading).await??
     };
     Ok(pb::read_data_source::Response {
-        state: wire::encode(&source.finish(context, state)),
+        state: wire::encode(&source.outward(source.finish(context, state))),
         deferred: wire::deferred(context),
         ..Default::default()
     })

@@ -15,8 +15,8 @@ pub(super) async fn validate_ephemeral<C: Client>(
         .catalog
         .ephemeral_resources
         .get(&request.type_name)?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -29,13 +29,13 @@ pub(super) async fn open_ephemeral<C: Client>(
         .catalog
         .ephemeral_resources
         .get(&request.type_name)?;
-    let config = wire::decode(request.config, &resource.ty)?;
+    let config = wire::decode_object(request.config, resource)?;
     let mut response = pb::open_ephemeral_resource::Response::default();
     if session.inherit_deferral(context) {
         response.result = wire::encode(&Value::Unknown);
     } else {
         let opened = resource.handler.open(context, config).await?;
-        response.result = wire::encode(&resource.finish(context, opened.result));
+        response.result = wire::encode(&resource.outward(resource.finish(context, opened.result)));
         if context.deferred().is_none() && context.has_errors() {
             // The client never closes what failed to open.
             resource

@@ -12,8 +12,8 @@ pub(super) async fn validate_list<C: Client>(
     request: pb::validate_list_resource_config::Request,
 ) -> Result<pb::validate_list_resource_config::Response> {
     let described = session.catalog.list_resources.get(&request.type_name)?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -50,7 +50,7 @@ async fn stream_objects<C: Client>(
         Ok(limit @ 1..) => limit,
         _ => usize::MAX,
     };
-    let config = wire::decode(request.config, &list.ty)?;
+    let config = wire::decode_object(request.config, list)?;
 
     let (sender, mut items) = mpsc::channel(1);
     let finding = async {
@@ -74,7 +74,9 @@ async fn stream_objects<C: Client>(
             replies.send(&Event {
                 identity: wire::encode_identity(&found.identity),
                 display_name,
-                resource_object: include_state.then(|| wire::encode(&found.state)).flatten(),
+                resource_object: include_state
+                    .then(|| wire::encode(&resource.outward(found.state)))
+                    .flatten(),
                 // The client stops reading at its limit, so warnings cannot wait for the end.
                 diagnostic: wire::diagnostics(context),
             });

@@ -11,8 +11,8 @@ pub(super) async fn validate_provider<C: Client>(
     request: pb::validate_provider_config::Request,
 ) -> Result<pb::validate_provider_config::Response> {
     let described = session.catalog.provider()?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -22,7 +22,7 @@ pub(super) async fn configure_provider<C: Client>(
     request: pb::configure_provider::Request,
 ) -> Result<pb::configure_provider::Response> {
     let provider = session.catalog.provider()?;
-    let config = wire::decode(request.config, &provider.ty)?;
+    let config = wire::decode_object(request.config, provider)?;
     let configuring = provider.handler.configure(context, config);
     let client = context.unless_cancelled(configuring).await??;
     let mut state = session.state();

@@ -13,8 +13,8 @@ pub(super) async fn validate_resource<C: Client>(
     request: pb::validate_resource_config::Request,
 ) -> Result<pb::validate_resource_config::Response> {
     let described = session.catalog.resources.get(&request.type_name)?;
-    let config = wire::decode(request.config, &described.ty)?;
-    described.validate(context, &config, |h| h.validate(context, &config))?;
+    let config = wire::decode(request.config, described.outer_type())?;
+    described.validate(context, config, |h, config| h.validate(context, config))?;
     Ok(Default::default())
 }
 
@@ -27,7 +27,7 @@ pub(super) async fn upgrade_state<C: Client>(
     let version = wire::decode_version(request.version)?;
     let state = resource.upgrade_state(context, version, wire::decode_raw(request.raw_state)?)?;
     Ok(pb::upgrade_resource_state::Response {
-        upgraded_state: wire::encode(&state),
+        upgraded_state: wire::encode(&resource.outward(state)),
         ..Default::default()
     })
 }
@@ -64,7 +64,7 @@ pub(super) async fn read_resource<C: Client>(
         .unless_cancelled(resource.read(context, current))
         .await??;
     Ok(pb::read_resource::Response {
-        new_state: wire::encode(&found.state),
+        new_state: wire::encode(&resource.outward(found.state)),
         new_identity: wire::encode_identity(&found.identity),
         private: found.private,
         deferred: wire::deferred(context),
@@ -81,8 +81,8 @@ pub(super) async fn plan_resource<C: Client>(
     // Only this flag makes the client take the plan. `lifecycle` still holds it to the rules.
     let legacy_type_system = wire::has_unstable_number(request.config.as_ref());
     let request = PlanRequest {
-        config: wire::decode(request.config, &resource.ty)?,
-        proposed: wire::decode(request.proposed_new_state, &resource.ty)?,
+        config: wire::decode_object(request.config, resource)?,
+        proposed: wire::decode_object(request.proposed_new_state, resource)?,
         prior: instance(
             resource,
             request.prior_state,
@@ -95,7 +95,7 @@ pub(super) async fn plan_resource<C: Client>(
         .unless_cancelled(resource.plan(context, request))
         .await??;
     Ok(pb::plan_resource_change::Response {
-        planned_state: wire::encode(&plan.state),
+        planned_state: wire::encode(&resource.outward(plan.state)),
         planned_identity: wire::encode_identity(&plan.identity),
         planned_private: plan.private,
         requires_replace: plan.replace.iter().map(wire::path).collect(),
@@ -112,8 +112,8 @@ pub(super) async fn apply_resource<C: Client>(
 ) -> Result<pb::apply_resource_change::Response> {
     let resource = session.catalog.resources.get(&request.type_name)?;
     let change = Change {
-        config: wire::decode(request.config, &resource.ty)?,
-        prior: wire::decode(request.prior_state, &resource.ty)?,
+        config: wire::decode_object(request.config, resource)?,
+        prior: wire::decode_object(request.prior_state, resource)?,
         planned: instance(
             resource,
             request.planned_state,
@@ -123,7 +123,7 @@ pub(super) async fn apply_resource<C: Client>(
     };
     let result = resource.apply(context, change).await;
     Ok(pb::apply_resource_change::Response {
-        new_state: wire::encode(&result.state),
+        new_state: wire::encode(&resource.outward(result.state)),
         new_identity: wire::encode_identity(&result.identity),
         private: result.private,
         ..Default::default()
@@ -147,7 +147,7 @@ pub(super) async fn import_resource<C: Client>(
     Ok(pb::import_resource_state::Response {
         imported_resources: vec![pb::import_resource_state::ImportedResource {
             type_name: request.type_name,
-            state: wire::encode(&found.state),
+            state: wire::encode(&resource.outward(found.state)),
             identity: wire::encode_identity(&found.identity),
             private: found.private,
         }],
@@ -172,7 +172,7 @@ pub(super) async fn move_resource<C: Client>(
     };
     let moved = resource.move_state(context, source)?;
     Ok(pb::move_resource_state::Response {
-        target_state: wire::encode(&moved.state),
+        target_state: wire::encode(&resource.outward(moved.state)),
         target_identity: wire::encode_identity(&moved.identity),
         target_private: moved.private,
         ..Default::default()
@@ -186,7 +186,7 @@ fn instance<C>(
     identity: Option<pb::ResourceIdentityData>,
 ) -> Result<Instance> {
     Ok(Instance {
-        state: wire::decode(state, &resource.ty)?,
+        state: wire::decode_object(state, resource)?,
         private,
         identity: wire::decode_identity(identity, resource.identity.as_ref())?,
     })

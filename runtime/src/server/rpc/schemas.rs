@@ -92,7 +92,7 @@ fn names<H: ?Sized, M>(table: &Table<H>, message: fn(String) -> M) -> Vec<M> {
 }
 
 fn schemas<H: ?Sized>(table: &Table<H>) -> Result<BTreeMap<String, pb::Schema>> {
-    let encode = |name: &String| Ok((name.clone(), encode_schema(&table.get(name)?.schema)));
+    let encode = |name: &String| Ok((name.clone(), encode_schema(table.get(name)?.outer_schema())));
     table.names().map(encode).collect()
 }
 

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::pb;
 use crate::framework::{Context, DeferReason, Diagnostic, Result, Severity};
+use crate::lifecycle::Described;
 use crate::schema::IdentitySchema;
 use crate::value::{AttributePath, Step, Type, Value, msgpack};
 
@@ -15,6 +16,14 @@ pub fn decode(message: Option<pb::DynamicValue>, ty: &Type) -> Result<Value> {
         bytes => msgpack::decode(bytes, ty),
     };
     value.map_err(|error| Diagnostic::error("A value cannot be read").detail(error.to_string()))
+}
+
+/// A configuration, plan or state, as the handler takes it.
+pub fn decode_object<H: ?Sized>(
+    message: Option<pb::DynamicValue>,
+    described: &Described<H>,
+) -> Result<Value> {
+    decode(message, described.outer_type()).map(|it| described.inward(it))
 }
 
 /// Whether the client may see two numbers where this value has one. It compares fractions as text,

@@ -80,7 +80,7 @@ impl Changes {
             .collect();
         let mut named = Resource::default();
         named.changes = self.all;
-        rename_attributes(named.parts(), &names);
+        rename_attributes(&mut named.parts(), &names);
         for mut change in named.changes {
             change.parts_mut().1.for_each(spell_out);
             add_change(resource, change, why);

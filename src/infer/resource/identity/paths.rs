@@ -9,7 +9,7 @@ use super::address::Paths;
 use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::call;
-use crate::infer::operation::{is_generic, parameter_name, path_parameters};
+use crate::infer::operation::{is_choice_of_keys, is_generic, parameter_name, path_parameters};
 use crate::infer::resource::facts::Facts;
 use crate::infer::resource::fields::{Fields, repeated, slot_named};
 use crate::infer::vocabulary::PLAIN_KEYS;
@@ -66,9 +66,10 @@ fn add_parent<'a>(
     let in_path = facts.life.item.parameters();
     let comes_again = in_path.iter().filter(|it| snake(it) == own).count() > 1;
     let is_objects = |at| is_generic(&own) || keys.has(at);
-    let wanted = if !comes_again && !slot_named(&fields.slots, &own).is_some_and(is_objects) {
+    let is_free = !comes_again && !slot_named(&fields.slots, &own).is_some_and(is_objects);
+    let wanted = if is_free && !is_choice_of_keys(&own) {
         own
-    } else if is_generic(&own) {
+    } else if is_generic(&own) || is_choice_of_keys(&own) {
         let origin = facts.context.routes.of(facts.first);
         format!("{}_{own}", origin.noun_before(&parameter.name))
     } else {

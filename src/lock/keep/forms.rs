@@ -3,39 +3,31 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Kind, Model, Presence};
 
-use super::names::overrides;
-use crate::catalog::{TypeKind, entries, name_suffixes, parts_mut};
+use super::{by_name, overrides};
+use crate::catalog::{TypeKind, name_suffixes, parts_mut};
 use crate::config::Config;
 
-/// What else an attribute could have been inferred as.
-pub struct OtherForms {
-    /// With a type that takes fewer keys or values.
-    pub narrow: Option<Attribute>,
-    /// A variant under its schema's name.
-    pub variant_name: Option<String>,
-}
-
-/// Gives those by a type's kind and inferred name, and the attribute's path.
-type Others<'a> = dyn Fn(TypeKind, &str, &str) -> OtherForms + 'a;
+/// An attribute with a type that takes fewer keys or values, which inference could have given it. It
+/// goes by a type's kind and inferred name, and the attribute's path.
+type Narrow<'a> = dyn Fn(TypeKind, &str, &str) -> Option<Attribute> + 'a;
 
 /// Where inference has widened an attribute's type, puts the narrower one back if `locked` or
 /// `tfgen.yaml` has that. An argument also keeps the write-only form that it has in `locked`, stays
-/// a set, and goes on being read as JSON. A variant keeps its schema's name.
+/// a set, and goes on being read as JSON.
 pub fn keep_attribute_forms(
     inferred: &mut Model,
     locked: Option<&Model>,
     config: &Config,
-    others: &Others,
+    narrow: &Narrow,
 ) {
-    let locked = locked.map(entries).unwrap_or_default();
+    let locked = locked.map(by_name).unwrap_or_default();
     for (kind, inferred_name, parts) in parts_mut(inferred) {
         let (name, config) = overrides(&config.tree[kind.section()], inferred_name);
+        let narrow = |path: &str| narrow(kind, inferred_name, path);
         let old = locked
-            .iter()
-            .find(|it| it.kind() == kind && it.name == name);
-        let others = |path: &str| others(kind, inferred_name, path);
-        let old = old.map_or(&[][..], |it| it.attributes());
-        keep(parts.attributes, old, config, "", &others);
+            .get(&(kind, name))
+            .map_or(&[][..], |it| it.attributes());
+        keep(parts.attributes, old, config, "", &narrow);
     }
 }
 
@@ -44,30 +36,16 @@ fn keep(
     locked: &[Attribute],
     config: &Json,
     prefix: &str,
-    others: &dyn Fn(&str) -> OtherForms,
+    narrow: &dyn Fn(&str) -> Option<Attribute>,
 ) {
     let names = Vec::from_iter(siblings.iter().map(|it| it.name.clone()));
     for (attribute, inferred_name) in siblings.iter_mut().zip(&names) {
         let path = format!("{prefix}{inferred_name}");
-        let OtherForms {
-            narrow,
-            variant_name,
-        } = others(&path);
-        let is_locked = |name: &str| {
-            let (name, _) = overrides(&config["attributes"], name);
-            locked.iter().any(|it| it.variant && it.name == name)
-        };
-        let former = variant_name
-            .filter(|it| is_locked(it) && !is_locked(inferred_name) && !names.contains(it));
-        if let Some(former) = &former {
-            attribute.name.clone_from(former);
-        }
-        let (name, config) = overrides(
-            &config["attributes"],
-            former.as_ref().unwrap_or(inferred_name),
-        );
+        let (name, config) = overrides(&config["attributes"], inferred_name);
         let old = locked.iter().find(|it| it.name == name);
-        if let Some(narrow) = narrow.filter(|it| is_wanted(it, old, config)) {
+        if let Some(mut narrow) = narrow(&path).filter(|it| is_wanted(it, old, config)) {
+            // It may have been given its former name since.
+            (narrow.name, narrow.field) = (attribute.name.clone(), attribute.field.clone());
             *attribute = narrow;
         }
         if old.is_some_and(is_json) {
@@ -97,7 +75,7 @@ fn keep(
                 old,
                 config,
                 &(path + "."),
-                others,
+                narrow,
             );
         }
     }

@@ -1,0 +1,32 @@
+//! Corrections that are written once and hold in many places.
+//!
+//! Each becomes ordinary entries in the file's tree, under which the entries that the user wrote
+//! for one type still come first. A glob comes before a schema.
+
+mod globs;
+mod schemas;
+mod sources;
+mod spread;
+
+use tfgen_runtime::rest::model::Model;
+
+pub use schemas::SchemaUse;
+
+use super::file::Config;
+use crate::report::Diagnostic;
+use spread::Spread;
+
+/// Spells out in `config.tree` what its globs, its `schemas` and its resources say of the types in
+/// `inferred`. `locked` is the last version, whose attributes can still be ignored.
+pub fn expand(
+    config: &mut Config,
+    inferred: &Model,
+    locked: Option<&Model>,
+    uses: &[SchemaUse],
+) -> Result<(), Diagnostic> {
+    let mut spread = Spread::new(config, inferred, locked);
+    globs::expand(&mut spread);
+    schemas::expand(&mut spread, uses);
+    sources::expand(&mut spread);
+    Diagnostic::refuse(spread.errors)
+}

@@ -1,0 +1,134 @@
+//! Infers a model as the lock and `tfgen.yaml` would have it, ready for that file's corrections.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use serde_json::Map;
+use tfgen_runtime::rest::model::Attribute;
+
+use super::placeholders;
+use crate::catalog::{TypeKind, entries, outline_of, retired};
+use crate::config::{self, Config, SchemaUse};
+use crate::infer::{self, Inferred, Precedent, Skipped};
+use crate::lock::{self, Lock};
+use crate::report::Report;
+use crate::spec::Description;
+
+pub fn infer(
+    config: &mut Config,
+    descriptions: &mut [Description],
+    lock: Option<&Lock>,
+    report: &mut Report,
+) -> Result<Inferred> {
+    let mut inferred = match descriptions.is_empty() {
+        true => Inferred::default(),
+        false => from_descriptions(config, descriptions, lock, report)?,
+    };
+    let Inferred {
+        model,
+        explanations,
+        ..
+    } = &mut inferred;
+    if let Some(lock) = lock {
+        let schema_name = |kind, name: &str, path: &str| {
+            let explanation = explanations.get(&(kind, name.to_owned()))?;
+            explanation.variant_names.get(path).cloned()
+        };
+        for (key, moves) in lock::keep_attribute_names(model, lock, config, &schema_name) {
+            explanations.entry(key).and_modify(|it| it.follow(&moves));
+        }
+    }
+    let uses = explanations.iter().flat_map(|((kind, name), explanation)| {
+        let each = explanation.schemas.iter();
+        each.flat_map(|(path, all)| {
+            all.iter().map(|(schema, is_value)| SchemaUse {
+                kind: *kind,
+                name: name.clone(),
+                path: path.clone(),
+                schema: schema.clone(),
+                is_value: *is_value,
+            })
+        })
+    });
+    let locked = lock.map(|it| &it.model);
+    config::expand(config, model, locked, &Vec::from_iter(uses))?;
+    let narrow = |kind, name: &str, path: &str| {
+        let explanation = explanations.get(&(kind, name.to_owned()))?;
+        explanation.forms.get(path).cloned()
+    };
+    lock::keep_attribute_forms(model, locked, config, &narrow);
+    if let Some(locked) = locked {
+        lock::keep_departed_attributes(model, locked, config);
+        lock::keep_settings(model, locked, config);
+    }
+    Ok(inferred)
+}
+
+fn from_descriptions(
+    config: &Config,
+    descriptions: &mut [Description],
+    lock: Option<&Lock>,
+    report: &mut Report,
+) -> Result<Inferred> {
+    // Inference never sees what is internal. `tfgen.yaml` may still call it, and the mock serve it.
+    let mut internal = Vec::new();
+    for api in descriptions.iter_mut().map(|it| &mut it.api) {
+        if let Some(lock) = lock {
+            placeholders::restore(api, &lock.model, config);
+        }
+        internal.push(Vec::from_iter(
+            api.operations.extract_if(.., |it| it.is_internal),
+        ));
+    }
+    let keys = |key: &str| config.tree[key].as_object().into_iter().flat_map(Map::keys);
+    let locked_name = lock.map(|it| &it.model.provider.name);
+    let options = infer::Options {
+        name: config.name.as_ref().or(locked_name).cloned(),
+        include: config.include.clone(),
+        exclude: config.exclude.clone(),
+        admitted: lock
+            .filter(|_| config.is_closed)
+            .map(|_| named_types(config)),
+        pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
+        precedents: lock.map(|it| precedents(it, config)).unwrap_or_default(),
+        traced_schemas: keys("schemas").cloned().collect(),
+        ..infer::Options::default()
+    };
+    let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
+    let mut inferred = infer::provider(&apis, &options, report)?;
+    for (description, operations) in descriptions.iter_mut().zip(internal) {
+        inferred.skipped.extend(operations.iter().map(|it| Skipped {
+            operation: it.to_string(),
+            reason: "it is marked `x-internal`".into(),
+        }));
+        description.api.operations.extend(operations);
+    }
+    Ok(inferred)
+}
+
+/// The types that `tfgen.yaml` has an entry for, as inference calls them.
+fn named_types(config: &Config) -> BTreeSet<(TypeKind, String)> {
+    let of_kind = |kind: TypeKind| {
+        let all = config.tree[kind.section()]
+            .as_object()
+            .into_iter()
+            .flatten();
+        all.map(move |(name, it)| (kind, it["from"].as_str().unwrap_or(name).to_owned()))
+    };
+    TypeKind::ALL.into_iter().flat_map(of_kind).collect()
+}
+
+/// What the lock has of each type, by the key under which it has the type's name.
+fn precedents<'a>(lock: &'a Lock, config: &Config) -> BTreeMap<String, Precedent<'a>> {
+    let all = entries(&lock.model).into_iter().chain(retired(&lock.model));
+    let by_name = BTreeMap::from_iter(all.map(|it| ((it.kind(), it.name), it)));
+    let precedent = |(key, name): (&String, &String)| {
+        let kind = TypeKind::of_key(key)?;
+        let (own, _) = lock::overrides(&config.tree[kind.section()], name);
+        let entry = [own, name].iter().find_map(|it| by_name.get(&(kind, it)))?;
+        let attributes: &[Attribute] = entry.attributes();
+        let read = entry.resource().map(|it| outline_of(&it.read));
+        Some((key.clone(), Precedent { attributes, read }))
+    };
+    lock.names.iter().filter_map(precedent).collect()
+}
