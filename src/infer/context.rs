@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfgen_runtime::rest::model::Setting;
+use tfgen_runtime::rest::model::{Attribute, Setting};
 
+use super::operation::spelling;
 use super::precedent::Precedent;
 use super::route::{Routes, Segment, outline};
 use super::settings::{Block, Credentials};
@@ -17,6 +18,13 @@ use crate::spec::{Api, Operation};
 pub struct Guidance<'a> {
     pub precedents: &'a BTreeMap<String, Precedent<'a>>,
     pub traced_schemas: &'a BTreeSet<String>,
+}
+
+impl<'a> Guidance<'a> {
+    /// Those of the type that has this key in the lock.
+    pub fn former_attributes(self, key: &str) -> &'a [Attribute] {
+        self.precedents.get(key).map_or(&[], |it| it.attributes)
+    }
 }
 
 pub struct Context<'a> {
@@ -55,9 +63,23 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// An explanation that so far has only its key.
+    /// An explanation that so far has only its key. Of operations with one outline, the plain key stays
+    /// with the one that had it, wherever the description now lists that.
     pub fn explanation(&self, kind: &str, operation: &'a Operation) -> Explanation {
         let path = outline(&self.routes.of(operation).segments);
-        Explanation::new(format!("{kind} {} {path}", operation.method.as_str()))
+        let plain = format!("{kind} {} {path}", operation.method.as_str());
+        let (full, precedents) = (
+            format!("{plain} {}", spelling(operation)),
+            self.guidance.precedents,
+        );
+        let is_anothers = |it: &Precedent| {
+            let is_its = |other: &Operation| {
+                other.method == operation.method && [&other.key, &other.path].contains(&&it.path)
+            };
+            !is_its(operation) && self.api.operations.iter().any(is_its)
+        };
+        let is_taken =
+            precedents.contains_key(&full) || precedents.get(&plain).is_some_and(is_anothers);
+        Explanation::new(if is_taken { full } else { plain })
     }
 }

@@ -7,7 +7,7 @@ use tfgen_runtime::rest::model::{Action, Attribute, DataSource, EphemeralResourc
 
 use super::Explanation;
 use super::naming::Proposal;
-use super::operation::OperationSet;
+use super::operation::{OperationSet, spelling};
 use crate::catalog::{Parts, Type, TypeKind};
 use crate::spec::{Method, Operation};
 
@@ -24,7 +24,7 @@ pub struct Findings<'a> {
 impl<'a> Findings<'a> {
     pub fn add(&mut self, mut draft: Draft<'a>) {
         // Paths that differ only in their parameters' names need those names to be told apart.
-        let path = draft.operations.first().map_or("", |main| &main.key);
+        let path = draft.operations.first().map_or("", |it| spelling(it));
         while self.has_key(&draft.explanation.key) {
             draft.explanation.key.extend([" ", path]);
         }

@@ -32,6 +32,15 @@ pub fn describe(operation: &Operation) -> String {
     }
 }
 
+/// What tells it from an operation whose path has the same outline. The path has the placeholders that
+/// the lock knows, and only the key has a fragment or a query.
+pub fn spelling(operation: &Operation) -> &str {
+    match operation.key.contains(['#', '?', ':']) {
+        true => &operation.key,
+        false => &operation.path,
+    }
+}
+
 /// One of [`VERBS`] that is not as often a noun.
 pub fn is_verb(word: &str) -> bool {
     among(word, VERBS) && word != "backup"

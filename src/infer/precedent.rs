@@ -2,9 +2,12 @@
 
 use tfgen_runtime::rest::model::{Attribute, Presence};
 
-#[derive(Clone, Debug)]
+/// It is empty for a type that `tfgen.yaml` leaves out.
+#[derive(Clone, Debug, Default)]
 pub struct Precedent<'a> {
     pub attributes: &'a [Attribute],
+    /// That of its main call, unless `tfgen.yaml` states it.
+    pub path: String,
     /// For a resource, the outline of its read.
     pub read: Option<String>,
 }

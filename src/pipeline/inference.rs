@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde_json::Map;
-use tfgen_runtime::rest::model::Attribute;
 
 use super::placeholders;
 use crate::catalog::{TypeKind, entries, outline_of, retired};
@@ -122,13 +121,22 @@ fn named_types(config: &Config) -> BTreeSet<(TypeKind, String)> {
 fn precedents<'a>(lock: &'a Lock, config: &Config) -> BTreeMap<String, Precedent<'a>> {
     let all = entries(&lock.model).into_iter().chain(retired(&lock.model));
     let by_name = BTreeMap::from_iter(all.map(|it| ((it.kind(), it.name), it)));
-    let precedent = |(key, name): (&String, &String)| {
+    let precedent = |key: &str, name: &str| {
         let kind = TypeKind::of_key(key)?;
-        let (own, _) = lock::overrides(&config.tree[kind.section()], name);
+        let (own, stated) = lock::overrides(&config.tree[kind.section()], name);
         let entry = [own, name].iter().find_map(|it| by_name.get(&(kind, it)))?;
-        let attributes: &[Attribute] = entry.attributes();
-        let read = entry.resource().map(|it| outline_of(&it.read));
-        Some((key.clone(), Precedent { attributes, read }))
+        let calls = entry.calls();
+        let (step, main) = calls
+            .iter()
+            .find(|it| entry.resource().is_none() || it.0 != "read")?;
+        Some(Precedent {
+            attributes: entry.attributes(),
+            path: (stated[step].is_null().then(|| main.path.clone())).unwrap_or_default(),
+            read: entry.resource().map(|it| outline_of(&it.read)),
+        })
     };
-    lock.names.iter().filter_map(precedent).collect()
+    let names = lock.names.iter();
+    names
+        .map(|(key, name)| (key.clone(), precedent(key, name).unwrap_or_default()))
+        .collect()
 }

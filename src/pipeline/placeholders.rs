@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::model::{Attribute, Model};
 
 use crate::catalog::{Entry, entries, outline_of};
 use crate::config::Config;
@@ -18,12 +18,23 @@ use crate::words::snake;
 type Slot = (String, String);
 
 pub fn restore(api: &mut Api, locked: &Model, config: &Config) {
-    let former = former_names(api, locked, config);
+    let by_path = former_names(api, locked, config);
+    // A path that the lock lacks follows the others that start as it does.
+    let mut by_slot = HashMap::new();
+    for (path, names) in &by_path {
+        for (slot, old) in slots(path).zip(names) {
+            let known = by_slot.entry(slot).or_insert(Some(old));
+            known.take_if(|it| *it != old);
+        }
+    }
     let mut by_target = HashMap::new();
-    for operation in api.operations.iter_mut().filter(|_| !former.is_empty()) {
-        let renames =
-            slots(&operation.path).filter_map(|it| Some((former.get(&it)?.clone(), it.1)));
-        let renames = HashMap::from_iter(renames.map(|(old, new)| (new, old)));
+    for operation in &mut api.operations {
+        let own = by_path.get(&operation.path);
+        let renames = slots(&operation.path).enumerate().filter_map(|(at, slot)| {
+            let old = own.map_or_else(|| *by_slot.get(&slot)?, |it| it.get(at))?;
+            (*old != slot.1).then(|| (slot.1, old.clone()))
+        });
+        let renames = HashMap::from_iter(renames);
         if !renames.is_empty() && rename(operation, &renames) {
             by_target.insert(operation.key.clone(), renames.clone());
             by_target.insert(operation.id.clone(), renames);
@@ -42,8 +53,9 @@ pub fn restore(api: &mut Api, locked: &Model, config: &Config) {
     }
 }
 
-fn former_names(api: &Api, locked: &Model, config: &Config) -> HashMap<Slot, String> {
-    let mut paths: HashMap<_, Vec<_>> = HashMap::new();
+/// The names that the placeholders of each path had, if the lock has that path.
+fn former_names(api: &Api, locked: &Model, config: &Config) -> HashMap<String, Vec<String>> {
+    let mut uses: HashMap<_, Vec<_>> = HashMap::new();
     for entry in entries(locked) {
         let own = entry
             .calls()
@@ -53,36 +65,43 @@ fn former_names(api: &Api, locked: &Model, config: &Config) -> HashMap<Slot, Str
             // The user's own spelling says nothing of the description's.
             let stated = config.tree.pointer(&(entry.pointer() + &inside));
             if !stated.is_some_and(|it| it.is_string() || it.get("call").is_some()) {
-                paths
-                    .entry(outline_of(call))
+                uses.entry(outline_of(call))
                     .or_default()
                     .push((entry, &call.path));
             }
         }
     }
-    let (mut former, mut meant) = (HashMap::new(), HashSet::new());
-    for operation in &api.operations {
-        let key = outline_of(&format!("{} {}", operation.method.as_str(), operation.path));
-        let uses = paths.get(&key).map_or(&[][..], |it| it);
-        let Some((_, path)) = uses
-            .first()
-            .filter(|first| uses.iter().all(|it| it.1 == first.1))
-        else {
-            continue;
-        };
-        for (slot, old) in slots(&operation.path).zip(template_names(path)) {
-            let is_own = operation
-                .path
-                .trim_end_matches('/')
-                .ends_with(&format!("{{{}}}", slot.1));
-            if slot.1 == old || (is_own && uses.iter().any(|it| names_other_field(it.0, &slot.1))) {
-                meant.insert(slot);
-            } else {
-                former.insert(slot, old.to_owned());
+    let mut alike: HashMap<_, HashSet<_>> = HashMap::new();
+    for it in &api.operations {
+        alike
+            .entry(outline_of(&format!("{} {}", it.method.as_str(), it.path)))
+            .or_default()
+            .insert(&it.path);
+    }
+    let mut former = HashMap::new();
+    for (outline, paths) in alike {
+        let uses = uses.get(&outline).map_or(&[][..], |it| it);
+        // Where only their placeholders' names tell paths apart, those names are all there is to go by.
+        let is_clear = paths.len() == 1 && uses.iter().all(|it| it.1 == uses[0].1);
+        for path in paths.into_iter().filter(|_| !uses.is_empty()) {
+            let [new, mut old] =
+                [path, uses[0].1].map(|it| Vec::from_iter(template_names(it).map(str::to_owned)));
+            let is_item = path.trim_end_matches('/').ends_with('}');
+            if !is_clear {
+                old.clone_from(&new);
+            } else if let Some(key) = new
+                .last()
+                .filter(|key| is_item && uses.iter().any(|it| names_other_field(it.0, key)))
+            {
+                old.splice(old.len() - 1.., [key.clone()]);
+            }
+            // Of several methods, one that keeps the new name has the last word.
+            let known: &mut Vec<_> = former.entry(path.clone()).or_insert_with(|| old.clone());
+            if old.last() == new.last() {
+                *known = old;
             }
         }
     }
-    former.retain(|slot, _| !meant.contains(slot));
     former
 }
 
@@ -92,10 +111,11 @@ fn names_other_field(entry: Entry, placeholder: &str) -> bool {
         return false;
     };
     let name = snake(placeholder);
-    let others = resource.attributes.iter();
-    let mut others =
-        others.filter(|it| it.kind.is_scalar() && !resource.identity.contains(&it.name));
-    others.any(|it| name == it.name || name.ends_with(&format!("_{}", it.name)))
+    let has_word = |key: &String| format!("_{name}_").contains(&format!("_{key}_"));
+    let is_named = |it: &&Attribute| name == it.name || name.ends_with(&format!("_{}", it.name));
+    let mut named = resource.attributes.iter().filter(is_named);
+    !resource.identity.last().is_some_and(has_word)
+        && named.any(|it| it.kind.is_scalar() && !resource.identity.contains(&it.name))
 }
 
 fn slots(path: &str) -> impl Iterator<Item = Slot> {

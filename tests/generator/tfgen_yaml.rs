@@ -231,7 +231,7 @@ fn no_mutation_of_a_file_panics() {
             &Default::default(),
             &mut Default::default(),
         ) {
-            tfgen::emit::generated(&it.model, &it.address).unwrap();
+            tfgen::emit::generated(&it.model, &it.address, &Default::default()).unwrap();
             generated += 1;
         }
     }

@@ -289,3 +289,34 @@ impl<'a, 's> View<'a, 's> {
         is_absent || is_reshaped || traits::is_unreturned(&self.shape)
     }
 }
+
+/// Whether a request's and an answer's fields were taken for one schema's, as the `former` attributes
+/// tell. Writing a schema out twice, or only once, changes no request.
+pub fn was_shared(
+    shapes: &Shapes,
+    [written, read]: [&[Field]; 2],
+    former: &[Attribute],
+    is_top: bool,
+) -> Option<bool> {
+    let is_servers = |it: &&Field| {
+        let shape = shapes.of(it);
+        !shape.read_only && traits::server_owned(it, &shape, is_top).is_some()
+    };
+    let was_output = |field: &Field| {
+        let mut all = former.iter();
+        let found = all.find(|it| *it.field.as_ref().unwrap_or(&it.name) == *field.field)?;
+        Some(found.presence == Presence::Computed)
+    };
+    let owned = written
+        .iter()
+        .filter(|_| !former.is_empty())
+        .filter(is_servers);
+    let verdicts = Option::<Vec<_>>::from_iter(owned.map(was_output))?;
+    let is_copy = read
+        .iter()
+        .all(|it| written.iter().any(|own| own.field == it.field));
+    verdicts
+        .first()
+        .copied()
+        .filter(|first| is_copy && verdicts.iter().all(|it| it == first))
+}

@@ -22,7 +22,7 @@ use std::rc::Rc;
 
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
-pub use field::Scope;
+pub use field::{Scope, was_shared};
 pub use pairing::{pair, reference};
 pub use slot::{Slot, constant, slot_constant, take_constants};
 

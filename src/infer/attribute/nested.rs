@@ -11,6 +11,7 @@ use std::{iter, mem};
 use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::constrain;
+use super::field::was_shared;
 use super::kind::kind;
 use super::trace::Traced;
 use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_constants, variant};
@@ -45,8 +46,7 @@ impl<'a> Tree<'a, '_> {
         } else {
             OTHER_BUDGET
         };
-        let former = guidance.precedents.get(&explanation.key);
-        let former = former.map_or(&[][..], |it| it.attributes);
+        let former = guidance.former_attributes(&explanation.key);
         self.open_all(arguments, |it| it != Presence::Computed, former);
         self.open_all(outputs, |it| it == Presence::Computed, former);
         if self.managed {
@@ -93,8 +93,9 @@ impl<'a> Tree<'a, '_> {
                             Some(Kind::Any) => left.min(spare),
                             _ => left,
                         };
-                        self.keep_shape(at, former);
-                        left = left.saturating_sub(self.open(at, room));
+                        let inside = former.map_or(&[][..], |it| &it.attributes);
+                        self.keep_shape(at, inside);
+                        left = left.saturating_sub(self.open(at, room, inside));
                     }
                     Kind::Any if node.attribute.text_or.is_empty() => self.keep_whole(at),
                     _ => {}
@@ -116,8 +117,7 @@ impl<'a> Tree<'a, '_> {
 
     /// An object that had no variants gets the fields of any new ones beside its own, since users
     /// write those there.
-    fn keep_shape(&mut self, at: usize, former: Option<&Attribute>) {
-        let inside = former.map_or(&[][..], |it| &it.attributes);
+    fn keep_shape(&mut self, at: usize, inside: &[Attribute]) {
         let sides = &self.nodes[at].sides;
         let are_objects = |it: &Rc<Shape>| !it.variants.is_empty() && it.form == Form::Object;
         if !inside.is_empty()
@@ -130,7 +130,7 @@ impl<'a> Tree<'a, '_> {
 
     /// Adds an object's fields and variants as its children, if there is `room` for them. Returns
     /// how many they are.
-    fn open(&mut self, at: usize, room: usize) -> usize {
+    fn open(&mut self, at: usize, room: usize, former: &[Attribute]) -> usize {
         let node = &self.nodes[at];
         let main = node.sides.main().cloned().unwrap_or_default();
         if let Some(why) = self.why_closed(node, &main, room) {
@@ -140,7 +140,7 @@ impl<'a> Tree<'a, '_> {
             self.keep_whole(at);
             return 0;
         }
-        let scope = self.scope_inside(node, &main);
+        let scope = self.scope_inside(node, &main, former);
         let mut slots = self.slots_inside(node, &main);
         if slots.len() > 1 || node.attribute.variant {
             let constants = take_constants(self.shapes, &mut slots);
@@ -185,11 +185,15 @@ impl<'a> Tree<'a, '_> {
         }
     }
 
-    fn scope_inside(&self, node: &Node, main: &Shape) -> Scope {
+    fn scope_inside(&self, node: &Node<'a>, main: &Shape, former: &[Attribute]) -> Scope {
         let sides = &node.sides;
         let is_record = |side: &Option<Rc<Shape>>| side.as_ref().is_some_and(|it| it.is_record());
         let is_shared = |side: &Option<Rc<Shape>>| match (side, &sides.read) {
-            (Some(written), Some(read)) => written.origin == read.origin,
+            (Some(written), Some(read)) => {
+                let fields = [written, read].map(|it| &it.fields[..]);
+                was_shared(self.shapes, fields, former, false)
+                    .unwrap_or(written.origin == read.origin)
+            }
             _ => false,
         };
         Scope {
@@ -279,10 +283,18 @@ impl<'a> Tree<'a, '_> {
         names: &mut Names,
     ) {
         let (shapes, union) = (self.shapes, &self.nodes[parent]);
-        let name = variant::name(shapes, shape, all);
-        let mut sides = union
-            .sides
-            .map(|side| Some(variant::counterpart(shapes, shape, &name, side)));
+        let (name, tag) = (
+            variant::name(shapes, shape, all),
+            variant::tag(shapes, shape, all),
+        );
+        let mut sides = union.sides.map(|side| {
+            Some(variant::counterpart(
+                shapes,
+                shape,
+                (tag.clone(), &name),
+                side,
+            ))
+        });
         if let Some(main) = sides.main_mut() {
             // A variant that is a union itself is merged, since variants do not nest.
             *main = shapes.flatten(shape);
@@ -293,7 +305,7 @@ impl<'a> Tree<'a, '_> {
         attribute.combines = variant::combines(shapes, shape, all);
         attribute.description = abridge(shape.description, 400);
         attribute.sensitive = secret(shapes, &union.attribute.name, shape, "").is_some();
-        if let Some((field, value)) = variant::tag(shapes, shape, all) {
+        if let Some((field, value)) = tag {
             attribute.constants.insert(field.to_string(), value);
         }
         constrain(&mut attribute, shape, &sides);

@@ -105,12 +105,12 @@ fn distinctive(variant: &Shape, all: &[Rc<Shape>]) -> String {
     snake(&own[start..own.len() - end].join("_"))
 }
 
-/// The same variant in another operation's union: by name, else by its fields. Failing that, all of
+/// The same variant in another operation's union: by tag, else by name, else by its fields. Failing that, all of
 /// that union, merged.
 pub fn counterpart<'a>(
     shapes: &Shapes<'a>,
     variant: &Shape<'a>,
-    name: &str,
+    (own_tag, name): (Option<(Rc<str>, Value)>, &str),
     union: &Rc<Shape<'a>>,
 ) -> Rc<Shape<'a>> {
     let others = &union.variants;
@@ -121,7 +121,10 @@ pub fn counterpart<'a>(
     };
     let alike = others.iter().filter(has_all);
     let closest = || alike.min_by_key(|it| it.fields.len());
-    let found = others.iter().find(is_named).or_else(closest);
+    let has_tag =
+        |other: &&Rc<Shape<'a>>| own_tag.is_some() && tag(shapes, other, others) == own_tag;
+    let named = || others.iter().find(is_named);
+    let found = others.iter().find(has_tag).or_else(named).or_else(closest);
     found.cloned().unwrap_or_else(|| shapes.flatten(union))
 }
 

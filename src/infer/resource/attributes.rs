@@ -9,7 +9,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence, Role};
 use super::facts::Facts;
 use super::fields::{Always, Fields};
 use super::identity::Keys;
-use crate::infer::attribute::{Scope, Slot, Tree, slot_constant, traits};
+use crate::infer::attribute::{Scope, Slot, Tree, slot_constant, traits, was_shared};
 use crate::infer::call::always;
 use crate::infer::operation::successes;
 use crate::infer::payload::{self, Payload};
@@ -139,12 +139,19 @@ fn is_free_form(facts: &Facts, field: &Field) -> bool {
 fn scope(facts: &Facts) -> Scope {
     let Facts { life, bodies, .. } = facts;
     let update = bodies.update.as_ref().map(|it| &it.request.payload);
+    let key = facts.context.explanation("resource", facts.first).key;
+    let former = facts.context.guidance.former_attributes(&key);
+    let is_shared = |it: &Payload| {
+        let fields = [&it.fields[..], &bodies.read.fields];
+        was_shared(facts.shapes, fields, former, true)
+            .unwrap_or_else(|| is_shared(it, &bodies.read))
+    };
     Scope {
         managed: true,
         replaces: true,
         read_known: bodies.read_known || life.read.is_some_and(has_no_content),
-        create_is_shared: is_shared(&bodies.create.payload, &bodies.read),
-        update_is_shared: update.is_some_and(|it| is_shared(it, &bodies.read)),
+        create_is_shared: is_shared(&bodies.create.payload),
+        update_is_shared: update.is_some_and(is_shared),
         uploads: bodies.create.has_files() || bodies.update.iter().any(|it| it.request.has_files()),
         is_put: facts.has_whole_update(),
         is_borrowed: false,

@@ -81,6 +81,8 @@ pub(super) fn without_params(mut call: Call) -> Call {
     for text in others.chain(&mut call.server).chain([&mut call.path]) {
         *text = respell(&Template::bound(text, &params), |it| &it.source);
     }
+    // Nor does the order of a body's fields mean anything.
+    call.always.sort();
     if let Some(poll) = &mut call.poll {
         poll.call = without_params(std::mem::take(&mut poll.call));
     }

@@ -34,7 +34,8 @@ pub(super) fn pairs<'a>(
 
 /// The same configuration sends the same request with either.
 fn is_identical(old: &Attribute, new: &Attribute) -> bool {
-    old.constants == new.constants && old.values == new.values && has_same_fields(old, new)
+    (&old.constants, &old.values, old.combines) == (&new.constants, &new.values, new.combines)
+        && has_same_fields(old, new)
 }
 
 fn has_same_tag(old: &Attribute, new: &Attribute) -> bool {

@@ -82,7 +82,10 @@ fn responses(all: v3::Responses) -> Vec<Response> {
         })
     };
     let default = all.default.map(|it| (Status::Default, it));
-    by_status.chain(default).filter_map(lower).collect()
+    let mut responses = Vec::from_iter(by_status.chain(default).filter_map(lower));
+    // The order of a mapping's keys means nothing.
+    responses.sort_by_key(|it| it.status);
+    responses
 }
 
 fn content(all: IndexMap<String, v3::MediaType>) -> Vec<Content> {
