@@ -35,9 +35,10 @@ pub fn add_references(model: &mut Model) {
             resources: &resources,
             own: own.map_or("", |_| name),
         };
-        let own_key = own
-            .filter(|it| it.create.is_some())
-            .and_then(|it| it.model.identity.last());
+        // A key that goes into the body is the object's own name, whatever that is called.
+        let own_key = own.and_then(|it| it.own_key());
+        let own_key =
+            own_key.filter(|it| !it.model.parameter || singular(it.name()) == singular(name));
         for it in parts
             .attributes
             .iter_mut()
@@ -46,7 +47,8 @@ pub fn add_references(model: &mut Model) {
             it.references = in_path.get(&it.name).cloned();
         }
         for it in parts.attributes {
-            let is_own_key = own_key == Some(&it.name) && singular(&it.name) == singular(name);
+            let is_own_key =
+                own_key.is_some_and(|key| key.name() == it.name && !key.name().ends_with("_id"));
             // A filter that nothing requires is as often a name to search for.
             let is_filter = kind == TypeKind::DataSource && it.presence != Presence::Required;
             if !is_own_key && !is_filter {
@@ -76,10 +78,16 @@ fn in_path(resources: &Resources, entry: Entry) -> HashMap<String, String> {
             continue;
         };
         for (own, its) in &parent.links {
-            if parent.resource.root.child(its).is_some_and(|it| {
-                it.model.setting.is_none()
-                    || it.identity && parent.resource.own_key().map(Node::name) == Some(*its)
-            }) {
+            // A tenant above the parent is the provider's to give.
+            let is_given = |it: &Node| {
+                it.model.setting.is_some() && parent.links.last().map(|it| it.1) != Some(its)
+            };
+            if parent
+                .resource
+                .root
+                .child(its)
+                .is_some_and(|it| !is_given(it))
+            {
                 found.insert((*own).to_owned(), format!("{}.{its}", parent.resource.name));
             }
         }

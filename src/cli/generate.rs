@@ -12,7 +12,6 @@ use tfgen::lock::{Change, Diff, Impact};
 use tfgen::project::Regeneration;
 use tfgen::report::Diagnostic;
 use tfgen::text::count;
-use tfgen_runtime::rest::model::Model;
 
 use super::{CrateArgs, Printer};
 
@@ -54,7 +53,10 @@ impl Generate {
         }
         let updater = Updater::open(&self.target.folder)?;
         let mut resolved = self.target.resolve(printer)?;
-        self.drop_retired(&mut resolved.model)?;
+        let (dropped, model) = (GlobSet::new(&self.drop_retired)?, &mut resolved.model);
+        let prefix = format!("{}_", model.provider.name);
+        (model.retired)
+            .retain(|name, _| !dropped.is_match(name) && !dropped.is_match(prefix.clone() + name));
         let Regeneration { update, edited } = self.target.regenerate(&resolved)?;
         let breaking = self.unaccepted(&resolved.diff)?;
         if !breaking.is_empty() {
@@ -117,15 +119,6 @@ impl Generate {
         }
         breaking.retain(|it| !self.allow_breaking && !accepted.is_match(&it.id));
         Ok(breaking)
-    }
-
-    fn drop_retired(&self, model: &mut Model) -> Result<()> {
-        let (dropped, provider) = (GlobSet::new(&self.drop_retired)?, &model.provider.name);
-        let is_dropped = |name: &String| {
-            dropped.is_match(name) || dropped.is_match(format!("{provider}_{name}"))
-        };
-        model.retired.retain(|name, _| !is_dropped(name));
-        Ok(())
     }
 
     fn check(&self, printer: &Printer) -> Result<ExitCode> {

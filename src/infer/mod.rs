@@ -189,14 +189,8 @@ impl Inferred {
         let (mut kept, headings) = (OperationSet::default(), Headings::new(apis));
         let drafts = mem::take(&mut findings.drafts);
         // An object's data sources and actions are listed with it, whatever their own tags.
-        let heading = |it: &Draft| {
-            let leader = it.proposal.follows.map_or(it, |at| &drafts[at]);
-            leader
-                .operations
-                .first()
-                .map(|it| headings.of(it))
-                .unwrap_or_default()
-        };
+        let heading =
+            |it: &Draft| headings.of(&it.proposal.follows.map_or(it, |at| &drafts[at]).operations);
         let listed = Vec::from_iter(drafts.iter().map(heading));
         let has_several = listed.iter().any(|it| *it != listed[0]);
         for ((mut draft, (name, is_new)), heading) in drafts.into_iter().zip(names).zip(listed) {

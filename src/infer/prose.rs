@@ -8,7 +8,9 @@ use super::findings::{Definition, Draft};
 use super::operation::describe;
 use super::vocabulary::{ABOUT_THE_DESCRIPTION, CHANGES, CREATES};
 use crate::spec::{Api, Operation, Tag};
-use crate::words::{Prose, abridge, capitalised, is_plural, singular, snake};
+use crate::words::{
+    Prose, abridge, among, capitalised, is_plural, singular, snake, without_schema_name,
+};
 
 /// The descriptions' tags, and how they spell abbreviations.
 pub struct Headings<'a> {
@@ -35,14 +37,22 @@ impl<'a> Headings<'a> {
         }
     }
 
-    /// The heading for an operation's first tag.
-    pub fn of(&self, operation: &Operation) -> String {
-        let Some(name) = operation.tags.first().map(|it| it.trim()) else {
+    /// The heading for the tag that comes first in most of a type's operations.
+    pub fn of(&self, operations: &[&Operation]) -> String {
+        let tags = || {
+            operations
+                .iter()
+                .filter_map(|it| Some(it.tags.first()?.trim()))
+        };
+        let Some(name) = tags()
+            .rev()
+            .max_by_key(|own| tags().filter(|it| it == own).count())
+        else {
             return String::new();
         };
         let stated = self.tags.get(name).and_then(|it| it.title.as_deref());
         match stated.unwrap_or(name) {
-            title if title.contains(' ') || !title.is_ascii() => abridge(&capitalised(title), 60),
+            title if is_for_people(title) => abridge(&capitalised(title), 60),
             title => self.spelled(&snake(title), |it| it.to_title_case()),
         }
     }
@@ -86,11 +96,22 @@ impl<'a> Headings<'a> {
             own if own.is_empty() => (about.unwrap_or_default(), details(first)),
             own => (own, String::new()),
         };
+        let adds =
+            |word: &str| !among(word, "a an the of") && !name.split('_').any(|it| it == word);
+        let thing = Some(thing)
+            .filter(|it| Prose::new(it).words().any(adds))
+            .unwrap_or_default();
         let lead = format!("Manages {article} {noun}. {thing}");
         resource.description = format!("{}\n\n{details}", lead.trim_end())
             .trim_end()
             .into();
     }
+}
+
+/// Whether a tag is written as a heading already, and not as a name in code.
+fn is_for_people(tag: &str) -> bool {
+    let is_one_word = !snake(tag).contains('_') && tag.starts_with(char::is_uppercase);
+    tag.contains(' ') || !tag.is_ascii() || is_one_word
 }
 
 fn article(noun: &str) -> &'static str {
@@ -121,21 +142,9 @@ fn details(operation: &Operation) -> String {
     if is_said { rest.trim().into() } else { text }
 }
 
-/// What a schema says that its objects are, if it says anything. Go's comments start with the
-/// schema's name, which means nothing to users.
+/// What a schema says that its objects are, if it says anything.
 pub fn as_thing(schema: &str, description: &str) -> Option<String> {
-    let text = abridge(description, 400);
-    let name = schema.rsplit('.').next().unwrap_or(schema);
-    let rest = text.strip_prefix(name).and_then(|it| it.strip_prefix(' '));
-    let text = match rest.map(|it| (it, Prose::new(it))) {
-        Some((rest, says)) if says.opens_with("a an") => capitalised(rest),
-        // "represents a label" says nothing that the name does not.
-        Some((_, says)) if says.opens_with("represents") && says.words().count() <= 3 => {
-            return None;
-        }
-        Some((rest, says)) if says.opens_with("represents") => format!("It {rest}"),
-        _ => text,
-    };
+    let text = abridge(&without_schema_name(schema, description), 400);
     let says = Prose::new(&text);
     let is_about_call = says.has("response serializer") || says.opens_with(CREATES);
     (text.split(' ').count() > 2 && !is_about_call).then_some(text)

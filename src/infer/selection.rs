@@ -63,11 +63,12 @@ impl<'o> Selection<'o> {
 
     pub fn warn_of_unmatched(&self, api: &Api, report: &mut Report) {
         let hint = "a glob matches a type's name, one of its paths or one of its tags";
-        for (code, globs) in [("include", &self.include), ("exclude", &self.exclude)] {
-            let unmatched = (0..globs.all.len()).filter(|at| !globs.matched.contains(at));
-            for glob in unmatched.map(|at| &globs.all[at]) {
-                report.warn(code, &api.place, format!("`{glob}` matches no type"), hint);
-            }
+        let message = |glob| format!("`{glob}` matches no type");
+        for glob in self.include.unmatched() {
+            report.warn("include", &api.place, message(glob), hint);
+        }
+        for glob in self.exclude.unmatched() {
+            report.warn("exclude", &api.place, message(glob), hint);
         }
     }
 }
@@ -97,6 +98,12 @@ impl<'o> Globs<'o> {
             set: GlobSet::new(parsed)?,
             matched: HashSet::new(),
         })
+    }
+
+    fn unmatched(&self) -> impl Iterator<Item = &String> {
+        let all = self.all.iter().enumerate();
+        all.filter(|it| !self.matched.contains(&it.0))
+            .map(|it| it.1)
     }
 
     /// Whether one matches the type's name, or an operation's path or tag.

@@ -78,7 +78,7 @@ fn strip(attributes: &mut [Attribute]) {
     attributes.sort_by(|a, b| a.name.cmp(&b.name));
     for attribute in attributes {
         attribute.description.clear();
-        (attribute.example, attribute.references) = (None, None);
+        (attribute.example, attribute.format, attribute.references) = (None, None, None);
         strip(&mut attribute.attributes);
     }
 }

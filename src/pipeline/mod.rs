@@ -98,7 +98,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
         None => Diff::default(),
     };
     Ok(Resolved {
-        names: names_by_key(&inferred.explanations, lock.as_ref(), &model),
+        names: names_by_key(&inferred.explanations),
         renamed: origins.inferred_names().clone(),
         explanations: by_final_name(&model, inferred.explanations, &origins),
         provider_reasons: inferred.provider_reasons,
@@ -122,22 +122,11 @@ fn operations(model: &Model, index: &OperationIndex) -> BTreeSet<String> {
     all
 }
 
-/// A retired resource keeps its name, since another that took it would be handed its objects.
-fn names_by_key(
-    explanations: &Explanations,
-    lock: Option<&Lock>,
-    model: &Model,
-) -> BTreeMap<String, String> {
-    let former = lock.into_iter().flat_map(|it| it.names.clone());
-    let retired = former.filter(|(key, name)| {
-        TypeKind::of_key(key) == Some(TypeKind::Resource)
-            && model.retired.contains_key(name)
-            && !explanations.contains_key(&(TypeKind::Resource, name.clone()))
-    });
-    let present = explanations
-        .iter()
-        .map(|((_, name), it)| (it.key.clone(), name.clone()));
-    retired.chain(present).collect()
+fn names_by_key(explanations: &Explanations) -> BTreeMap<String, String> {
+    let named = explanations.iter();
+    named
+        .map(|((_, name), it)| (it.key.clone(), name.clone()))
+        .collect()
 }
 
 fn by_final_name(model: &Model, mut explanations: Explanations, origins: &Origins) -> Explanations {
@@ -161,6 +150,25 @@ impl Resolved {
                 "restore it from version control"
             ),
         }
+    }
+
+    /// The names that the next lock is to have. A retired resource keeps its own, since another that
+    /// took it would be handed its objects.
+    pub fn names_to_lock(&self) -> BTreeMap<String, String> {
+        let is_resource = |key: &str| TypeKind::of_key(key) == Some(TypeKind::Resource);
+        let is_taken = |name| {
+            self.names
+                .iter()
+                .any(|(key, it)| it == name && is_resource(key))
+        };
+        let former = self.lock.iter().flat_map(|it| &it.names);
+        let retired = former.filter(|(key, name)| {
+            is_resource(key) && self.model.retired.contains_key(*name) && !is_taken(*name)
+        });
+        retired
+            .chain(&self.names)
+            .map(|(key, name)| (key.clone(), name.clone()))
+            .collect()
     }
 
     /// Fails if there is no type to generate or serve.

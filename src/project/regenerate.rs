@@ -70,7 +70,7 @@ pub(super) fn generated(resolved: &Resolved, own: &OwnExamples) -> Result<(Files
     resolved.require_types()?;
     let (model, address) = (&resolved.model, &resolved.address);
     let (draft, files) = rayon::join(
-        || Draft::new(model, address, &resolved.names, &resolved.renamed),
+        || Draft::new(model, address, &resolved.names_to_lock(), &resolved.renamed),
         || emit::generated(model, address, own),
     );
     Ok((files?, draft))

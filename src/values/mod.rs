@@ -7,7 +7,6 @@ mod answer;
 mod attribute;
 mod check;
 mod json;
-mod pattern;
 mod request;
 mod sample;
 #[cfg(test)]

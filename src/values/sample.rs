@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use serde_json::{Map, Number, Value as Json, json};
 
-use super::{Nulls, View, pattern};
+use super::{Nulls, View};
+use crate::catalog::text_matching;
 use crate::spec::{Limits, Type};
 use crate::words::{last_word, snake};
 
@@ -169,7 +170,7 @@ impl View<'_> {
         texts.push(plain[excess as usize..].to_owned());
         for pattern in limits().filter_map(|it| it.pattern.as_ref()) {
             let stretches = [8, least as u32, 3, 2, 1, 0, 8, 1].into_iter();
-            texts.extend(stretches.filter_map(|it| pattern::matching(pattern, it, rng.u64(..))));
+            texts.extend(stretches.filter_map(|it| text_matching(pattern, it, rng.u64(..))));
         }
         texts
     }

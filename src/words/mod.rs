@@ -1,13 +1,12 @@
 //! Names and prose: snake_case, and the words of a sentence.
 
 mod inflection;
+mod prose;
 
 use heck::ToSnakeCase;
 
 pub use inflection::{is_plural, plural, singular};
-
-/// How many bytes of a text the rules read.
-const MAX_PROSE: usize = 1024;
+pub use prose::{Prose, abridge, capitalised, sentences, without_schema_name};
 
 /// Whether a word is in a list that is written with spaces between.
 pub fn among(word: &str, list: &str) -> bool {
@@ -104,19 +103,6 @@ fn transliterate(letter: char) -> String {
     )
 }
 
-/// The text with a capital first, unless its first word is a name in code, as `maxSize` is.
-pub fn capitalised(text: &str) -> String {
-    let word = text.split([' ', ',']).next().unwrap_or_default();
-    let is_plain = word
-        .trim_end_matches('.')
-        .chars()
-        .all(|it| it.is_ascii_lowercase());
-    match text.split_at_checked(1).filter(|_| is_plain) {
-        Some((first, rest)) => first.to_ascii_uppercase() + rest,
-        None => text.to_owned(),
-    }
-}
-
 /// A snake_case name without its underscores, for names that APIs divide in more than one way.
 pub fn fold(name: &str) -> String {
     name.replace('_', "")
@@ -133,71 +119,4 @@ pub fn first_word(name: &str) -> &str {
 /// Whether any word of a snake_case name is in the list.
 pub fn has_word(name: &str, list: &str) -> bool {
     name.split('_').any(|word| among(word, list))
-}
-
-/// The sentences of a text. A full stop inside a word, as in `spec.type`, ends none.
-pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let paragraphs = text.split("\n\n").flat_map(|it| it.split(".\n"));
-    paragraphs.flat_map(|it| it.split(". "))
-}
-
-/// Prose as lower-case words, for rules that look for a phrase. Only the start of a long text
-/// counts.
-pub struct Prose(String);
-
-impl Prose {
-    pub fn new(text: &str) -> Self {
-        let mut words = String::with_capacity(text.len().min(MAX_PROSE) + 2);
-        words.push(' ');
-        for byte in text.bytes().take(MAX_PROSE).chain([b' ']) {
-            if byte.is_ascii_alphanumeric() || byte == b'_' {
-                words.push(byte.to_ascii_lowercase().into());
-            } else if !words.ends_with(' ') {
-                words.push(' ');
-            }
-        }
-        Self(words)
-    }
-
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.0.split_ascii_whitespace()
-    }
-
-    /// Whether it has any of these words, written with spaces between.
-    pub fn has(&self, list: &str) -> bool {
-        self.words().any(|word| among(word, list))
-    }
-
-    /// Whether its first word is one of these.
-    pub fn opens_with(&self, list: &str) -> bool {
-        self.words().next().is_some_and(|word| among(word, list))
-    }
-
-    /// Whether it has any of these phrases in whole words. They are written with commas between.
-    pub fn says(&self, phrases: &str) -> bool {
-        let bytes = self.0.as_bytes();
-        let is_whole = |(at, found): (usize, &str)| {
-            at > 0 && bytes[at - 1] == b' ' && bytes.get(at + found.len()) == Some(&b' ')
-        };
-        let has = |phrase| self.0.contains(phrase) && self.0.match_indices(phrase).any(is_whole);
-        // Most fields have no description.
-        bytes.len() > 1 && phrases.split(',').map(str::trim_ascii_start).any(has)
-    }
-}
-
-/// The start of a text, cut at the end of a paragraph or sentence. Every client loads every
-/// description.
-pub fn abridge(text: &str, limit: usize) -> String {
-    let text = text.trim();
-    if text.len() <= limit {
-        return text.into();
-    }
-    let head = &text[..text.floor_char_boundary(limit)];
-    let head = head.split("```").next().unwrap_or(head);
-    let sentence_end = || head.rfind(". ").map(|at| at + 1);
-    if let Some(end) = head.rfind("\n\n").or_else(sentence_end) {
-        return head[..end].trim_end().into();
-    }
-    let whole_words = head.rsplit_once(' ').map_or(head, |(start, _)| start);
-    format!("{whole_words}…")
 }

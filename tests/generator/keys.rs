@@ -104,19 +104,26 @@ fn diff_notices_every_key_but_prose_history_and_second_looks() {
                 panic!("tests/fixtures/everything.yaml must use `{name}`");
             };
             let mut variants = pointers.iter().filter_map(|it| changed(&tree, it));
-            if !variants.any(|other| !diff(&other, &tree).unwrap().changes.is_empty()) {
+            if !variants.any(|other| diff(&other, &tree).is_some_and(|it| !it.changes.is_empty())) {
                 unnoticed.insert(name);
             }
         }
     }
-    unnoticed.retain(|it| !it.ends_with(".description") && !it.starts_with("upgrade."));
+    unnoticed.retain(|it| {
+        !it.ends_with(".description")
+            && !it.ends_with(".subcategory")
+            && !it.starts_with("upgrade.")
+    });
     // No two styles of paging take the same keys, so the style cannot change alone.
     let expected = [
         "attribute.example",
+        "attribute.format",
+        "attribute.references",
         "attribute.replace_note",
         "call.ancestors",
         "call.first_page_known",
         "paging.style",
+        "provider.credentials",
         "resource.upgrades",
     ];
     assert_eq!(unnoticed, expected.map(String::from).into());
@@ -130,6 +137,12 @@ fn a_key_is_breaking_where_a_user_may_have_to_edit() {
     let cases = [
         ("/provider", "/settings/region/fallback", "patch", "major"),
         ("/provider", "/api_keys/api_key/prefix", "patch", "patch"),
+        ("/provider", "/environment", "minor", "major"),
+        ("/provider", "/omitted_settings", "major", "minor"),
+        (TYPE, "/aliases", "minor", "major"),
+        (TYPE, "/attributes/machine/aliases", "minor", "major"),
+        (TYPE, "/attributes/tier/fallback", "patch", "major"),
+        (TYPE, "/attributes/legacy/ignored", "patch", "major"),
         (TYPE, "/adopt", "patch", "major"),
         (TYPE, "/create", "patch", "major"),
         (TYPE, "/create/constants", "patch", "patch"),
@@ -152,13 +165,13 @@ fn a_key_is_breaking_where_a_user_may_have_to_edit() {
 fn a_change_names_its_key_once() {
     #[rustfmt::skip]
     let cases = [
-        ("failed: [failed]", "failed: [lost]", "resource `odd-one_type` changes `create.poll.status.failed`"),
-        ("GET /jobs/{job}", "GET /tasks/{job}", "resource `odd-one_type` changes `create.poll.call.path`"),
-        ("      gone: [403]\n", "      gone: [403]\n      params: {id: tenant}\n", "resource `odd-one_type` changes `read.path`"),
+        ("failed: [failed]", "failed: [lost]", "resource `odd-one_type` changes `create.poll.status.failed` from `[\"failed\"]` to `[\"lost\"]`"),
+        ("GET /jobs/{job}", "GET /tasks/{job}", "resource `odd-one_type` changes `create.poll.call.path` from `/jobs/{job}` to `/tasks/{job}`"),
+        ("      gone: [403]\n", "      gone: [403]\n      params: {id: tenant}\n", "resource `odd-one_type` changes `read.path` from `/tenants/{tenant}/types/{id}` to `/tenants/{tenant}/types/{tenant}`"),
         ("DELETE /tenants", "POST /v2/tenants", "resource `odd-one_type` now calls `POST /v2/tenants/{tenant}/types/{id}` to delete"),
         ("        ordered: true\n", "", "resource `odd-one_type`: `rules` no longer sets `ordered`"),
         ("    close: DELETE /auth/token/{id}\n", "", "ephemeral resource `odd-one_token` no longer sets `close`"),
-        ("fallback: eu", "fallback: us", "provider `odd-one`: `region` changes `fallback`"),
+        ("fallback: eu", "fallback: us", "provider `odd-one`: `region` changes `fallback` from `eu` to `us`"),
         // What sends the same requests is no change.
         ("tenant_id", "owner", ""),
         ("      seed: {", "      seed: {field: seed, ", ""),

@@ -1,6 +1,7 @@
 //! Tests of the `tfgen` command that need no client, server or compiler.
 
 mod changes;
+mod choosing;
 mod cli;
 mod codes;
 mod committed;
@@ -9,8 +10,12 @@ mod keys;
 mod layout;
 mod new;
 mod overrides;
+mod pages;
+mod promise;
 mod regenerate;
 mod released;
+mod sparing;
 mod support;
 mod tfgen_yaml;
 mod values;
+mod versions;

@@ -92,7 +92,10 @@ fn every_type_has_a_page_on_which_text_stays_text() {
         "\n\\--- # Not a heading &lt;script>alert(1)&lt;/script> &#33;[x]",
     );
     assert_holds(&index, "`ODD_ONE_ENDPOINT`");
-    assert_holds(&index, "`session` is sent in the cookie `sid`.");
+    assert_holds(
+        &index,
+        "`session`, or `ODD_ONE_SESSION` in the environment: sent in the cookie `sid`.",
+    );
     let page = folder.read("out/docs/resources/type.md");
     assert!(!page.contains(['\0', '\u{202e}']));
     for phrase in [

@@ -82,7 +82,7 @@ fn stale_references_are_located_errors() {
         ("resources: {rack: {from: shelv}}", "tfgen.yaml:3:20: no resource `shelv` was inferred\n  hint: did you mean `shelf`?"),
         ("resources: {bookshop_shelf: {read: {gone: 403}}}", "hint: leave out the provider's prefix: `shelf`"),
         ("resources: {shelf: {attributes: {label: {optional: true}}}}", "hint: an attribute is optional unless"),
-        ("resources: {shelf: {zzz: 1}}", "hint: the keys here are `description`, `deprecated`"),
+        ("resources: {shelf: {zzz: 1}}", "hint: the keys here are `description`, `subcategory`"),
         ("resources: {till: false}", "no resource `till` was inferred"),
         ("resources: {shelf: {attributes: {lable: {replace: true}}}}", "did you mean `label`?"),
         ("resources: {shelf: {attributes: {id: false}}}", "there is no attribute `id`"),

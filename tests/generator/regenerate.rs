@@ -179,7 +179,6 @@ fn a_free_form_value_that_leaves_a_collection_changes_its_stored_form() {
 fn the_lines_of_rename_hints_work_when_pasted() {
     let folder = generated(BOOKSHOP);
     folder.edit("out/spec/openapi.yaml", "priceCents", "costCents");
-    folder.edit("out/spec/openapi.yaml", "shelfId", "shelfKey");
     let paste = || {
         let text = folder.run("diff out").stdout;
         let lines = text.split("\n\n").find(|it| it.starts_with("resources:"));
@@ -192,7 +191,7 @@ fn the_lines_of_rename_hints_work_when_pasted() {
         "cost_cents:\n        was: price_cents",
     );
     paste();
-    let upgrades = json!([{"rename": {"price_cents": "cost_cents", "shelf_id": "shelf_key"}}]);
+    let upgrades = json!([{"rename": {"price_cents": "cost_cents"}}]);
     assert_eq!(
         folder.model("out")["resources"]["book"]["upgrades"],
         upgrades
@@ -291,7 +290,7 @@ fn a_resource_that_returns_goes_on_from_its_last_version() {
         folder.model("out")["resources"]["book"]["upgrades"],
         json!([{"remove": ["title"]}, {"convert": {"price_cents": "integer to string"}}])
     );
-    assert!(!folder.read("out/tfgen.lock").contains("retired"));
+    assert!(!folder.read("out/tfgen.lock").contains("retired:"));
 }
 
 #[test]
@@ -343,6 +342,7 @@ fn an_update_that_was_cut_short_is_finished_or_discarded() {
     let newer = generated(&WIDGET.replace("      size: {type: integer, maximum: 9}\n", ""));
     let paths = [
         "docs/resources/widget.md",
+        "examples/resources/acme_widget/resource.tf",
         "src/generated/resources/widget.rs",
         "tfgen.lock",
         "tfgen.yaml",

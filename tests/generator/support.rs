@@ -102,6 +102,55 @@ impl Folder {
         self.exits(0, line)
     }
 
+    /// A crate in `out`, made from this description.
+    #[track_caller]
+    pub fn with_crate(description: &str) -> Self {
+        let folder = Self::with(&[("api.yaml", description)]);
+        folder.run("new api.yaml --out out");
+        folder
+    }
+
+    /// Gives that crate's `tfgen.yaml` these lines.
+    pub fn correct(&self, lines: &str) {
+        self.write(
+            "out/tfgen.yaml",
+            &format!("tfgen: 1\nopenapi: spec/api.yaml\n{lines}\n"),
+        );
+    }
+
+    /// What `diff` says of that crate with these `flags`, a line for each change.
+    #[track_caller]
+    pub fn changes(&self, flags: &str) -> Vec<String> {
+        let diff = parse(
+            &self
+                .run(format!("diff out --json {flags}").trim_end())
+                .stdout,
+        );
+        let line = |it: &Json| {
+            ["impact", "id", "message"]
+                .map(|key| it[key].as_str().unwrap())
+                .join(" ")
+        };
+        diff["changes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
+    }
+
+    /// The names of one kind of type.
+    #[track_caller]
+    pub fn names(&self, target: &str, section: &str) -> Vec<String> {
+        let model = self.model(target);
+        model[section]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|it| it.0.clone())
+            .collect()
+    }
+
     /// The model of a description or a crate, in the form of `tfgen.yaml`.
     #[track_caller]
     pub fn model(&self, target: &str) -> Json {
@@ -127,4 +176,29 @@ components:
     Thing: {{properties: {{id: {{type: string, readOnly: true}}, {properties}}}}}
 "
     )
+}
+
+/// A description of these collections, each as its path and its properties beside `id`. The last word
+/// of a path is its tag.
+pub fn collections(all: &[(&str, &str)]) -> String {
+    let mut text = "openapi: 3.0.3\ninfo: {title: Acme}\npaths:\n".to_owned();
+    for (path, properties) in all {
+        let tags = format!("tags: [{}]", path.rsplit('/').next().unwrap());
+        let object =
+            format!("{{properties: {{id: {{type: string, readOnly: true}}, {properties}}}}}");
+        let [one, list] = [object.clone(), format!("{{type: array, items: {object}}}")]
+            .map(|it| format!("{{content: {{application/json: {{schema: {it}}}}}}}"));
+        let write = format!("{{{tags}, requestBody: {one}, responses: {{'200': {one}}}}}");
+        text += &format!(
+            "  {path}:
+    post: {write}
+    get: {{{tags}, responses: {{'200': {list}}}}}
+  {path}/{{id}}:
+    get: {{{tags}, responses: {{'200': {one}}}}}
+    patch: {write}
+    delete: {{{tags}, responses: {{'204': {{}}}}}}
+"
+        );
+    }
+    text
 }

@@ -31,10 +31,15 @@ impl Declared<'_> {
 
     fn reference(self) -> Option<String> {
         let (name, key) = reference_of(&self.node.model)?;
-        let subject = self.node.model.kind.element().map_or("It", |_| "Each");
+        let subject = self
+            .node
+            .model
+            .kind
+            .element()
+            .map_or("It", |_| "Each element");
         let (provider, page) = (self.provider, page_name(self.provider, name));
         Some(format!(
-            "{subject} is the `{key}` of a [`{provider}_{name}`](../resources/{page}.md)."
+            "{subject} takes the `{key}` of [`{provider}_{name}`](../resources/{page}.md)."
         ))
     }
 }
@@ -64,11 +69,7 @@ pub fn describe(attribute: &Attribute, declared: Option<Declared>) -> (String, S
     if let Some(declared) = declared.filter(|it| it.node.form == Form::Plain) {
         let (node, it) = (declared.node, &declared.node.model);
         if !node.is_output() {
-            let is_listed = |value: &String| text.items.iter().any(|it| it.contains(&**value));
-            let values = it.values.iter().map(|value| code(value));
-            if !it.values.iter().all(is_listed) {
-                sentences.push(format!("One of {}.", Vec::from_iter(values).join(", ")));
-            }
+            sentences.extend(choices(node, &text.items));
             sentences.extend(declared.reference());
             sentences.extend(rules(node));
             sentences.extend(write_only_note(node));
@@ -121,6 +122,20 @@ fn type_name(ty: &Type) -> String {
     }
 }
 
+/// The values that it takes, unless the description's own list has them all.
+fn choices(node: &Node, listed: &[String]) -> Option<String> {
+    let values = &node.model.values;
+    let is_listed = |value: &String| listed.iter().any(|it| it.contains(&**value));
+    let lead = match (node.model.kind.element(), values.len()) {
+        _ if values.iter().all(is_listed) => return None,
+        (_, 1) => "It takes only",
+        (None, _) => "One of",
+        (Some(_), _) => "Each element is one of",
+    };
+    let values = values.iter().map(|value| code(value));
+    Some(format!("{lead} {}.", Vec::from_iter(values).join(", ")))
+}
+
 /// What a configured value must be, and what changing it does.
 fn rules(node: &Node) -> Vec<String> {
     let (it, limits) = (&node.model, node.limits());
@@ -171,11 +186,21 @@ fn rules(node: &Node) -> Vec<String> {
 }
 
 fn range<T: Display>(bounds: Bounds<T>, unit: &str) -> Option<String> {
-    Some(match (bounds.least, bounds.most) {
-        (Some(least), Some(most)) => format!("From {least} to {most}{unit}."),
-        (Some(least), None) => format!("At least {least}{unit}."),
-        (None, most) => format!("At most {}{unit}.", most?),
-    })
+    let [least, most] = [bounds.least, bounds.most].map(|it| it.map(|it| it.to_string()));
+    Some(
+        match (
+            least.as_deref().filter(|it| *it != "0" || unit.is_empty()),
+            most,
+        ) {
+            (Some(least), Some(most)) if least == most => format!("Exactly {least}{unit}."),
+            (Some(least), Some(most)) => format!("From {least} to {most}{unit}."),
+            (Some("1"), None) if !unit.is_empty() => "It cannot be empty.".into(),
+            (Some(least), None) => format!("At least {least}{unit}."),
+            (None, most) => format!("At most {}{unit}.", most?),
+        }
+        .replace(" 1 elements", " 1 element")
+        .replace(" 1 characters", " 1 character"),
+    )
 }
 
 /// Points from an argument to its write-only form, which is why the schema cannot require it.

@@ -84,6 +84,20 @@ impl<'a> Example<'a> {
         arguments
     }
 
+    /// A few plain ones, for a block that would otherwise show nothing.
+    pub fn any_arguments(&mut self, object: &Node) -> Vec<Argument> {
+        let is_plain = |node: &&Node| {
+            let it = &node.model;
+            let is_harmless =
+                !it.deprecated && !it.sensitive && !node.has_default() && it.references.is_none();
+            it.kind.is_scalar() && it.modes.is_empty() && is_harmless && sample(it).is_some()
+        };
+        let shown = object.arguments().filter(is_plain).take(2);
+        shown
+            .map(|it| (it.name().to_owned(), self.expression(it)))
+            .collect()
+    }
+
     /// The block, after its variables and the objects that it refers to.
     pub fn finish(self, block: &str) -> String {
         let declare = |(name, sensitive): &(String, bool)| {

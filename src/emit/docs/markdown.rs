@@ -69,7 +69,7 @@ pub fn item_text(text: &str) -> ItemText {
     // A list that was cut short ends in the middle of an item.
     items.retain(|it| !it.ends_with('…') && !it.is_empty());
     ItemText {
-        lead: sentence(inline(&without_repeats(&parts.lead))),
+        lead: sentence(inline(&first_telling(&parts.lead))),
         items: items.into_iter().collect(),
         rest: sentence(inline(&parts.rest)),
     }
@@ -80,12 +80,11 @@ fn is_rule(line: &str) -> bool {
     line.is_empty() || (line.contains("--") && line.chars().all(|c| "|-: ".contains(c)))
 }
 
-/// Merged schemas say some sentences twice.
-fn without_repeats(text: &str) -> String {
-    let line = one_line(text).replace(". | ", ". ") + " ";
-    IndexSet::<_>::from_iter(line.split_inclusive(". "))
-        .into_iter()
-        .collect()
+/// A tool that merges schemas puts a bar between their descriptions.
+fn first_telling(text: &str) -> String {
+    let line = one_line(text);
+    line.find(". | ")
+        .map_or(line.clone(), |at| line[..=at].to_owned())
 }
 
 /// With a capital and a full stop.

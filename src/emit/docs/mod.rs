@@ -15,7 +15,7 @@ use anyhow::Result;
 use heck::ToTitleCase;
 use rayon::prelude::*;
 use tfgen_runtime::Schema;
-use tfgen_runtime::rest::model::{Attribute, Model, Presence, Resource};
+use tfgen_runtime::rest::model::{Attribute, DataSource, Model, Presence, Resource};
 use tfgen_runtime::rest::resolved::Node;
 use tfgen_runtime::rest::schema;
 
@@ -141,7 +141,7 @@ impl Topic {
             ),
             Definition::DataSource(it) => (
                 "data",
-                schema::data_source(it),
+                data_source_schema(it),
                 calls::search(it, resources, &mut shown),
             ),
             Definition::EphemeralResource(it) => (
@@ -156,7 +156,10 @@ impl Topic {
             _ => format!("{keyword}_{}", entry.name),
         };
         let mut example = Example::new(resources, &model.provider.name, topic);
-        let arguments = example.arguments(&shown);
+        let mut arguments = example.arguments(&shown);
+        if arguments.is_empty() && entry.resource().is_some() {
+            arguments = example.any_arguments(&shown);
+        }
         let header = format!("{keyword} \"{name}\" \"example\"");
         let block = match entry.definition {
             Definition::Action(_) => hcl::block(&header, &[], config_block(&arguments).as_slice()),
@@ -194,6 +197,21 @@ impl Topic {
             ending: usage(LIST_USAGE),
         }
     }
+}
+
+/// No description speaks of the attribute that holds a list's elements.
+fn data_source_schema(source: &DataSource) -> Schema {
+    let mut schema = schema::data_source(source);
+    let results = source
+        .results
+        .as_ref()
+        .filter(|_| source.read.items.is_some());
+    for it in (schema.attributes.iter_mut())
+        .filter(|it| Some(&it.name) == results && it.description.is_empty())
+    {
+        it.description = "All that the API lists, from every page.".into();
+    }
+    schema
 }
 
 /// The filters and attributes that a `list` block takes, as it takes them.

@@ -27,6 +27,8 @@ pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides)
         let element = inner.main().map_or(shape, Rc::as_ref);
         let distinct: IndexSet<_> = element.choices().collect();
         attribute.values = distinct.into_iter().collect();
+        let is_text = *kind.innermost() == Kind::String && !attribute.sensitive;
+        attribute.format = Some(element.format.to_owned()).filter(|it| is_text && !it.is_empty());
     }
     let limits = &shape.limits;
     match kind {

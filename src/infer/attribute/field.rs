@@ -9,7 +9,7 @@ use super::kind::{Sides, kind};
 use super::{Slot, traits};
 use crate::infer::secrets::secret;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
-use crate::words::{abridge, fold, snake};
+use crate::words::{abridge, fold, snake, without_schema_name};
 
 /// What is known about the object that some slots belong to.
 #[derive(Clone, Copy, Default)]
@@ -195,11 +195,12 @@ impl<'a, 's> View<'a, 's> {
     }
 
     fn description(&self) -> String {
-        let text = match (self.shape.description, &self.sides.read) {
-            ("", Some(read)) => read.description,
-            (own, _) => own,
+        let shape = match (self.shape.description, &self.sides.read) {
+            ("", Some(read)) => read,
+            _ => &self.shape,
         };
-        abridge(text, if self.is_output() { 200 } else { 800 })
+        let text = without_schema_name(shape.name, shape.description);
+        abridge(&text, if self.is_output() { 200 } else { 800 })
     }
 
     fn make_output(&self, attribute: &mut Attribute, reasons: &mut Vec<String>) {

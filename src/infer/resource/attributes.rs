@@ -139,8 +139,7 @@ fn is_free_form(facts: &Facts, field: &Field) -> bool {
 fn scope(facts: &Facts) -> Scope {
     let Facts { life, bodies, .. } = facts;
     let update = bodies.update.as_ref().map(|it| &it.request.payload);
-    let key = facts.context.explanation("resource", facts.first).key;
-    let former = facts.context.guidance.former_attributes(&key);
+    let former = facts.former_attributes();
     let is_shared = |it: &Payload| {
         let fields = [&it.fields[..], &bodies.read.fields];
         was_shared(facts.shapes, fields, former, true)

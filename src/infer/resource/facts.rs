@@ -1,5 +1,7 @@
 //! What the description says about one resource. Every pass reads it, and none changes it.
 
+use tfgen_runtime::rest::model::Attribute;
+
 use super::bodies::Bodies;
 use super::lifecycle::Lifecycle;
 use crate::fail;
@@ -84,5 +86,11 @@ impl<'a, 'c> Facts<'a, 'c> {
         let is_bare = |it: &Response| it.status == Status::Code(201) && it.content.is_empty();
         let mut responses = self.first.responses.iter();
         responses.any(|it| it.headers.iter().any(is_location) || is_bare(it))
+    }
+
+    /// Those that the resource has in the lock.
+    pub fn former_attributes(&self) -> &'a [Attribute] {
+        let key = self.context.explanation("resource", self.first).key;
+        self.context.guidance.former_attributes(&key)
     }
 }

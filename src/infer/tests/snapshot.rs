@@ -16,7 +16,14 @@ use crate::report::Report;
 const NESTED: [&str; 2] = ["attributes", "filters"];
 
 pub fn of(inferred: &Inferred, report: &Report) -> String {
-    let tree = config::to_tree(&inferred.model);
+    // Every resource and provider has an introduction, which `prose` tests.
+    let mut model = inferred.model.clone();
+    model.provider.description.clear();
+    model
+        .resources
+        .values_mut()
+        .for_each(|it| it.description.clear());
+    let tree = config::to_tree(&model);
     let mut lines = vec![format!("provider: {}", inline(&tree["provider"]))];
     lines.extend(comments("  ", &inferred.provider_reasons));
     for kind in TypeKind::ALL {

@@ -89,7 +89,7 @@ fn retire(locked: &Model, model: &mut Model) {
             for alias in std::mem::take(&mut resource.aliases) {
                 model.retired.insert(alias, resource.clone());
             }
-            model.retired.insert(name.clone(), resource);
+            model.retired.entry(name.clone()).or_insert(resource);
         }
     }
     let resources = &model.resources;
@@ -194,7 +194,7 @@ impl Comparer<'_> {
                 ]
                 .concat(),
             );
-            names.remove(new.name);
+            names.retain(|it| it != new.name && !after.aliases.contains(it));
             let mut upgrades = history::with_stated(&before.upgrades, &after.upgrades);
             if let Some(all) = &mut upgrades {
                 for (path, node) in &step.arrivals {

@@ -16,7 +16,9 @@ fn workflows_pass_actionlint() {
     let provider = Provider::new(LOCAL);
     let mut lint = provider.command(actionlint);
     lint.arg("-shellcheck").arg(shellcheck);
-    lint.args(["check", "release"].map(|name| format!("crate/.github/workflows/{name}.yml")));
+    lint.args(
+        ["check", "release", "update"].map(|name| format!("crate/.github/workflows/{name}.yml")),
+    );
     exits(0, lint.arg(repository().join(".github/workflows/ci.yml")));
 }
 

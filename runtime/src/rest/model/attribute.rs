@@ -130,6 +130,8 @@ records! {
 
         /// A sample value, in the API's form, for documentation and tests. The engine ignores it.
         example: Option<Json> => none, Ignored;
+        /// The format of its text, such as `uuid` or `date`, for the samples in documentation.
+        format: Option<String> => none, Ignored;
         /// The resource and attribute whose value it takes, as in `network.id`, for documentation and
         /// tests. Unset, it is inferred, and `none` says that there is none.
         references: Option<String> => none, Ignored;

@@ -166,7 +166,10 @@ fn key_presence(facts: &Facts, slot: &Slot, stated: Presence) -> Presence {
         // A schema that serves answers too requires `id` for their sake.
         Presence::Required if slot.name == "id" => {
             let both = slot.create.as_ref().zip(slot.read.as_ref());
-            both.is_some_and(|(create, read)| create.source == read.source)
+            let mut former = facts.former_attributes().iter();
+            let was_optional =
+                former.any(|it| it.name == "id" && it.presence == Presence::Optional);
+            both.is_some_and(|(create, read)| create.source == read.source || was_optional)
                 && create.is_like(&facts.bodies.read)
         }
         other => return other,

@@ -6,10 +6,15 @@ terraform {
   }
 }
 
+variable "provider_signing_key" {
+  sensitive = true
+}
+
 variable "provider_token" {
   sensitive = true
 }
 
 provider "bookshop" {
-  token = var.provider_token
+  signing_key = var.provider_signing_key
+  token       = var.provider_token
 }

@@ -21,7 +21,7 @@ pub fn provider() -> RestProvider {
 #[rustfmt::skip]
 pub fn settings() -> Provider {
     Provider::new("bookshop")
-        .description("Shelves, and the books on them.")
+        .description("Manages objects through the API of Bookshop.\n\nShelves, and the books on them.")
         .endpoint("http://127.0.0.1:8080")
         .setting("signing_key", Setting::new("The key that signs each request.").sensitive())
 }

@@ -1,4 +1,13 @@
+resource "bookshop_shelf" "for_data_book" {
+  label = "Poetry"
+}
+
+resource "bookshop_book" "for_data_book" {
+  shelf_id = bookshop_shelf.for_data_book.id
+  title    = "Leaves of Grass"
+}
+
 data "bookshop_book" "example" {
-  shelf_id = 1
-  id       = 1
+  shelf_id = bookshop_shelf.for_data_book.id
+  id       = bookshop_book.for_data_book.id
 }

@@ -1,3 +1,7 @@
+resource "bookshop_shelf" "for_data_shelf" {
+  label = "Poetry"
+}
+
 data "bookshop_shelf" "example" {
-  label = "example"
+  label = bookshop_shelf.for_data_shelf.label
 }

@@ -1,5 +1,9 @@
+resource "bookshop_shelf" "for_book" {
+  label = "Poetry"
+}
+
 resource "bookshop_book" "example" {
-  shelf_id    = 1
+  shelf_id    = bookshop_shelf.for_book.id
   title       = "Leaves of Grass"
   price_cents = 1250
 }

@@ -14,7 +14,7 @@ pub fn resource() -> Resource {
         .delete(Call::delete("/shelves/{shelfId}/books/{bookId}").params("bookId", "id")
             .params("shelfId", "shelf_id"))
         .identity(&["shelf_id", "id"])
-        .description("A book on a shelf.")
+        .description("Manages a book. A book on a shelf.")
         .attributes(|a| {
             a.integer("shelf_id").required().replace();
             a.integer("id").computed().role(Role::Id);

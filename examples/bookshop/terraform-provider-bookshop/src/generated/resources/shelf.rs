@@ -12,7 +12,7 @@ pub fn resource() -> Resource {
         .delete(Call::delete("/shelves/{shelfId}").params("shelfId", "id"))
         .list(Call::get("/shelves").items(""))
         .identity(&["id"])
-        .description("A shelf in the shop.")
+        .description("Manages a shelf. A shelf in the shop.")
         .attributes(|a| {
             a.integer("id").computed().role(Role::Id);
             a.string("label").required().role(Role::Name).max_length(40)

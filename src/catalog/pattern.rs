@@ -9,7 +9,7 @@ const FAVOURED: [(char, char); 4] = [('a', 'z'), ('0', '9'), ('A', 'Z'), ('!', '
 const LONGEST: usize = 4096;
 
 /// Each repetition runs `stretch` times, or as near to that as it may.
-pub(super) fn matching(pattern: &str, stretch: u32, seed: u64) -> Option<String> {
+pub fn text_matching(pattern: &str, stretch: u32, seed: u64) -> Option<String> {
     let mut text = String::new();
     // A server may hold text to a pattern of another dialect, though the provider does not.
     let translated = Pattern(pattern).translated();
