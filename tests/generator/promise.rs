@@ -238,11 +238,13 @@ fn new_crates_get_better_names_and_old_ones_keep_theirs() {
     assert_eq!(attributes("zone_board")[0], "zone_id_or_name");
 
     // As the released tfgen would have locked them, with corrections under those names.
+    folder.correct("resources: {disk: {attributes: {vcpus: false}}}");
+    folder.run("generate out --allow-breaking");
     folder.edit("out/tfgen.lock", "size_gib", "size_gi_b");
     folder.edit("out/tfgen.lock", "zone_id_or_name", "id_or_name");
     folder.edit("out/tfgen.lock", "renamed: {}\n", "");
     folder.correct("resources: {disk: {attributes: {size_gi_b: {maximum: 9}, v_cpus: false}}}");
-    folder.run("generate out --accept acme_disk.size_gi_b --accept acme_disk.v*");
+    folder.run("generate out --accept acme_disk.size_gi_b");
     assert_eq!(attributes("disk"), ["id", "size_gi_b", "max_iot_hubs"]);
     assert_eq!(attributes("zone_board")[0], "id_or_name");
 }

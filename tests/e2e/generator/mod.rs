@@ -7,4 +7,5 @@ mod custom;
 mod dev;
 mod mock;
 mod released;
+mod sparing;
 mod upgrades;
