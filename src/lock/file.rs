@@ -51,7 +51,7 @@ impl Lock {
     /// The same, as it was at a git revision.
     pub fn read_at(folder: &Path, revision: &str) -> Result<Option<Self>> {
         let bytes = git::file_at(folder, revision, FILE_NAME)?;
-        let source = bytes.map(|it| Source::new(&format!("{revision}:{FILE_NAME}"), it));
+        let source = bytes.map(|it| Source::new(format!("{revision}:{FILE_NAME}"), it));
         source.as_ref().map(Self::parse).transpose()
     }
 

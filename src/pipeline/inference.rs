@@ -131,7 +131,11 @@ fn precedents<'a>(lock: &'a Lock, config: &Config) -> BTreeMap<String, Precedent
             .find(|it| entry.resource().is_none() || it.0 != "read")?;
         Some(Precedent {
             attributes: entry.attributes(),
-            path: (stated[step].is_null().then(|| main.path.clone())).unwrap_or_default(),
+            path: if stated[step].is_null() {
+                main.path.clone()
+            } else {
+                String::new()
+            },
             read: entry.resource().map(|it| outline_of(&it.read)),
         })
     };

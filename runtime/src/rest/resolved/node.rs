@@ -361,9 +361,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         if around.computed {
             model.presence = Presence::Computed;
         }
-        if model.ignored {
-            disconnect(&mut model);
-        }
+        let form = settle_form(&mut model);
         let computed = model.presence == Presence::Computed;
         let in_collection = around.in_collection || model.kind.element().is_some();
         model.write_only &= !computed;
@@ -393,11 +391,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         let in_answers = computed || !model.unreturned;
         let in_answers = model.read_field.is_some() || (in_answers && !model.parameter);
         let node = Node {
-            form: if model.ignored {
-                Form::Local
-            } else {
-                Form::Plain
-            },
+            form,
             create: field(&None),
             update: field(&model.update_field),
             read: field(&model.read_field),
@@ -420,12 +414,16 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
 }
 
 /// Leaves an ignored attribute nothing that would send, demand or replace anything.
-fn disconnect(model: &mut Attribute) {
+fn settle_form(model: &mut Attribute) -> Form {
+    if !model.ignored {
+        return Form::Plain;
+    }
     if model.presence == Presence::Required {
         model.presence = Presence::Optional;
     }
     (model.replace, model.update_only, model.null_if_unset) = (false, false, false);
     (model.setting, model.fallback, model.unreturned) = (None, None, true);
+    Form::Local
 }
 
 /// A field below the top is the object's own if what holds it has a name such as `metadata`, or
