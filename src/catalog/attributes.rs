@@ -5,6 +5,17 @@ use tfgen_runtime::Value;
 use tfgen_runtime::rest::model::{Attribute, Kind};
 use tfgen_runtime::rest::resolved::{Limits, Node, VERSION, WRITE_ONLY};
 
+/// What one of the description's schemas is to an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SchemaRole {
+    /// It has the attribute among its properties.
+    Owner,
+    /// It describes the attribute's value.
+    Value,
+    /// It describes some of that value, for which there is no attribute of its own.
+    Part,
+}
+
 /// An argument stands for an attribute with each of these endings.
 pub fn name_suffixes(has_write_only_form: bool) -> &'static [&'static str] {
     match has_write_only_form {

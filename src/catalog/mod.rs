@@ -11,7 +11,7 @@ mod resources;
 mod settings;
 mod templates;
 
-pub use attributes::{accepts, is_same_field, name_suffixes};
+pub use attributes::{SchemaRole, accepts, is_same_field, name_suffixes};
 pub use entry::{Definition, Entry, TypeKind, entries, operations_of, retain, retired};
 pub use modes::{Mode, named_modes};
 pub use parts::{Parts, Type, parts_mut};

@@ -12,6 +12,7 @@ use tfgen::lock::{Change, Diff, Impact};
 use tfgen::project::Regeneration;
 use tfgen::report::Diagnostic;
 use tfgen::text::count;
+use tfgen_runtime::rest::model::Model;
 
 use super::{CrateArgs, Printer};
 
@@ -53,11 +54,12 @@ impl Generate {
         }
         let updater = Updater::open(&self.target.folder)?;
         let mut resolved = self.target.resolve(printer)?;
-        let (dropped, model) = (GlobSet::new(&self.drop_retired)?, &mut resolved.model);
-        let prefix = format!("{}_", model.provider.name);
-        (model.retired)
-            .retain(|name, _| !dropped.is_match(name) && !dropped.is_match(prefix.clone() + name));
-        let Regeneration { update, edited } = self.target.regenerate(&resolved)?;
+        self.drop_retired(&mut resolved.model);
+        let Regeneration {
+            update,
+            edited,
+            unshown,
+        } = self.target.regenerate(&resolved)?;
         let breaking = self.unaccepted(&resolved.diff)?;
         if !breaking.is_empty() {
             printer.note(&resolved.diff.to_text());
@@ -92,12 +94,33 @@ impl Generate {
         printer.note(&resolved.diff.to_text());
         let (written, removed) = (count(update.write.len(), "file"), update.remove.len());
         printer.note(&format!("Wrote {written} and removed {removed}."));
+        for path in unshown {
+            let warning = Diagnostic::new("own-example", format!("no page shows `{path}` now"));
+            Printer::warn(
+                warning.hint("move it to the folder of its type's new name, or delete it"),
+            );
+        }
         for change in resolved.diff.changes.iter().filter(|it| it.needs_hook) {
             let change = change.sentence();
             let message = format!("stored state will not load without an `upgrade` hook: {change}");
             Printer::warn(Diagnostic::new("needs-hook", message));
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn drop_retired(&self, model: &mut Model) {
+        let prefix = format!("{}_", model.provider.name);
+        let names = Vec::from_iter(model.retired.keys().cloned());
+        for glob in &self.drop_retired {
+            let matcher = glob.compile_matcher();
+            let matches =
+                |it: &String| matcher.is_match(it) || matcher.is_match(prefix.clone() + it);
+            model.retired.retain(|name, _| !matches(name));
+            if !names.iter().any(matches) {
+                let message = format!("`{glob}` matches no retired resource");
+                Printer::warn(Diagnostic::new("flag", message));
+            }
+        }
     }
 
     fn unaccepted<'d>(&self, diff: &'d Diff) -> Result<Vec<&'d Change>> {

@@ -22,6 +22,11 @@ impl Origins {
         &self.from
     }
 
+    /// What `was` says of it.
+    pub fn previous_name(&self, pointer: &str) -> Option<&str> {
+        self.was.get(pointer).map(String::as_str)
+    }
+
     /// Whether what is at `pointer` once had this name.
     pub fn was_called(&self, pointer: &str, name: &str) -> bool {
         [&self.from, &self.was]

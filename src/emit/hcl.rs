@@ -88,6 +88,8 @@ pub fn string(text: &str) -> String {
         match c {
             '"' | '\\' => literal.extend(['\\', c]),
             '\n' => literal.push_str("\\n"),
+            // After another of its kind, doubling it would not do.
+            c if opens_template && !text[..index].ends_with(c) => literal.extend([c, c]),
             c if opens_template || is_invisible(c) => literal += &format!("\\u{:04x}", c as u32),
             c => literal.push(c),
         }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tfgen_runtime::rest::model::Attribute;
 
+use crate::catalog::SchemaRole;
+
 /// Why a type is as it is.
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
@@ -19,9 +21,8 @@ pub struct Explanation {
     pub forms: BTreeMap<String, Attribute>,
     /// By the same paths, the name of each variant's schema, where the variant has another.
     pub variant_names: BTreeMap<String, String>,
-    /// By the same paths, the traced schemas that each attribute comes from. With each is whether it
-    /// describes the attribute's value, and not the object that has the attribute.
-    pub schemas: BTreeMap<String, BTreeSet<(String, bool)>>,
+    /// By the same paths, the traced schemas that each attribute comes from.
+    pub schemas: BTreeMap<String, BTreeSet<(String, SchemaRole)>>,
 }
 
 impl Explanation {

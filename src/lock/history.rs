@@ -3,6 +3,17 @@
 use tfgen_runtime::rest::model::Upgrade;
 use tfgen_runtime::rest::resolved::Node;
 
+use crate::catalog::name_suffixes;
+
+/// An attribute that has the right to a value which some upgrade may have dropped.
+pub(super) struct Heir {
+    /// In the terms of the version after the last upgrade.
+    pub path: String,
+    /// The name under which the value was stored.
+    pub name: String,
+    pub node: Node,
+}
+
 /// The lock's upgrades and any more that `tfgen.yaml` has, or `None` if it contradicts them.
 pub(super) fn with_stated(locked: &[Upgrade], stated: &[Upgrade]) -> Option<Vec<Upgrade>> {
     let is_same = |(a, b): (&Upgrade, &Upgrade)| as_first_written(a) == as_first_written(b);
@@ -21,20 +32,68 @@ fn as_first_written(upgrade: &Upgrade) -> Upgrade {
     };
     (first.remove).extend(restored.iter().filter(|it| !is_inside(it)).cloned());
     first.remove.sort();
+    for path in &restored {
+        for suffix in name_suffixes(true) {
+            first.rename.remove(&format!("{path}{suffix}"));
+        }
+    }
     first
 }
 
-/// Has the upgrade that removed an attribute keep its value, now that it is back as `node`. `path`
-/// is in the terms of the version after the last upgrade.
-pub(super) fn restore(history: &mut [Upgrade], path: &str, node: &Node) {
-    let mut path = path.to_owned();
+/// Has the upgrade that dropped the heir's value keep it, and returns whether there was one.
+pub(super) fn restore(history: &mut [Upgrade], heir: &Heir) -> bool {
+    let mut path = heir.path.clone();
     for upgrade in history.iter_mut().rev() {
+        let name_after = last_name(&path).to_owned();
         path = before(upgrade, &path);
-        if let Some(at) = upgrade.remove.iter().position(|it| *it == path) {
+        let stored = format!(
+            "{}{}",
+            &path[..path.len() - last_name(&path).len()],
+            heir.name
+        );
+        if upgrade.rename.contains_key(&stored) {
+            return false;
+        }
+        if let Some(at) = upgrade.remove.iter().position(|it| *it == stored) {
             upgrade.remove.remove(at);
-            return add_types(upgrade, path, node);
+            let suffixes = name_suffixes(heir.node.has_write_only_form).iter();
+            let renames = suffixes.map(|it| (stored.clone() + it, name_after.clone() + it));
+            (upgrade.rename).extend(renames.filter(|_| name_after != heir.name));
+            add_types(upgrade, stored, &heir.node);
+            return true;
         }
     }
+    false
+}
+
+/// One history for a resource and for a retired one that it takes over, given what each would have
+/// alone. The longer serves both if its further upgrades find nothing in the state of `resource`.
+pub(super) fn shared(
+    own: &[Upgrade],
+    retired: &[Upgrade],
+    resource: &Node,
+) -> Option<Vec<Upgrade>> {
+    let is_harmless = |it: &Upgrade| {
+        let changed = it
+            .rename
+            .keys()
+            .chain(it.convert.keys())
+            .chain(it.restore.keys());
+        let mut paths = changed.chain(&it.remove).chain(&it.custom);
+        paths.all(|path| stored_at(resource, path).is_none())
+    };
+    let further = retired.strip_prefix(own)?;
+    further.iter().all(is_harmless).then(|| retired.to_vec())
+}
+
+/// The attribute at an upgrade's path.
+pub(super) fn stored_at<'a>(root: &'a Node, path: &str) -> Option<&'a Node> {
+    let mut names = path.split('.').filter(|it| *it != "*");
+    names.try_fold(root, |node, name| node.child(name))
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
 }
 
 fn add_types(upgrade: &mut Upgrade, path: String, node: &Node) {
@@ -69,6 +128,6 @@ pub(super) fn renamed(upgrades: &[Upgrade], path: &str) -> Option<String> {
         };
         now = Vec::from_iter((0..names.len()).map(step)).join(".");
     }
-    let [was, is] = [path, &now].map(|it| it.rsplit('.').next().unwrap_or(it));
+    let [was, is] = [path, &now].map(last_name);
     (was != is).then(|| is.to_owned())
 }

@@ -18,5 +18,6 @@ pub use digest::{Digests, digest, digests};
 pub use draft::Draft;
 pub use file::{FILE_NAME, Lock};
 pub use keep::{
-    keep_attribute_forms, keep_attribute_names, keep_departed_attributes, keep_settings, overrides,
+    keep_attribute_forms, keep_attribute_names, keep_constants, keep_departed_attributes,
+    keep_secrets, keep_settings, overrides,
 };

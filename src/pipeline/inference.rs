@@ -40,12 +40,12 @@ pub fn infer(
     let uses = explanations.iter().flat_map(|((kind, name), explanation)| {
         let each = explanation.schemas.iter();
         each.flat_map(|(path, all)| {
-            all.iter().map(|(schema, is_value)| SchemaUse {
+            all.iter().map(|(schema, role)| SchemaUse {
                 kind: *kind,
                 name: name.clone(),
                 path: path.clone(),
                 schema: schema.clone(),
-                is_value: *is_value,
+                role: *role,
             })
         })
     });
@@ -57,7 +57,9 @@ pub fn infer(
     };
     lock::keep_attribute_forms(model, locked, config, &narrow);
     if let Some(locked) = locked {
+        lock::keep_constants(model, locked, config);
         lock::keep_departed_attributes(model, locked, config);
+        lock::keep_secrets(model, locked, config);
         lock::keep_settings(model, locked, config);
     }
     Ok(inferred)

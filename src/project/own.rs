@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tfgen_runtime::rest::model::Model;
 
+use crate::catalog::entries;
 use crate::document::decode;
 use crate::emit::{OWN_TEXT_MARK, OwnExamples};
 use crate::lock::{Lock, digest};
@@ -25,6 +27,20 @@ pub(super) fn examples(folder: &Path, lock: &Lock) -> Result<OwnExamples> {
         }
     }
     Ok(own)
+}
+
+/// Those that lie in the folder of a type which `old` has and `new` lacks.
+pub(super) fn unshown(own: &OwnExamples, old: &Model, new: &Model) -> Vec<String> {
+    let has_type = |model: &Model, path: &str| {
+        let folder = path.split('/').nth(2).unwrap_or_default();
+        entries(model)
+            .iter()
+            .any(|it| it.full_name(model) == folder)
+    };
+    let lost = own
+        .keys()
+        .filter(|it| has_type(old, it) && !has_type(new, it));
+    lost.cloned().collect()
 }
 
 /// A file's bytes as tfgen's part and the user's. Only a page has the second.

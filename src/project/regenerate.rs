@@ -27,6 +27,8 @@ pub struct Regeneration {
     pub update: Update,
     /// Files that the update would overwrite or remove, and that are not as tfgen left them.
     pub edited: Vec<String>,
+    /// The user's examples whose types have lost their pages with this update.
+    pub unshown: Vec<String>,
 }
 
 /// What the crate in `folder` needs. `spec` is a new description, as it was given for loading.
@@ -62,7 +64,12 @@ pub fn regenerate(folder: &Path, resolved: &Resolved, spec: Option<&str>) -> Res
             .into_iter()
             .filter(|it| is_replaced(&it.0)),
     );
-    compare(folder, &replaceable, wanted, obsolete)
+    let regeneration = compare(folder, &replaceable, wanted, obsolete)?;
+    let unshown = own::unshown(&own_examples, &lock.model, &resolved.model);
+    Ok(Regeneration {
+        unshown,
+        ..regeneration
+    })
 }
 
 /// The files that follow from the model, and the lock that is to list them.
@@ -101,7 +108,11 @@ fn compare(
             None => update.remove.push(path),
         }
     }
-    Ok(Regeneration { update, edited })
+    Ok(Regeneration {
+        update,
+        edited,
+        unshown: Vec::new(),
+    })
 }
 
 fn can_be_owned(path: &str) -> bool {

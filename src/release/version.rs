@@ -8,18 +8,21 @@ use crate::git;
 use crate::lock::{self, Diff, Impact, Lock};
 use crate::report::Diagnostic;
 
-/// A tag of this very version counts too: nothing may have changed since.
+/// A tag of this very version counts too: nothing may have changed since. So does every one with its
+/// major version, since the last may be a tag whose own release was refused.
 pub fn require_large_enough(package: &Package) -> Result<()> {
     let (folder, version) = (&package.folder, Version::parse(&package.version)?);
-    let tags = releases(package, &version);
+    let mut tags = releases(package, &version);
     let Some(now) = Lock::read(folder)?.filter(|_| !tags.is_empty()) else {
         return Ok(());
     };
-    let same = tags.iter().filter(|it| it.0 == version);
-    let earlier = tags
-        .iter()
-        .filter(|it| it.0 != version && it.0.pre.is_empty());
-    for (last, tag) in same.chain(earlier.max()) {
+    tags.retain(|it| it.0 == version || it.0.pre.is_empty());
+    tags.sort_by(|a, b| b.cmp(a));
+    let previous = tags.iter().map(|it| &it.0).find(|it| **it != version);
+    let counts = |it: &Version| {
+        *it == version || Some(it) == previous || (it.major == version.major && *it < version)
+    };
+    for (last, tag) in tags.iter().filter(|it| counts(&it.0)) {
         let Some(then) = Lock::read_at(folder, tag)? else {
             continue;
         };

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_holds, collections};
+use crate::support::{Folder, assert_holds, collections, things};
 
 const ESTATE: &str = include_str!("../fixtures/estate.yaml");
 const NAME: &str = "name: {type: string}";
@@ -153,4 +153,38 @@ fn a_setting_can_have_its_own_variable_or_be_dropped() {
         folder.model("out")["resources"]["zone"]["attributes"]["account_id"]["required"],
         true
     );
+}
+
+#[test]
+fn a_sensitive_schema_is_hidden_in_whatever_holds_it_and_once_it_is_inlined() {
+    let code = "{$ref: '#/components/schemas/Code'}";
+    let description = |plain: &str| {
+        things(&format!(
+            "plain: {plain}, mixed: {{anyOf: [{code}, {{type: integer}}]}}, \
+             many: {{type: array, items: {{type: array, items: {{properties: {{code: {code}}}}}}}}}, size: {{type: integer}}"
+        )) + "    Code: {type: string}\n"
+    };
+    let folder = Folder::with_crate(&description(code));
+    folder.correct("schemas: {Code: {sensitive: true}}");
+    folder.run("generate out --allow-breaking");
+    folder.write("out/spec/api.yaml", &description("{type: string}"));
+    assert_eq!(folder.changes(""), [""; 0]);
+    let attributes = &folder.model("out")["resources"]["thing"]["attributes"];
+    let is_hidden = |name| attributes[name]["sensitive"] == true;
+    assert_eq!(
+        ["plain", "mixed", "many", "size"].map(is_hidden),
+        [true, true, true, false]
+    );
+}
+
+#[test]
+fn no_variable_fills_two_settings() {
+    let folder = Folder::with_crate(&things("size: {type: integer}"));
+    for keys in ["token: ACME_ENDPOINT", "token: KEY, password: KEY"] {
+        folder.correct(&format!("provider: {{environment: {{{keys}}}}}"));
+        assert_holds(
+            &folder.exits(1, "inspect out").stderr,
+            "is also the variable of",
+        );
+    }
 }

@@ -89,7 +89,7 @@ fn changed(tree: &Json, pointer: &str) -> Option<Json> {
 
 /// The fixture is also compiled, and printed and read again, so each key is held to those too.
 #[test]
-fn diff_notices_every_key_but_prose_history_and_second_looks() {
+fn diff_notices_every_key_but_prose_and_second_looks() {
     let (schema, tree, mut uses) = (config::json_schema(), parse(EVERYTHING), Uses::new());
     find_uses(&schema, &schema, &tree, "", &mut uses);
     let mut unnoticed = BTreeSet::new();
@@ -124,7 +124,6 @@ fn diff_notices_every_key_but_prose_history_and_second_looks() {
         "call.first_page_known",
         "paging.style",
         "provider.credentials",
-        "resource.upgrades",
     ];
     assert_eq!(unnoticed, expected.map(String::from).into());
 }

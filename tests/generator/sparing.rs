@@ -110,6 +110,7 @@ fn each_mistake_is_named() {
         ("attributes: {id: {ignored: true}}", "`id` cannot be ignored"),
         ("attributes: {size: {references: disc.id}}", "is not a resource and its attribute\ndid you mean `disk`?"),
         ("aliases: [disk]", "another resource is called `disk`"),
+        ("aliases: [drive, drive]", "another resource is called `drive`"),
     ];
     let folder = Folder::with_crate(&disks("size: {type: integer}"));
     for (keys, message) in cases {
@@ -174,4 +175,89 @@ fn a_secret_that_the_api_no_longer_describes_stays_until_it_is_let_go() {
         folder.model("out")["resources"]["disk"]["upgrades"],
         json!([{"remove": ["api_key"]}])
     );
+}
+
+#[test]
+fn a_rename_that_is_stated_late_mends_the_upgrade_that_dropped_the_value() {
+    let folder = changed("size: {type: integer}", "size_gb: {type: integer}");
+    folder.run("generate out --allow-breaking");
+    folder.correct(
+        "resources: {disk: {upgrades: [{remove: [size]}], attributes: {size_gb: {was: size}}}}",
+    );
+    assert_eq!(
+        folder.changes(""),
+        ["compatible acme_disk.size_gb now keeps a value that was stored as `size`"]
+    );
+    folder.run("generate out");
+    folder.run("generate out --check");
+    assert_eq!(
+        folder.model("out")["resources"]["disk"]["upgrades"],
+        json!([{"restore": {"size": "integer"}, "rename": {"size": "size_gb"}}])
+    );
+}
+
+#[test]
+fn a_type_takes_over_a_retired_one_only_if_one_history_can_serve_both() {
+    let late = |old: &str, new: &str| {
+        let folder = Folder::with_crate(&disks(old));
+        folder.write("out/spec/api.yaml", &disks(new).replace("disks", "volumes"));
+        folder.run("generate out --allow-breaking");
+        folder.correct("resources: {volume: {aliases: [disk], attributes: {gb: {was: size}}}}");
+        folder
+    };
+    let folder = late("size: {type: integer}", "gb: {type: integer}");
+    folder.run("generate out");
+    folder.run("generate out --check");
+    assert_eq!(
+        folder.model("out")["resources"]["volume"]["upgrades"],
+        json!([{"rename": {"size": "gb"}}])
+    );
+    let folder = late("gb: {type: integer}", "gb: {type: string}");
+    assert_holds(
+        &folder.exits(1, "generate out").stderr,
+        "`volume` cannot read the state of the retired `disk`\nundo the `generate`",
+    );
+}
+
+#[test]
+fn a_stated_upgrade_that_drops_a_value_is_a_breaking_change() {
+    let folder = Folder::with_crate(&disks(""));
+    folder.correct("resources: {disk: {upgrades: [{remove: [name]}]}}");
+    assert_eq!(
+        folder.changes(""),
+        ["breaking acme_disk.name loses its stored value in an upgrade"]
+    );
+    folder.correct("resources: {disk: {upgrades: [{}]}}");
+    assert_eq!(
+        folder.changes(""),
+        ["compatible acme_disk has a new version of its stored state"]
+    );
+}
+
+#[test]
+fn a_constant_that_gains_a_second_value_stays_the_default() {
+    let description = |values: &str| {
+        let kind = format!("kind: {{type: string, enum: [{values}]}}");
+        disks(&format!(
+            "{kind}, boot: {{required: [kind], properties: {{{kind}, size: {{type: integer}}}}}}"
+        ))
+        .replace("{properties: {id", "{required: [kind], properties: {id")
+    };
+    let folder = Folder::with_crate(&description("ssd"));
+    folder.write("out/spec/api.yaml", &description("hdd, ssd"));
+    folder.run("generate out");
+    folder.run("generate out --check");
+    let attributes = &folder.model("out")["resources"]["disk"]["attributes"];
+    for object in [attributes, &attributes["boot"]["attributes"]] {
+        assert_eq!(object["kind"]["fallback"], "ssd");
+    }
+}
+
+#[test]
+fn a_secret_stays_hidden_under_a_name_that_does_not_give_it_away() {
+    let folder = changed("password: {type: string}", "phrase: {type: string}");
+    folder.edit("out/spec/api.yaml", "/disks", "/volumes");
+    folder.correct("resources: {volume: {was: disk, attributes: {phrase: {was: password}}}}");
+    let phrase = &folder.model("out")["resources"]["volume"]["attributes"]["phrase"];
+    assert_eq!(phrase["sensitive"], true);
 }

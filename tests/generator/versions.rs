@@ -215,3 +215,28 @@ fn an_update_that_was_cut_short_leaves_later_edits_alone() {
     assert_eq!(folder.read("out/spec/api.yaml"), edited);
     assert_eq!(folder.read("out/src/new.txt"), "new");
 }
+
+#[test]
+fn a_tag_that_was_too_small_excuses_no_later_one() {
+    let folder = Folder::with_crate(&things("size: {type: integer}"));
+    tag(&folder, "v1.0.0");
+    take_in(&folder, &things(NAME));
+    tag(&folder, "v1.0.1");
+    folder.edit("out/Cargo.toml", "0.1.0", "1.0.2");
+    folder.write("out/dist", "");
+    assert_holds(
+        &folder.exits(1, "release out --target linux_amd64").stderr,
+        "too small for what has changed since v1.0.0",
+    );
+}
+
+#[test]
+fn an_example_of_ones_own_that_has_lost_its_type_is_pointed_out() {
+    let folder = Folder::with_crate(&things(NAME));
+    folder.write("out/examples/resources/acme_thing/resource.tf", "# mine\n");
+    folder.correct("resources: {item: {from: thing, aliases: [thing]}}");
+    assert_holds(
+        &folder.run("generate out").stderr,
+        "no page shows `examples/resources/acme_thing/resource.tf`",
+    );
+}

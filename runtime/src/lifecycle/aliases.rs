@@ -5,7 +5,7 @@
 
 use super::objects::{objects, objects_mut};
 use crate::framework::{Context, Diagnostic};
-use crate::schema::{Attribute, Shape};
+use crate::schema::{Attribute, Nesting, Shape};
 use crate::value::Value;
 
 pub(super) fn has_any(attributes: &[Attribute]) -> bool {
@@ -52,6 +52,45 @@ pub(super) fn fold(attributes: &[Attribute], object: &mut Value) {
         }
         each_inside(attribute, &mut value, fold);
         map.insert(attribute.name.clone(), value);
+    }
+}
+
+/// Leaves a plan's `config` and `proposed` object one name for each attribute that is set.
+///
+/// The client proposes the prior value under a name that is not set. If two are set and differ,
+/// that is the work of `ignore_changes`, since validation refuses it, and so the prior value holds.
+pub(super) fn choose(attributes: &[Attribute], prior: &Value, [config, proposed]: [&mut Value; 2]) {
+    let (Value::Map(config), Value::Map(proposed)) = (config, proposed) else {
+        return;
+    };
+    for attribute in attributes {
+        let names = || [&attribute.name].into_iter().chain(&attribute.aliases);
+        let mut set = names().filter(|it| config.get(*it).is_some_and(|it| !it.is_null()));
+        let kept = set
+            .clone()
+            .find(|it| config.get(*it) == Some(prior.get(it)));
+        let Some(chosen) = kept.or(set.next()) else {
+            continue;
+        };
+        for other in names().filter(|it| *it != chosen) {
+            config.remove(other);
+            proposed.remove(other);
+        }
+        // The client pairs a set's elements only where they are equal.
+        if let Some((nesting, inside)) = attribute.children().filter(|it| it.0 != Nesting::Set)
+            && let Some((config, proposed)) = config.get_mut(chosen).zip(proposed.get_mut(chosen))
+        {
+            let mut priors = objects(nesting, prior.get(chosen)).into_iter();
+            for both in
+                (objects_mut(nesting, config).into_iter()).zip(objects_mut(nesting, proposed))
+            {
+                choose(
+                    inside,
+                    priors.next().map_or(&Value::Null, |it| it.1),
+                    both.into(),
+                );
+            }
+        }
     }
 }
 

@@ -64,6 +64,15 @@ impl<H: ?Sized> Described<H> {
         object
     }
 
+    /// The same for a plan's configuration and proposed object, given the handler's prior one.
+    pub fn inward_for_plan(&self, prior: &Value, mut both: [Value; 2]) -> [Value; 2] {
+        if self.aliased.is_some() {
+            let prior = self.outward(prior.clone());
+            aliases::choose(&self.schema.attributes, &prior, both.each_mut());
+        }
+        both.map(|it| self.inward(it))
+    }
+
     /// The other way.
     pub fn outward(&self, mut object: Value) -> Value {
         if self.aliased.is_some() {

@@ -96,15 +96,27 @@ fn adjustments(checker: &mut Checker, at: &Place, provider: &Provider) {
         let message = "`endpoint` cannot be omitted, since tests and proxies need it";
         checker.complain(&at.child("omitted_settings"), "wrong-value", message, "");
     }
+    variables(checker, at, provider, &block);
+}
+
+/// `block` is the provider's, with the settings that it omits.
+fn variables(checker: &mut Checker, at: &Place, provider: &Provider, block: &[Attribute]) {
+    let offered = schema::provider(provider).attributes;
     for (name, variable) in &provider.environment {
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let is_scalar = |it: &&Attribute| it.name != *name || !matches!(it.ty(), Type::Map(_));
+        let shares_it = |it: &&str| it != name && provider.variables(it).contains(variable);
         let message = match variable {
             it if it.is_empty() || !it.chars().all(is_allowed) => {
-                "a variable's name has only letters, digits and `_`"
+                "a variable's name has only letters, digits and `_`".into()
             }
-            _ if !block.iter().all(|it| is_scalar(&it)) => "a map has no environment variable",
-            _ => continue,
+            _ if !block.iter().all(|it| is_scalar(&it)) => {
+                "a map has no environment variable".into()
+            }
+            _ => match offered.iter().map(|it| &*it.name).find(shares_it) {
+                Some(other) => format!("`{variable}` is also the variable of `{other}`"),
+                None => continue,
+            },
         };
         checker.complain(
             &at.child("environment").child(name),

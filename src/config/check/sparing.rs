@@ -16,8 +16,8 @@ pub(super) fn check(checker: &mut Checker, at: &Place, entry: Entry, model: &Mod
         let siblings = entries(model)
             .into_iter()
             .filter(|it| it.kind() == entry.kind());
-        let has_it = |it: &Entry| it.name == alias || it.aliases().contains(alias);
-        if entry.name == alias || siblings.filter(has_it).count() > 1 {
+        let names = siblings.flat_map(|it| it.aliases().iter().map(|it| &**it).chain([it.name]));
+        if names.filter(|it| it == alias).count() > 1 {
             let message = format!("another {} is called `{alias}`", entry.kind().noun());
             checker.complain(&at, "duplicate-name", message, "");
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value as Json, json};
 
 use super::spread::{Known, Spread, final_name};
-use crate::catalog::TypeKind;
+use crate::catalog::{SchemaRole, TypeKind};
 use crate::document::child;
 
 /// An attribute that comes from a schema.
@@ -16,8 +16,7 @@ pub struct SchemaUse {
     pub name: String,
     pub path: String,
     pub schema: String,
-    /// The schema describes its value. Otherwise it is one of the schema's properties.
-    pub is_value: bool,
+    pub role: SchemaRole,
 }
 
 pub(super) fn expand(spread: &mut Spread, uses: &[SchemaUse]) {
@@ -56,7 +55,7 @@ fn apply(
         stated: &spread.config.tree[&path[0]][&path[1]]["attributes"],
     };
     let mut names = Vec::from_iter(at.path.split('.'));
-    let own = if at.is_value { None } else { names.pop() };
+    let own = names.pop_if(|_| at.role == SchemaRole::Owner);
     for name in names {
         let name = final_name(known.stated, name).to_owned();
         known = known.inside(&name);
@@ -69,7 +68,13 @@ fn apply(
     if own.is_some() {
         fitted = json!({});
     }
-    if entries.is_object() {
+    if at.role == SchemaRole::Part {
+        // Only the whole can be hidden, and no other key is true of the whole.
+        if !hides_anything(keys) {
+            return;
+        }
+        fitted = json!({"sensitive": true});
+    } else if entries.is_object() {
         fitted["attributes"] = known.fit(&entries, &child(pointer, "attributes"), used);
     }
     if fitted != json!({}) && fitted != json!({"attributes": {}}) {
@@ -79,4 +84,9 @@ fn apply(
             pointer,
         );
     }
+}
+
+fn hides_anything(keys: &Json) -> bool {
+    let mut inside = keys["attributes"].as_object().into_iter().flatten();
+    keys["sensitive"] == true || inside.any(|(_, it)| hides_anything(it))
 }

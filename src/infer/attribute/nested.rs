@@ -331,7 +331,8 @@ impl<'a> Tree<'a, '_> {
             for reason in node.reasons.drain(..) {
                 explanation.note(&format!("{prefix}{}", attribute.name), reason);
             }
-            let schemas = traced.of(&node.slot, &node.sides);
+            let leaf = children.is_empty().then_some(&attribute.kind);
+            let schemas = traced.of(&node.slot, &node.sides, leaf);
             if !schemas.is_empty() {
                 explanation
                     .schemas

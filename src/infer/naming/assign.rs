@@ -48,10 +48,13 @@ fn proposals(provider: &str, drafts: &[Draft]) -> Vec<Proposal> {
     for at in rivals.into_values().filter(|it| it.len() > 1).flatten() {
         all[at].least = all[at].least.max(2);
     }
-    let prefixed = leaders.iter().filter(|&&at| all[at].least > 1);
+    let prefixed = leaders
+        .iter()
+        .filter(|&&at| all[at].least > 1 && all[at].has_items);
     let prefixed = HashSet::<_>::from_iter(prefixed.filter_map(|&at| all[at].parent.clone()));
-    for it in &mut all {
-        if it.parent.as_ref().is_some_and(|it| prefixed.contains(it)) {
+    for (it, draft) in all.iter_mut().zip(drafts) {
+        let is_collection = it.has_items || draft.kind() == TypeKind::DataSource;
+        if is_collection && it.parent.as_ref().is_some_and(|it| prefixed.contains(it)) {
             it.least = it.least.max(2);
         }
         it.provider = provider.replace('-', "_");
@@ -209,7 +212,13 @@ fn endings(draft: &Draft, rival: Option<&[String]>) -> impl Iterator<Item = Stri
     if let Some(rival) = rival
         && let Some(key) = own.iter().rfind(|it| !rival.contains(it))
     {
-        endings.push(format!("by_{key}"));
+        // Both have a key of their own, however it is spelled, so the parent is what differs.
+        endings.push(match &draft.proposal.words[..] {
+            [.., parent, noun] if own.len() > rival.len() && *key == format!("{noun}_id") => {
+                format!("by_{parent}")
+            }
+            _ => format!("by_{key}"),
+        });
     }
     if draft.proposal.is_list {
         endings.push("list".into());

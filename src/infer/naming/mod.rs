@@ -25,8 +25,9 @@ pub struct Proposal {
     is_list: bool,
     /// What may tell it from a type with the same words.
     parameters: Vec<String>,
-    /// For a collection right under another's items, the outline of that one. A tenant is no parent.
+    /// For what is right under a collection's items, the outline of that one. A tenant is no parent.
     parent: Option<String>,
+    has_items: bool,
     /// The provider's name, in snake_case.
     provider: String,
     /// The draft whose name this one takes.
@@ -49,6 +50,7 @@ impl Proposal {
         Self {
             least: parts.least(),
             parent: parts.parent(context, route),
+            has_items: parts.has_items(),
             parameters: route.parameters().into_iter().map(snake).collect(),
             ..Self::of(parts.words())
         }

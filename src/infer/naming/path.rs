@@ -70,7 +70,7 @@ impl Parts {
         least
     }
 
-    /// The outline of the parent, if the route is a collection or an item right under one.
+    /// The outline of the parent, if the route is right under one.
     pub fn parent(&self, context: &Context, route: &Route) -> Option<String> {
         let (_, above) = route.stem().split_last()?;
         let is_tenant = |it: &Segment| {
@@ -79,10 +79,11 @@ impl Parts {
         let has_parent = above
             .last()
             .is_some_and(|it| it.is_parameter() && !is_tenant(it));
-        let [own, _, ..] = &self.0[..] else {
-            return None;
-        };
-        (has_parent && own.has_items).then(|| outline(above))
+        (has_parent && self.0.len() > 1).then(|| outline(above))
+    }
+
+    pub fn has_items(&self) -> bool {
+        self.0.first().is_some_and(|it| it.has_items)
     }
 
     /// The words as a name has them, from the root on. All but the last are in the singular.

@@ -28,6 +28,19 @@ pub enum Source {
 }
 
 impl Source {
+    /// Whether one of these schemas is among those that it is made of.
+    pub fn has_any(&self, schemas: &HashSet<SchemaId>) -> bool {
+        let any = |parts: &[Self]| parts.iter().any(|it| it.has_any(schemas));
+        match self {
+            Self::Schema(id) => schemas.contains(id),
+            Self::All(parts) | Self::Merged(parts) => any(parts),
+            Self::Conditional(part) => part.has_any(schemas),
+            Self::Extended(parts) => any(&parts[..]),
+            Self::Fields(fields) => fields.iter().any(|it| it.source.has_any(schemas)),
+            Self::File => false,
+        }
+    }
+
     /// The distinct sources, combined only if there are several.
     pub(super) fn combine(
         how: fn(Rc<[Self]>) -> Self,

@@ -10,7 +10,7 @@ use crate::catalog::{is_same_field, name_suffixes};
 use crate::config::Origins;
 use crate::document::child;
 use crate::lock::changes::Impact::{Added, Breaking, Compatible};
-use crate::lock::history;
+use crate::lock::history::{self, Heir};
 use crate::lock::keep::DEPARTED;
 use crate::lock::pairing::pair;
 use crate::text::dotted;
@@ -47,8 +47,8 @@ const SENSITIVE: Toggle = Toggle {
 #[derive(Default)]
 pub(super) struct Step {
     pub upgrade: Upgrade,
-    /// The new attributes, by the paths that the old version would have for them.
-    pub arrivals: Vec<(String, Node)>,
+    /// The attributes that are new, or newly said to have had another name.
+    pub heirs: Vec<Heir>,
 }
 
 /// What is known of renames.
@@ -73,7 +73,7 @@ pub(super) fn compare(
         renamed,
         notes,
         upgrade: Upgrade::new(),
-        arrivals: Vec::new(),
+        heirs: Vec::new(),
     };
     comparer.children(&Level {
         old,
@@ -81,10 +81,11 @@ pub(super) fn compare(
         pointer,
         stored: String::new(),
         unreturned: false,
+        is_fixed: false,
     });
     Step {
         upgrade: comparer.upgrade,
-        arrivals: comparer.arrivals,
+        heirs: comparer.heirs,
     }
 }
 
@@ -98,6 +99,8 @@ struct Level<'a> {
     stored: String,
     /// Whether reads leave it out.
     unreturned: bool,
+    /// Whether only create takes it.
+    is_fixed: bool,
 }
 
 impl<'a> Level<'a> {
@@ -115,6 +118,7 @@ impl<'a> Level<'a> {
             pointer: child(&child(&self.pointer, new.name()), "attributes"),
             stored: self.stored(old) + elements + ".",
             unreturned: self.unreturned || new.model.unreturned,
+            is_fixed: self.is_fixed || new.model.replace,
         }
     }
 }
@@ -124,7 +128,7 @@ struct Comparer<'a> {
     renamed: Renamed<'a>,
     notes: &'a mut Notes,
     upgrade: Upgrade,
-    arrivals: Vec<(String, Node)>,
+    heirs: Vec<Heir>,
 }
 
 impl Comparer<'_> {
@@ -149,8 +153,8 @@ impl Comparer<'_> {
         );
         self.removed(&attributes.removed, &attributes.added, level);
         for new in attributes.added {
-            if self.is_stored && level.old.child(new.name()).is_none() {
-                self.arrivals.push((level.stored(new), new.clone()));
+            if level.old.child(new.name()).is_none() {
+                self.inherit(None, new, level);
             }
             if is_demanded(new) {
                 self.notes.note(Breaking, &new.path, "is new and required");
@@ -160,6 +164,12 @@ impl Comparer<'_> {
         }
         for (old, new) in attributes.kept {
             self.names(old, new, level);
+            self.inherit(Some(old), new, level);
+            // A value that was stored meanwhile never reached the server, so it must show as a change.
+            let can_be_sent = !level.is_fixed && !new.model.replace && !new.is_output();
+            if old.model.ignored && !new.model.ignored && can_be_sent {
+                self.upgrade.remove.push(level.stored(old));
+            }
             self.notes
                 .toggle(&new.path, [old, new].map(|it| it.model.ignored), IGNORED);
             let has_departed = |it: &Node| it.model.deprecation.as_deref() == Some(DEPARTED);
@@ -175,6 +185,25 @@ impl Comparer<'_> {
             if old.model.kind == new.model.kind || self.retype(old, new, level) {
                 self.children(&level.inside(old, new));
             }
+        }
+    }
+
+    /// Notes each name under which an earlier version may have stored the attribute's value.
+    fn inherit(&mut self, old: Option<&Node>, new: &Node, level: &Level) {
+        let was = (self.renamed.origins).previous_name(&child(&level.pointer, new.name()));
+        let aliases = new.model.aliases.iter().map(String::as_str);
+        let names = [new.name()].into_iter().chain(was).chain(aliases);
+        let is_known = |name: &str| {
+            level.old.child(name).is_some()
+                || old.is_some_and(|it| it.name() != new.name() && name == new.name())
+                || old.is_some_and(|it| it.model.aliases.iter().any(|alias| alias == name))
+        };
+        for name in names.filter(|it| self.is_stored && !is_known(it)) {
+            self.heirs.push(Heir {
+                path: level.stored(old.unwrap_or(new)),
+                name: name.to_owned(),
+                node: new.clone(),
+            });
         }
     }
 

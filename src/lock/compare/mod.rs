@@ -15,9 +15,9 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::{Model, Resource, Upgrade};
+use tfgen_runtime::rest::model::{Model, Upgrade};
 
-use super::changes::Impact::{Added, Breaking};
+use super::changes::Impact::{Added, Breaking, Compatible};
 use super::changes::{Change, Diff};
 use super::file::Lock;
 use super::history;
@@ -38,13 +38,7 @@ pub fn evolve(
 ) -> Result<Diff, Diagnostic> {
     let (changes, histories) = compare(lock, model, address, &config.tree, origins);
     for (name, history) in histories {
-        let Some(upgrades) = history.upgrades else {
-            let place = config.place(&format!("/resources/{name}/upgrades"));
-            let message = "`upgrades` must start with those in tfgen.lock, since users have state \
-                of each version";
-            let hint = format!("`tfgen inspect . {name} --yaml` prints those, without this key");
-            return Err(Diagnostic::new("upgrades", message).at(&place).hint(hint));
-        };
+        let upgrades = (history.upgrades).map_err(|it| it.explain(&name, config))?;
         if let Some(resource) = model.resources.get_mut(&name) {
             (resource.upgrades, resource.former_names) = (upgrades, history.former_names);
         }
@@ -55,7 +49,15 @@ pub fn evolve(
 
 /// What has changed between an earlier lock and a model that already has its history.
 pub fn since(lock: &Lock, model: &Model, address: &str) -> Diff {
-    let (changes, _) = compare(lock, model, address, &Json::Null, &Origins::default());
+    let (mut changes, _) = compare(lock, model, address, &Json::Null, &Origins::default());
+    for gone in retired(&lock.model) {
+        if !model.retired.contains_key(gone.name) && !is_served(model, gone.name) {
+            let mut notes = Notes::new(gone.kind().noun(), gone.full_name(model));
+            let message = "was retired, and now only `terraform state rm` can forget its objects";
+            notes.note(Compatible, "", message);
+            changes.extend(notes.changes);
+        }
+    }
     Diff { changes }
 }
 
@@ -79,31 +81,64 @@ fn compare(
     (comparer.changes, comparer.histories)
 }
 
-/// Users may still have a removed resource in state, and if it returns its version must go on.
+/// Users may still have objects under any name that has gone, and if it returns its version must go on.
 fn retire(locked: &Model, model: &mut Model) {
-    let has_had = |it: &Resource, name| it.former_names.contains(name) || it.aliases.contains(name);
     for (name, resource) in locked.retired.iter().chain(&locked.resources) {
-        let mut resources = model.resources.values();
-        if !model.resources.contains_key(name) && !resources.any(|it| has_had(it, name)) {
-            let mut resource = resource.clone();
-            for alias in std::mem::take(&mut resource.aliases) {
-                model.retired.insert(alias, resource.clone());
+        for name in [name].into_iter().chain(&resource.aliases) {
+            if !is_served(model, name) {
+                let mut resource = resource.clone();
+                resource.aliases.clear();
+                model.retired.insert(name.clone(), resource);
             }
-            model.retired.entry(name.clone()).or_insert(resource);
         }
     }
-    let resources = &model.resources;
-    let is_served = |name: &String| {
-        resources.contains_key(name) || resources.values().any(|it| it.aliases.contains(name))
-    };
-    model.retired.retain(|name, _| !is_served(name));
+    let mut retired = std::mem::take(&mut model.retired);
+    retired.retain(|name, _| !is_served(model, name));
+    model.retired = retired;
+}
+
+fn is_served(model: &Model, name: &str) -> bool {
+    let mut aliases = model.resources.values().flat_map(|it| &it.aliases);
+    model.resources.contains_key(name) || aliases.any(|it| it == name)
 }
 
 /// What a resource takes over from the lock.
 struct History {
-    /// `None` if `tfgen.yaml` contradicts the lock's.
-    upgrades: Option<Vec<Upgrade>>,
+    upgrades: Result<Vec<Upgrade>, Conflict>,
     former_names: Vec<String>,
+}
+
+/// What `tfgen.yaml` asks that users' state does not allow.
+enum Conflict {
+    OtherUpgrades,
+    /// The retired resource that it is to take over.
+    SecondHistory(String),
+}
+
+impl Conflict {
+    fn explain(self, name: &str, config: &Config) -> Diagnostic {
+        let (key, message, hint) = match self {
+            Self::OtherUpgrades => (
+                "/upgrades",
+                "`upgrades` must start with those in tfgen.lock, since users have state of each \
+                 version"
+                    .into(),
+                format!("`tfgen inspect . {name} --yaml` prints those, without this key"),
+            ),
+            Self::SecondHistory(retired) => (
+                "",
+                format!(
+                    "`{name}` cannot read the state of the retired `{retired}` as well as its own"
+                ),
+                format!(
+                    "if no release has `{name}` yet, undo the `generate` that retired \
+                     `{retired}` and repeat it with this entry"
+                ),
+            ),
+        };
+        let place = config.place(&format!("/resources/{name}{key}"));
+        Diagnostic::new("upgrades", message).at(&place).hint(hint)
+    }
 }
 
 struct Comparer<'a> {
@@ -145,6 +180,15 @@ impl Comparer<'_> {
         for (old, new) in types.kept {
             let changes = self.kept_type(old, new);
             self.changes.extend(changes);
+            let knows = |name: &str| {
+                let former = old.resource().into_iter().flat_map(|it| &it.former_names);
+                old.aliases().iter().chain(former).any(|it| it == name)
+            };
+            for gone in retired(self.locked).filter(|it| it.kind() == kind) {
+                if is_called(gone, new) && !knows(gone.name) {
+                    self.take_over(gone, old, new);
+                }
+            }
         }
         for (old, new) in returned.kept {
             // To the last version's users it is simply new.
@@ -152,6 +196,24 @@ impl Comparer<'_> {
             self.changes
                 .extend(since_retired.filter(|it| it.needs_hook));
         }
+    }
+
+    /// Joins the history of a retired resource to that of one which is only now said to be the same.
+    fn take_over(&mut self, gone: Entry, old: Entry, new: Entry) {
+        let own = self.histories.remove(new.name);
+        let changes = self.kept_type(gone, new).into_iter();
+        self.changes.extend(changes.filter(|it| it.needs_hook));
+        let Some((own, both)) = own.zip(self.histories.get_mut(new.name)) else {
+            return;
+        };
+        both.former_names = Vec::from_iter(BTreeSet::from_iter(
+            both.former_names.drain(..).chain(own.former_names),
+        ));
+        both.upgrades = own.upgrades.and_then(|own| {
+            let retired = both.upgrades.as_ref().ok();
+            let shared = retired.and_then(|it| history::shared(&own, it, &old.root()));
+            shared.ok_or_else(|| Conflict::SecondHistory(gone.name.to_owned()))
+        });
     }
 
     fn removed_types(&mut self, removed: &[Entry], mut added: Vec<Entry>) {
@@ -197,8 +259,13 @@ impl Comparer<'_> {
             names.retain(|it| it != new.name && !after.aliases.contains(it));
             let mut upgrades = history::with_stated(&before.upgrades, &after.upgrades);
             if let Some(all) = &mut upgrades {
-                for (path, node) in &step.arrivals {
-                    history::restore(&mut all[..before.upgrades.len()], path, node);
+                for heir in &step.heirs {
+                    let is_restored = history::restore(&mut all[..before.upgrades.len()], heir);
+                    if is_restored && heir.name != heir.node.name() {
+                        let message =
+                            format!("now keeps a value that was stored as `{}`", heir.name);
+                        notes.note(Compatible, &heir.node.path, message);
+                    }
                 }
                 // `tfgen.yaml` may have just stated the same.
                 let stated = &all[before.upgrades.len()..];
@@ -206,7 +273,7 @@ impl Comparer<'_> {
                 all.extend(derived);
             }
             let history = History {
-                upgrades,
+                upgrades: upgrades.ok_or(Conflict::OtherUpgrades),
                 former_names: Vec::from_iter(names),
             };
             self.histories.insert(new.name.into(), history);

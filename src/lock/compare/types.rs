@@ -9,14 +9,15 @@ use super::{attributes, calls, further, keys};
 use crate::catalog::{Definition, Entry, TypeKind, entries, parts_mut, rename_attributes};
 use crate::config::Origins;
 use crate::document::child;
-use crate::lock::changes::Impact::{Added, Breaking};
+use crate::lock::changes::Impact::{Added, Breaking, Compatible};
+use crate::lock::history::{self, Heir};
 
 /// What stored state needs.
 #[derive(Default)]
 pub(super) struct Consequences {
     pub upgrade: Option<Upgrade>,
-    /// As [`Step::arrivals`].
-    pub arrivals: Vec<(String, Node)>,
+    /// As [`Step::heirs`].
+    pub heirs: Vec<Heir>,
 }
 
 pub(super) fn compare(
@@ -34,12 +35,13 @@ pub(super) fn compare(
         origins,
         upgrades: later.unwrap_or_default(),
     };
-    let Step { upgrade, arrivals } =
+    let Step { upgrade, heirs } =
         attributes::compare(&roots, pointer("attributes"), is_stored, known, notes);
 
     let (mut renames, former_name) = (upgrade.rename.clone(), old.name);
     if let Some((old, new)) = resources {
         identity(old, new, &upgrade, notes);
+        unexplained_upgrades(&roots[0], known.upgrades, &upgrade, notes);
         for name in &new.former_names {
             if !old.former_names.contains(name)
                 && !old.aliases.contains(name)
@@ -71,7 +73,19 @@ pub(super) fn compare(
         .is_some_and(|(old, new)| old.identity != new.identity || upgrade != Upgrade::new());
     Consequences {
         upgrade: is_needed.then_some(upgrade),
-        arrivals,
+        heirs,
+    }
+}
+
+/// Notes what the new version's `later` upgrades do beyond the `derived` one.
+fn unexplained_upgrades(old: &Node, later: &[Upgrade], derived: &Upgrade, notes: &mut Notes) {
+    let removed = later.iter().flat_map(|it| &it.remove);
+    let unexplained = removed.filter(|it| !derived.remove.contains(it));
+    for node in unexplained.filter_map(|it| history::stored_at(old, it)) {
+        notes.note(Breaking, &node.path, "loses its stored value in an upgrade");
+    }
+    if !later.is_empty() && notes.changes.is_empty() {
+        notes.note(Compatible, "", "has a new version of its stored state");
     }
 }
 

@@ -4,7 +4,7 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model, Presence, Upgrade};
 
-use super::{by_name, overrides};
+use super::{by_name, overrides, was_called};
 use crate::catalog::{TypeKind, parts_mut};
 use crate::config::Config;
 
@@ -42,7 +42,7 @@ impl Keeper<'_> {
         for old in locked {
             let has_heir = |(name, entry): (&String, &Json)| {
                 let is_declared = ["from", "type"].iter().any(|it| entry.get(it).is_some());
-                (*name == old.name && is_declared) || names(entry, &old.name)
+                (*name == old.name && is_declared) || was_called(entry, &old.name)
             };
             if siblings.iter().any(|it| it.name == old.name) || entries().any(has_heir) {
                 continue;
@@ -65,13 +65,6 @@ impl Keeper<'_> {
             }
         }
     }
-}
-
-/// Whether an entry of `tfgen.yaml` says that it once had this name.
-fn names(entry: &Json, name: &str) -> bool {
-    let aliases = &entry["aliases"];
-    let is_listed = (aliases.as_array()).is_some_and(|all| all.iter().any(|it| it == name));
-    entry["was"] == name || aliases == name || is_listed
 }
 
 /// A secret may be shown only once, whatever the description says.

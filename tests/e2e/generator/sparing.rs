@@ -294,3 +294,78 @@ fn the_objects_of_a_removed_type_are_kept_until_they_are_forgotten() {
         assert!(it.api.take_requests().is_empty());
     }
 }
+
+#[test]
+fn an_alias_that_comes_a_generate_late_replaces_nothing() {
+    let keys = "type: string, replace: true, unreturned: true";
+    let config = block("image = \"base\"");
+    for it in Release::each(&disk(&format!("image: {{{keys}}}")), &config) {
+        it.next(
+            &disk(&format!("image_name: {{{keys}}}")),
+            &["--allow-breaking"],
+        );
+        it.next(
+            &disk(&format!("image_name: {{{keys}, aliases: [image]}}")),
+            &[],
+        );
+        it.user.assert_empty_plan();
+        it.user.apply();
+        assert_eq!(it.user.attributes("aged_disk.it")["image_name"], "base");
+    }
+}
+
+#[test]
+fn a_required_part_of_an_object_that_was_never_set_is_not_adopted() {
+    let lock = "lock: {type: object, attributes: {state: {type: string, computed: true}, \
+                key: {type: string, required: true, replace: true, unreturned: true}}}";
+    for it in Release::each(&disk(lock), &block("")) {
+        it.api
+            .put("/disks/1", json!({"id": 1, "lock": {"state": "off"}}));
+        it.user.apply();
+        it.user.config(&block("lock = { key = \"k\" }")).apply();
+        assert_eq!(it.api.object("/disks/2")["lock"]["key"], "k");
+    }
+}
+
+#[test]
+fn a_value_that_was_stored_while_ignored_is_sent_once_it_counts() {
+    let version = |keys: &str| disk(&format!("tier: {{type: string, unreturned: true, {keys}}}"));
+    for it in Release::each(&version("ignored: true"), &block("tier = \"gold\"")) {
+        it.next(&version(""), &["--allow-breaking"]);
+        it.user.apply();
+        assert_eq!(it.api.object("/disks/1")["tier"], "gold");
+        it.user.assert_empty_plan();
+    }
+}
+
+#[test]
+fn changes_can_be_ignored_under_the_other_name() {
+    let first = disk("size_gb: {type: integer, aliases: [size]}");
+    for it in Release::each(&first, &block("size = 4")) {
+        it.api.put("/disks/1", json!({"id": 1, "size_gb": 9}));
+        for (set, ignored) in [("size", "size_gb"), ("size_gb", "size")] {
+            let config = format!("{set} = 4; lifecycle {{ ignore_changes = [{ignored}] }}");
+            it.user.config(&block(&config)).assert_empty_plan();
+        }
+    }
+}
+
+#[test]
+fn an_object_under_a_name_that_has_gone_can_be_moved_or_forgotten() {
+    for it in Release::each(&disk(""), &block("")) {
+        let state = it.user.read("terraform.tfstate");
+        it.next(&provider("volume", "", ""), &["--allow-breaking"]);
+        it.user.apply_fails("`moved` block");
+        let moved = "moved {\nfrom = aged_disk.it\nto = aged_volume.it\n}";
+        it.user
+            .config(&(block("").replace("disk", "volume") + moved))
+            .apply();
+        assert_eq!(it.user.attributes("aged_volume.it")["id"], "1");
+        it.user
+            .write("terraform.tfstate", &state)
+            .config("removed {\nfrom = aged_disk.it\nlifecycle { destroy = false }\n}")
+            .apply();
+        assert_eq!(it.user.state()["resources"], json!([]));
+        it.assert_no_write();
+    }
+}

@@ -15,7 +15,7 @@ use super::screen::outline;
 use super::secrets::comparable;
 use super::tree::{object, rewrite, walk};
 use super::versions::Drift;
-use super::{Change, Origin, Stored, satisfied};
+use super::{Change, Origin, Private, Stored, satisfied};
 use crate::rest::codec::decode;
 use crate::rest::model::{Kind, Presence};
 use crate::rest::modes::uses_write_only;
@@ -124,7 +124,7 @@ pub(crate) struct CreateOnly<'a> {
     pub drifted: Vec<(&'a Node, Value)>,
     /// These have only their elements in a new order, which the object will not get.
     pub reordered: Vec<&'a Node>,
-    /// State takes these on trust. See [`predates`].
+    /// State takes these on trust. See [`Predating`].
     pub adopted: Vec<&'a Node>,
 }
 
@@ -133,7 +133,7 @@ pub(crate) struct CreateOnly<'a> {
 pub(crate) fn compare<'a>(root: &'a Node, change: Change<'_>, prior: &Stored) -> CreateOnly<'a> {
     let mut found = CreateOnly::default();
     let imported = prior.private.origin != Origin::Written;
-    let echo = prior.echo(root);
+    let (echo, predating) = (prior.echo(root), Predating::new(root, &prior.private));
     let mut pending = vec![(root, change, &echo)];
     while let Some((parent, objects, echo)) = pending.pop() {
         for node in parent.children_where(|it| it.form != Form::WriteOnly) {
@@ -154,13 +154,13 @@ pub(crate) fn compare<'a>(root: &'a Node, change: Change<'_>, prior: &Stored) ->
                 }
             } else if node.form == Form::Version {
                 let switches_form = !objects.prior.get(node.stem()).is_null();
-                let is_late = (parent.child(node.stem())).is_some_and(|it| predates(it, prior));
+                let is_late = (parent.child(node.stem())).is_some_and(|it| predating.covers(it));
                 let is_first = own.prior.is_null() && (imported || switches_form || is_late);
                 if own.configured != own.prior && !is_first {
                     found.changed.push(node);
                 }
             } else {
-                let configured = &found.without_newcomers(node, own, prior);
+                let configured = &found.without_newcomers(node, own, &predating);
                 if !configured.is_null() {
                     found.judge(node, Change { configured, ..own }, echo, prior);
                 }
@@ -172,9 +172,14 @@ pub(crate) fn compare<'a>(root: &'a Node, change: Change<'_>, prior: &Stored) ->
 
 impl<'a> CreateOnly<'a> {
     /// What is configured for an argument, less what is ignored and what the object predates.
-    fn without_newcomers(&mut self, node: &'a Node, own: Change<'_>, prior: &Stored) -> Value {
-        let is_written = prior.private.origin == Origin::Written;
-        if own.prior.is_null() && is_written && predates(node, prior) {
+    fn without_newcomers(
+        &mut self,
+        node: &'a Node,
+        own: Change<'_>,
+        predating: &Predating<'_>,
+    ) -> Value {
+        let is_written = predating.private.origin == Origin::Written;
+        if own.prior.is_null() && is_written && predating.covers(node) {
             self.adopted.push(node);
             return Value::Null;
         }
@@ -192,7 +197,7 @@ impl<'a> CreateOnly<'a> {
         let known = rewrite(node.shape(), own.configured, &mut |inner, value| {
             let is_new = !value.is_null()
                 && is_written
-                && predates(inner, prior)
+                && predating.covers(inner)
                 && unset.contains(&&inner.path)
                 && !set.contains(&&inner.path);
             has_newcomer |= is_new;
@@ -231,13 +236,36 @@ impl<'a> CreateOnly<'a> {
     }
 }
 
-/// Whether it is the provider's doing that state has no value for an argument: the object was made
+/// Tells where it is the provider's doing that state has no value for an argument: the object was made
 /// before that was required, or an upgrade dropped it. Setting it is then no change to the object.
-fn predates(node: &Node, Stored { private, .. }: &Stored) -> bool {
-    let was_given = private.secrets.contains_key(&node.path)
-        || (private.marks.contains_key(&node.path) && node.is_readable());
-    let is_required = node.model.presence == Presence::Required;
-    !was_given && !node.model.variant && (is_required || private.unrecorded.contains(&node.path))
+struct Predating<'a> {
+    private: &'a Private,
+    /// The paths of what the last write set.
+    marked: Vec<String>,
+}
+
+impl<'a> Predating<'a> {
+    fn new(root: &Node, private: &'a Private) -> Self {
+        let (marks, mut marked) = (Value::Map(private.marks.clone()), Vec::new());
+        walk(root.shape(), &marks, &mut |node, mark| {
+            marked.extend((!mark.is_null()).then(|| node.path.clone()));
+            true
+        });
+        Self { private, marked }
+    }
+
+    fn covers(&self, node: &Node) -> bool {
+        let Self { private, marked } = self;
+        let was_given = private.secrets.contains_key(&node.path)
+            || (private.marks.contains_key(&node.path) && node.is_readable());
+        // Nothing is required of an object that was left out.
+        let parent = node.path.rsplit_once('.').map(|it| it.0);
+        let was_required = node.model.presence == Presence::Required
+            && parent.is_none_or(|parent| marked.iter().any(|it| it == parent));
+        !was_given
+            && !node.model.variant
+            && (was_required || private.unrecorded.contains(&node.path))
+    }
 }
 
 /// Whether the object already has what is configured for a create-only argument.

@@ -3,8 +3,8 @@
 
 use crate::Diagnostic;
 
-pub(super) const ADVICE: &str = "The provider no longer has this type. To forget an object and \
-    leave it on the server, put a `removed` block with `lifecycle { destroy = false }` in place of \
+pub(super) const ADVICE: &str = "The provider no longer has this type. If it has a new name, \
+    a `moved` block takes an object there. To forget an object and leave it on the server, put a `removed` block with `lifecycle { destroy = false }` in place of \
     its `resource` block, or run `terraform state rm`. To delete it, use an earlier release of the \
     provider.";
 

@@ -90,13 +90,15 @@ pub(crate) fn private(upgrades: &[Upgrade], stored: &mut Map<String, Json>) {
     }
 }
 
-/// The arguments that were set and that `upgrade` removes, by the engine's own paths.
+/// The arguments that were set and that `upgrade` may remove, by the engine's own paths.
 fn dropped_arguments(upgrade: &Upgrade, stored: &Map<String, Json>) -> Vec<Json> {
     let part = |key| stored.get(key).unwrap_or(&Json::Null);
-    let dropped = upgrade.remove.iter().filter_map(|path| {
+    let paths = upgrade.remove.iter().chain(upgrade.restore.keys());
+    let dropped = paths.filter_map(|path| {
         let own = path.replace(".*", "");
         let is_marked = select(part("marks"), path).iter().any(|it| !it.is_null());
-        (is_marked || part("secrets").get(&own).is_some()).then(|| own.into())
+        let was_set = is_marked || part("secrets").get(&own).is_some();
+        was_set.then(|| follow(upgrade, &own).unwrap_or(own).into())
     });
     dropped.collect()
 }
@@ -145,7 +147,11 @@ fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result
                 None => {}
             }
         }
-        attributes.insert(upgrade.rename.get(&path).cloned().unwrap_or(name), value);
+        // A version may have had an attribute under both names, and only one of them set.
+        let name = upgrade.rename.get(&path).cloned().unwrap_or(name);
+        if attributes.get(&name).is_none_or(Json::is_null) {
+            attributes.insert(name, value);
+        }
     }
     Ok(())
 }

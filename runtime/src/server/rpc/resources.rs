@@ -80,15 +80,19 @@ pub(super) async fn plan_resource<C: Client>(
     let resource = session.catalog.resources.get(&request.type_name)?;
     // Only this flag makes the client take the plan. `lifecycle` still holds it to the rules.
     let legacy_type_system = wire::has_unstable_number(request.config.as_ref());
+    let prior = instance(
+        resource,
+        request.prior_state,
+        request.prior_private,
+        request.prior_identity,
+    )?;
+    let decode = |message| wire::decode(message, resource.outer_type());
+    let both = [decode(request.config)?, decode(request.proposed_new_state)?];
+    let [config, proposed] = resource.inward_for_plan(&prior.state, both);
     let request = PlanRequest {
-        config: wire::decode_object(request.config, resource)?,
-        proposed: wire::decode_object(request.proposed_new_state, resource)?,
-        prior: instance(
-            resource,
-            request.prior_state,
-            request.prior_private,
-            request.prior_identity,
-        )?,
+        config,
+        proposed,
+        prior,
     };
     session.inherit_deferral(context);
     let plan = context
