@@ -74,6 +74,10 @@ impl<'a> Search<'a, '_> {
         for name in names.iter().chain([&own]) {
             tree.get(name)?.presence = Presence::Optional;
         }
+        for name in &names {
+            let shape = context.shapes.of(listing.element.field(name)?);
+            tree.get(name)?.example = shape.example.filter(|it| it.is_string()).cloned();
+        }
         tree.get(&own)?.read_field = Some(key_field.field.to_string());
         Some((call, names))
     }

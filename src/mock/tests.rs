@@ -8,9 +8,12 @@ use crate::pipeline::{self, Resolved};
 
 /// A description in the tests' shorthand, with the corrections of a `tfgen.yaml`.
 pub(crate) fn resolve(description: &str, corrections: &str) -> Resolved {
+    resolve_document(&shorthand::expand(description), corrections)
+}
+
+fn resolve_document(document: &Json, corrections: &str) -> Resolved {
     let folder = tempfile::tempdir().unwrap();
-    let document = shorthand::expand(description).to_string();
-    std::fs::write(folder.path().join("api.json"), document).unwrap();
+    std::fs::write(folder.path().join("api.json"), document.to_string()).unwrap();
     let config = folder.path().join("tfgen.yaml");
     let text = format!("tfgen: 1\nopenapi: api.json\n{corrections}");
     std::fs::write(&config, text).unwrap();
@@ -230,4 +233,16 @@ fn a_request_in_another_style_or_media_type_is_refused() {
         mock.respond(&request.body("".into()).unwrap()).status(),
         406
     );
+}
+
+#[test]
+fn an_example_of_a_part_of_a_list_is_served_as_the_whole() {
+    let page = |total: u32| json!({"events": [{"total": 7}], "meta": {"total": total}});
+    let mut document = shorthand::expand(
+        "GET /events: {out: {events: [{total: integer}], meta: {total: integer}}}",
+    );
+    let answer = &mut document["paths"]["/events"]["get"]["responses"]["200"];
+    answer["content"]["application/json"]["example"] = page(21);
+    let resolved = resolve_document(&document, "");
+    assert_eq!(send_to(&Mock::new(&resolved), "GET /events").1, page(1));
 }

@@ -100,3 +100,20 @@ fn text_at_the_end_of_a_page_outlasts_it_changing_and_is_never_dropped() {
         "docs/resources/alert.md",
     );
 }
+
+#[test]
+fn a_search_is_shown_with_a_name_that_the_description_gives() {
+    let description =
+        crate::support::collections(&[("/sites", "name: {type: string, example: oslo}")]);
+    let is_write = |line: &&str| {
+        ["post:", "patch:", "delete:"]
+            .iter()
+            .any(|it| line.contains(it))
+    };
+    let reads = Vec::from_iter(description.lines().filter(|it| !is_write(it)));
+    let folder = Folder::with_crate(&reads.join("\n"));
+    assert_holds(
+        &folder.read("out/examples/data-sources/acme_site/data-source.tf"),
+        "name = \"oslo\"",
+    );
+}

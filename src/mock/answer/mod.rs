@@ -140,9 +140,14 @@ pub(super) fn operation(route: &Route<'_>, poll: &Poll, key: Option<&Json>) -> A
 pub(super) fn stateless(route: &Route<'_>, seed: u64) -> Answer {
     let mut content = Content::new(route, None);
     let success = route.described.and_then(|it| it.success(200));
+    let items = route.caller.as_ref().and_then(|it| it.1.items.as_ref());
     if let Some(example) = success.and_then(|it| json_content(it.1)?.example()) {
         content.body = example;
-    } else if let Some(items) = route.caller.as_ref().and_then(|it| it.1.items.as_ref()) {
+        if let Some(elements) = items.and_then(|it| it.get(&content.body)?.as_array()) {
+            let length = elements.len();
+            set_counts(&mut content.body, length);
+        }
+    } else if let Some(items) = items {
         content.set(items, json!([]));
     } else if content.schema.kind() == Some(Type::Array) {
         content.body = json!([]);
@@ -150,6 +155,16 @@ pub(super) fn stateless(route: &Route<'_>, seed: u64) -> Answer {
         content.invent_outputs(&entry.root(), call, seed);
     }
     content.answer(None)
+}
+
+/// An example often shows a part of a list, which a provider would refuse as incomplete.
+fn set_counts(envelope: &mut Json, length: usize) {
+    for (key, value) in envelope.as_object_mut().into_iter().flatten() {
+        if COUNTS.contains(key) && value.is_u64() {
+            *value = length.into();
+        }
+        set_counts(value, length);
+    }
 }
 
 /// A status that is neither pending nor failed.
