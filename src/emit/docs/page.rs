@@ -56,7 +56,7 @@ impl Page {
     pub fn new(title: String, schema: &Schema, declared: Option<Declared>, example: &str) -> Self {
         let mut paragraphs = paragraphs(&schema.description);
         let first = paragraphs.first().unwrap_or(&title);
-        let summary: String = one_line(first).chars().take(LONGEST_SUMMARY).collect();
+        let summary = shortened(one_line(first));
         if let Some(advice) = &schema.deprecation {
             paragraphs.insert(0, format!("~> **Deprecated.** {}", inline(advice)));
         }
@@ -156,4 +156,28 @@ impl Section {
 
 fn anchor(path: &str) -> String {
     format!("nested--{}", path.replace('.', "--"))
+}
+
+/// As many whole sentences as a summary has room for, or else as many words.
+fn shortened(text: String) -> String {
+    let Some((end, _)) = text.char_indices().nth(LONGEST_SUMMARY) else {
+        return text;
+    };
+    let start = &text[..end];
+    match start.rfind(". ") {
+        Some(at) => start[..=at].to_owned(),
+        None => format!("{}…", start.rsplit_once(' ').map_or(start, |it| it.0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn a_long_summary_ends_with_a_sentence_or_a_word() {
+        let long = "größer ".repeat(50);
+        assert_eq!(shortened(format!("A disk. {long}")), "A disk.");
+        assert!(shortened(long).ends_with(" größer…"));
+    }
 }
