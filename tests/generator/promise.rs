@@ -218,8 +218,16 @@ fn new_crates_get_better_names_and_old_ones_keep_theirs() {
         ("/zones/{idOrName}/boards", "name: {type: string}"),
         ("/zones/{idOrName}/keys", "name: {type: string}"),
         ("/activities/feeds", "name: {type: string}"),
+        ("/cws/rules", "name: {type: string}"),
     ]));
-    let names = ["activity_feed", "disk", "zone", "zone_board", "zone_key"];
+    let names = [
+        "activity_feed",
+        "cws_rule",
+        "disk",
+        "zone",
+        "zone_board",
+        "zone_key",
+    ];
     assert_eq!(folder.names("out", "resources"), names);
     let attributes = |name: &str| {
         let model = folder.model("out");

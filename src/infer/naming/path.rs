@@ -18,6 +18,8 @@ struct Part {
     has_items: bool,
     /// Several words can follow it.
     has_family: bool,
+    /// It names a product, as a mount does, and so is no plural whatever its last letter.
+    is_proper: bool,
 }
 
 /// A path's words, from the last to the first.
@@ -43,6 +45,7 @@ impl Parts {
                         runs_on: !is_heading && next_word.is_some_and(|next| !is_version(next)),
                         is_minor: is_parent && !context.routes.is_container(&stem[..=at]),
                         has_items: context.routes.count_under(&stem[..=at]) > 0,
+                        is_proper: !is_parent && !word.contains(['a', 'e', 'i', 'o', 'u']),
                         has_family: next_word.is_some() && has_family(context, &stem[..=at]),
                     });
                 }
@@ -90,7 +93,7 @@ impl Parts {
     pub fn words(&self) -> Vec<String> {
         let noun = self.noun();
         let word = |(at, part): (usize, &Part)| {
-            if at == 0 || self.heads_family(at, noun) {
+            if at == 0 || part.is_proper || self.heads_family(at, noun) {
                 spell_out(&part.word)
             } else {
                 spell_out(&singular(&part.word))
@@ -133,6 +136,7 @@ impl Part {
             runs_on: true,
             is_minor: false,
             has_items: false,
+            is_proper: true,
             has_family: false,
         })
     }
