@@ -27,21 +27,21 @@ resource "gitea_repository" "site" {
   has_wiki    = false # Only an update takes this, so one follows the create.
 }
 
-resource "gitea_label" "bug" {
+resource "gitea_repository_label" "bug" {
   owner = gitea_repository.site.org
   repo  = gitea_repository.site.name
   name  = "bug"
   color = "#ABC"
 }
 
-resource "gitea_milestone" "launch" {
+resource "gitea_repository_milestone" "launch" {
   owner       = gitea_repository.site.org
   repo        = gitea_repository.site.name
   title       = "Launch"
   description = "Go live"
 }
 
-resource "gitea_branch_protection" "main" {
+resource "gitea_repository_branch_protection" "main" {
   owner              = gitea_repository.site.org
   repo               = gitea_repository.site.name
   rule_name          = "main"

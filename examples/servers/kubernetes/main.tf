@@ -1,4 +1,4 @@
-resource "kubernetes_configmap" "settings" {
+resource "kubernetes_namespace_configmap" "settings" {
   namespace = "default"
   name      = "settings"
   data      = { mode = "live", colour = "red" }
@@ -29,7 +29,7 @@ resource "kubernetes_namespace_deployment" "shop" {
   }
 }
 
-resource "kubernetes_service" "shop" {
+resource "kubernetes_namespace_service" "shop" {
   namespace = "default"
   name      = "shop"
   spec      = { selector = { app = "shop" }, ports = [{ port = 80 }] }

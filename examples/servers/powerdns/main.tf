@@ -15,7 +15,7 @@ resource "powerdns_zone_metadata" "transfers" {
   metadata = ["192.0.2.1"]
 }
 
-resource "powerdns_cryptokey" "signing" {
+resource "powerdns_zone_cryptokey" "signing" {
   zone_id   = powerdns_zone.example.id
   keytype   = "ksk"
   algorithm = "ecdsa256"

@@ -4,7 +4,7 @@ resources:
   zone_metadata:
     # Metadata that was deleted reads as an empty list.
     read: {gone: [200]}
-  cryptokey:
+  zone_cryptokey:
     attributes:
       # A key with no partner does both jobs.
       keytype: {synonyms: {ksk: csk, zsk: csk}}

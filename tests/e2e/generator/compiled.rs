@@ -121,10 +121,12 @@ fn awkward_names_and_text_compile_to_the_same_model() {
     let mut model = tfgen::pipeline::run(spec, &Default::default(), &mut Default::default())
         .unwrap()
         .model;
-    // Only the documentation has a use for sample values.
+    // Only the documentation has a use for these.
+    model.provider.credentials.clear();
     for (_, _, parts) in tfgen::catalog::parts_mut(&mut model) {
+        parts.subcategory.clear();
         for attribute in parts.attributes.iter_mut() {
-            attribute.example = None;
+            (attribute.example, attribute.format, attribute.references) = (None, None, None);
         }
     }
     let expected = format!(

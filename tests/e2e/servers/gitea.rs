@@ -48,7 +48,7 @@ fn a_renamed_repository_keeps_its_labels(server: &Server) {
               org  = "renaming"
               name = "{name}"
             }}
-            resource "gitea_label" "it" {{
+            resource "gitea_repository_label" "it" {{
               owner = gitea_repository.it.org
               repo  = gitea_repository.it.name
               name  = "kept"

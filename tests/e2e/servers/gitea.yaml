@@ -29,7 +29,7 @@ gitea_repository.site:
   moving: [updated_at, owner, size]
   spelling: auto_init = null
   edit: [PATCH /repos/acme/site, {has_wiki: true}]
-gitea_label.bug:
+gitea_repository_label.bug:
   path: /repos/acme/site/labels/{id}
   import: acme/site/{id}
   created: {name: bug, color: aabbcc}
@@ -37,7 +37,7 @@ gitea_label.bug:
   updated: {color: 00ff00}
   spelling: color = "00ff00"
   edit: ["PATCH /repos/acme/site/labels/{id}", {name: feature}]
-gitea_milestone.launch:
+gitea_repository_milestone.launch:
   path: /repos/acme/site/milestones/{id}
   import: acme/site/{id}
   created: {title: Launch, description: Go live}
@@ -45,7 +45,7 @@ gitea_milestone.launch:
   updated: {title: Relaunch}
   moving: [updated_at]
   edit: ["PATCH /repos/acme/site/milestones/{id}", {description: Edited}]
-gitea_branch_protection.main:
+gitea_repository_branch_protection.main:
   path: /repos/acme/site/branch_protections/main
   import: acme/site/main
   created: {required_approvals: 1, enable_push: true}

@@ -1,4 +1,4 @@
-kubernetes_configmap.settings:
+kubernetes_namespace_configmap.settings:
   path: /api/v1/namespaces/default/configmaps/settings
   import: default/settings
   created: {data: {mode: live, colour: red}}
@@ -32,7 +32,7 @@ kubernetes_namespace_deployment.shop:
   updated: {spec: {replicas: 2}}
   moving: [resourceVersion, managedFields, generation, annotations, status]
   edit: [PATCH /apis/apps/v1/namespaces/default/deployments/shop, {spec: {replicas: 5}}]
-kubernetes_service.shop:
+kubernetes_namespace_service.shop:
   path: /api/v1/namespaces/default/services/shop
   import: default/shop
   created: {spec: {selector: {app: shop}, type: ClusterIP}}

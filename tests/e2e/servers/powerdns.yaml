@@ -14,7 +14,7 @@ powerdns_zone_metadata.transfers:
   update: metadata = ["192.0.2.2", "192.0.2.3"]
   updated: {metadata: [192.0.2.2, 192.0.2.3]}
   edit: [PUT /servers/localhost/zones/example.test./metadata/ALLOW-AXFR-FROM, {metadata: [192.0.2.2]}]
-powerdns_cryptokey.signing:
+powerdns_zone_cryptokey.signing:
   path: /servers/localhost/zones/example.test./cryptokeys/{id}
   import: localhost/example.test./{id}
   created: {active: true, algorithm: ECDSAP256SHA256}
