@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::compare::{arrived, differences};
 use super::prepare::CaseBuilder;
+use super::supplied::reference;
 use crate::catalog::Resources;
 use crate::mock::tests::resolve;
 
@@ -67,4 +68,22 @@ fn a_case_leaves_the_servers_bookkeeping_alone() {
     let mut builder = CaseBuilder::new(&resolved, &resources, false);
     let case = builder.case(&resources.by_name["note"], true).ok().unwrap();
     assert_eq!(Vec::from_iter(case.update.keys()), ["pinned"]);
+}
+
+#[test]
+fn an_argument_that_refers_to_a_resource_gets_an_object_of_the_tests_own() {
+    let resolved = resolve(
+        "
+        CRUD /networks/{id}: {read: {id: string, name: string}}
+        CRUD /servers/{id}: {read: {id: string, network_id!: string, uplink!: string}}",
+        "resources: {server: {attributes: {uplink: {references: network.name}}}}",
+    );
+    let resources = Resources::new(&resolved.model);
+    let mut builder = CaseBuilder::new(&resolved, &resources, false);
+    let case = builder
+        .case(&resources.by_name["server"], true)
+        .ok()
+        .unwrap();
+    assert_eq!(case.create["network_id"], reference("network", "id"));
+    assert_eq!(case.create["uplink"], reference("network", "name"));
 }
