@@ -211,6 +211,18 @@ impl<'a> Entry<'a> {
         self.call_keys().into_iter().filter_map(present).collect()
     }
 
+    /// The call that takes its arguments: a resource's first write, or else its first call.
+    pub fn main_call(&self) -> Option<&'a Call> {
+        let write = (self.resource()).and_then(|it| it.create.as_ref().or(it.update.as_ref()));
+        write.or_else(|| self.calls().first().map(|it| it.1))
+    }
+
+    /// Its own calls and its further ones, each with its JSON pointer in the type.
+    pub fn all_calls(&self) -> impl Iterator<Item = (String, &'a Call)> + use<'a> {
+        let own = self.calls().into_iter();
+        (own.map(|(key, it)| (format!("/{key}"), it))).chain(self.further_calls())
+    }
+
     /// The calls that it has besides, each with its JSON pointer in the type.
     pub fn further_calls(&self) -> Vec<(String, &'a Call)> {
         let resource = match self.definition {

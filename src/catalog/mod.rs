@@ -17,7 +17,7 @@ pub use modes::{Mode, named_modes};
 pub use parts::{Parts, Type, parts_mut};
 pub use pattern::text_matching;
 pub use references::{NO_REFERENCE, add_references, reference_of};
-pub use rename::{Renames, rename_attributes, rename_siblings, with_room};
+pub use rename::{Renames, rename_attributes, rename_siblings, renamed_path, with_room};
 pub use resources::{Parent, Resources};
 pub use settings::{rename_credentials, tenant_setting};
 pub use templates::{outline_of, respell, sources_by_place};

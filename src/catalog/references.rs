@@ -60,11 +60,7 @@ pub fn add_references(model: &mut Model) {
 
 /// By attribute. A parent's own parents come from those, and not through it.
 fn in_path(resources: &Resources, entry: Entry) -> HashMap<String, String> {
-    let calls = entry.calls();
-    let main = entry
-        .resource()
-        .and_then(|it| it.create.as_ref().or(it.update.as_ref()));
-    let Some(call) = main.or(calls.first().map(|it| it.1)).map(Call::new) else {
+    let Some(call) = entry.main_call().map(Call::new) else {
         return HashMap::new();
     };
     let mut found = HashMap::new();

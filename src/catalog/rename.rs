@@ -45,6 +45,13 @@ pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
     }
 }
 
+/// What a dotted path becomes, given new names by path.
+pub fn renamed_path(path: &str, by_path: &BTreeMap<String, String>) -> String {
+    let names = Vec::from_iter(path.split('.'));
+    let name = |at: usize| (by_path.get(&names[..=at].join("."))).map_or(names[at], |it| it);
+    Vec::from_iter((0..names.len()).map(name)).join(".")
+}
+
 /// The `wanted` renames, and one for each of the other `names` that stands in their way.
 pub fn with_room<'a>(names: impl Iterator<Item = &'a str> + Clone, mut wanted: Renames) -> Renames {
     for name in names.clone() {

@@ -12,6 +12,7 @@ mod origins;
 mod polls;
 mod reader;
 mod record;
+mod stated;
 pub mod yaml;
 
 pub use check::{check, check_provider_name};
@@ -21,3 +22,4 @@ pub use format::Written;
 pub use hint::{did_you_mean, suggest};
 pub use keys::{Input, Test};
 pub use origins::Origins;
+pub use stated::{overrides, was_called};

@@ -131,7 +131,7 @@ fn build<'a>(
     call.if_match = false;
 
     let mut action = Action::new(call);
-    action.attributes = tree.finish(context.guidance, &mut explanation);
+    action.attributes = tree.finish(&context.guidance, &mut explanation);
     action.description = describe(operation);
     action.deprecated = operation.deprecated;
     Ok(Draft {

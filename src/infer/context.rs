@@ -1,6 +1,6 @@
 //! What every rule needs to know about one description.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use tfgen_runtime::rest::model::{Attribute, Setting};
 
@@ -8,21 +8,20 @@ use super::operation::spelling;
 use super::precedent::Precedent;
 use super::route::{Routes, Segment, outline};
 use super::settings::{Block, Credentials};
-use super::shape::{Shapes, shapes_of};
+use super::shape::{Shapes, Traced, shapes_of};
 use super::waiting::{self, Job};
 use super::{Explanation, payload, settings};
 use crate::spec::{Api, Operation};
 
 /// What the lock and `tfgen.yaml` ask of every type. `infer::Options` says what each is.
-#[derive(Clone, Copy)]
 pub struct Guidance<'a> {
     pub precedents: &'a BTreeMap<String, Precedent<'a>>,
-    pub traced_schemas: &'a BTreeSet<String>,
+    pub traced: Traced<'a>,
 }
 
 impl<'a> Guidance<'a> {
     /// Those of the type that has this key in the lock.
-    pub fn former_attributes(self, key: &str) -> &'a [Attribute] {
+    pub fn former_attributes(&self, key: &str) -> &'a [Attribute] {
         self.precedents.get(key).map_or(&[], |it| it.attributes)
     }
 }

@@ -244,7 +244,7 @@ impl<'a> Candidate<'a, '_> {
         proposal: Proposal,
         mut explanation: Explanation,
     ) -> Draft<'a> {
-        source.attributes = tree.finish(self.context.guidance, &mut explanation);
+        source.attributes = tree.finish(&self.context.guidance, &mut explanation);
         source.description = describe(self.operation);
         source.deprecated = self.operation.deprecated;
         Draft {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tfgen_runtime::rest::model::Attribute;
 
-use crate::catalog::SchemaRole;
+use crate::catalog::{SchemaRole, renamed_path};
 
 /// Why a type is as it is.
 #[derive(Clone, Debug, Default)]
@@ -37,13 +37,7 @@ impl Explanation {
     pub fn follow(&mut self, moves: &BTreeMap<String, String>) {
         fn moved<T>(by_path: &mut BTreeMap<String, T>, moves: &BTreeMap<String, String>) {
             for (path, it) in std::mem::take(by_path) {
-                let names = Vec::from_iter(path.split('.'));
-                let name = |at: usize| {
-                    moves
-                        .get(&names[..=at].join("."))
-                        .map_or(names[at], |it| it)
-                };
-                by_path.insert(Vec::from_iter((0..names.len()).map(name)).join("."), it);
+                by_path.insert(renamed_path(&path, moves), it);
             }
         }
         moved(&mut self.attributes, moves);

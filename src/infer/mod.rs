@@ -57,6 +57,7 @@ use findings::{Definition, Draft, Findings};
 use operation::OperationSet;
 use prose::Headings;
 use selection::{Candidate, Selection};
+use shape::Traced;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options<'a> {
@@ -160,11 +161,11 @@ fn find_types<'a>(
         };
         apis.iter().position(has_one).unwrap_or(0)
     };
-    let guidance = Guidance {
-        precedents: &options.precedents,
-        traced_schemas: &options.traced_schemas,
-    };
     for (at, api) in apis.iter().enumerate() {
+        let guidance = Guidance {
+            precedents: &options.precedents,
+            traced: Traced::new(&api.schemas, &options.traced_schemas),
+        };
         let context = Context::new(api, block, guidance);
         let stated = Vec::from_iter(options.resources.iter().filter(|it| home(it) == at));
         let resources = resource::find(&context, &stated, &mut findings)?;

@@ -3,7 +3,7 @@
 use tfgen_runtime::rest::model::Upgrade;
 use tfgen_runtime::rest::resolved::Node;
 
-use crate::catalog::name_suffixes;
+use crate::catalog::{name_suffixes, renamed_path};
 
 /// An attribute that has the right to a value which some upgrade may have dropped.
 pub(super) struct Heir {
@@ -119,15 +119,7 @@ fn before(upgrade: &Upgrade, path: &str) -> String {
 
 /// What these upgrades call the attribute that was at `path`, if they rename it.
 pub(super) fn renamed(upgrades: &[Upgrade], path: &str) -> Option<String> {
-    let mut now = path.to_owned();
-    for upgrade in upgrades {
-        let names = Vec::from_iter(now.split('.'));
-        let step = |at: usize| {
-            let new = upgrade.rename.get(&names[..=at].join("."));
-            new.map_or(names[at], String::as_str)
-        };
-        now = Vec::from_iter((0..names.len()).map(step)).join(".");
-    }
+    let now = (upgrades.iter()).fold(path.to_owned(), |now, it| renamed_path(&now, &it.rename));
     let [was, is] = [path, &now].map(last_name);
     (was != is).then(|| is.to_owned())
 }

@@ -19,5 +19,5 @@ pub use draft::Draft;
 pub use file::{FILE_NAME, Lock};
 pub use keep::{
     keep_attribute_forms, keep_attribute_names, keep_constants, keep_departed_attributes,
-    keep_secrets, keep_settings, overrides,
+    keep_secrets, keep_settings,
 };

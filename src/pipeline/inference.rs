@@ -125,7 +125,7 @@ fn precedents<'a>(lock: &'a Lock, config: &Config) -> BTreeMap<String, Precedent
     let by_name = BTreeMap::from_iter(all.map(|it| ((it.kind(), it.name), it)));
     let precedent = |key: &str, name: &str| {
         let kind = TypeKind::of_key(key)?;
-        let (own, stated) = lock::overrides(&config.tree[kind.section()], name);
+        let (own, stated) = config::overrides(&config.tree[kind.section()], name);
         let entry = [own, name].iter().find_map(|it| by_name.get(&(kind, it)))?;
         let calls = entry.calls();
         let (step, main) = calls

@@ -9,7 +9,6 @@ use tfgen_runtime::rest::model::{Attribute, Model};
 
 use crate::catalog::{Entry, entries, outline_of};
 use crate::config::Config;
-use crate::document::child;
 use crate::spec::{Api, Location, Operation, Server};
 use crate::text::template_names;
 use crate::words::snake;
@@ -57,11 +56,7 @@ pub fn restore(api: &mut Api, locked: &Model, config: &Config) {
 fn former_names(api: &Api, locked: &Model, config: &Config) -> HashMap<String, Vec<String>> {
     let mut uses: HashMap<_, Vec<_>> = HashMap::new();
     for entry in entries(locked) {
-        let own = entry
-            .calls()
-            .into_iter()
-            .map(|(key, it)| (child("", key), it));
-        for (inside, call) in own.chain(entry.further_calls()) {
+        for (inside, call) in entry.all_calls() {
             // The user's own spelling says nothing of the description's.
             let stated = config.tree.pointer(&(entry.pointer() + &inside));
             if !stated.is_some_and(|it| it.is_string() || it.get("call").is_some()) {

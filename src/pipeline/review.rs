@@ -96,11 +96,7 @@ pub fn warn_of_unknown_operations(
         .collect();
     let outlines: BTreeSet<_> = known.iter().map(outline_of).collect();
     for entry in entries(model) {
-        let own = entry
-            .calls()
-            .into_iter()
-            .map(|(key, it)| (child("", key), it));
-        for (inside, call) in own.chain(entry.further_calls()) {
+        for (inside, call) in entry.all_calls() {
             let pointer = entry.pointer() + &inside;
             let operation = call.to_string();
             let operation = operation.split('#').next().unwrap_or_default();

@@ -129,7 +129,8 @@ impl<'a> CaseBuilder<'a> {
         Ok(case)
     }
 
-    /// A reference gets an object of the test's own. On a live API, what names another object is never made up: it might name somebody's own.
+    /// A reference gets an object of the test's own. On a live API, what names another object is never
+    /// made up: it might name somebody's own.
     fn first_value(
         &mut self,
         resource: &Resource,

@@ -73,9 +73,7 @@ impl Owner<'_, '_> {
     }
 
     fn ignored(&mut self, at: &Place, node: &Node) {
-        let calls = self.entry.calls().into_iter().map(|it| it.1);
-        let mut calls = calls.chain(self.entry.further_calls().into_iter().map(|it| it.1));
-        let is_sent = calls.any(|it| Call::new(it).sends(&node.path));
+        let is_sent = (self.entry.all_calls()).any(|(_, it)| Call::new(it).sends(&node.path));
         if node.identity || node.model.variant || is_sent {
             let message = format!("`{}` cannot be ignored, since a call needs it", node.name());
             let hint = "take it out of the calls and the identity first";

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::spread::{Known, Spread, final_name};
+use super::spread::{Known, Spread};
 use crate::catalog::{SchemaRole, TypeKind};
+use crate::config::stated::overrides;
 use crate::document::child;
 
 /// An attribute that comes from a schema.
@@ -57,7 +58,7 @@ fn apply(
     let mut names = Vec::from_iter(at.path.split('.'));
     let own = names.pop_if(|_| at.role == SchemaRole::Owner);
     for name in names {
-        let name = final_name(known.stated, name).to_owned();
+        let name = overrides(known.stated, name).0.to_owned();
         known = known.inside(&name);
         path.extend(["attributes".to_owned(), name]);
     }

@@ -5,6 +5,7 @@ use tfgen_runtime::rest::model::{Attribute, Presence};
 
 use super::spread::{Known, Spread, find};
 use crate::catalog::{Definition, Entry, TypeKind, outline_of};
+use crate::config::stated::aliases_of;
 use crate::document::child;
 use crate::words::plural;
 
@@ -46,7 +47,7 @@ fn follow(
     let mut keys = Map::new();
     let inflect = |it: &str| results.map_or_else(|| it.to_owned(), |_| plural(it));
     if source.name == inflect(resource.0) && name == source.name {
-        let aliases = Vec::from_iter(texts(&stated["aliases"]).map(inflect));
+        let aliases = Vec::from_iter(aliases_of(stated).map(inflect));
         let wanted = inflect(resource.1);
         let is_spared = !aliases.is_empty() || spread.locked(source.kind(), &wanted).is_some();
         let is_taken = |it: &Entry| it.kind() == TypeKind::DataSource && it.name == wanted;
@@ -54,16 +55,9 @@ fn follow(
         if is_spared && !spread.inferred.iter().any(is_taken) && stated[source.name].is_null() {
             keys.insert("from".into(), std::mem::replace(&mut name, wanted).into());
         }
-        if aliases.iter().any(|it| *it != name) {
-            keys.insert(
-                "aliases".into(),
-                aliases.into_iter().filter(|it| *it != name).collect(),
-            );
-        }
+        keys.extend(aliases_key(&aliases, &name));
     }
-    if stated["deprecated"].is_string() {
-        keys.insert("deprecated".into(), stated["deprecated"].clone());
-    }
+    keys.extend(message_key(stated));
     let locked = spread.locked(source.kind(), &name);
     let locked = locked.or_else(|| spread.locked(source.kind(), source.name));
     let known = Known {
@@ -110,22 +104,15 @@ fn sparing(stated: &Json, known: Known, only_required: bool) -> Map<String, Json
             continue;
         };
         let is_free = |it: &&str| *it == from || find(known.inferred, it).is_none();
-        let aliases = Vec::from_iter(texts(&entry["aliases"]).filter(is_free));
+        let aliases = Vec::from_iter(aliases_of(entry).filter(is_free));
         let is_renamed =
             from != name && is_free(&&**name) && (!aliases.is_empty() || locked.is_some());
         let own = if is_renamed { name } else { from };
         if is_renamed {
             keys.insert("from".into(), from.into());
         }
-        if aliases.iter().any(|it| *it != own) {
-            keys.insert(
-                "aliases".into(),
-                aliases.into_iter().filter(|it| *it != own).collect(),
-            );
-        }
-        if entry["deprecated"].is_string() {
-            keys.insert("deprecated".into(), entry["deprecated"].clone());
-        }
+        keys.extend(aliases_key(&aliases, own));
+        keys.extend(message_key(entry));
         if let Some(fallback) = entry.get("fallback").filter(|_| is_needed(inferred)) {
             keys.insert("fallback".into(), fallback.clone());
         }
@@ -140,8 +127,13 @@ fn sparing(stated: &Json, known: Known, only_required: bool) -> Map<String, Json
     all
 }
 
-/// A list of texts, or one alone.
-fn texts(json: &Json) -> impl Iterator<Item = &str> {
-    let all = json.as_array().map_or(std::slice::from_ref(json), |it| it);
-    all.iter().filter_map(Json::as_str)
+/// The key for those of the aliases that are not its `own` name, if there are any.
+fn aliases_key(aliases: &[impl AsRef<str>], own: &str) -> Option<(String, Json)> {
+    let others = Vec::from_iter(aliases.iter().map(AsRef::as_ref).filter(|it| *it != own));
+    (!others.is_empty()).then(|| ("aliases".into(), others.into()))
+}
+
+/// An entry's `deprecated` key, if that has a message.
+fn message_key(entry: &Json) -> Option<(String, Json)> {
+    Some(("deprecated".into(), entry["deprecated"].as_str()?.into()))
 }

@@ -7,6 +7,7 @@ use tfgen_runtime::rest::model::{Attribute, Model};
 
 use crate::catalog::{Entry, TypeKind, entries};
 use crate::config::file::Config;
+use crate::config::stated::overrides;
 use crate::document::child;
 use crate::report::Diagnostic;
 
@@ -41,7 +42,8 @@ impl<'a> Spread<'a> {
 
     /// What the file calls an inferred type.
     pub fn name_of(&self, entry: Entry) -> String {
-        final_name(&self.config.tree[entry.kind().section()], entry.name).to_owned()
+        let (name, _) = overrides(&self.config.tree[entry.kind().section()], entry.name);
+        name.to_owned()
     }
 
     pub fn locked(&self, kind: TypeKind, name: &str) -> Option<Entry<'a>> {
@@ -76,13 +78,6 @@ impl<'a> Spread<'a> {
     }
 }
 
-/// The key under which `entries` has what inference calls `name`.
-pub(super) fn final_name<'j>(entries: &'j Json, name: &'j str) -> &'j str {
-    let mut all = entries.as_object().into_iter().flatten();
-    all.find(|(_, it)| it["from"] == name)
-        .map_or(name, |it| it.0)
-}
-
 impl<'a> Known<'a> {
     /// Those of the entries at `pointer` that are about attributes which it has, under its own names
     /// for them. Their pointers join `used`.
@@ -90,7 +85,7 @@ impl<'a> Known<'a> {
         let mut fitted = Map::new();
         for (name, entry) in entries.as_object().into_iter().flatten() {
             let sought = entry["from"].as_str().unwrap_or(name);
-            let own = final_name(self.stated, sought);
+            let (own, _) = overrides(self.stated, sought);
             let is_kept = entry["ignored"] == true && find(self.locked, name).is_some();
             if find(self.inferred, sought).is_none() && self.stated[sought].is_null() && !is_kept {
                 continue;

@@ -10,6 +10,7 @@ use super::attribute::{Declared, describe};
 use super::markdown::{inline, one_line, paragraphs, terraform_block};
 use crate::config::yaml;
 use crate::text::dotted;
+use crate::words::abridge;
 
 /// The registries refuse a page of 500 KB.
 const SCHEMA_BUDGET: usize = 400_000;
@@ -160,14 +161,8 @@ fn anchor(path: &str) -> String {
 
 /// As many whole sentences as a summary has room for, or else as many words.
 fn shortened(text: String) -> String {
-    let Some((end, _)) = text.char_indices().nth(LONGEST_SUMMARY) else {
-        return text;
-    };
-    let start = &text[..end];
-    match start.rfind(". ") {
-        Some(at) => start[..=at].to_owned(),
-        None => format!("{}…", start.rsplit_once(' ').map_or(start, |it| it.0)),
-    }
+    let end = text.char_indices().nth(LONGEST_SUMMARY);
+    abridge(&text, end.map_or(text.len(), |it| it.0))
 }
 
 #[cfg(test)]

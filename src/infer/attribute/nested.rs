@@ -13,11 +13,11 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 use super::constraints::constrain;
 use super::field::was_shared;
 use super::kind::kind;
-use super::trace::Traced;
+use super::trace::schemas_of;
 use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_constants, variant};
 use crate::infer::context::Guidance;
 use crate::infer::secrets::{holds_secret, secret};
-use crate::infer::shape::{Field, Form, Shape};
+use crate::infer::shape::{Field, Form, Shape, Traced};
 use crate::infer::{Explanation, precedent};
 use crate::words::{abridge, snake};
 
@@ -40,7 +40,7 @@ const OTHER_BUDGET: Budget = Budget {
 
 impl<'a> Tree<'a, '_> {
     /// Opens nested objects while the budget lasts, and returns the top-level attributes.
-    pub fn finish(mut self, guidance: Guidance, explanation: &mut Explanation) -> Vec<Attribute> {
+    pub fn finish(mut self, guidance: &Guidance, explanation: &mut Explanation) -> Vec<Attribute> {
         let Budget { arguments, outputs } = if self.managed {
             RESOURCE_BUDGET
         } else {
@@ -56,8 +56,7 @@ impl<'a> Tree<'a, '_> {
         let top: Vec<_> = (0..self.nodes.len())
             .filter(|&at| is_top(&self.nodes[at]))
             .collect();
-        let traced = Traced::new(self.shapes.schemas, guidance.traced_schemas);
-        self.collect(&top, "", &traced, explanation)
+        self.collect(&top, "", &guidance.traced, explanation)
     }
 
     fn assign_modes(&mut self) {
@@ -332,7 +331,7 @@ impl<'a> Tree<'a, '_> {
                 explanation.note(&format!("{prefix}{}", attribute.name), reason);
             }
             let leaf = children.is_empty().then_some(&attribute.kind);
-            let schemas = traced.of(&node.slot, &node.sides, leaf);
+            let schemas = schemas_of(traced, &node.slot, &node.sides, leaf);
             if !schemas.is_empty() {
                 explanation
                     .schemas

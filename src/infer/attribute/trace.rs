@@ -1,117 +1,41 @@
 //! Which of the description's named schemas an attribute comes from.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 
 use tfgen_runtime::rest::model::Kind;
 
 use super::kind::Sides;
 use super::slot::Slot;
 use crate::catalog::SchemaRole;
-use crate::spec::{Additional, Schema, SchemaId, Schemas};
+use crate::infer::shape::Traced;
 
-/// The schemas of interest.
-#[derive(Default)]
-pub(super) struct Traced<'a> {
-    /// By their ids and those of their nameless `allOf` parts.
-    names: HashMap<SchemaId, &'a String>,
-    /// For each, the schemas that hold it: as a variant or an element, and also in a property.
-    holders: Vec<(&'a String, [HashSet<SchemaId>; 2])>,
-}
-
-impl<'a> Traced<'a> {
-    pub fn new(schemas: &'a Schemas, names: &BTreeSet<String>) -> Self {
-        let mut traced = Self::default();
-        if names.is_empty() {
-            return traced;
-        }
-        let users = [false, true].map(|in_properties| users(schemas, in_properties));
-        for (id, schema) in schemas.with_ids() {
-            if let Some(name) = schema.name.as_ref().filter(|it| names.contains(*it)) {
-                let parts = schema
-                    .all_of
-                    .iter()
-                    .filter(|&&it| schemas[it].name.is_none());
-                (traced.names).extend(parts.chain([&id]).map(|it| (*it, name)));
-                (traced.holders).push((name, users.each_ref().map(|it| holders(it, id))));
-            }
-        }
-        traced
-    }
-
-    /// In the form of [`crate::infer::Explanation::schemas`]. `leaf` is the attribute's type, if it
-    /// has no attributes of its own.
-    pub fn of(
-        &self,
-        slot: &Slot,
-        sides: &Sides,
-        leaf: Option<&Kind>,
-    ) -> BTreeSet<(String, SchemaRole)> {
-        let fields = [
-            &slot.create,
-            &slot.update,
-            &slot.change,
-            &slot.read,
-            &slot.created,
-        ];
-        let fields = || fields.into_iter().flatten();
-        let owners = fields().filter_map(|it| self.names.get(&it.declared_in?));
-        let values = sides
-            .iter()
-            .filter_map(|it| self.names.values().find(|name| **name == it.name));
-        let held = self.holders.iter().filter(|(_, holders)| {
-            let is_free = |it: &Kind| matches!(it.innermost(), Kind::Any | Kind::Json);
-            let holders = leaf.map(|it| &holders[usize::from(is_free(it))]);
-            holders.is_some_and(|all| fields().any(|it| it.source.has_any(all)))
-        });
-        let all = (owners.map(|it| (*it, SchemaRole::Owner)))
-            .chain(values.map(|it| (*it, SchemaRole::Value)))
-            .chain(held.map(|it| (it.0, SchemaRole::Part)));
-        all.map(|(name, role)| (name.clone(), role)).collect()
-    }
-}
-
-/// For each schema, those that refer to it.
-fn users(schemas: &Schemas, in_properties: bool) -> HashMap<SchemaId, Vec<SchemaId>> {
-    let mut users: HashMap<_, Vec<_>> = HashMap::new();
-    for (id, schema) in schemas.with_ids() {
-        let properties = schema
-            .properties
-            .values()
-            .copied()
-            .filter(|_| in_properties);
-        for part in parts(schema).chain(properties) {
-            users.entry(part).or_default().push(id);
-        }
-    }
-    users
-}
-
-fn parts(schema: &Schema) -> impl Iterator<Item = SchemaId> {
-    let values = match schema.additional {
-        Additional::Schema(id) => Some(id),
-        _ => None,
-    };
-    let lists = [
-        &schema.all_of,
-        &schema.one_of,
-        &schema.any_of,
-        &schema.conditional,
+/// In the form of [`crate::infer::Explanation::schemas`]. `leaf` is the attribute's type, if it
+/// has no attributes of its own.
+pub(super) fn schemas_of(
+    traced: &Traced,
+    slot: &Slot,
+    sides: &Sides,
+    leaf: Option<&Kind>,
+) -> BTreeSet<(String, SchemaRole)> {
+    let fields = [
+        &slot.create,
+        &slot.update,
+        &slot.change,
+        &slot.read,
+        &slot.created,
     ];
-    (lists.into_iter().flatten().copied())
-        .chain(schema.items)
-        .chain(values)
-}
-
-fn holders(users: &HashMap<SchemaId, Vec<SchemaId>>, held: SchemaId) -> HashSet<SchemaId> {
-    let (mut all, mut pending) = (HashSet::from([held]), vec![held]);
-    while let Some(id) = pending.pop() {
-        pending.extend(
-            users
-                .get(&id)
-                .into_iter()
-                .flatten()
-                .filter(|it| all.insert(**it)),
-        );
-    }
-    all
+    let fields = || fields.into_iter().flatten();
+    let owners = fields().filter_map(|it| traced.names.get(&it.declared_in?));
+    let values = sides
+        .iter()
+        .filter_map(|it| traced.names.values().find(|name| **name == it.name));
+    let held = traced.holders.iter().filter(|(_, holders)| {
+        let is_free = |it: &Kind| matches!(it.innermost(), Kind::Any | Kind::Json);
+        let holders = leaf.map(|it| &holders[usize::from(is_free(it))]);
+        holders.is_some_and(|all| fields().any(|it| it.source.has_any(all)))
+    });
+    let all = (owners.map(|it| (*it, SchemaRole::Owner)))
+        .chain(values.map(|it| (*it, SchemaRole::Value)))
+        .chain(held.map(|it| (it.0, SchemaRole::Part)));
+    all.map(|(name, role)| (name.clone(), role)).collect()
 }

@@ -45,7 +45,7 @@ fn build<'a>(issuer: &Issuer<'a, '_>) -> Result<Draft<'a>, Diagnostic> {
         EphemeralResource::new(call::of(context, operation).unwrap(&issuer.answer.pointer));
     let mut tree = Tree::new(&context.shapes, &issuer.noun);
     let slots = add_attributes(issuer, &mut tree, &mut ephemeral.open, &mut explanation)?;
-    ephemeral.attributes = tree.finish(context.guidance, &mut explanation);
+    ephemeral.attributes = tree.finish(&context.guidance, &mut explanation);
     let expiry = ephemeral.attributes.iter().find(|it| is_expiry(it));
     ephemeral.expires = expiry.map(|it| it.name.clone());
     ephemeral.description = describe(operation);

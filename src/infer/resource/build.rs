@@ -45,7 +45,7 @@ pub fn build<'a>(
     resource.wait = wait(facts, &attributes.slots);
     resource.lock = lock(facts, &path);
     let mut explanation = facts.context.explanation("resource", facts.first);
-    resource.attributes = attributes.tree.finish(context.guidance, &mut explanation);
+    resource.attributes = attributes.tree.finish(&context.guidance, &mut explanation);
     changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
     draft::explain(facts, keys.reasons, &resource, &mut explanation);
     roles::assign(&mut resource);

@@ -308,7 +308,7 @@ impl<'a> Calls<'a, '_, '_> {
                 call::bind(self.facts.context, call, parameter, &name);
             }
         }
-        filters.finish(self.facts.context.guidance, &mut Explanation::default())
+        filters.finish(&self.facts.context.guidance, &mut Explanation::default())
     }
 
     /// The filters of a list that no attribute of the resource fills.

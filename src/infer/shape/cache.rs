@@ -11,7 +11,7 @@ use crate::spec::{SchemaId, Schemas};
 const MAX_COMPOSITION: usize = 48;
 
 pub struct Shapes<'a> {
-    pub schemas: &'a Schemas,
+    pub(super) schemas: &'a Schemas,
     /// `additionalProperties: true` is on nearly every object, and so says nothing of any.
     pub(super) are_habitually_open: bool,
     /// Makes a shape that is not known yet, and asks this cache for its parts.

@@ -9,6 +9,7 @@ mod field;
 mod join;
 mod marks;
 mod merge;
+mod traced;
 mod union;
 mod untyped;
 
@@ -19,6 +20,7 @@ use serde_json::Value;
 pub use cache::Shapes;
 pub use compose::shapes_of;
 pub use field::{Field, Source, shared};
+pub use traced::Traced;
 
 use crate::spec::{Limits, SchemaId};
 use crate::text::text_of;

@@ -6,9 +6,9 @@ use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model, Presence};
 use tfgen_runtime::rest::resolved::Field;
 
-use super::{by_name, overrides};
+use super::{by_name, field};
 use crate::catalog::{accepts, parts_mut};
-use crate::config::Config;
+use crate::config::{Config, overrides};
 
 /// Gives such an argument the former constant as its `fallback`.
 pub fn keep_constants(inferred: &mut Model, locked: &Model, config: &Config) {
@@ -18,10 +18,7 @@ pub fn keep_constants(inferred: &mut Model, locked: &Model, config: &Config) {
         let Some(old) = locked.get(&(kind, name)) else {
             continue;
         };
-        let main = old
-            .resource()
-            .and_then(|it| it.create.as_ref().or(it.update.as_ref()));
-        if let Some(call) = main.or(old.calls().first().map(|it| it.1)) {
+        if let Some(call) = old.main_call() {
             let level = Level {
                 locked: old.attributes(),
                 constants: &call.constants,
@@ -69,7 +66,7 @@ impl Level<'_> {
     }
 
     fn constant(&self, new: &Attribute) -> Option<&Json> {
-        let field = Field::parse(new.field.as_ref().unwrap_or(&new.name));
+        let field = field(new);
         let mut all = self.constants.iter();
         all.find(|it| Field::parse(it.0) == field).map(|it| it.1)
     }

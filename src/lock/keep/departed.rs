@@ -4,9 +4,9 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model, Presence, Upgrade};
 
-use super::{by_name, overrides, was_called};
+use super::by_name;
 use crate::catalog::{TypeKind, parts_mut};
-use crate::config::Config;
+use crate::config::{Config, overrides, was_called};
 
 /// What such an output's users are told.
 pub const DEPARTED: &str = "The API no longer gives it. An object keeps the value that it has.";

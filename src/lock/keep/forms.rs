@@ -3,9 +3,9 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Kind, Model, Presence};
 
-use super::{by_name, overrides};
+use super::by_name;
 use crate::catalog::{TypeKind, name_suffixes, parts_mut};
-use crate::config::Config;
+use crate::config::{Config, overrides};
 
 /// An attribute with a type that takes fewer keys or values, which inference could have given it. It
 /// goes by a type's kind and inferred name, and the attribute's path.

@@ -12,8 +12,8 @@ mod variants;
 
 use std::collections::HashMap;
 
-use serde_json::Value as Json;
-use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::model::{Attribute, Model};
+use tfgen_runtime::rest::resolved::Field;
 
 pub use constants::keep_constants;
 pub(super) use departed::DEPARTED;
@@ -31,19 +31,7 @@ fn by_name(locked: &Model) -> HashMap<(TypeKind, &str), Entry<'_>> {
     all.map(|it| ((it.kind(), it.name), it)).collect()
 }
 
-/// The final name of an inferred type or attribute, and what `tfgen.yaml` says of it.
-pub fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json) {
-    let renamed = entries
-        .as_object()
-        .into_iter()
-        .flatten()
-        .find(|(_, it)| it["from"] == inferred);
-    renamed.map_or((inferred, &entries[inferred]), |(name, it)| (name, it))
-}
-
-/// Whether an entry of `tfgen.yaml` says that it once had this name.
-fn was_called(entry: &Json, name: &str) -> bool {
-    let aliases = &entry["aliases"];
-    let is_listed = (aliases.as_array()).is_some_and(|all| all.iter().any(|it| it == name));
-    entry["was"] == name || aliases == name || is_listed
+/// Where an attribute lies in a body.
+fn field(attribute: &Attribute) -> Field {
+    Field::parse(attribute.field.as_ref().unwrap_or(&attribute.name))
 }

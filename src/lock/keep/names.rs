@@ -5,14 +5,14 @@ use std::ptr;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model};
-use tfgen_runtime::rest::resolved::{Call, Field, Node};
+use tfgen_runtime::rest::resolved::{Call, Node};
 
-use super::{by_name, overrides, variants};
+use super::{by_name, field, variants};
 use crate::catalog::{
     Entry, Renames, TypeKind, entries, outline_of, parts_mut, rename_attributes, rename_siblings,
     sources_by_place, with_room,
 };
-use crate::config::Config;
+use crate::config::{Config, overrides};
 use crate::document::child;
 use crate::lock::file::Lock;
 use crate::lock::pairing::pair;
@@ -208,10 +208,6 @@ impl Keeper<'_> {
         let is_settled = stated.is_none() && new.name == old.name;
         recorded.filter(|_| !is_settled).unwrap_or(&old.name).into()
     }
-}
-
-fn field(attribute: &Attribute) -> Field {
-    Field::parse(attribute.field.as_ref().unwrap_or(&attribute.name))
 }
 
 /// What `tfgen.yaml` removes is not in the lock, and may since have been divided into other words.

@@ -3,9 +3,8 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::{Attribute, Model};
 
-use super::{overrides, was_called};
 use crate::catalog::{entries, parts_mut, retired};
-use crate::config::Config;
+use crate::config::{Config, overrides, was_called};
 
 pub fn keep_secrets(inferred: &mut Model, locked: &Model, config: &Config) {
     let locked = Vec::from_iter(entries(locked).into_iter().chain(retired(locked)));

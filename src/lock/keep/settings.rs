@@ -2,9 +2,9 @@
 
 use tfgen_runtime::rest::model::{ApiKey, Model};
 
-use super::{by_name, overrides};
+use super::by_name;
 use crate::catalog::{Renames, parts_mut, rename_credentials, tenant_setting, with_room};
-use crate::config::Config;
+use crate::config::{Config, overrides};
 
 pub fn keep_settings(inferred: &mut Model, locked: &Model, config: &Config) {
     let stated = &config.tree["provider"];
