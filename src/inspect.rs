@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Change, Model, Presence, Provider};
 
+use crate::annotations::Summary;
 use crate::catalog::{self, Entry, TypeKind, entries, operations_of, reference_of};
 use crate::config::{self, yaml};
 use crate::infer::{Explanation, Skipped};
@@ -75,6 +76,12 @@ impl<'a> Inspection<'a> {
         tree["skipped"] = skipped
             .map(|it| json!({"operation": it.operation, "reason": it.reason}))
             .collect();
+        if let Some(annotations) = annotations(self.resolved)
+            .to_json()
+            .filter(|_| self.is_whole)
+        {
+            tree["annotations"] = annotations;
+        }
         tree
     }
 
@@ -134,7 +141,10 @@ impl<'a> Inspection<'a> {
             .unwrap_or_default();
         let config = &self.resolved.config;
         if !config.inputs.is_empty() && config.tree.pointer(&entry.pointer()).is_some() {
-            reasons.push("tfgen.yaml has keys for it, which come first".into());
+            reasons.push(match config.is_annotated_only(&entry.pointer()) {
+                true => "`x-tfgen` has keys for it, which come first".into(),
+                false => "tfgen.yaml has keys for it, which come first".into(),
+            });
         }
         reasons
     }
@@ -223,6 +233,9 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             (it.selects_mode, "selects the mode"),
             (it.distinct, "distinct"),
             (it.bookkeeping, "bookkeeping"),
+            (it.block, "block"),
+            (it.as_list, "as a list of one"),
+            (it.never_stored, "never stored"),
             (it.ignored, "ignored"),
             (it.deprecated, "deprecated"),
         ];
@@ -250,6 +263,10 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
         );
         describe(&it.attributes, &format!("{path}."), why, lines);
     }
+}
+
+pub fn annotations(resolved: &Resolved) -> Summary {
+    Summary::of(resolved.descriptions.iter().map(|it| &it.api))
 }
 
 /// `2 resources, 1 data source`.

@@ -4,6 +4,7 @@
 //! The library serves the `tfgen` command and its tests, and its interface may change.
 
 pub mod acceptance;
+pub mod annotations;
 pub mod catalog;
 pub mod config;
 pub mod dev;
@@ -18,6 +19,7 @@ pub mod mock;
 pub mod pipeline;
 pub mod project;
 pub mod release;
+pub mod replace;
 pub mod report;
 pub mod source;
 pub mod spec;

@@ -34,7 +34,9 @@ pub fn rename_attributes(parts: &mut Parts<'_>, renames: &Renames) {
 
 /// Renames attributes that nothing else refers to. Each keeps its field.
 pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
+    let renamed = |name: &String| renames.get(name).unwrap_or(name).clone();
     for attribute in attributes {
+        attribute.conflicts_with = attribute.conflicts_with.iter().map(renamed).collect();
         let Some(new) = renames.get(&attribute.name) else {
             continue;
         };

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::pipeline::{self, Options, Resolved};
+use tfgen::pipeline::{self, Loaded, Options, Resolved};
 use tfgen::project::{self, Regeneration};
+use tfgen::replace::{self, Carryover, Earlier};
+use tfgen::report::Report;
 
 use super::Printer;
 
@@ -29,6 +31,30 @@ pub struct ProviderArgs {
     exclude: Vec<String>,
     #[command(flatten)]
     references: ReferenceArgs,
+}
+
+/// The provider to take over from.
+#[derive(Args)]
+pub struct ReplacingArgs {
+    /// Keep an existing provider's names, syntax and state, as `terraform providers schema -json` prints it
+    #[arg(long, value_name = "SCHEMA.json")]
+    replacing: Option<String>,
+}
+
+impl ReplacingArgs {
+    /// The provider, and with the flag what of the earlier one carries over.
+    pub fn resolve(
+        &self,
+        loaded: Loaded,
+        report: &mut Report,
+    ) -> Result<(Resolved, Option<Carryover>)> {
+        let Some(location) = &self.replacing else {
+            return Ok((pipeline::resolve(loaded, report)?, None));
+        };
+        let earlier = Earlier::read(location, loaded.config.name.as_deref())?;
+        let (resolved, carryover) = replace::resolve(loaded, &earlier, report)?;
+        Ok((resolved, Some(carryover)))
+    }
 }
 
 /// How far a `$ref` may reach.

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::inspect::{Inspection, summary};
+use tfgen::inspect::{Inspection, annotations, summary};
+use tfgen::pipeline;
 use tfgen::text::count;
 
-use super::{Printer, ProviderArgs};
+use super::{Printer, ProviderArgs, ReplacingArgs};
 
 /// Show what is inferred, and why
 #[derive(Args)]
@@ -29,24 +30,37 @@ pub struct Inspect {
     yaml: bool,
     #[command(flatten)]
     provider: ProviderArgs,
+    #[command(flatten)]
+    earlier: ReplacingArgs,
 }
 
 impl Inspect {
     pub fn run(self, printer: &Printer) -> Result<()> {
-        let resolved = self.provider.resolve(&self.target, printer)?;
+        let options = self.provider.options();
+        let (resolved, carryover) = printer.reporting(|report| {
+            self.earlier
+                .resolve(pipeline::load_any(&self.target, &options, report)?, report)
+        })?;
         let inspection = Inspection::new(&resolved, self.only.as_deref())?;
         if self.json {
-            printer.json(&inspection.to_json())?;
+            let mut json = inspection.to_json();
+            if let Some(carryover) = carryover {
+                json["replacing"] = carryover.to_json();
+            }
+            printer.json(&json)?;
         } else if self.yaml {
             printer.data(&inspection.to_yaml())?;
         } else {
             printer.data(&inspection.to_text())?;
             if self.only.is_none() {
+                printer
+                    .data(&carryover.map_or(String::new(), |it| format!("\n{}", it.to_text())))?;
                 let skipped = count(resolved.skipped.len(), "operation");
                 printer.note(&format!(
                     "\nFound {}; skipped {skipped}.",
                     summary(&resolved)
                 ));
+                printer.note(&annotations(&resolved).to_text());
             }
         }
         Ok(())

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use arguments::{CrateArgs, ProviderArgs};
+use arguments::{CrateArgs, ProviderArgs, ReplacingArgs};
 use printer::Printer;
 
 /// Generates Terraform and OpenTofu providers from OpenAPI descriptions.

@@ -8,7 +8,7 @@ use tfgen::emit::scaffold;
 use tfgen::text::count;
 use tfgen::{disk, inspect, pipeline, project};
 
-use super::{Printer, ProviderArgs};
+use super::{Printer, ProviderArgs, ReplacingArgs};
 
 /// Write a new provider crate
 #[derive(Args)]
@@ -16,7 +16,8 @@ use super::{Printer, ProviderArgs};
 Examples:
   tfgen new openapi.yaml
   tfgen new https://git.example.com/swagger.v1.json --name gitea --include 'org*'
-  tfgen new api.yaml --source registry.terraform.io/acme/acme")]
+  tfgen new api.yaml --source registry.terraform.io/acme/acme
+  tfgen new openapi.yaml --replacing schema.json")]
 pub struct New {
     /// An OpenAPI description or a tfgen.yaml: a file or an http(s) URL
     spec: String,
@@ -25,6 +26,8 @@ pub struct New {
     out: Option<PathBuf>,
     #[command(flatten)]
     provider: ProviderArgs,
+    #[command(flatten)]
+    earlier: ReplacingArgs,
 }
 
 impl New {
@@ -33,15 +36,20 @@ impl New {
             disk::require_vacant(folder)?;
         }
         let options = self.provider.options();
-        let resolved = printer.reporting(|report| {
-            pipeline::resolve(pipeline::load(&self.spec, &options, report)?, report)
+        let (resolved, carryover) = printer.reporting(|report| {
+            self.earlier
+                .resolve(pipeline::load(&self.spec, &options, report)?, report)
         })?;
         let package = scaffold::package(&resolved.model.provider.name);
         let folder = self.out.unwrap_or_else(|| package.into());
         disk::create(&folder, &project::new_crate(&resolved)?)?;
+        if let Some(carryover) = carryover {
+            printer.data(&carryover.to_text())?;
+        }
 
         let folder = folder.to_string_lossy();
         printer.note(&format!("Wrote {folder}: {}.", inspect::summary(&resolved)));
+        printer.note(&inspect::annotations(&resolved).to_text());
         if !resolved.skipped.is_empty() {
             let skipped = count(resolved.skipped.len(), "operation");
             printer.note(&format!(

@@ -32,6 +32,8 @@ pub struct Config {
     written: Json,
     /// The pointer of each entry that was spelled out, and of where its keys were written.
     pub(super) copied: Vec<(String, String)>,
+    /// The same for each key that a description gives.
+    pub(super) annotated: Vec<(String, Place)>,
     pub inputs: Vec<Input>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
@@ -94,6 +96,7 @@ impl Config {
             source,
             written: tree.clone(),
             copied: Vec::new(),
+            annotated: Vec::new(),
             tree,
         };
         for key in ["include", "exclude", "closed", "schemas"] {
@@ -141,6 +144,9 @@ impl Config {
             let place = error.place.as_mut();
             let pointer = place.map(|it| {
                 it.pointer = self.written_at(&it.pointer);
+                if let Some(annotation) = self.annotated_at(&it.pointer) {
+                    **it = annotation;
+                }
                 it.pointer.clone()
             });
             seen.insert((pointer, error.message.clone()))
@@ -148,9 +154,27 @@ impl Config {
         Diagnostic::refuse(errors)
     }
 
+    /// The tree as the file has it.
+    pub fn written(&self) -> &Json {
+        &self.written
+    }
+
+    /// Takes another tree for the file's, with other entries for its provider and its types.
+    pub fn rewrite(&mut self, written: Json) {
+        (self.tree, self.written) = (written.clone(), written);
+        self.copied.clear();
+        self.annotated.clear();
+    }
+
     /// Whether the user wrote a key at `pointer`, and it was not only copied there.
     pub fn has_written(&self, pointer: &str) -> bool {
         self.written.pointer(pointer).is_some()
+    }
+
+    /// Whether only a description gives the entry at `pointer` its keys.
+    pub fn is_annotated_only(&self, pointer: &str) -> bool {
+        let inside = format!("{pointer}/");
+        !self.has_written(pointer) && self.annotated.iter().any(|it| it.0.starts_with(&inside))
     }
 
     fn written_at(&self, pointer: &str) -> String {
@@ -160,6 +184,19 @@ impl Config {
         sources
             .find(|it| self.has_written(it))
             .unwrap_or(pointer.into())
+    }
+
+    /// Where a description has the key at `pointer`, or a key of the entry there, if this file does not.
+    fn annotated_at(&self, pointer: &str) -> Option<Place> {
+        let mut all = self.annotated.iter().filter(|_| !self.has_written(pointer));
+        let inside = all.clone().find_map(|(target, place)| {
+            let rest = pointer
+                .strip_prefix(target)
+                .filter(|it| it.is_empty() || it.starts_with('/'))?;
+            Some(Place::new(&place.source, place.pointer.clone() + rest))
+        });
+        let is_of_entry = |target: &str| target.rsplit_once('/').is_some_and(|it| it.0 == pointer);
+        inside.or_else(|| Some(all.find(|it| is_of_entry(&it.0))?.1.clone()))
     }
 
     /// Puts a place in this file before an error, if the file has the key at `pointer`.

@@ -16,7 +16,7 @@ mod stated;
 pub mod yaml;
 
 pub use check::{check, check_provider_name};
-pub use expand::{SchemaUse, expand};
+pub use expand::{Annotation, SchemaUse, Subject, expand, underlay};
 pub use file::{Config, FILE_NAME, from_tree, json_schema, to_tree};
 pub use format::Written;
 pub use hint::{did_you_mean, suggest};

@@ -12,6 +12,11 @@ pub fn block(header: &str, arguments: &[Argument], blocks: &[String]) -> String 
     format!("{header} {}\n", braces(arguments, blocks))
 }
 
+/// Nested blocks in the place of an argument, which is then one with no name.
+pub fn blocks(all: impl Iterator<Item = String>) -> Argument {
+    (String::new(), Vec::from_iter(all).join("\n"))
+}
+
 /// An object's constructor.
 pub fn object(arguments: &[Argument]) -> String {
     // A bare `for` would start a comprehension.
@@ -24,7 +29,9 @@ pub fn object(arguments: &[Argument]) -> String {
 
 /// One-line arguments come first and are aligned; each longer one stands apart.
 fn braces(arguments: &[Argument], blocks: &[String]) -> String {
-    let (long, short): (Vec<_>, Vec<_>) = arguments.iter().partition(|it| it.1.contains('\n'));
+    let (nested, arguments): (Vec<_>, Vec<_>) = arguments.iter().partition(|it| it.0.is_empty());
+    let (long, short): (Vec<&Argument>, Vec<_>) =
+        arguments.into_iter().partition(|it| it.1.contains('\n'));
     let width = short.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let aligned = short
         .iter()
@@ -33,6 +40,7 @@ fn braces(arguments: &[Argument], blocks: &[String]) -> String {
     for (name, value) in long {
         groups.push(format!("{name} = {value}\n"));
     }
+    groups.extend(nested.into_iter().map(|it| it.1.clone()));
     groups.extend_from_slice(blocks);
     groups.retain(|group| !group.is_empty());
     match groups.join("\n") {
@@ -70,7 +78,7 @@ pub fn value(json: &Json) -> String {
 }
 
 /// Bare where it is a plain name.
-fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && !["for", "null", "true", "false"].contains(&name);

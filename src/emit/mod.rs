@@ -4,6 +4,7 @@ mod code;
 mod docs;
 mod file;
 pub(crate) mod hcl;
+pub(crate) mod layout;
 pub mod scaffold;
 
 use anyhow::Result;

@@ -11,6 +11,7 @@ use super::settings::{Block, Credentials};
 use super::shape::{Shapes, Traced, shapes_of};
 use super::waiting::{self, Job};
 use super::{Explanation, payload, settings};
+use crate::annotations::Entity;
 use crate::spec::{Api, Operation};
 
 /// What the lock and `tfgen.yaml` ask of every type. `infer::Options` says what each is.
@@ -29,6 +30,8 @@ impl<'a> Guidance<'a> {
 pub struct Context<'a> {
     pub guidance: Guidance<'a>,
     pub api: &'a Api,
+    /// The types that its annotations name.
+    pub entities: Vec<Entity<'a>>,
     pub shapes: Shapes<'a>,
     pub routes: Routes<'a>,
     /// The provider block, which other descriptions may have added to.
@@ -45,12 +48,18 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(api: &'a Api, block: &'a Block, guidance: Guidance<'a>) -> Self {
+    pub fn new(
+        api: &'a Api,
+        block: &'a Block,
+        guidance: Guidance<'a>,
+        entities: Vec<Entity<'a>>,
+    ) -> Self {
         let shapes = shapes_of(&api.schemas);
         let routes = Routes::new(api);
         Self {
             guidance,
             api,
+            entities,
             block,
             credentials: Credentials::of(&block.provider, api),
             accept: payload::usual_accept(api),

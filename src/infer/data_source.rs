@@ -7,7 +7,7 @@ use std::ptr;
 use tfgen_runtime::rest::model::DataSource;
 
 use super::Explanation;
-use super::attribute::{Slot, Tree};
+use super::attribute::{Slot, Tree, is_ignored};
 use super::context::Context;
 use super::findings::{Definition, Draft, Findings};
 use super::naming::Proposal;
@@ -21,10 +21,11 @@ use super::secrets::names_a_secret;
 use super::side_effect::does_something;
 use super::vocabulary::{PAGING_FIELDS, SECRET_PATHS};
 use super::{call, key};
+use crate::annotations::Step;
 use crate::fail;
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
-use crate::words::{among, singular};
+use crate::words::{among, singular, snake};
 
 pub fn find<'a>(context: &Context<'a>, resources: &[Found<'a>], findings: &mut Findings<'a>) {
     let mut owners = HashMap::new();
@@ -65,10 +66,15 @@ impl<'a> Candidate<'a, '_> {
         let operation = self.operation;
         let is_get = operation.method == Method::Get;
         let is_taken = findings.is_used(operation) && self.owner.is_none();
-        if !is_get && (is_taken || !is_query(self.route, operation)) {
+        let is_guessed = !self.is_entitys();
+        if !is_get && (is_taken || (is_guessed && !is_query(self.route, operation))) {
             return;
         }
-        if self.owner.is_none() && is_get && does_something(self.context, self.route, operation) {
+        if is_guessed
+            && self.owner.is_none()
+            && is_get
+            && does_something(self.context, self.route, operation)
+        {
             return;
         }
         let listing = match self.resource_read() {
@@ -100,6 +106,16 @@ impl<'a> Candidate<'a, '_> {
             }
         }
         findings.add(draft);
+    }
+
+    /// Whether an annotation says that it reads an entity.
+    fn is_entitys(&self) -> bool {
+        let mut reads = self
+            .context
+            .entities
+            .iter()
+            .filter_map(|it| it.first(Step::Read));
+        reads.any(|it| ptr::eq(it, self.operation))
     }
 
     /// The resource whose read it is.
@@ -189,11 +205,22 @@ impl<'a> Candidate<'a, '_> {
     }
 
     fn outputs(&self, object: &Payload) -> Vec<Slot> {
-        let fields = object.fields.iter();
+        let (context, fields) = (self.context, object.fields.iter());
+        let former = || {
+            context
+                .guidance
+                .former_attributes(&context.explanation("data", self.operation).key)
+        };
+        let former = if context.shapes.have_marks {
+            former()
+        } else {
+            &[]
+        };
         fields
             .filter(|field| !self.context.shapes.of(field).write_only)
             .filter(|field| !(object.json_api && &*field.name == "resource_type"))
             .map(Slot::output)
+            .filter(|it| !is_ignored(&context.shapes, it, former))
             .collect()
     }
 
@@ -227,7 +254,15 @@ impl<'a> Candidate<'a, '_> {
             });
         }
         let mut tree = Tree::new(&context.shapes, &route.noun);
-        let results = tree.names.claim("items");
+        // The provider that annotations were written for calls them as the answer does.
+        let holder = listing.items.rsplit('/').next().filter(|it| !it.is_empty());
+        let former = context.guidance.former_attributes(&explanation.key);
+        let is_as_answered = self.is_entitys() && former.iter().all(|it| it.name != "items");
+        let results = tree.names.claim(&snake(if is_as_answered {
+            holder.unwrap_or("data")
+        } else {
+            "items"
+        }));
         let inputs = call::Inputs::of(context, operation, &call);
         inputs.add(&mut tree, &mut call, &mut slots);
         tree.add_all(&mut slots);

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Attribute;
 
 use crate::catalog::{SchemaRole, renamed_path};
+use crate::report::Place;
 
 /// Why a type is as it is.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,10 @@ pub struct Explanation {
     pub variant_names: BTreeMap<String, String>,
     /// By the same paths, the traced schemas that each attribute comes from.
     pub schemas: BTreeMap<String, BTreeSet<(String, SchemaRole)>>,
+    /// The values of `x-tfgen` on its object's schema, and by the same paths those for attributes.
+    pub keys: BTreeMap<String, Vec<(Json, Place)>>,
+    /// Those on its operations, with the operation as its call spells it.
+    pub keys_of_calls: Vec<(String, Json, Place)>,
 }
 
 impl Explanation {
@@ -44,6 +50,24 @@ impl Explanation {
         moved(&mut self.forms, moves);
         moved(&mut self.variant_names, moves);
         moved(&mut self.schemas, moves);
+        moved(&mut self.keys, moves);
+    }
+
+    /// `attribute` is `None` for the object itself.
+    pub(super) fn note_keys<'a>(
+        &mut self,
+        attribute: Option<&str>,
+        all: impl Iterator<Item = (&'a Json, Place)>,
+    ) {
+        for (keys, place) in all {
+            let known = self
+                .keys
+                .entry(attribute.unwrap_or_default().into())
+                .or_default();
+            if known.iter().all(|it| it.1.pointer != place.pointer) {
+                known.push((keys.clone(), place));
+            }
+        }
     }
 
     pub(super) fn because(&mut self, reason: impl Into<String>) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::attribute::Slot;
-use super::operation::parameter_name;
+use super::operation::{parameter_name, stated_name};
 use super::route::Route;
 use super::shape::{Field, Form, Shape, Shapes, Source};
 use super::vocabulary::{
@@ -69,7 +69,9 @@ impl<'a, 's> Search<'a, 's> {
             "" => self.shape.description,
             own => own,
         });
-        self.by_preferred_id(&prose)
+        let stated = stated_name(self.parameter).and_then(|it| self.named(&it));
+        because("an annotation says so", stated)
+            .or_else(|| self.by_preferred_id(&prose))
             .or_else(|| self.by_name())
             .or_else(|| self.by_meaning(&prose))
     }

@@ -47,8 +47,8 @@ use tfgen_runtime::rest::model::{Model, Setting};
 
 pub use explanation::Explanation;
 pub use precedent::Precedent;
-pub use resource::{StatedOperation, StatedResource, Step};
 
+use crate::annotations::{self, Fact, OWN_KEY};
 use crate::catalog::TypeKind;
 use crate::report::{Diagnostic, Report};
 use crate::spec::{Api, Operation};
@@ -67,16 +67,16 @@ pub struct Options<'a> {
     pub include: Vec<String>,
     /// Globs for the types to leave out.
     pub exclude: Vec<String>,
-    /// If the list of types is closed, the only ones that may join those in `pinned`.
-    pub admitted: Option<BTreeSet<(TypeKind, String)>>,
+    /// The types that are asked for by name.
+    pub admitted: BTreeSet<(TypeKind, String)>,
+    /// No others may join those in `pinned`.
+    pub is_closed: bool,
     /// Names to keep from an earlier run, by [`Explanation::key`]. No other type takes one of them.
     pub pinned: BTreeMap<String, String>,
     /// What those types were, by the same keys.
     pub precedents: BTreeMap<String, Precedent<'a>>,
     /// The schemas whose uses [`Explanation::schemas`] is to list.
     pub traced_schemas: BTreeSet<String>,
-    /// Resources whose operations are known. No other resource is inferred for their paths.
-    pub resources: Vec<StatedResource>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,11 +98,11 @@ pub struct Skipped {
 }
 
 /// Infers one provider from one or more descriptions. It fails only on an invalid glob, or a
-/// stated resource that cannot be made.
+/// resource that `x-tfgen` states and that cannot be made.
 pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result<Inferred> {
     let published = options.pinned.values().map(String::as_str).collect();
     let globs = [&*options.include, &options.exclude];
-    let mut selection = Selection::new(globs, options.admitted.as_ref(), published)?;
+    let mut selection = Selection::new(globs, (&options.admitted, options.is_closed), published)?;
     let title = apis.first().map_or("", |api| &api.title);
     let provider = options
         .name
@@ -112,7 +112,7 @@ pub fn provider(apis: &[&Api], options: &Options, report: &mut Report) -> Result
     let block = settings::block(&provider, apis, &mut inferred.provider_reasons);
     inferred.model.provider = block.provider.clone();
 
-    let (mut findings, tenants) = find_types(apis, &block, options)?;
+    let (mut findings, tenants) = find_types(apis, &block, options, report)?;
     let names = naming::assign(
         &provider,
         &findings.drafts,
@@ -148,33 +148,56 @@ fn find_types<'a>(
     apis: &[&'a Api],
     block: &'a settings::Block,
     options: &'a Options,
+    report: &mut Report,
 ) -> Result<(Findings<'a>, BTreeMap<String, Setting>), Diagnostic> {
     let mut findings = Findings::default();
     let mut tenants = BTreeMap::new();
-    // A resource that no description knows goes to the first, which reports it.
-    let home = |resource: &StatedResource| {
-        let has_one = |api: &&Api| {
-            resource
-                .operations
-                .iter()
-                .any(|it| it.find_in(api).is_some())
-        };
-        apis.iter().position(has_one).unwrap_or(0)
-    };
-    for (at, api) in apis.iter().enumerate() {
+    for api in apis {
         let guidance = Guidance {
             precedents: &options.precedents,
             traced: Traced::new(&api.schemas, &options.traced_schemas),
         };
-        let context = Context::new(api, block, guidance);
-        let stated = Vec::from_iter(options.resources.iter().filter(|it| home(it) == at));
-        let resources = resource::find(&context, &stated, &mut findings)?;
+        let context = Context::new(api, block, guidance, annotations::entities(api, report)?);
+        let first = findings.drafts.len();
+        let resources = resource::find(&context, &mut findings, report)?;
         ephemeral::find(&context, &mut findings);
         data_source::find(&context, &resources, &mut findings);
         action::find(&context, &resources, &mut findings);
+        let is_listed = context
+            .entities
+            .iter()
+            .any(|it| !it.is_own && it.is_resource());
+        for draft in &mut findings.drafts[first..] {
+            naming::name_as_stated(draft, &context.entities);
+            take_annotations(draft, is_listed);
+        }
         tenants.extend(context.tenants);
     }
     Ok((findings, tenants))
+}
+
+/// Notes what the marks on a draft's operations say. `is_listed` says that the description names its
+/// resources.
+fn take_annotations(draft: &mut Draft, is_listed: bool) {
+    let stated =
+        |operation: &'_ Operation, fact| annotations::stated(&operation.extensions, fact).cloned();
+    for operation in &draft.operations {
+        let note = |keys| (operation.to_string(), keys, operation.place.child(OWN_KEY));
+        draft
+            .explanation
+            .keys_of_calls
+            .extend(stated(operation, Fact::Keys).map(note));
+    }
+    let is_ignored = draft
+        .operations
+        .first()
+        .is_some_and(|it| stated(it, Fact::Ignored).is_some());
+    draft.proposal.on_request = match () {
+        () if draft.proposal.is_entity => None,
+        () if is_ignored => Some("an annotation leaves it out"),
+        () => (is_listed && draft.proposal.stated.is_none())
+            .then_some("the description names other entities"),
+    };
 }
 
 impl Inferred {
@@ -201,6 +224,7 @@ impl Inferred {
                 full_name: format!("{}_{name}", self.model.provider.name),
                 operations: &draft.operations,
                 is_new,
+                on_request: draft.proposal.on_request,
             };
             if let Some(reason) = selection.refusal(&candidate) {
                 findings.leave_out(&draft, &reason);

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::route::Route;
 use super::vocabulary::{ASKS, CREATES, GENERIC_KEYS, QUERY_PATHS, VERBS};
+use crate::annotations::{Fact, stated};
 use crate::spec::{Location, Method, Operation, Parameter, Response, Status};
 use crate::text::template_names;
 use crate::words::{Prose, abridge, among, last_word, snake};
@@ -89,8 +90,18 @@ pub fn path_parameters(operation: &Operation) -> Vec<&Parameter> {
     names.into_iter().filter_map(declared).collect()
 }
 
-/// A parameter's name in snake_case, without a header's `x_`.
+/// The name that an annotation gives a parameter.
+pub fn stated_name(parameter: &Parameter) -> Option<String> {
+    stated(&parameter.extensions, Fact::Name)?
+        .as_str()
+        .map(snake)
+}
+
+/// That, or else its own in snake_case, without a header's `x_`.
 pub fn parameter_name(parameter: &Parameter) -> String {
+    if let Some(name) = stated_name(parameter) {
+        return name;
+    }
     let name = snake(&parameter.name);
     if parameter.location == Location::Header
         && let Some(rest) = name.strip_prefix("x_")

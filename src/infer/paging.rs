@@ -12,6 +12,7 @@ use super::vocabulary::{
     AFTERS, BACKWARDS, CURSORS, DOUBTFUL_CURSORS, INSIDE_NEXT, LINK_ENDINGS, NEXT_FIELDS, OFFSETS,
     PAGE_NUMBERS, PAGE_SIZES, PAGING_PARAMETERS, SAYS_FROM_ZERO,
 };
+use crate::annotations;
 use crate::spec::{Location, Method, Operation, Parameter};
 use crate::text::text_of;
 use crate::words::{Prose, among, has_word, last_word};
@@ -33,7 +34,13 @@ pub fn list_call<'a>(context: &Context<'a>, operation: &Operation, listing: &Lis
         token: None,
     };
     list.find_next(&listing.whole, "", 3);
-    call.paging = list.paging();
+    // An annotation does not say what the first page is called, and the description may.
+    call.paging = match (annotations::pagination(operation).paging, list.paging()) {
+        (Some(Paging::Page { parameter, .. }), Some(Paging::Page { first, .. })) => {
+            Some(Paging::Page { parameter, first })
+        }
+        (stated, guessed) => stated.or(guessed),
+    };
     call.first_page_known = list.counts_from_one(&call);
     // A path that lists names only when asked to is a directory, and an empty directory does
     // not exist.

@@ -12,8 +12,9 @@ use crate::spec::{Api, Operation};
 pub struct Selection<'o> {
     include: Globs<'o>,
     exclude: Globs<'o>,
-    /// Where the list is closed, the types that may join it.
-    admitted: Option<&'o BTreeSet<(TypeKind, String)>>,
+    /// The types that are asked for by name.
+    admitted: &'o BTreeSet<(TypeKind, String)>,
+    is_closed: bool,
     /// The names of the types that the provider has already.
     published: HashSet<&'o str>,
 }
@@ -25,18 +26,21 @@ pub struct Candidate<'a> {
     pub full_name: String,
     pub operations: &'a [&'a Operation],
     pub is_new: bool,
+    /// Why annotations leave it out, unless it is asked for.
+    pub on_request: Option<&'static str>,
 }
 
 impl<'o> Selection<'o> {
     pub fn new(
         [include, exclude]: [&'o [String]; 2],
-        admitted: Option<&'o BTreeSet<(TypeKind, String)>>,
+        (admitted, is_closed): (&'o BTreeSet<(TypeKind, String)>, bool),
         published: HashSet<&'o str>,
     ) -> Result<Self> {
         Ok(Self {
             include: Globs::new(include)?,
             exclude: Globs::new(exclude)?,
             admitted,
+            is_closed,
             published,
         })
     }
@@ -55,10 +59,16 @@ impl<'o> Selection<'o> {
             *glob == format!("{section}.{name}")
                 || ([name, &it.full_name].contains(&&**glob) && !self.published.contains(name))
         };
-        let is_admitted = self.admitted?.contains(&(it.kind, name.to_owned()));
-        (it.is_new && !is_admitted && !self.include.all.iter().any(is_chosen)).then(|| {
-            format!("the list of types is closed; `{name}: {{}}` under `{section}` publishes it")
-        })
+        let why = match it.on_request {
+            _ if !it.is_new || self.admitted.contains(&(it.kind, name.to_owned())) => return None,
+            _ if self.is_closed && !self.include.all.iter().any(is_chosen) => {
+                "the list of types is closed"
+            }
+            why => why.filter(|_| self.include.all.is_empty())?,
+        };
+        Some(format!(
+            "{why}; `{name}: {{}}` under `{section}` publishes it"
+        ))
     }
 
     pub fn warn_of_unmatched(&self, api: &Api, report: &mut Report) {

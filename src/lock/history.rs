@@ -1,6 +1,6 @@
 //! A resource's upgrades over all its versions.
 
-use tfgen_runtime::rest::model::Upgrade;
+use tfgen_runtime::rest::model::{Resource, Takeover, Upgrade};
 use tfgen_runtime::rest::resolved::Node;
 
 use crate::catalog::{name_suffixes, renamed_path};
@@ -12,6 +12,32 @@ pub(super) struct Heir {
     /// The name under which the value was stored.
     pub name: String,
     pub node: Node,
+}
+
+/// Where the versions of a locked resource start.
+pub(super) struct Versions {
+    takeover: Option<Takeover>,
+    has_upgrades: bool,
+}
+
+impl Versions {
+    pub fn of(locked: &Resource) -> Self {
+        Self {
+            takeover: locked.takeover.clone(),
+            has_upgrades: !locked.upgrades.is_empty(),
+        }
+    }
+
+    /// Starts those of `resource` there too, unless `tfgen.yaml` states its takeover. Returns whether
+    /// users' state still means what it did.
+    pub fn continue_in(self, resource: &mut Resource, is_stated: bool) -> bool {
+        let [was, is] =
+            [&self.takeover, &resource.takeover].map(|it| it.as_ref().map(|it| it.version));
+        if !is_stated && was != is {
+            resource.takeover = self.takeover;
+        }
+        !is_stated || was == is || (was < is && !self.has_upgrades)
+    }
 }
 
 /// The lock's upgrades and any more that `tfgen.yaml` has, or `None` if it contradicts them.

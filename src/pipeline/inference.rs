@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
+use tfgen_runtime::rest::model::Model;
 
+use super::operations::OperationIndex;
 use super::placeholders;
 use crate::catalog::{TypeKind, entries, outline_of, retired};
-use crate::config::{self, Config, SchemaUse};
-use crate::infer::{self, Inferred, Precedent, Skipped};
+use crate::config::{self, Annotation, Config, SchemaUse, Subject};
+use crate::infer::{self, Explanation, Inferred, Precedent, Skipped};
 use crate::lock::{self, Lock};
-use crate::report::Report;
+use crate::report::{Place, Report};
 use crate::spec::Description;
 
 pub fn infer(
@@ -50,7 +52,8 @@ pub fn infer(
         })
     });
     let locked = lock.map(|it| &it.model);
-    config::expand(config, model, locked, &Vec::from_iter(uses))?;
+    let annotated = annotations(model, explanations, &OperationIndex::new(descriptions));
+    config::expand(config, model, locked, &Vec::from_iter(uses), &annotated)?;
     let narrow = |kind, name: &str, path: &str| {
         let explanation = explanations.get(&(kind, name.to_owned()))?;
         explanation.forms.get(path).cloned()
@@ -87,13 +90,11 @@ fn from_descriptions(
         name: config.name.as_ref().or(locked_name).cloned(),
         include: config.include.clone(),
         exclude: config.exclude.clone(),
-        admitted: lock
-            .filter(|_| config.is_closed)
-            .map(|_| named_types(config)),
+        admitted: named_types(config),
+        is_closed: config.is_closed && lock.is_some(),
         pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
         precedents: lock.map(|it| precedents(it, config)).unwrap_or_default(),
         traced_schemas: keys("schemas").cloned().collect(),
-        ..infer::Options::default()
     };
     let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
     let mut inferred = infer::provider(&apis, &options, report)?;
@@ -105,6 +106,55 @@ fn from_descriptions(
         description.api.operations.extend(operations);
     }
     Ok(inferred)
+}
+
+/// Each `x-tfgen`, once for everything in the model that comes from where it stands.
+fn annotations(
+    model: &Model,
+    explanations: &BTreeMap<(TypeKind, String), Explanation>,
+    index: &OperationIndex,
+) -> Vec<Annotation> {
+    let mut all = Vec::new();
+    for entry in entries(model) {
+        let Some(explanation) = explanations.get(&(entry.kind(), entry.name.to_owned())) else {
+            continue;
+        };
+        let mut add = |subject, keys: &Json, place: &Place| {
+            let (kind, name, keys, place) = (
+                entry.kind(),
+                entry.name.to_owned(),
+                keys.clone(),
+                place.clone(),
+            );
+            all.push(Annotation {
+                kind,
+                name,
+                subject,
+                keys,
+                place,
+            });
+        };
+        for (operation, keys, place) in &explanation.keys_of_calls {
+            for (step, _) in entry
+                .calls()
+                .into_iter()
+                .filter(|it| index.of(it.1) == *operation)
+            {
+                add(Subject::Call(step), keys, place);
+            }
+        }
+        for (path, marks) in &explanation.keys {
+            let subject = if path.is_empty() {
+                Subject::Object
+            } else {
+                Subject::Attribute(path.clone())
+            };
+            marks
+                .iter()
+                .for_each(|(keys, place)| add(subject.clone(), keys, place));
+        }
+    }
+    all
 }
 
 /// The types that `tfgen.yaml` has an entry for, as inference calls them.

@@ -52,11 +52,15 @@ pub struct Resolved {
 
 /// Loads and resolves a description, a `tfgen.yaml` or a generated crate.
 pub fn run(target: &str, options: &Options, report: &mut Report) -> Result<Resolved> {
-    let loaded = match Path::new(target) {
-        folder if folder.is_dir() => load_crate(folder, None, options, report)?,
-        _ => load(target, options, report)?,
-    };
-    resolve(loaded, report)
+    resolve(load_any(target, options, report)?, report)
+}
+
+/// The first half of [`run`].
+pub fn load_any(target: &str, options: &Options, report: &mut Report) -> Result<Loaded> {
+    match Path::new(target) {
+        folder if folder.is_dir() => load_crate(folder, None, options, report),
+        _ => load(target, options, report),
+    }
 }
 
 pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {

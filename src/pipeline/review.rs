@@ -136,7 +136,7 @@ pub fn warn_of_unread_resources(
         let arguments = Vec::from_iter(resource.attributes.iter().filter(is_content));
         let stated = &config.tree["resources"][name]["attributes"];
         let is_unread = |it: &&Attribute| it.unreturned && stated[&it.name]["unreturned"] != true;
-        if arguments.is_empty() || !arguments.iter().all(is_unread) {
+        if arguments.is_empty() || resource.unreadable || !arguments.iter().all(is_unread) {
             continue;
         }
         let read = outline_of(&resource.read.to_string());

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::schema::{SchemaId, Schemas};
 use super::spelling::{FieldEncoding, Spelling};
@@ -24,6 +24,8 @@ pub struct Api {
     /// Operations that could not be read, as `METHOD /path`, each with the reason.
     pub unreadable: Vec<(String, String)>,
     pub schemas: Schemas,
+    /// The `x-` keys at its top.
+    pub extensions: Map<String, Value>,
     pub place: Place,
 }
 
@@ -155,6 +157,8 @@ pub struct Operation {
     pub is_internal: bool,
     /// Empty unless the path or operation names servers of its own.
     pub servers: Vec<Server>,
+    /// Its `x-` keys, and those of its path that it lacks.
+    pub extensions: Map<String, Value>,
     pub place: Place,
 }
 
@@ -204,6 +208,8 @@ pub struct Parameter {
     pub spelling: Spelling,
     pub schema: SchemaId,
     pub example: Option<Value>,
+    /// Its `x-` keys.
+    pub extensions: Map<String, Value>,
 }
 
 #[derive(Clone, Debug)]

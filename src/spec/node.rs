@@ -73,6 +73,18 @@ impl<'a> Node<'a> {
         self.layers().find_map(|it| text(it.value.get(key)?))
     }
 
+    /// Its `x-` keys, but for samples of code and of values, which are large.
+    pub fn extensions(&self) -> serde_json::Map<String, Value> {
+        let is_wanted = |key: &str| key.starts_with("x-") && !key.contains("ample");
+        let entries = self
+            .value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|it| is_wanted(it.0));
+        entries.map(|(key, it)| (key.clone(), it.clone())).collect()
+    }
+
     pub fn flag(&self, key: &str) -> bool {
         self.value.get(key).is_some_and(is_true)
     }

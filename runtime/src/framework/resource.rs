@@ -103,6 +103,11 @@ pub trait Resource<C: Send + Sync + 'static>: Send + Sync + 'static {
         )
     }
 
+    /// Rewrites stored state of any version, after any upgrade and before the schema reads it.
+    fn fit_state(&self, state: Json) -> Json {
+        state
+    }
+
     /// Rewrites an identity stored at an older `version`.
     ///
     /// By default it is dropped, and the read that follows supplies the new one.

@@ -29,6 +29,9 @@ pub(super) fn spelled_out(attributes: &[Attribute], has_results: bool) -> Vec<At
             let advice = advice(&own.name);
             let mut alias = own.clone().description(&advice).deprecated(advice);
             alias.name.clone_from(name);
+            if let Some(layout) = &mut alias.layout {
+                layout.displaces = None;
+            }
             all.push(alias);
         }
         all.push(own);

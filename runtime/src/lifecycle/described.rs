@@ -1,10 +1,10 @@
 //! A handler with its schemas, to which it holds the objects that the handler returns.
 
-use super::aliases;
 use super::objects::blank;
+use super::{aliases, layout};
 use crate::framework::{Context, Diagnostic, Result};
-use crate::schema::{IdentitySchema, Schema, SchemaError, SchemaKind, is_valid_name};
-use crate::value::{Type, Value};
+use crate::schema::{Attribute, IdentitySchema, Schema, SchemaError, SchemaKind, is_valid_name};
+use crate::value::{AttributePath, Type, Value};
 
 pub(crate) struct Described<H: ?Sized> {
     pub name: String,
@@ -13,23 +13,32 @@ pub(crate) struct Described<H: ?Sized> {
     pub schema: Schema,
     pub ty: Type,
     pub identity: Option<IdentitySchema>,
-    /// The schema and type that the client sees, where aliases make them differ.
-    aliased: Option<Box<(Schema, Type)>>,
+    outer: Option<Box<Outer>>,
     fault: Option<Diagnostic>,
+}
+
+/// What the client sees, where aliases or a layout make that differ.
+struct Outer {
+    /// The attributes with their aliases, before they are laid out.
+    named: Vec<Attribute>,
+    schema: Schema,
+    ty: Type,
 }
 
 pub(crate) type Schemas = (Schema, Option<IdentitySchema>);
 
 impl<H: ?Sized> Described<H> {
     pub fn new(name: &str, kind: SchemaKind, handler: Box<H>, (schema, identity): Schemas) -> Self {
-        let aliased = aliases::has_any(&schema.attributes).then(|| {
+        let differs = aliases::has_any(&schema.attributes) || layout::has_any(&schema.attributes);
+        let outer = differs.then(|| {
             let has_results = !matches!(kind, SchemaKind::Action | SchemaKind::ListResource);
-            let mut outer = schema.clone();
-            outer.attributes = aliases::spelled_out(&schema.attributes, has_results);
-            let ty = outer.ty();
-            Box::new((outer, ty))
+            let named = aliases::spelled_out(&schema.attributes, has_results);
+            let mut schema = schema.clone();
+            schema.attributes = layout::laid_out(&named);
+            let ty = schema.ty();
+            Box::new(Outer { named, schema, ty })
         });
-        let mut errors = aliased.as_ref().map_or(&schema, |it| &it.0).check(kind);
+        let mut errors = outer.as_ref().map_or(&schema, |it| &it.schema).check(kind);
         errors.extend(identity.iter().flat_map(|identity| identity.check(&schema)));
         Self {
             name: name.to_owned(),
@@ -38,7 +47,7 @@ impl<H: ?Sized> Described<H> {
             ty: schema.ty(),
             schema,
             identity,
-            aliased,
+            outer,
             fault: fault(&kind.to_string(), name, errors),
         }
     }
@@ -49,36 +58,71 @@ impl<H: ?Sized> Described<H> {
 
     /// The schema that the client is given.
     pub fn outer_schema(&self) -> &Schema {
-        self.aliased.as_ref().map_or(&self.schema, |it| &it.0)
+        self.outer.as_ref().map_or(&self.schema, |it| &it.schema)
     }
 
     pub fn outer_type(&self) -> &Type {
-        self.aliased.as_ref().map_or(&self.ty, |it| &it.1)
+        self.outer.as_ref().map_or(&self.ty, |it| &it.ty)
     }
 
-    /// An object from the client, as the handler takes it.
-    pub fn inward(&self, mut object: Value) -> Value {
-        if self.aliased.is_some() {
+    /// Empty where the client sees the schema as it is.
+    fn named(&self) -> &[Attribute] {
+        self.outer.as_ref().map_or(&[], |it| &it.named)
+    }
+
+    /// An object from the client, with its values still under the names that were used.
+    pub(super) fn without_layout(&self, mut object: Value) -> Value {
+        layout::inward(self.named(), &mut object);
+        object
+    }
+
+    /// Leaves such an object one name for each value.
+    pub(super) fn without_aliases(&self, mut object: Value) -> Value {
+        if self.outer.is_some() {
             aliases::fold(&self.schema.attributes, &mut object);
         }
         object
     }
 
-    /// The same for a plan's configuration and proposed object, given the handler's prior one.
-    pub fn inward_for_plan(&self, prior: &Value, mut both: [Value; 2]) -> [Value; 2] {
-        if self.aliased.is_some() {
-            let prior = self.outward(prior.clone());
-            aliases::choose(&self.schema.attributes, &prior, both.each_mut());
-        }
-        both.map(|it| self.inward(it))
+    /// An object from the client, as the handler takes it.
+    pub fn inward(&self, object: Value) -> Value {
+        self.without_aliases(self.without_layout(object))
     }
 
-    /// The other way.
-    pub fn outward(&self, mut object: Value) -> Value {
-        if self.aliased.is_some() {
+    /// The same for a plan's configuration and proposed object, given the handler's prior one.
+    pub fn inward_for_plan(&self, prior: &Value, both: [Value; 2]) -> [Value; 2] {
+        let mut both = both.map(|it| self.without_layout(it));
+        if self.outer.is_some() {
+            let prior = self.with_aliases(prior.clone());
+            aliases::choose(&self.schema.attributes, &prior, both.each_mut());
+        }
+        both.map(|it| self.without_aliases(it))
+    }
+
+    fn with_aliases(&self, mut object: Value) -> Value {
+        if self.outer.is_some() {
             aliases::mirror(&self.schema.attributes, &mut object);
         }
         object
+    }
+
+    /// The other way.
+    pub fn outward(&self, object: Value) -> Value {
+        let mut object = self.with_aliases(object);
+        layout::outward(self.named(), &mut object);
+        object
+    }
+
+    /// The same for what was planned from `config`, and whether that has a block which `config` lacks.
+    pub fn outward_for_plan(&self, planned: Value, config: &Value) -> (Value, bool) {
+        let mut planned = self.with_aliases(planned);
+        let adds_blocks = layout::settle_unwritten(self.named(), config, &mut planned);
+        layout::outward(self.named(), &mut planned);
+        (planned, adds_blocks)
+    }
+
+    pub fn outer_path(&self, path: &AttributePath) -> AttributePath {
+        layout::outer_path(self.named(), path)
     }
 
     /// Fits an object to the schema and empties its write-only attributes.

@@ -146,6 +146,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
         if is_older(version, self.schema.version)? {
             json = self.handler.upgrade_state(context, version, json)?;
         }
+        let json = self.handler.fit_state(json);
         Ok(self.finish(context, from_stored(&json, &self.ty)?))
     }
 
@@ -172,8 +173,8 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             self.name, request.type_name
         ));
         let moved = self.handler.move_state(context, request)?.ok_or(refusal)?;
-        let mut instance =
-            Instance::new(from_stored(&moved.state, &self.ty)?).with_private(moved.private);
+        let state = from_stored(&self.handler.fit_state(moved.state), &self.ty)?;
+        let mut instance = Instance::new(state).with_private(moved.private);
         if let Some(schema) = &self.identity {
             instance.identity = from_stored(&moved.identity, &schema.ty())?;
         }

@@ -5,6 +5,7 @@
 mod aliases;
 mod catalog;
 mod described;
+mod layout;
 mod managed;
 mod objects;
 mod plan;
@@ -16,4 +17,6 @@ mod validate;
 pub use catalog::check;
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use described::Described;
+#[cfg(feature = "rest")]
+pub(crate) use layout::laid_out;
 pub(crate) use managed::Change;

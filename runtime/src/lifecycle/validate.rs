@@ -15,8 +15,9 @@ impl<H: ?Sized> Described<H> {
         config: Value,
         check: impl FnOnce(&H, &Value) -> Result<()>,
     ) -> Result<()> {
+        let config = self.without_layout(config);
         aliases::review(context, &self.schema.attributes, &config);
-        let config = &self.inward(config);
+        let config = &self.without_aliases(config);
         if let Some(advice) = &self.schema.deprecation {
             context.report(Diagnostic::warning(format!("Deprecated {}", self.kind)).detail(advice));
         }

@@ -10,7 +10,7 @@ use super::reconcile::{Screen, Withheld, satisfied};
 use super::resolved::{Call, Node, Shape};
 use super::session::{Pages, Session, outcome};
 use super::vocabulary::ABOUT_WORK;
-use super::{Client, schema, stateless, validate};
+use super::{Client, made, schema, stateless, validate};
 use crate::{Context, DataSource, Diagnostic, Result, Schema, Value};
 
 pub(super) struct RestDataSource {
@@ -215,7 +215,8 @@ impl DataSource<Client> for RestDataSource {
     async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
         let (session, config) = stateless::begin(context, &self.root, &config)?;
         let outcome = self.fetch(&session, config.clone()).await;
-        let found = outcome.map_err(|failure| session.diagnose(failure))?;
+        let mut found = outcome.map_err(|failure| session.diagnose(failure))?;
+        made::fill(&self.root, &mut found);
         let mut withheld = Withheld::default();
         let shown = Screen::new(&self.root, &config, &[&found]).apply(&found, &mut withheld);
         for path in &withheld.all {

@@ -30,6 +30,7 @@ mod custom;
 mod data_source;
 mod ephemeral;
 mod http;
+mod made;
 pub mod model;
 mod modes;
 mod provider;
@@ -57,3 +58,5 @@ pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
 pub use provider::RestProvider;
 pub use signer::{Outgoing, Signer};
+#[doc(hidden)]
+pub use upgrade::foreign::fit as fit_state;

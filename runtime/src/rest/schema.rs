@@ -4,6 +4,7 @@
 use super::model::{self, Kind};
 use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
+use crate::schema::Layout;
 use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
 const DEPRECATED: &str = "The API's description marks this as deprecated.";
@@ -50,6 +51,12 @@ pub fn ephemeral_resource(resource: &model::EphemeralResource) -> Schema {
 /// An action.
 pub fn action(action: &model::Action) -> Schema {
     of_action(&Node::root(action.attributes.clone()), action)
+}
+
+/// `schema` as the client is given it, with its blocks and what lies within them.
+pub fn laid_out(mut schema: Schema) -> Schema {
+    schema.attributes = crate::lifecycle::laid_out(&schema.attributes);
+    schema
 }
 
 pub(super) fn of_resource(resource: &Resource) -> Schema {
@@ -116,7 +123,15 @@ pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
 }
 
 fn of(root: &Node, kind: SchemaKind) -> Schema {
-    Schema::new(root.children.iter().map(|it| attribute(it, kind, false)))
+    Schema::new(root.children.iter().map(|node| {
+        let mut attribute = attribute(node, kind, false);
+        // An object that the API does not know is of use all the same, if others are written in it.
+        let is_guest = |it: &Node| it.model.within.as_deref() == Some(node.name());
+        if node.model.ignored && root.children.iter().any(is_guest) {
+            attribute.deprecation.clone_from(&node.model.deprecation);
+        }
+        attribute
+    }))
 }
 
 fn described(mut schema: Schema, description: &str, deprecation: Option<String>) -> Schema {
@@ -143,7 +158,7 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
         _ => None,
     };
     let mut attribute = match nesting {
-        Some(nesting) if !node.children.is_empty() => {
+        Some(nesting) if !node.children.is_empty() || model.block || model.as_list => {
             let nested = |child| attribute(child, kind, write_only);
             Attribute::nested(node.name(), nesting, node.children.iter().map(nested))
         }
@@ -154,7 +169,7 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
         SchemaKind::Resource | SchemaKind::DataSource | SchemaKind::EphemeralResource
     );
     attribute.required = node.is_required();
-    attribute.computed = has_results && !write_only && node.is_filled();
+    attribute.computed = has_results && !write_only && (node.is_filled() || node.keeps_stored);
     attribute.optional = !(attribute.required || (attribute.computed && node.is_output()));
     // No client shows a write-only value. Marking it too would make one that a new release adds
     // look like a change to every object, until a refresh.
@@ -166,6 +181,14 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
         stated => advice(model.deprecated, stated),
     };
     attribute.aliases = model.aliases.clone();
+    let is_only_form = node.form == Form::WriteOnly && model.never_stored;
+    let layout = Layout {
+        block: model.block && !write_only,
+        as_list: model.as_list,
+        within: model.within.clone(),
+        displaces: is_only_form.then(|| node.stem().to_owned()),
+    };
+    attribute.layout = (layout != Layout::default()).then(|| layout.into());
     attribute
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::codec::text;
-use super::model::{Attributes, Provider};
+use super::model::{Attribute, Attributes, Provider};
 use super::resolved::{Node, Template};
 use crate::{Diagnostic, Result, Value};
 
@@ -68,6 +68,21 @@ fn for_oauth2(a: &mut Attributes) {
 pub(super) fn root(provider: &Provider) -> Node {
     let mut root = with_omitted(provider);
     (root.children).retain(|it| !provider.omitted_settings.contains(&it.model.name));
+    let aliases = provider.setting_aliases.iter().filter_map(|(alias, name)| {
+        let mut same = root.child(name)?.model.clone();
+        same.name.clone_from(alias);
+        same.description(&format!("Another name for `{name}`."));
+        same.conflicts_with(&[name]);
+        Some(same)
+    });
+    let ignored = provider.ignored_settings.iter().map(|(name, kind)| {
+        let mut setting = Attribute::new(name, kind.clone());
+        // Nothing says what it held.
+        setting.ignored().sensitive();
+        setting
+    });
+    let further = Node::root(aliases.chain(ignored).collect());
+    root.children.extend(further.children);
     root
 }
 
@@ -127,6 +142,12 @@ pub(crate) struct Settings {
 impl Settings {
     pub fn read(provider: &Provider, config: &Value) -> Self {
         let mut settings = Self::default();
+        let config = &mut config.clone();
+        for (alias, name) in &provider.setting_aliases {
+            if config.get(name).is_null() {
+                config.set(name, config.get(alias).clone());
+            }
+        }
         for node in with_omitted(provider).children_where(|it| it.model.kind.is_scalar()) {
             let name = node.name();
             let stated = text(config.get(name));
@@ -186,6 +207,12 @@ impl Settings {
             value.map(str::to_owned).ok_or(())
         });
         filled.ok()
+    }
+
+    /// Whether a setting or a header is `text`, or has it among the segments of a path.
+    pub fn mention(&self, text: &str) -> bool {
+        let mut values = self.values.values().chain(self.headers.values());
+        values.any(|it| format!("/{it}/").contains(&format!("/{text}/")))
     }
 
     pub fn is_stated(&self, name: &str) -> bool {

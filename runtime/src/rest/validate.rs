@@ -100,7 +100,7 @@ fn lacking(node: &Node, object: &Value, is_create: bool) -> Option<Diagnostic> {
         && (node.has_write_only_form || node.unimportable);
     (is_demanded && !is_set(node, object)).then(|| {
         let path = &node.path;
-        let or = if node.has_write_only_form {
+        let or = if node.has_write_only_form && !node.model.never_stored {
             format!(" or `{path}{WRITE_ONLY}`")
         } else if node.model.file {
             format!(" or `{path}{FILE_PATH}`")
@@ -142,7 +142,7 @@ fn check(
             for child in shape.children().iter().filter(|child| !child.is_output()) {
                 let path = step(path.attribute(child.name()));
                 check(child.shape(), value.get(child.name()), &path, in_set, found);
-                found.extend(both_forms(child, value).map(|problem| problem.at(path)));
+                found.extend(conflict(child, value).map(|problem| problem.at(path)));
             }
             variants(shape.node, value)
         }
@@ -175,12 +175,18 @@ fn check(
     }));
 }
 
-fn both_forms(node: &Node, object: &Value) -> Option<Diagnostic> {
-    let is_set = |name| !matches!(object.get(name), Value::Null | Value::Unknown);
-    (node.form == Form::WriteOnly && is_set(node.name()) && is_set(node.stem())).then(|| {
-        let detail = format!("Set `{}` or `{}`, not both.", node.stem(), node.name());
-        Diagnostic::error("Conflicting arguments").detail(detail)
-    })
+/// Two forms of one secret conflict, as do the arguments that the model says so of.
+fn conflict(node: &Node, object: &Value) -> Option<Diagnostic> {
+    let is_set = |name: &str| !matches!(object.get(name), Value::Null | Value::Unknown);
+    let stem = (node.form == Form::WriteOnly).then(|| node.stem());
+    let stated = node.model.conflicts_with.iter().map(String::as_str);
+    let mut rivals = stem
+        .into_iter()
+        .chain(stated)
+        .filter(|_| is_set(node.name()));
+    let other = rivals.find(|it| is_set(it))?;
+    let detail = format!("Set `{other}` or `{}`, not both.", node.name());
+    Some(Diagnostic::error("Conflicting arguments").detail(detail))
 }
 
 fn variants(parent: &Node, object: &Value) -> Option<String> {

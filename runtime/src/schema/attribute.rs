@@ -56,6 +56,20 @@ pub struct Attribute {
     pub(crate) validators: Vec<Validator>,
     /// Earlier names, under which the client has it too.
     pub(crate) aliases: Vec<String>,
+    pub(crate) layout: Option<Box<Layout>>,
+}
+
+/// How the client shows an attribute, where that is not how handlers have it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Layout {
+    /// Its objects are blocks.
+    pub block: bool,
+    /// Its one object is a list of one.
+    pub as_list: bool,
+    /// It is inside this single object, and not beside it.
+    pub within: Option<String>,
+    /// It has the name of this other attribute, which the client does not see.
+    pub displaces: Option<String>,
 }
 
 /// What an [`Attribute`] holds.
@@ -141,6 +155,7 @@ impl Attribute {
             max_items: 0,
             validators: Vec::new(),
             aliases: Vec::new(),
+            layout: None,
         }
     }
 

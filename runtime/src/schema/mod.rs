@@ -8,6 +8,7 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use attribute::Layout;
 pub use attribute::{Attribute, Nesting, Shape};
 pub(crate) use check::is_valid_name;
 pub use check::{SchemaError, SchemaKind};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Kind;
-use tfgen_runtime::rest::resolved::Resource;
+use tfgen_runtime::rest::resolved::{Node, Resource, TIMEOUTS};
 
 use super::member::{IMPORTED, Member, PARENT, TESTED};
 use super::members::Members;
@@ -15,11 +15,12 @@ use crate::acceptance::outcome::Step;
 use crate::acceptance::shared::Shared;
 use crate::acceptance::supplied::{as_reference, references};
 use crate::emit::hcl;
+use crate::emit::layout::{self, Body, Written};
 use crate::text::text_of;
 use crate::values::is_same_word;
 
 /// The mock answers at once, so a step that waits on it will never end.
-const MOCK_TIMEOUTS: &str = r#"{ create = "25s", update = "25s", delete = "25s" }"#;
+const MOCK_TIMEOUT: &str = "25s";
 
 impl Members<'_> {
     /// The blocks of a step, by address.
@@ -33,7 +34,7 @@ impl Members<'_> {
             let block = self.resource_block(member.case, TESTED, &member.arguments);
             blocks.push((member.address.clone(), block));
             if let Some(entry) = state.get(&member.address).filter(|_| step == Step::Import) {
-                blocks.push(self.import_blocks(member, attributes(entry)));
+                blocks.push(self.import_blocks(member, &attributes(member.case.resource, entry)));
             }
         }
         blocks
@@ -52,11 +53,12 @@ impl Members<'_> {
 
     pub fn resource_block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {
         let shared = self.shared;
-        let written = |(name, json): (&String, _)| (name.clone(), expression(shared, json));
-        let mut arguments: Vec<_> = arguments.iter().map(written).collect();
+        let (root, mut arguments) = (&case.resource.root, arguments.clone());
         if !shared.is_live && label != IMPORTED {
-            arguments.push(("timeouts".into(), MOCK_TIMEOUTS.into()));
+            let limits = ["create", "update", "delete"].map(|step| (step, MOCK_TIMEOUT));
+            arguments.insert(TIMEOUTS.into(), Json::from_iter(limits));
         }
+        let arguments = layout::arguments(root, body(shared, root, arguments.iter()));
         // A parent's own faults are for its own test to find.
         let still = (label == PARENT).then(|| "lifecycle { ignore_changes = all }\n".to_owned());
         let header = format!("resource \"{}\" \"{label}\"", shared.full_name(case.name));
@@ -82,9 +84,51 @@ fn as_spelled_by_server(shared: &Shared<'_>, member: &Member<'_>) -> Arguments {
     arguments
 }
 
+fn body<'j>(
+    shared: &Shared<'_>,
+    parent: &Node,
+    arguments: impl Iterator<Item = (&'j String, &'j Json)>,
+) -> Body {
+    let written = |(name, json): (&String, &Json)| {
+        let node = parent
+            .child(name)
+            .filter(|it| it.shape().is_nested() && as_reference(json).is_none());
+        let objects = match (node.map(|it| &it.model.kind), json) {
+            (Some(Kind::Object), Json::Object(_)) => vec![(String::new(), json)],
+            (Some(_), Json::Array(all)) => all.iter().map(|it| (String::new(), it)).collect(),
+            (Some(_), Json::Object(all)) => all.iter().map(|(key, it)| (key.clone(), it)).collect(),
+            _ => return (name.clone(), Written::Expression(expression(shared, json))),
+        };
+        let inside = |it: &Json| {
+            body(
+                shared,
+                node.unwrap_or(parent),
+                it.as_object().into_iter().flatten(),
+            )
+        };
+        (
+            name.clone(),
+            Written::Objects(
+                objects
+                    .into_iter()
+                    .map(|(key, it)| (key, inside(it)))
+                    .collect(),
+            ),
+        )
+    };
+    arguments.map(written).collect()
+}
+
 fn expression(shared: &Shared<'_>, json: &Json) -> String {
     match (as_reference(json), json) {
-        (Some((name, attribute)), _) => format!("{}.{attribute}", shared.address(name, PARENT)),
+        (Some((name, attribute)), _) => {
+            let root = shared.resources.by_name.get(name).map(|it| &it.root);
+            let path = root.map_or_else(
+                || attribute.to_owned(),
+                |it| layout::reference(it, attribute),
+            );
+            format!("{}.{path}", shared.address(name, PARENT))
+        }
         _ if references(json).is_empty() => hcl::value(json),
         (_, Json::Object(entries)) => {
             let entry = |(key, it): (&String, _)| (hcl::string(key), expression(shared, it));

@@ -65,9 +65,9 @@ impl Batch<'_> {
 
 /// Reads an object that the test made, which is a leftover unless it is gone.
 fn leftover(shared: &Shared<'_>, entry: &Json, error: Option<&str>) -> Option<Leftover> {
-    let state = attributes(entry);
     let mut resources = shared.resources.by_name.values();
     let resource = resources.find(|it| entry["type"] == shared.full_name(&it.name))?;
+    let state = &attributes(resource, entry);
     let was_deleted = !resource.delete.is_empty() && shared.interrupts.count() < 2;
     // The read comes first: an object that is gone is no leftover, even if its delete failed.
     let reason = match (shared.reader.read(resource, state), error) {

@@ -1,6 +1,7 @@
 //! One resource on its way through the steps, and what each step has to show of it.
 
 use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::fit_state;
 use tfgen_runtime::rest::resolved::Node;
 
 use crate::acceptance::advice;
@@ -147,8 +148,9 @@ impl<'a> Member<'a> {
     }
 
     fn differences(&self, change: &Json) -> Vec<Difference> {
-        let root = &self.case.resource.root;
-        differences(root, &change["before"], &change["after"])
+        let resource = self.case.resource;
+        let [before, after] = ["before", "after"].map(|it| fit_state(resource, change[it].clone()));
+        differences(&resource.root, &before, &after)
     }
 
     fn fail_for_plan(&mut self, step: Step, action: &str, differing: &[Difference]) {

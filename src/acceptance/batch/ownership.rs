@@ -38,7 +38,7 @@ pub(super) fn disown(members: &mut Members<'_>, address: &str, entry: &Json) -> 
     }
     Some(Leftover {
         name: shared.full_name(case.name),
-        id: Some(import_id(case.resource, attributes(entry))),
+        id: Some(import_id(case.resource, &attributes(case.resource, entry))),
         reason: REASON.into(),
     })
 }
@@ -62,7 +62,8 @@ fn is_own(case: &Case<'_>, entry: &Json, reader: &Reader<'_>) -> bool {
     if texts.count() > case.own_texts().count() {
         return false;
     }
-    let Read::Present(answer) = reader.read(case.resource, attributes(entry)) else {
+    let Read::Present(answer) = reader.read(case.resource, &attributes(case.resource, entry))
+    else {
         return false;
     };
     let answer = answer.to_string().to_lowercase();

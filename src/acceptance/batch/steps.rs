@@ -88,7 +88,7 @@ impl<'a> Batch<'a> {
             if action == expected
                 && let Some(entry) = state.get(&member.address)
             {
-                member.check_arrival(step, attributes(entry), self.shared);
+                member.check_arrival(step, &attributes(member.case.resource, entry), self.shared);
             } else {
                 let reason =
                     format!("the plan was to {expected} it, and the client's was: {action}");
@@ -134,7 +134,10 @@ impl<'a> Batch<'a> {
         }
         for member in self.members.active_mut() {
             if let Some(entry) = state.remove(&member.address)
-                && !member.check_gone(attributes(&entry), &self.shared.reader)
+                && !member.check_gone(
+                    &attributes(member.case.resource, &entry),
+                    &self.shared.reader,
+                )
             {
                 self.aside.insert(member.address.clone(), entry);
             }

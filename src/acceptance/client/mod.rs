@@ -12,7 +12,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
+use tfgen_runtime::rest::fit_state;
 use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::resolved::Resource;
 
 pub(super) use run::{Error, Run};
 
@@ -184,9 +186,9 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// The attributes in an entry of [`Workspace::state`].
-pub(super) fn attributes(entry: &Json) -> &Json {
-    &entry["instances"][0]["attributes"]
+/// The attributes in an entry of [`Workspace::state`], as the resource's model has them.
+pub(super) fn attributes(resource: &Resource, entry: &Json) -> Json {
+    fit_state(resource, entry["instances"][0]["attributes"].clone())
 }
 
 #[cfg(unix)]

@@ -44,7 +44,11 @@ impl<'a> CaseBuilder<'a> {
     /// The case for a resource, or why it is not to be tested. The user may have named it.
     pub fn case(&mut self, resource: &'a Resource, is_named: bool) -> Result<Case<'a>, Verdict> {
         let test = supplied::test_of(self.chooser.resolved, resource);
-        if let Some(reason) = test.skip {
+        let unread = resource
+            .model
+            .unreadable
+            .then(|| "no call reads it, so nothing can be checked".into());
+        if let Some(reason) = test.skip.clone().or(unread) {
             return Err(Verdict::Skipped { reason });
         }
         // Told apart first, so that a resource that is to be skipped is not asked for values.

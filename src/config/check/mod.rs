@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod changes;
 mod checker;
+mod layout;
 mod names;
 mod provider;
 mod sparing;
@@ -25,6 +26,7 @@ pub fn check(model: &Model, config: &Config) -> Vec<Diagnostic> {
     provider::check(&mut checker, &config.place("/provider"), &model.provider);
     for entry in entries(model) {
         types::check(&mut checker, &config.place(&entry.pointer()), entry);
+        layout::check(&mut checker, &config.place(&entry.pointer()), entry);
         sparing::check(&mut checker, &config.place(&entry.pointer()), entry, model);
     }
     checker.errors

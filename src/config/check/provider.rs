@@ -1,6 +1,6 @@
 //! Checks the provider block: its name, its settings, and the templates that use them.
 
-use tfgen_runtime::rest::model::{Login, Provider};
+use tfgen_runtime::rest::model::{Kind, Login, Provider};
 use tfgen_runtime::rest::resolved::{Call, Template};
 use tfgen_runtime::rest::schema;
 use tfgen_runtime::{Attribute, SchemaKind, Type};
@@ -59,6 +59,45 @@ pub(super) fn check(checker: &mut Checker, at: &Place, provider: &Provider) {
         self::login(checker, &at.child("login"), login);
     }
     adjustments(checker, at, provider);
+    former_settings(checker, at, provider);
+}
+
+/// The names that are kept for the users of an earlier provider.
+fn former_settings(checker: &mut Checker, at: &Place, provider: &Provider) {
+    let mut plain = provider.clone();
+    (plain.setting_aliases, plain.ignored_settings) = Default::default();
+    let block = schema::provider(&plain).attributes;
+    let has = |name: &str| block.iter().any(|it| it.name == name);
+    for (alias, name) in &provider.setting_aliases {
+        let section = at.child("setting_aliases");
+        new_setting(checker, &section, alias, has(alias));
+        if !has(name) {
+            let hint = suggest(name, block.iter().map(|it| it.name.as_str()));
+            checker.complain(
+                &section.child(alias),
+                "unknown-setting",
+                format!("the provider has no setting `{name}`"),
+                hint,
+            );
+        }
+    }
+    for (name, kind) in &provider.ignored_settings {
+        let section = at.child("ignored_settings");
+        new_setting(
+            checker,
+            &section,
+            name,
+            has(name) || provider.setting_aliases.contains_key(name),
+        );
+        if *kind.innermost() == Kind::Object {
+            checker.complain(
+                &section.child(name),
+                "wrong-value",
+                "a setting cannot be an `object`",
+                "use `any`",
+            );
+        }
+    }
 }
 
 /// The keys that say something of a setting that is there anyway.

@@ -1,8 +1,9 @@
 //! Corrections that are written once and hold in many places.
 //!
 //! Each becomes ordinary entries in the file's tree, under which the entries that the user wrote
-//! for one type still come first. A glob comes before a schema.
+//! for one type still come first. A glob comes before a schema, and `x-tfgen` comes last.
 
+mod annotations;
 mod globs;
 mod schemas;
 mod sources;
@@ -10,7 +11,9 @@ mod spread;
 
 use tfgen_runtime::rest::model::Model;
 
+pub use annotations::{Annotation, Subject};
 pub use schemas::SchemaUse;
+pub use spread::underlay;
 
 use super::file::Config;
 use crate::report::Diagnostic;
@@ -23,10 +26,12 @@ pub fn expand(
     inferred: &Model,
     locked: Option<&Model>,
     uses: &[SchemaUse],
+    annotated: &[Annotation],
 ) -> Result<(), Diagnostic> {
     let mut spread = Spread::new(config, inferred, locked);
     globs::expand(&mut spread);
     schemas::expand(&mut spread, uses);
     sources::expand(&mut spread);
+    annotations::expand(&mut spread, annotated);
     Diagnostic::refuse(spread.errors)
 }

@@ -9,7 +9,7 @@ use crate::catalog::{Entry, TypeKind, entries};
 use crate::config::file::Config;
 use crate::config::stated::overrides;
 use crate::document::child;
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Place};
 
 /// Keys whose values are the API's own JSON, and so are never merged.
 const VALUES: [&str; 4] = ["default", "clear", "example", "fallback"];
@@ -57,6 +57,19 @@ impl<'a> Spread<'a> {
         underlay(&mut self.config.tree, &nested);
         let target = path.iter().fold(String::new(), |at, key| child(&at, key));
         self.config.copied.push((target, source.to_owned()));
+    }
+
+    /// The same for `keys` that a description has at `place`.
+    pub fn annotate(&mut self, path: &[String], keys: Map<String, Json>, place: &Place) {
+        let target = path.iter().fold(String::new(), |at, key| child(&at, key));
+        for (key, value) in keys {
+            let nested =
+                (path.iter().rev()).fold(json!({&key: value}), |inner, key| json!({key: inner}));
+            underlay(&mut self.config.tree, &nested);
+            self.config
+                .annotated
+                .push((child(&target, &key), place.child(&key)));
+        }
     }
 
     /// Complains of each attribute under `pointer` that was not `used` anywhere.
@@ -119,7 +132,7 @@ pub(super) fn find<'a>(all: &'a [Attribute], name: &str) -> Option<&'a Attribute
 }
 
 /// Gives `own` the keys of `general` that it lacks, at any depth.
-fn underlay(own: &mut Json, general: &Json) {
+pub fn underlay(own: &mut Json, general: &Json) {
     let Json::Object(general) = general else {
         return;
     };

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 use tfgen_runtime::rest::model::{
     Action, ApiKey, Attribute, Call, Change, DataSource, EphemeralResource, FurtherRead, Kind,
-    Login, OAuth2, Poll, Provider, Resource, Setting, Status, Upgrade,
+    Login, OAuth2, Poll, Provider, Resource, Setting, Status, Takeover, Upgrade,
 };
 
 use super::declared::operation;
@@ -33,6 +33,7 @@ plain! {
     Poll "poll" ["call", "status"];
     Setting "setting" [];
     Status "status" ["field"];
+    Takeover "takeover" [];
     Upgrade "upgrade" [];
 }
 

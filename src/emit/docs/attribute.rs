@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use tfgen_runtime::rest::model::Presence;
 use tfgen_runtime::rest::resolved::{Bounds, FILE_PATH, Form, Node, WRITE_ONLY};
+use tfgen_runtime::schema::Shape;
 use tfgen_runtime::{Attribute, Nesting, Type};
 
 use super::markdown::{code, inline, item_text, sentence};
@@ -14,12 +15,18 @@ use crate::emit::file::is_device_name;
 #[derive(Clone, Copy)]
 pub struct Declared<'a> {
     pub node: &'a Node,
+    pub root: &'a Node,
     pub provider: &'a str,
 }
 
 impl Declared<'_> {
     pub fn child(self, name: &str) -> Option<Self> {
-        let node = self.node.child(name)?;
+        let guest = || {
+            self.root
+                .child(name)
+                .filter(|it| it.model.within.as_ref() == Some(&self.node.path))
+        };
+        let node = self.node.child(name).or_else(guest)?;
         Some(Self { node, ..self })
     }
 
@@ -91,6 +98,13 @@ pub fn describe(attribute: &Attribute, declared: Option<Declared>) -> (String, S
 
 fn marks(attribute: &Attribute) -> String {
     let mut marks = match attribute.children() {
+        Some((nesting, _)) if matches!(attribute.shape, Shape::Block(..)) => match nesting {
+            Nesting::List | Nesting::Set if attribute.max_items != 1 => {
+                "Block, repeated".to_owned()
+            }
+            Nesting::Map => "Block, with a label".to_owned(),
+            _ => "Block".to_owned(),
+        },
         Some((Nesting::List, _)) => "List of Object".to_owned(),
         Some((Nesting::Set, _)) => "Set of Object".to_owned(),
         Some((Nesting::Map, _)) => "Map of Object".to_owned(),
@@ -165,6 +179,12 @@ fn rules(node: &Node) -> Vec<String> {
             "Text or {types}. Text that would pass for the latter needs `jsonencode`."
         ));
     }
+    if !it.conflicts_with.is_empty() {
+        rules.push(format!(
+            "It cannot be set with `{}`.",
+            it.conflicts_with.join("` or `")
+        ));
+    }
     if it.null_if_unset {
         rules.push("Unset, it is sent as null.".into());
     }
@@ -211,5 +231,5 @@ fn write_only_note(node: &Node) -> Option<String> {
     };
     let name = node.name();
     let note = || format!("To keep it out of state, set `{name}{WRITE_ONLY}` instead.{demand}");
-    node.has_write_only_form.then(note)
+    (node.has_write_only_form && !node.model.never_stored).then(note)
 }

@@ -7,6 +7,7 @@ use tfgen_runtime::rest::resolved::{Node, Resource};
 use super::sample::{has_valid_example, sample};
 use crate::catalog::{Mode, Resources, named_modes, reference_of};
 use crate::emit::hcl::{self, Argument};
+use crate::emit::layout::{self, Body, Written};
 use crate::text::text_of;
 
 /// How many optional arguments an example shows, of those that have sample values.
@@ -40,9 +41,13 @@ impl<'a> Example<'a> {
         }
     }
 
+    pub fn arguments(&mut self, object: &Node) -> Vec<Argument> {
+        layout::arguments(object, self.body(object))
+    }
+
     /// The required arguments, one variant or mode, and a few that have samples. Another object gets
     /// only what it needs.
-    pub fn arguments(&mut self, object: &Node) -> Vec<Argument> {
+    fn body(&mut self, object: &Node) -> Body {
         let (mut variants, mut optional, mut links) = (0, 0, 0);
         let mut arguments = Vec::new();
         let siblings = Vec::from_iter(object.declared());
@@ -57,7 +62,7 @@ impl<'a> Example<'a> {
                 } else {
                     value.clone()
                 };
-                arguments.push((it.name.clone(), value));
+                arguments.push((it.name.clone(), Written::Expression(value)));
                 continue;
             }
             let is_shown = match it.presence {
@@ -78,7 +83,7 @@ impl<'a> Example<'a> {
                 _ => has_valid_example(it) && is_among_first(OPTIONAL_SHOWN, &mut optional),
             };
             if is_shown {
-                arguments.push((it.name.clone(), self.expression(node)));
+                arguments.push((it.name.clone(), self.written(node)));
             }
         }
         arguments
@@ -93,9 +98,8 @@ impl<'a> Example<'a> {
             it.kind.is_scalar() && it.modes.is_empty() && is_harmless && sample(it).is_some()
         };
         let shown = object.arguments().filter(is_plain).take(2);
-        shown
-            .map(|it| (it.name().to_owned(), self.expression(it)))
-            .collect()
+        let body = shown.map(|it| (it.name().to_owned(), self.written(it)));
+        layout::arguments(object, body.collect())
     }
 
     /// The block, after its variables and the objects that it refers to.
@@ -148,19 +152,31 @@ impl<'a> Example<'a> {
                 return None;
             }
             self.underway.push(name);
-            let mut arguments = self.arguments(&target.root);
+            let mut arguments = self.body(&target.root);
             let unset = target
                 .root
                 .arguments()
                 .find(|it| it.name() == key && it.model.setting.is_none());
             if let Some(node) = unset.filter(|_| arguments.iter().all(|it| it.0 != key)) {
-                arguments.push((key.to_owned(), self.expression(node)));
+                arguments.push((key.to_owned(), self.written(node)));
             }
             self.underway.pop();
+            let arguments = layout::arguments(&target.root, arguments);
             let block = hcl::block(&format!("resource \"{kind}\" \"{label}\""), &arguments, &[]);
             self.others.push((name, block));
         }
-        Some(format!("{kind}.{label}.{key}"))
+        Some(format!(
+            "{kind}.{label}.{}",
+            layout::reference(&target.root, key)
+        ))
+    }
+
+    fn written(&mut self, node: &Node) -> Written {
+        let takes_one = node.limits().items.unmet(1).is_none();
+        match node.shape().is_nested() && (takes_one || node.model.block) {
+            true => Written::Objects(vec![("example".to_owned(), self.body(node))]),
+            false => Written::Expression(self.expression(node)),
+        }
     }
 
     fn expression(&mut self, node: &Node) -> String {
@@ -171,14 +187,6 @@ impl<'a> Example<'a> {
             return match kind.element() {
                 Some(_) => hcl::list(&[reference]),
                 None => reference,
-            };
-        }
-        if *kind.innermost() == Kind::Object && takes_one {
-            let object = hcl::object(&self.arguments(node));
-            return match kind {
-                Kind::Object => object,
-                Kind::Map(_) => hcl::object(&[("example".to_owned(), object)]),
-                _ => hcl::list(&[object]),
             };
         }
         match sample(attribute).filter(|_| !attribute.sensitive) {

@@ -19,6 +19,9 @@ struct Import<'a> {
 }
 
 pub fn section(type_name: &str, resource: &Resource) -> Result<String> {
+    if resource.unreadable {
+        return Ok("\n## Import\n\nThe API has no call that reads it, so it cannot be imported and shows no drift.\n".into());
+    }
     let argument = |name: &String| (name.clone(), hcl::value(&identity_part(resource, name)));
     let identity: Vec<_> = resource.identity.iter().map(argument).collect();
     let parts: Vec<_> = identity.iter().map(|it| it.1.trim_matches('"')).collect();

@@ -90,9 +90,15 @@ impl Book<'_> {
         let title = format!("{full_name} ({})", topic.noun.to_title_case());
         let declared = Declared {
             node: &topic.root,
+            root: &topic.root,
             provider: &self.model.provider.name,
         };
-        let mut page = Page::new(title, &topic.schema, Some(declared), &example);
+        let mut page = Page::new(
+            title,
+            &schema::laid_out(topic.schema),
+            Some(declared),
+            &example,
+        );
         page.list_under(entry.subcategory());
         page.also_called(&self.model.provider.name, entry.aliases());
         page.ending = topic.ending;
@@ -222,7 +228,7 @@ fn list_arguments(resource: &Resource, schema: &Schema) -> Vec<Attribute> {
             .iter()
             .find(|it| it.name == declared.name)?;
         let mut argument = declared.clone();
-        argument.replace = false;
+        (argument.replace, argument.within) = (false, None);
         if taken.required {
             argument.presence = Presence::Required;
         }

@@ -123,9 +123,12 @@ impl Section {
                 });
             }
             line += &list;
-            if attribute.required || declared.is_some_and(|it| it.is_needed_to_create()) {
+            if attribute.required
+                || attribute.min_items > 0
+                || declared.is_some_and(|it| it.is_needed_to_create())
+            {
                 required.push(line);
-            } else if attribute.optional {
+            } else if attribute.optional || !attribute.computed {
                 optional.push(line);
             } else {
                 read_only.push(line);

@@ -6,7 +6,8 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 
 use super::constraints::{allow_more, constrain};
 use super::kind::{Sides, kind};
-use super::{Slot, traits};
+use super::{Slot, stated, traits};
+use crate::annotations::Fact;
 use crate::infer::secrets::secret;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
 use crate::words::{abridge, fold, snake, without_schema_name};
@@ -29,6 +30,8 @@ pub struct Scope {
     pub is_put: bool,
     /// It lies deep in a named schema, whose prose may speak of another use.
     pub is_borrowed: bool,
+    /// Annotations say what is the server's, so what create takes is not guessed to be.
+    pub is_annotated: bool,
 }
 
 /// The object that has an attribute.
@@ -60,7 +63,14 @@ pub(super) fn attribute<'a>(
     {
         reasons.push(format!("computed: {why}"));
     }
-    let why_secret = |shape: &Rc<Shape>| secret(shapes, &view.field.name, shape, &owner.noun);
+    let why_secret = |shape: &Rc<Shape>| {
+        // An annotation may have given it a name that says less than its key.
+        let by_key = || {
+            let key = shape.stated(Fact::Name).map(|_| snake(&view.field.field))?;
+            secret(shapes, &key, shape, &owner.noun)
+        };
+        secret(shapes, &view.field.name, shape, &owner.noun).or_else(by_key)
+    };
     if let Some(why) = view
         .sides
         .iter()
@@ -82,6 +92,7 @@ pub(super) fn attribute<'a>(
         }
         view.make_argument(&mut attribute, &inner, &mut reasons);
     }
+    stated::apply(shapes, slot, &inner, scope.managed, &mut attribute);
     (attribute, inner, reasons)
 }
 
@@ -107,7 +118,9 @@ impl<'a, 's> View<'a, 's> {
             let shape = shapes.of(field);
             let why = if shape.read_only {
                 Some("it is `readOnly`")
-            } else if is_shared {
+            } else if slot.stated(shapes, Fact::Output).is_some() {
+                Some("an annotation says so")
+            } else if is_shared && !(scope.is_annotated && slot.create.is_some()) {
                 traits::server_owned(field, &shape, is_top)
             } else {
                 None
@@ -276,6 +289,12 @@ impl<'a, 's> View<'a, 's> {
             None
         } else if self.sides.update.is_none() {
             Some("no update takes it")
+        } else if self
+            .sides
+            .iter()
+            .any(|it| it.stated(Fact::Immutable).is_some())
+        {
+            Some("an annotation says that it cannot change")
         } else {
             traits::is_immutable(&self.field.name, &self.shape, self.scope.is_borrowed)
                 .then_some("its description says that it cannot change")

@@ -13,6 +13,7 @@ mod nested;
 mod open;
 mod pairing;
 mod slot;
+mod stated;
 mod trace;
 pub mod traits;
 mod variant;
@@ -25,6 +26,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence};
 pub use field::{Scope, was_shared};
 pub use pairing::{pair, reference};
 pub use slot::{Slot, constant, slot_constant, take_constants};
+pub use stated::is_ignored;
 
 use super::payload::Payload;
 use super::secrets::secret;

@@ -14,7 +14,9 @@ use super::constraints::constrain;
 use super::field::was_shared;
 use super::kind::kind;
 use super::trace::schemas_of;
-use super::{Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, take_constants, variant};
+use super::{
+    Names, Node, Scope, Slot, Tree, mixed, modes, open, pair, stated, take_constants, variant,
+};
 use crate::infer::context::Guidance;
 use crate::infer::secrets::{holds_secret, secret};
 use crate::infer::shape::{Field, Form, Shape, Traced};
@@ -141,6 +143,7 @@ impl<'a> Tree<'a, '_> {
         }
         let scope = self.scope_inside(node, &main, former);
         let mut slots = self.slots_inside(node, &main);
+        slots.retain(|it| !stated::is_ignored(self.shapes, it, former));
         if slots.len() > 1 || node.attribute.variant {
             let constants = take_constants(self.shapes, &mut slots);
             self.nodes[at].attribute.constants.extend(constants);
@@ -204,6 +207,7 @@ impl<'a> Tree<'a, '_> {
             uploads: false,
             is_put: self.is_put,
             is_borrowed: self.is_borrowed(node),
+            is_annotated: false,
         }
     }
 
@@ -337,6 +341,13 @@ impl<'a> Tree<'a, '_> {
                     .schemas
                     .insert(format!("{prefix}{}", attribute.name), schemas);
             }
+            if self.shapes.have_marks {
+                let keys = stated::own_keys(self.shapes, &node.slot, &node.sides);
+                explanation.note_keys(
+                    Some(&format!("{prefix}{}", attribute.name)),
+                    keys.into_iter(),
+                );
+            }
             if let Some(name) = node.schema_name.take() {
                 let path = format!("{prefix}{}", attribute.name);
                 explanation.variant_names.insert(path, name);
@@ -356,6 +367,7 @@ impl<'a> Tree<'a, '_> {
             attributes.push(attribute);
         }
         drop_clashing_write_only(&mut attributes);
+        stated::name_rivals(&mut attributes);
         attributes
     }
 

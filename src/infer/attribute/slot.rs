@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use tfgen_runtime::rest::model::Json;
 
+use crate::annotations::Fact;
 use crate::infer::shape::{Field, Shapes};
 
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,24 @@ impl Slot {
 
     pub fn any(&self) -> Option<&Field> {
         self.written().or(self.read.as_ref())
+    }
+
+    /// Its field in each body that has it.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        [
+            &self.create,
+            &self.update,
+            &self.change,
+            &self.read,
+            &self.created,
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// What an annotation on any of those states of `fact`.
+    pub fn stated<'a>(&self, shapes: &Shapes<'a>, fact: Fact) -> Option<&'a Json> {
+        (self.fields().filter(|_| shapes.have_marks)).find_map(|it| shapes.of(it).stated(fact))
     }
 
     pub fn is_empty(&self) -> bool {

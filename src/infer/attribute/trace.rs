@@ -17,14 +17,7 @@ pub(super) fn schemas_of(
     sides: &Sides,
     leaf: Option<&Kind>,
 ) -> BTreeSet<(String, SchemaRole)> {
-    let fields = [
-        &slot.create,
-        &slot.update,
-        &slot.change,
-        &slot.read,
-        &slot.created,
-    ];
-    let fields = || fields.into_iter().flatten();
+    let fields = || slot.fields();
     let owners = fields().filter_map(|it| traced.names.get(&it.declared_in?));
     let values = sides
         .iter()

@@ -87,6 +87,15 @@ impl Namer<'_, '_> {
         let all: Vec<_> = of_kind(kind).collect();
         let Some(&first) = all.first() else { return };
         self.taken = names_of_kind(&drafts[first], pinned);
+        for &at in &all {
+            let stated = self.proposals[at]
+                .stated
+                .clone()
+                .filter(|it| it.len() <= MAX_LENGTH);
+            if self.names[at].is_none() {
+                self.names[at] = stated.filter(|it| self.taken.insert(it.clone()));
+            }
+        }
         self.follow(&all);
         if kind == TypeKind::DataSource {
             // A data source that has a resource's name should read that resource.

@@ -4,8 +4,10 @@
 mod assign;
 mod kept;
 mod path;
+mod stated;
 
 pub use assign::assign;
+pub use stated::name_as_stated;
 
 use super::context::Context;
 use super::route::{Route, is_noise};
@@ -34,6 +36,12 @@ pub struct Proposal {
     pub follows: Option<usize>,
     /// What comes after the name that it takes.
     pub ending: String,
+    /// The name that an annotation gives it.
+    pub stated: Option<String>,
+    /// That annotation names it as one of the provider's types.
+    pub is_entity: bool,
+    /// Why annotations leave the type out, unless it is asked for.
+    pub on_request: Option<&'static str>,
 }
 
 impl Proposal {
@@ -42,6 +50,14 @@ impl Proposal {
             words,
             least: 1,
             ..Self::default()
+        }
+    }
+
+    pub fn of_entity(name: String) -> Self {
+        Self {
+            stated: Some(name.clone()),
+            is_entity: true,
+            ..Self::of(vec![name])
         }
     }
 

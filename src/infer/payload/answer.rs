@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::envelope::{answer_envelope, enter};
 use super::list_of_one::only_element;
+use super::marked::marked;
 use super::{Payload, is_json};
 use crate::infer::operation::successes;
 use crate::infer::shape::{Field, Form, Shape, Shapes, Source};
@@ -86,6 +87,9 @@ pub fn response_like<'a>(
     read: &Payload<'a>,
 ) -> Payload<'a> {
     let outer = Payload::whole(shapes, answer(shapes, operation).unwrap_or_default());
+    if let Some(object) = read.entity.and_then(|it| marked(shapes, &outer, it)) {
+        return object;
+    }
     if read.is_in_array()
         && let Some(element) = only_element(shapes, &outer, &read.fields)
     {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Payload;
 use super::answer::answer;
 use super::envelope::enter;
+use crate::annotations;
 use crate::infer::context::Context;
 use crate::infer::shape::{Field, Form, Shape, Shapes};
 use crate::infer::vocabulary::{ENVELOPES, METADATA, PAGE_HOLDERS, PAGE_WORDS};
@@ -30,6 +31,14 @@ pub fn listing<'a>(context: &Context<'a>, operation: &Operation) -> Option<Listi
         || (operation.method == Method::Post && !route.is_item());
     let mut items = String::new();
     let mut array = Rc::clone(&whole);
+    let stated = annotations::pagination(operation).items.unwrap_or_default();
+    for key in stated.split('/').skip(1) {
+        let Some(holder) = array.field_at(key) else {
+            break;
+        };
+        items += &holder.pointer();
+        array = shapes.flat_of(holder);
+    }
     // Two levels allow for `{"data": {"widgets": […]}}`.
     for _ in 0..2 {
         if array.form != Form::Array {

@@ -6,6 +6,7 @@ mod form;
 mod json_api;
 mod list_of_one;
 mod listing;
+mod marked;
 mod request;
 mod style;
 
@@ -15,6 +16,7 @@ pub use answer::{accept, answer, non_json_answer, response, response_like, usual
 pub use envelope::{request_like, unwrapped};
 pub use list_of_one::only_element;
 pub use listing::{Listing, listing};
+pub use marked::marked;
 pub use request::{Request, request};
 pub use style::style;
 
@@ -31,6 +33,8 @@ pub struct Payload<'a> {
     /// The envelope's other fields, as `../name`.
     pub siblings: Vec<Field>,
     pub json_api: bool,
+    /// For a read, the entity whose mark finds the same object in other bodies.
+    pub entity: Option<&'a str>,
 }
 
 impl<'a> Payload<'a> {
@@ -50,6 +54,7 @@ impl<'a> Payload<'a> {
             fields,
             siblings: Vec::new(),
             json_api,
+            entity: None,
         }
     }
 

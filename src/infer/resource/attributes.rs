@@ -9,7 +9,7 @@ use tfgen_runtime::rest::model::{Attribute, Kind, Presence, Role};
 use super::facts::Facts;
 use super::fields::{Always, Fields};
 use super::identity::Keys;
-use crate::infer::attribute::{Scope, Slot, Tree, slot_constant, traits, was_shared};
+use crate::infer::attribute::{Scope, Slot, Tree, is_ignored, slot_constant, traits, was_shared};
 use crate::infer::call::always;
 use crate::infer::operation::successes;
 use crate::infer::payload::{self, Payload};
@@ -58,6 +58,10 @@ pub fn of<'a, 'c>(
             ..Slot::named(&slot.name)
         });
         let attribute = tree.add(output.as_ref().unwrap_or(slot), scope);
+        // The provider that annotations were written for has such a field as an argument.
+        if let Some((_, value)) = slot_constant(facts.shapes, slot).filter(|_| scope.is_annotated) {
+            (attribute.presence, attribute.fallback) = (Presence::Optional, Some(value));
+        }
         // A field that must be present and may be null is optional to users, and null when they
         // leave it out.
         if attribute.presence == Presence::Required
@@ -98,7 +102,8 @@ pub fn of<'a, 'c>(
 fn take_constants(facts: &Facts, slots: &mut [Slot], keys: &Keys) -> HashSet<Rc<str>> {
     let mut constants = HashSet::new();
     for (at, slot) in slots.iter_mut().enumerate() {
-        let is_fixed = slot_constant(facts.shapes, slot).is_some();
+        let is_annotated = facts.life.entity.is_some_and(|it| !it.is_own);
+        let is_fixed = !is_annotated && slot_constant(facts.shapes, slot).is_some();
         let is_type =
             facts.bodies.read.json_api && slot.name == "resource_type" && !slot.is_written();
         if (is_fixed || is_type) && !keys.has(at) {
@@ -117,6 +122,11 @@ fn shown_once(facts: &Facts, fields: &Fields) -> Vec<Slot> {
         !fields.slots.iter().any(|slot| slot.name == *field.name)
             && !fields.tree.names.has(&field.name)
             && read.field(&field.name).is_none()
+            && !is_ignored(
+                facts.shapes,
+                &Slot::output(field),
+                facts.former_attributes(),
+            )
     };
     let is_kept = |field: &&Field| {
         let is_objects = is_object && !field.field.starts_with("../");
@@ -154,6 +164,7 @@ fn scope(facts: &Facts) -> Scope {
         uploads: bodies.create.has_files() || bodies.update.iter().any(|it| it.request.has_files()),
         is_put: facts.has_whole_update(),
         is_borrowed: false,
+        is_annotated: life.entity.is_some_and(|it| !it.is_own),
     }
 }
 

@@ -7,7 +7,7 @@ use super::facts::Facts;
 use super::fields::Fields;
 use super::identity::{self, keys, paths};
 use super::lifecycle::Lifecycle;
-use super::{attributes, calls, changes, parameters, roles, upsert};
+use super::{attributes, calls, changes, parameters, roles, stated, upsert};
 use crate::fail;
 use crate::infer::attribute::Slot;
 use crate::infer::context::Context;
@@ -46,7 +46,8 @@ pub fn build<'a>(
     resource.lock = lock(facts, &path);
     let mut explanation = facts.context.explanation("resource", facts.first);
     resource.attributes = attributes.tree.finish(&context.guidance, &mut explanation);
-    changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
+    let unused = changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
+    stated::apply(facts, &mut resource, &mut explanation);
     draft::explain(facts, keys.reasons, &resource, &mut explanation);
     roles::assign(&mut resource);
     upsert::guard(facts, &address, &mut resource, &mut explanation);
@@ -62,7 +63,9 @@ pub fn build<'a>(
         proposal: draft::propose(facts),
         explanation,
     };
-    Ok((draft, Found::new(facts, &attributes.slots, path, index)))
+    let mut found = Found::new(facts, &attributes.slots, path, index);
+    found.unused = unused;
+    Ok((draft, found))
 }
 
 /// What the object's schema says that it is. An association's read shows the other object.

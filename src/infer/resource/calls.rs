@@ -6,13 +6,13 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 use tfgen_runtime::rest::model::{Attribute, Call, Encoding, Resource};
 
-use super::ancestors;
 use super::attributes::Attributes;
 use super::bodies::{List, Update};
 use super::facts::Facts;
 use super::fields::slot_named;
 use super::identity::Address;
 use super::lifecycle::{KeyPlace, key_place};
+use super::{ancestors, parameters};
 use crate::fail;
 use crate::infer::Explanation;
 use crate::infer::attribute::{Tree, constant};
@@ -87,6 +87,7 @@ impl<'a> Calls<'a, '_, '_> {
                 }
                 call
             }
+            (None, None) if life.is_unread => return Ok(self.never_made()),
             (None, None) => fail!("missing-operation", "nothing reads the object back"),
         };
         let is_download = |it| payload::non_json_answer(self.facts.shapes, it).is_some();
@@ -103,6 +104,20 @@ impl<'a> Calls<'a, '_, '_> {
             call.ancestors = ancestors::of(self.facts.context, read, bodies.list_operation());
         }
         Ok(call)
+    }
+
+    /// What stands for the read where there is none.
+    fn never_made(&self) -> Call {
+        let Facts { life, first, .. } = self.facts;
+        let written = life.delete.filter(|_| life.item.is_item()).unwrap_or(first);
+        let mut call = Call::get(&written.path);
+        let names = path_parameters(written).into_iter().map(|it| &it.name);
+        let bound = names
+            .filter_map(|it| Some((it.clone(), self.address.attribute(self.facts, written, it)?)));
+        call.params = bound
+            .filter(|(name, attribute)| name != attribute)
+            .collect();
+        call
     }
 
     fn create_call(&self, operation: &'a Operation) -> Result<Call, Diagnostic> {
@@ -335,6 +350,7 @@ impl<'a> Calls<'a, '_, '_> {
         let is_on_item = context.routes.of(operation).is_item() && !ptr::eq(operation, first);
         for parameter in call::user_parameters(context, operation) {
             if let Some(bound) = self.address.bound(parameter)
+                && !parameters::is_ignored(parameter)
                 && (parameter.required || !(bound.only_where_required && is_on_item))
             {
                 call::bind(context, &mut call, parameter, &bound.attribute);

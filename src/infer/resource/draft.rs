@@ -32,6 +32,8 @@ pub struct Found<'a> {
     pub object: Payload<'a>,
     /// The names of the arguments that its update takes.
     pub arguments: HashSet<String>,
+    /// The operations that annotations give it, and that it has no use for.
+    pub unused: Vec<&'a Operation>,
 }
 
 impl<'a> Found<'a> {
@@ -52,6 +54,7 @@ impl<'a> Found<'a> {
             path,
             object,
             arguments: updated.map(|slot| slot.name.clone()).collect(),
+            unused: Vec::new(),
         }
     }
 
@@ -66,7 +69,7 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &m
     why.because(facts.life.reason);
     why.reasons.extend_from_slice(&facts.bodies.reasons);
     why.reasons.extend(of_keys);
-    if facts.life.read.is_none() {
+    if facts.life.read.is_none() && !resource.unreadable {
         why.because("it has no GET of its own, so it is read from the list");
     }
     if resource.update.is_none() && resource.changes.is_empty() {
@@ -106,6 +109,9 @@ pub fn explain(facts: &Facts, of_keys: Vec<String>, resource: &Resource, why: &m
 pub fn propose(facts: &Facts) -> Proposal {
     let &Facts { context, life, .. } = facts;
     let origin = context.routes.of(facts.first);
+    if let Some(entity) = life.entity {
+        return Proposal::of_entity(entity.type_name());
+    }
     if !life.other_kinds.is_empty() {
         let kind = origin.segments.iter().skip(life.item.stem().len());
         let family = Proposal::new(context, life.item).singular();

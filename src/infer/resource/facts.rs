@@ -53,7 +53,17 @@ impl<'a, 'c> Facts<'a, 'c> {
     /// The parameters of the item's path, as its read declares them.
     pub fn item_parameters(&self) -> Vec<&'a Parameter> {
         let item = self.life.item;
-        let operation = item.get(Method::Get).or(item.get(Method::Delete));
+        // Several kinds may share the path, each with operations of its own.
+        let is_on_item = |it: &&Operation| {
+            self.life.entity.is_some() && std::ptr::eq(self.context.routes.of(it), item)
+        };
+        let stated = [self.life.read, self.life.delete]
+            .into_iter()
+            .flatten()
+            .find(is_on_item);
+        let operation = stated
+            .or(item.get(Method::Get))
+            .or(item.get(Method::Delete));
         path_parameters(operation.unwrap_or(item.operations[0]))
     }
 

@@ -3,8 +3,9 @@
 use std::mem;
 
 use super::facts::Facts;
-use crate::infer::attribute::{Slot, Tree, pair};
+use crate::infer::attribute::{Slot, Tree, is_ignored, pair};
 use crate::infer::call::{always, is_mask_field};
+use crate::infer::operation::parameter_name;
 use crate::infer::shape::{Field, Form, Shapes};
 use crate::words::{among, fold};
 
@@ -117,5 +118,9 @@ fn slots(facts: &Facts) -> Vec<Slot> {
     for slot in &mut slots {
         slot.created = bodies.created.field(&slot.name).cloned();
     }
+    let (former, keys) = (facts.former_attributes(), facts.item_parameters());
+    let is_key =
+        |it: &Slot| it.name == "id" || keys.iter().any(|key| parameter_name(key) == it.name);
+    slots.retain(|it| !is_ignored(facts.shapes, it, former) || is_key(it));
     slots
 }

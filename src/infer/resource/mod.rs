@@ -17,13 +17,13 @@ mod identity;
 mod lifecycle;
 mod parameters;
 mod roles;
+mod stated;
 mod upsert;
 
 use std::collections::HashMap;
 use std::ptr;
 
 pub use draft::Found;
-pub use lifecycle::{StatedOperation, StatedResource, Step};
 
 use super::context::Context;
 use super::findings::Findings;
@@ -31,19 +31,19 @@ use super::payload;
 use super::route::{Route, Segment, outline};
 use super::shape::Field;
 use super::vocabulary::COMMON_FIELDS;
-use crate::fail;
-use crate::report::Diagnostic;
+use crate::annotations::Entity;
+use crate::report::{Diagnostic, Report};
 use crate::spec::{Method, Operation};
 use crate::words::among;
 use build::build;
 use lifecycle::Lifecycle;
 
-/// Makes the stated resources, then finds those that are created, and then the singletons, which
+/// Makes the resources that annotations state, then finds those that are created, and then the singletons, which
 /// may lie under them.
 pub fn find<'a>(
     context: &Context<'a>,
-    stated: &[&StatedResource],
     findings: &mut Findings<'a>,
+    report: &mut Report,
 ) -> Result<Vec<Found<'a>>, Diagnostic> {
     let mut finder = Finder {
         context,
@@ -51,7 +51,12 @@ pub fn find<'a>(
         found: Vec::new(),
         by_path: HashMap::new(),
     };
-    Diagnostic::refuse(stated.iter().filter_map(|it| finder.add_stated(it).err()))?;
+    let stated = Vec::from_iter(context.entities.iter().filter(|it| it.is_resource()));
+    Diagnostic::refuse(
+        stated
+            .iter()
+            .filter_map(|it| finder.add_entity(it, report).err()),
+    )?;
     let is_free =
         |it: &&Route| stated.is_empty() || !finder.by_path.contains_key(&outline(&it.segments));
     let routes = context.routes.iter().filter(is_free);
@@ -154,29 +159,37 @@ impl<'a> Finder<'a, '_> {
         arguments.contains(word) || (!fields.is_empty() && fields.iter().all(is_owners))
     }
 
-    /// Unlike a guess, a statement that does not work is an error.
-    fn add_stated(&mut self, stated: &StatedResource) -> Result<(), Diagnostic> {
-        let life = lifecycle::of_stated(self.context, stated)?;
-        if let Some(write) = life.first_write().filter(|it| self.findings.is_used(it)) {
-            fail!(
-                at & stated.place,
-                "wrong-operation",
-                "another resource has `{write}`"
-            );
-        }
-        let at = self.add(&life).map_err(|error| error.at(&stated.place))?;
-        self.by_path.insert(self.found[at].item.clone(), at);
-        for other in &life.item.operations {
-            self.findings.refuse(
-                other,
-                "the resource at its path is stated to use other operations",
-            );
-        }
-        let used = &self.findings.drafts[self.found[at].draft].operations;
-        for StatedOperation { name, place, .. } in &stated.operations {
-            if !used.iter().any(|it| it.to_string() == *name) {
-                fail!(at place, "wrong-operation", "`{name}` is not about the object that the other operations are");
+    /// What `x-tfgen` states and does not work is an error. Another's mark costs only its entity.
+    fn add_entity(&mut self, entity: &Entity<'a>, report: &mut Report) -> Result<(), Diagnostic> {
+        let (name, place) = (entity.name, &entity.duties[0].place);
+        let mut fault = |code, message: String| match entity.is_own {
+            true => Err(Diagnostic::new(code, message).at(place)),
+            false => {
+                report.warn("annotation", place, message, "describe it in tfgen.yaml");
+                Ok(())
             }
+        };
+        let mut added = Err(None);
+        for life in lifecycle::of_entity(self.context, entity)? {
+            added = added.or_else(|first| self.add(&life).map_err(|error| first.or(Some(error))));
+        }
+        let found = match added {
+            Ok(at) => {
+                self.by_path
+                    .entry(self.found[at].item.clone())
+                    .or_insert(at);
+                &self.found[at]
+            }
+            Err(error) => {
+                let (code, why) = error.map(|it| (it.code, it.message)).unwrap_or_default();
+                return fault(code, format!("the resource `{name}` cannot be made: {why}"));
+            }
+        };
+        for operation in &found.unused {
+            fault(
+                "wrong-operation",
+                format!("the resource `{name}` cannot use `{operation}`"),
+            )?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::facts::Facts;
 use super::fields::{Fields, slot_named};
 use super::identity::{Bound, Keys};
 use super::lifecycle::{KeyPlace, key_place};
+use crate::annotations::{Fact, stated};
 use crate::infer::attribute::Slot;
 use crate::infer::call;
 use crate::infer::operation::parameter_name;
@@ -26,11 +27,16 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
         for parameter in call::user_parameters(facts.context, operation) {
             let name = parameter_name(parameter);
             // An optional parameter counts only on the first write.
-            let is_wanted =
-                parameter.required || (is_first && is_argument(facts, parameter, &name));
+            let is_wanted = parameter.required
+                || (is_first && is_argument(facts, parameter, &name))
+                || is_entitys(facts, fields, operation, &name);
             let is_key =
                 matches!(&key_in_delete, Some(KeyPlace::Query(it)) if *it == parameter.name);
-            if is_wanted && !is_key && all.iter().all(|it| it.name != name) {
+            if is_wanted
+                && !is_key
+                && !is_ignored(parameter)
+                && all.iter().all(|it| it.name != name)
+            {
                 all.push(Bound {
                     name,
                     attribute: attribute_for(facts, fields, keys, parameter, is_first),
@@ -41,6 +47,23 @@ pub fn bind<'a>(facts: &Facts<'a, '_>, fields: &mut Fields<'a, '_>, keys: &Keys)
         }
     }
     all
+}
+
+/// An annotation leaves it out, and the API can do without it.
+pub fn is_ignored(parameter: &Parameter) -> bool {
+    !parameter.required && stated(&parameter.extensions, Fact::Ignored).is_some()
+}
+
+/// An entity has its create's and its delete's parameters as arguments. One that only says how to
+/// delete must not replace the object when it changes, and so needs an update.
+fn is_entitys(facts: &Facts, fields: &Fields, operation: &Operation, name: &str) -> bool {
+    let is_field = slot_named(&fields.slots, name).is_some();
+    let is_delete = facts.life.delete.is_some_and(|it| ptr::eq(it, operation));
+    let is_its = match is_delete {
+        true => is_field || facts.bodies.update.is_some(),
+        false => ptr::eq(operation, facts.first) && !is_field,
+    };
+    is_its && facts.life.entity.is_some_and(|it| !it.is_own)
 }
 
 /// It is a scope, or stands in place of a body.

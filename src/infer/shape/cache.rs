@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{Field, Shape, Source};
+use crate::annotations::has_marks;
 use crate::spec::{SchemaId, Schemas};
 
 /// How deep `allOf` and unions may nest before the rest is taken as any value.
 const MAX_COMPOSITION: usize = 48;
 
 pub struct Shapes<'a> {
-    pub(super) schemas: &'a Schemas,
+    pub schemas: &'a Schemas,
     /// `additionalProperties: true` is on nearly every object, and so says nothing of any.
     pub(super) are_habitually_open: bool,
+    /// Some schema has an annotation.
+    pub have_marks: bool,
     /// Makes a shape that is not known yet, and asks this cache for its parts.
     work_out: fn(&Self, &Source) -> Shape<'a>,
     /// `None` while a shape is being worked out.
@@ -30,6 +33,7 @@ impl<'a> Shapes<'a> {
         Self {
             schemas,
             are_habitually_open,
+            have_marks: schemas.iter().any(|it| has_marks(&it.extensions)),
             work_out,
             cache: RefCell::default(),
             depth: Cell::new(0),

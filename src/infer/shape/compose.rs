@@ -7,6 +7,7 @@ use super::discriminator::{lineage, referred, tagged};
 use super::join::{conditional_fields, extended, join};
 use super::union::union;
 use super::{Alternative, Alternatives, Field, Form, Shape, Shapes, Source, marks, untyped};
+use crate::annotations::{self, Fact};
 use crate::spec::{Additional, Schema, SchemaId, Schemas, Type};
 use crate::words::snake;
 
@@ -170,10 +171,15 @@ fn own<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
 fn stated<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
     let schema = &shapes.schemas[id];
     let required: HashSet<_> = schema.required.iter().collect();
-    let field = |(key, own): (&String, &SchemaId)| Field {
-        declared_in: Some(id),
-        ..Field::new(key, Source::Schema(*own), required.contains(key))
+    let field = |(key, own): (&String, &SchemaId)| {
+        let mut field = Field::new(key, Source::Schema(*own), required.contains(key));
+        field.declared_in = Some(id);
+        if let Some(name) = marks::name(schema, &field.name, &shapes.schemas[*own]) {
+            field.name = name.into();
+        }
+        field
     };
+    let states = |fact| annotations::stated(&schema.extensions, fact).is_some();
     let undeclared = schema
         .required
         .iter()
@@ -198,13 +204,14 @@ fn stated<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
         format: &schema.format,
         nullable: schema.nullable,
         read_only: schema.read_only,
-        write_only: schema.write_only,
+        write_only: schema.write_only || states(Fact::Unreturned),
         deprecated: is_deprecated(schema),
-        marked_secret: marks::is_secret(schema),
-        immutable: marks::is_immutable(schema),
-        is_set: marks::is_set(schema),
-        is_open,
-        scalars: match marks::is_number_or_text(schema) {
+        marked_secret: states(Fact::Sensitive) || marks::is_secret(schema),
+        immutable: states(Fact::Immutable) || marks::is_immutable(schema),
+        is_set: states(Fact::Set) || schema.format == "set" || marks::is_set(schema),
+        is_open: is_open || states(Fact::OpenObject),
+        annotated: Vec::from_iter(annotations::has_marks(&schema.extensions).then_some(schema)),
+        scalars: match states(Fact::NumberOrText) || schema.format == "int-or-string" {
             true => vec![Form::Integer, Form::String],
             false => Vec::new(),
         },

@@ -44,6 +44,7 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
     if !later.scalars.is_empty() || later.form.is_scalar() {
         shape.scalars.clone_from(&later.scalars);
     }
+    shape.annotated.extend(&later.annotated);
     shape.required.extend(&later.required);
     shape.required.sort_unstable();
     shape.required.dedup();

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::annotations::{Fact, stated};
 use crate::infer::vocabulary::{IMMUTABLE_MARKS, MARK_NEGATIONS, SECRET_MARKS};
 use crate::spec::Schema;
 use crate::words::{among, fold, has_word, snake};
@@ -15,10 +16,20 @@ pub(super) fn is_set(schema: &Schema) -> bool {
     extensions.any(|(key, value)| key.ends_with("list-type") && value == "set")
 }
 
-pub(super) fn is_number_or_text(schema: &Schema) -> bool {
-    let mut extensions = schema.extensions.iter();
-    schema.format == "int-or-string"
-        || extensions.any(|(key, value)| key.ends_with("int-or-string") && *value == true)
+/// The name that a property is given: by its own schema, or by an entry of its `owner`'s `x-tfgen`.
+pub(super) fn name(owner: &Schema, plain: &str, property: &Schema) -> Option<String> {
+    let entries = stated(&owner.extensions, Fact::Keys).and_then(|it| it["attributes"].as_object());
+    if let Some((name, _)) = entries
+        .into_iter()
+        .flatten()
+        .find(|it| it.1["from"] == plain)
+    {
+        return Some(snake(name));
+    }
+    let name = stated(&property.extensions, Fact::Name)?.as_str()?;
+    // On a component, such a name is meant for the class that an SDK makes of it.
+    let is_of_class = property.name.is_some() && name.starts_with(char::is_uppercase);
+    (!is_of_class).then(|| snake(name))
 }
 
 /// By a flag, or by a list of the stages that may write it.

@@ -100,6 +100,11 @@ fn merge_flat<'a>(shapes: &[Rc<Shape<'a>>]) -> Shape<'a> {
         has_shared_fields: shapes.iter().any(|it| it.has_shared_fields),
         is_loose: shapes.iter().any(|it| it.is_loose),
         is_open: shapes.iter().all(|it| it.is_open),
+        annotated: shapes
+            .iter()
+            .flat_map(|it| &it.annotated)
+            .copied()
+            .collect(),
         marked_secret: shapes
             .iter()
             .any(|it| it.marked_secret || it.format == "password"),

@@ -22,7 +22,9 @@ pub use compose::shapes_of;
 pub use field::{Field, Source, shared};
 pub use traced::Traced;
 
-use crate::spec::{Limits, SchemaId};
+use crate::annotations::{self, Fact, OWN_KEY};
+use crate::report::Place;
+use crate::spec::{Limits, Schema, SchemaId};
 use crate::text::text_of;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +82,8 @@ pub struct Shape<'a> {
     pub immutable: bool,
     /// An extension says that the order of its elements means nothing.
     pub is_set: bool,
+    /// Those of its schemas that have annotations, the one that decides last.
+    annotated: Vec<&'a Schema>,
     /// It expressly allows keys beside its fields.
     pub is_open: bool,
     /// The empty string is a variant of its own, which clears it.
@@ -128,6 +132,24 @@ pub struct Alternative<'a> {
 impl<'a> Shape<'a> {
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| &*field.name == name)
+    }
+
+    /// What annotations state of `fact`, the one that decides first.
+    pub fn all_stated(&self, fact: Fact) -> impl Iterator<Item = &'a Value> {
+        let schemas = self.annotated.iter().rev();
+        schemas.filter_map(move |it| annotations::stated(&it.extensions, fact))
+    }
+
+    pub fn stated(&self, fact: Fact) -> Option<&'a Value> {
+        self.all_stated(fact).next()
+    }
+
+    /// The value of each `x-tfgen` on it, and its place.
+    pub fn own_keys(&self) -> impl Iterator<Item = (&'a Value, Place)> {
+        self.annotated.iter().rev().filter_map(|it| {
+            let keys = annotations::stated(&it.extensions, Fact::Keys)?;
+            Some((keys, it.place.as_ref()?.child(OWN_KEY)))
+        })
     }
 
     /// The field with this key, as the API spells it.

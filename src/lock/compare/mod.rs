@@ -40,6 +40,10 @@ pub fn evolve(
     for (name, history) in histories {
         let upgrades = (history.upgrades).map_err(|it| it.explain(&name, config))?;
         if let Some(resource) = model.resources.get_mut(&name) {
+            let is_stated = !config.tree["resources"][&name]["takeover"].is_null();
+            if !history.locked.continue_in(resource, is_stated) {
+                return Err(Conflict::OtherTakeover.explain(&name, config));
+            }
             (resource.upgrades, resource.former_names) = (upgrades, history.former_names);
         }
     }
@@ -106,11 +110,13 @@ fn is_served(model: &Model, name: &str) -> bool {
 struct History {
     upgrades: Result<Vec<Upgrade>, Conflict>,
     former_names: Vec<String>,
+    locked: history::Versions,
 }
 
 /// What `tfgen.yaml` asks that users' state does not allow.
 enum Conflict {
     OtherUpgrades,
+    OtherTakeover,
     /// The retired resource that it is to take over.
     SecondHistory(String),
 }
@@ -124,6 +130,11 @@ impl Conflict {
                  version"
                     .into(),
                 format!("`tfgen inspect . {name} --yaml` prints those, without this key"),
+            ),
+            Self::OtherTakeover => (
+                "/takeover",
+                "`takeover` would change the versions of which users have state".into(),
+                "give it the `version` that tfgen.lock has".into(),
             ),
             Self::SecondHistory(retired) => (
                 "",
@@ -275,6 +286,7 @@ impl Comparer<'_> {
             let history = History {
                 upgrades: upgrades.ok_or(Conflict::OtherUpgrades),
                 former_names: Vec::from_iter(names),
+                locked: history::Versions::of(before),
             };
             self.histories.insert(new.name.into(), history);
         }

@@ -37,6 +37,7 @@ pub(super) fn api(files: &Files, dialect: Dialect, report: &mut Report) -> Resul
         operations: paths.operations,
         unreadable: paths.unreadable,
         schemas: normaliser.finish()?,
+        extensions: root.extensions(),
         place: root.place,
     })
 }

@@ -43,6 +43,11 @@ pub(super) fn lower<'a>(
         is_public: is_public(&node),
         is_internal: node.or(item, "x-internal").flag("x-internal"),
         servers: servers(node.or(item, "servers")),
+        extensions: item
+            .extensions()
+            .into_iter()
+            .chain(node.extensions())
+            .collect(),
         place: node.place,
     })
 }

@@ -1,10 +1,10 @@
 //! An operation's parameters: those that it declares, reconciled with its path.
 
 use openapiv3 as v3;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::parts::{example_text, extension, schema_id};
-use crate::spec::normalise::{Normaliser, SPELLING};
+use crate::spec::normalise::{EXTENSIONS, Normaliser, SPELLING};
 use crate::spec::template::query_of_key;
 use crate::spec::{Location, Parameter, Schema, Spelling, Style, Type};
 use crate::text::template_names;
@@ -61,6 +61,7 @@ fn undeclared(
         }),
         schema: normaliser.add_schema(schema),
         example: None,
+        extensions: Map::new(),
     }
 }
 
@@ -83,6 +84,7 @@ fn lower(parameter: v3::ReferenceOr<v3::Parameter>) -> Option<Parameter> {
         required: data.required,
         deprecated: data.deprecated.unwrap_or_default(),
         spelling: extension(&data.extensions, SPELLING)?,
+        extensions: extension(&data.extensions, EXTENSIONS).unwrap_or_default(),
         schema: schema_id(schema)?,
         example: example_text(data.example).and_then(|text| text.parse().ok()),
     })

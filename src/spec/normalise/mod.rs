@@ -16,4 +16,4 @@ mod types;
 
 pub(super) use normaliser::Normaliser;
 pub(super) use root::{root_servers, security_scheme, servers};
-pub use spelling::{ENCODING, SPELLING};
+pub use spelling::{ENCODING, EXTENSIONS, SPELLING};

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Normaliser;
-use super::spelling::{self, SPELLING};
+use super::spelling::{self, EXTENSIONS, SPELLING};
 use super::tree::{declared_schema, example_of, object, schema_reference};
 use crate::spec::node::{Flaw, Node};
 use crate::spec::{Schema, Type};
@@ -59,6 +59,7 @@ pub(super) fn tree<'a>(
         ("schema", schema_reference(schema)),
         ("example", example_of(parameter)),
         (SPELLING, json!(spelling)),
+        (EXTENSIONS, parameter.extensions().into()),
     ])
 }
 

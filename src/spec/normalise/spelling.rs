@@ -8,6 +8,7 @@ use crate::spec::node::Node;
 use crate::spec::{FieldEncoding, Spelling, Style};
 
 pub const SPELLING: &str = "x-spelling";
+pub const EXTENSIONS: &str = "x-extensions";
 pub const ENCODING: &str = "x-encoding";
 
 /// A style that its `location` cannot have counts as not stated.

@@ -13,12 +13,12 @@ use crate::support::repository;
 
 /// The generator's modules. Each may use only those before it.
 const GENERATOR: &str = "text words document source report disk git catalog \
-    spec infer config lock emit pipeline project \
-    inspect values mock dev acceptance release cli";
+    spec annotations infer config lock emit pipeline project \
+    replace inspect values mock dev acceptance release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 const REST: &str = "model vocabulary code sync time resolved codec scanner modes validate upgrade reconcile \
     settings http signer run client session custom schema \
-    stateless action data_source ephemeral resource provider";
+    made stateless action data_source ephemeral resource provider";
 
 /// What a module never names, though the order would allow it.
 const STRANGERS: [(&str, &[&str]); 11] = [

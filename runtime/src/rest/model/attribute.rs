@@ -49,6 +49,17 @@ records! {
         /// `revision` or `none`. Unset, the engine guesses from its field.
         role: Option<Role> => value(Role), Compatible;
 
+        /// Its objects are written as blocks, `name { … }`. Whatever it lies in must be a block too.
+        block: bool => flag, Breaking;
+        /// Its one object is shown as a list of one, and so referred to as `name[0]`.
+        as_list: bool => flag, Breaking;
+        /// The top-level object inside which users write it, as `name` may be inside `metadata`. Top
+        /// level only.
+        within: Option<String> => text, Breaking;
+        /// It is an output that the provider makes from other attributes, such as
+        /// `{namespace}/{name}`. A stored value of another form is kept. Top level only.
+        template: Option<String> => text, Compatible;
+
         /// Only create takes it, so changing it replaces the object.
         replace: bool => flag, Custom;
         /// What a plan that replaces the object for it tells the user, such as why a call that takes
@@ -73,6 +84,8 @@ records! {
         /// A resource's argument `x` also comes as `x_wo` and `x_wo_version`, except inside a set.
         /// In `tfgen.yaml` it is then sensitive too, unless `sensitive` is `false`.
         write_only: bool => flag, Custom;
+        /// With `write_only`, `x` itself is the write-only form, and there is none that is stored.
+        never_stored: bool => flag, Breaking;
         /// The order of its elements means something, even if the server was seen to change it.
         ordered: bool => flag, Compatible;
         /// The API takes each element of this list once, so a repeat is not sent.
@@ -127,6 +140,8 @@ records! {
         /// An ECMAScript regular expression to find in the text. One with a lookaround, a backreference,
         /// a Unicode property or another dialect's syntax is not checked.
         pattern: Option<String> => text, Custom;
+        /// The arguments beside it that may not be set together with it.
+        conflicts_with: Vec<String> => texts, BreakingToAdd;
 
         /// A sample value, in the API's form, for documentation and tests. The engine ignores it.
         example: Option<Json> => none, Ignored;
@@ -139,6 +154,9 @@ records! {
         aliases: Vec<String> => texts, Custom;
         /// It is accepted with a warning, and is neither sent nor read.
         ignored: bool => flag, Custom;
+        /// With `ignored`: it told an earlier provider where the object is. So a value is refused
+        /// unless the read's path or the provider's settings have it too.
+        locates: bool => flag, BreakingToAdd;
         /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
         /// What its users are told, if it is deprecated.

@@ -65,7 +65,7 @@ pub use provider::{ApiKey, Grant, KeyPlace, Login, OAuth2, Provider, Setting};
 /// A JSON value, for defaults and constants.
 pub use serde_json::{Value as Json, json};
 pub use types::{Action, DataSource, EphemeralResource, Resource};
-pub use upgrade::Upgrade;
+pub use upgrade::{Takeover, Upgrade};
 
 /// A whole provider. Types are keyed by their names without the provider's prefix.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::call::Call;
+use super::kind::Kind;
 
 records! {
     macro provider_records;
@@ -40,6 +41,11 @@ records! {
         environment: BTreeMap<String, String> => entry, Custom;
         /// Settings that the provider block is not to have, since the API has no use for them.
         omitted_settings: Vec<String> => texts, Custom;
+        /// Other names under which settings can be given, each with its setting: `{address: endpoint}`.
+        setting_aliases: BTreeMap<String, String> => entry as setting_alias, BreakingToRemove;
+        /// Settings of an earlier provider that are accepted with a warning and do nothing, each with
+        /// its type.
+        ignored_settings: BTreeMap<String, Kind> => entry(Kind) as ignored_setting, BreakingToRemove;
         /// The ways to sign in that the documentation lists, each as its settings with `+` between:
         /// `token`, or `client_id+client_secret`. The example shows the first.
         credentials: Vec<String> => none, Ignored;
@@ -142,9 +148,15 @@ impl Provider {
 
     /// The environment variables that a setting falls back on, in order.
     pub fn variables(&self, setting: &str) -> Vec<String> {
-        let usual = format!("{}_{setting}", self.name).to_uppercase();
+        let usual = |name: &str| {
+            format!("{}_{name}", self.name)
+                .to_uppercase()
+                .replace('-', "_")
+        };
         let own = self.environment.get(setting).cloned();
-        let mut all = Vec::from_iter(own.into_iter().chain([usual.replace('-', "_")]));
+        let mut all = Vec::from_iter(own.into_iter().chain([usual(setting)]));
+        let aliases = self.setting_aliases.iter().filter(|it| it.1 == setting);
+        all.extend(aliases.map(|(alias, _)| usual(alias)));
         all.dedup();
         all
     }

@@ -3,7 +3,7 @@
 use super::attribute::{Attribute, Attributes};
 use super::call::{Call, Status};
 use super::change::{Change, FurtherRead};
-use super::upgrade::Upgrade;
+use super::upgrade::{Takeover, Upgrade};
 
 records! {
     macro type_records;
@@ -30,6 +30,9 @@ records! {
         /// whose fields equal those identity attributes that the call's URL does not use. An answer
         /// with no body only shows that the object exists.
         read: Call => new, Custom;
+        /// No call reads the object, so `read` is never made. State keeps what writes answered, and
+        /// there is no import.
+        unreadable: bool => flag, BreakingToAdd;
         /// Reads that supply further attributes, made after each `read`.
         reads: Vec<FurtherRead> => element(FurtherRead) as further_read, Custom;
         /// The call that changes the object. Without it every argument forces replacement, except
@@ -70,9 +73,13 @@ records! {
         lookup: Option<Call> => value(Call), Nested;
         /// Creating may take over an object that already exists, which destroy then deletes.
         adopt: bool => flag, BreakingToRemove;
+        /// `timeouts` is written as a block.
+        timeouts_block: bool => flag, Breaking;
         /// Its arguments and outputs.
         attributes: Vec<Attribute> => attributes, Custom;
-        /// The steps from each earlier version of its state, oldest first. Their number is the
+        /// It stands in for another provider's type, and opens the state that that wrote.
+        takeover: Option<Takeover> => value(Takeover), Ignored;
+        /// The steps from each earlier version of its state, oldest first. Each adds one to the
         /// version of its schema and of its identity. `tfgen.lock` keeps these. In `tfgen.yaml`
         /// they must start with the lock's, and any more are added.
         upgrades: Vec<Upgrade> => element(Upgrade) as upgrade, Ignored;
@@ -160,4 +167,12 @@ records! {
     }
     /// An action that `invoke` does.
     pub fn new(invoke: Call);
+}
+
+impl Resource {
+    /// The version of its schema before any upgrade. State of a lower one is another provider's.
+    pub fn first_version(&self) -> u32 {
+        let above = |it: &Takeover| u32::from(u16::try_from(it.version).unwrap_or(u16::MAX)) + 1;
+        self.takeover.as_ref().map_or(0, above)
+    }
 }

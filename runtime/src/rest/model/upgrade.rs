@@ -1,4 +1,4 @@
-//! How stored state changed between two versions of a resource.
+//! Where stored state may come from: an earlier version of a resource, or another provider.
 
 use std::collections::BTreeMap;
 
@@ -27,6 +27,21 @@ records! {
     }
     /// An upgrade that changes nothing.
     pub fn new();
+
+    /// What is known of the type that a resource stands in for.
+    pub struct Takeover {
+        /// The last version of that type's schema or identity. The resource's own versions start
+        /// above it, so it cannot change once users have state.
+        version: u64 => new, Ignored;
+        /// Its full names, from which `moved` blocks may come. A type of another provider with the
+        /// same name after the prefix needs no entry.
+        types: Vec<String> => texts, Ignored;
+        /// The arguments, by path, that it stored only where they were configured. Removing one from a
+        /// configuration clears it. Any other is left as it is, until the object is first updated.
+        configured: Vec<String> => texts, Ignored;
+    }
+    /// A takeover of state up to `version`.
+    pub fn new(version: u64);
 }
 
 impl Upgrade {

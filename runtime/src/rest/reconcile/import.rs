@@ -18,13 +18,6 @@ use crate::value::Value;
 /// A server that never writes a blank leaves out `false`, `0` and `[]`. Putting them into an
 /// import's state lets a configuration that spells them out plan no change.
 pub(crate) fn with_omitted_blanks(root: &Node, read: &Value, body: &Json) -> Value {
-    fn writes_blanks(json: &Json) -> bool {
-        match json {
-            Json::Object(entries) => entries.values().any(writes_blanks),
-            Json::Array(elements) => elements.is_empty() || elements.iter().any(writes_blanks),
-            scalar => is_blank_json(scalar),
-        }
-    }
     if writes_blanks(body) {
         return read.clone();
     }
@@ -41,6 +34,15 @@ pub(crate) fn with_omitted_blanks(root: &Node, read: &Value, body: &Json) -> Val
         }
         Some(decode(node.shape(), &empty(node)?))
     })
+}
+
+/// Whether an answer shows that its server does not leave out what is blank.
+pub(crate) fn writes_blanks(json: &Json) -> bool {
+    match json {
+        Json::Object(entries) => entries.values().any(writes_blanks),
+        Json::Array(elements) => elements.is_empty() || elements.iter().any(writes_blanks),
+        scalar => is_blank_json(scalar),
+    }
 }
 
 /// `read`, with an empty value for each required argument that it should have held and did not.

@@ -11,6 +11,7 @@ mod disagreement;
 mod echo;
 mod exposure;
 mod fallbacks;
+pub(crate) mod foreign;
 pub(crate) mod import;
 mod likeness;
 mod marks;

@@ -78,7 +78,7 @@ pub(crate) fn observe<'a>(root: &'a Node, write: AfterWrite<'_>, private: Privat
 
 /// Notes what the write set and showed, and forgets what it has outdated.
 fn remember(root: &Node, write: AfterWrite<'_>, Stored { state, private }: &mut Stored) {
-    private.origin = Origin::Written;
+    (private.origin, private.is_foreign) = (Origin::Written, false);
     private.outlines.clear();
     private.is_in_order = root.descendants().iter().any(|it| it.model.distinct);
     if let Value::Map(mut marked) = marks(root.shape(), write.configured, false) {

@@ -97,9 +97,9 @@ fn attribute(node: &Node, objects: Proposal<'_>) -> Value {
     let own = objects.get(node.name());
     match own.configured {
         _ if node.form == Form::WriteOnly => Value::Null,
-        Value::Null if !node.is_filled() || uses_write_only(node, objects.configured) => {
-            Value::Null
-        }
+        Value::Null if uses_write_only(node, objects.configured) => Value::Null,
+        Value::Null if node.keeps_stored && own.marks.is_null() => own.prior.clone(),
+        Value::Null if !node.is_filled() => Value::Null,
         Value::Null if objects.prior.is_null() => Value::Unknown,
         Value::Null if !own.marks.is_null() && !node.identity => Value::Null,
         Value::Null => own.prior.clone(),

@@ -28,6 +28,10 @@ macro_rules! plain {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Private {
     pub origin: Origin,
+    /// Another provider stored the object, and this one has yet to find it.
+    pub is_foreign: bool,
+    /// Another provider stored it first.
+    pub is_taken_over: bool,
     /// The object was made on tfgen's mock.
     pub mock: bool,
     /// What the user had set at the last write: an object in which every other attribute is
@@ -124,17 +128,20 @@ pub(crate) enum Origin {
 }
 
 impl Private {
+    /// For state from another provider, which has been written by nothing that we know.
+    pub fn foreign() -> Self {
+        Self {
+            origin: Origin::Imported,
+            is_foreign: true,
+            ..Self::default()
+        }
+    }
+
     /// Reads private state. Anything unreadable is an error, since guessing could lose an address.
     pub fn load(root: &Node, upgrades: &[Upgrade], bytes: &[u8]) -> Result<Self> {
         let mut stored = match serde_json::from_slice(bytes) {
             Ok(Json::Object(stored)) if stored.contains_key("tfgen") => stored,
-            // State from another provider has been written by nothing that we know.
-            _ => {
-                return Ok(Self {
-                    origin: Origin::Imported,
-                    ..Self::default()
-                });
-            }
+            _ => return Ok(Self::foreign()),
         };
         if stored["tfgen"].as_u64() != Some(FORMAT) {
             let detail = format!(
@@ -164,6 +171,8 @@ impl Private {
                 Some("imported") => Origin::Imported,
                 _ => Origin::Written,
             },
+            is_foreign: *part("foreign") == true,
+            is_taken_over: *part("taken_over") == true,
             mock: *part("mock") == true,
             marks: entries("marks")
                 .map(|(k, json)| (k.clone(), Value::from_json(json).unwrap_or_default()))
@@ -199,8 +208,8 @@ impl Private {
         }
     }
 
-    /// `version` is that of the resource's schema.
-    pub fn save(&self, version: u32) -> Vec<u8> {
+    /// It is shaped for the schema that follows the `upgrades`.
+    pub fn save(&self, upgrades: &[Upgrade]) -> Vec<u8> {
         let attributes = |values: &Attributes| {
             Json::from_iter(values.iter().map(|(name, it)| (name, sparse(it))))
         };
@@ -219,6 +228,7 @@ impl Private {
             ("exact_blanks", json!(self.has_exact_blanks)),
             ("followers", json!(self.followers)),
             ("fingerprint", self.fingerprint.to_json()),
+            ("foreign", json!(self.is_foreign)),
             ("former_names", json!(self.former_names)),
             ("ignored", json!(self.ignored)),
             ("in_order", json!(self.is_in_order)),
@@ -236,10 +246,11 @@ impl Private {
             ("spelling_echoes", attributes(&self.spelling_echoes)),
             ("spellings", attributes(&self.spellings)),
             ("strays", json!(self.strays)),
+            ("taken_over", json!(self.is_taken_over)),
             ("tfgen", json!(FORMAT)),
             (upgrade::UNRECORDED, json!(self.unrecorded)),
             ("unsent", json!(self.unsent)),
-            (upgrade::VERSION, json!(version)),
+            (upgrade::VERSION, json!(upgrades.len())),
             ("withheld", json!(self.withheld)),
         ];
         without_blanks(parts).to_string().into_bytes()

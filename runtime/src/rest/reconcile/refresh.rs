@@ -13,6 +13,7 @@ use super::secrets::comparable;
 use super::tree::{object, walk};
 use super::versions::{Outcome, Refresh};
 use super::{Origin, Private, Stored, import, strays};
+use crate::rest::codec::text;
 use crate::rest::resolved::Node;
 use crate::value::Value;
 
@@ -101,7 +102,15 @@ fn keep_spellings(root: &Node, objects: Refresh<'_>, merged: &mut Value, private
         let (name, own) = (node.name(), objects.get(node.name()));
         if node.identity && (node.is_output() || is_blank(merged.get(name))) {
             // Whatever a read says, the value that led to the object is the one to keep.
-            let moved = node.is_output().then(|| private.address.remove(name));
+            // So is an id that another provider made of several parts, since others refer to it.
+            let is_part = |key: &Value| {
+                text(key)
+                    .zip(text(own.state))
+                    .is_some_and(|(key, id)| id.contains(&key))
+            };
+            let is_composite =
+                private.is_taken_over && private.address.get(name).is_some_and(is_part);
+            let moved = (node.is_output() && !is_composite).then(|| private.address.remove(name));
             merged.set(name, moved.flatten().unwrap_or_else(|| own.state.clone()));
         } else if !equivalent(node.shape(), own.echo, own.read) && node.is_readable() {
             private.address.remove(name);

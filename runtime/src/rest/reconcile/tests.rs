@@ -103,7 +103,7 @@ fn nothing_inside_a_secret_reaches_private_state() {
         ..AfterWrite::default()
     };
     let private = observe(&root, write, Private::default()).stored.private;
-    let stored: Json = serde_json::from_slice(&private.save(0)).unwrap();
+    let stored: Json = serde_json::from_slice(&private.save(&[])).unwrap();
     assert_eq!(stored["marks"], login(true.into()));
     assert!(!stored.to_string().contains("rosebud"), "{stored}");
 }

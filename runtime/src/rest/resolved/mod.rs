@@ -15,6 +15,7 @@ mod pattern;
 mod resource;
 mod status;
 mod template;
+mod tree;
 mod write;
 
 pub(crate) use call::or_json;

@@ -1,16 +1,12 @@
-//! The model's attributes as a tree: secrets expanded, fields parsed, and every default decided.
-
-use std::collections::HashMap;
-use std::mem;
+//! One of the model's attributes, with its fields parsed and every default decided.
 
 use serde_json::Value as Json;
 
-use super::call::Call;
 use super::field::Field;
 use super::limits::Limits;
 use crate::AttributePath;
 use crate::rest::model::{Attribute, Kind, Presence, Role};
-use crate::rest::vocabulary::{self, BOOKKEEPING, GROUPING_FIELDS, STAMPS, Words};
+use crate::rest::vocabulary::{self, BOOKKEEPING, STAMPS, Words};
 
 /// The suffix of a secret's write-only form.
 pub const WRITE_ONLY: &str = "_wo";
@@ -52,9 +48,12 @@ pub struct Node {
     pub in_secret: bool,
     /// Its `json` stands for an `any` that is text or another scalar, and is written without quotes.
     pub is_plain_text: bool,
-    in_answers: bool,
+    /// Reads do not show it, and the provider that was taken over may have stored its own default. So
+    /// while it is not set, it keeps what state has.
+    pub keeps_stored: bool,
+    pub(super) in_answers: bool,
     /// Its field lies in another object that its parent only refers to, as `/owner/name` does.
-    is_borrowed: bool,
+    pub(super) is_borrowed: bool,
 }
 
 /// Where an attribute comes from.
@@ -71,55 +70,7 @@ pub enum Form {
     Local,
 }
 
-/// Where in a schema attributes are being built.
-#[derive(Clone, Copy, Default)]
-struct Surroundings {
-    write_only_allowed: bool,
-    in_collection: bool,
-    computed: bool,
-    in_secret: bool,
-}
-
 impl Node {
-    /// The root of a type's attributes.
-    pub fn root(attributes: Vec<Attribute>) -> Self {
-        Self::root_in(attributes, Surroundings::default())
-    }
-
-    /// The same for a type that one `call` serves, whose URL and headers make parameters.
-    pub fn of_call(mut attributes: Vec<Attribute>, call: &Call) -> Self {
-        for it in &mut attributes {
-            it.parameter |= it.presence != Presence::Computed && call.uses(&it.name);
-        }
-        Self::root(attributes)
-    }
-
-    /// The same for a managed resource, whose secrets also come in write-only form.
-    pub fn resource_root(attributes: Vec<Attribute>) -> Self {
-        let surroundings = Surroundings {
-            write_only_allowed: true,
-            ..Surroundings::default()
-        };
-        Self::root_in(attributes, surroundings)
-    }
-
-    fn root_in(attributes: Vec<Attribute>, surroundings: Surroundings) -> Self {
-        Self {
-            model: Attribute::new("", Kind::Object),
-            children: build(attributes, "", surroundings),
-            in_answers: true,
-            ..Self::default()
-        }
-    }
-
-    /// A root with only those of its attributes that pass `test`.
-    pub(super) fn narrowed(&self, test: impl Fn(&Self) -> bool + Clone) -> Self {
-        Self {
-            children: self.children_where(test).cloned().collect(),
-            ..Self::root(Vec::new())
-        }
-    }
-
     /// Its name in Terraform.
     pub fn name(&self) -> &str {
         &self.model.name
@@ -168,6 +119,16 @@ impl Node {
         self.without_suffix(&self.path)
     }
 
+    /// The name under which users give its value without having it stored.
+    pub fn write_only_name(&self) -> String {
+        let suffix = if self.model.never_stored {
+            ""
+        } else {
+            WRITE_ONLY
+        };
+        format!("{}{suffix}", self.name())
+    }
+
     fn without_suffix<'a>(&self, text: &'a str) -> &'a str {
         let suffix = match self.form {
             Form::WriteOnly => WRITE_ONLY,
@@ -190,7 +151,7 @@ impl Node {
             .map(String::as_str)
     }
 
-    fn own_field(&self) -> &Field {
+    pub(super) fn own_field(&self) -> &Field {
         if self.is_output() {
             &self.read
         } else {
@@ -349,156 +310,4 @@ impl<'a> Shape<'a> {
     pub fn is_nested(self) -> bool {
         *self.kind.innermost() == Kind::Object
     }
-}
-
-fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<Node> {
-    let mut nodes = Vec::with_capacity(attributes.len());
-    for mut model in attributes {
-        let path = match parent {
-            "" => model.name.clone(),
-            _ => format!("{parent}.{}", model.name),
-        };
-        if around.computed {
-            model.presence = Presence::Computed;
-        }
-        let form = settle_form(&mut model);
-        let computed = model.presence == Presence::Computed;
-        let in_collection = around.in_collection || model.kind.element().is_some();
-        model.write_only &= !computed;
-        model.volatile |= computed && model.role == Some(Role::Revision);
-        let has_write_only_form = model.write_only && around.write_only_allowed;
-        // The protocol has no write-only values inside a set, and none of dynamic type inside
-        // any collection.
-        let in_set = matches!(model.kind, Kind::Set(_));
-        let write_only_allowed = around.write_only_allowed && !in_set && !has_write_only_form;
-        let is_plain_text = *model.kind.innermost() == Kind::Any && !model.text_or.is_empty();
-        if in_collection {
-            as_json(&mut model.kind);
-        }
-        let inside = Surroundings {
-            write_only_allowed,
-            in_collection,
-            computed,
-            in_secret: around.in_secret || model.sensitive || model.write_only,
-        };
-        let children = build(mem::take(&mut model.attributes), &path, inside);
-
-        let field = |other: &Option<String>| match other.as_ref().or(model.field.as_ref()) {
-            _ if model.variant => Field::default(),
-            Some(field) => Field::parse(field),
-            None => Field::parse(&model.name),
-        };
-        let in_answers = computed || !model.unreturned;
-        let in_answers = model.read_field.is_some() || (in_answers && !model.parameter);
-        let node = Node {
-            form,
-            create: field(&None),
-            update: field(&model.update_field),
-            read: field(&model.read_field),
-            constants: Field::parse_keys(&model.constants),
-            in_answers: in_answers && !model.ignored,
-            has_write_only_form,
-            is_plain_text,
-            in_secret: around.in_secret,
-            model,
-            path,
-            children,
-            ..Node::default()
-        };
-        let forms = has_write_only_form.then(|| [write_only_form(&node), version_of(&node)]);
-        nodes.push(node);
-        nodes.extend(forms.into_iter().flatten());
-    }
-    mark_borrowed(&mut nodes);
-    nodes
-}
-
-/// Leaves an ignored attribute nothing that would send, demand or replace anything.
-fn settle_form(model: &mut Attribute) -> Form {
-    if !model.ignored {
-        return Form::Plain;
-    }
-    if model.presence == Presence::Required {
-        model.presence = Presence::Optional;
-    }
-    (model.replace, model.update_only, model.null_if_unset) = (false, false, false);
-    (model.setting, model.fallback, model.unreturned) = (None, None, true);
-    Form::Local
-}
-
-/// A field below the top is the object's own if what holds it has a name such as `metadata`, or
-/// holds most of the attributes. No object is referred to by a time or a status, so those are too.
-fn mark_borrowed(nodes: &mut [Node]) {
-    let holder = |node: &Node| match node.own_field().keys() {
-        [holder @ .., _] if !holder.is_empty() => Some(holder.to_vec()),
-        _ => None,
-    };
-    let mut held = HashMap::<_, usize>::new();
-    for holder in nodes.iter().filter_map(holder) {
-        *held.entry(holder).or_default() += 1;
-    }
-    let declared = nodes.iter().filter(|node| node.name() != TIMEOUTS).count();
-    for node in nodes {
-        node.is_borrowed = holder(node).is_some_and(|holder| {
-            let only_groups = holder.iter().all(|it| GROUPING_FIELDS.contains(it));
-            let can_refer = !node.has_role(Role::CreatedAt) && !node.has_role(Role::Status);
-            can_refer && !only_groups && held[&holder] * 2 <= declared
-        });
-    }
-}
-
-fn as_json(kind: &mut Kind) {
-    match kind {
-        Kind::Any => *kind = Kind::Json,
-        Kind::List(element) | Kind::Set(element) | Kind::Map(element) => as_json(element),
-        _ => {}
-    }
-}
-
-fn write_only_form(stored: &Node) -> Node {
-    let mut node = Node {
-        form: Form::WriteOnly,
-        in_answers: false,
-        has_write_only_form: false,
-        ..stored.clone()
-    };
-    node.model.name.push_str(WRITE_ONLY);
-    node.path.push_str(WRITE_ONLY);
-    node.model.presence = Presence::Optional;
-    node.model.variant = false;
-    node.model.null_if_unset = false;
-    (node.model.setting, node.model.fallback) = (None, None);
-    node.model.aliases = with_suffix(&stored.model.aliases, WRITE_ONLY);
-    if let Kind::Set(element) = &node.model.kind {
-        node.model.kind = Kind::List(element.clone());
-    }
-    let name = stored.name();
-    node.model.description = format!(
-        "`{name}` in write-only form: sent, but never kept in a plan or in state. Change \
-         `{name}{VERSION}` to send a new value. Needs Terraform or OpenTofu 1.11."
-    );
-    node
-}
-
-fn version_of(stored: &Node) -> Node {
-    let name = stored.name();
-    let mut model = Attribute::new(&format!("{name}{VERSION}"), Kind::Integer);
-    model.description = format!("Change this to send `{name}{WRITE_ONLY}` again.");
-    model.replace = stored.model.replace;
-    model.update_only = stored.model.update_only;
-    model.modifier = stored.model.modifier;
-    model.ignored = stored.model.ignored;
-    model.aliases = with_suffix(&stored.model.aliases, VERSION);
-    model.replace_note.clone_from(&stored.model.replace_note);
-    let path = format!("{}{VERSION}", stored.path);
-    Node {
-        model,
-        path,
-        form: Form::Version,
-        ..Node::default()
-    }
-}
-
-pub(super) fn with_suffix(names: &[String], suffix: &str) -> Vec<String> {
-    names.iter().map(|it| format!("{it}{suffix}")).collect()
 }

@@ -4,9 +4,10 @@ use std::mem;
 
 use super::call::Call;
 use super::change::Change;
-use super::node::{FILE_DIGEST, FILE_PATH, Form, Node, TIMEOUTS, with_suffix};
+use super::node::{FILE_DIGEST, FILE_PATH, Form, Node, TIMEOUTS};
 use super::status::Status;
 use super::template::Template;
+use super::tree::with_suffix;
 use super::write::{Effect, Write};
 use crate::rest::model::{self, Attribute, Kind, Presence};
 
@@ -127,9 +128,9 @@ impl Resource {
         self.identity().next_back()
     }
 
-    /// The version of its schema, of its identity, and of the shape of its private state.
+    /// The version of its schema and of its identity.
     pub fn version(&self) -> u32 {
-        self.model.upgrades.len() as u32
+        self.model.first_version() + self.model.upgrades.len() as u32
     }
 }
 
@@ -157,7 +158,8 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
     for attribute in &mut attributes {
         let name = &attribute.name;
         attribute.unreturned &= !model.reads.iter().any(|it| it.attributes.contains(name));
-        if attribute.presence == Presence::Computed {
+        attribute.unreturned |= model.unreadable;
+        if attribute.presence == Presence::Computed || attribute.template.is_some() {
             continue;
         }
         let is_identity = model.identity.contains(name);
@@ -175,7 +177,7 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
     }
     let of_files = Vec::from_iter(attributes.iter().filter(|it| it.file).flat_map(file_forms));
     let declared = attributes.len();
-    attributes.extend(of_files.into_iter().chain([timeouts()]));
+    attributes.extend(of_files.into_iter().chain([timeouts(model)]));
     let local = Vec::from_iter(attributes[declared..].iter().map(|it| it.name.clone()));
     let mut root = Node::resource_root(attributes);
     for node in &mut root.children {
@@ -185,6 +187,9 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
         }
     }
     mark_unimportable(&mut root);
+    if model.takeover.is_some() {
+        keep_stored(&mut root.children, &local);
+    }
     root
 }
 
@@ -204,18 +209,35 @@ fn file_forms(file: &Attribute) -> [Attribute; 2] {
     [path, digest]
 }
 
-fn timeouts() -> Attribute {
+fn timeouts(model: &model::Resource) -> Attribute {
     let mut timeouts = Attribute::new(TIMEOUTS, Kind::Object);
     timeouts
         .unreturned()
-        .description("How long each step may take, such as `30s` or `1h`. The default is `20m`.")
-        .attributes(|a| {
-            for step in ["create", "update", "delete"] {
-                let about = format!("How long to try to {step} the object.");
-                a.string(step).unreturned().description(&about);
-            }
-        });
+        .description("How long each step may take, such as `30s` or `1h`. The default is `20m`.");
+    timeouts.block = model.timeouts_block;
+    // Other providers may have had these too.
+    let further = ["read", "default"].into_iter();
+    let further = further.filter(|_| model.timeouts_block || model.takeover.is_some());
+    for step in ["create", "update", "delete"].into_iter().chain(further) {
+        let about = match step {
+            "default" => "How long a step may take that has no limit of its own.".to_owned(),
+            _ => format!("How long to try to {step} the object."),
+        };
+        let mut limit = Attribute::new(step, Kind::String);
+        limit.unreturned().description(&about);
+        timeouts.attributes.push(limit);
+    }
     timeouts
+}
+
+/// Marks the optional arguments that nothing would fill, except those that the engine `added`.
+fn keep_stored(nodes: &mut [Node], added: &[String]) {
+    for node in nodes.iter_mut().filter(|it| !added.contains(&it.path)) {
+        let is_optional = node.model.presence == Presence::Optional && !node.model.variant;
+        let is_stored = matches!(node.form, Form::Plain | Form::Local);
+        node.keeps_stored = is_optional && is_stored && !node.is_filled();
+        keep_stored(&mut node.children, added);
+    }
 }
 
 /// Marks the arguments that reads do not show, or that show only as secrets.

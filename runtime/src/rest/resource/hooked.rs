@@ -86,6 +86,10 @@ impl Resource<Client> for Hooked {
         self.generated.upgrade_state(context, version, state)
     }
 
+    fn fit_state(&self, state: Json) -> Json {
+        self.generated.fit_state(state)
+    }
+
     fn upgrade_identity(
         &self,
         context: &Context<Client>,

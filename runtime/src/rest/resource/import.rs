@@ -15,6 +15,10 @@ pub(super) fn import(
     request: &ImportRequest,
 ) -> Result<Stored> {
     client.connection()?;
+    if resource.model.unreadable {
+        let error = Diagnostic::error("This resource cannot be imported");
+        return Err(error.detail("The API has no call that reads it."));
+    }
     let given = match request {
         ImportRequest::Identity(values) => values.to_json(),
         ImportRequest::Id(id) => parse_id(client, resource, id),

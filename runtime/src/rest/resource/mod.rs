@@ -11,6 +11,7 @@ mod delete;
 mod elsewhere;
 mod files;
 mod fingerprint;
+mod foreign;
 mod hooked;
 mod identity;
 mod import;

@@ -171,12 +171,19 @@ fn differs_from_import(node: &Node, prior: &Stored) -> Diagnostic {
         value if node.is_secret() || node.shape().is_nested() || value.is_null() => String::new(),
         value => format!(" ({})", value.to_json()),
     };
-    Diagnostic::error(format!("`{}` differs from the imported object", node.path))
+    let summary = match prior.private.is_taken_over {
+        true => format!(
+            "`{}` differs from the object that was taken over",
+            node.path
+        ),
+        false => format!("`{}` differs from the imported object", node.path),
+    };
+    Diagnostic::error(summary)
         .detail(format!(
             "The API takes this argument only on create, so following the configuration would \
-             destroy the object that was imported. To keep it, write the value as the server \
-             spells it{spelling}. To replace it, finish the import that way, run `terraform taint` \
-             on it, and then change the value: `-replace` alone cannot get past this check."
+             destroy an object that this provider has never written. To keep it, write the value as \
+             the server spells it{spelling}. To replace it, apply that way, run `terraform taint` on \
+             it, and then change the value: `-replace` alone cannot get past this check."
         ))
         .at(path)
 }

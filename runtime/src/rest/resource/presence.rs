@@ -22,7 +22,7 @@ use crate::rest::time::Backoff;
 const REPLICA_LAG: Duration = Duration::from_secs(10);
 /// A time that is only the server's clock has moved on after this.
 const CLOCK_TICK: Duration = Duration::from_millis(1100);
-const HOW_TO_FORGET: &str =
+pub(super) const HOW_TO_FORGET: &str =
     "It stays in state. If it is really gone, `terraform state rm` forgets it.";
 
 pub(super) enum Presence {

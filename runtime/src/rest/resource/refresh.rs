@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::known::Known;
 use super::presence::{self, Presence};
 use super::remote::Remote;
-use super::{renames, warnings};
+use super::{foreign, renames, warnings};
 use crate::Result;
 use crate::rest::reconcile::{Origin, Stored, import, refresh};
 use crate::rest::resolved::{Node, Resource};
@@ -22,6 +22,9 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
     let found = presence::find(remote, &Known::of(resource, &stored)).await;
     let read = match found.map_err(diagnose)? {
         Presence::Here(read) => read,
+        Presence::Gone | Presence::Succeeded if foreign::may_be_elsewhere(resource, &stored) => {
+            return Err(foreign::not_found(resource, &stored));
+        }
         Presence::Gone | Presence::Deleted => return Ok(None),
         Presence::Succeeded => {
             let id = remote.identity().import_id(&before);
@@ -32,6 +35,9 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
             return Ok(None);
         }
     };
+    if stored.private.is_foreign {
+        foreign::accept(resource, &mut stored, &read);
+    }
     let address = read.address;
     stored.private.fingerprint = read.fingerprint;
     stored.private.other_address.clear();

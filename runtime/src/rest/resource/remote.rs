@@ -64,6 +64,11 @@ impl<'a> Remote<'a> {
     }
 
     pub async fn look(&self, address: &Value, case: Case) -> Result<Sight, Failure> {
+        if self.resource.model.unreadable {
+            let mut read = Box::<Read>::default();
+            read.address.clone_from(address);
+            return Ok(Sight::Object(read));
+        }
         let (call, request) = (&self.resource.read, self.read_request(address)?);
         let mut sight = match call.items {
             Some(_) => self.look_in_list(request, address, case).await?,

@@ -10,11 +10,11 @@ use super::files::{Files, IfMissing};
 use super::identity::Identity;
 use super::known::Known;
 use super::remote::Remote;
-use super::{create, delete, import, plan, refresh, retired, update, warnings};
+use super::{create, delete, foreign, import, plan, refresh, retired, update, warnings};
 use crate::rest::reconcile::{Change, Private, Stored, request};
 use crate::rest::resolved::{Resource, TIMEOUTS};
 use crate::rest::session::{DEFAULT_TIMEOUT, Session};
-use crate::rest::{Client, Hooks, schema, time, upgrade, validate};
+use crate::rest::{Client, Hooks, made, schema, time, upgrade, validate};
 use crate::{
     ApplyError, AttributePath, Context, CreateRequest, Diagnostic, IdentitySchema, ImportRequest,
     Instance, MoveRequest, Moved, Plan, PlanRequest, Result, Schema, UpdateRequest, Value,
@@ -78,7 +78,8 @@ impl RestResource {
 
     fn load(&self, instance: &Instance) -> Result<Stored> {
         let Resource { root, model, .. } = &self.resource;
-        let private = Private::load(root, &model.upgrades, &instance.private)?;
+        let mut private = Private::load(root, &model.upgrades, &instance.private)?;
+        private.is_taken_over |= private.is_foreign && model.takeover.is_some();
         let (summary, detail) = match (private.mock, self.on_mock) {
             (true, false) => (
                 "This object was made on the mock",
@@ -100,16 +101,21 @@ impl RestResource {
 
     fn save(&self, mut stored: Stored) -> Instance {
         stored.keep_exact_address(&self.resource.root);
-        let Stored { state, mut private } = stored;
+        let Stored {
+            mut state,
+            mut private,
+        } = stored;
+        made::fill(&self.resource.root, &mut state);
         private.mock = self.on_mock;
         Instance::new(state)
-            .with_private(private.save(self.resource.version()))
+            .with_private(private.save(&self.resource.model.upgrades))
             .with_identity(Identity(&self.resource).fixed())
     }
 }
 
 fn timeout(values: &Value, step: &str) -> Option<Duration> {
-    time::duration(values.get(TIMEOUTS).get(step).as_str()?)
+    let limit = |step| values.get(TIMEOUTS).get(step).as_str();
+    time::duration(limit(step).or_else(|| limit("default"))?)
 }
 
 #[async_trait]
@@ -149,6 +155,7 @@ impl crate::Resource<Client> for RestResource {
         plan: &mut Plan,
     ) -> Result<()> {
         let files = self.files();
+        foreign::require_here(context.client()?, &self.resource, &request.config)?;
         if request.prior.state.is_null() {
             let config = files.load(&request.config, IfMissing::Wait)?.config;
             // The private data stays: the delete half of a replacement gets it from this plan.
@@ -164,8 +171,9 @@ impl crate::Resource<Client> for RestResource {
         prior.show_unsent(root);
         prior.state = files.inward(&prior.state);
         let remote = |planned: &Value| self.remote(context, "update", &[planned]);
-        let (planned, replace) =
+        let (mut planned, replace) =
             plan::update(context, &self.resource, &config, &prior, remote).await?;
+        made::plan(root, &prior.state, &mut planned);
         plan.state = files.outward(planned, &[&request.config]);
         plan.replace = replace.into_iter().map(|it| files.changed_at(it)).collect();
         Ok(())
@@ -211,7 +219,8 @@ impl crate::Resource<Client> for RestResource {
             return Ok(Some(current));
         }
         let remote = self.remote(context, "read", &[&current.state])?;
-        let refreshed = refresh::refresh(&remote, self.load(&current)?).await?;
+        let stored = foreign::locate(&remote, self.load(&current)?).await?;
+        let refreshed = refresh::refresh(&remote, stored).await?;
         Ok(refreshed.map(|stored| self.save(stored)))
     }
 
@@ -223,10 +232,11 @@ impl crate::Resource<Client> for RestResource {
         let (files, as_planned, was) = (self.files(), &request.planned.state, &request.prior.state);
         let mut remote = self.remote(context, "update", &[as_planned, was, &request.config])?;
         let config = files.open(&mut remote.session, &request.config, as_planned)?;
-        let mut stored = Stored {
+        let stored = Stored {
             state: was.clone(),
             ..self.load(&request.planned)?
         };
+        let mut stored = foreign::locate(&remote, stored).await?;
         stored.show_unsent(&self.resource.root);
         let was = &stored.state;
         let (planned, prior) = (&files.settled(as_planned, &config)?, &files.inward(was));
@@ -241,6 +251,7 @@ impl crate::Resource<Client> for RestResource {
         };
         let save = |mut stored: Stored| {
             stored.state = files.outward(stored.state, &[as_planned, was]);
+            made::forget_outdated(&self.resource.root, as_planned, &mut stored.state);
             self.save(stored)
         };
         update::update(&remote, change, stored, save).await
@@ -253,10 +264,12 @@ impl crate::Resource<Client> for RestResource {
         let stored = match is_tainted {
             true => Stored {
                 state: prior.state.clone(),
-                ..Stored::default()
+                private: Private::foreign(),
             },
             false => self.load(&prior)?,
         };
+        let stored = foreign::locate(&remote, stored).await?;
+        foreign::require_found(&remote, &stored).await?;
         let known = Known::of(&self.resource, &stored);
         delete::delete(&remote, &known, is_tainted)
             .await
@@ -276,7 +289,11 @@ impl crate::Resource<Client> for RestResource {
         let hook = |version, state: &mut Json| {
             (self.hooks.as_ref()).map_or(Ok(()), |hooks| hooks.upgrade(version, state))
         };
-        upgrade::state(&self.resource.model.upgrades, hook, version, state)
+        upgrade::state(&self.resource.model, hook, version, state)
+    }
+
+    fn fit_state(&self, state: Json) -> Json {
+        upgrade::foreign::fit(&self.resource, state)
     }
 
     fn upgrade_identity(&self, _: &Context<Client>, version: u32, identity: Json) -> Result<Json> {
@@ -285,15 +302,28 @@ impl crate::Resource<Client> for RestResource {
 
     fn move_state(&self, context: &Context<Client>, request: MoveRequest) -> Result<Option<Moved>> {
         let Resource { name, model, .. } = &self.resource;
-        let prefix = name.split_inclusive('_').next().unwrap_or_default();
-        let former = request.type_name.strip_prefix(prefix).map(str::to_owned);
-        if !former.is_some_and(|it| model.former_names.contains(&it) || model.aliases.contains(&it))
-        {
+        let [(prefix, own), (source, noun)] =
+            [name, &request.type_name].map(|it| it.split_once('_').unwrap_or_default());
+        let mut former = model.former_names.iter().chain(&model.aliases);
+        let is_former = former.any(|it| it == noun);
+        if is_former && source == prefix {
+            let state = self.upgrade_state(context, request.version, request.state)?;
+            return Ok(Some(Moved {
+                private: request.private,
+                ..Moved::new(state)
+            }));
+        }
+        let is_stated = (model.takeover.iter()).any(|it| it.types.contains(&request.type_name));
+        if !(is_stated || is_former || noun == own) {
             return Ok(None);
         }
-        let state = self.upgrade_state(context, request.version, request.state)?;
+        let private = Private {
+            is_taken_over: true,
+            ..Private::foreign()
+        };
+        let state = upgrade::foreign::with_present_names(&model.upgrades, request.state);
         Ok(Some(Moved {
-            private: request.private,
+            private: private.save(&model.upgrades),
             ..Moved::new(state)
         }))
     }

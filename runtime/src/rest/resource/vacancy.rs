@@ -33,6 +33,9 @@ pub(super) async fn at(
     address: &Value,
     thorough: bool,
 ) -> Result<Vacancy, Failure> {
+    if remote.resource.model.unreadable {
+        return Ok(Vacancy::Free);
+    }
     let known = Known::only_at(address);
     let mut sight = remote.look(address, Case::Any).await;
     let is_unclear = match &sight {

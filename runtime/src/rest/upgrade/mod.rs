@@ -1,6 +1,7 @@
 //! Carries stored state, identities and private state from earlier versions of a resource.
 
 mod convert;
+pub(crate) mod foreign;
 
 use convert::{Form, is_of};
 use serde_json::{Map, Value as Json};
@@ -15,17 +16,22 @@ pub(crate) const UNRECORDED: &str = "unrecorded";
 
 /// State of the current version, from state of `version`. `hook` runs before each upgrade.
 pub(crate) fn state(
-    upgrades: &[Upgrade],
+    model: &Resource,
     hook: impl Fn(u32, &mut Json) -> Result<()>,
     version: u32,
     mut state: Json,
 ) -> Result<Json> {
-    if version as usize > upgrades.len() {
+    let (first, upgrades) = (model.first_version(), &model.upgrades);
+    // Another provider's state has the names that were kept for it.
+    let Some(done) = version.checked_sub(first) else {
+        return Ok(foreign::with_present_names(upgrades, state));
+    };
+    if done as usize > upgrades.len() {
         return Err(refuse(format!(
             "It has version {version}, from a later release of the provider."
         )));
     }
-    for (version, upgrade) in (0..).zip(upgrades).skip(version as usize) {
+    for (version, upgrade) in (first..).zip(upgrades).skip(done as usize) {
         let before = state.clone();
         hook(version, &mut state)?;
         for path in &upgrade.custom {
@@ -50,12 +56,15 @@ fn refuse(why: String) -> Diagnostic {
 /// The identity under the current version; null if that has other attributes, so that the next
 /// read supplies it.
 pub(crate) fn identity(model: &Resource, version: u32, identity: Json) -> Json {
-    let (upgrades, names) = (&model.upgrades, &model.identity);
-    let identity = state(upgrades, |_, _| Ok(()), version, identity).unwrap_or_default();
+    let names = &model.identity;
+    let identity = state(model, |_, _| Ok(()), version, identity).unwrap_or_default();
     let is_whole = identity.as_object().is_some_and(|values| {
         values.len() == names.len() && names.iter().all(|name| values.contains_key(name))
     });
-    if is_whole { identity } else { Json::Null }
+    match is_whole && version >= model.first_version() {
+        true => identity,
+        false => Json::Null,
+    }
 }
 
 /// Brings private state up to date. The client never asks for that, so it is done on each use.
@@ -122,8 +131,13 @@ fn apply(upgrade: &Upgrade, form: Form, json: &mut Json, prefix: &str) -> Result
             _ => Ok(()),
         };
     }
-    let Json::Object(attributes) = json else {
-        return Ok(());
+    let attributes = match json {
+        Json::Object(attributes) => attributes,
+        // An object that is shown as a list of one.
+        Json::Array(only) => {
+            return (only.iter_mut()).try_for_each(|it| apply(upgrade, form, it, prefix));
+        }
+        _ => return Ok(()),
     };
     for (name, mut value) in std::mem::take(attributes) {
         let path = format!("{prefix}{name}");
@@ -162,6 +176,7 @@ fn select<'a>(json: &'a Json, path: &str) -> Vec<&'a Json> {
         let below = found.into_iter().flat_map(|json| match (step, json) {
             ("*", Json::Array(elements)) => elements.iter().collect(),
             ("*", Json::Object(entries)) => entries.values().collect(),
+            (_, Json::Array(only)) => only.iter().map(|it| &it[step]).collect(),
             _ => vec![&json[step]],
         });
         below.collect()
@@ -198,7 +213,12 @@ mod tests {
             .rename("b.*.x", "y");
         let stored = json!({"a": 1, "b": {"x": {"x": 2}}});
         assert_eq!(
-            state(&[upgrade], |_, _| Ok(()), 0, stored),
+            state(
+                &Resource::default().upgrade(upgrade),
+                |_, _| Ok(()),
+                0,
+                stored
+            ),
             Ok(json!({"b": 1, "a": {"x": {"y": 2}}}))
         );
     }

@@ -78,8 +78,7 @@ pub(super) async fn plan_resource<C: Client>(
     request: pb::plan_resource_change::Request,
 ) -> Result<pb::plan_resource_change::Response> {
     let resource = session.catalog.resources.get(&request.type_name)?;
-    // Only this flag makes the client take the plan. `lifecycle` still holds it to the rules.
-    let legacy_type_system = wire::has_unstable_number(request.config.as_ref());
+    let has_unstable_number = wire::has_unstable_number(request.config.as_ref());
     let prior = instance(
         resource,
         request.prior_state,
@@ -90,7 +89,7 @@ pub(super) async fn plan_resource<C: Client>(
     let both = [decode(request.config)?, decode(request.proposed_new_state)?];
     let [config, proposed] = resource.inward_for_plan(&prior.state, both);
     let request = PlanRequest {
-        config,
+        config: config.clone(),
         proposed,
         prior,
     };
@@ -98,12 +97,15 @@ pub(super) async fn plan_resource<C: Client>(
     let plan = context
         .unless_cancelled(resource.plan(context, request))
         .await??;
+    let (planned, adds_blocks) = resource.outward_for_plan(plan.state, &config);
+    let outer_path = |path| wire::path(&resource.outer_path(path));
     Ok(pb::plan_resource_change::Response {
-        planned_state: wire::encode(&resource.outward(plan.state)),
+        planned_state: wire::encode(&planned),
         planned_identity: wire::encode_identity(&plan.identity),
         planned_private: plan.private,
-        requires_replace: plan.replace.iter().map(wire::path).collect(),
-        legacy_type_system,
+        requires_replace: plan.replace.iter().map(outer_path).collect(),
+        // Only this flag makes the client take such a plan. `lifecycle` still holds it to the rules.
+        legacy_type_system: has_unstable_number || adds_blocks,
         deferred: wire::deferred(context),
         ..Default::default()
     })

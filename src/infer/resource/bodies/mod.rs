@@ -20,7 +20,7 @@ use crate::infer::waiting;
 use crate::report::Diagnostic;
 use crate::spec::{Method, Operation};
 use crate::words::among;
-use update::all_optional;
+use update::{all_optional, written_object};
 
 #[derive(Default)]
 pub struct Bodies<'a> {
@@ -66,6 +66,7 @@ impl<'a> Bodies<'a> {
         };
         bodies.read = bodies.read_object(shapes, life)?;
         bodies.read_only_element(context, life);
+        bodies.read.entity = life.entity.map(|it| it.name);
         if let Some(create) = life.create {
             bodies.created = payload::response_like(shapes, create, noun, &bodies.read);
             bodies.require_one_created(context, life, create)?;
@@ -78,8 +79,7 @@ impl<'a> Bodies<'a> {
         if !bodies.read_known && !is_link {
             bodies.borrow_read_fields();
         }
-        bodies.create =
-            payload::unwrapped(shapes, mem::take(&mut bodies.create), noun, &bodies.read);
+        bodies.create = written_object(shapes, mem::take(&mut bodies.create), life, &bodies.read);
         bodies.read_written_siblings();
         bodies.lift_written_part(shapes);
         bodies.update = update::choose(
@@ -124,8 +124,19 @@ impl<'a> Bodies<'a> {
     fn read_object(
         &self,
         shapes: &Shapes<'a>,
-        life: &Lifecycle,
+        life: &Lifecycle<'a, '_>,
     ) -> Result<Payload<'a>, Diagnostic> {
+        let marked = |operation| {
+            let answer = Payload::whole(shapes, payload::answer(shapes, operation)?);
+            payload::marked(shapes, &answer, life.entity?.name).filter(|it| !it.is_in_array())
+        };
+        let written = &self.create.payload.fields;
+        let object = |it| {
+            marked(it).unwrap_or_else(|| payload::response(shapes, it, &life.item.noun, written))
+        };
+        if life.is_unread {
+            return Ok(life.first_write().map(object).unwrap_or_default());
+        }
         let Some(get) = life.read else {
             let Some(list) = &self.list else {
                 fail!(
@@ -143,8 +154,7 @@ impl<'a> Bodies<'a> {
                 "the object is read as `{media_type}`, not JSON"
             );
         }
-        let written = &self.create.payload.fields;
-        Ok(payload::response(shapes, get, &life.item.noun, written))
+        Ok(object(get))
     }
 
     /// Where an item's GET answers with a list of what is written, the object is in that list.

@@ -10,7 +10,7 @@ use crate::infer::context::Context;
 use crate::infer::operation::purpose;
 use crate::infer::payload::{self, Payload, Request};
 use crate::infer::resource::lifecycle::Lifecycle;
-use crate::infer::shape::Field;
+use crate::infer::shape::{Field, Shapes};
 use crate::infer::vocabulary::{NATURAL_KEYS, ONLY_FIELDS};
 use crate::spec::{Method, Operation};
 use crate::words::{Prose, fold};
@@ -80,7 +80,12 @@ fn as_update<'a>(
     operation: &'a Operation,
 ) -> Option<Update<'a>> {
     let shapes = &context.shapes;
-    let mut request = payload::request_like(shapes, operation, &life.item.noun, read).ok()?;
+    let mut request = written_object(
+        shapes,
+        payload::request(shapes, operation).ok()?,
+        life,
+        read,
+    );
     // An envelope whose inside is not described holds what create's does.
     let is_envelope =
         |field: &Field| field.pointer() == create.pointer && shapes.of(field).is_vague();
@@ -101,7 +106,9 @@ fn as_update<'a>(
             .all(|it| !it.fields.is_empty())
             && written.shared(create) + written.shared(read) == 0
     };
-    if (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_unrelated()) {
+    let is_unfit =
+        (is_on_collection && is_bulk()) || (operation.method == Method::Post && is_unrelated());
+    if is_unfit && life.entity.is_none() {
         return None;
     }
     Some(Update {
@@ -110,6 +117,23 @@ fn as_update<'a>(
         is_on_collection,
         switch,
     })
+}
+
+/// A request without its envelope, which an entity's mark shows where it has one.
+pub fn written_object<'a>(
+    shapes: &Shapes<'a>,
+    mut request: Request<'a>,
+    life: &Lifecycle,
+    read: &Payload<'a>,
+) -> Request<'a> {
+    let Some(object) = life
+        .entity
+        .and_then(|it| payload::marked(shapes, &request.payload, it.name))
+    else {
+        return payload::unwrapped(shapes, request, &life.item.noun, read);
+    };
+    request.payload = object;
+    request
 }
 
 /// The field by which an update on the collection may name its object, in place of the id.

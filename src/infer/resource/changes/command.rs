@@ -94,7 +94,7 @@ pub fn under<'a>(
         .collect()
 }
 
-fn of_operation<'a>(
+pub fn of_operation<'a>(
     context: &Context<'a>,
     item: &Route<'a>,
     operation: &'a Operation,

@@ -80,7 +80,7 @@ impl Draft<'_, '_> {
     }
 
     /// Makes the call send `source` though it does not change.
-    fn carry(&mut self, source: &str, field: &Field) {
+    pub fn carry(&mut self, source: &str, field: &Field) {
         match field.field.strip_prefix('?') {
             Some(_) => self.put(source, field),
             None => self.call.always.push(always(&field.field, source)),
@@ -177,6 +177,25 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
                 .map(|it| self.shapes.schema(it.schema))
                 .unwrap_or_default(),
         }
+    }
+
+    pub fn slot_named(&self, name: &str) -> Option<usize> {
+        slot_named(&self.fields.slots, name)
+    }
+
+    /// What stands for the slot or the parameter that has this name.
+    pub fn source_named(&self, name: &str) -> Option<String> {
+        let parameter = self.fields.tree.names.has(name).then(|| name.to_owned());
+        self.slot_named(name).map(slot_ref).or(parameter)
+    }
+
+    /// Makes `field` the read of the slot that has its name, or of a new one, unless that has one.
+    pub fn supply(&mut self, field: Field) -> Option<usize> {
+        let at = self
+            .slot_named(&field.name)
+            .or_else(|| self.add_slot(Slot::named(&field.name)))?;
+        let read = &mut self.fields.slots[at].read;
+        read.is_none().then(|| *read = Some(field)).map(|()| at)
     }
 
     /// Adds a slot under a name that no other has.

@@ -11,6 +11,7 @@ mod foreign;
 mod members;
 mod names;
 mod setters;
+mod stated;
 mod switches;
 mod verb;
 
@@ -23,6 +24,7 @@ use super::identity::{Bound, Keys};
 use crate::catalog::{Renames, Type, operations_of, rename_attributes, respell};
 use crate::infer::Explanation;
 use crate::infer::attribute::Slot;
+use crate::spec::Operation;
 use crate::words::fold;
 use finder::{Finder, key_ref, slot_ref};
 use setters::Certainty;
@@ -30,10 +32,13 @@ use setters::Certainty;
 /// The changes of one resource. They refer to slots and placeholders by number, since attributes
 /// have no names yet.
 #[derive(Default)]
-pub struct Changes {
+pub struct Changes<'a> {
     all: Vec<Change>,
     /// For a slot that goes on forcing replacement, why a call that takes it is not used.
     notes: Vec<(usize, String)>,
+    /// It has only the further reads and calls that annotations state.
+    further: Resource,
+    unused: Vec<&'a Operation>,
 }
 
 /// Ties the commands to slots, which it marks. It adds slots for modifiers and for references.
@@ -42,33 +47,38 @@ pub fn find<'a, 'c>(
     fields: &mut Fields<'a, 'c>,
     keys: &Keys,
     parameters: &[Bound],
-) -> Changes {
-    if !facts.life.item.is_item() || facts.bodies.is_bare {
-        return Changes::default();
-    }
-    let commands = command::of_item(facts);
+) -> Changes<'a> {
     let mut finder = Finder::new(facts, fields, keys, parameters);
-    setters::find(&mut finder, &commands, Certainty::Sure);
-    switches::find(&mut finder, &commands);
-    members::find(&mut finder, &commands);
-    setters::find(&mut finder, &commands, Certainty::Likely);
-    setters::flattened(&mut finder);
-    foreign::find(&mut finder);
+    let stated = facts.life.entity.map(|it| stated::find(&mut finder, it));
+    let (further, unused) = stated.unwrap_or_default();
+    let mut commands = Vec::new();
+    if facts.life.item.is_item() && !facts.bodies.is_bare {
+        commands = command::of_item(facts);
+        setters::find(&mut finder, &commands, Certainty::Sure);
+        switches::find(&mut finder, &commands);
+        members::find(&mut finder, &commands);
+        setters::find(&mut finder, &commands, Certainty::Likely);
+        setters::flattened(&mut finder);
+        foreign::find(&mut finder);
+    }
     Changes {
         notes: finder.notes(&commands),
         all: finder.finish(),
+        further,
+        unused,
     }
 }
 
-impl Changes {
+impl<'a> Changes<'a> {
     /// Gives them to a resource whose attributes are finished. `path` fills the item's placeholders.
+    /// Returns the stated operations that have no use.
     pub fn add_to(
         self,
         resource: &mut Resource,
         slots: &[Slot],
         path: &[String],
         why: &mut Explanation,
-    ) {
+    ) -> Vec<&'a Operation> {
         let of_slots = slots
             .iter()
             .enumerate()
@@ -78,9 +88,19 @@ impl Changes {
             .chain(of_keys)
             .map(|(at, it)| (at, it.clone()))
             .collect();
-        let mut named = Resource::default();
+        let mut named = self.further;
         named.changes = self.all;
         rename_attributes(&mut named.parts(), &names);
+        let reads = named.reads.iter_mut().map(|it| &mut it.call);
+        (reads
+            .chain(&mut named.after_create)
+            .chain(&mut named.before_delete))
+        .for_each(spell_out);
+        (
+            resource.reads,
+            resource.after_create,
+            resource.before_delete,
+        ) = (named.reads, named.after_create, named.before_delete);
         for mut change in named.changes {
             change.parts_mut().1.for_each(spell_out);
             add_change(resource, change, why);
@@ -92,6 +112,7 @@ impl Changes {
                 it.replace_note = Some(note);
             }
         }
+        self.unused
     }
 }
 

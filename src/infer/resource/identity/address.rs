@@ -3,7 +3,7 @@
 use std::ptr;
 use std::rc::Rc;
 
-use crate::infer::operation::parameter_name;
+use crate::infer::operation::{parameter_name, stated_name};
 use crate::infer::resource::facts::Facts;
 use crate::infer::route::Route;
 use crate::spec::{Operation, Parameter};
@@ -58,7 +58,15 @@ impl<'a> Address<'a, '_> {
                 let rank = (!is_in_place, !is_named, !ptr::eq(*path, facts.life.item));
                 (is_in_place || is_named).then_some((rank, attribute))
             });
-        Some(ranked.min_by_key(|(rank, _)| *rank)?.1.clone())
+        let placed = ranked.min_by_key(|(rank, _)| *rank).map(|it| it.1.clone());
+        placed.or_else(|| {
+            let stated = stated_name(operation.parameters.iter().find(|it| it.name == name)?)?;
+            self.paths
+                .filled
+                .iter()
+                .any(|it| it.2 == stated)
+                .then_some(stated)
+        })
     }
 
     /// The attribute for each parameter of the item's path, in order.

@@ -45,7 +45,7 @@ pub fn complete<'a, 'c>(
     }
     let are_listed = (keys.fields.iter()).all(|key| attributes.slots[key.slot].read.is_some());
     let is_element = facts.bodies.read.shape.form.is_scalar() && keys.fields.len() == 1;
-    if facts.life.read.is_none() && !are_listed && !is_element {
+    if facts.life.is_read_from_list() && !are_listed && !is_element {
         fail!(
             "identity",
             "only a list shows the object, and its elements do not have its key"

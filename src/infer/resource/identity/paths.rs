@@ -34,7 +34,7 @@ pub fn bind<'a, 'c>(
         let is_own = origin.ends_in(&parameter.name)
             || given.is_some_and(|it| item.own_parameters().contains(&it.in_item));
         let name = if keys.is_chosen && is_own {
-            let must_be_listed = facts.life.read.is_none() && given.is_some();
+            let must_be_listed = facts.life.is_read_from_list() && given.is_some();
             let (name, listed) = add_chosen_key(facts, fields, parameter, must_be_listed)?;
             paths.listed_keys.push(listed);
             name

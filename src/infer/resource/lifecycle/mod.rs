@@ -1,20 +1,21 @@
 //! Finds the operations that could make up a resource, from the shape of paths.
 
+mod entity;
 mod item;
 mod keyed;
 mod kinds;
 mod removal;
 mod singleton;
-mod stated;
 mod twins;
 
+pub use entity::of_entity;
 pub use item::of_item;
 pub use keyed::is_keyed_collection;
 pub use removal::{KeyPlace, key_place};
 pub use singleton::of_singleton;
-pub use stated::{StatedOperation, StatedResource, Step, of_stated};
 pub use twins::twins;
 
+use crate::annotations::Entity;
 use crate::infer::route::Route;
 use crate::spec::Operation;
 
@@ -37,6 +38,10 @@ pub struct Lifecycle<'a, 'c> {
     pub other_kinds: Vec<&'a Operation>,
     /// The `#fragment` that tells it from the other resources at its path.
     pub fragment: Option<&'a str>,
+    /// What the description calls it, if that states its operations.
+    pub entity: Option<&'c Entity<'a>>,
+    /// It has neither a read nor a list.
+    pub is_unread: bool,
 }
 
 impl<'a, 'c> Lifecycle<'a, 'c> {
@@ -53,7 +58,13 @@ impl<'a, 'c> Lifecycle<'a, 'c> {
             is_secondary: false,
             other_kinds: Vec::new(),
             fragment: None,
+            entity: None,
+            is_unread: false,
         }
+    }
+
+    pub fn is_read_from_list(&self) -> bool {
+        self.read.is_none() && !self.is_unread
     }
 
     /// The create, or a singleton's first update.

@@ -90,6 +90,20 @@ pub(super) fn judge<'a>(
     (found, corrected)
 }
 
+/// Whether `shown` says just what `wanted` does, in any spelling.
+pub(super) fn says_the_same(shape: Shape<'_>, wanted: &Value, shown: &Value) -> bool {
+    let strictly = Rule {
+        loosest: Relation::Same,
+        was_set: false,
+    };
+    let of = Outcome {
+        wanted,
+        shown,
+        ..Outcome::default()
+    };
+    strictly.correct(shape, of).is_none()
+}
+
 /// Whether the server still shows the secret that was written before this one.
 fn is_ignored(of: Outcome<'_>) -> bool {
     !is_blank(of.shown) && of.shown == of.prior && !of.wanted.is_null() && of.wanted != of.prior

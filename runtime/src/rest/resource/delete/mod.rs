@@ -32,6 +32,9 @@ pub(super) async fn delete(
     if resource.create.is_none() {
         return send_each(remote, known, &mut None).await.map(drop);
     }
+    if resource.model.unreadable {
+        return send_unseen(remote, known).await;
+    }
     match presence::find(remote, known).await {
         Ok(Presence::Here(read)) => {
             let known = known.as_found(&read);
@@ -62,6 +65,23 @@ pub(super) async fn delete(
         Err(failure) => return Err(failure),
     }
     census::release(remote, &known.address).await;
+    Ok(())
+}
+
+/// With no read to ask, the delete's own answer is all that there is.
+async fn send_unseen(remote: &Remote<'_>, known: &Known) -> Result<(), Failure> {
+    for call in &remote.resource.delete {
+        match send_when_idle(remote, call, known, &mut None).await {
+            Err(failure)
+                if failure
+                    .status
+                    .is_some_and(|it| call.model.gone.contains(&it) || it == 410) => {}
+            Err(failure) if failure.status == Some(404) => {
+                return Err(failure.note(presence::HOW_TO_FORGET));
+            }
+            outcome => drop(outcome?),
+        }
+    }
     Ok(())
 }
 
