@@ -169,7 +169,7 @@ impl Writer<'_> {
         if let Some(message) = kinds::fit(old, ours, is_sent_back, &mut keys) {
             self.find(path, message);
         }
-        self.presence(old, ours, path, &mut keys);
+        self.presence(old, counterpart, path, &mut keys);
         if old.is_sensitive && !ours.sensitive {
             keys.insert("sensitive".into(), true.into());
         }
@@ -184,7 +184,9 @@ impl Writer<'_> {
         keys
     }
 
-    fn presence(&mut self, old: &Old, ours: &Attribute, path: &str, keys: &mut Entries) {
+    fn presence(&mut self, old: &Old, counterpart: Counterpart, path: &str, keys: &mut Entries) {
+        let ours = counterpart.attribute();
+        let is_at_top = path == old.name || matches!(counterpart, Counterpart::Above(_));
         let has_default = ours.setting.is_some() || ours.fallback.is_some();
         match ours.presence {
             Presence::Computed
@@ -208,7 +210,10 @@ impl Writer<'_> {
             }
             Presence::Required if !old.is_required && !has_default => {
                 keys.insert("required".into(), false.into());
-                self.find(path, "the API requires it, and it was optional; give it the earlier default as its `fallback`");
+                // Further in, the earlier provider most likely left the refusal to the API too.
+                if is_at_top {
+                    self.find(path, "the API requires it, and it was optional; give it the earlier default as its `fallback`");
+                }
             }
             _ => {}
         }

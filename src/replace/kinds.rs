@@ -34,7 +34,7 @@ pub(super) fn fit(
             if *own == Kind::Object || (is_free_form(own) && ours.text_or.is_empty()) =>
         {
             problem =
-                Some("it was text and the API takes any value, so it is taken to be JSON".into());
+                Some("it was text and the API takes any value, so it is taken to be JSON; give plain text `type: any`".into());
             Kind::Json
         }
         (_, own) if is_free_form(own) && old.has_objects() && !old.is_block => own.clone(),

@@ -3,8 +3,8 @@
 use tfgen_runtime::rest::model::{Attribute, Presence};
 
 use super::earlier::{Earlier, OldType};
-use super::pairing::{Pair, has};
-use crate::catalog::{Entry, TypeKind};
+use super::pairing::{Counterpart, Pair, has};
+use crate::catalog::{Definition, Entry, TypeKind};
 use crate::words::{singular, snake};
 
 /// How the two names relate, the closest last.
@@ -15,6 +15,8 @@ pub(super) enum Naming {
     Covered,
     /// And our name has no telling word besides.
     Alike,
+    /// And the earlier name has the version that is in our path.
+    Versioned,
     Same,
 }
 
@@ -40,6 +42,10 @@ fn is_version(word: &str) -> bool {
         .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()))
 }
 
+fn is_plural(name: &str) -> bool {
+    name.split('_').any(|it| singular(it) != it)
+}
+
 /// What one of our types is called, and the words of where it is.
 pub(super) struct Vocabulary {
     name: Vec<String>,
@@ -63,7 +69,8 @@ impl Vocabulary {
                 words(&snake(it))
             }
         };
-        let above = &segments[..segments.len().saturating_sub(1)];
+        let own = segments.iter().rposition(|it| !it.contains('{'));
+        let above = &segments[..own.unwrap_or(0)];
         let parents = above
             .windows(2)
             .filter(|it| it[1].contains('{'))
@@ -86,11 +93,13 @@ impl Vocabulary {
             .any(|it| !is_version(it) && !left.contains(it))
             && !left.iter().any(is_telling)
             && their_version.zip(our_version).is_none_or(|(a, b)| a == b);
+        let is_list = matches!(ours.definition, Definition::DataSource(it) if it.results.is_some());
         let is_own = |it: &String| !is_version(it) && !self.parents.contains(it);
         match () {
             () if ours.name == old.name => Naming::Same,
-            () if !is_covered => Naming::Unrelated,
+            () if !is_covered || (is_list && !is_plural(&old.name)) => Naming::Unrelated,
             () if uncovered(&self.name, &theirs).iter().any(is_own) => Naming::Covered,
+            () if their_version.is_some() && our_version.is_some() => Naming::Versioned,
             () => Naming::Alike,
         }
     }
@@ -132,6 +141,8 @@ pub(super) struct Agreement {
     pub of_ours: usize,
     /// How many they have in common.
     pub count: usize,
+    /// How many of those are no part of our address.
+    pub count_beside_keys: usize,
     /// How many required arguments of the earlier type ours lacks, and how many there are.
     pub required: (usize, usize),
     /// A part of our address that the earlier type has nothing for.
@@ -139,19 +150,21 @@ pub(super) struct Agreement {
 }
 
 impl Agreement {
-    /// For a resource only arguments count, since descriptions often leave answers out.
+    /// An output that a resource lacks does not count, since descriptions often leave answers out.
     pub fn of(earlier: &Earlier, ours: Entry, pairs: &[Pair]) -> Self {
         let is_resource = ours.kind() == TypeKind::Resource;
-        let is_found =
-            |it: &&Pair| it.ours.is_some() || it.inside.iter().any(|it| it.ours.is_some());
+        let is_found = |it: &&Pair| match it.ours.map(Counterpart::attribute) {
+            Some(ours) => !it.old.is_required || ours.presence != Presence::Computed,
+            None => false,
+        } || it.inside.iter().any(|it| matches!(it.ours, Some(Counterpart::Above(_))));
         let counts = |it: &&Pair| {
             let is_telling = !["id", "timeouts"].contains(&&*it.old.name)
                 && (is_found(it) || !earlier.is_shared(&it.old.name));
-            is_telling && (it.old.is_argument() || !is_resource)
+            is_telling && (it.old.is_argument() || is_found(it) || !is_resource)
         };
         let old = Vec::from_iter(pairs.iter().filter(counts));
         let is_ours = |it: &&Attribute| {
-            (it.presence != Presence::Computed || !is_resource) && !it.deprecated && it.name != "id"
+            (it.presence != Presence::Computed || has(pairs, it) || !is_resource) && !it.deprecated && it.name != "id"
         };
         let own = Vec::from_iter(ours.attributes().iter().filter(is_ours));
         let is_used =
@@ -167,6 +180,7 @@ impl Agreement {
             of_old: share(count, old.len()),
             of_ours: share(own.iter().filter(is_used).count(), own.len()),
             count,
+            count_beside_keys: own.iter().filter(|it| is_used(it) && !is_key(it)).count(),
             required: (
                 required.iter().filter(|it| !is_found(it)).count(),
                 required.len(),
@@ -188,8 +202,11 @@ impl Agreement {
     pub fn shortfall(&self, naming: Naming) -> Option<String> {
         let (lacking, required) = self.required;
         let is_enough = match naming {
-            Naming::Same | Naming::Alike => {
-                lacking * 2 <= required && self.of_old.max(self.of_ours) >= 60 && self.of_old >= 25
+            Naming::Same | Naming::Versioned | Naming::Alike => {
+                // A small type has most of its attributes in common with many.
+                let is_part = self.of_old >= 25 && self.of_ours >= 60 && self.count_beside_keys >= 3;
+                let is_half = self.of_old >= 50 && lacking == 0 && required > 0;
+                lacking * 2 <= required && (self.of_old >= 60 || is_half || is_part)
             }
             Naming::Covered => {
                 lacking == 0 && self.count > 0 && self.of_old >= 70 && self.of_ours >= 50

@@ -55,9 +55,11 @@ impl Candidate<'_> {
         )
     }
 
+    /// No name makes up for attributes that fit another far better.
     fn beats(&self, other: &Self) -> bool {
         let (own, theirs) = (self.rank(), other.rank());
-        own > (theirs.0, theirs.1, theirs.2, theirs.3 + LEAD)
+        let is_outdone = !self.is_stated && theirs.3 > own.3 + 2 * LEAD;
+        own > (theirs.0, theirs.1, theirs.2, theirs.3 + LEAD) && !is_outdone
     }
 }
 

@@ -20,7 +20,7 @@ use serde_json::{Map, Value as Json, json};
 pub use earlier::Earlier;
 pub use outcome::Carryover;
 
-use crate::catalog::{Entry, TypeKind, entries};
+use crate::catalog::{TypeKind, entries};
 use crate::config::{self, Config};
 use crate::pipeline::{self, Loaded, Resolved};
 use crate::report::{Diagnostic, Report};
@@ -144,16 +144,18 @@ fn shaped(
     let stated = section.get(found.ours.name).unwrap_or(&Json::Null);
     let is_renamed = found.name != found.old.name || plain.model.provider.name != earlier.name;
     let (keys, findings) = entry::of_type(earlier, found, stated, is_renamed);
-    try_out(plain, found.ours, &keys)?;
+    try_out(plain, found, keys.clone())?;
     item.name = Some(format!("{}_{}", plain.model.provider.name, found.name));
     item.findings = findings;
     Ok(keys)
 }
 
-fn try_out(plain: &Resolved, ours: Entry, keys: &Json) -> Result<(), Diagnostic> {
+fn try_out(plain: &Resolved, found: &Match, mut keys: Json) -> Result<(), Diagnostic> {
+    let Match { ours, name, .. } = *found;
+    keys["from"] = ours.name.into();
     let mut model = ours.to_model();
     model.provider = plain.model.provider.clone();
-    let tree = json!({"tfgen": 1, ours.kind().section(): {ours.name: keys}});
+    let tree = json!({"tfgen": 1, ours.kind().section(): {name: keys}});
     let config = Config::new(Source::new(config::FILE_NAME, Vec::new()), tree)?;
     config.apply(&mut model)?;
     // A reference to another type cannot be followed here.

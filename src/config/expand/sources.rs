@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Attribute, Presence};
 
 use super::spread::{Known, Spread, find};
-use crate::catalog::{Definition, Entry, TypeKind, outline_of};
+use crate::catalog::{Definition, Entry, outline_of};
 use crate::config::stated::aliases_of;
 use crate::document::child;
 use crate::words::plural;
@@ -47,12 +47,12 @@ fn follow(
     let mut keys = Map::new();
     let inflect = |it: &str| results.map_or_else(|| it.to_owned(), |_| plural(it));
     if source.name == inflect(resource.0) && name == source.name {
-        let aliases = Vec::from_iter(aliases_of(stated).map(inflect));
+        let is_free = |name: &String| !is_anothers(spread, source, name);
+        let aliases = Vec::from_iter(aliases_of(stated).map(inflect).filter(is_free));
         let wanted = inflect(resource.1);
         let is_spared = !aliases.is_empty() || spread.locked(source.kind(), &wanted).is_some();
-        let is_taken = |it: &Entry| it.kind() == TypeKind::DataSource && it.name == wanted;
-        let stated = &spread.config.tree[SECTION];
-        if is_spared && !spread.inferred.iter().any(is_taken) && stated[source.name].is_null() {
+        let is_stated = !spread.config.tree[SECTION][source.name].is_null();
+        if is_spared && wanted != name && is_free(&wanted) && !is_stated {
             keys.insert("from".into(), std::mem::replace(&mut name, wanted).into());
         }
         keys.extend(aliases_key(&aliases, &name));
@@ -81,6 +81,17 @@ fn follow(
             &child("/resources", resource.1),
         );
     }
+}
+
+/// Whether a data source other than `source` goes by this name, or did when it was inferred.
+fn is_anothers(spread: &Spread, source: Entry, name: &str) -> bool {
+    let is_it = |it: &Entry| it.kind() == source.kind() && it.name == name && name != source.name;
+    let mut stated = spread.config.tree[SECTION].as_object().into_iter().flatten();
+    spread.inferred.iter().any(is_it)
+        || stated.any(|(own, entry)| {
+            let is_other = entry["from"].as_str().is_some_and(|it| it != source.name);
+            is_other && (own == name || aliases_of(entry).any(|it| it == name))
+        })
 }
 
 /// The keys of a resource's attributes that hold for the `known` ones too. In a list's own
