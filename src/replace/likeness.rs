@@ -164,7 +164,9 @@ impl Agreement {
         };
         let old = Vec::from_iter(pairs.iter().filter(counts));
         let is_ours = |it: &&Attribute| {
-            (it.presence != Presence::Computed || has(pairs, it) || !is_resource) && !it.deprecated && it.name != "id"
+            (it.presence != Presence::Computed || has(pairs, it) || !is_resource)
+                && !it.deprecated
+                && it.name != "id"
         };
         let own = Vec::from_iter(ours.attributes().iter().filter(is_ours));
         let is_used =
@@ -204,7 +206,8 @@ impl Agreement {
         let is_enough = match naming {
             Naming::Same | Naming::Versioned | Naming::Alike => {
                 // A small type has most of its attributes in common with many.
-                let is_part = self.of_old >= 25 && self.of_ours >= 60 && self.count_beside_keys >= 3;
+                let is_part =
+                    self.of_old >= 25 && self.of_ours >= 60 && self.count_beside_keys >= 3;
                 let is_half = self.of_old >= 50 && lacking == 0 && required > 0;
                 lacking * 2 <= required && (self.of_old >= 60 || is_half || is_part)
             }

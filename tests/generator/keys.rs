@@ -113,6 +113,7 @@ fn diff_notices_every_key_but_prose_and_second_looks() {
         !it.ends_with(".description")
             && !it.ends_with(".subcategory")
             && !it.starts_with("upgrade.")
+            && !it.starts_with("takeover.")
     });
     // No two styles of paging take the same keys, so the style cannot change alone.
     let expected = [
@@ -124,6 +125,7 @@ fn diff_notices_every_key_but_prose_and_second_looks() {
         "call.first_page_known",
         "paging.style",
         "provider.credentials",
+        "resource.takeover",
     ];
     assert_eq!(unnoticed, expected.map(String::from).into());
 }

@@ -1,5 +1,6 @@
 //! Tests of the `tfgen` command that need no client, server or compiler.
 
+mod annotations;
 mod changes;
 mod choosing;
 mod cli;
@@ -14,6 +15,7 @@ mod pages;
 mod promise;
 mod regenerate;
 mod released;
+mod replacing;
 mod sparing;
 mod support;
 mod tfgen_yaml;

@@ -86,7 +86,10 @@ fn follow(
 /// Whether a data source other than `source` goes by this name, or did when it was inferred.
 fn is_anothers(spread: &Spread, source: Entry, name: &str) -> bool {
     let is_it = |it: &Entry| it.kind() == source.kind() && it.name == name && name != source.name;
-    let mut stated = spread.config.tree[SECTION].as_object().into_iter().flatten();
+    let mut stated = spread.config.tree[SECTION]
+        .as_object()
+        .into_iter()
+        .flatten();
     spread.inferred.iter().any(is_it)
         || stated.any(|(own, entry)| {
             let is_other = entry["from"].as_str().is_some_and(|it| it != source.name);

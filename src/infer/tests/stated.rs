@@ -1,95 +1,145 @@
-//! Resources whose operations inference is told.
-
-use std::sync::Arc;
+//! What annotations state: a resource's operations, and facts about its attributes.
 
 use insta::assert_snapshot;
 
 use super::shorthand::expand;
-use super::{assert_valid, infer, snapshot};
-use crate::infer::{Options, StatedOperation, StatedResource, Step};
-use crate::report::{Diagnostic, Place};
-use crate::source::Source;
+use super::{assert_marks, check, infer, line};
+use crate::infer::Options;
+use crate::report::Diagnostic;
 
 /// No rule would join the first four, and the POST on the collection would be taken for the create.
-const DESCRIPTION: &str = "
+const WIDGETS: &str = "
     POST /factory/assemble: {in: {name!: string, colour: string}, out: Widget}
     GET /widgets/{id}: {out: Widget}
     POST /widgets/{id}/repaint: {in: {colour: string}}
-    POST /widgets/{id}/scrap: {}
+    POST /widgets/{id}/scrap: {status: 204}
     POST /widgets: {in: {name: string}, out: Widget}
     PATCH /widgets/{id}: {in: {name: string}}
     GET /stock: {out: [Widget]}
-    POST /widgets/{id}/bill: {in: {amount: integer}}
-    POST /uploads: {in: {file!: {$: {type: string, format: binary}}}, media: multipart/form-data}
     Widget: {id: string, name: string, colour: string}
 ";
 
-/// The snapshot with the resources of a YAML list stated, or else the errors.
-fn check(resources: &str) -> String {
-    let file = Source::new("stated.yaml", resources.into());
-    let tree = file.parse().unwrap().tree;
-    let resources = tree.as_array().unwrap().iter().enumerate();
-    let options = Options {
-        resources: Vec::from_iter(resources.map(|(at, it)| resource(&file, at, it))),
-        ..Options::default()
+/// [`WIDGETS`], where `x-tfgen` gives each of these operations its step.
+fn with_steps(steps: &[(&str, &str)]) -> String {
+    let mark = |text: String, (step, operation): &(&str, &str)| {
+        let start = format!("{operation}: {{");
+        text.replace(
+            &start,
+            &format!("{start}x-tfgen: {{resource: widget, step: {step}}}, "),
+        )
     };
-    match infer(expand(DESCRIPTION).to_string().as_bytes(), &options) {
-        Ok((inferred, report)) => {
-            let snapshot = snapshot::of(&inferred, &report);
-            assert_valid(inferred, DESCRIPTION);
-            snapshot
-        }
-        Err(error) => Diagnostic::from(error).to_string(),
-    }
-}
-
-fn resource(file: &Arc<Source>, at: usize, steps: &serde_json::Value) -> StatedResource {
-    let place = Place::new(file, format!("/{at}"));
-    let operation = |(key, name): (&String, &serde_json::Value)| StatedOperation {
-        step: match key.trim_end_matches('2') {
-            "create" => Step::Create,
-            "read" => Step::Read,
-            "update" => Step::Update,
-            "delete" => Step::Delete,
-            _ => Step::List,
-        },
-        name: name.as_str().unwrap().into(),
-        place: place.child(key),
-    };
-    let operations = steps.as_object().unwrap().iter().map(operation).collect();
-    StatedResource { place, operations }
+    steps.iter().fold(WIDGETS.to_owned(), mark)
 }
 
 #[test]
 fn attributes_come_from_the_stated_operations_and_no_rival_is_inferred() {
-    let stated = "
-- create: POST /factory/assemble
-  read: GET /widgets/{id}
-  update: POST /widgets/{id}/repaint
-  delete: POST /widgets/{id}/scrap
-  list: GET /stock";
-    assert_snapshot!(check(stated));
+    assert_snapshot!(check(&with_steps(&[
+        ("create", "POST /factory/assemble"),
+        ("read", "GET /widgets/{id}"),
+        ("update", "POST /widgets/{id}/repaint"),
+        ("delete", "POST /widgets/{id}/scrap"),
+        ("list", "GET /stock"),
+    ])));
 }
 
 #[test]
-fn with_no_create_it_is_a_singleton() {
+fn a_step_that_cannot_work_is_an_error_in_its_place() {
+    #[rustfmt::skip]
+    let cases: [(&[_], _); 4] = [
+        (&[("create", "POST /widgets"), ("read", "POST /widgets/{id}/scrap")], "`POST /widgets/{id}/scrap` cannot serve this step"),
+        (&[("create", "POST /widgets"), ("delete", "GET /widgets/{id}")], "`GET /widgets/{id}` cannot serve this step"),
+        (&[("make", "POST /widgets")], "expected one of `create`"),
+        (&[("list", "GET /stock")], "a resource needs a create or an update"),
+    ];
+    for (steps, expected) in cases {
+        let document = expand(&with_steps(steps)).to_string();
+        let error = infer(document.as_bytes(), &Options::default())
+            .err()
+            .unwrap();
+        let error = Diagnostic::from(error).to_string();
+        assert!(
+            error.contains("api.yaml:1:") && error.contains(expected),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn entities_at_one_path_differ_by_fragment_and_kind_of_type() {
+    assert_snapshot!(check("
+        POST /planes/{planeId}/plugins#Cors: {in: Cors, out: Cors, x-speakeasy-entity-operation: 'PluginCors#create'}
+        GET /planes/{planeId}/plugins/{PluginId}#Cors:
+          out: Cors
+          x-speakeasy-entity-operation: {terraform-resource: 'PluginCors#read', terraform-datasource: null}
+        PUT /planes/{planeId}/plugins/{PluginId}#Cors: {in: Cors, out: Cors, x-speakeasy-entity-operation: 'PluginCors#update'}
+        DELETE /planes/{planeId}/plugins/{PluginId}#Cors: {x-speakeasy-entity-operation: 'PluginCors#delete'}
+        POST /planes/{planeId}/plugins#Acl: {in: Acl, out: Acl, x-speakeasy-entity-operation: 'PluginACL#create'}
+        GET /planes/{planeId}/plugins/{PluginId}#Acl: {out: Acl, x-speakeasy-entity-operation: ['PluginACL#read'], x-speakeasy-entity-missing-codes: [403]}
+        DELETE /planes/{planeId}/plugins/{PluginId}#Acl: {x-speakeasy-entity-operation: 'PluginACL#delete'}
+        POST /grants: {in: {user!: string}, out: {id: string}, x-speakeasy-entity-operation: 'Grant#create'}
+        DELETE /grants/{id}: {x-speakeasy-entity-operation: 'Grant#delete'}
+        POST /odd: {x-speakeasy-entity-operation: 'Odd#make'}
+        Cors: {$: {x-speakeasy-entity: PluginCors, x-speakeasy-entity-version: 2}, id: string, origins: [string]}
+        Acl: {$: {x-speakeasy-entity: PluginACL}, id: string, allow: [string]}
+    "));
+}
+
+#[test]
+fn several_operations_serve_one_step_and_a_read_is_polled() {
     assert_snapshot!(check(
-        "- {read: 'GET /widgets/{id}', update: 'PATCH /widgets/{id}'}"
+        r#"
+        POST /jobs: {in: {name!: string}, out: Job, x-speakeasy-entity-operation: 'Job#create#1'}
+        PUT /jobs/{id}/schedule: {in: {cron: string}, x-speakeasy-entity-operation: ['Job#create#2', 'Job#update']}
+        GET /jobs/{id}:
+          out: Job
+          x-speakeasy-entity-operation: 'Job#read'
+          x-speakeasy-polling:
+            - name: Up
+              successCriteria: [{condition: '$response.body#/phase == "humming"'}]
+              failureCriteria: [{condition: '$response.body#/phase == "stuck"'}]
+        POST /jobs/{id}/drain: {x-speakeasy-entity-operation: 'Job#delete#1'}
+        DELETE /jobs/{id}: {x-speakeasy-entity-operation: 'Job#delete#2'}
+        Job: {id: string, name: string, cron: string, phase: string, binned: {$: {type: boolean, x-speakeasy-soft-delete-property: true}}}
+    "#
     ));
 }
 
 #[test]
-fn each_mistake_is_reported_in_its_place() {
-    let stated = "
-- {create: POST /gadgets, read: 'GET /widgets/{id}'}
-- {create: POST /widgets, read: 'POST /widgets/{id}/scrap'}
-- {create: POST /widgets, delete: 'GET /widgets/{id}'}
-- {create: POST /widgets, create2: POST /uploads}
-- {create: POST /widgets}
-- {read: 'GET /widgets/{id}'}
-- {create: POST /widgets, delete: 'POST /widgets/{id}/scrap'}
-- {create: POST /uploads, read: 'GET /widgets/{id}'}
-- {create: POST /widgets, read: 'GET /widgets/{id}', update: 'POST /widgets/{id}/bill'}
-- {create: POST /widgets, read: 'GET /widgets/{id}'}";
-    assert_snapshot!(check(stated));
+fn each_convention_states_the_same_facts() {
+    let snapshot = check(
+        "
+        CRUD /things/{id}: {read: Thing}
+        Thing:
+          id: {$: {type: string, readOnly: true}}
+          plain: {$: {type: string, enum: [a, b], x-speakeasy-param-sensitive: false}}
+          a1: {$: {type: string, x-speakeasy-param-sensitive: true}}
+          a2: {$: {type: string, x-ms-secret: true}}
+          b1: {$: {type: string, x-speakeasy-param-readonly: true}}
+          b2: {$: {type: string, x-stainless-terraform-configurability: computed}}
+          c1: {$: {type: string, x-speakeasy-param-force-new: true}}
+          c2: {$: {type: string, x-terraform-immutable: true}}
+          d1: {$: {type: string, enum: [a, b], x-speakeasy-unknown-values: allow}}
+          d2: {$: {type: string, enum: [a, b], x-ms-enum: {modelAsString: true}}}
+          e1: {$: {type: array, items: {type: string}, x-stainless-collection-type: set}}
+          f1: {$: {type: string, x-speakeasy-terraform-write-only: true}}
+          g1: {$: {type: string, x-speakeasy-conflicts-with: [hOne]}}
+          hOne: {$: {type: string, x-speakeasy-name-override: renamed}}
+          hTwo: {$: {type: string, x-ms-client-name: alsoRenamed}}
+          gone1: {$: {type: string, x-speakeasy-terraform-ignore: true}}
+          gone2: {$: {type: string, x-stainless-skip: [terraform]}}
+          kept: {$: {type: string, x-stainless-skip: [python]}}
+    ",
+    );
+    assert_marks(&snapshot, "sensitive", "a1 a2", "plain");
+    assert_marks(&snapshot, "computed", "b1 b2", "plain kept");
+    assert_marks(&snapshot, "replace", "c1 c2", "plain");
+    assert_marks(&snapshot, "values", "plain", "d1 d2");
+    assert_marks(&snapshot, "set(string)", "e1", "");
+    assert_marks(&snapshot, "never_stored", "f1", "a1");
+    assert_marks(&snapshot, "conflicts_with=[renamed]", "g1", "");
+    assert_eq!(line(&snapshot, "also_renamed"), "string field=hTwo");
+    assert!(
+        !snapshot.contains("gone1") && !snapshot.contains("gone2"),
+        "{snapshot}"
+    );
 }

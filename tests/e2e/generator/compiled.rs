@@ -98,7 +98,7 @@ fn awkward_names_and_text_compile_to_the_same_model() {
         use crate::generated::{actions, data_sources, ephemeral_resources, resources};
 
         pub fn extend(provider: RestProvider) -> RestProvider {
-            println!("{:?}", [resources::n2fa::resource(), resources::machine::resource(), resources::type_::resource()]);
+            println!("{:?}", [resources::n2fa::resource(), resources::machine::resource(), resources::relay::resource(), resources::type_::resource()]);
             println!("{:?}", [
                 data_sources::con_::data_source(), data_sources::data_sources_::data_source(),
                 data_sources::machine::data_source(),

@@ -8,4 +8,5 @@ mod dev;
 mod mock;
 mod released;
 mod sparing;
+mod takeover;
 mod upgrades;

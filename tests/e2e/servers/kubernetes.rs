@@ -4,16 +4,18 @@ use reqwest::header::{CONTENT_TYPE, HeaderValue};
 use serde_json::Value as Json;
 
 use super::life::live;
-use super::server::Server;
+use super::server::{Server, Sign};
 use crate::support::Client;
+
+pub const SIGN: Sign = |server, request| {
+    let patch = HeaderValue::from_static("application/merge-patch+json");
+    let request = request.headers([(CONTENT_TYPE, patch)].into_iter().collect());
+    request.bearer_auth(server.setting("TOKEN"))
+};
 
 #[test]
 fn kubernetes_objects_live_their_lives_and_a_namespace_is_gone_when_destroy_ends() {
-    let Some(server) = Server::start("kubernetes", |server, request| {
-        let patch = HeaderValue::from_static("application/merge-patch+json");
-        let request = request.headers([(CONTENT_TYPE, patch)].into_iter().collect());
-        request.bearer_auth(server.setting("TOKEN"))
-    }) else {
+    let Some(server) = Server::start("kubernetes", SIGN) else {
         return;
     };
     let kinds = include_str!("kubernetes.yaml");

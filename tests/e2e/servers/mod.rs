@@ -8,4 +8,5 @@ mod kubernetes;
 mod life;
 mod powerdns;
 mod server;
+mod takeover;
 mod vault;

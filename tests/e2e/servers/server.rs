@@ -32,6 +32,13 @@ pub struct Server {
 impl Server {
     /// `None` when the server cannot be installed and the test has been skipped.
     pub fn start(name: &'static str, sign: Sign) -> Option<Self> {
+        let mut server = Self::without_provider(name, sign)?;
+        server.provider = server.compile_provider();
+        Some(server)
+    }
+
+    /// The same, for a test that generates a provider from the [`Self::description`] itself.
+    pub fn without_provider(name: &'static str, sign: Sign) -> Option<Self> {
         // Gitea runs as another user, who has to reach its folder.
         let folder = tempfile::tempdir_in("/tmp").unwrap();
         let free = TcpListener::bind("127.0.0.1:0").and_then(|it| it.local_addr());
@@ -55,16 +62,18 @@ impl Server {
         let authority = authority.map(|it| Certificate::from_pem(&fs::read(it).unwrap()).unwrap());
         let http = reqwest::blocking::Client::builder().no_proxy();
         let http = http.tls_certs_only(authority).build();
-        let mut server = Self {
+        Some(Self {
             name,
             folder,
             environment,
             provider: PathBuf::new(),
             sign,
             http: http.unwrap(),
-        };
-        server.provider = server.compile_provider();
-        Some(server)
+        })
+    }
+
+    pub fn description(&self) -> PathBuf {
+        self.folder.path().join("spec.json")
     }
 
     fn example(&self) -> PathBuf {

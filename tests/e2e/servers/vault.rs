@@ -5,14 +5,14 @@ use std::io::Read;
 use serde_json::{Value as Json, json};
 
 use super::life::{PASSWORDS, live};
-use super::server::{Server, answer};
+use super::server::{Server, Sign, answer};
 use crate::support::{Client, Workspace};
+
+pub const SIGN: Sign = |server, request| request.header("X-Vault-Token", server.setting("TOKEN"));
 
 #[test]
 fn vault_objects_live_their_lives_and_a_login_feeds_a_write_only_argument() {
-    let Some(server) = Server::start("vault", |server, request| {
-        request.header("X-Vault-Token", server.setting("TOKEN"))
-    }) else {
+    let Some(server) = Server::start("vault", SIGN) else {
         return;
     };
     for client in Client::CURRENT {
