@@ -103,12 +103,10 @@ pub struct Awaited {
     pub failed: Vec<String>,
 }
 
-/// The operation's polling that is `named`, or else its first that compares a field.
-pub fn awaited(operation: &Operation, named: Option<&str>) -> Option<Awaited> {
+/// The operation's polling of this name, if it compares a field.
+pub fn awaited(operation: &Operation, name: &str) -> Option<Awaited> {
     let all = stated(&operation.extensions, Fact::Polling)?.as_array()?;
-    let mut chosen = all
-        .iter()
-        .filter(|it| named.is_none_or(|name| it["name"] == name));
+    let mut chosen = all.iter().filter(|it| it["name"] == name);
     chosen.find_map(|polling| {
         let comparisons = |key: &str| {
             let criteria = polling[key].as_array().into_iter().flatten();

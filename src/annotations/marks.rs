@@ -76,6 +76,7 @@ const MARKS: &[(&str, When, Fact)] = &[
     (OWN_KEY, At("/name"), Fact::Name),
     (OWN_KEY, At("/name"), Fact::TypeName),
     (OWN_KEY, At("/resource"), Fact::TypeName),
+    (OWN_KEY, At("/sensitive"), Fact::Sensitive),
     (OWN_KEY, False, Fact::Ignored),
     (OWN_KEY, Set, Fact::Keys),
 

@@ -5,10 +5,12 @@
 
 mod calls;
 mod entities;
+mod idle;
 mod marks;
 mod summary;
 
 pub use calls::{Awaited, Pagination, awaited, missing_codes, pagination, pointer_of};
 pub use entities::{Duty, Entity, Step, entities, names};
+pub use idle::warn_of_idle;
 pub use marks::{Fact, OWN_KEY, has_marks, stated};
 pub use summary::Summary;

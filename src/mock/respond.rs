@@ -67,7 +67,12 @@ impl<'a> Mock<'a> {
         // Of paths that differ in a fragment, the one whose schema knows most of the body comes first.
         taken
             .sort_by_cached_key(|it| Reverse((it.body.to_string().len(), it.route.has_fragment())));
-        for input in taken {
+        let has_resource = taken.iter().any(|it| !it.route.handlers.is_empty());
+        // A twin that no resource uses would make up what the others lack.
+        for input in taken
+            .into_iter()
+            .filter(|it| !has_resource || !it.route.handlers.is_empty())
+        {
             let answer = objects::handle(&self.routes, &input, &mut self.store());
             if answer.status() != 404 {
                 return answer;

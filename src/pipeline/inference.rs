@@ -53,6 +53,10 @@ pub fn infer(
     });
     let locked = lock.map(|it| &it.model);
     let annotated = annotations(model, explanations, &OperationIndex::new(descriptions));
+    let used = Vec::from_iter(annotated.iter().map(|it| &it.place));
+    descriptions
+        .iter()
+        .for_each(|it| crate::annotations::warn_of_idle(&it.api, &used, report));
     config::expand(config, model, locked, &Vec::from_iter(uses), &annotated)?;
     let narrow = |kind, name: &str, path: &str| {
         let explanation = explanations.get(&(kind, name.to_owned()))?;

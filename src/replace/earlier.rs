@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Kind;
+use tfgen_runtime::rest::resolved::WRITE_ONLY;
 
 use crate::catalog::TypeKind;
 use crate::fail;
@@ -20,7 +21,7 @@ pub struct Earlier {
     pub(super) settings: Vec<Old>,
     resources: Vec<OldType>,
     data_sources: Vec<OldType>,
-    /// Its functions and its types of other kinds, each with that kind's name.
+    /// Its functions, and its types of other kinds or another prefix, each with that kind's name.
     pub(super) others: Vec<(&'static str, String)>,
 }
 
@@ -47,6 +48,8 @@ pub(super) struct Old {
     pub is_computed: bool,
     pub is_sensitive: bool,
     pub is_write_only: bool,
+    /// The schema has only its write-only form.
+    pub is_implied: bool,
     pub attributes: Vec<Old>,
 }
 
@@ -58,6 +61,10 @@ impl Old {
 
     pub fn has_objects(&self) -> bool {
         *self.kind.innermost() == Kind::Object
+    }
+
+    pub fn holds_secret(&self) -> bool {
+        self.is_sensitive || self.attributes.iter().any(Self::holds_secret)
     }
 
     /// Whether it holds one object at most.
@@ -100,12 +107,13 @@ impl Earlier {
 
     fn of(address: &str, schema: &Json, place: &Place) -> Result<Self, Diagnostic> {
         let entries = |key: &str| schema[key].as_object().into_iter().flatten();
-        let first = entries("resource_schemas")
-            .chain(entries("data_source_schemas"))
-            .next();
-        let Some((name, _)) = first.and_then(|it| it.0.split_once('_')) else {
+        let full_names = || entries("resource_schemas").chain(entries("data_source_schemas"));
+        let prefixes = Vec::from_iter(full_names().filter_map(|it| Some(it.0.split_once('_')?.0)));
+        let count = |prefix: &&&str| prefixes.iter().filter(|it| it == prefix).count();
+        let Some(&name) = prefixes.iter().rev().max_by_key(count) else {
             fail!(at place, "replacing", "`{address}` has no resources and no data sources", "{HINT}");
         };
+        let has_prefix = |full: &str| full.split_once('_').is_some_and(|it| it.0 == name);
         let types = |key: &str| {
             let of_type = |(full, own): (&String, &Json)| {
                 let versions = [own, &schema["resource_identity_schemas"][full]]
@@ -122,17 +130,23 @@ impl Earlier {
                 })
             };
             entries(key)
+                .filter(|it| has_prefix(it.0))
                 .map(of_type)
                 .collect::<Result<Vec<_>, Diagnostic>>()
         };
         let others = [
+            ("resource", "resource_schemas"),
+            ("data source", "data_source_schemas"),
             ("ephemeral resource", "ephemeral_resource_schemas"),
             ("action", "action_schemas"),
             ("function", "functions"),
         ];
         let others = others
             .into_iter()
-            .flat_map(|(noun, key)| entries(key).map(move |it| (noun, it.0.clone())));
+            .flat_map(|(noun, key)| entries(key).map(move |it| (noun, it.0.clone())))
+            .filter(|(noun, full)| {
+                !["resource", "data source"].contains(noun) || !has_prefix(full)
+            });
         let provider = &schema["provider"]["block"];
         Ok(Self {
             name: name.to_owned(),
@@ -197,6 +211,20 @@ fn block(json: &Json, place: &Place, depth: usize) -> Result<Vec<Old>, Diagnosti
             attributes: block(&own["block"], &place.child("block"), depth + 1)?,
             ..Old::default()
         });
+    }
+    for at in 0..all.len() {
+        let stem = all[at].name.strip_suffix(WRITE_ONLY).map(str::to_owned);
+        if let Some(name) =
+            stem.filter(|stem| all[at].is_write_only && all.iter().all(|it| it.name != *stem))
+        {
+            all.push(Old {
+                name,
+                is_write_only: false,
+                is_sensitive: true,
+                is_implied: true,
+                ..all[at].clone()
+            });
+        }
     }
     Ok(all)
 }

@@ -6,14 +6,14 @@ use tfgen_runtime::rest::resolved::{TIMEOUTS, VERSION, WRITE_ONLY};
 use tfgen_runtime::rest::schema;
 
 use super::earlier::{Earlier, Old};
-use super::kinds;
 use super::matching::Match;
 use super::outcome::Finding;
 use super::pairing::{Counterpart, Pair, has};
-use super::vocabulary::{PLACES, PROSE};
+use super::vocabulary::{DELETION, PLACES, PROTECTION};
+use super::{kinds, state};
 use crate::document::child;
 use crate::text::dotted;
-use crate::words::{among, has_word, last_word};
+use crate::words::has_word;
 
 type Entries = Map<String, Json>;
 
@@ -37,33 +37,21 @@ pub(super) fn of_type(
         top: Entries::new(),
         findings: Vec::new(),
     };
-    let own = Vec::from_iter(
-        pairs
-            .iter()
-            .filter(|it| it.old.name != TIMEOUTS || ours.resource().is_none()),
-    );
+    let own = Vec::from_iter(pairs.iter().filter(|it| {
+        it.old.name != TIMEOUTS || !it.old.has_objects() || ours.resource().is_none()
+    }));
     let mut attributes = writer.siblings(&own, ours.attributes(), "");
-    writer.identify(found, stated, &mut attributes);
+    state::identify(found, stated, &mut attributes);
     crate::config::underlay(&mut attributes, &std::mem::take(&mut writer.top).into());
     let mut keys = Entries::new();
     if !twins.is_empty() {
         keys.insert("aliases".into(), twins.iter().map(|it| &*it.name).collect());
     }
     if let Some(resource) = ours.resource() {
-        let all = twins.iter().chain([old]);
-        let mut takeover = json!({"version": all.clone().map(|it| it.version).max()});
-        if is_renamed {
-            takeover["types"] = all.map(|it| earlier.full_name(&it.name)).collect();
-        }
-        let has_defaults = old
-            .attributes
-            .iter()
-            .any(|it| it.name == "id" && it.is_optional);
-        let configured = configured(pairs, "", has_defaults);
-        if !configured.is_empty() {
-            takeover["configured"] = configured.into();
-        }
-        keys.insert("takeover".into(), takeover);
+        keys.insert(
+            "takeover".into(),
+            state::takeover(earlier, found, is_renamed),
+        );
         if old
             .attributes
             .iter()
@@ -158,6 +146,15 @@ impl Writer<'_> {
                 (old.name != ours.name).then(|| ("from".into(), ours.name.clone().into())),
             ),
         };
+        if pair.is_guess {
+            self.find(
+                path,
+                format!(
+                    "it is taken to be our `{}`, though the names differ",
+                    ours.name
+                ),
+            );
+        }
         if ours.ignored && !self.earlier.is_shared(&old.name) {
             self.find(path, IGNORED);
         }
@@ -170,14 +167,15 @@ impl Writer<'_> {
             self.find(path, message);
         }
         self.presence(old, counterpart, path, &mut keys);
-        if old.is_sensitive && !ours.sensitive {
+        let is_opened = old.has_objects()
+            && (*ours.kind.innermost() == Kind::Object || keys.get("type").is_some());
+        if (old.is_sensitive || (!is_opened && old.holds_secret())) && !ours.sensitive {
             keys.insert("sensitive".into(), true.into());
         }
         if old.is_write_only && ours.presence != Presence::Computed {
             keys.extend(["write_only", "never_stored"].map(|it| (it.into(), true.into())));
         }
-        let is_opened = *ours.kind.innermost() == Kind::Object || keys.get("type").is_some();
-        if old.has_objects() && is_opened {
+        if is_opened {
             let inside = self.siblings(&Vec::from_iter(&pair.inside), &ours.attributes, path);
             keys.extend((inside != json!({})).then(|| ("attributes".into(), inside)));
         }
@@ -258,7 +256,10 @@ impl Writer<'_> {
         let old = pair.old;
         let has_guests = pair.inside.iter().any(|it| it.ours.is_some());
         let refusal = match () {
-            () if path == "id" && !old.is_argument() => return Entries::new(),
+            () if old.is_implied || (path == "id" && !old.is_argument()) => return Entries::new(),
+            () if path == TIMEOUTS && !old.has_objects() => {
+                Some("its name is the provider's own, so it is not accepted")
+            }
             () if has_guests || !old.is_argument() || old.name == TIMEOUTS => None,
             () if old.is_required => Some(
                 "it was required, and has no counterpart; say where it goes, or accept it with `ignored`",
@@ -290,82 +291,30 @@ impl Writer<'_> {
             return keys;
         }
         keys.insert("ignored".into(), true.into());
-        let is_setting = self.earlier.settings.iter().any(|it| it.name == old.name);
-        if path == old.name
-            && old.kind == Kind::String
-            && !old.is_sensitive
-            && (is_setting || has_word(&old.name, PLACES))
-        {
-            keys.insert("locates".into(), true.into());
-        }
+        let (flag, message) = self.effect_of(old, path);
+        keys.extend(flag.map(|it| (it.into(), true.into())));
         if !has_guests && !self.earlier.is_shared(&old.name) && old.name != TIMEOUTS {
-            self.find(path, IGNORED);
+            self.find(path, message);
         }
         keys
     }
 
-    /// Where the earlier `id` is not our key, the provider makes one, and keeps those that are stored.
-    fn identify(&mut self, found: &Match, stated: &Json, attributes: &mut Json) {
-        let Some(pair) = found
-            .pairs
-            .iter()
-            .find(|it| it.old.name == "id" && !it.old.is_argument())
-        else {
-            return;
-        };
-        let name_of = |name: &String| {
-            let mut all = found.pairs.iter().flat_map(|it| {
-                it.inside
-                    .iter()
-                    .filter(|it| matches!(it.ours, Some(Counterpart::Above(_))))
-                    .chain([it])
-            });
-            all.find(|it| it.ours.is_some_and(|it| it.attribute().name == *name))
-                .map_or(name.clone(), |it| it.old.name.clone())
-        };
-        let is_key = |it: &&Attribute| {
-            it.presence == Presence::Required && it.kind.is_scalar() && !it.sensitive
-        };
-        let keys = match self.resource {
-            Some(resource) => resource.identity.clone(),
-            None => found
-                .ours
-                .attributes()
-                .iter()
-                .filter(is_key)
-                .map(|it| it.name.clone())
-                .collect(),
-        };
-        let apis = found.ours.attributes().iter().find(|it| it.name == "id");
-        let own = format!("{}_id", last_word(found.name));
-        let is_taken = found.ours.attributes().iter().any(|it| it.name == own)
-            || found.pairs.iter().any(|it| it.old.name == own);
-        let parts = match (pair.ours.map(Counterpart::attribute), apis) {
-            (Some(key), Some(id)) if key.name != id.name => {
-                attributes[if is_taken { "api_id" } else { &own }] = json!({"from": "id"});
-                return;
-            }
-            (Some(id), _)
-                if keys.contains(&id.name)
-                    || self.resource.is_none()
-                    || is_taken
-                    || !stated["attributes"]["id"].is_null() =>
-            {
-                return;
-            }
-            (Some(_), _) => {
-                attributes[&own] = json!({"from": "id"});
-                vec![own]
-            }
-            (None, _) => keys.iter().map(name_of).collect(),
-        };
-        let template = Vec::from_iter(parts.iter().map(|it| format!("{{{it}}}"))).join("/");
-        let template = if template.is_empty() {
-            found.name
-        } else {
-            &template
-        };
-        attributes["id"] = json!({"type": "string", "computed": true, "template": template});
+    /// The key that keeps an ignored argument from doing harm by doing nothing, and what to report.
+    fn effect_of(&self, old: &Old, path: &str) -> (Option<&'static str>, &'static str) {
+        let is_setting = self.earlier.settings.iter().any(|it| it.name == old.name);
+        let is_place = is_setting || has_word(&old.name, PLACES);
+        match old.kind {
+            _ if path != old.name || old.is_sensitive => (None, IGNORED),
+            Kind::String | Kind::Number if is_place => (
+                Some("locates"),
+                "it has no counterpart, and may say where the object is, so a value that our calls do not have is refused",
+            ),
+            Kind::Bool if has_word(&old.name, PROTECTION) && has_word(&old.name, DELETION) => (
+                Some("protects"),
+                "it has no counterpart, so a delete is refused while it is `true`",
+            ),
+            _ => (None, IGNORED),
+        }
     }
 
     /// Says what no schema shows of the earlier type.
@@ -387,39 +336,3 @@ impl Writer<'_> {
 }
 
 const IGNORED: &str = "it has no counterpart, so it is accepted with a warning and does nothing";
-
-/// The arguments that had a value in state only where they were configured. One SDK stores its own
-/// defaults as if they were, though not for a collection.
-fn configured(pairs: &[Pair], parent: &str, has_defaults: bool) -> Vec<String> {
-    let mut paths = Vec::new();
-    for pair in pairs {
-        let Some(counterpart) = pair
-            .ours
-            .filter(|it| !it.attribute().ignored && it.attribute().presence != Presence::Computed)
-        else {
-            continue;
-        };
-        let (old, name) = (pair.old, &pair.old.name);
-        let path = if matches!(counterpart, Counterpart::Above(_)) {
-            name.clone()
-        } else {
-            dotted(parent, name)
-        };
-        // `external_policies` may say that something else fills `policies`.
-        let is_qualified = pairs
-            .iter()
-            .any(|it| it.old.name.ends_with(&format!("_{name}")) && it.old.kind == Kind::Bool);
-        let is_users = !has_defaults || old.kind.element().is_some() || among(name, PROSE);
-        if old.is_required && old.is_one_object() {
-            paths.extend(configured(&pair.inside, &path, has_defaults));
-        } else if old.is_optional
-            && !old.is_computed
-            && !old.has_objects()
-            && is_users
-            && !is_qualified
-        {
-            paths.push(path);
-        }
-    }
-    paths
-}

@@ -98,7 +98,10 @@ pub(super) fn declared(old: &Old, with_parts: bool) -> Map<String, Json> {
     let flags = [
         ("block", old.is_block),
         ("as_list", old.is_single),
-        ("sensitive", old.is_sensitive),
+        (
+            "sensitive",
+            old.is_sensitive || (kind == Kind::Any && old.holds_secret()),
+        ),
     ];
     keys.extend(
         flags

@@ -1,11 +1,13 @@
 //! How much one of our types is like an earlier one: in its name, and in its attributes.
 
 use tfgen_runtime::rest::model::{Attribute, Presence};
+use tfgen_runtime::rest::resolved::{VERSION, WRITE_ONLY};
 
 use super::earlier::{Earlier, OldType};
 use super::pairing::{Counterpart, Pair, has};
+use super::vocabulary::COMMON_ATTRIBUTES;
 use crate::catalog::{Definition, Entry, TypeKind};
-use crate::words::{singular, snake};
+use crate::words::{among, singular, snake};
 
 /// How the two names relate, the closest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -141,8 +143,8 @@ pub(super) struct Agreement {
     pub of_ours: usize,
     /// How many they have in common.
     pub count: usize,
-    /// How many of those are no part of our address.
-    pub count_beside_keys: usize,
+    /// How many of those are no part of our address, and have no name that most types have.
+    pub telling: usize,
     /// How many required arguments of the earlier type ours lacks, and how many there are.
     pub required: (usize, usize),
     /// A part of our address that the earlier type has nothing for.
@@ -159,6 +161,9 @@ impl Agreement {
         } || it.inside.iter().any(|it| matches!(it.ours, Some(Counterpart::Above(_))));
         let counts = |it: &&Pair| {
             let is_telling = !["id", "timeouts"].contains(&&*it.old.name)
+                && ![WRITE_ONLY, VERSION]
+                    .iter()
+                    .any(|end| it.old.name.ends_with(end))
                 && (is_found(it) || !earlier.is_shared(&it.old.name));
             is_telling && (it.old.is_argument() || is_found(it) || !is_resource)
         };
@@ -174,15 +179,24 @@ impl Agreement {
         let share = |part: usize, whole: usize| (part * 100).checked_div(whole).unwrap_or(100);
         let count = old.iter().copied().filter(is_found).count();
         let required = Vec::from_iter(old.iter().copied().filter(|it| it.old.is_required));
+        let is_set_for_all = |it: &Attribute| {
+            earlier
+                .settings
+                .iter()
+                .any(|own| it.setting.as_ref() == Some(&own.name))
+        };
         let is_key = |it: &&Attribute| match ours.resource() {
-            Some(resource) => resource.identity.contains(&it.name) && it.setting.is_none(),
-            None => it.presence == Presence::Required && it.setting.is_none(),
+            Some(resource) => resource.identity.contains(&it.name) && !is_set_for_all(it),
+            None => it.presence == Presence::Required && !is_set_for_all(it),
         };
         Self {
             of_old: share(count, old.len()),
             of_ours: share(own.iter().filter(is_used).count(), own.len()),
             count,
-            count_beside_keys: own.iter().filter(|it| is_used(it) && !is_key(it)).count(),
+            telling: own
+                .iter()
+                .filter(|it| is_used(it) && !is_key(it) && !among(&it.name, COMMON_ATTRIBUTES))
+                .count(),
             required: (
                 required.iter().filter(|it| !is_found(it)).count(),
                 required.len(),
@@ -201,18 +215,19 @@ impl Agreement {
     }
 
     /// Why it is not enough for two types whose names relate so, if it is not.
-    pub fn shortfall(&self, naming: Naming) -> Option<String> {
+    pub fn shortfall(&self, naming: Naming, old: &OldType) -> Option<String> {
         let (lacking, required) = self.required;
         let is_enough = match naming {
             Naming::Same | Naming::Versioned | Naming::Alike => {
                 // A small type has most of its attributes in common with many.
-                let is_part =
-                    self.of_old >= 25 && self.of_ours >= 60 && self.count_beside_keys >= 3;
+                let is_part = self.of_old >= 25 && self.of_ours >= 60 && self.telling >= 3;
                 let is_half = self.of_old >= 50 && lacking == 0 && required > 0;
                 lacking * 2 <= required && (self.of_old >= 60 || is_half || is_part)
             }
             Naming::Covered => {
-                lacking == 0 && self.count > 0 && self.of_old >= 70 && self.of_ours >= 50
+                // One word, such as `group`, is a part of many names.
+                let needed = if old.name.contains('_') { 1 } else { 3 };
+                lacking == 0 && self.telling >= needed && self.of_old >= 70 && self.of_ours >= 50
             }
             Naming::Unrelated => return Some("only its attributes are alike".into()),
         };

@@ -33,6 +33,8 @@ pub(super) struct Match<'a> {
     /// What ours is to be called.
     pub name: &'a str,
     pub pairs: Vec<Pair<'a>>,
+    /// Our name says more than the earlier one, and so may mean something narrower.
+    pub is_guess: bool,
 }
 
 struct Candidate<'a> {
@@ -53,6 +55,17 @@ impl Candidate<'_> {
             self.naming,
             self.agreement.score(),
         )
+    }
+
+    /// Whether it beats every other for its earlier type, and every other for ours.
+    fn is_certain(&self, all: &[Self]) -> bool {
+        let is_rival =
+            |it: &&Self| std::ptr::eq(it.old, self.old) != (it.ours.name == self.ours.name);
+        let wins = |other: &Self| match are_twins(self.old, other.old) {
+            true => leads(self, other),
+            false => self.beats(other),
+        };
+        self.doubt.is_none() && all.iter().filter(is_rival).all(wins)
     }
 
     /// No name makes up for attributes that fit another far better.
@@ -77,18 +90,7 @@ pub(super) fn all<'a>(
 ) -> Vec<(&'a OldType, Verdict<'a>)> {
     let types = earlier.types(kind);
     let candidates = candidates(earlier, kind, ours, section);
-    let is_best = |it: &&Candidate| {
-        let is_rival = |other: &&Candidate| {
-            std::ptr::eq(other.old, it.old) != (other.ours.name == it.ours.name)
-        };
-        let mut rivals = candidates.iter().filter(is_rival);
-        it.doubt.is_none()
-            && rivals.all(|other| match are_twins(it.old, other.old) {
-                true => leads(it, other),
-                false => it.beats(other),
-            })
-    };
-    let chosen = Vec::from_iter(candidates.iter().filter(is_best));
+    let chosen = Vec::from_iter(candidates.iter().filter(|it| it.is_certain(&candidates)));
     let verdict = |old: &'a OldType| {
         let mut own = Vec::from_iter(candidates.iter().filter(|it| std::ptr::eq(it.old, old)));
         own.sort_by_key(|it| Reverse(it.rank()));
@@ -115,6 +117,7 @@ pub(super) fn all<'a>(
                     &old.name
                 },
                 pairs: pairs(old, it.ours, section),
+                is_guess: !it.is_stated && it.naming == Naming::Covered,
             }),
             Some(it) if is_twin_of(old, it) => Verdict::Twin(&it.old.name),
             taken => {
@@ -168,7 +171,7 @@ fn candidates<'a>(
                 || naming > Naming::Unrelated
                 || (agreement.score() >= STRIKING.0 && agreement.count >= STRIKING.1)
             {
-                let doubt = agreement.shortfall(naming).filter(|_| !is_stated);
+                let doubt = agreement.shortfall(naming, old).filter(|_| !is_stated);
                 all.push(Candidate {
                     old,
                     ours: entry,

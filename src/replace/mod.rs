@@ -1,8 +1,8 @@
 //! `--replacing`: shapes a provider after an earlier one, so that its users' configuration and state
 //! carry over.
 //!
-//! The provider is resolved once, `matching` finds each earlier type's counterpart in it, `entry` and
-//! `settings` write what differs as ordinary keys of `tfgen.yaml`, and it is resolved again.
+//! The provider is resolved once, `matching` finds each earlier type's counterpart in it, `entry`,
+//! `state` and `settings` write what differs as ordinary keys of `tfgen.yaml`, and it is resolved again.
 
 mod earlier;
 mod entry;
@@ -12,7 +12,10 @@ mod matching;
 mod outcome;
 mod pairing;
 mod settings;
+mod state;
 mod vocabulary;
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::{Map, Value as Json, json};
@@ -22,11 +25,12 @@ pub use outcome::Carryover;
 
 use crate::catalog::{TypeKind, entries};
 use crate::config::{self, Config};
+use crate::fail;
 use crate::pipeline::{self, Loaded, Resolved};
-use crate::report::{Diagnostic, Report};
+use crate::report::{Diagnostic, Place, Report};
 use crate::source::Source;
 use matching::{Match, Verdict};
-use outcome::Item;
+use outcome::{Finding, Item};
 
 /// The provider, with what it takes to replace `earlier` added to its `tfgen.yaml`. What that file
 /// says already stands.
@@ -48,7 +52,7 @@ pub fn resolve(
             .as_object()
             .cloned()
             .unwrap_or_default();
-        shape_kind(kind, earlier, &plain, &mut section, &mut carryover);
+        shape_kind(kind, earlier, &plain, &mut section, &mut carryover)?;
         if !section.is_empty() {
             written[kind.section()] = section.into();
         }
@@ -79,19 +83,23 @@ fn shape_kind(
     plain: &Resolved,
     section: &mut Map<String, Json>,
     carryover: &mut Carryover,
-) {
+) -> Result<(), Diagnostic> {
     let ours = Vec::from_iter(
         entries(&plain.model)
             .into_iter()
             .filter(|it| it.kind() == kind),
     );
     let mut renames = Vec::new();
+    let mut refusals = BTreeMap::new();
     for (old, verdict) in matching::all(earlier, kind, &ours, section) {
         let mut item = Item::new(kind.noun(), earlier.full_name(&old.name));
         match verdict {
             Verdict::Certain(found) => match shaped(earlier, plain, &found, section, &mut item) {
                 Ok(keys) => renames.push((found.ours.name, found.name.to_owned(), keys)),
-                Err(why) => item.doubt(&[found.ours.name], &why.message),
+                Err(why) => {
+                    item.refuse(found.ours.name, &why.message);
+                    refusals.insert(found.ours.name, why.message);
+                }
             },
             Verdict::Twin(name) => {
                 item.become_alias(format!("{}_{name}", plain.model.provider.name))
@@ -104,17 +112,41 @@ fn shape_kind(
     // Under an earlier type's name, another of ours would be handed that one's objects.
     let is_claimed = |name: &str| earlier.types(kind).iter().any(|it| it.name == name);
     for entry in ours.iter().filter(|it| is_claimed(it.name)) {
-        if renames.iter().all(|it| it.0 != entry.name)
-            && !matching::is_chosen(section.get(entry.name))
-        {
-            let is_free =
-                |name: &String| !is_claimed(name) && ours.iter().all(|it| it.name != name);
-            let names = (1..).map(|count| format!("{}{}", entry.name, "_api".repeat(count)));
-            let name = { names }.find(is_free).unwrap_or_default();
-            carryover.note_renamed(kind.noun(), entry.name, &name);
-            renames.push((entry.name, name, json!({})));
+        if renames.iter().any(|it| it.0 == entry.name) {
+            continue;
         }
+        if matching::is_chosen(section.get(entry.name)) {
+            let why = refusals
+                .get(entry.name)
+                .map_or("another type is said to be it too", |it| it);
+            let (place, full) = (
+                Place::new(&plain.config.source, entry.pointer()),
+                earlier.full_name(entry.name),
+            );
+            fail!(
+                at & place,
+                "replacing",
+                "this cannot take over `{full}`: {why}",
+                "correct its keys, or give it another name"
+            );
+        }
+        let is_free = |name: &String| !is_claimed(name) && ours.iter().all(|it| it.name != name);
+        let mut names = (1..).map(|count| format!("{}{}", entry.name, "_api".repeat(count)));
+        let name = names.find(is_free).unwrap_or_default();
+        carryover.note_renamed(kind.noun(), entry.name, &name);
+        renames.push((entry.name, name, json!({})));
     }
+    rename(kind, plain, renames, section);
+    Ok(())
+}
+
+/// Moves each entry from our name to its new one, where it gains these keys.
+fn rename(
+    kind: TypeKind,
+    plain: &Resolved,
+    renames: Vec<(&str, String, Json)>,
+    section: &mut Map<String, Json>,
+) {
     let moved = Vec::from_iter(
         renames
             .into_iter()
@@ -146,7 +178,20 @@ fn shaped(
     let (keys, findings) = entry::of_type(earlier, found, stated, is_renamed);
     try_out(plain, found, keys.clone())?;
     item.name = Some(format!("{}_{}", plain.model.provider.name, found.name));
+    item.call = found
+        .ours
+        .calls()
+        .into_iter()
+        .find(|it| it.0 == "read")
+        .map(|it| it.1.to_string());
     item.findings = findings;
+    if found.is_guess {
+        let message = format!(
+            "it is taken to be our `{}`, though that name says more",
+            found.ours.name
+        );
+        item.findings.insert(0, Finding::new("", message));
+    }
     Ok(keys)
 }
 

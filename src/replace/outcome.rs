@@ -20,6 +20,8 @@ pub(super) struct Item {
     earlier: String,
     /// What stands in for it.
     pub name: Option<String>,
+    /// How that reads its object, by which a vendor can check the match.
+    pub call: Option<String>,
     /// Our types that may, as `from` takes them.
     candidates: Vec<String>,
     pub findings: Vec<Finding>,
@@ -60,6 +62,7 @@ impl Item {
             kind,
             earlier,
             name: None,
+            call: None,
             candidates: Vec::new(),
             findings: Vec::new(),
         }
@@ -73,6 +76,14 @@ impl Item {
         let message = format!(
             "not matched: it may be `{all}`, but {why}; `{noun}: {{from: {first}}}` in tfgen.yaml says that it is"
         );
+        self.findings.push(Finding::new("", message));
+    }
+
+    /// Leaves it unmatched, since our type would not work in its shape.
+    pub fn refuse(&mut self, ours: &str, why: &str) {
+        self.candidates = vec![ours.to_owned()];
+        let message =
+            format!("not matched: it is our `{ours}`, which cannot take its shape: {why}");
         self.findings.push(Finding::new("", message));
     }
 
@@ -98,6 +109,7 @@ impl Item {
             "kind": self.kind,
             "earlier": self.earlier,
             "name": self.name,
+            "read": self.call,
             "candidates": self.candidates,
             "findings": Vec::from_iter(self.findings.iter().map(finding)),
         })
@@ -107,10 +119,13 @@ impl Item {
     fn lines(&self) -> Vec<String> {
         let renamed = self.name.as_ref().filter(|it| **it != self.earlier);
         let mut lines = vec![format!(
-            "  {} {}{}",
+            "  {} {}{}{}",
             self.kind,
             self.earlier,
-            renamed.map_or(String::new(), |it| format!(", as {it}"))
+            renamed.map_or(String::new(), |it| format!(", as {it}")),
+            self.call
+                .as_ref()
+                .map_or(String::new(), |it| format!("  ({it})"))
         )];
         for (at, Finding { message, .. }) in self.findings.iter().enumerate() {
             if self.findings[..at].iter().all(|it| it.message != *message) {

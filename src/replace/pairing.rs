@@ -26,6 +26,8 @@ impl<'a> Counterpart<'a> {
 pub(super) struct Pair<'a> {
     pub old: &'a Old,
     pub ours: Option<Counterpart<'a>>,
+    /// Their names differ by more than spelling, so their values may too.
+    pub is_guess: bool,
     /// Those of the attributes in it.
     pub inside: Vec<Pair<'a>>,
 }
@@ -102,26 +104,45 @@ fn is_plain_object(it: &Attribute) -> bool {
         && it.attributes.iter().all(|it| !it.variant)
 }
 
-/// A key that the server gives is the earlier `id`. One that users choose is the one required text
-/// that is left over.
+/// A key that the server gives is the earlier `widget_id`, or else its `id`, which providers often
+/// make up. One that users choose is a `name` that is left over.
 fn pair_own_key<'a>(pairs: &mut [Pair<'a>], ours: &'a [Attribute], owner: Owner) {
     let key = ours
         .iter()
         .find(|it| owner.identity.last() == Some(&it.name));
-    let Some(key) = key.filter(|it| !has(pairs, it) && owner.stated[&it.name].is_null()) else {
+    let Some(key) = key.filter(|it| owner.stated[&it.name].is_null()) else {
         return;
     };
-    let is_it = |it: &&mut Pair| match key.presence {
-        Presence::Computed => it.old.name == "id",
-        _ => it.ours.is_none() && it.old.is_required && it.old.kind == Kind::String,
+    let find = |pairs: &[Pair], name: &str, is_argument: bool| {
+        let is_it = |it: &Pair| {
+            it.old.name == name && it.old.is_argument() == is_argument && it.old.kind.is_scalar()
+        };
+        pairs
+            .iter()
+            .position(|it| is_it(it) && (it.ours.is_none() || name == "id"))
     };
-    if let [only] = &mut Vec::from_iter(pairs.iter_mut().filter(is_it))[..] {
-        only.ours = Some(Counterpart::Beside(key));
+    let (own, id) = (
+        find(pairs, &format!("{}_id", owner.noun), false),
+        find(pairs, "id", false),
+    );
+    let found = match key.presence {
+        Presence::Computed if key.name == "id" && own.is_some() => {
+            id.into_iter().for_each(|at| pairs[at].ours = None);
+            own
+        }
+        _ if has(pairs, key) => None,
+        Presence::Computed => id,
+        _ => find(pairs, "name", true),
+    };
+    if let Some(at) = found {
+        pairs[at].ours = Some(Counterpart::Beside(key));
+        pairs[at].is_guess = key.presence != Presence::Computed;
     }
 }
 
-/// The surest rule goes over all of them first. Any but the first needs values of one shape.
-fn siblings<'a>(old: &'a [Old], ours: &'a [Attribute], owner: Owner) -> Vec<Pair<'a>> {
+/// Ours for each of the `old`. The surest rule goes over all of them first. Any but the first needs
+/// values of one shape.
+fn by_name<'a>(old: &[Old], ours: &'a [Attribute], owner: Owner) -> Vec<Option<&'a Attribute>> {
     let noun = owner.noun;
     let without_noun = |name: &str| {
         name.strip_prefix(noun)
@@ -169,12 +190,19 @@ fn siblings<'a>(old: &'a [Old], ours: &'a [Attribute], owner: Owner) -> Vec<Pair
             }
         }
     }
+    found
+}
+
+fn siblings<'a>(old: &'a [Old], ours: &'a [Attribute], owner: Owner) -> Vec<Pair<'a>> {
     let pair = |(old, ours): (&'a Old, Option<&'a Attribute>)| {
         let noun = &singular(&old.name);
         let stated = ours.map_or(&Json::Null, |it| &owner.stated[&it.name]["attributes"]);
         Pair {
             old,
             ours: ours.map(Counterpart::Beside),
+            is_guess: ours.is_some_and(|it| {
+                it.name.ends_with("_id") != old.name.ends_with("_id") && it.name != "id"
+            }),
             inside: siblings(
                 &old.attributes,
                 ours.map_or(&[], |it| &it.attributes),
@@ -186,7 +214,10 @@ fn siblings<'a>(old: &'a [Old], ours: &'a [Attribute], owner: Owner) -> Vec<Pair
             ),
         }
     };
-    old.iter().zip(found).map(pair).collect()
+    old.iter()
+        .zip(by_name(old, ours, owner))
+        .map(pair)
+        .collect()
 }
 
 fn has_shape_of(old: &Old, ours: &Attribute) -> bool {

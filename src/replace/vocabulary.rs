@@ -23,3 +23,9 @@ pub const PLACES: &str = "namespace region zone location project org organizatio
     environment realm cluster context config profile backend mount host url endpoint address";
 /// Free text, for which providers have no default.
 pub const PROSE: &str = "description comment notes";
+/// A name with a word of each keeps an object from being deleted.
+pub const PROTECTION: &str = "skip prevent protect protection protected retain keep preserve";
+pub const DELETION: &str = "destroy delete deletion removal termination protected";
+/// What objects of any kind have.
+pub const COMMON_ATTRIBUTES: &str = "name display_name title description comment enabled tags labels \
+    created_at updated_at status";

@@ -82,7 +82,7 @@ fn own_keys_hold_where_they_stand_and_the_file_comes_first() {
     );
     assert_eq!(
         attributes["pin"],
-        json!({"type": "string", "sensitive": true})
+        json!({"type": "string", "sensitive": true, "write_only": true})
     );
     assert!(attributes["flags"].is_null());
     let source = &model["data_sources"]["gadget"]["attributes"];
@@ -98,6 +98,8 @@ fn a_mistake_in_own_keys_is_an_error_in_the_description() {
         ("{sensitiv: true}", "[unknown-key]\n`sensitive`"),
         ("{type: colour}", "[wrong-value]"),
         ("{write_only: true, computed: true}", "[conflicting-keys]"),
+        ("{name: 5}", "expected a name"),
+        ("{timeouts_block: true}", "a key of a type"),
         ("yes please", "expected a mapping"),
     ] {
         let folder = Folder::with(&[(
@@ -110,4 +112,17 @@ fn a_mistake_in_own_keys_is_an_error_in_the_description() {
         );
         assert!(!folder.path("out").exists());
     }
+}
+
+#[test]
+fn own_keys_that_nothing_takes_are_a_warning() {
+    let misspelt =
+        "Thing: {x-tfgen: {attributes: {pni: {sensitive: true}, pin: {replace: true}}}, ";
+    let folder = Folder::with(&[(
+        "api.yaml",
+        &things("pin: {type: string}").replace("Thing: {", misspelt),
+    )]);
+    let said = folder.run("inspect api.yaml").stderr;
+    assert_holds(&said, "api.yaml:11:36: this `x-tfgen` has no effect");
+    assert_eq!(said.matches("warning").count(), 1, "{said}");
 }

@@ -19,7 +19,7 @@ fn the_documented_codes_are_those_in_the_source() {
         let calls = match path.to_str().unwrap() {
             path if path.contains("tests") => continue,
             // Its errors become the reasons why operations are skipped, which show no code.
-            path if path.starts_with("infer") => r"\.warn",
+            path if path.starts_with("infer") && !path.ends_with("entity.rs") => r"\.warn",
             path if path.starts_with("document") => "::new",
             _ => r"fail!|Diagnostic::new|\.warn|\.complain\w*",
         };

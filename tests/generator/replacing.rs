@@ -70,9 +70,10 @@ fn earlier_names<'a>(report: &'a Json, group: &str) -> Vec<&'a str> {
 
 #[test]
 fn names_syntax_and_secrets_are_written_as_ordinary_keys() {
-    let properties = "displayName: {type: string}, tags: {type: array, items: {type: string}}, pin: {type: string}, \
+    let properties = "displayName: {type: string}, tags: {type: array, items: {type: string}}, hue: {type: string}, \
         rules: {type: array, items: {properties: {port: {type: integer}}}}, limits: {properties: {cpu: {type: integer}}}";
-    let mut old = block("id= display_name! tag:set pin$ legacy:bool");
+    let mut old =
+        block("id= display_name! tag:set hue$ legacy:bool skip_destroy:bool project_id:number");
     old["block_types"] = json!({
         "rule": {"nesting_mode": "set", "block": block("port:number")},
         "limits": {"nesting_mode": "list", "max_items": 1, "block": block("cpu:number")},
@@ -85,11 +86,13 @@ fn names_syntax_and_secrets_are_written_as_ordinary_keys() {
     let (folder, report) = replace(&collections(&[("/firewalls", properties)]), &old);
     let expected = parse(
         "from: firewall
-takeover: {version: 2, configured: [pin, tag]}
+takeover: {version: 2, configured: [tag, hue, rule.port, rule, limits.cpu, limits]}
 timeouts_block: true
 attributes:
   tag: {from: tags, type: set(string)}
-  pin: {sensitive: true}
+  hue: {sensitive: true}
+  skip_destroy: {type: bool, ignored: true, protects: true}
+  project_id: {type: number, ignored: true, locates: true}
   legacy: {type: bool, ignored: true}
   rule: {from: rules, type: set(object), block: true}
   limits: {block: true, as_list: true}",
@@ -99,7 +102,7 @@ attributes:
         file["resources"]["fire_wall"]["attributes"],
         expected["attributes"]
     );
-    for key in ["/from", "/takeover/version", "/timeouts_block"] {
+    for key in ["/from", "/takeover", "/timeouts_block"] {
         assert_eq!(
             file["resources"]["fire_wall"].pointer(key),
             expected.pointer(key)
@@ -137,7 +140,7 @@ fn a_required_argument_with_no_counterpart_is_reported_and_not_accepted() {
 
 #[test]
 fn an_uncertain_match_is_reported_and_never_made() {
-    let three = texts("name kind version");
+    let [three, plain] = ["name kind version", "name description"].map(texts);
     #[rustfmt::skip]
     let cases = [
         // Only the name is the same.
@@ -148,6 +151,8 @@ fn an_uncertain_match_is_reported_and_never_made() {
         (vec![("/cloud_plugins", &*three), ("/local_plugins", &*three)], "plugin", "id= name! kind! version"),
         // A small type shares its keys with a large one.
         (vec![("/plugin_pins", &*three)], "plugin", "id= name! kind! version command digest image runtime arguments"),
+        // Ours is narrower, and they share only what any object has.
+        (vec![("/security_groups", &*plain)], "group", "id= name! description"),
         // The earlier type cannot say which object is meant.
         (vec![("/zones/{zone}/plugins", &*three)], "zone_plugin", "id= name! kind! version"),
     ];
@@ -242,4 +247,38 @@ fn a_file_that_is_no_schema_is_refused_in_its_place() {
         );
         assert!(!folder.path("out").exists());
     }
+}
+
+#[test]
+fn a_stated_match_that_cannot_work_is_an_error() {
+    let old =
+        schema("", &[("disk", block("id= name!"))]).replace("\"version\":2", "\"version\":70000");
+    let (folder, report) = replace(&collections(&[("/disks", &texts("name"))]), &old);
+    assert_holds(
+        &report["needs_decision"].to_string(),
+        "cannot take its shape",
+    );
+    folder.write(
+        "start.yaml",
+        "tfgen: 1\nopenapi: api.yaml\nresources: {disk: {from: disk}}",
+    );
+    let said = folder
+        .exits(1, "new start.yaml --replacing old.json --out stated")
+        .stderr;
+    assert_holds(&said, "start.yaml:3:\ncannot take over `acme_disk`");
+}
+
+#[test]
+fn secrets_stay_secret_and_the_key_is_the_servers_own() {
+    let mut old = block("id= disk_id:number= name! phrase_wo phrase_wo_version:number");
+    old["attributes"]["phrase_wo"]["write_only"] = true.into();
+    let mut nested = block("host dsn$");
+    nested["nesting_mode"] = "single".into();
+    old["attributes"]["extra"] = json!({"optional": true, "nested_type": nested});
+    let description = collections(&[("/disks", &format!("{}, extra: {{}}", texts("name phrase")))]);
+    let (folder, _) = replace(&description, &schema("", &[("disk", old)]));
+    let disk = &folder.model("out")["resources"]["disk"];
+    assert_eq!(disk["identity"], json!(["disk_id"]));
+    assert_eq!(disk["attributes"]["extra"]["sensitive"], true);
+    assert_eq!(disk["attributes"]["phrase"]["write_only"], true);
 }

@@ -126,6 +126,11 @@ fn faults(it: &Attribute, around: Around) -> impl Iterator<Item = (&'static str,
             "locates",
             "`locates` needs `ignored`",
         ),
+        (
+            it.protects && !it.ignored,
+            "protects",
+            "`protects` needs `ignored`",
+        ),
     ];
     rules.into_iter().filter(|it| it.0).map(|it| (it.1, it.2))
 }

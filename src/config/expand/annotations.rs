@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json};
 use tfgen_runtime::rest::model::{Attribute, Call, DataSource, Presence, Resource};
 
 use super::spread::{Spread, find};
+use crate::annotations::OWN_KEY;
 use crate::catalog::{Entry, TypeKind};
 use crate::config::record::Record;
 use crate::config::stated::overrides;
@@ -58,6 +59,7 @@ pub(super) fn expand(spread: &mut Spread, annotations: &[Annotation]) {
             spread.errors.push(error.at(&it.place));
             continue;
         };
+        spread.errors.extend(mistakes(it, keys));
         let mut keys = keys.clone();
         keys.retain(|key, _| !READ_ALREADY.contains(&&**key));
         match &it.subject {
@@ -71,6 +73,42 @@ pub(super) fn expand(spread: &mut Spread, annotations: &[Annotation]) {
             Subject::Attribute(inner) => of_attribute(spread, it, entry, (path, inner), keys),
         }
     }
+}
+
+/// Those in the keys that never reach the reader of `tfgen.yaml`.
+fn mistakes(it: &Annotation, keys: &Map<String, Json>) -> Vec<Diagnostic> {
+    let owner = it.place.pointer.rsplit('/').nth(2).unwrap_or_default();
+    let is_entry = !it.place.pointer.ends_with(OWN_KEY);
+    let mistake = |(key, value): (&String, &Json)| {
+        let is_name = value
+            .as_str()
+            .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_alphabetic()));
+        let (code, message) = match &**key {
+            "from" => ("unknown-key", "`from` has no use here, and `name` renames"),
+            "name" | "attributes" if is_entry => {
+                ("unknown-key", "this key must stand on the property itself")
+            }
+            "name" | "resource" if !is_name => {
+                ("wrong-value", "expected a name that starts with a letter")
+            }
+            "attributes" if !value.is_object() && !matches!(it.subject, Subject::Call(_)) => {
+                ("wrong-value", "expected a mapping")
+            }
+            key if (is_entry || owner == "properties")
+                && !READ_ALREADY.contains(&key)
+                && !has::<Attribute>(key)
+                && has::<Resource>(key) =>
+            {
+                (
+                    "unknown-key",
+                    "this is a key of a type, and not of an attribute",
+                )
+            }
+            _ => return None,
+        };
+        Some(Diagnostic::new(code, message).at(&it.place.child(key)))
+    };
+    keys.iter().filter_map(mistake).collect()
 }
 
 fn has<T: Record>(key: &str) -> bool {

@@ -31,6 +31,7 @@ pub use stated::is_ignored;
 use super::payload::Payload;
 use super::secrets::secret;
 use super::shape::{Field, Shape, Shapes, Source};
+use crate::annotations::{self, Fact};
 use crate::spec::{Parameter, SchemaId, Style};
 use crate::words::{abridge, singular};
 use field::Owner;
@@ -157,6 +158,8 @@ impl<'a, 'c> Tree<'a, 'c> {
             Presence::Optional
         };
         attribute.deprecated |= parameter.deprecated;
+        attribute.sensitive |=
+            annotations::stated(&parameter.extensions, Fact::Sensitive).is_some();
         if !parameter.description.is_empty() {
             attribute.description = abridge(&parameter.description, 400);
         }

@@ -31,10 +31,19 @@ pub fn name_as_stated(draft: &mut Draft, entities: &[Entity]) {
     let marks = draft.operations.iter().filter(|_| may_name);
     let mut marks =
         marks.filter_map(|it| stated(&it.extensions, Fact::TypeName).and_then(Json::as_str));
+    let of_object = draft
+        .explanation
+        .keys
+        .get("")
+        .filter(|_| kind == TypeKind::Resource);
+    let of_object = of_object
+        .into_iter()
+        .flatten()
+        .find_map(|it| it.0["name"].as_str());
     let proposal = &mut draft.proposal;
     proposal.is_entity |= entity.is_some();
     let name = entity
         .map(Entity::type_name)
-        .or_else(|| marks.next().map(snake));
+        .or_else(|| marks.next().or(of_object).map(snake));
     proposal.stated = proposal.stated.take().or(name);
 }

@@ -46,7 +46,8 @@ pub fn build<'a>(
     resource.lock = lock(facts, &path);
     let mut explanation = facts.context.explanation("resource", facts.first);
     resource.attributes = attributes.tree.finish(&context.guidance, &mut explanation);
-    let unused = changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
+    let mut unused = changes.add_to(&mut resource, &attributes.slots, &path, &mut explanation);
+    unused.extend(stated::require_address(facts, &mut resource)?);
     stated::apply(facts, &mut resource, &mut explanation);
     draft::explain(facts, keys.reasons, &resource, &mut explanation);
     roles::assign(&mut resource);

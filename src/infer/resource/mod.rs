@@ -170,7 +170,10 @@ impl<'a> Finder<'a, '_> {
             }
         };
         let mut added = Err(None);
-        for life in lifecycle::of_entity(self.context, entity)? {
+        for life in lifecycle::of_entity(self.context, entity).map_err(|it| match it.place {
+            Some(_) => it,
+            None => it.at(place),
+        })? {
             added = added.or_else(|first| self.add(&life).map_err(|error| first.or(Some(error))));
         }
         let found = match added {
@@ -188,7 +191,9 @@ impl<'a> Finder<'a, '_> {
         for operation in &found.unused {
             fault(
                 "wrong-operation",
-                format!("the resource `{name}` cannot use `{operation}`"),
+                format!(
+                    "the resource `{name}` cannot use `{operation}`, which must say which object is meant, and need nothing that it lacks"
+                ),
             )?;
         }
         Ok(())
@@ -219,6 +224,7 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn add(&mut self, life: &Lifecycle<'a, '_>) -> Result<usize, Diagnostic> {
+        let life = &life.without_ignored();
         let (draft, found) = build(self.context, life, self.findings.drafts.len())?;
         self.findings.add(draft);
         self.found.push(found);

@@ -1,17 +1,22 @@
 //! What annotations state of a whole resource: how it ends, what it waits for, and whose state it
 //! opens.
 
+use std::ptr;
+
 use serde_json::Value as Json;
-use tfgen_runtime::rest::model::{Resource, Status, Takeover};
+use tfgen_runtime::rest::model::{Call, Kind, Presence, Resource, Status, Takeover};
+use tfgen_runtime::rest::resolved;
 
 use super::facts::Facts;
 use crate::annotations::{self, Fact, Step};
+use crate::fail;
 use crate::infer::Explanation;
 use crate::infer::attribute::Slot;
 use crate::infer::operation::{parameter_name, path_parameters};
 use crate::infer::route::Segment;
 use crate::infer::{call, key, paging, payload};
-use crate::spec::Method;
+use crate::report::Diagnostic;
+use crate::spec::{Method, Operation};
 
 pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
     let Facts {
@@ -27,6 +32,14 @@ pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
         if shapes.of(field).stated(Fact::SoftDeletion).is_some() {
             read.gone_when.insert(field.field.to_string(), true.into());
         }
+    }
+    if let Some(delete) = &mut resource.delete {
+        delete
+            .gone
+            .extend(life.delete.into_iter().flat_map(annotations::missing_codes));
+    }
+    if life.entity.is_some_and(|it| !it.is_own) {
+        supply_only_values(facts, resource);
     }
     resource.wait = wait(facts).or(resource.wait.take());
     let objects = [
@@ -57,18 +70,95 @@ pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
     }
 }
 
+/// An argument with one possible value is sent unasked, and users may still write it. Where kinds
+/// share a path it says which kind an object is, and so never changes.
+fn supply_only_values(facts: &Facts, resource: &mut Resource) {
+    let is_kind = facts.first.fragment().is_some();
+    for it in &mut resource.attributes {
+        let is_needed =
+            it.presence == Presence::Required || (is_kind && it.presence == Presence::Optional);
+        let ([only], true) = (
+            &it.values[..],
+            is_needed && it.kind == Kind::String && !resource.identity.contains(&it.name),
+        ) else {
+            continue;
+        };
+        it.fallback = Some(only.as_str().into());
+        if let Some(update) = resource
+            .update
+            .as_mut()
+            .filter(|_| is_kind && !it.replace && !it.update_only)
+        {
+            update.always.push(it.name.clone());
+            it.replace = true;
+        }
+    }
+}
+
+/// Refuses an entity whose later calls could not say which object they mean. A delete that could
+/// not is taken out and returned, since it may delete them all.
+pub fn require_address<'a>(
+    facts: &Facts<'a, '_>,
+    resource: &mut Resource,
+) -> Result<Option<&'a Operation>, Diagnostic> {
+    let Facts { context, life, .. } = facts;
+    let Some(create) = life
+        .create
+        .filter(|it| life.entity.is_some() && it.method == Method::Post)
+    else {
+        return Ok(None);
+    };
+    let origin = resource.create.as_ref().map(resolved::Call::new);
+    let is_parent = |name: &str| origin.as_ref().is_some_and(|it| it.uses(name));
+    let names_object = |call: &Call| {
+        let call = resolved::Call::new(call);
+        resource
+            .attributes
+            .iter()
+            .any(|it| call.sends(&it.name) && !is_parent(&it.name))
+    };
+    let is_elsewhere = |it: &Operation| !ptr::eq(context.routes.of(it), context.routes.of(create));
+    let has_own_key = resource.identity.iter().any(|it| !is_parent(it));
+    let is_one_of_many = facts.bodies.created.field("id").is_some()
+        && match life.read {
+            Some(read) => payload::listing(context, read).is_some(),
+            None => life
+                .updates
+                .iter()
+                .copied()
+                .chain(life.delete)
+                .any(is_elsewhere),
+        };
+    let takes_output = |call: &Call| {
+        let mut outputs = resource
+            .attributes
+            .iter()
+            .filter(|it| it.presence == Presence::Computed);
+        outputs.any(|it| resolved::Call::new(call).uses(&it.name))
+    };
+    let is_addressed = resource
+        .update
+        .iter()
+        .chain(&resource.delete)
+        .any(takes_output);
+    if !has_own_key && (is_addressed || (is_one_of_many && !life.item.is_item())) {
+        fail!(
+            "identity",
+            "its create gives an id, and nothing reads the object by one"
+        );
+    }
+    let is_blind = has_own_key && resource.delete.as_ref().is_some_and(|it| !names_object(it));
+    resource.delete.take_if(|_| is_blind);
+    Ok(life.delete.filter(|_| is_blind))
+}
+
 /// What the read is polled for after a create or an update.
 fn wait(facts: &Facts) -> Option<Status> {
     let read = facts.life.read?;
     let duties = facts.life.entity.iter().flat_map(|it| &it.duties);
-    let mut named = duties
-        .clone()
+    let name = duties
         .filter(|it| it.step != Step::Delete)
-        .filter_map(|it| it.polling);
-    let name = named.next();
-    if name.is_none() && duties.clone().any(|it| it.polling.is_some()) {
-        return None;
-    }
+        .find_map(|it| it.polling)?;
     let awaited = annotations::awaited(read, name)?;
     let field = awaited.field.strip_prefix(&facts.bodies.read.pointer)?;
     let key = field

@@ -204,9 +204,11 @@ fn stated<'a>(shapes: &Shapes<'a>, id: SchemaId) -> Shape<'a> {
         format: &schema.format,
         nullable: schema.nullable,
         read_only: schema.read_only,
-        write_only: schema.write_only || states(Fact::Unreturned),
+        write_only: schema.write_only || states(Fact::Unreturned) || states(Fact::NeverStored),
         deprecated: is_deprecated(schema),
-        marked_secret: states(Fact::Sensitive) || marks::is_secret(schema),
+        marked_secret: states(Fact::Sensitive)
+            || states(Fact::NeverStored)
+            || marks::is_secret(schema),
         immutable: states(Fact::Immutable) || marks::is_immutable(schema),
         is_set: states(Fact::Set) || schema.format == "set" || marks::is_set(schema),
         is_open: is_open || states(Fact::OpenObject),

@@ -48,6 +48,11 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
     shape.required.extend(&later.required);
     shape.required.sort_unstable();
     shape.required.dedup();
+    with_keywords_of(shape, later)
+}
+
+/// Of two texts or defaults the later counts, and of two flags either.
+fn with_keywords_of<'a>(shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
     let text = |earlier: &'a str, later: &'a str| if later.is_empty() { earlier } else { later };
     let elements = shape.element.iter().chain(&later.element).cloned();
     Shape {

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::shorthand::expand;
-use super::{assert_marks, check, infer, line};
+use super::{assert_marks, check, check_document, infer, line};
 use crate::infer::Options;
 use crate::report::Diagnostic;
 
@@ -45,7 +45,8 @@ fn attributes_come_from_the_stated_operations_and_no_rival_is_inferred() {
 #[test]
 fn a_step_that_cannot_work_is_an_error_in_its_place() {
     #[rustfmt::skip]
-    let cases: [(&[_], _); 4] = [
+    let cases: [(&[_], _); 5] = [
+        (&[("create", "POST /factory/assemble")], "only this resource's create is stated"),
         (&[("create", "POST /widgets"), ("read", "POST /widgets/{id}/scrap")], "`POST /widgets/{id}/scrap` cannot serve this step"),
         (&[("create", "POST /widgets"), ("delete", "GET /widgets/{id}")], "`GET /widgets/{id}` cannot serve this step"),
         (&[("make", "POST /widgets")], "expected one of `create`"),
@@ -79,7 +80,7 @@ fn entities_at_one_path_differ_by_fragment_and_kind_of_type() {
         POST /grants: {in: {user!: string}, out: {id: string}, x-speakeasy-entity-operation: 'Grant#create'}
         DELETE /grants/{id}: {x-speakeasy-entity-operation: 'Grant#delete'}
         POST /odd: {x-speakeasy-entity-operation: 'Odd#make'}
-        Cors: {$: {x-speakeasy-entity: PluginCors, x-speakeasy-entity-version: 2}, id: string, origins: [string]}
+        Cors: {$: {x-speakeasy-entity: PluginCors, x-speakeasy-entity-version: 2}, id: string, name: {$: {type: string, enum: [cors]}}, origins: [string]}
         Acl: {$: {x-speakeasy-entity: PluginACL}, id: string, allow: [string]}
     "));
 }
@@ -88,8 +89,9 @@ fn entities_at_one_path_differ_by_fragment_and_kind_of_type() {
 fn several_operations_serve_one_step_and_a_read_is_polled() {
     assert_snapshot!(check(
         r#"
-        POST /jobs: {in: {name!: string}, out: Job, x-speakeasy-entity-operation: 'Job#create#1'}
+        POST /jobs: {in: {name!: string}, out: Job, x-speakeasy-entity-operation: {entityOperation: 'Job#create#1', options: {polling: {name: Up}}}}
         PUT /jobs/{id}/schedule: {in: {cron: string}, x-speakeasy-entity-operation: ['Job#create#2', 'Job#update']}
+        POST /jobs/{id}/retention: {in: {days: integer}, x-speakeasy-entity-operation: 'Job#create#3'}
         GET /jobs/{id}:
           out: Job
           x-speakeasy-entity-operation: 'Job#read'
@@ -136,10 +138,99 @@ fn each_convention_states_the_same_facts() {
     assert_marks(&snapshot, "values", "plain", "d1 d2");
     assert_marks(&snapshot, "set(string)", "e1", "");
     assert_marks(&snapshot, "never_stored", "f1", "a1");
+    assert_eq!(snapshot.matches("f1:").count(), 1, "a data source has it");
     assert_marks(&snapshot, "conflicts_with=[renamed]", "g1", "");
     assert_eq!(line(&snapshot, "also_renamed"), "string field=hTwo");
     assert!(
         !snapshot.contains("gone1") && !snapshot.contains("gone2"),
         "{snapshot}"
     );
+}
+
+/// A widget's create, and these other operations, each with its step.
+fn entity(operations: &[(&str, &str)]) -> String {
+    let mark = |step: &str| format!("x-speakeasy-entity-operation: 'Widget#{step}'");
+    let line = |(step, it): &(&str, &str)| it.replacen(": {", &format!(": {{{}, ", mark(step)), 1);
+    let all = [(
+        "create",
+        "POST /groups/{group}/widgets: {in: {name!: string}, out: Widget}",
+    )];
+    let lines = Vec::from_iter(all.iter().chain(operations).map(line)).join("\n");
+    check(&format!("{lines}\nWidget: {{id: string, name: string}}"))
+}
+
+#[test]
+fn a_call_that_cannot_say_which_object_it_means_is_never_made() {
+    let read = ("read", "GET /groups/{group}/widgets/{id}: {out: Widget}");
+    let all = entity(&[
+        read,
+        (
+            "delete",
+            "DELETE /groups/{group}/widgets: {query: {filter: string}}",
+        ),
+    ]);
+    assert!(
+        !all.contains("  delete:") && all.contains("cannot use `DELETE"),
+        "{all}"
+    );
+    let ignored = entity(&[
+        read,
+        (
+            "delete",
+            "DELETE /groups/{group}/widgets/{id}: {x-speakeasy-ignore: true}",
+        ),
+    ]);
+    assert!(
+        ignored.contains("resource widget") && !ignored.contains("  delete:"),
+        "{ignored}"
+    );
+    for operations in [
+        &[(
+            "delete",
+            "POST /groups/{group}/widgets/delete: {in: {why: string}}",
+        )][..],
+        &[("read", "GET /groups/{group}/widgets: {out: [Widget]}")],
+        &[
+            ("read", "GET /groups/{group}: {out: {id: string}}"),
+            (
+                "delete",
+                "DELETE /groups/{group}/widgets/{id}: {status: 204}",
+            ),
+        ],
+    ] {
+        let snapshot = entity(operations);
+        assert!(snapshot.contains("`Widget` cannot be made"), "{snapshot}");
+    }
+}
+
+#[test]
+fn a_write_may_take_another_key_than_the_read() {
+    let snapshot = entity(&[
+        (
+            "read",
+            "GET /groups/{group}/widgets/by-name/{name}: {out: Widget}",
+        ),
+        (
+            "delete",
+            "DELETE /groups/{group}/widgets/{id}: {status: 204}",
+        ),
+    ]);
+    assert_eq!(
+        line(&snapshot, "delete"),
+        "DELETE /groups/{group}/widgets/{id}"
+    );
+
+    let mut document = expand("
+        POST /widgets: {in: {name!: string}, out: Widget, x-speakeasy-entity-operation: 'Widget#create'}
+        GET /widgets/{ref}: {path: {ref!: string}, out: Widget, x-speakeasy-entity-operation: 'Widget#read'}
+        DELETE /widgets/{ref}: {path: {ref!: string}, query: {unlock!: string}, x-speakeasy-entity-operation: 'Widget#delete'}
+        Widget: {id: string, name: string}
+    ");
+    let item = &mut document["paths"]["/widgets/{ref}"];
+    item["get"]["parameters"][0]["x-speakeasy-match"] = "name".into();
+    item["delete"]["parameters"][0]["x-speakeasy-match"] = "id".into();
+    item["delete"]["parameters"][1]["x-speakeasy-param-sensitive"] = true.into();
+    let snapshot = check_document(&document.to_string());
+    assert_marks(&snapshot, "ref: id", "delete", "read");
+    assert_marks(&snapshot, "sensitive", "unlock", "name");
 }

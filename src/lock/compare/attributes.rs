@@ -179,7 +179,7 @@ impl Comparer<'_> {
                     "`{0}: false` in tfgen.yaml drops those, and `was: {0}` moves them",
                     new.name()
                 );
-            } else if !new.model.ignored {
+            } else if !new.model.ignored || old.model.ignored {
                 self.keys(old, new, level);
             }
             if old.model.kind == new.model.kind || self.retype(old, new, level) {

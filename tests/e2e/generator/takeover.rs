@@ -18,7 +18,7 @@ resources:
     delete: DELETE /teams/{team}/walls/{wall_id}
     identity: [team, wall_id]
     timeouts_block: true
-    takeover: {version: 3, types: [elder_firewall], configured: [note]}
+    takeover: {version: 3, types: [elder_firewall], configured: [note, rule]}
     attributes:
       id: {type: string, computed: true, template: '{team}:{wall_id}'}
       wall_id: {type: string, computed: true, field: id}
@@ -36,6 +36,25 @@ resources:
       memo: {type: string}
       pin: {type: string, write_only: true, never_stored: true, unreturned: true}
       zone: {type: string, ignored: true, locates: true}
+      tenant: {type: string, ignored: true}
+      keep: {type: bool, ignored: true, protects: true}
+  gate:
+    create: POST /teams/{team}/gates
+    read: GET /teams/{team}/gates/{id}
+    delete: DELETE /teams/{team}/gates/{id}
+    identity: [team, id]
+    takeover: {version: 3}
+    attributes:
+      id: {type: string, computed: true}
+      team: {type: string, required: true, parameter: true}
+      name: {type: string}
+  stub:
+    create: POST /stubs
+    read: GET /stubs/{id}
+    unreadable: true
+    delete: DELETE /stubs/{id}
+    identity: [id]
+    attributes: {id: {type: string}, name: {type: string}}
 ";
 
 const WALL: &str = r#"
@@ -68,6 +87,11 @@ fn held() -> Json {
         "id": "7", "metadata": {"label": "front"}, "size": 4, "note": "first",
         "rules": [{"port": 22}, {"port": 80, "source": {"host": "a"}}],
     })
+}
+
+fn without_rules(config: &str) -> String {
+    let rules = config.find("  rule {").unwrap()..config.find("  size").unwrap();
+    config.replace(&config[rules], "")
 }
 
 impl Heir {
@@ -106,6 +130,13 @@ impl Heir {
         let resource = json!({"mode": "managed", "type": type_name, "name": "it", "provider": provider, "instances": [instance]});
         let outputs = json!({"team": {"value": "web", "type": "string"}});
         let state = json!({"version": 4, "terraform_version": "1.5.0", "serial": 1, "lineage": "l", "outputs": outputs, "resources": [resource]});
+        self.user.write("terraform.tfstate", &state.to_string());
+    }
+
+    /// Changes one stored attribute.
+    fn store(&self, name: &str, value: Json) {
+        let mut state = self.user.state();
+        state["resources"][0]["instances"][0]["attributes"][name] = value;
         self.user.write("terraform.tfstate", &state.to_string());
     }
 
@@ -148,9 +179,7 @@ fn blocks_are_created_changed_imported_and_removed() {
         user.import("heir_wall.it", "web/1");
         user.assert_empty_plan();
 
-        let start = imported.find("  rule {").unwrap();
-        user.config(&imported.replace(&imported[start..imported.find("  size").unwrap()], ""))
-            .apply();
+        user.config(&without_rules(&imported)).apply();
         assert_eq!(api.object(path)["rules"], json!([]));
         user.assert_empty_plan();
 
@@ -192,9 +221,12 @@ fn another_providers_state_gives_an_empty_plan_and_keeps_its_id() {
 }
 
 #[test]
-fn drift_from_before_the_takeover_shows() {
+fn drift_and_removed_blocks_show_in_the_first_plan() {
     for it in Heir::each() {
         it.inherit("heir_wall");
+        it.user.config(&without_rules(WALL));
+        assert_eq!(it.user.planned_action("heir_wall.it"), "update");
+        it.user.config(WALL);
         let mut drifted = held();
         drifted["rules"][1]["source"]["host"] = "anyone".into();
         it.api.put(PATH, drifted);
@@ -244,5 +276,60 @@ fn a_moved_block_takes_another_providers_type() {
         it.assert_no_write();
         assert_eq!(it.user.attributes("heir_wall.it")["wall_id"], "7");
         it.user.assert_empty_plan();
+    }
+}
+
+#[test]
+fn what_an_ignored_argument_said_keeps_an_object_from_being_deleted() {
+    for it in Heir::each() {
+        let refusal = |values: Json| {
+            it.inherit("heir_wall");
+            for (name, value) in values.as_object().unwrap() {
+                it.store(name, value.clone());
+            }
+            it.user.config("").fail(&["apply", "-auto-approve"])
+        };
+        refusal(json!({"keep": true})).assert_says("`keep` protects this heir_wall");
+        // A place may have the name of a key, and only the id may show that it is one.
+        refusal(json!({"zone": "web"})).assert_says("cannot follow `zone`");
+        refusal(json!({"id": "web:web:7", "wall_id": "7", "tenant": "web"}))
+            .assert_says("cannot follow `tenant`");
+        it.assert_no_write();
+    }
+}
+
+#[test]
+fn an_id_is_split_only_where_the_whole_means_no_other_object() {
+    for it in Heir::each() {
+        it.inherit("heir_gate");
+        it.store("id", json!("web.front"));
+        it.store("team", json!("web"));
+        it.api.put(
+            "/teams/web/gates/web.front",
+            json!({"id": "web.front", "name": "ours"}),
+        );
+        it.api.put(
+            "/teams/web/gates/front",
+            json!({"id": "front", "name": "theirs"}),
+        );
+        it.user.config("").apply_fails("either of two objects");
+        it.api.store().objects.remove("/teams/web/gates/web.front");
+        it.user.apply();
+        assert_eq!(it.api.object("/teams/web/gates/front"), Json::Null);
+    }
+}
+
+#[test]
+fn an_object_that_nothing_reads_keeps_the_id_of_its_create() {
+    for Heir { user, api, _folder } in Heir::each() {
+        user.config(r#"resource "heir_stub" "it" { name = "a" }"#)
+            .apply();
+        user.assert_empty_plan();
+        user.destroy();
+        let calls = api
+            .take_requests()
+            .into_iter()
+            .map(|it| format!("{} {}", it.method, it.path));
+        assert_eq!(Vec::from_iter(calls), ["POST /stubs", "DELETE /stubs/1"]);
     }
 }

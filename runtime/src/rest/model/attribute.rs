@@ -157,6 +157,9 @@ records! {
         /// With `ignored`: it told an earlier provider where the object is. So a value is refused
         /// unless the read's path or the provider's settings have it too.
         locates: bool => flag, BreakingToAdd;
+        /// With `ignored`: it kept an earlier provider from deleting the object. So a delete is refused
+        /// while it is `true`.
+        protects: bool => flag, Compatible;
         /// Warns users against it: `true`, or what to tell them.
         deprecated: bool => flag, Custom;
         /// What its users are told, if it is deprecated.

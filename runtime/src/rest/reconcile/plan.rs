@@ -3,7 +3,7 @@
 //! The client's own proposal is not used: it pairs list elements by index, and so hands the
 //! values of a removed element to the next.
 
-use super::compare::{changes, exact_key, redo_repeats, same};
+use super::compare::{changes, exact_key, is_blank, redo_repeats, same};
 use super::tree::{elements, object, paired, rewrite};
 use super::versions::Proposal;
 use super::{Change, Origin, Stored, pairing};
@@ -20,7 +20,33 @@ pub(crate) fn propose(root: &Node, configured: &Value, prior: &Stored) -> Value 
         prior: &prior.state,
         marks: &Value::Map(prior.private.marks.clone()),
     };
-    merge(root.shape(), proposal)
+    let planned = merge(root.shape(), proposal);
+    match prior.private.origin == Origin::Imported && !prior.private.is_taken_over {
+        true => without_unwritten_blocks(root.shape(), configured, &planned),
+        false => planned,
+    }
+}
+
+/// To write no block is to ask for none. Only our own write shows that the server makes one anyway.
+fn without_unwritten_blocks(shape: Shape<'_>, configured: &Value, planned: &Value) -> Value {
+    match (shape.kind, configured, planned) {
+        (_, Value::Null, _) if !is_blank(planned) => Value::Null,
+        (Kind::Object, Value::Map(_), Value::Map(_)) => object(shape, |it| match it.model.block {
+            true => without_unwritten_blocks(
+                it.shape(),
+                configured.get(it.name()),
+                planned.get(it.name()),
+            ),
+            false => planned.get(it.name()).clone(),
+        }),
+        (_, Value::List(wanted), Value::List(all)) if wanted.len() == all.len() => {
+            let pairs = wanted.iter().zip(all);
+            Value::list(
+                pairs.map(|(wanted, it)| without_unwritten_blocks(shape.element(), wanted, it)),
+            )
+        }
+        _ => planned.clone(),
+    }
 }
 
 fn merge(shape: Shape<'_>, of: Proposal<'_>) -> Value {

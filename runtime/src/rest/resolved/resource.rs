@@ -158,7 +158,11 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
     for attribute in &mut attributes {
         let name = &attribute.name;
         attribute.unreturned &= !model.reads.iter().any(|it| it.attributes.contains(name));
-        attribute.unreturned |= model.unreadable;
+        if model.unreadable {
+            // A key that users need not choose comes from the create's answer.
+            attribute.unreturned =
+                attribute.presence != Presence::Optional || !model.identity.contains(name);
+        }
         if attribute.presence == Presence::Computed || attribute.template.is_some() {
             continue;
         }

@@ -10,7 +10,7 @@ use crate::rest::Client;
 use crate::rest::codec::{Payload, text};
 use crate::rest::reconcile::{self, Stored, import};
 use crate::rest::resolved::{Node, Resource};
-use crate::rest::upgrade::foreign::parts_of_id;
+use crate::rest::upgrade::foreign::{parts_of_id, words_of_id};
 use crate::{Diagnostic, Result, Value};
 
 /// Works out where such an object is. Any other is returned as it is.
@@ -33,7 +33,13 @@ pub(super) async fn locate(remote: &Remote<'_>, mut stored: Stored) -> Result<St
         let mut address = state.clone();
         address.set(&name, &*key);
         let found = remote.read(&address).await;
-        if found.map_err(|it| remote.session.diagnose(it))?.is_some() {
+        if let Some(by_part) = found.map_err(|it| remote.session.diagnose(it))? {
+            // The API's own id may have a separator in it. If it is none, any refusal may come.
+            if let Ok(Some(whole)) = remote.read(state).await
+                && whole.object != by_part.object
+            {
+                return Err(ambiguous(resource, id, &key));
+            }
             private.address.insert(name, key.into());
             private.is_taken_over = true;
         }
@@ -41,30 +47,42 @@ pub(super) async fn locate(remote: &Remote<'_>, mut stored: Stored) -> Result<St
     Ok(stored)
 }
 
-/// Refuses `values` in which an ignored argument says that the object is somewhere else.
+fn ambiguous(Resource { name, read, .. }: &Resource, id: &str, part: &str) -> Diagnostic {
+    Diagnostic::error(format!("The id `{id}` may mean either of two objects")).detail(format!(
+        "Another provider stored this {name}, and {read} finds one object at the whole id and \
+         another at its part `{part}`. Run `terraform state rm` on it, and import the right one."
+    ))
+}
+
+/// Refuses `values` in which an ignored argument says that the object is somewhere else: by its
+/// nature, or as a part of the stored id that our address lacks.
 pub(super) fn require_here(client: &Client, resource: &Resource, values: &Value) -> Result<()> {
-    let has_segment = |path: &str, part: &str| format!("/{path}/").contains(&format!("/{part}/"));
-    let id = values.get("id").as_str().unwrap_or_default();
-    let address = Identity(resource).import_id(values);
+    let path = &resource.read.model.path;
+    let mut unexplained =
+        Vec::from_iter(words_of_id(values.get("id").as_str().unwrap_or_default()));
+    let keys = resource
+        .model
+        .identity
+        .iter()
+        .filter_map(|it| text(values.get(it)));
+    let keys = Vec::from_iter(keys);
+    for word in keys.iter().chain([path]).flat_map(|it| words_of_id(it)) {
+        if let Some(at) = unexplained.iter().position(|it| *it == word) {
+            unexplained.remove(at);
+        }
+    }
     for node in resource
         .root
         .children_where(|it| it.model.ignored && !it.is_secret())
     {
-        let place = values
-            .get(node.name())
-            .as_str()
-            .unwrap_or_default()
-            .trim_matches('/');
-        let is_ours = [&resource.read.model.path, &address]
-            .iter()
-            .any(|it| has_segment(it, place));
-        let locates = node.model.locates || has_segment(id, place);
-        if locates
-            && !place.is_empty()
-            && !is_ours
-            && !client.settings.mention(place)
-            && client.is_ready()
-        {
+        let place = text(values.get(node.name())).unwrap_or_default();
+        let place = place.trim_matches('/');
+        let is_in_path = format!("{path}/").contains(&format!("/{place}/"));
+        // An SDK stores 0 for a number that is not set.
+        let is_elsewhere = !["", "0"].contains(&place)
+            && ((node.model.locates && !is_in_path)
+                || words_of_id(place).any(|it| unexplained.contains(&it)));
+        if is_elsewhere && !client.settings.mention(place) && client.is_ready() {
             let summary = format!("This provider cannot follow `{}`", node.name());
             return Err(Diagnostic::error(summary).at(node.name()).detail(format!(
                 "It says that the {} is in `{place}`, but {} does not go there, and could find \
@@ -75,6 +93,19 @@ pub(super) fn require_here(client: &Client, resource: &Resource, values: &Value)
         }
     }
     Ok(())
+}
+
+/// Refuses to delete an object that an ignored argument kept the earlier provider from deleting.
+pub(super) fn require_unprotected(resource: &Resource, state: &Value) -> Result<()> {
+    let is_on = |it: &Node| it.model.protects && *state.get(it.name()) == Value::Bool(true);
+    let Some(node) = resource.root.children_where(is_on).next() else {
+        return Ok(());
+    };
+    let summary = format!("`{}` protects this {}", node.name(), resource.name);
+    Err(Diagnostic::error(summary).detail(
+        "Nothing was deleted. To delete it, set that argument to `false` and apply first. To keep it, \
+         forget it with a `removed` block or `terraform state rm`.",
+    ))
 }
 
 fn is_composite(state: &Value) -> bool {

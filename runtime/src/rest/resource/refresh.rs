@@ -41,17 +41,10 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
     let address = read.address;
     stored.private.fingerprint = read.fingerprint;
     stored.private.other_address.clear();
-    for name in resource
-        .model
-        .identity
-        .iter()
-        .filter(|it| address.get(it) != before.get(it))
-    {
-        stored
-            .private
-            .address
-            .insert(name.clone(), address.get(name).clone());
-    }
+    let keys = resource.model.identity.iter();
+    let moved = keys.filter(|it| address.get(it) != before.get(it));
+    let moved = moved.map(|it| (it.clone(), address.get(it).clone()));
+    stored.private.address.extend(moved);
     let object = match stored.private.origin {
         _ if read.object.is_null() => return Ok(Some(stored)),
         Origin::Importing => import::with_omitted_blanks(root, &read.object, &read.json),

@@ -268,6 +268,7 @@ impl crate::Resource<Client> for RestResource {
             },
             false => self.load(&prior)?,
         };
+        foreign::require_unprotected(&self.resource, &stored.state)?;
         let stored = foreign::locate(&remote, stored).await?;
         foreign::require_found(&remote, &stored).await?;
         let known = Known::of(&self.resource, &stored);

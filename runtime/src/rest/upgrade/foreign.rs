@@ -9,6 +9,13 @@ use crate::rest::resolved::{Node, Resource, Shape, Template};
 /// What providers put between the parts of an id.
 const SEPARATORS: [&str; 8] = ["/", ":", ",", "|", ";", "__", "#", "."];
 
+/// What lies between any of those.
+pub(crate) fn words_of_id(id: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |it: char| SEPARATORS.contains(&&*it.encode_utf8(&mut [0; 4]));
+    let words = id.split("__").flat_map(move |it| it.split(is_separator));
+    words.filter(|it| !it.is_empty())
+}
+
 /// Another provider's state, after the renames that the resource has had since it took that over.
 pub(crate) fn with_present_names(upgrades: &[Upgrade], mut state: Json) -> Json {
     for (old, new) in upgrades.iter().flat_map(|it| &it.rename) {

@@ -45,7 +45,9 @@ pub fn find<'a>(
                 Step::Delete if is_past_delete => None,
                 Step::Delete => plain(finder, operation).map(|it| further.before_delete.push(it)),
                 // To make such a call again could make something a second time.
-                Step::Create if operation.method == Method::Post => {
+                Step::Create
+                    if operation.method == Method::Post && !brings_arguments(finder, operation) =>
+                {
                     plain(finder, operation).map(|it| further.after_create.push(it))
                 }
                 _ => write(finder, operation).or_else(|| {
@@ -89,6 +91,13 @@ fn command<'a>(
         of_operation(facts.context, item, operation, &facts.bodies.read).pop()?,
         sources,
     ))
+}
+
+fn brings_arguments<'a>(finder: &Finder<'a, '_, '_>, operation: &'a Operation) -> bool {
+    let fields = command(finder, operation).map_or(Vec::new(), |it| it.0.fields);
+    fields
+        .iter()
+        .any(|it| finder.source_named(&it.name).is_none())
 }
 
 /// A call that takes nothing but what the resource has already.

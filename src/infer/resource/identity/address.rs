@@ -11,6 +11,8 @@ use crate::spec::{Operation, Parameter};
 pub struct Address<'a, 'c> {
     pub paths: Paths<'a, 'c>,
     pub parameters: Vec<Bound>,
+    /// An entity's outputs that are single values, which a later call's path may take.
+    pub outputs: Vec<String>,
     /// A key may change when the object does.
     pub is_mutable: bool,
 }
@@ -59,14 +61,33 @@ impl<'a> Address<'a, '_> {
                 (is_in_place || is_named).then_some((rank, attribute))
             });
         let placed = ranked.min_by_key(|(rank, _)| *rank).map(|it| it.1.clone());
-        placed.or_else(|| {
-            let stated = stated_name(operation.parameters.iter().find(|it| it.name == name)?)?;
-            self.paths
-                .filled
+        let parameter = operation.parameters.iter().find(|it| it.name == name);
+        let (stated, own) = (
+            parameter.and_then(stated_name),
+            parameter.map(parameter_name),
+        );
+        let is_known = |name: &String| self.paths.filled.iter().any(|it| it.2 == *name);
+        let output = own.filter(|it| self.outputs.contains(it));
+        // A write may be said to take another key than the read has in that place.
+        let is_later = facts.life.entity.is_some() && !ptr::eq(operation, facts.first);
+        let is_items = |name: &String| {
+            facts
+                .item_parameters()
                 .iter()
-                .any(|it| it.2 == stated)
-                .then_some(stated)
-        })
+                .any(|it| parameter_name(it) == *name)
+        };
+        match stated {
+            Some(it)
+                if is_later
+                    && !is_known(&it)
+                    && !is_items(&it)
+                    && route.is_item()
+                    && route.ends_in(name) =>
+            {
+                output
+            }
+            _ => placed.or(stated.filter(is_known)).or(output),
+        }
     }
 
     /// The attribute for each parameter of the item's path, in order.

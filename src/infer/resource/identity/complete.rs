@@ -51,7 +51,19 @@ pub fn complete<'a, 'c>(
             "only a list shows the object, and its elements do not have its key"
         );
     }
+    let is_usable = |it: &&Slot| {
+        let field = it.read.as_ref().or(it.any());
+        facts.life.entity.is_some()
+            && attributes.tree.is_output(&it.name)
+            && field.is_some_and(|it| facts.shapes.of(it).form.is_scalar())
+    };
     Ok(Address {
+        outputs: attributes
+            .slots
+            .iter()
+            .filter(is_usable)
+            .map(|it| it.name.clone())
+            .collect(),
         paths,
         parameters,
         is_mutable,

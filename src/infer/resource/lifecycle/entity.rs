@@ -39,6 +39,19 @@ pub fn of_entity<'a, 'c>(
     Ok([read, listed, unread].into_iter().flatten().collect())
 }
 
+impl Lifecycle<'_, '_> {
+    /// Without the updates and the delete that annotations leave out, unless they leave it all out.
+    pub fn without_ignored(&self) -> Self {
+        let is_wanted = |it: &&Operation| stated(&it.extensions, Fact::Ignored).is_none();
+        let mut life = self.clone();
+        if self.create.as_ref().is_some_and(is_wanted) {
+            life.updates.retain(is_wanted);
+            life.delete = life.delete.filter(is_wanted);
+        }
+        life
+    }
+}
+
 fn as_stated<'a, 'c>(
     context: &'c Context<'a>,
     entity: &'c Entity<'a>,
@@ -85,6 +98,17 @@ fn as_stated<'a, 'c>(
         update = update.or(Some(write));
     }
     lists.extend(collections(context, item, create));
+    if entity.is_own && create.is_some() && [read, update, delete].iter().all(Option::is_none) {
+        fail!(
+            "missing-operation",
+            "only this resource's create is stated",
+            "give its read `step: read`"
+        );
+    }
+    // `x-tfgen` need only state what inference would not find.
+    let delete = delete.or(item
+        .get(Method::Delete)
+        .filter(|_| entity.is_own && item.is_item()));
     Ok(Lifecycle {
         create,
         read,
