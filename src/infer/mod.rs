@@ -71,6 +71,8 @@ pub struct Options<'a> {
     pub admitted: BTreeSet<(TypeKind, String)>,
     /// No others may join those in `pinned`.
     pub is_closed: bool,
+    /// The provider was first made without other tools' entities, whose types differ from its own.
+    pub predates_entities: bool,
     /// Names to keep from an earlier run, by [`Explanation::key`]. No other type takes one of them.
     pub pinned: BTreeMap<String, String>,
     /// What those types were, by the same keys.
@@ -157,7 +159,9 @@ fn find_types<'a>(
             precedents: &options.precedents,
             traced: Traced::new(&api.schemas, &options.traced_schemas),
         };
-        let context = Context::new(api, block, guidance, annotations::entities(api, report)?);
+        let mut entities = annotations::entities(api, report)?;
+        entities.retain(|it| it.is_own || !options.predates_entities);
+        let context = Context::new(api, block, guidance, entities);
         let first = findings.drafts.len();
         let resources = resource::find(&context, &mut findings, report)?;
         ephemeral::find(&context, &mut findings);

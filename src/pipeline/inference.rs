@@ -96,6 +96,10 @@ fn from_descriptions(
         exclude: config.exclude.clone(),
         admitted: named_types(config),
         is_closed: config.is_closed && lock.is_some(),
+        predates_entities: lock.is_some_and(|it| {
+            let all = &it.model.resources;
+            !all.is_empty() && all.values().all(|it| it.takeover.is_none())
+        }),
         pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
         precedents: lock.map(|it| precedents(it, config)).unwrap_or_default(),
         traced_schemas: keys("schemas").cloned().collect(),

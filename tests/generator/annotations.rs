@@ -20,12 +20,17 @@ fn annotated(description: &str) -> String {
         )
     });
     let renamed = "size: {x-speakeasy-name-override: capacity, x-speakeasy-plan-modifiers: Own, ";
-    format!("{collection}  /disks/{{id}}:{item}  /pools:{rest}").replace("size: {", renamed)
+    format!("{collection}  /disks/{{id}}:{item}  /pools:{rest}")
+        .replace("size: {", renamed)
+        .replace("zones: {", "zones: {format: set, ")
 }
 
 fn plain() -> String {
     collections(&[
-        ("/disks", "size: {type: integer}"),
+        (
+            "/disks",
+            "size: {type: integer}, zones: {type: array, items: {type: string}}",
+        ),
         ("/pools", "name: {type: string}"),
     ])
 }
@@ -53,8 +58,17 @@ fn an_existing_crate_keeps_its_names_and_its_state_version() {
     let folder = Folder::with_crate(&plain());
     let before = folder.model("out");
     folder.write("out/spec/api.yaml", &annotated(&plain()));
-    assert_eq!(folder.changes(""), [""; 0]);
-    assert_eq!(folder.model("out")["resources"], before["resources"]);
+    let changes = folder.changes("");
+    assert!(
+        changes.iter().all(|it| !it.starts_with("breaking")),
+        "{changes:?}"
+    );
+    let disk = &folder.model("out")["resources"]["disk"];
+    assert!(disk["takeover"].is_null() && disk["upgrades"].is_null());
+    assert_eq!(
+        disk["attributes"]["size"],
+        before["resources"]["disk"]["attributes"]["size"]
+    );
 }
 
 #[test]

@@ -51,15 +51,8 @@ fn keep(
         if old.is_some_and(is_json) {
             keep_json(attribute, config);
         }
-        // `for_each` takes only a set, so it stays one unless its order is said to matter.
-        if let Some(set @ Kind::Set(element)) = old.map(|it| &it.kind)
-            && attribute.kind == Kind::List(element.clone())
-            && attribute.distinct
-            && !attribute.ordered
-            && config.get("type").is_none()
-            && !config.is_string()
-        {
-            (attribute.kind, attribute.distinct) = (set.clone(), false);
+        if let Some(old) = old.filter(|_| config.get("type").is_none() && !config.is_string()) {
+            keep_collection(attribute, &old.kind);
         }
         let is_taken = |suffix: &&str| names.contains(&format!("{name}{suffix}"));
         let can_have_form = attribute.presence != Presence::Computed
@@ -107,5 +100,20 @@ fn keep_json(attribute: &mut Attribute, config: &Json) {
     match config.get("type").unwrap_or(config).as_str() {
         Some("any") => attribute.text_or.clear(),
         _ => attribute.kind = Kind::Json,
+    }
+}
+
+/// Only a list can be indexed. `for_each` takes only a set, so that stays one unless its order is said
+/// to matter.
+fn keep_collection(attribute: &mut Attribute, old: &Kind) {
+    let is_kept = match (old, &attribute.kind) {
+        (Kind::Set(old), Kind::List(new)) => old == new && attribute.distinct && !attribute.ordered,
+        (Kind::List(old), Kind::Set(new)) => old == new,
+        _ => false,
+    };
+    if is_kept {
+        attribute.distinct =
+            matches!(old, Kind::List(_)) && attribute.presence != Presence::Computed;
+        attribute.kind = old.clone();
     }
 }

@@ -67,17 +67,6 @@ impl Release {
         tfgen(&self.folder(), &[&["generate"], flags].concat());
         self.api.take_requests();
     }
-
-    #[track_caller]
-    fn assert_no_write(&self) {
-        let writes = Vec::from_iter(
-            self.api
-                .take_requests()
-                .into_iter()
-                .filter(|it| it.is_write()),
-        );
-        assert!(writes.is_empty(), "{writes:?}");
-    }
 }
 
 #[test]
@@ -137,7 +126,7 @@ fn a_type_works_under_its_old_name_until_it_is_moved() {
             .config(&(config.replace("disk", "volume") + moved))
             .apply();
         assert_eq!(it.user.attributes("aged_volume.it")["id"], "1");
-        it.assert_no_write();
+        it.api.assert_no_write();
     }
 }
 
@@ -166,7 +155,7 @@ fn an_ignored_argument_is_never_sent_and_replaces_nothing() {
             .assert_says("no longer has any effect");
         it.user.config(&config(2)).apply();
         it.user.assert_empty_plan();
-        it.assert_no_write();
+        it.api.assert_no_write();
         it.user
             .run(&["apply", "-auto-approve", "-replace=aged_disk.it"]);
         assert_eq!(
@@ -239,7 +228,7 @@ fn a_newly_required_create_only_argument_is_adopted_and_then_binds() {
             .apply()
             .assert_says("`image` is only recorded");
         it.user.assert_empty_plan();
-        it.assert_no_write();
+        it.api.assert_no_write();
         for (old, new) in [("\"a\"", "\"b\""), ("\"m\"", "\"n\""), ("= 1", "= 2")] {
             it.user.config(&block(&config.replace(old, new)));
             assert!(
@@ -366,6 +355,6 @@ fn an_object_under_a_name_that_has_gone_can_be_moved_or_forgotten() {
             .config("removed {\nfrom = aged_disk.it\nlifecycle { destroy = false }\n}")
             .apply();
         assert_eq!(it.user.state()["resources"], json!([]));
-        it.assert_no_write();
+        it.api.assert_no_write();
     }
 }

@@ -139,17 +139,6 @@ impl Heir {
         state["resources"][0]["instances"][0]["attributes"][name] = value;
         self.user.write("terraform.tfstate", &state.to_string());
     }
-
-    #[track_caller]
-    fn assert_no_write(&self) {
-        let writes = Vec::from_iter(
-            self.api
-                .take_requests()
-                .into_iter()
-                .filter(|it| it.is_write()),
-        );
-        assert!(writes.is_empty(), "{writes:?}");
-    }
 }
 
 #[test]
@@ -197,7 +186,7 @@ fn another_providers_state_gives_an_empty_plan_and_keeps_its_id() {
         it.user
             .assert_empty_plan()
             .assert_says("`verbose` is deprecated");
-        it.assert_no_write();
+        it.api.assert_no_write();
         it.user
             .config(&WALL.replace("note = \"first\"", "").replace("22", "443"))
             .apply();
@@ -253,7 +242,7 @@ fn the_first_plan_neither_destroys_nor_forgets() {
         it.user
             .fail(&["destroy", "-auto-approve", "-refresh=false"]);
         assert!(it.user.instance("heir_wall.it").is_object());
-        it.assert_no_write();
+        it.api.assert_no_write();
     }
 }
 
@@ -273,7 +262,7 @@ fn a_moved_block_takes_another_providers_type() {
             .replace("local/elder", "local/heir");
         it.user.write("terraform.tfstate", &state);
         it.user.config(&moved("elder_firewall")).apply();
-        it.assert_no_write();
+        it.api.assert_no_write();
         assert_eq!(it.user.attributes("heir_wall.it")["wall_id"], "7");
         it.user.assert_empty_plan();
     }
@@ -294,7 +283,7 @@ fn what_an_ignored_argument_said_keeps_an_object_from_being_deleted() {
         refusal(json!({"zone": "web"})).assert_says("cannot follow `zone`");
         refusal(json!({"id": "web:web:7", "wall_id": "7", "tenant": "web"}))
             .assert_says("cannot follow `tenant`");
-        it.assert_no_write();
+        it.api.assert_no_write();
     }
 }
 

@@ -102,6 +102,13 @@ impl Api {
         std::mem::take(&mut self.store().log)
     }
 
+    /// Takes them, and asserts that none is a write.
+    #[track_caller]
+    pub fn assert_no_write(&self) {
+        let writes = Vec::from_iter(self.take_requests().into_iter().filter(Request::is_write));
+        assert!(writes.is_empty(), "{writes:?}");
+    }
+
     /// Blocks until the server is in some state.
     #[track_caller]
     pub fn wait_until(&self, reached: impl Fn(&Store) -> bool) {
