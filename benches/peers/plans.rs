@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use axum::extract::{Path as Segment, State};
 use axum::routing::{get, post};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
 
 use crate::builds::Provider;
@@ -115,8 +117,13 @@ fn fill(workspace: &Workspace, resource: &str, arguments: &str, count: usize) {
     let (blocks, size) = (0..count.div_ceil(BLOCK), count.min(BLOCK));
     let resources = blocks.clone().map(|number| {
         let copies = (0..size).map(|index| {
-            let copy = first.replace(FIRST_ID, &format!("widget-{number}-{index}"));
-            let mut copy: Json = serde_json::from_str(&copy).unwrap();
+            let id = format!("widget-{number}-{index}");
+            let mut copy: Json = serde_json::from_str(&first.replace(FIRST_ID, &id)).unwrap();
+            // Our private state has the id too.
+            if let Some(Json::String(private)) = copy.get_mut("private") {
+                let text = String::from_utf8(STANDARD.decode(&private).unwrap()).unwrap();
+                *private = STANDARD.encode(text.replace(FIRST_ID, &id));
+            }
             copy["index_key"] = index.into();
             copy
         });

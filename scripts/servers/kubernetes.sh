@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts a Kubernetes control plane with no nodes: etcd, the API server and three controllers. See common.sh.
+# Starts a Kubernetes control plane with no nodes: etcd, the API server and four controllers. See common.sh.
 # shellcheck source=scripts/servers/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -38,7 +38,7 @@ signed=(--cacert authority.pem --header "Authorization: Bearer $token")
 await "${signed[@]}" "$url/readyz"
 # One finishes deleting a namespace, one annotates a deployment after each write, and one deletes what that owned.
 start env -i "$tool/bin/kube-controller-manager" --kubeconfig=controllers.yaml --leader-elect=false --secure-port=0 \
-    --controllers=namespace,deployment,garbagecollector
+    --controllers=namespace,deployment,garbagecollector,pvc-protection
 
 api "${signed[@]}" --header 'Accept: application/json' --output "$state/spec.json" "$url/openapi/v2"
 finish "ENDPOINT=$url" "TOKEN=$token" "CA_CERTIFICATE=$data/authority.pem"

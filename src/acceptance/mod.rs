@@ -132,7 +132,7 @@ impl<'a> AcceptanceTest<'a> {
         for (index, batch) in cases.chunks(size).enumerate() {
             let done = index * size;
             let label = format!("{}-{} of {}", done + 1, done + batch.len(), cases.len());
-            let ran = batch::run(&shared, batch, &builder.parents, &label, &mut results);
+            let ran = batch::run_apart(&shared, batch, &builder.parents, &label, &mut results);
             if let Err(error) = ran {
                 // The state is gone, so this is the only record of what is still there.
                 let error = Diagnostic::from(error).details(results.leftovers_text().trim());

@@ -87,3 +87,49 @@ fn an_argument_that_refers_to_a_resource_gets_an_object_of_the_tests_own() {
     assert_eq!(case.create["network_id"], reference("network", "id"));
     assert_eq!(case.create["uplink"], reference("network", "name"));
 }
+
+#[test]
+fn a_number_refers_to_the_id_of_an_object_that_has_a_slug() {
+    let resolved = resolve(
+        "
+        CRUD /teams/{slug}: {read: {id: {$: {type: integer, readOnly: true}}, slug!: string}}
+        CRUD /plans/{id}: {read: {id: string, team!: integer}}",
+        "",
+    );
+    let resources = Resources::new(&resolved.model);
+    let mut builder = CaseBuilder::new(&resolved, &resources, true);
+    let case = builder.case(&resources.by_name["plan"], true).ok().unwrap();
+    assert_eq!(case.create["team"], reference("team", "id"));
+}
+
+#[test]
+fn a_live_api_gets_no_optional_value_of_unknown_form() {
+    for (fields, expected) in [
+        ("", None),
+        (", spec: {mode: string, size: integer}", Some("/spec/size")),
+        (
+            ", locked: boolean, meta: {alias_name: string, tags: [string]}",
+            Some("/meta/tags"),
+        ),
+    ] {
+        let read = format!("{{id: string, apiVersion: string, finalizers: [string]{fields}}}");
+        let resolved = resolve(&format!("CRUD /crates/{{id}}: {{read: {read}}}"), "");
+        let resources = Resources::new(&resolved.model);
+        let mut builder = CaseBuilder::new(&resolved, &resources, true);
+        let case = builder
+            .case(&resources.by_name["crate"], true)
+            .ok()
+            .unwrap();
+        assert_eq!(
+            case.update.len(),
+            expected.iter().count(),
+            "{:?}",
+            case.update
+        );
+        assert!(
+            expected.is_none_or(|it| json!(case.update).pointer(it).is_some()),
+            "{:?}",
+            case.update
+        );
+    }
+}

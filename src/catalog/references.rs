@@ -119,8 +119,7 @@ impl Finder<'_> {
         let (resource, key) = names
             .map(|it| singular(&it))
             .find_map(|name| self.target(it, &name))?;
-        let fits = *it.kind.innermost() == Kind::String || key.model.kind != Kind::String;
-        fits.then(|| format!("{}.{}", resource.name, key.name()))
+        fits(it, key).then(|| format!("{}.{}", resource.name, key.name()))
     }
 
     fn target(&self, it: &Attribute, name: &str) -> Option<(&Resource, &Node)> {
@@ -148,7 +147,9 @@ impl Finder<'_> {
         let says_so = it.parameter
             || *it.kind.innermost() != Kind::String
             || Prose::new(&it.description).has("id ids uuid uuids identifier name names slug");
-        Some((resource, resource.own_key().filter(|_| says_so)?))
+        // An object that is addressed by its slug may be referred to by its number.
+        let mut keys = resource.own_key().into_iter().chain(key(resource, &["id"]));
+        Some((resource, keys.find(|key| says_so && fits(it, key))?))
     }
 
     fn resource(&self, name: &str) -> Option<&Resource> {
@@ -166,6 +167,10 @@ impl Finder<'_> {
             .filter(|it| it.ends_with(&ending));
         self.resource(all.next().filter(|_| all.next().is_none())?)
     }
+}
+
+fn fits(it: &Attribute, key: &Node) -> bool {
+    *it.kind.innermost() == Kind::String || key.model.kind != Kind::String
 }
 
 fn key<'a>(resource: &'a Resource, names: &[&str]) -> Option<&'a Node> {

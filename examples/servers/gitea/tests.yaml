@@ -15,11 +15,16 @@ tests:
   repository_hook: *hook
   user_hook: *hook
   application_oauth2: {create: {redirect_uris: ["https://example.com/"]}}
-  collaborator: {create: {collaborator: "${user.username}"}}
-  content: {create: {content: aGk=}}
-  tag: {create: {target: main}}
-  tag_protection: {create: {whitelist_usernames: [tfadmin]}}
+  repository_collaborator: {create: {collaborator: "${user.username}"}}
+  repository_content: {create: {content: aGk=}}
+  repository_tag: {create: {target: main}}
+  repository_tag_protection: {create: {name_pattern: v1, whitelist_usernames: [tfadmin]}}
   team: {create: {permission: read, units: [repo.code]}}
   team_repository: {create: {org: "${organization.username}", repo: "${repository.name}"}}
-  user: {create: {password: "${unique}-Pass"}}
+  user: {create: {password: "${unique}-Pass", login_name: "${unique}"}}
+  user_token: {create: {scopes: ["read:user"]}}
+  issue_subscription: {create: {user: "${user.username}"}}
+  # Their private halves were thrown away.
+  repository_key: {create: {key: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIEm+zmDjUXZqmWQR/yZOg/Z3vD0pydYA4z/aZpxCPpcp}}
+  user_key: {create: {key: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIBvNERu2wccOUQVGAdlHDh4T62lmhm2OEXsTO++mio5l}}
   user_starred: {create: {owner: "${organization.username}", repo: "${repository.name}"}}

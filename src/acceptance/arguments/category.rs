@@ -14,10 +14,15 @@ const NAMES: Words =
 const PROSE: Words =
     Words("description comment comments note notes title summary body message text bio");
 
+/// The last words of collections whose texts users choose.
+const LABELS: Words = Words("labels tags annotations metadata");
+
 /// The categories of argument, from the one that a real server is least likely to refuse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     Prose,
+    /// Texts of the user's own choosing, such as tags.
+    Labels,
     Name,
     Flag,
     Number,
@@ -41,6 +46,7 @@ impl Category {
             _ if is_hidden(node) => Self::Hidden,
             kind if *kind.innermost() == Kind::Object => Self::Object,
             kind if !kind.innermost().is_scalar() => Self::FreeForm,
+            _ if is_labels(node) => Self::Labels,
             kind if !kind.is_scalar() => Self::Collection,
             _ if !node.model.values.is_empty() => Self::Choice,
             Kind::String if ends_in(node, PROSE) => Self::Prose,
@@ -49,6 +55,35 @@ impl Category {
             Kind::Bool => Self::Flag,
             _ => Self::Number,
         })
+    }
+
+    /// The same, but for an object that of the best argument inside it.
+    pub fn of_best_part(node: &Node) -> Option<Self> {
+        match Self::of(node)? {
+            Self::Object if node.model.kind == Kind::Object => {
+                let parts = node.arguments().filter(|it| has_known_form(it));
+                parts.filter_map(Self::of_best_part).min()
+            }
+            own => Some(own),
+        }
+    }
+}
+
+fn is_labels(node: &Node) -> bool {
+    let is_text = node.model.kind.element() == Some(&Kind::String) && node.model.values.is_empty();
+    is_text && ends_in(node, LABELS)
+}
+
+/// Whether a made-up value is likely to be of the form that a real server wants. Text that the
+/// description says nothing of may be a version, a duration or an address.
+pub fn has_known_form(node: &Node) -> bool {
+    let model = &node.model;
+    let is_described =
+        model.format.is_some() || model.pattern.is_some() || !model.values.is_empty();
+    match model.kind.innermost() {
+        _ if is_described || is_labels(node) => true,
+        Kind::String => ends_in(node, PROSE) || ends_in(node, Words("name label")),
+        kind => !matches!(kind, Kind::Any | Kind::Json),
     }
 }
 

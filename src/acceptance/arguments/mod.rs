@@ -7,7 +7,7 @@ mod sampler;
 mod schemas;
 mod vary;
 
-pub(super) use category::{Category, is_hidden, is_id, is_name};
+pub(super) use category::{Category, has_known_form, is_hidden, is_id, is_name};
 pub(super) use modes::keeps_mode;
 pub(super) use others::{OtherObjects, Risk};
 pub(super) use sampler::{Arguments, Sampler};

@@ -18,7 +18,7 @@ pub type Arguments = Map<String, Json>;
 /// The source of values. No two of its unique values are alike.
 pub struct Sampler {
     seed: Cell<u64>,
-    is_live: bool,
+    pub(super) is_live: bool,
     pub(super) others: OtherObjects,
 }
 

@@ -4,13 +4,14 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
-use super::{Category, Risk, Sampler, Slot, is_hidden, keeps_mode};
+use super::{Category, Risk, Sampler, Slot, has_known_form, is_hidden, keeps_mode};
 use crate::values::is_same;
 
 impl Sampler {
     /// A value that differs from `current` and, if it can, from the default.
     pub fn vary(&self, slot: &Slot<'_>, current: Option<&Json>) -> Option<Json> {
-        if self.others.risk(slot.shape.node) != Risk::None {
+        let node = slot.shape.node;
+        if self.others.risk(node) != Risk::None || (self.is_live && !has_known_form(node)) {
             return None;
         }
         let made = || self.make(slot, false, &|_| true);
@@ -32,6 +33,14 @@ impl Sampler {
         }
     }
 
+    /// The category by which it takes its turn. The mock takes any value, and is sent one of each.
+    pub fn rank(&self, node: &Node) -> Option<Category> {
+        match self.is_live {
+            true => Category::of_best_part(node),
+            false => Category::of(node),
+        }
+    }
+
     /// Changes the one argument inside that a server is least likely to refuse.
     fn vary_object(&self, slot: &Slot<'_>, start: &Json) -> Option<Json> {
         let mut object = start.as_object()?.clone();
@@ -45,7 +54,7 @@ impl Sampler {
             belongs && (!is_hidden(it) || is_hidden(node))
         };
         let open = node.arguments().filter(is_open);
-        let mut open = Vec::from_iter(open.filter_map(|it| Some((Category::of(it)?, it))));
+        let mut open = Vec::from_iter(open.filter_map(|it| Some((self.rank(it)?, it))));
         open.sort_by_key(|(category, _)| *category);
         let (name, json) = open.into_iter().find_map(|(_, child)| {
             let json = self.vary(&outer.of(child), object.get(child.name()))?;

@@ -15,14 +15,45 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::case::Case;
-use super::outcome::{Outcome, Results};
+use super::outcome::{Outcome, Results, Verdict};
 use super::shared::Shared;
 use member::TESTED;
 use members::Members;
 use steps::Batch;
 
-/// Tests `cases`, cleans up whatever happens, and adds what came of it to `results`.
-pub(super) fn run<'a>(
+/// Tests `cases`, and adds what came of it to `results`. They share their parents, so on a live API one
+/// can spoil another, as a block on a user does an invitation. One that fails so is tested again alone.
+pub(super) fn run_apart<'a>(
+    shared: &'a Shared<'a>,
+    cases: &'a [Case<'a>],
+    parents: &'a BTreeMap<&str, Case<'a>>,
+    label: &str,
+    results: &mut Results,
+) -> Result<()> {
+    let (first, left) = (results.outcomes.len(), results.leftovers.len());
+    run(shared, cases, parents, label, results)?;
+    for (at, case) in cases.iter().enumerate() {
+        let has_failed = matches!(results.outcomes[first + at].verdict, Verdict::Failed { .. });
+        let has_company = cases.len() > 1 && case.parents().next().is_some();
+        // What was left behind has the names that would be used again.
+        let is_clean = results.leftovers.len() == left && shared.interrupts.count() == 0;
+        if shared.is_live && has_failed && has_company && is_clean {
+            let label = format!("{label}, `{}` alone", case.name);
+            run(shared, std::slice::from_ref(case), parents, &label, results)?;
+            let alone = results
+                .outcomes
+                .pop()
+                .filter(|_| shared.interrupts.count() == 0);
+            alone
+                .into_iter()
+                .for_each(|it| results.outcomes[first + at] = it);
+        }
+    }
+    Ok(())
+}
+
+/// It cleans up whatever happens.
+fn run<'a>(
     shared: &'a Shared<'a>,
     cases: &'a [Case<'a>],
     parents: &'a BTreeMap<&str, Case<'a>>,

@@ -16,7 +16,7 @@ use crate::values::schema_of;
 pub(super) fn add(chooser: &Chooser<'_>, case: &mut Case<'_>, test: &Test) {
     let bodies = ObjectSchemas::of_resource(case.resource, &chooser.operations);
     let mut covered = Vec::new();
-    for (category, node) in candidates(case, test, &bodies) {
+    for (category, node) in candidates(chooser, case, test, &bodies) {
         if chooser.is_live && (category == Category::Hidden || !covered.is_empty()) {
             break;
         }
@@ -59,6 +59,7 @@ fn two_values(chooser: &Chooser<'_>, case: &Case<'_>, slot: &Slot<'_>) -> Option
 
 /// The arguments that may be changed: the safest category first, and in each the optional first.
 fn candidates<'a>(
+    chooser: &Chooser<'_>,
     case: &Case<'a>,
     test: &Test,
     bodies: &ObjectSchemas<'_>,
@@ -76,7 +77,8 @@ fn candidates<'a>(
         !is_fixed && is_free
     };
     let open = case.resource.root.arguments().filter(is_open);
-    let mut candidates = Vec::from_iter(open.filter_map(|it| Some((Category::of(it)?, it))));
+    let mut candidates =
+        Vec::from_iter(open.filter_map(|it| Some((chooser.sampler.rank(it)?, it))));
     candidates.sort_by_key(|(category, it)| (*category, it.model.presence == Presence::Required));
     candidates
 }

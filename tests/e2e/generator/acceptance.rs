@@ -398,3 +398,39 @@ fn nobodys_object_is_named_on_a_live_api() {
         assert!(sent.iter().all(|it| it.json["user"] != "admin"));
     }
 }
+
+#[test]
+fn a_resource_that_another_has_spoiled_is_tested_again_alone() {
+    let Some(workspace) = shop("") else { return };
+    let book = &SHOP[SHOP.find("  book:").unwrap()..SHOP.find("  sign:").unwrap()];
+    workspace.write(
+        "tfgen.yaml",
+        &format!("{SHOP}{}", book.replace("book", "vase")),
+    );
+    // A shelf holds one thing.
+    let api = Api::start(|request, store| {
+        let shelf = request.path.rsplit_once('/').unwrap().0;
+        let is_full = store
+            .objects
+            .keys()
+            .any(|it| it.starts_with(&format!("{shelf}/")));
+        if request.method == "POST" && !shelf.is_empty() && is_full {
+            return Reply::new(422, json!({"message": "the shelf is full"}));
+        }
+        store.crud(request)
+    });
+    let api = api.with_numeric_ids();
+    let run = run(
+        &workspace,
+        &[
+            "tfgen.yaml",
+            "book",
+            "vase",
+            "--endpoint",
+            &api.url,
+            "--json",
+        ],
+    );
+    assert_eq!(results(&run), ["shop_book passed", "shop_vase passed"]);
+    assert_eq!(api.paths(), [""; 0]);
+}

@@ -35,4 +35,5 @@ fn kubernetes_objects_live_their_lives_and_a_namespace_is_gone_when_destroy_ends
     assert_eq!(status(), 200);
     workspace.destroy();
     assert_eq!(status(), 404);
+    server.test(&workspace, &["storageclass"]);
 }

@@ -103,6 +103,16 @@ impl Server {
         Some(workspace)
     }
 
+    /// Runs `tfgen test` on these resources here, with the example's `tests.yaml`.
+    pub fn test(&self, workspace: &Workspace, resources: &[&str]) {
+        let file = self.folder.path().join("tests.yaml");
+        fs::copy(self.example().join("tests.yaml"), &file).unwrap();
+        let mut command = workspace.program(support::tfgen_binary());
+        command.env("TFGEN_CLIENT", workspace.client.executable().unwrap());
+        command.arg("test").arg(file).args(resources);
+        support::exits(0, command.args(["--endpoint", self.setting("ENDPOINT")]));
+    }
+
     /// A file of the server's example.
     pub fn example_file(&self, name: &str) -> String {
         fs::read_to_string(self.example().join(name)).unwrap()
