@@ -7,6 +7,7 @@ use tfgen_runtime::rest::resolved::{Node, Shape};
 use super::arguments::is_hidden;
 use super::supplied::as_reference;
 use crate::document;
+use crate::document::one_or_many;
 use crate::text::text_of;
 use crate::values::is_same_word;
 
@@ -65,9 +66,7 @@ pub(super) fn arrived(shape: Shape<'_>, configured: &Json, found: &Json) -> bool
         }
         (Kind::List(_) | Kind::Set(_), Json::Array(elements)) if !elements.is_empty() => {
             let page = found.get("data").unwrap_or(found);
-            let candidates = page
-                .as_array()
-                .map_or(std::slice::from_ref(page), Vec::as_slice);
+            let candidates = one_or_many(page);
             elements.iter().all(|it| {
                 candidates
                     .iter()

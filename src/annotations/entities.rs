@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::marks::{Fact, OWN_KEY, stated, texts};
+use crate::document::one_or_many;
 use crate::fail;
 use crate::report::{Diagnostic, Place, Report};
 use crate::spec::{Api, Operation};
@@ -169,10 +170,7 @@ fn foreign_duties<'a>(operation: &'a Operation, report: &mut Report) -> Vec<(&'a
     };
     let mut duties = Vec::new();
     for (kind, value) in kinds.into_iter().filter(|it| !it.1.is_null()) {
-        for entry in value
-            .as_array()
-            .map_or(std::slice::from_ref(value), |it| it)
-        {
+        for entry in one_or_many(value) {
             let text = entry.get("entityOperation").unwrap_or(entry).as_str();
             let Some((name, steps, order)) = text.and_then(parse) else {
                 let message =

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value as Json};
 
+use crate::document::one_or_many;
+
 /// The mark that takes the keys of `tfgen.yaml`.
 pub const OWN_KEY: &str = "x-tfgen";
 
@@ -170,9 +172,7 @@ pub(super) fn is_of_convention(key: &str) -> bool {
 impl When {
     fn holds_in<'a>(&self, value: &'a Json) -> Option<&'a Json> {
         let is_set = |it: &&Json| !it.is_null() && **it != false && **it != "false";
-        let all = value
-            .as_array()
-            .map_or(std::slice::from_ref(value), |it| it);
+        let all = one_or_many(value);
         match self {
             Set => Some(value).filter(is_set),
             // For every target, as `true` says.
@@ -187,8 +187,6 @@ impl When {
 
 /// A mark's one text, or each of its list of them.
 pub(super) fn texts(value: &Json) -> impl Iterator<Item = &str> {
-    let all = value
-        .as_array()
-        .map_or(std::slice::from_ref(value), |it| it);
+    let all = one_or_many(value);
     all.iter().filter_map(Json::as_str)
 }

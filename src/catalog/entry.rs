@@ -211,6 +211,13 @@ impl<'a> Entry<'a> {
         self.call_keys().into_iter().filter_map(present).collect()
     }
 
+    pub fn read_call(&self) -> Option<&'a Call> {
+        self.calls()
+            .into_iter()
+            .find(|it| it.0 == "read")
+            .map(|it| it.1)
+    }
+
     /// The call that takes its arguments: a resource's first write, or else its first call.
     pub fn main_call(&self) -> Option<&'a Call> {
         let write = (self.resource()).and_then(|it| it.create.as_ref().or(it.update.as_ref()));

@@ -2,6 +2,8 @@
 
 use serde_json::Value as Json;
 
+use crate::document::one_or_many;
+
 /// The final name of an inferred type or attribute, and what `tfgen.yaml` says of it.
 pub fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json) {
     let mut all = entries.as_object().into_iter().flatten();
@@ -12,7 +14,7 @@ pub fn overrides<'a>(entries: &'a Json, inferred: &'a str) -> (&'a str, &'a Json
 /// An entry's `aliases`, which are a list or one alone.
 pub(super) fn aliases_of(entry: &Json) -> impl Iterator<Item = &str> {
     let aliases = &entry["aliases"];
-    let all = (aliases.as_array()).map_or(std::slice::from_ref(aliases), |it| it);
+    let all = one_or_many(aliases);
     all.iter().filter_map(Json::as_str)
 }
 

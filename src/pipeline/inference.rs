@@ -1,5 +1,6 @@
 //! Infers a model as the lock and `tfgen.yaml` would have it, ready for that file's corrections.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
@@ -52,7 +53,7 @@ pub fn infer(
         })
     });
     let locked = lock.map(|it| &it.model);
-    let annotated = annotations(model, explanations, &OperationIndex::new(descriptions));
+    let annotated = annotations(model, explanations, descriptions);
     let used = Vec::from_iter(annotated.iter().map(|it| &it.place));
     descriptions
         .iter()
@@ -120,8 +121,10 @@ fn from_descriptions(
 fn annotations(
     model: &Model,
     explanations: &BTreeMap<(TypeKind, String), Explanation>,
-    index: &OperationIndex,
+    descriptions: &[Description],
 ) -> Vec<Annotation> {
+    // Most descriptions have none on an operation.
+    let index = LazyCell::new(|| OperationIndex::new(descriptions));
     let mut all = Vec::new();
     for entry in entries(model) {
         let Some(explanation) = explanations.get(&(entry.kind(), entry.name.to_owned())) else {

@@ -58,11 +58,7 @@ pub(super) struct Vocabulary {
 
 impl Vocabulary {
     pub fn of(ours: Entry) -> Self {
-        let path = ours
-            .calls()
-            .into_iter()
-            .find(|it| it.0 == "read")
-            .map_or("", |it| &it.1.path);
+        let path = ours.read_call().map_or("", |it| &it.path);
         let segments = Vec::from_iter(path.split(['/', '#']).filter(|it| !it.is_empty()));
         let of_segment = |it: &&str| {
             if it.contains('{') {

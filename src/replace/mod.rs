@@ -178,12 +178,7 @@ fn shaped(
     let (keys, findings) = entry::of_type(earlier, found, stated, is_renamed);
     try_out(plain, found, keys.clone())?;
     item.name = Some(format!("{}_{}", plain.model.provider.name, found.name));
-    item.call = found
-        .ours
-        .calls()
-        .into_iter()
-        .find(|it| it.0 == "read")
-        .map(|it| it.1.to_string());
+    item.call = found.ours.read_call().map(ToString::to_string);
     item.findings = findings;
     if found.is_guess {
         let message = format!(

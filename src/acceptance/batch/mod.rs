@@ -40,13 +40,11 @@ pub(super) fn run_apart<'a>(
         if shared.is_live && has_failed && has_company && is_clean {
             let label = format!("{label}, `{}` alone", case.name);
             run(shared, std::slice::from_ref(case), parents, &label, results)?;
-            let alone = results
-                .outcomes
-                .pop()
-                .filter(|_| shared.interrupts.count() == 0);
-            alone
-                .into_iter()
-                .for_each(|it| results.outcomes[first + at] = it);
+            if let Some(alone) = results.outcomes.pop()
+                && shared.interrupts.count() == 0
+            {
+                results.outcomes[first + at] = alone;
+            }
         }
     }
     Ok(())

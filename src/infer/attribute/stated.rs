@@ -8,6 +8,7 @@ use tfgen_runtime::rest::model::{Attribute, Presence};
 use super::kind::Sides;
 use super::slot::Slot;
 use crate::annotations::{Fact, OWN_KEY, stated};
+use crate::document::one_or_many;
 use crate::infer::precedent;
 use crate::infer::shape::Shapes;
 use crate::report::Place;
@@ -47,7 +48,7 @@ pub(super) fn apply(
         (attribute.deprecated, attribute.deprecation) = (true, Some(advice.trim().to_owned()));
     }
     let rivals = stated(Fact::Conflicts).into_iter();
-    let rivals = rivals.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), |all| all));
+    let rivals = rivals.flat_map(one_or_many);
     attribute.conflicts_with = rivals.filter_map(Json::as_str).map(str::to_owned).collect();
 }
 

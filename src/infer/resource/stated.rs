@@ -38,9 +38,6 @@ pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
             .gone
             .extend(life.delete.into_iter().flat_map(annotations::missing_codes));
     }
-    if life.entity.is_some_and(|it| !it.is_own) {
-        supply_only_values(facts, resource);
-    }
     resource.wait = wait(facts).or(resource.wait.take());
     let objects = [
         &bodies.read.shape,
@@ -63,6 +60,7 @@ pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
     if life.entity.is_some_and(|it| !it.is_own) {
         let version = stated(Fact::EntityVersion).and_then(Json::as_u64);
         resource.takeover = Some(Takeover::new(version.unwrap_or(0)));
+        supply_only_values(facts, resource);
     }
     if life.is_unread && read_from_other_side(facts, resource).is_none() {
         resource.unreadable = true;
