@@ -32,9 +32,10 @@ pub fn pagination(operation: &Operation) -> Pagination {
         let paging = Some(Paging::Link {
             next: child("", key),
         });
+        let items = stated(&operation.extensions, Fact::PageItems).and_then(Json::as_str);
         return Pagination {
             paging,
-            items: None,
+            items: Some(child("", items.unwrap_or("value"))),
         };
     }
     let Some(mark) = stated(&operation.extensions, Fact::Pagination) else {

@@ -53,6 +53,8 @@ pub enum Fact {
     Pagination,
     /// Where a list's answer has the next page's URL.
     NextLink,
+    /// Where that answer has its elements.
+    PageItems,
     /// Keys of `tfgen.yaml`.
     Keys,
 }
@@ -136,6 +138,7 @@ const MARKS: &[(&str, When, Fact)] = &[
     ("x-ms-secret", Set, Fact::Sensitive),
     ("x-ms-enum", At("/modelAsString"), Fact::OpenEnum),
     ("x-ms-pageable", At("/nextLinkName"), Fact::NextLink),
+    ("x-ms-pageable", At("/itemName"), Fact::PageItems),
 
     ("x-kubernetes-list-type", Has("set"), Fact::Set),
     ("x-kubernetes-int-or-string", Set, Fact::NumberOrText),

@@ -69,7 +69,7 @@ pub fn apply(facts: &Facts, resource: &mut Resource, why: &mut Explanation) {
 }
 
 /// An argument with one possible value is sent unasked, and users may still write it. Where kinds
-/// share a path it says which kind an object is, and so never changes.
+/// share a path it says which kind an object is, and so is sent even if it is optional.
 fn supply_only_values(facts: &Facts, resource: &mut Resource) {
     let is_kind = facts.first.fragment().is_some();
     for it in &mut resource.attributes {
@@ -82,14 +82,6 @@ fn supply_only_values(facts: &Facts, resource: &mut Resource) {
             continue;
         };
         it.fallback = Some(only.as_str().into());
-        if let Some(update) = resource
-            .update
-            .as_mut()
-            .filter(|_| is_kind && !it.replace && !it.update_only)
-        {
-            update.always.push(it.name.clone());
-            it.replace = true;
-        }
     }
 }
 

@@ -234,3 +234,26 @@ fn a_write_may_take_another_key_than_the_read() {
     assert_marks(&snapshot, "ref: id", "delete", "read");
     assert_marks(&snapshot, "sensitive", "unlock", "name");
 }
+
+#[test]
+fn marks_say_how_a_list_is_paged() {
+    let snapshot = check(
+        "
+        GET /cats:
+          query: {from: string}
+          out: {rows: [Pet], onward: string}
+          x-speakeasy-pagination:
+            type: cursor
+            inputs: [{name: from, in: parameters, type: cursor}]
+            outputs: {nextCursor: $.onward, results: $.rows}
+        GET /dogs: {out: {value: [Pet], further: string}, x-ms-pageable: {nextLinkName: further}}
+        Pet: {id: string, name: string}
+    ",
+    );
+    for paging in [
+        "{next: /onward, parameter: from, style: cursor}",
+        "{next: /further, style: link}",
+    ] {
+        assert!(snapshot.contains(paging), "{snapshot}");
+    }
+}
