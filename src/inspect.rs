@@ -140,11 +140,21 @@ impl<'a> Inspection<'a> {
             .map(|it| it.reasons.clone())
             .unwrap_or_default();
         let config = &self.resolved.config;
-        if !config.inputs.is_empty() && config.tree.pointer(&entry.pointer()).is_some() {
-            reasons.push(match config.is_annotated_only(&entry.pointer()) {
-                true => "`x-tfgen` has keys for it, which come first".into(),
-                false => "tfgen.yaml has keys for it, which come first".into(),
-            });
+        let pointer = entry.pointer();
+        if config.is_annotated(&pointer) {
+            reasons.push("`x-tfgen` has keys for it, which come first".into());
+        }
+        let facts = config.laid_facts.iter();
+        for fact in facts.filter(|it| entry.resource().is_some() && it.resource == entry.name) {
+            let (key, value) = (
+                [&fact.attribute[..], &fact.keys].concat().join("."),
+                &fact.value,
+            );
+            let reason = format!("learned.yaml has `{key}: {value}`. {}", fact.evidence);
+            reasons.push(reason.trim_end().to_owned());
+        }
+        if !config.inputs.is_empty() && config.has_keys_for(&pointer) {
+            reasons.push("tfgen.yaml has keys for it, which come first".into());
         }
         reasons
     }
@@ -223,6 +233,7 @@ fn describe(all: &[Attribute], prefix: &str, why: Option<&Explanation>, lines: &
             (it.presence == Presence::Required, "required"),
             (it.presence == Presence::Computed, "computed"),
             (it.replace, "replace"),
+            (it.set_once, "set once"),
             (it.update_only, "update-only"),
             (it.modifier, "modifier"),
             (it.file, "file"),

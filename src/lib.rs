@@ -14,6 +14,7 @@ pub mod emit;
 mod git;
 pub mod infer;
 pub mod inspect;
+pub mod learn;
 pub mod lock;
 pub mod mock;
 pub mod pipeline;

@@ -45,3 +45,11 @@ pub fn text_of(json: &Json) -> Option<String> {
         _ => None,
     }
 }
+
+/// The lines of `text` that are not empty, each printable, indented and ended.
+pub fn indented(text: &str, depth: usize) -> String {
+    let lines = text.lines().filter(|line| !line.is_empty());
+    lines
+        .map(|line| format!("{:depth$}{}\n", "", printable(line)))
+        .collect()
+}

@@ -51,14 +51,21 @@ pub(super) fn not_arrived(
     attribute(case.name, &argument.path, keys)
 }
 
-/// For an error, by the arguments that it names.
-pub(super) fn refused(case: &Case<'_>, step: Step, error: &str) -> Json {
+/// Whether the server's words in an error have the name of an argument's field.
+pub fn is_named_in(node: &Node, error: &str) -> bool {
     let quoted = error.split_once(": ").map_or(error, |it| it.1);
-    let words = quoted.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
-    let is_quoted = |key: &String| words.clone().any(|word| is_same_word(word, key));
-    let is_named =
-        |it: &&Node| !it.model.parameter && it.create.keys().last().is_some_and(is_quoted);
-    let named = case.resource.root.arguments().filter(is_named);
+    let mut words = quoted.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+    let key = node.create.keys().last().filter(|_| !node.model.parameter);
+    key.is_some_and(|key| words.any(|word| is_same_word(word, key)))
+}
+
+/// For an error, by the arguments that it names.
+pub fn refused(case: &Case<'_>, step: Step, error: &str) -> Json {
+    let named = case
+        .resource
+        .root
+        .arguments()
+        .filter(|it| is_named_in(it, error));
     let values: Json = named.take(3).map(|it| (it.name(), VALUE)).collect();
     match step {
         _ if is_blank(&values) => Json::Null,

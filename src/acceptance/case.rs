@@ -1,11 +1,12 @@
 //! One resource's test: its configuration at each step.
 
+use serde_json::Value as Json;
 use tfgen_runtime::rest::resolved::Resource;
 
 use super::arguments::Arguments;
 use super::supplied::{as_reference, references};
 
-pub(super) struct Case<'a> {
+pub struct Case<'a> {
     pub name: &'a str,
     pub resource: &'a Resource,
     pub create: Arguments,
@@ -15,7 +16,19 @@ pub(super) struct Case<'a> {
     pub unset: Vec<String>,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    /// One that only makes an object.
+    pub fn new(resource: &'a Resource, create: Arguments) -> Self {
+        Self {
+            name: &resource.name,
+            resource,
+            create,
+            checked: Vec::new(),
+            update: Arguments::new(),
+            unset: Vec::new(),
+        }
+    }
+
     /// The arguments of its create that the test has made unique, each with its text.
     pub fn own_texts(&self) -> impl Iterator<Item = (&str, &str)> {
         let texts = self.create.iter();
@@ -27,6 +40,21 @@ impl Case<'_> {
     pub fn is_under_own_parent(&self) -> bool {
         let mut in_path = self.resource.first_call().path.sources();
         in_path.any(|name| self.create.get(name).and_then(as_reference).is_some())
+    }
+
+    /// Whether the object that its create gave, and that `read` shows, can only be the test's own.
+    pub fn has_made(&self, read: impl FnOnce() -> Json) -> bool {
+        let is_in_address = |name: &str| self.resource.model.identity.iter().any(|it| it == name);
+        if self.is_under_own_parent() || self.own_texts().any(|(name, _)| is_in_address(name)) {
+            return true;
+        }
+        // The create may have picked an object by any other text, and written ours into it.
+        let texts = self.create.values().filter(|it| it.is_string());
+        if texts.count() > self.own_texts().count() {
+            return false;
+        }
+        let answer = read().to_string().to_lowercase();
+        (self.own_texts()).any(|(_, text)| answer.contains(&text.to_lowercase()))
     }
 
     /// The types that it refers to.

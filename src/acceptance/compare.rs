@@ -11,7 +11,7 @@ use crate::document::one_or_many;
 use crate::text::text_of;
 use crate::values::is_same_word;
 
-pub(super) fn is_blank(json: &Json) -> bool {
+pub fn is_blank(json: &Json) -> bool {
     match json {
         Json::Null => true,
         Json::Bool(flag) => !flag,
@@ -99,7 +99,7 @@ fn inside(object: &Json, node: &Node) -> Json {
 }
 
 /// The pointer to a string, in a payload that has it in some other place than was expected.
-pub(super) fn place_of(text: &str, json: &Json) -> Option<String> {
+pub fn place_of(text: &str, json: &Json) -> Option<String> {
     json.as_object()?.iter().find_map(|(key, it)| {
         let mut pointer = document::child("", key);
         if it != text {

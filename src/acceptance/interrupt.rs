@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 
-pub(super) struct Interrupts {
+pub struct Interrupts {
     count: Arc<AtomicUsize>,
     _listening: tokio::runtime::Runtime,
 }

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::leftover::Leftover;
 use crate::config::yaml;
 use crate::report::Diagnostic;
-use crate::text::{count, printable};
+use crate::text::{count, indented, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -77,15 +77,6 @@ pub struct Outcome {
     pub configuration: String,
 }
 
-/// Something that the test made, or may have made, and did not remove.
-#[derive(Debug, Serialize)]
-pub struct Leftover {
-    pub name: String,
-    /// Its import id, if that is known.
-    pub id: Option<String>,
-    pub reason: String,
-}
-
 #[derive(Debug, Default)]
 pub struct Results {
     pub outcomes: Vec<Outcome>,
@@ -102,7 +93,7 @@ impl Verdict {
         }
     }
 
-    fn reason(&self) -> &str {
+    pub fn reason(&self) -> &str {
         match self {
             Self::Passed => "",
             Self::Failed { reason, .. }
@@ -112,7 +103,7 @@ impl Verdict {
     }
 
     /// The fix as YAML, if there is one.
-    fn fix(&self) -> Option<String> {
+    pub fn fix(&self) -> Option<String> {
         match self {
             Self::Failed { fix, .. } | Self::NotTried { fix, .. } if !fix.is_null() => {
                 Some(yaml::print(fix))
@@ -204,23 +195,8 @@ impl Results {
         let width = all().map(|it| it.name.len()).max().unwrap_or(0);
         let table: String = all().map(|it| it.row(width)).collect();
         let details: String = all().filter_map(|it| it.details(verbose)).collect();
-        let leftovers = self.leftovers_text();
+        let leftovers = Leftover::list(&self.leftovers);
         format!("{table}{details}{leftovers}\n{}\n", self.summary())
-    }
-
-    pub(super) fn leftovers_text(&self) -> String {
-        if self.leftovers.is_empty() {
-            return String::new();
-        }
-        let mut text = "\nLeft on the server:\n".to_owned();
-        for Leftover { name, id, reason } in &self.leftovers {
-            let line = match id {
-                Some(id) => format!("{name} `{id}`: {reason}"),
-                None => format!("{name} of unknown id: {reason}"),
-            };
-            text += &indented(&line, 2);
-        }
-        text
     }
 
     fn summary(&self) -> String {
@@ -230,11 +206,4 @@ impl Results {
         let total = count(self.outcomes.len(), "resource");
         format!("Of {total}: {}.", shown.join(", "))
     }
-}
-
-fn indented(text: &str, depth: usize) -> String {
-    let lines = text.lines().filter(|line| !line.is_empty());
-    lines
-        .map(|line| format!("{:depth$}{}\n", "", printable(line)))
-        .collect()
 }

@@ -1,12 +1,12 @@
 //! Asks the server what it holds. It borrows the provider's connection, and none of its state or
 //! its reading of answers.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::Client;
 use tfgen_runtime::rest::model::{Encoding, Model};
 use tfgen_runtime::rest::resolved::{Field, Node, Resource};
-use tfgen_runtime::{Context, Diagnostic, Provider, Value};
+use tfgen_runtime::{Context, Diagnostic, Value};
 
 use super::arguments::is_hidden;
 use super::compare::{arrived, is_blank};
@@ -34,12 +34,8 @@ impl<'a> Reader<'a> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let mut bare = Model::default();
-        bare.provider = model.provider.clone();
-        let provider = redirect.clone().provider(bare);
-        let config = Value::Map(Default::default());
-        let client = runtime.block_on(provider.configure(&Context::new(None), config));
-        let context = Context::new(Some(client.map_err(|it| anyhow!(message(&it)))?));
+        let client = runtime.block_on(redirect.connect(model))?;
+        let context = Context::new(Some(client));
         Ok(Self {
             runtime,
             context,

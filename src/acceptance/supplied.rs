@@ -17,7 +17,7 @@ const UNIQUE: &str = "${unique}";
 const REFERENCE: &str = "\0reference";
 
 /// A resource's own entry, over that for every resource.
-pub(super) fn test_of(resolved: &Resolved, resource: &Resource) -> Test {
+pub fn test_of(resolved: &Resolved, resource: &Resource) -> Test {
     let name = resource.name.as_str();
     let tests = &resolved.config.tests;
     let mut test = tests.get(name).cloned().unwrap_or_default();
@@ -49,13 +49,13 @@ pub(super) fn reference(name: &str, attribute: &str) -> Json {
     json!({REFERENCE: [name, attribute]})
 }
 
-pub(super) fn as_reference(json: &Json) -> Option<(&str, &str)> {
+pub fn as_reference(json: &Json) -> Option<(&str, &str)> {
     let pair = json.get(REFERENCE)?;
     pair[0].as_str().zip(pair[1].as_str())
 }
 
 /// Each reference in a value, as a type and an attribute.
-pub(super) fn references(json: &Json) -> Vec<(&str, &str)> {
+pub fn references(json: &Json) -> Vec<(&str, &str)> {
     match (as_reference(json), json) {
         (Some(reference), _) => vec![reference],
         (_, Json::Array(elements)) => elements.iter().flat_map(references).collect(),

@@ -37,6 +37,7 @@ pub fn rename_siblings(attributes: &mut [Attribute], renames: &Renames) {
     let renamed = |name: &String| renames.get(name).unwrap_or(name).clone();
     for attribute in attributes {
         attribute.conflicts_with = attribute.conflicts_with.iter().map(renamed).collect();
+        attribute.follows = attribute.follows.iter().map(renamed).collect();
         let Some(new) = renames.get(&attribute.name) else {
             continue;
         };

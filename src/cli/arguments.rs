@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use reqwest::Url;
 use tfgen::pipeline::{self, Loaded, Options, Resolved};
 use tfgen::project::{self, Regeneration};
 use tfgen::replace::{self, Carryover, Earlier};
 use tfgen::report::Report;
+use tfgen::source::is_url;
 
 use super::Printer;
 
@@ -123,5 +125,14 @@ impl CrateArgs {
 
     pub fn regenerate(&self, resolved: &Resolved) -> Result<Regeneration> {
         project::regenerate(&self.folder, resolved, self.spec.as_deref())
+    }
+}
+
+/// Checks the value of `--endpoint`.
+pub fn endpoint(text: &str) -> Result<String, &'static str> {
+    let has_no_user = |url: &Url| url.username().is_empty() && url.password().is_none();
+    match Url::parse(text) {
+        Ok(url) if is_url(text) && has_no_user(&url) => Ok(text.to_owned()),
+        _ => Err("it must be an http or https URL with no user name"),
     }
 }

@@ -7,6 +7,7 @@ mod diff;
 mod generate;
 mod inspect;
 mod install;
+mod learn;
 mod mock;
 mod new;
 mod printer;
@@ -31,7 +32,8 @@ Examples:
   tfgen dev openapi.yaml --mock -- terraform apply   try it, with nothing compiled and no account
   tfgen test openapi.yaml                            take each resource through its life
   tfgen new openapi.yaml --name acme                 write terraform-provider-acme/
-  tfgen generate --spec openapi-v2.yaml              in that folder, take in a new version
+  tfgen learn . --endpoint URL --write               in that folder, ask a sandbox how the API behaves
+  tfgen generate --spec openapi-v2.yaml              take in a new version of the description
   tfgen install                                      build it, and install it for `init`
 
 Exit status: 0 success, 1 bad input or failure, 2 wrong usage, 3 stale files or a breaking change."
@@ -54,6 +56,7 @@ enum Command {
     Dev(dev::Dev),
     Mock(mock::Mock),
     Test(test::Test),
+    Learn(learn::Learn),
     Completions(completions::Completions),
 }
 
@@ -78,6 +81,7 @@ fn dispatch(Cli { command, printer }: Cli) -> Result<ExitCode> {
         Command::Generate(command) => return command.run(&printer),
         Command::Dev(command) => return command.run(&printer),
         Command::Test(command) => return command.run(&printer),
+        Command::Learn(command) => return command.run(&printer),
     }
     Ok(ExitCode::SUCCESS)
 }

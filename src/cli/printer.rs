@@ -58,6 +58,11 @@ impl Printer {
         comment(&warning.render("warning"));
     }
 
+    /// Other commentary that `--quiet` does not hide.
+    pub fn alert(text: &str) {
+        comment(text);
+    }
+
     pub fn hint(&self, text: &str) {
         self.note(&Diagnostic::default().hint(text).hint_line());
     }

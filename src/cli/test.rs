@@ -4,11 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use reqwest::Url;
 use tfgen::acceptance::{AcceptanceTest, find_client};
 use tfgen::report::Diagnostic;
-use tfgen::source::is_url;
 
+use super::arguments::endpoint;
 use super::dev::warn_of_custom_code;
 use super::{Printer, ProviderArgs};
 
@@ -59,13 +58,5 @@ impl Test {
             printer.results(&results.to_text(printer.verbose))?;
         }
         Ok(ExitCode::from(u8::from(!results.succeeded())))
-    }
-}
-
-fn endpoint(text: &str) -> Result<String, &'static str> {
-    let has_no_user = |url: &Url| url.username().is_empty() && url.password().is_none();
-    match Url::parse(text) {
-        Ok(url) if is_url(text) && has_no_user(&url) => Ok(text.to_owned()),
-        _ => Err("it must be an http or https URL with no user name"),
     }
 }

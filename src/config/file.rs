@@ -6,17 +6,17 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 use globset::Glob;
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::model::{Model, Resource};
 
 use super::format::{Definitions, Format};
-use super::keys::{FORMAT_VERSION, Input, Test};
+use super::keys::{Input, Test};
+use super::learned::{Fact, Learned};
 use super::omitted::omit_settings;
 use super::origins::Origins;
 use super::polls::Polls;
-use super::reader::Reader;
+use super::reader::{FORMAT_VERSION, Reader};
 use super::record::read_field;
 use crate::document::Document;
-use crate::fail;
 use crate::report::{Diagnostic, Place};
 use crate::source::Source;
 
@@ -32,8 +32,12 @@ pub struct Config {
     written: Json,
     /// The pointer of each entry that was spelled out, and of where its keys were written.
     pub(super) copied: Vec<(String, String)>,
-    /// The same for each key that a description gives.
+    /// The same for each key that a description or `learned.yaml` gives.
     pub(super) annotated: Vec<(String, Place)>,
+    /// The file that lies under it.
+    pub learned: Option<Learned>,
+    /// Those of that file's facts that are in `tree`, under their final names.
+    pub laid_facts: Vec<Fact>,
     pub inputs: Vec<Input>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
@@ -60,31 +64,18 @@ impl Config {
         has("tfgen") || (has_own_key && !has("paths") && !has("info"))
     }
 
-    /// Reads a file that people edit, where a key given twice would silently lose one meaning.
+    /// Reads a file that people edit.
     pub fn from_document(source: Arc<Source>, document: Document) -> Result<Self> {
         let config = Self::new(source, document.tree)?;
-        let twice = |pointer: &String| {
-            let error = Diagnostic::new("duplicate-key", "this key is given twice");
-            error.at(&config.place(pointer)).hint("merge the two")
-        };
-        Diagnostic::refuse(document.duplicates.iter().map(twice))?;
+        let mut reader = Reader::new(config.place(""));
+        reader.refuse_duplicates(&document.duplicates);
+        Diagnostic::refuse(reader.errors)?;
         Ok(config)
     }
 
     pub fn new(source: Arc<Source>, tree: Json) -> Result<Self> {
         let mut reader = Reader::new(Place::new(&source, ""));
-        match tree.get("tfgen") {
-            Some(version) if version.as_u64() == Some(FORMAT_VERSION) => {}
-            Some(version) if version.as_u64() > Some(FORMAT_VERSION) => fail!(
-                at & Place::new(&source, "/tfgen"),
-                "newer-format",
-                "format {version} needs a newer tfgen; this one reads format {FORMAT_VERSION}"
-            ),
-            _ => {
-                let message = format!("the file must say `tfgen: {FORMAT_VERSION}`");
-                reader.complain_at("missing-key", "tfgen", &message, "");
-            }
-        }
+        reader.require_version(&tree)?;
         let config = Self {
             inputs: read_at(&tree, "/openapi", &mut reader),
             include: read_at(&tree, "/include", &mut reader),
@@ -97,6 +88,8 @@ impl Config {
             written: tree.clone(),
             copied: Vec::new(),
             annotated: Vec::new(),
+            learned: None,
+            laid_facts: Vec::new(),
             tree,
         };
         for key in ["include", "exclude", "closed", "schemas"] {
@@ -164,6 +157,7 @@ impl Config {
         (self.tree, self.written) = (written.clone(), written);
         self.copied.clear();
         self.annotated.clear();
+        self.laid_facts.clear();
     }
 
     /// Whether the user wrote a key at `pointer`, and it was not only copied there.
@@ -171,10 +165,18 @@ impl Config {
         self.written.pointer(pointer).is_some()
     }
 
-    /// Whether only a description gives the entry at `pointer` its keys.
-    pub fn is_annotated_only(&self, pointer: &str) -> bool {
-        let inside = format!("{pointer}/");
-        !self.has_written(pointer) && self.annotated.iter().any(|it| it.0.starts_with(&inside))
+    /// Whether the file has keys for the entry at `pointer`, its own or ones that hold in many places.
+    pub fn has_keys_for(&self, pointer: &str) -> bool {
+        let mut copies = self.copied.iter().map(|it| &it.0);
+        self.has_written(pointer) || copies.any(|it| is_within(it, pointer))
+    }
+
+    /// Whether a description has any.
+    pub fn is_annotated(&self, pointer: &str) -> bool {
+        let learned = self.learned.as_ref().map(|it| &it.source);
+        let is_learned = |place: &Place| learned.is_some_and(|it| Arc::ptr_eq(it, &place.source));
+        let mut all = self.annotated.iter();
+        all.any(|(target, place)| is_within(target, pointer) && !is_learned(place))
     }
 
     fn written_at(&self, pointer: &str) -> String {
@@ -238,6 +240,11 @@ impl Config {
     }
 }
 
+fn is_within(pointer: &str, outer: &str) -> bool {
+    let rest = pointer.strip_prefix(outer);
+    rest.is_some_and(|it| it.is_empty() || it.starts_with('/'))
+}
+
 /// Reads one key on its own. One that is absent has its default.
 fn read_at<T: Format + Default>(tree: &Json, pointer: &str, reader: &mut Reader) -> T {
     let json = tree.pointer(pointer).unwrap_or(&Json::Null);
@@ -257,6 +264,14 @@ pub fn from_tree(source: Arc<Source>, tree: Json) -> Result<Model> {
     let mut model = Model::default();
     Config::new(source, tree)?.apply(&mut model)?;
     Ok(model)
+}
+
+/// `resource`, with the `keys` that an entry under `resources` would have.
+pub fn corrected(resource: &Resource, keys: &Json) -> Result<Resource, Diagnostic> {
+    let mut reader = Reader::new(Place::new(&Source::new(FILE_NAME, Vec::new()), ""));
+    let mut resource = resource.clone();
+    Format::read(&mut resource, keys, &mut reader);
+    Diagnostic::refuse(reader.errors).map(|()| resource)
 }
 
 /// The JSON Schema of the format, for editors.

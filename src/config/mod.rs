@@ -6,6 +6,7 @@ mod file;
 mod format;
 mod hint;
 mod keys;
+pub mod learned;
 mod named;
 mod omitted;
 mod origins;
@@ -17,7 +18,7 @@ pub mod yaml;
 
 pub use check::{check, check_provider_name};
 pub use expand::{Annotation, SchemaUse, Subject, expand, underlay};
-pub use file::{Config, FILE_NAME, from_tree, json_schema, to_tree};
+pub use file::{Config, FILE_NAME, corrected, from_tree, json_schema, to_tree};
 pub use format::Written;
 pub use hint::{did_you_mean, suggest};
 pub use keys::{Input, Test};

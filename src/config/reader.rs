@@ -1,9 +1,14 @@
 //! Where reading `tfgen.yaml` has got to, and the mistakes that it has found.
 
+use anyhow::Result;
 use serde_json::{Map, Value as Json};
 
 use super::origins::Origins;
+use crate::fail;
 use crate::report::{Diagnostic, Place};
+
+/// That of `tfgen.yaml` and of `learned.yaml`.
+pub(super) const FORMAT_VERSION: u64 = 1;
 
 pub(super) struct Reader {
     pub place: Place,
@@ -40,6 +45,32 @@ impl Reader {
     /// Complains of a key one level down.
     pub fn complain_at(&mut self, code: &'static str, key: &str, message: &str, hint: &str) {
         self.at(key, |reader| reader.complain(code, message, hint));
+    }
+
+    /// Fails at once for a newer format, whose other keys may mean anything.
+    pub fn require_version(&mut self, tree: &Json) -> Result<()> {
+        match tree.get("tfgen") {
+            Some(version) if version.as_u64() == Some(FORMAT_VERSION) => {}
+            Some(version) if version.as_u64() > Some(FORMAT_VERSION) => fail!(
+                at & self.place.child("tfgen"),
+                "newer-format",
+                "format {version} needs a newer tfgen; this one reads format {FORMAT_VERSION}"
+            ),
+            _ => {
+                let message = format!("the file must say `tfgen: {FORMAT_VERSION}`");
+                self.complain_at("missing-key", "tfgen", &message, "");
+            }
+        }
+        Ok(())
+    }
+
+    /// In a file that people edit, a key given twice would silently lose one meaning.
+    pub fn refuse_duplicates(&mut self, pointers: &[String]) {
+        for pointer in pointers {
+            let error = Diagnostic::new("duplicate-key", "this key is given twice");
+            let place = Place::new(&self.place.source, pointer);
+            self.errors.push(error.at(&place).hint("merge the two"));
+        }
     }
 
     pub fn missing(&mut self, key: &str) {

@@ -67,7 +67,7 @@ fn needs_quotes(text: &str) -> bool {
 }
 
 /// A JSON string is YAML too.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let escape = |c| match is_invisible(c) {
         true => format!("\\u{:04X}", c as u32),
         false => c.to_string(),

@@ -61,6 +61,15 @@ impl Redirect {
         self
     }
 
+    /// The way to the API of a provider whose block is empty.
+    pub async fn connect(&self, model: &Model) -> anyhow::Result<Client> {
+        let mut bare = Model::default();
+        bare.provider = model.provider.clone();
+        let (provider, config) = (self.clone().provider(bare), Value::Map(Default::default()));
+        let client = provider.configure(&Context::new(None), config).await;
+        client.map_err(|it| anyhow::anyhow!("{}: {}", it.summary, it.detail))
+    }
+
     pub fn provider(self, mut model: Model) -> Redirected {
         model.provider.login.take_if(|_| self.skips_login);
         let names: Vec<_> = model.resources.keys().cloned().collect();

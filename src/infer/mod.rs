@@ -36,7 +36,7 @@ mod shape;
 mod side_effect;
 #[cfg(test)]
 pub(crate) mod tests;
-mod vocabulary;
+pub(crate) mod vocabulary;
 mod waiting;
 
 use std::collections::{BTreeMap, BTreeSet};

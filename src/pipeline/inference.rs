@@ -58,7 +58,14 @@ pub fn infer(
     descriptions
         .iter()
         .for_each(|it| crate::annotations::warn_of_idle(&it.api, &used, report));
-    config::expand(config, model, locked, &Vec::from_iter(uses), &annotated)?;
+    config::expand(
+        config,
+        model,
+        locked,
+        &Vec::from_iter(uses),
+        &annotated,
+        report,
+    )?;
     let narrow = |kind, name: &str, path: &str| {
         let explanation = explanations.get(&(kind, name.to_owned()))?;
         explanation.forms.get(path).cloned()

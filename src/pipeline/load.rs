@@ -7,6 +7,7 @@ use reqwest::Url;
 use serde_json::json;
 
 use super::home::resolve_servers;
+use crate::config::learned::{self, Learned};
 use crate::config::{self, Config, Input};
 use crate::fail;
 use crate::lock::Lock;
@@ -41,7 +42,8 @@ pub fn load(location: &str, options: &Options, report: &mut Report) -> Result<Lo
     let source = Source::read(location)?;
     let document = source.parse()?;
     if Config::recognises(&document.tree) {
-        let config = configure(Config::from_document(source, document)?, options);
+        let mut config = configure(Config::from_document(source, document)?, options);
+        config.learned = learned_beside(location)?;
         return load_inputs(config, location, None, options, report);
     }
     let blank = Source::new(config::FILE_NAME, Vec::new());
@@ -73,13 +75,30 @@ pub fn load_crate(
     let source = Source::read(&location)?;
     let document = source.parse()?;
     let config = configure(Config::from_document(source, document)?, options);
-    let loaded = match spec {
+    let mut loaded = match spec {
         Some(spec) if config.inputs.is_empty() => {
             load_in_place_of(config, &location, spec, options, report)?
         }
         _ => load_inputs(config, &location, spec, options, report)?,
     };
+    loaded.config.learned = learned_beside(&location)?;
     Ok(Loaded { lock, ..loaded })
+}
+
+/// The folder whose `learned.yaml` goes with `target`: a crate, or one that has it as `tfgen.yaml`.
+pub fn folder_of_config(target: &str) -> Option<&Path> {
+    let path = Path::new(target);
+    let is_config = !is_url(target) && path.file_name().is_some_and(|it| it == config::FILE_NAME);
+    match path.is_dir() {
+        true => Some(path),
+        false => path.parent().filter(|_| is_config),
+    }
+}
+
+fn learned_beside(location: &str) -> Result<Option<Learned>> {
+    let path = folder_of_config(location).map(|it| it.join(learned::FILE_NAME));
+    let read = |path: PathBuf| Learned::read(Source::read(&path.to_string_lossy())?);
+    path.filter(|it| it.exists()).map(read).transpose()
 }
 
 pub(crate) fn not_a_crate(folder: &Path, missing: &str) -> Diagnostic {

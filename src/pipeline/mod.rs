@@ -1,4 +1,4 @@
-//! Joins the stages: load, infer, apply `tfgen.yaml`, check, and compare with `tfgen.lock`.
+//! Joins the stages: load, infer, apply `learned.yaml` and `tfgen.yaml`, check, and compare with `tfgen.lock`.
 
 mod address;
 mod bodies;
@@ -17,7 +17,7 @@ use tfgen_runtime::rest::model::Model;
 
 pub(crate) use address::address;
 pub(crate) use load::not_a_crate;
-pub use load::{Loaded, Options, load, load_crate, replaced_input};
+pub use load::{Loaded, Options, folder_of_config, load, load_crate, replaced_input};
 pub use operations::OperationIndex;
 
 use crate::catalog::{TypeKind, add_references, entries};

@@ -1,9 +1,9 @@
-//! What a crate keeps of its inputs, so that regenerating needs no network: `tfgen.yaml`, and the
-//! descriptions and overlays under `spec/`.
+//! What a crate keeps of its inputs, so that regenerating needs no network: `tfgen.yaml`, any
+//! `learned.yaml`, and the descriptions and overlays under `spec/`.
 
 use anyhow::Result;
 
-use crate::config::{self, Config, Input, yaml};
+use crate::config::{self, Config, Input, learned, yaml};
 use crate::disk::{self, Files};
 use crate::document;
 use crate::fail;
@@ -25,6 +25,9 @@ pub(super) fn of_new_crate(resolved: &Resolved) -> Result<Files> {
         keep(description, &folder, &mut config.inputs[index], &mut files)?;
     }
     files.insert(config::FILE_NAME.into(), config_file(&config));
+    if let Some(it) = &config.learned {
+        files.insert(learned::FILE_NAME.into(), it.source.bytes.clone());
+    }
     Ok(files)
 }
 

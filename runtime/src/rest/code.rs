@@ -1,10 +1,13 @@
-//! The [codes](crate::Diagnostic::code) of the engine's errors. The last paragraph of such an
-//! error's detail says the same to the user.
+//! The [codes](crate::Diagnostic::code) of the engine's errors. Each error's own text says the same
+//! to the user.
 
 /// A create failed, and may have made an object that is not in state.
 pub const MAY_EXIST: &str = "may-exist";
 /// A create failed after it had made its object, which is in state as tainted.
 pub const TAINTED: &str = "tainted";
+
+/// The API has turned down a request for what it holds, and would do so again.
+pub const REFUSED: &str = "refused";
 
 /// The key in private state which says that nothing showed a created object to be new.
 #[doc(hidden)]

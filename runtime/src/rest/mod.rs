@@ -57,6 +57,9 @@ pub mod vocabulary;
 pub use client::Client;
 pub use custom::{Generated, Hooks, Request, Response};
 pub use provider::RestProvider;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub use resource::probe;
 pub use signer::{Outgoing, Signer};
 #[doc(hidden)]
 pub use upgrade::foreign::fit as fit_state;

@@ -7,8 +7,9 @@ mod sampler;
 mod schemas;
 mod vary;
 
-pub(super) use category::{Category, has_known_form, is_hidden, is_id, is_name};
-pub(super) use modes::keeps_mode;
-pub(super) use others::{OtherObjects, Risk};
-pub(super) use sampler::{Arguments, Sampler};
-pub(super) use schemas::{ObjectSchemas, Slot};
+pub use category::{Category, has_known_form, is_hidden, is_id, is_name};
+pub use modes::keeps_mode;
+pub use others::{OtherObjects, Risk};
+pub use sampler::{Arguments, Sampler};
+pub use schemas::{ObjectSchemas, Slot};
+pub use vary::first_element;

@@ -19,7 +19,9 @@ pub type Arguments = Map<String, Json>;
 pub struct Sampler {
     seed: Cell<u64>,
     pub(super) is_live: bool,
-    pub(super) others: OtherObjects,
+    /// It makes up no optional value that a server is likely to refuse.
+    pub needs_known_form: bool,
+    pub others: OtherObjects,
 }
 
 impl Sampler {
@@ -33,6 +35,7 @@ impl Sampler {
         Self {
             seed: Cell::new(seed),
             is_live,
+            needs_known_form: is_live,
             others,
         }
     }

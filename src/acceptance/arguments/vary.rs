@@ -11,7 +11,8 @@ impl Sampler {
     /// A value that differs from `current` and, if it can, from the default.
     pub fn vary(&self, slot: &Slot<'_>, current: Option<&Json>) -> Option<Json> {
         let node = slot.shape.node;
-        if self.others.risk(node) != Risk::None || (self.is_live && !has_known_form(node)) {
+        if self.others.risk(node) != Risk::None || (self.needs_known_form && !has_known_form(node))
+        {
             return None;
         }
         let made = || self.make(slot, false, &|_| true);
@@ -81,7 +82,7 @@ impl Sampler {
     }
 }
 
-fn first_element(collection: &mut Json) -> Option<&mut Json> {
+pub fn first_element(collection: &mut Json) -> Option<&mut Json> {
     match collection {
         Json::Array(elements) => elements.first_mut(),
         Json::Object(entries) => entries.values_mut().next(),

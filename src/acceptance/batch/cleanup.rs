@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::blocks::import_id;
 use super::steps::Batch;
 use crate::acceptance::client::attributes;
-use crate::acceptance::outcome::Leftover;
+use crate::acceptance::leftover::{Leftover, why_left};
 use crate::acceptance::reader::Read;
 use crate::acceptance::shared::Shared;
 
@@ -68,17 +68,12 @@ fn leftover(shared: &Shared<'_>, entry: &Json, error: Option<&str>) -> Option<Le
     let mut resources = shared.resources.by_name.values();
     let resource = resources.find(|it| entry["type"] == shared.full_name(&it.name))?;
     let state = &attributes(resource, entry);
-    let was_deleted = !resource.delete.is_empty() && shared.interrupts.count() < 2;
-    // The read comes first: an object that is gone is no leftover, even if its delete failed.
-    let reason = match (shared.reader.read(resource, state), error) {
-        (Read::Gone, _) => return None,
-        (_, Some(error)) => error,
-        // Some APIs refuse to read what is deleted, or lies under a deleted parent.
-        (Read::Failed(Some(400..500), _), None) if was_deleted => return None,
-        _ if resource.create.is_none() => "it has the settings that the test left it with",
-        _ if resource.delete.is_empty() => "the API cannot delete it",
-        _ => "it can still be read",
+    let read = match shared.reader.read(resource, state) {
+        Read::Gone => return None,
+        Read::Present(_) => None,
+        Read::Failed(status, _) => status,
     };
+    let reason = why_left(resource, read, error, shared.interrupts.count() < 2)?;
     Some(Leftover {
         name: shared.full_name(&resource.name),
         id: Some(import_id(resource, state)),

@@ -10,11 +10,9 @@ use super::member::PARENT;
 use super::members::Members;
 use crate::acceptance::case::Case;
 use crate::acceptance::client::attributes;
-use crate::acceptance::outcome::{Leftover, Verdict};
+use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS};
+use crate::acceptance::outcome::Verdict;
 use crate::acceptance::reader::{Read, Reader};
-
-const REASON: &str = "nothing shows that the create made it, so it may have been there before, and \
-    was left alone";
 
 /// Ends the test of the object in this entry of state, unless it is known to be the test's own.
 pub(super) fn disown(members: &mut Members<'_>, address: &str, entry: &Json) -> Option<Leftover> {
@@ -28,7 +26,7 @@ pub(super) fn disown(members: &mut Members<'_>, address: &str, entry: &Json) -> 
     }
     let verdict = Verdict::Skipped {
         reason: format!(
-            "a `{}` needs a `${{unique}}` value under `tests`: {REASON}",
+            "a `{}` needs a `${{unique}}` value under `tests`: {MAY_BE_ANOTHERS}",
             case.name
         ),
     };
@@ -39,7 +37,7 @@ pub(super) fn disown(members: &mut Members<'_>, address: &str, entry: &Json) -> 
     Some(Leftover {
         name: shared.full_name(case.name),
         id: Some(import_id(case.resource, &attributes(case.resource, entry))),
-        reason: REASON.into(),
+        reason: MAY_BE_ANOTHERS.into(),
     })
 }
 
@@ -50,22 +48,9 @@ fn is_own(case: &Case<'_>, entry: &Json, reader: &Reader<'_>) -> bool {
         .unwrap_or_default();
     let private = BASE64_STANDARD.decode(private).unwrap_or_default();
     let private: Json = serde_json::from_slice(&private).unwrap_or_default();
-    let is_in_address = |name: &str| case.resource.model.identity.iter().any(|it| it == name);
-    if private[MAY_BE_OLDER] != true
-        || case.is_under_own_parent()
-        || case.own_texts().any(|(name, _)| is_in_address(name))
-    {
-        return true;
-    }
-    // The create may have picked an object by any other text, and written ours into it.
-    let texts = case.create.values().filter(|it| it.is_string());
-    if texts.count() > case.own_texts().count() {
-        return false;
-    }
-    let Read::Present(answer) = reader.read(case.resource, &attributes(case.resource, entry))
-    else {
-        return false;
+    let read = || match reader.read(case.resource, &attributes(case.resource, entry)) {
+        Read::Present(answer) => answer,
+        _ => Json::Null,
     };
-    let answer = answer.to_string().to_lowercase();
-    (case.own_texts()).any(|(_, text)| answer.contains(&text.to_lowercase()))
+    private[MAY_BE_OLDER] != true || case.has_made(read)
 }

@@ -10,14 +10,13 @@ use super::member::{IMPORTED, PARENT};
 use super::members::Members;
 use super::ownership;
 use crate::acceptance::client::{Run, Workspace, attributes};
-use crate::acceptance::outcome::{Leftover, Step};
+use crate::acceptance::leftover::{Leftover, MAY_EXIST};
+use crate::acceptance::outcome::Step;
 use crate::acceptance::shared::Shared;
 
 const APPLY: &[&str] = &["apply", "-auto-approve"];
 const PLAN_FILE: &str = "saved.plan";
 const PLAN: &[&str] = &["plan", "-out", PLAN_FILE];
-const MAY_EXIST: &str =
-    "its create may have made an object; the names that tests make up start with `tfgen`";
 
 pub(super) struct Batch<'a> {
     pub shared: &'a Shared<'a>,

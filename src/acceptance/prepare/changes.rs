@@ -85,14 +85,14 @@ fn candidates<'a>(
 
 /// A call that cannot be undone would replace, and no made-up key suits a free-form value that is
 /// spread over a described body.
-fn is_untestable(change: &Change, node: &Node) -> bool {
+pub fn is_untestable(change: &Change, node: &Node) -> bool {
     let own = change.root.child(node.name());
     let is_spread = own.is_some_and(|it| it.update.keys().is_empty());
     change.is_one_way() || (is_spread && node.model.kind == Kind::Any)
 }
 
 /// Whether the engine reads in it that the object is ready, or gone.
-fn is_status(resource: &Resource, node: &Node) -> bool {
+pub fn is_status(resource: &Resource, node: &Node) -> bool {
     let awaited = resource.wait.iter().map(|it| &it.field);
     let marks = resource.read.gone_when.iter().map(|it| &it.0);
     marks.chain(awaited).any(|it| *it == node.read)

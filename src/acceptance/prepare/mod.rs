@@ -13,16 +13,18 @@ use serde_json::Value as Json;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use super::advice;
-use super::arguments::{Arguments, ObjectSchemas};
+use super::arguments::ObjectSchemas;
 use super::case::Case;
 use super::outcome::Verdict;
 use super::supplied::{self, reference};
 use crate::catalog::Resources;
 use crate::pipeline::Resolved;
+pub use changes::{is_status, is_untestable};
 use choose::{Chooser, is_needed};
-use references::{is_foreign, referred_to};
+use references::is_foreign;
+pub use references::referred_to;
 
-pub(super) struct CaseBuilder<'a> {
+pub struct CaseBuilder<'a> {
     resources: &'a Resources,
     pub chooser: Chooser<'a>,
     /// One object of each type that others need. It is made apart from the one that is tested.
@@ -44,19 +46,7 @@ impl<'a> CaseBuilder<'a> {
     /// The case for a resource, or why it is not to be tested. The user may have named it.
     pub fn case(&mut self, resource: &'a Resource, is_named: bool) -> Result<Case<'a>, Verdict> {
         let test = supplied::test_of(self.chooser.resolved, resource);
-        let unread = resource
-            .model
-            .unreadable
-            .then(|| "no call reads it, so nothing can be checked".into());
-        if let Some(reason) = test.skip.clone().or(unread) {
-            return Err(Verdict::Skipped { reason });
-        }
-        // Told apart first, so that a resource that is to be skipped is not asked for values.
-        let may_have_parent = !self.resources.parents(resource.first_call()).is_empty();
-        self.require_harmless(resource, is_named || may_have_parent)?;
-        let mut case = self.smallest_case(resource)?;
-        self.require_harmless(resource, is_named || case.is_under_own_parent())?;
-        self.require_new(&case, false)?;
+        let mut case = self.bare_case(resource, is_named)?;
         if test.update.is_empty() {
             changes::add(&self.chooser, &mut case, &test);
         }
@@ -64,6 +54,27 @@ impl<'a> CaseBuilder<'a> {
         case.unset.retain(|it| !needed.contains(it));
         case.unset.extend(test.unset);
         case.update.extend(self.chooser.expanded(&test.update));
+        self.require_parents(&case)?;
+        Ok(case)
+    }
+
+    /// The same, with only the arguments that it needs. Each call gives it new names.
+    pub fn bare_case(
+        &mut self,
+        resource: &'a Resource,
+        is_named: bool,
+    ) -> Result<Case<'a>, Verdict> {
+        let skip = supplied::test_of(self.chooser.resolved, resource).skip;
+        let unread = || "no call reads it, so nothing can be checked".into();
+        if let Some(reason) = skip.or(resource.model.unreadable.then(unread)) {
+            return Err(Verdict::Skipped { reason });
+        }
+        // Told apart first, so that a resource that is to be skipped is not asked for values.
+        let may_have_parent = !self.resources.parents(resource.first_call()).is_empty();
+        self.require_harmless(resource, is_named || may_have_parent)?;
+        let case = self.smallest_case(resource)?;
+        self.require_harmless(resource, is_named || case.is_under_own_parent())?;
+        self.require_new(&case, false)?;
         self.require_parents(&case)?;
         Ok(case)
     }
@@ -109,16 +120,9 @@ impl<'a> CaseBuilder<'a> {
     }
 
     /// A case with only the arguments that the resource needs.
-    fn smallest_case(&mut self, resource: &'a Resource) -> Result<Case<'a>, Verdict> {
+    pub fn smallest_case(&mut self, resource: &'a Resource) -> Result<Case<'a>, Verdict> {
         let test = supplied::test_of(self.chooser.resolved, resource);
-        let mut case = Case {
-            name: &resource.name,
-            resource,
-            create: self.chooser.expanded(&test.create),
-            checked: Vec::new(),
-            update: Arguments::new(),
-            unset: Vec::new(),
-        };
+        let mut case = Case::new(resource, self.chooser.expanded(&test.create));
         self.link_to_parent(&mut case)?;
         let bodies = ObjectSchemas::of_resource(resource, &self.chooser.operations);
         for node in resource.root.arguments() {
@@ -188,7 +192,8 @@ impl<'a> CaseBuilder<'a> {
         parents.try_for_each(|it| self.require_parent(it))
     }
 
-    fn require_parent(&mut self, resource: &'a Resource) -> Result<(), Verdict> {
+    /// Adds it to `parents`, with all that it needs in turn.
+    pub fn require_parent(&mut self, resource: &'a Resource) -> Result<(), Verdict> {
         let name = resource.name.as_str();
         if self.parents.contains_key(name) {
             return Ok(());
@@ -199,6 +204,11 @@ impl<'a> CaseBuilder<'a> {
                 reason,
                 fix: Json::Null,
             });
+        }
+        let own_test = self.chooser.resolved.config.tests.get(name);
+        if self.chooser.is_live && own_test.is_some_and(|it| it.skip.is_some()) {
+            let reason = format!("it needs a `{name}`, which is skipped");
+            return Err(Verdict::Skipped { reason });
         }
         self.underway.push(name);
         let prepared = self.smallest_case(resource).and_then(|case| {

@@ -19,10 +19,7 @@ pub(super) fn is_foreign(resource: &Resource, node: &Node) -> bool {
 }
 
 /// The resource that it refers to, and a reference to that.
-pub(super) fn referred_to<'a>(
-    resources: &'a Resources,
-    node: &Node,
-) -> Option<(&'a Resource, Json)> {
+pub fn referred_to<'a>(resources: &'a Resources, node: &Node) -> Option<(&'a Resource, Json)> {
     let (name, key) = reference_of(&node.model)?;
     let (other, json) = (resources.by_name.get(name)?, reference(name, key));
     match node.model.kind {

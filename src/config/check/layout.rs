@@ -49,6 +49,9 @@ fn siblings(checker: &mut Checker, at: &Place, all: &[Attribute], around: Around
         for name in attribute.conflicts_with.iter().filter(|_| is_stated) {
             checker.attribute(&at.child("conflicts_with"), name, &scope);
         }
+        for name in &attribute.follows {
+            checker.attribute(&at.child("follows"), name, &scope);
+        }
         for name in Template::parse(attribute.template.as_deref().unwrap_or_default()).sources() {
             let source = checker.attribute(&at.child("template"), name, &scope);
             if source.is_some_and(|it| {
@@ -106,6 +109,12 @@ fn faults(it: &Attribute, around: Around) -> impl Iterator<Item = (&'static str,
             it.as_list && it.kind != Kind::Object,
             "as_list",
             "only an `object` can be shown as a list of one",
+        ),
+        (it.set_once && !around.is_top, "set_once", only_top),
+        (
+            !it.follows.is_empty() && !around.is_top,
+            "follows",
+            only_top,
         ),
         (within && !around.has_layout, "within", only_two),
         (within && !around.is_top, "within", only_top),

@@ -1,10 +1,12 @@
 //! Corrections that are written once and hold in many places.
 //!
 //! Each becomes ordinary entries in the file's tree, under which the entries that the user wrote
-//! for one type still come first. A glob comes before a schema, and `x-tfgen` comes last.
+//! for one type still come first. A glob comes before a schema, then comes `learned.yaml`, and
+//! `x-tfgen` comes last.
 
 mod annotations;
 mod globs;
+mod learned;
 mod schemas;
 mod sources;
 mod spread;
@@ -16,7 +18,7 @@ pub use schemas::SchemaUse;
 pub use spread::underlay;
 
 use super::file::Config;
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Report};
 use spread::Spread;
 
 /// Spells out in `config.tree` what its globs, its `schemas` and its resources say of the types in
@@ -27,11 +29,16 @@ pub fn expand(
     locked: Option<&Model>,
     uses: &[SchemaUse],
     annotated: &[Annotation],
+    report: &mut Report,
 ) -> Result<(), Diagnostic> {
+    let facts = config.learned.clone();
     let mut spread = Spread::new(config, inferred, locked);
     globs::expand(&mut spread);
     schemas::expand(&mut spread, uses);
     sources::expand(&mut spread);
+    if let Some(facts) = &facts {
+        learned::expand(&mut spread, facts, report);
+    }
     annotations::expand(&mut spread, annotated);
     Diagnostic::refuse(spread.errors)
 }

@@ -9,10 +9,9 @@ use tfgen_runtime::rest::model::{
 
 use crate::config::format::Format;
 use crate::config::named;
+use crate::config::reader::FORMAT_VERSION;
 use crate::config::reader::Reader;
 use crate::config::record::{Fields, Key, Record, key, write_field};
-
-pub const FORMAT_VERSION: u64 = 1;
 
 macro_rules! types {
     ($field:ident: $type:ty, $meaning:literal) => {

@@ -7,4 +7,4 @@ mod paging;
 mod records;
 mod search;
 
-pub use file::{FORMAT_VERSION, Input, Test};
+pub use file::{Input, Test};

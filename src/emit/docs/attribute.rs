@@ -191,6 +191,9 @@ fn rules(node: &Node) -> Vec<String> {
     if it.replace {
         rules.push("Changing it replaces the object.".into());
     }
+    if it.set_once {
+        rules.push("Once it is set, changing it replaces the object.".into());
+    }
     if it.modifier {
         rules.push(
             "It only says how another argument is changed, and changes nothing by itself.".into(),

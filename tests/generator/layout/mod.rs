@@ -14,7 +14,7 @@ use crate::support::repository;
 /// The generator's modules. Each may use only those before it.
 const GENERATOR: &str = "text words document source report disk git catalog \
     spec annotations infer config lock emit pipeline project \
-    replace inspect values mock dev acceptance release cli";
+    replace inspect values mock dev acceptance learn release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 const REST: &str = "model vocabulary code sync time resolved codec scanner modes validate upgrade reconcile \
     settings http signer run client session custom schema \

@@ -71,6 +71,11 @@ impl Failure {
         })
     }
 
+    /// Whether it is the values in the request that the API objects to.
+    pub fn is_about_body(&self) -> bool {
+        matches!(self.status, Some(400 | 409 | 422)) && self.busy.is_none()
+    }
+
     /// For a failure that quotes no answer and no value, and so has nothing to hide.
     pub fn unredacted(self) -> Diagnostic {
         Diagnostic::error(self.summary).detail(self.detail)

@@ -65,6 +65,8 @@ records! {
         /// What a plan that replaces the object for it tells the user, such as why a call that takes
         /// it is not used.
         replace_note: Option<String> => text, Ignored;
+        /// An update can give it its first value, and changing that replaces the object. Top level only.
+        set_once: bool => flag, BreakingToAdd;
         /// Create does not take it, so it is applied right after create. Top level only.
         update_only: bool => flag, Compatible;
         /// It only says how a call of `changes` is to work. It goes with that call, and changing it
@@ -79,6 +81,8 @@ records! {
         /// An output that any update may change, such as `updated_at` or a secret that updates
         /// rotate. Other outputs stay known, unless they contain an argument that is changing.
         volatile: bool => flag, Compatible;
+        /// The arguments with which this output changes, where nothing else shows that. Top level only.
+        follows: Vec<String> => texts, Compatible;
         /// Hides it in plans and logs.
         sensitive: bool => flag, Custom;
         /// A resource's argument `x` also comes as `x_wo` and `x_wo_version`, except inside a set.
@@ -93,6 +97,8 @@ records! {
         /// What reads show for a value that was written, where the server has another word for it:
         /// `{write: edit}`. It holds for elements too.
         synonyms: BTreeMap<String, String> => entry, Compatible;
+        /// The keys that the server adds to this map. Unless one is configured, it is never drift.
+        server_keys: Vec<String> => texts, Compatible;
         /// The server keeps its own records in it, so an import leaves it out of state, and thereby
         /// out of generated configuration.
         bookkeeping: bool => flag, Compatible;

@@ -74,7 +74,7 @@ fn is_hash(text: &str) -> bool {
 }
 
 /// Whether what stands in a secret's place does not look like the secret.
-pub(super) fn is_concealed(value: &Value) -> bool {
+pub(crate) fn is_concealed(value: &Value) -> bool {
     holds_mask(value)
         || any_text(value, &|text| {
             let lower = text.to_lowercase();

@@ -39,6 +39,8 @@ pub(crate) use compare::{is_blank, loosely_same, same};
 pub(crate) use disagreement::Disagreement;
 pub(crate) use fallbacks::with_fallbacks;
 pub(crate) use likeness::{Leniency, shows};
+#[cfg(feature = "source")]
+pub(crate) use masks::is_concealed;
 pub(crate) use masks::{has_mask, stands_for};
 pub(crate) use pairing::satisfied;
 pub(crate) use private::{Fingerprint, Omissions, Origin, Private, sparse};

@@ -25,6 +25,7 @@ pub(crate) fn with_unknown(
         let seen = private.followers.get(&node.path);
         let is_its = |(argument, old): &(&Node, &Value)| {
             seen.is_some_and(|it| it.contains(argument.top()))
+                || node.model.follows.iter().any(|it| it == argument.top())
                 || describes(node, argument)
                 || (node.model.kind == Kind::Object && is_named(node, value, old))
         };

@@ -1,5 +1,5 @@
 //! Map keys that nobody configured. Each is drift, until the server has put it back twice: from
-//! then on it is the server's own, like a key that came with the echo.
+//! then on it is the server's own, like a key that came with the echo or is among `server_keys`.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +25,9 @@ pub(super) fn adopt(parent: &Node, of: Refresh<'_>, sightings: &mut Sightings) -
         if !is_comparable(node) || node.is_output() || own.state.is_null() || own.echo.is_null() {
             return own.echo.clone();
         }
-        let former = sightings.remove(&node.path).unwrap_or_default();
+        let mut former = sightings.remove(&node.path).unwrap_or_default();
+        let stated = node.model.server_keys.iter();
+        former.extend(stated.map(|key| (format!("/{key}"), SIGHTINGS)));
         let mut counter = Counter {
             // A key that has stayed away starts afresh, unless it is known to be the server's.
             counts: former
@@ -48,6 +50,8 @@ pub(super) fn adopt(parent: &Node, of: Refresh<'_>, sightings: &mut Sightings) -
             }
             _ => own.echo.clone(),
         };
+        let is_stated = |place: &str| node.model.server_keys.iter().any(|it| *it == place[1..]);
+        counter.counts.retain(|place, _| !is_stated(place));
         if !counter.counts.is_empty() {
             sightings.insert(node.path.clone(), counter.counts);
         }

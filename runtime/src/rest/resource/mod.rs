@@ -21,6 +21,8 @@ mod obstacles;
 mod plan;
 mod precondition;
 mod presence;
+#[cfg(feature = "source")]
+pub mod probe;
 mod refresh;
 mod remote;
 mod renames;

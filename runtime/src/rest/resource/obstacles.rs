@@ -1,4 +1,5 @@
-//! Finds at plan time what the calls of `changes` will not be able to do.
+//! Finds at plan time what the calls of `changes`, and an update of what is set once, will not be able
+//! to do.
 
 use super::warnings;
 use crate::rest::Client;
@@ -21,7 +22,15 @@ pub(super) fn review<'a>(
         prior: change.prior,
         before: change.prior,
     };
-    let mut replacing = Vec::new();
+    let is_set_again = |node: &&Node| {
+        let name = node.name();
+        let has_value = private.marks.contains_key(name) && !private.edited.contains(name);
+        node.model.set_once && has_value && !change.planned.get(name).is_null()
+    };
+    let set_again = plan::to_write(&resource.root, change).filter(is_set_again);
+    let note = || Some("The API takes only its first value.".to_owned());
+    let set_again = set_again.filter_map(|it| resource.root.child(it.name()));
+    let mut replacing = Vec::from_iter(set_again.map(|it| (it, note())));
     for calls in resource.changes.iter().filter(|it| !it.is_fallback) {
         let first = plan::to_write(&calls.root, change).next();
         let Some(node) = first.and_then(|it| calls.root.child(it.name())) else {

@@ -79,7 +79,9 @@ pub(super) async fn refresh(remote: &Remote<'_>, mut stored: Stored) -> Result<O
 fn note_edits(resource: &Resource, before: &Stored, after: &mut Stored) {
     let is_written = before.private.origin == Origin::Written;
     let one_way = resource.changes.iter().filter(|it| it.is_one_way());
-    for name in one_way.flat_map(|it| it.root.declared()).map(Node::name) {
+    let set_once = resource.root.declared().filter(|it| it.model.set_once);
+    let at_risk = one_way.flat_map(|it| it.root.declared()).chain(set_once);
+    for name in at_risk.map(Node::name) {
         if is_written && after.state.get(name) != before.state.get(name) {
             after.private.edited.insert(name.to_owned());
         }

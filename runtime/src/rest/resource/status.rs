@@ -9,9 +9,14 @@ use crate::rest::vocabulary::{self, DELETION_STEMS, RETIREMENT_STEMS, Words, wor
 
 /// The status that the resource waits on, or else the one that the object seems to have.
 pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Option<String> {
+    located(resource, payload).map(|(_, status)| status)
+}
+
+/// The same, with its field.
+pub(super) fn located(resource: &Resource, payload: &Payload<'_>) -> Option<(Field, String)> {
     let root = &resource.root;
     if let Some(wait) = &resource.wait {
-        return payload.get(&wait.field).and_then(scalar_text);
+        return Some((wait.field.clone(), scalar_text(payload.get(&wait.field)?)?));
     }
     let declared = root.with_role(Role::Status).into_iter();
     let declared = declared
@@ -19,18 +24,20 @@ pub(super) fn in_payload(resource: &Resource, payload: &Payload<'_>) -> Option<S
         .map(|it| it.read.clone());
     // Descriptions leave it out, or put it inside an object.
     let is_declared = |field: &Field| root.declared().any(|it| it.read.keys() == field.keys());
-    let undeclared = vocabulary::fields_with(Role::Status)
-        .iter()
-        .map(Field::parse);
-    let undeclared = undeclared.filter(|field| !is_declared(field));
+    let usual = || {
+        vocabulary::fields_with(Role::Status)
+            .iter()
+            .map(Field::parse)
+    };
+    let undeclared = usual().filter(|field| !is_declared(field));
     declared
         .chain(undeclared)
         .find_map(|field| match payload.get(&field)? {
-            inner @ Json::Object(_) => {
-                let mut names = vocabulary::fields_with(Role::Status).iter();
-                names.find_map(|name| Field::parse(name).get(inner)?.as_str().map(str::to_owned))
-            }
-            json => scalar_text(json),
+            object @ Json::Object(_) => usual().find_map(|inner| {
+                let status = inner.get(object)?.as_str()?.to_owned();
+                Some((inner.under(&field), status))
+            }),
+            json => Some((field, scalar_text(json)?)),
         })
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct RestResource {
 
 impl RestResource {
     /// The API for one step, under the timeout that the first of `values` gives that step.
-    fn remote<'a>(
+    pub(super) fn remote<'a>(
         &'a self,
         context: &'a Context<Client>,
         step: &str,
@@ -76,7 +76,7 @@ impl RestResource {
         Files(&self.resource.root)
     }
 
-    fn load(&self, instance: &Instance) -> Result<Stored> {
+    pub(super) fn load(&self, instance: &Instance) -> Result<Stored> {
         let Resource { root, model, .. } = &self.resource;
         let mut private = Private::load(root, &model.upgrades, &instance.private)?;
         private.is_taken_over |= private.is_foreign && model.takeover.is_some();

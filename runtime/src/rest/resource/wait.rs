@@ -117,7 +117,11 @@ impl Wait {
         // An `error` that no work has led to may be about something that the object watches.
         let blames_the_write =
             was_pending || status.is_some_and(|it| it.to_lowercase().contains("fail"));
+        let has_failed = guess == Some(Phase::Failed) && self.is_new && blames_the_write;
+        let knows_only_pending =
+            stated.is_some_and(|it| it.model.ready.is_empty() && it.model.failed.is_empty());
         let phase = match stated.map(|it| it.phase(status)) {
+            Some(Phase::Ready) if knows_only_pending && has_failed => guess,
             Some(phase) if is_listed || phase == Phase::Failed => Some(phase),
             _ if self.is_accepted => guess.or(Some(Phase::Pending)),
             _ if !self.is_new || (guess == Some(Phase::Failed) && !blames_the_write) => {

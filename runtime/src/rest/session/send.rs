@@ -10,13 +10,13 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::retry::Retries;
 use super::verdict::says_it_failed;
-use crate::rest::Client;
 use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Upload, quote};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
 use crate::rest::resolved::{Call, Node};
 use crate::rest::scanner::Scanner;
 use crate::rest::sync::lock;
+use crate::rest::{Client, code};
 use crate::{Context, Diagnostic, Result, Value};
 
 /// How long a handler may take, waits included, unless `timeouts` says otherwise.
@@ -266,8 +266,9 @@ impl<'a> Session<'a> {
     pub fn diagnose(&self, failure: Failure) -> Diagnostic {
         let scanner = self.scanner();
         let error = Diagnostic::error(scanner.hide(&failure.summary));
+        let is_refused = failure.is_about_body() || matches!(failure.status, Some(200..300));
         Diagnostic {
-            code: failure.code,
+            code: failure.code.or(is_refused.then_some(code::REFUSED)),
             ..error.detail(scanner.hide(&failure.detail))
         }
     }

@@ -250,6 +250,19 @@ fn a_key_is_the_servers_once_it_has_come_back_twice() {
 }
 
 #[test]
+fn a_key_that_is_said_to_be_the_servers_is_never_drift() {
+    let model = widget(|a| _ = a.string("labels").map().server_keys(&["b"]));
+    let ours = json!({"id": "1", "labels": {"a": "1"}});
+    let mut it = Scenario::new(model).created(json!({"labels": {"a": "1"}}), ours.clone());
+    for revision in ["1", "2"] {
+        let shown = json!({"id": "1", "labels": {"a": "1", "b": revision}});
+        assert_eq!(it.sees(shown), ours);
+    }
+    let stray = it.sees(json!({"id": "1", "labels": {"a": "1", "b": "2", "c": "3"}}));
+    assert_eq!(stray["labels"], json!({"a": "1", "c": "3"}));
+}
+
+#[test]
 fn an_edit_shows_inside_an_undescribed_list_of_one() {
     let mut it = Scenario::new(widget(fields))
         .created(json!({"name": "a"}), json!({"id": "1", "name": "a"}));

@@ -29,3 +29,17 @@ fn an_output_follows_by_its_name_or_because_it_was_seen_to() {
         );
     }
 }
+
+#[test]
+fn an_output_that_is_said_to_follow_an_argument_is_unknown_only_when_that_changes() {
+    let model = widget(|a| {
+        a.integer("size");
+        a.integer("rank");
+        a.integer("price").computed().follows(&["size"]);
+    });
+    let shown = json!({"id": "1", "size": 1, "rank": 1, "price": 5});
+    let mut it = Scenario::new(model).created(json!({"size": 1, "rank": 1}), shown);
+    let mut is_known = |config| it.plan(&config).0.state.get("price").is_known();
+    assert!(!is_known(json!({"size": 2, "rank": 1})));
+    assert!(is_known(json!({"size": 1, "rank": 2})));
+}

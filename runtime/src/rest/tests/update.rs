@@ -110,3 +110,18 @@ fn a_create_only_argument_replaces_the_object() {
     it.apply(json!({"zone": "s"}), script).succeeds();
     assert_eq!(it.state(), json!({"id": "2", "zone": "s"}));
 }
+
+#[test]
+fn an_argument_that_is_set_once_replaces_only_for_a_second_configured_value() {
+    let model = || widget(|a| _ = a.string("zone").set_once());
+    let zone = |it: &str| json!({"zone": it});
+    let replaces = |it: &mut Scenario, config| !it.plan(&config).0.replace.is_empty();
+    let mut unset = Scenario::new(model()).created(json!({}), json!({"id": "1", "zone": "auto"}));
+    assert!(!replaces(&mut unset, zone("a")));
+
+    let mut set = Scenario::new(model()).created(zone("a"), json!({"id": "1", "zone": "a"}));
+    assert!(replaces(&mut set, zone("b")));
+    assert!(!replaces(&mut set, json!({})));
+    set.sees(json!({"id": "1", "zone": "moved"}));
+    assert!(!replaces(&mut set, zone("a")));
+}

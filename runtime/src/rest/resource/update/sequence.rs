@@ -36,7 +36,7 @@ impl<'a> Sequence<'a> {
             // It may be one of these that the update refuses to change.
             let mut own_calls = Vec::from_iter(resource.changes.iter().filter(|it| it.is_fallback));
             own_calls.retain(|change| !self.due(|it| change.sets(it), updated).is_empty());
-            if own_calls.is_empty() || !is_about_body(&refusal) {
+            if own_calls.is_empty() || !refusal.is_about_body() {
                 return Err(refusal);
             }
             for change in own_calls {
@@ -205,14 +205,14 @@ impl<'a> Sequence<'a> {
     fn excuse(&self, step: &Step<'_>, node: &Node, refusal: Failure) -> Result<(), Failure> {
         let is_missing = matches!(refusal.status, Some(404 | 410));
         let is_unread = !node.is_readable();
-        if (step.seems_done && is_about_body(&refusal))
+        if (step.seems_done && refusal.is_about_body())
             || (step.removes && is_missing && (step.seems_done || is_unread))
         {
             return Ok(());
         }
         // An import could not read it, so the object may well have what is configured.
         let is_imported = self.private.origin != Origin::Written;
-        if is_imported && is_unread && is_about_body(&refusal) {
+        if is_imported && is_unread && refusal.is_about_body() {
             let refusal = self.remote.session.diagnose(refusal);
             (self.remote.session.context).report(warnings::taken_on_trust(node, &refusal));
             return Ok(());
@@ -229,8 +229,4 @@ fn is_unseen(node: &Node) -> bool {
 /// Whether a request did its work before the failure. For what is unseen, no refresh could tell.
 fn only_read_failed(outcome: &Result<(), Failure>, updated: &Updated) -> bool {
     updated.is_confirmed && outcome.as_ref().is_err_and(|it| it.cause != Cause::Object)
-}
-
-fn is_about_body(refusal: &Failure) -> bool {
-    matches!(refusal.status, Some(400 | 409 | 422)) && refusal.busy.is_none()
 }

@@ -1,0 +1,82 @@
+//! Which resources a run is about, and where it sends its requests.
+
+use std::net::IpAddr;
+
+use anyhow::Result;
+use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::resolved::Resource;
+
+use super::supplied;
+use crate::catalog::Resources;
+use crate::config::suggest;
+use crate::dev::Redirect;
+use crate::mock;
+use crate::pipeline::Resolved;
+use crate::report::Diagnostic;
+
+pub struct Scope<'a> {
+    pub resolved: &'a Resolved,
+    pub resources: Resources,
+    /// Those that the user chose by name, without the provider's prefix.
+    named: Vec<String>,
+}
+
+impl<'a> Scope<'a> {
+    /// With no `types`, it is about every resource.
+    pub fn new(resolved: &'a Resolved, types: &[String]) -> Result<Self> {
+        let resources = Resources::new(&resolved.model);
+        supplied::check(resolved, &resources)?;
+        let named = types.iter().map(|it| resource_called(&resolved.model, it));
+        Ok(Self {
+            resolved,
+            resources,
+            named: named.collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn is_named(&self) -> bool {
+        !self.named.is_empty()
+    }
+
+    pub fn chosen(&self) -> impl Iterator<Item = &Resource> {
+        let all = self.resources.by_name.values().map(|it| &**it);
+        all.filter(|it| !self.is_named() || self.named.contains(&it.name))
+    }
+
+    /// The provider's settings for a live API.
+    pub fn redirect_to(&self, endpoint: &str) -> Redirect {
+        let model = &self.resolved.model;
+        let redirect = Redirect::default().force("endpoint", endpoint);
+        // A server on this machine is not the vendor's, and neither is its token endpoint.
+        let is_stated = supplied::is_in_environment(model, "token_url");
+        match &model.provider.oauth2 {
+            Some(oauth2) if is_loopback(endpoint) && !is_stated => {
+                redirect.force("token_url", mock::path_of(&oauth2.token_url))
+            }
+            _ => redirect,
+        }
+    }
+}
+
+/// The resource that the user means, with or without the provider's prefix.
+fn resource_called(model: &Model, given: &str) -> Result<String, Diagnostic> {
+    let name = match given.strip_prefix(&format!("{}_", model.provider.name)) {
+        Some(short) if !model.resources.contains_key(given) => short,
+        _ => given,
+    };
+    if model.resources.contains_key(name) {
+        return Ok(name.to_owned());
+    }
+    let mut hint = suggest(name, model.resources.keys().map(String::as_str));
+    if hint.is_empty() {
+        hint = "`tfgen inspect` lists them".into();
+    }
+    crate::fail!("unknown-type", "there is no resource `{given}`", "{hint}")
+}
+
+fn is_loopback(endpoint: &str) -> bool {
+    let url = reqwest::Url::parse(endpoint);
+    let host = url.iter().find_map(|it| it.host_str()).unwrap_or_default();
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host == "localhost" || address.is_ok_and(|it| it.is_loopback())
+}

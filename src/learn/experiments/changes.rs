@@ -1,0 +1,106 @@
+//! Whether an update takes, refuses or ignores a change of each argument.
+
+use super::notes::{Notes, Record};
+use super::{clearing, collections, deletion, synonyms, values, writes};
+use crate::learn::argument::Argument;
+use crate::learn::engine::Outcome;
+use crate::learn::reading::{Effect, reads_alike};
+use crate::learn::subject::{Object, Subject};
+
+const MAX_ARGUMENTS: usize = 150;
+/// How often an object that could not be put back gives way to a new one.
+const MAX_RENEWALS: usize = 40;
+/// After how many values that changed nothing an argument is given up, unless they are its choices.
+const MAX_MISSES: usize = 2;
+
+/// Each argument is put back before the next has its turn, since one may lock or reset another.
+/// Returns the object that is alive at the end.
+pub fn try_each<'a>(
+    subject: &mut Subject<'_, 'a>,
+    notes: &mut Notes<'a>,
+    mut object: Object,
+) -> Outcome<Object> {
+    let (all, mut renewals) = (
+        Argument::all(subject.resource, &subject.bodies, &object.config),
+        0,
+    );
+    let mut tried = 0;
+    for argument in &all {
+        if !is_within_reach(argument, notes) {
+            continue;
+        }
+        tried += 1;
+        if tried > MAX_ARGUMENTS {
+            let reason = format!("only its first {MAX_ARGUMENTS} arguments were tried");
+            subject.study.leave_open("", &reason);
+            break;
+        }
+        let Some(record) = try_one(subject, notes, &mut object, argument)? else {
+            subject
+                .study
+                .ask_for_value(&argument.node().path, "no value can be made up");
+            continue;
+        };
+        let is_spoilt = !record.is_restored;
+        notes.records.push(record);
+        if is_spoilt && subject.can_renew() && renewals < MAX_RENEWALS {
+            renewals += 1;
+            deletion::discard(subject, notes, object)?;
+            object = subject.make_bare()?;
+        }
+    }
+    Ok(object)
+}
+
+/// What lies in a collection can be tried only if the collection can be changed.
+fn is_within_reach(argument: &Argument<'_>, notes: &Notes<'_>) -> bool {
+    let holders = argument.holder().0.into_iter();
+    let mut collections = holders.filter(|it| it.model.kind.element().is_some());
+    collections.all(|node| {
+        let mut records = notes.records.iter();
+        records.any(|it| it.argument.node().path == node.path && it.has_changed())
+    })
+}
+
+fn try_one<'a>(
+    subject: &mut Subject<'_, 'a>,
+    notes: &mut Notes<'a>,
+    object: &mut Object,
+    argument: &Argument<'a>,
+) -> Outcome<Option<Record<'a>>> {
+    let Some(room) = argument.with_room(&object.first_config, &subject.bodies, subject.sampler())
+    else {
+        return Ok(None);
+    };
+    let shown = argument.get(&object.shown.object).clone();
+    let values = values::of(subject, argument, argument.get(&room), &shown)?;
+    let mut record = Record::new(argument.clone(), values);
+    if record.values.is_empty() || !writes::can_update(subject, argument) {
+        return Ok(Some(record).filter(|it| !it.values.is_empty()));
+    }
+    let is_choice = !values::choices(argument.node()).is_empty();
+    for value in record.values.clone() {
+        let now = [&object.shown.object, &object.config].map(|it| argument.get(it));
+        let is_new = !reads_alike(&value, now[0]) && value != *now[1];
+        let Some(config) = argument.set(&room, value).filter(|_| is_new) else {
+            continue;
+        };
+        record
+            .updates
+            .push(writes::change(subject, notes, object, argument, &config)?);
+        let count =
+            |test: fn(&Effect) -> bool| record.updates.iter().filter(|it| test(&it.effect)).count();
+        let is_refused = |it: &Effect| matches!(it, Effect::Refused(_));
+        // A refusal is quick, and the next value may well be a valid one.
+        let misses = count(|it| !it.has_changed()) - count(is_refused).min(1);
+        if count(Effect::has_changed) == 2 || (misses >= MAX_MISSES && !is_choice) {
+            break;
+        }
+    }
+    if record.has_changed() {
+        synonyms::by_update(subject, object, argument, &room)?;
+        collections::examine(subject, object, &record, &room)?;
+    }
+    clearing::restore(subject, notes, object, &mut record, &room)?;
+    Ok(Some(record))
+}

@@ -1,0 +1,106 @@
+//! What the server gives an argument that is not set.
+
+use serde_json::Value as Json;
+
+use super::deletion;
+use super::notes::{Notes, Record};
+use crate::acceptance::arguments::Risk;
+use crate::acceptance::compare::is_blank;
+use crate::learn::engine::Outcome;
+use crate::learn::reading::{is_literal, is_made_up, reads_alike};
+use crate::learn::subject::Subject;
+
+/// Makes an object with other values in the arguments that it needs, on which a default may depend.
+pub fn vary_the_rest(subject: &mut Subject<'_, '_>, notes: &mut Notes<'_>) -> Outcome<()> {
+    let bare = subject.bare_config()?;
+    let is_varied = |it: &&Record<'_>| {
+        let own = it.argument.get(&bare);
+        !own.is_null() && !is_made_up(&own.to_string())
+    };
+    let with_other = |it: &Record<'_>| {
+        let other = it.taken().find(|value| *value != it.argument.get(&bare))?;
+        it.argument.set(&bare, other.clone())
+    };
+    let configs = Vec::from_iter(
+        notes
+            .records
+            .iter()
+            .filter(is_varied)
+            .filter_map(with_other),
+    );
+    for mut config in configs {
+        subject.rename(&mut config)?;
+        if let Ok(object) = subject.make(&config, &subject.writer.clone())? {
+            deletion::discard(subject, notes, object)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
+    // What no write has changed is in truth an output.
+    let is_settable = |it: &&Record<'_>| it.attempts().any(|it| it.effect.has_changed());
+    for record in notes.records.iter().filter(is_settable) {
+        let (about, model) = (&record.argument.0, &record.argument.node().model);
+        let unset = when_unset(subject, record);
+        let is_needed = record.clearing.as_ref().is_some_and(|it| it.0 == "default");
+        let is_news = |it: &&Json| match &model.default {
+            Some(stated) => !reads_alike(stated, it),
+            None => is_needed || !is_blank(it),
+        };
+        if let Some(default) = unset.as_ref().filter(is_news) {
+            let evidence = "Every object that was made without it had this.";
+            subject.learn(about, "default", default.clone(), evidence);
+        }
+        let was_null = record
+            .argument
+            .get(&subject.samples[0].first_shown.object)
+            .is_null();
+        match &record.clearing {
+            Some(("clear", value)) if unset.is_some() || was_null => {
+                let evidence = "Only this took it back to what a new object has.";
+                subject.learn(about, "clear", value.clone(), evidence);
+            }
+            Some(_) if unset.is_none() => {
+                let reason = "its default differs from one object to another, so nothing clears it";
+                subject
+                    .study
+                    .leave_open(&record.argument.node().path, reason);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What all the objects that were made without it have, if that is fit to stand in a file.
+fn when_unset(subject: &Subject<'_, '_>, record: &Record<'_>) -> Option<Json> {
+    let argument = &record.argument;
+    let unset = subject
+        .samples
+        .iter()
+        .filter(|it| argument.get(&it.first_config).is_null());
+    let shown = Vec::from_iter(unset.map(|it| argument.get(&it.first_shown.object)));
+    let value = *shown.first()?;
+    let is_steady =
+        shown.iter().all(|it| reads_alike(it, value)) && (shown.len() > 1 || !subject.can_renew());
+    let is_own = subject.sampler().others.risk(argument.node()) == Risk::None
+        && !argument.is_secret()
+        && !argument.is_in_collection();
+    let text = value.to_string();
+    let has_secret = || {
+        subject
+            .lab
+            .engine
+            .run(0, async |it| subject.reader.has_secret(it, &text))
+    };
+    let mut value =
+        Some(value.clone()).filter(|it| is_steady && is_own && is_literal(it) && !has_secret())?;
+    // A server that shuffles a list would otherwise give another file each time.
+    if let Some(elements) = value
+        .as_array_mut()
+        .filter(|_| !argument.node().model.ordered)
+    {
+        elements.sort_by_key(Json::to_string);
+    }
+    Some(value)
+}

@@ -1,0 +1,108 @@
+//! Changes one argument of an object, in whatever way the server will take.
+
+use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::probe::Setback;
+use tfgen_runtime::rest::resolved::Node;
+
+use super::notes::{Attempt, Notes};
+use super::outputs;
+use crate::config::underlay;
+use crate::learn::argument::Argument;
+use crate::learn::engine::Outcome;
+use crate::learn::reading::Effect;
+use crate::learn::subject::{Object, Subject};
+
+/// Whether there is a call to try it with, and that call can only reach the lab's own object.
+pub fn can_update(subject: &Subject<'_, '_>, argument: &Argument<'_>) -> bool {
+    let (resource, top) = (subject.resource, argument.top());
+    let Some(update) = &resource.update else {
+        return resource.change_of(top).is_some();
+    };
+    // An update that finds its object by the body would make another under a new key.
+    let goes_by_body = resource
+        .own_key()
+        .is_some_and(|it| !update.call.sends(it.name()));
+    let is_key = top.identity || resource.model.unique.iter().any(|it| it == top.name());
+    // The author may know of harm that no read shows.
+    let is_forbidden = argument
+        .and_holders()
+        .any(|it| subject.stated(&it)["replace"] == true);
+    !(is_forbidden || (goes_by_body && (is_key || argument.replaces())))
+}
+
+/// Writes `config`, and says what became of the argument's value in it.
+pub fn change(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    object: &mut Object,
+    argument: &Argument<'_>,
+    config: &Json,
+) -> Outcome<Attempt> {
+    let before = object.shown.object.clone();
+    let outcome = write(subject, object, argument, config, &json!({}))?;
+    let value = subject
+        .lab
+        .resolved(argument.node().shape(), argument.get(config));
+    let effect = match outcome {
+        Ok(()) => Effect::of(
+            &value,
+            argument.get(&before),
+            argument.get(&object.shown.object),
+        ),
+        Err(setback) => effect_of(setback),
+    };
+    if effect.has_changed() {
+        outputs::note(
+            subject,
+            notes,
+            argument.top(),
+            [&before, &object.shown.object],
+        );
+    }
+    let payload = object.shown.payload.clone();
+    Ok(Attempt {
+        value,
+        effect,
+        payload,
+    })
+}
+
+pub fn effect_of(setback: Setback) -> Effect {
+    match setback.is_refusal {
+        true => Effect::Refused(setback.text),
+        false => Effect::Failed,
+    }
+}
+
+/// Writes `config` as if the argument had these `keys` too, and did not force a replacement. A refusal
+/// may be about another argument that the provider sends along, so it then tries without those.
+pub fn write(
+    subject: &mut Subject<'_, '_>,
+    object: &mut Object,
+    argument: &Argument<'_>,
+    config: &Json,
+    keys: &Json,
+) -> Outcome<Result<(), Setback>> {
+    let mut entry = argument.entry(keys.clone());
+    for it in argument.and_holders() {
+        underlay(&mut entry, &it.entry(json!({"replace": false})));
+    }
+    let probe = match argument.replaces() || *keys != json!({}) {
+        true => subject.supposing(&entry)?,
+        false => subject.writer.clone(),
+    };
+    let outcome = subject.write(object, config, &probe)?;
+    let is_other = |it: &&Node| {
+        let is_changing = object.config[it.name()] != config[it.name()];
+        it.path != argument.top().path && !it.model.parameter && !is_changing
+    };
+    let others = Vec::from_iter(subject.resource.root.arguments().filter(is_other));
+    if others.is_empty() || !outcome.as_ref().is_err_and(|it| it.is_refusal) {
+        return Ok(outcome);
+    }
+    for other in others {
+        entry["attributes"][other.name()] = json!({"replace": true, "update_field": null});
+    }
+    let alone = subject.write(object, config, &*subject.supposing(&entry)?)?;
+    Ok(alone.or(outcome))
+}
