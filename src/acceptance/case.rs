@@ -9,8 +9,11 @@ use super::supplied::{as_reference, references};
 pub struct Case<'a> {
     pub name: &'a str,
     pub resource: &'a Resource,
+    /// `resource` stands in for an ephemeral resource, which is opened with `create`.
+    pub is_ephemeral: bool,
     pub create: Arguments,
-    /// The arguments of `create` that the server has to show as they were written.
+    /// The arguments of `create` that the server has to show as they were written. For an ephemeral
+    /// resource, the outputs of which one must have a value.
     pub checked: Vec<String>,
     pub update: Arguments,
     pub unset: Vec<String>,
@@ -22,6 +25,7 @@ impl<'a> Case<'a> {
         Self {
             name: &resource.name,
             resource,
+            is_ephemeral: false,
             create,
             checked: Vec::new(),
             update: Arguments::new(),

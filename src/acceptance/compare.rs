@@ -23,7 +23,7 @@ pub fn is_blank(json: &Json) -> bool {
 }
 
 /// Whether `found` has `expected` in it, in whatever type, case or wrapping.
-fn holds(found: &Json, expected: &Json) -> bool {
+pub(super) fn holds(found: &Json, expected: &Json) -> bool {
     match (found, expected) {
         (Json::Null, _) => is_blank(expected),
         (Json::Object(found), Json::Object(expected)) => expected.iter().all(|(key, expected)| {
@@ -126,7 +126,9 @@ pub(super) fn differences(parent: &Node, before: &Json, after: &Json) -> Vec<Dif
         if after.is_null() || before == after || is_synonym(node, after, before) {
             continue;
         }
-        let is_hidden = is_hidden(node) || node.model.parameter;
+        // An import leaves out a word of the server's that no configuration could hold.
+        let is_synonym = text_of(after).is_some_and(|it| node.model.synonyms.contains_key(&it));
+        let is_hidden = is_hidden(node) || node.model.parameter || (is_synonym && before.is_null());
         let Some(pairs) = paired_objects(node, before, after) else {
             found.push(Difference {
                 path: node.path.clone(),

@@ -4,6 +4,7 @@
 //! `reader` asks the server, past the provider's state, whether each change arrived. `tfgen learn`
 //! shares the modules that are open to the crate.
 
+mod abilities;
 pub(crate) mod advice;
 pub(crate) mod arguments;
 mod batch;
@@ -27,12 +28,14 @@ use anyhow::Result;
 
 pub use client::find_client;
 pub use leftover::Leftover;
-pub use outcome::{Outcome, Results, Step, Verdict};
+pub use outcome::{Kind, Outcome, Results, Step, Verdict};
 
-use crate::dev::Redirect;
+use crate::dev::{Built, Redirect};
 use crate::mock::{self, Mock};
 use crate::pipeline::Resolved;
 use crate::report::Diagnostic;
+use abilities::Abilities;
+use case::Case;
 use interrupt::Interrupts;
 use prepare::CaseBuilder;
 use reader::Reader;
@@ -46,13 +49,19 @@ const BATCH_ON_LIVE_API: usize = 20;
 pub struct AcceptanceTest<'a> {
     scope: Scope<'a>,
     client: PathBuf,
+    /// The crate's own provider, to test in the place of tfgen's.
+    pub built: Option<Built>,
 }
 
 impl<'a> AcceptanceTest<'a> {
     /// With no `types`, every resource is tested.
     pub fn new(resolved: &'a Resolved, types: &[String], client: PathBuf) -> Result<Self> {
         let scope = Scope::new(resolved, types)?;
-        Ok(Self { scope, client })
+        Ok(Self {
+            scope,
+            client,
+            built: None,
+        })
     }
 
     pub fn on_mock(&self, progress: &dyn Fn(&str)) -> Result<Results> {
@@ -73,15 +82,15 @@ impl<'a> AcceptanceTest<'a> {
         mock: Option<&Mock<'_>>,
         progress: &dyn Fn(&str),
     ) -> Result<Results> {
-        let is_live = mock.is_none();
+        let (is_live, abilities) = (mock.is_none(), Abilities::of(&self.client));
         let Scope {
             resolved,
             resources,
             ..
         } = &self.scope;
         let mut builder = CaseBuilder::new(resolved, resources, is_live);
-        let (chosen, is_named) = (self.scope.chosen(), self.scope.is_named());
-        let prepared = Vec::from_iter(chosen.map(|it| (it, builder.case(it, is_named))));
+        let mut results = Results::default();
+        let cases = self.cases(&mut builder, abilities, &mut results);
         let mut redirect = redirect.labelling_errors();
         for (setting, value) in builder.chooser.settings() {
             redirect = redirect.force(setting, &value);
@@ -90,33 +99,24 @@ impl<'a> AcceptanceTest<'a> {
             resolved,
             resources,
             client: &self.client,
+            abilities,
+            built: self.built.as_ref(),
             reader: Reader::new(&resolved.model, &redirect, mock)?,
             redirect,
             is_live,
             interrupts: Interrupts::catch()?,
             progress,
         };
-        let mut cases = Vec::new();
-        let mut results = Results::default();
-        for (resource, case) in prepared {
-            match case {
-                Ok(case) => cases.push(case),
-                Err(verdict) => results.outcomes.push(Outcome {
-                    name: shared.full_name(&resource.name),
-                    verdict,
-                    steps: Vec::new(),
-                    configuration: String::new(),
-                }),
-            }
-        }
         let size = if is_live {
             BATCH_ON_LIVE_API
         } else {
             BATCH_ON_MOCK
         };
-        for (index, batch) in cases.chunks(size).enumerate() {
-            let done = index * size;
+        let sorts = cases.chunk_by(|a, b| a.is_ephemeral == b.is_ephemeral);
+        let mut done = 0;
+        for batch in sorts.flat_map(|it| it.chunks(size)) {
             let label = format!("{}-{} of {}", done + 1, done + batch.len(), cases.len());
+            done += batch.len();
             let ran = batch::run_apart(&shared, batch, &builder.parents, &label, &mut results);
             if let Err(error) = ran {
                 // The state is gone, so this is the only record of what is still there.
@@ -128,7 +128,50 @@ impl<'a> AcceptanceTest<'a> {
                 mock.forget_all();
             }
         }
-        results.outcomes.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(results)
+    }
+
+    /// The managed resources' cases, and then the ephemeral ones'. What has none gets its outcome at once.
+    fn cases<'s>(
+        &'s self,
+        builder: &mut CaseBuilder<'s>,
+        abilities: Abilities,
+        results: &mut Results,
+    ) -> Vec<Case<'s>> {
+        let (scope, provider) = (&self.scope, &self.scope.resolved.model.provider.name);
+        let hand_written = self.built.iter().flat_map(|it| &it.own_code.hand_written);
+        let skipped = |reason: &str| {
+            Err(Verdict::Skipped {
+                reason: reason.into(),
+            })
+        };
+        let managed = scope.chosen().map(|it| (it, Kind::Resource));
+        let mut cases = Vec::new();
+        for (resource, kind) in
+            managed.chain(scope.chosen_ephemeral().map(|it| (it, Kind::Ephemeral)))
+        {
+            let name = format!("{provider}_{}", resource.name);
+            let case = match kind {
+                Kind::Resource if hand_written.clone().any(|it| *it == name) => {
+                    skipped("custom code has taken its place")
+                }
+                Kind::Resource => builder.case(resource, scope.is_named()),
+                _ if !abilities.has_ephemeral_resources => {
+                    skipped("this client has no ephemeral resources")
+                }
+                _ => builder.ephemeral_case(resource, scope.is_named()),
+            };
+            match case {
+                Ok(case) => cases.push(case),
+                Err(verdict) => results.outcomes.push(Outcome {
+                    kind,
+                    name,
+                    verdict,
+                    steps: Vec::new(),
+                    configuration: String::new(),
+                }),
+            }
+        }
+        cases
     }
 }

@@ -18,11 +18,52 @@ pub enum Step {
     Unset,
     Import,
     Destroy,
+    /// An ephemeral resource's only step, and then those of a data source and of a list.
+    Open,
+    Read,
+    List,
+}
+
+/// What an outcome is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Resource,
+    DataSource,
+    List,
+    Ephemeral,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [
+        Self::Resource,
+        Self::DataSource,
+        Self::List,
+        Self::Ephemeral,
+    ];
+
+    pub(super) fn of(is_ephemeral: bool) -> Self {
+        if is_ephemeral {
+            Self::Ephemeral
+        } else {
+            Self::Resource
+        }
+    }
+
+    /// Its noun, its key in JSON, and what stands before its name in an address.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Resource => ["resource", "resources", ""],
+            Self::DataSource => ["data source", "data_sources", "data."],
+            Self::List => ["list", "list_resources", "list."],
+            Self::Ephemeral => ["ephemeral resource", "ephemeral_resources", "ephemeral."],
+        }
+    }
 }
 
 impl Step {
-    /// In the order in which they are taken.
-    pub(super) const ALL: [Self; 7] = [
+    /// Those that a batch takes, in their order.
+    pub(super) const ALL: [Self; 8] = [
+        Self::Open,
         Self::Create,
         Self::PlanAfterCreate,
         Self::Update,
@@ -43,6 +84,9 @@ impl fmt::Display for Step {
             Self::Unset => "unset",
             Self::Import => "import",
             Self::Destroy => "destroy",
+            Self::Open => "open",
+            Self::Read => "read",
+            Self::List => "query",
         })
     }
 }
@@ -69,6 +113,7 @@ pub enum Verdict {
 
 #[derive(Debug)]
 pub struct Outcome {
+    pub kind: Kind,
     pub name: String,
     pub verdict: Verdict,
     /// The steps that it passed. One that does not apply to it is not among them.
@@ -79,7 +124,10 @@ pub struct Outcome {
 
 #[derive(Debug, Default)]
 pub struct Results {
+    /// Those of managed and ephemeral resources.
     pub outcomes: Vec<Outcome>,
+    /// Those of their data sources and lists.
+    pub lookups: Vec<Outcome>,
     pub leftovers: Vec<Leftover>,
 }
 
@@ -114,6 +162,10 @@ impl Verdict {
 }
 
 impl Outcome {
+    fn address(&self) -> String {
+        self.kind.words()[2].to_owned() + &self.name
+    }
+
     /// Its line in the table, whose names are `width` wide.
     fn row(&self, width: usize) -> String {
         let note = match &self.verdict {
@@ -126,7 +178,7 @@ impl Outcome {
             Verdict::Failed { step, .. } => format!("at {step}"),
             other => printable(other.reason().lines().next().unwrap_or_default()),
         };
-        let (result, name) = (self.verdict.result(), &self.name);
+        let (result, name) = (self.verdict.result(), self.address());
         format!("{result:9}  {name:width$}  {note}\n")
     }
 
@@ -134,8 +186,8 @@ impl Outcome {
     fn details(&self, verbose: bool) -> Option<String> {
         let fix = self.verdict.fix();
         let headline = match self.failed_step() {
-            Some(step) => format!("{} failed at {step}:", self.name),
-            None if fix.is_some() => format!("{} was not tried:", self.name),
+            Some(step) => format!("{} failed at {step}:", self.address()),
+            None if fix.is_some() => format!("{} was not tried:", self.address()),
             None => return None,
         };
         let configuration = if verbose { &self.configuration } else { "" };
@@ -159,15 +211,18 @@ impl Outcome {
 }
 
 impl Results {
-    fn count(&self, result: &str) -> usize {
-        let all = self.outcomes.iter();
-        all.filter(|it| it.verdict.result() == result).count()
+    fn all(&self) -> Vec<&Outcome> {
+        let mut all = Vec::from_iter(self.outcomes.iter().chain(&self.lookups));
+        all.sort_by_key(|it| (it.kind, &it.name));
+        all
     }
 
-    /// Skipping every resource is no success.
+    /// Skipping everything is no success.
     pub fn succeeded(&self) -> bool {
-        self.count("failed") + self.count("not tried") == 0
-            && (self.count("passed") > 0 || self.outcomes.is_empty())
+        let results = Vec::from_iter(self.all().iter().map(|it| it.verdict.result()));
+        let has_resources = self.outcomes.iter().any(|it| it.kind == Kind::Resource);
+        results.iter().all(|it| ["passed", "skipped"].contains(it))
+            && (results.contains(&"passed") || !has_resources)
     }
 
     pub fn to_json(&self) -> Json {
@@ -183,27 +238,44 @@ impl Results {
                 "configuration": it.configuration,
             })
         };
-        json!({
-            "resources": self.outcomes.iter().map(resource).collect::<Json>(),
-            "leftovers": self.leftovers,
-        })
+        let of_kind = |kind| {
+            self.all()
+                .into_iter()
+                .filter(|it| it.kind == kind)
+                .map(resource)
+                .collect::<Json>()
+        };
+        let mut json = Json::from_iter(Kind::ALL.map(|it| (it.words()[1], of_kind(it))));
+        json["leftovers"] = json!(self.leftovers);
+        json
     }
 
     /// The table, then each failure. With `verbose`, a failure shows its configuration.
     pub fn to_text(&self, verbose: bool) -> String {
-        let all = || self.outcomes.iter();
-        let width = all().map(|it| it.name.len()).max().unwrap_or(0);
+        let all = || self.all().into_iter();
+        let width = all().map(|it| it.address().len()).max().unwrap_or(0);
         let table: String = all().map(|it| it.row(width)).collect();
         let details: String = all().filter_map(|it| it.details(verbose)).collect();
         let leftovers = Leftover::list(&self.leftovers);
-        format!("{table}{details}{leftovers}\n{}\n", self.summary())
+        let summary: String = Kind::ALL
+            .iter()
+            .filter_map(|it| self.summary(*it))
+            .collect();
+        format!("{table}{details}{leftovers}\n{summary}")
     }
 
-    fn summary(&self) -> String {
-        let results = ["passed", "failed", "not tried", "skipped"].map(|it| (self.count(it), it));
+    fn summary(&self, kind: Kind) -> Option<String> {
+        let own = Vec::from_iter(self.all().into_iter().filter(|it| it.kind == kind));
+        let number = |result| {
+            own.iter()
+                .filter(|it| it.verdict.result() == result)
+                .count()
+        };
+        let results = ["passed", "failed", "not tried", "skipped"].map(|it| (number(it), it));
         let shown = results.iter().filter(|it| it.0 > 0 || it.1 == "passed");
         let shown: Vec<_> = shown.map(|(number, it)| format!("{number} {it}")).collect();
-        let total = count(self.outcomes.len(), "resource");
-        format!("Of {total}: {}.", shown.join(", "))
+        let total = count(own.len(), kind.words()[0]);
+        (kind == Kind::Resource || !own.is_empty())
+            .then(|| format!("Of {total}: {}.\n", shown.join(", ")))
     }
 }

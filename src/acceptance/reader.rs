@@ -9,7 +9,7 @@ use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 use tfgen_runtime::{Context, Diagnostic, Value};
 
 use super::arguments::is_hidden;
-use super::compare::{arrived, is_blank};
+use super::compare::{arrived, holds, is_blank};
 use crate::dev::Redirect;
 use crate::mock::Mock;
 use crate::text::text_of;
@@ -75,6 +75,24 @@ impl<'a> Reader<'a> {
             Err(_) if means_gone => Read::Gone,
             Err(error) => Read::Failed(Some(status), message(&error)),
         })
+    }
+
+    /// Whether the resource's list has the object's key anywhere in an element, if it can be read.
+    pub fn is_listed(&self, resource: &Resource, state: &Json) -> Option<bool> {
+        let (call, context) = (&resource.list.as_ref()?.model, &self.context);
+        let parents = resource
+            .root
+            .children_where(|it| it.identity || it.model.parameter);
+        let parents = Json::from_iter(parents.map(|it| (it.name(), state[it.name()].clone())));
+        let request = context
+            .client()
+            .ok()?
+            .request(call, &Value::from_json(&parents).ok()?);
+        let elements = self
+            .runtime
+            .block_on(request.ok()?.list(context, call))
+            .ok()??;
+        Some(holds(&elements.into(), &state[resource.own_key()?.name()]))
     }
 
     /// What the server has for an argument; nothing where there is no way to tell.

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use anyhow::Result;
-use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::model::{self, EphemeralResource, Model};
 use tfgen_runtime::rest::resolved::Resource;
 
 use super::supplied;
@@ -17,6 +17,8 @@ use crate::report::Diagnostic;
 pub struct Scope<'a> {
     pub resolved: &'a Resolved,
     pub resources: Resources,
+    /// Each ephemeral resource as a managed one, whose create opens it and whose delete closes it.
+    ephemeral: Vec<Resource>,
     /// Those that the user chose by name, without the provider's prefix.
     named: Vec<String>,
 }
@@ -25,11 +27,13 @@ impl<'a> Scope<'a> {
     /// With no `types`, it is about every resource.
     pub fn new(resolved: &'a Resolved, types: &[String]) -> Result<Self> {
         let resources = Resources::new(&resolved.model);
-        supplied::check(resolved, &resources)?;
+        let ephemeral = Vec::from_iter(resolved.model.ephemeral_resources.iter().map(as_managed));
+        supplied::check(resolved, &resources, &ephemeral)?;
         let named = types.iter().map(|it| resource_called(&resolved.model, it));
         Ok(Self {
             resolved,
             resources,
+            ephemeral,
             named: named.collect::<Result<_, _>>()?,
         })
     }
@@ -40,7 +44,15 @@ impl<'a> Scope<'a> {
 
     pub fn chosen(&self) -> impl Iterator<Item = &Resource> {
         let all = self.resources.by_name.values().map(|it| &**it);
-        all.filter(|it| !self.is_named() || self.named.contains(&it.name))
+        all.filter(|it| self.is_chosen(it))
+    }
+
+    pub fn chosen_ephemeral(&self) -> impl Iterator<Item = &Resource> {
+        self.ephemeral.iter().filter(|it| self.is_chosen(it))
+    }
+
+    fn is_chosen(&self, resource: &Resource) -> bool {
+        !self.is_named() || self.named.contains(&resource.name)
     }
 
     /// The provider's settings for a live API.
@@ -58,13 +70,21 @@ impl<'a> Scope<'a> {
     }
 }
 
+fn as_managed((name, it): (&String, &EphemeralResource)) -> Resource {
+    let mut model = model::Resource::new(it.open.clone()).create(it.open.clone());
+    (model.delete, model.attributes) = (it.close.clone(), it.attributes.clone());
+    Resource::new(name, model)
+}
+
 /// The resource that the user means, with or without the provider's prefix.
 fn resource_called(model: &Model, given: &str) -> Result<String, Diagnostic> {
+    let has =
+        |name| model.resources.contains_key(name) || model.ephemeral_resources.contains_key(name);
     let name = match given.strip_prefix(&format!("{}_", model.provider.name)) {
-        Some(short) if !model.resources.contains_key(given) => short,
+        Some(short) if !has(given) => short,
         _ => given,
     };
-    if model.resources.contains_key(name) {
+    if has(name) {
         return Ok(name.to_owned());
     }
     let mut hint = suggest(name, model.resources.keys().map(String::as_str));

@@ -90,11 +90,15 @@ pub(super) fn expand(json: &Json, unique: &str) -> Json {
 }
 
 /// Fails on a name that the provider does not have.
-pub(super) fn check(resolved: &Resolved, resources: &Resources) -> Result<()> {
+pub(super) fn check(
+    resolved: &Resolved,
+    resources: &Resources,
+    ephemeral: &[Resource],
+) -> Result<()> {
     let mut problems = Vec::new();
     for (name, test) in &resolved.config.tests {
         let place = resolved.config.place("/tests").child(name);
-        let all = resources.by_name.values().map(|it| &**it);
+        let all = resources.by_name.values().map(|it| &**it).chain(ephemeral);
         let meant: Vec<_> = all.filter(|it| name == EVERY || it.name == *name).collect();
         if meant.is_empty() {
             // What `include` leaves out may well be a resource.

@@ -6,11 +6,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::dev::{Redirect, Session};
+use tfgen::dev::{Built, Redirect, Session};
 use tfgen::lock::Impact;
+use tfgen::pipeline::Resolved;
 use tfgen::report::Diagnostic;
-use tfgen::{mock, project};
+use tfgen::{mock, project, release};
 
+use super::release::open_crate;
 use super::{Printer, ProviderArgs};
 
 /// Run a command with the provider available, without compiling
@@ -19,7 +21,8 @@ use super::{Printer, ProviderArgs};
 Examples:
   tfgen dev openapi.yaml --name acme -- terraform apply
   tfgen dev openapi.yaml --mock -- terraform apply         with no account anywhere
-  tfgen dev .                                              a shell in which the provider works")]
+  tfgen dev .                                              a shell in which the provider works
+  tfgen dev . --build -- terraform plan                    with the crate's custom code")]
 pub struct Dev {
     /// A description, a tfgen.yaml or a generated crate
     #[arg(value_name = "SPEC|DIR", default_value = ".")]
@@ -27,6 +30,9 @@ pub struct Dev {
     /// Send every request to an imitation of the API, which lasts as long as the command
     #[arg(long)]
     mock: bool,
+    /// Build the crate and run that, with its custom code
+    #[arg(long)]
+    build: bool,
     #[command(flatten)]
     provider: ProviderArgs,
     /// The command to run [default: your shell]
@@ -37,7 +43,11 @@ pub struct Dev {
 impl Dev {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
         let resolved = self.provider.resolve(&self.target, printer)?;
-        warn_of_custom_code(&self.target);
+        let built = self.build.then(|| build(&self.target, &resolved, printer));
+        let built = built.transpose()?.transpose()?;
+        if !self.build {
+            warn_of_custom_code(&self.target, "`--build` runs it");
+        }
         if resolved.diff.count(Impact::Breaking) > 0 {
             let message = "the crate has breaking changes that are not generated yet, so state \
                 written now may fit no release";
@@ -52,7 +62,7 @@ impl Dev {
             ));
         }
         if !self.mock {
-            let session = Session::new(model, address, &Redirect::default())?;
+            let session = Session::new(model, built.as_ref(), address, &Redirect::default())?;
             drop(resolved);
             return session.run(&self.command);
         }
@@ -61,16 +71,45 @@ impl Dev {
                 "The mock at {} stands in for `{address}`. Every other provider is real.",
                 mock.endpoint
             ));
-            let mut session = Session::new(model, address, &Redirect::to_mock(mock, model))?;
+            let mut session = Session::new(
+                model,
+                built.as_ref(),
+                address,
+                &Redirect::to_mock(mock, model),
+            )?;
             session.set(&model.provider.variables("endpoint")[0], &mock.endpoint);
             session.run_on_mock(&self.command, &Printer::warn)
         })
     }
 }
 
-pub fn warn_of_custom_code(target: &str) {
+pub fn warn_of_custom_code(target: &str, hint: &str) {
     if project::has_custom_code(Path::new(target)) {
-        let message = "the custom code in src/custom/ is left out, since nothing is compiled";
-        Printer::warn(Diagnostic::new("custom-code", message).hint("build the crate to run it"));
+        let message = "the custom code in src/custom/ is left out";
+        Printer::warn(Diagnostic::new("custom-code", message).hint(hint));
     }
+}
+
+/// Builds the provider of the crate at `target`. The inner error says why that cannot stand in.
+pub fn build(
+    target: &str,
+    resolved: &Resolved,
+    printer: &Printer,
+) -> Result<Result<Built, Diagnostic>> {
+    let (package, _updater) = match open_crate(Path::new(target)).map_err(Diagnostic::from) {
+        Err(error) if error.code == "missing-tool" => return Ok(Err(error)),
+        opened => opened?,
+    };
+    let unfit = |message: &str, hint| Diagnostic::new("custom-code", message).hint(hint);
+    if package.provider != resolved.model.provider.name {
+        let hint = "leave out `--name`, or run `tfgen generate`";
+        return Ok(Err(unfit("the crate's provider has another name", hint)));
+    }
+    let built = Built::new(&release::for_host(&package, true, printer.quiet)?)?;
+    let hint = "run `tfgen generate`, keep `debug-assertions` on in the `dev` profile, and start the \
+        provider with its own `serve`";
+    Ok(built.ok_or(unfit(
+        "the crate's provider cannot be led to another endpoint",
+        hint,
+    )))
 }

@@ -10,6 +10,7 @@ use tfgen::pipeline;
 use tfgen::report::Diagnostic;
 
 use super::arguments::endpoint;
+use super::dev::warn_of_custom_code;
 use super::{Printer, ProviderArgs};
 
 /// Ask a sandbox of the API what its description does not say
@@ -49,6 +50,7 @@ impl Learn {
             pipeline::resolve(loaded, report)
         })?;
         resolved.require_types()?;
+        warn_of_custom_code(&self.target, "what is learned is about the API itself");
         let learning = Learning::new(&resolved, &self.types)?;
         Printer::warn(Diagnostic::new("live-api", learning.intent(&self.endpoint)));
         let findings = learning.run(&self.endpoint, &|line| printer.note(line))?;

@@ -1,14 +1,16 @@
 //! `tfgen test`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
 use tfgen::acceptance::{AcceptanceTest, find_client};
+use tfgen::project;
 use tfgen::report::Diagnostic;
 
 use super::arguments::endpoint;
-use super::dev::warn_of_custom_code;
+use super::dev::{build, warn_of_custom_code};
 use super::{Printer, ProviderArgs};
 
 /// Take each resource through its life with a real client
@@ -24,7 +26,7 @@ pub struct Test {
     /// A description, a tfgen.yaml or a generated crate
     #[arg(value_name = "SPEC|DIR", default_value = ".")]
     target: String,
-    /// The resources to test [default: all]
+    /// The resources to test, each with its data sources and list, and the ephemeral ones [default: all]
     #[arg(value_name = "TYPE")]
     types: Vec<String>,
     /// Create, change and delete objects on this API, not on the mock
@@ -41,8 +43,15 @@ impl Test {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
         let resolved = self.provider.resolve(&self.target, printer)?;
         resolved.require_types()?;
-        warn_of_custom_code(&self.target);
-        let test = AcceptanceTest::new(&resolved, &self.types, find_client()?)?;
+        let mut test = AcceptanceTest::new(&resolved, &self.types, find_client()?)?;
+        if project::has_custom_code(Path::new(&self.target)) {
+            match build(&self.target, &resolved, printer)? {
+                Ok(built) => test.built = Some(built),
+                Err(why) => {
+                    warn_of_custom_code(&self.target, &format!("{}: {}", why.message, why.hint))
+                }
+            }
+        }
         let progress = |line: &str| printer.note(line);
         let results = match &self.endpoint {
             None => test.on_mock(&progress)?,

@@ -7,11 +7,13 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use tfgen_runtime::rest::RestProvider;
+use tfgen_runtime::rest::model::Model;
 
 use super::client::{CLIENTS, MODEL_FILE, client_command, find_client};
 use super::guard::{MOCKED_VARIABLE, require_mock};
-use super::session::{ADDRESSES_VARIABLE, REDIRECT_FILE, STARTED_FILE};
-use super::{Redirect, process};
+use super::process;
+use super::session::ADDRESSES_VARIABLE;
 use crate::config::{self, Config};
 use crate::pipeline::{self, Options};
 use crate::report::Report;
@@ -47,11 +49,7 @@ fn serve_session(folder: &Path) -> Result<ExitCode> {
     let config = Config::new(Source::new(config::FILE_NAME, Vec::new()), tree)?;
     let mut model = Default::default();
     config.apply(&mut model)?;
-    let redirect: Redirect = serde_json::from_slice(&fs::read(folder.join(REDIRECT_FILE))?)?;
-    // A plugin that may not write there can still serve.
-    let _ = fs::write(folder.join(STARTED_FILE), "");
-    let address = config.address.unwrap_or_default();
-    Ok(tfgen_runtime::serve(&address, redirect.provider(model)))
+    Ok(serve(model, &config.address.unwrap_or_default()))
 }
 
 /// Serves what [`SPEC_VARIABLE`] names.
@@ -64,6 +62,9 @@ fn serve_spec(name: &str) -> Result<ExitCode> {
         ..Options::default()
     };
     let resolved = pipeline::run(&target, &options, &mut Report::default())?;
-    let provider = Redirect::default().provider(resolved.model);
-    Ok(tfgen_runtime::serve(&resolved.address, provider))
+    Ok(serve(resolved.model, &resolved.address))
+}
+
+fn serve(model: Model, address: &str) -> ExitCode {
+    RestProvider::from_model(model, env!("CARGO_PKG_VERSION")).serve(address)
 }

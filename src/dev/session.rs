@@ -9,17 +9,15 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
 use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::redirect::{self, STARTED_FILE};
 
 use super::client::{self, CLIENTS, MODEL_FILE, find_client, search_path};
 use super::guard::{self, MOCKED_VARIABLE};
-use super::{Redirect, cli_config, process};
+use super::{Built, Redirect, cli_config, process};
 use crate::config;
 use crate::emit::scaffold;
 use crate::report::Diagnostic;
 
-pub(super) const REDIRECT_FILE: &str = "tfgen-redirect.json";
-/// The plugin leaves it when a client starts it.
-pub(super) const STARTED_FILE: &str = "tfgen-started";
 /// The addresses of the providers that enclosing sessions serve, with spaces between.
 pub(super) const ADDRESSES_VARIABLE: &str = "TFGEN_DEV_PROVIDERS";
 
@@ -33,18 +31,26 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(model: &Model, address: &str, redirect: &Redirect) -> Result<Self> {
+    /// The provider is the one that was `built`, or else tfgen itself with `model`.
+    pub fn new(
+        model: &Model,
+        built: Option<&Built>,
+        address: &str,
+        redirect: &Redirect,
+    ) -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("tfgen-dev").tempdir();
         let folder = folder.context("cannot make a temporary folder")?;
         let root = std::path::absolute(folder.path())?;
         let mut tree = config::to_tree(model);
         tree["provider"]["source"] = address.into();
         fs::write(root.join(MODEL_FILE), tree.to_string())?;
-        fs::write(root.join(REDIRECT_FILE), serde_json::to_vec(redirect)?)?;
-        link_self(&root, &scaffold::package(&model.provider.name))?;
+        fs::write(root.join(redirect::FILE), redirect.0.to_json().to_string())?;
+        let own = std::env::current_exe().context("cannot find tfgen's own executable")?;
+        let provider = built.map_or(&own, |it| &it.executable);
+        link(provider, &root, &scaffold::package(&model.provider.name))?;
         for client in CLIENTS {
             if find_client(client).is_some() {
-                link_self(&root, client)?;
+                link(&own, &root, client)?;
             }
         }
         let config = root.join("cli.tfrc");
@@ -121,12 +127,11 @@ impl Session {
     }
 }
 
-fn link_self(folder: &Path, name: &str) -> Result<()> {
-    let own = std::env::current_exe().context("cannot find tfgen's own executable")?;
+fn link(own: &Path, folder: &Path, name: &str) -> Result<()> {
     let link = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     #[cfg(unix)]
     std::os::unix::fs::symlink(own, link)?;
     #[cfg(not(unix))]
-    fs::hard_link(&own, &link).or_else(|_| fs::copy(&own, &link).map(drop))?;
+    fs::hard_link(own, &link).or_else(|_| fs::copy(own, &link).map(drop))?;
     Ok(())
 }

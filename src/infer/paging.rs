@@ -42,6 +42,12 @@ pub fn list_call<'a>(context: &Context<'a>, operation: &Operation, listing: &Lis
         (stated, guessed) => stated.or(guessed),
     };
     call.first_page_known = list.counts_from_one(&call);
+    // The engine names no offset for the first page.
+    if let Some(Paging::Offset { parameter }) = &call.paging
+        && (operation.parameters.iter()).any(|it| it.required && it.name == *parameter)
+    {
+        call.query.insert(parameter.clone(), "0".into());
+    }
     // A path that lists names only when asked to is a directory, and an empty directory does
     // not exist.
     if listing.element.shape.form == Form::String && call.query.contains_key("list") {

@@ -20,6 +20,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 pub use archive::Archive;
+pub use compile::for_host;
 pub use install::{Installed, install};
 pub use package::Package;
 pub use platform::Platform;

@@ -12,3 +12,6 @@ pub const REFUSED: &str = "refused";
 /// The key in private state which says that nothing showed a created object to be new.
 #[doc(hidden)]
 pub const MAY_BE_OLDER: &str = "may_be_older";
+/// In the error of a list that cannot be shown.
+#[doc(hidden)]
+pub const KNOWN_BY_SECRET: &str = "which is a secret, and a query prints what it finds";

@@ -36,6 +36,8 @@ mod modes;
 mod provider;
 mod reconcile;
 #[doc(hidden)]
+pub mod redirect;
+#[doc(hidden)]
 pub mod resolved;
 mod resource;
 mod run;

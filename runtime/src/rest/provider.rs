@@ -11,6 +11,7 @@ use super::data_source::RestDataSource;
 use super::ephemeral::RestEphemeralResource;
 use super::http::{Connection, Network};
 use super::model::{self, Model};
+use super::redirect::{OwnCode, Redirect};
 use super::resolved::Resource;
 use super::resource::{Hooked, RestListResource, RestResource};
 use super::settings::{self, Settings};
@@ -41,7 +42,7 @@ pub struct RestProvider {
     registrations: Vec<Registration>,
     aliases: Vec<TypeAlias>,
     signer: Option<Arc<dyn Signer>>,
-    on_mock: bool,
+    redirect: Redirect,
 }
 
 impl RestProvider {
@@ -54,7 +55,7 @@ impl RestProvider {
             registrations: Vec::new(),
             aliases: Vec::new(),
             signer: None,
-            on_mock: false,
+            redirect: Redirect::default(),
         }
     }
 
@@ -169,15 +170,29 @@ impl RestProvider {
 
     /// Serves the provider until the client ends it. `source` is its address, for `--debug`.
     pub fn serve(self, source: &str) -> ExitCode {
-        crate::serve(source, self)
+        match Redirect::of_this_process(|| self.own_code()) {
+            Some(redirect) => crate::serve(source, self.redirected(redirect)),
+            None => crate::serve(source, self),
+        }
     }
 
-    /// For `tfgen dev --mock`, whose objects and real ones must never be taken for each other.
+    /// For `tfgen dev` and `tfgen test`.
     #[doc(hidden)]
     #[must_use]
-    pub fn on_mock(mut self) -> Self {
-        self.on_mock = true;
-        self
+    pub fn redirected(mut self, redirect: Redirect) -> Self {
+        self.model.login.take_if(|_| redirect.skips_login);
+        Self { redirect, ..self }
+    }
+
+    fn own_code(&self) -> OwnCode {
+        let mut registry = Registry::new();
+        self.registrations.iter().for_each(|it| it(&mut registry));
+        let hooked = self.resources.iter().filter(|it| it.1.hooks.is_some());
+        OwnCode {
+            hooked: hooked.map(|it| it.0.clone()).collect(),
+            hand_written: registry.resources.into_keys().collect(),
+            has_signer: self.signer.is_some(),
+        }
     }
 
     /// Every reason for which a client would refuse one of its schemas.
@@ -261,25 +276,26 @@ impl Provider for RestProvider {
 
     fn register(&self, registry: &mut Registry<Client>) {
         for (name, declared) in &self.resources {
+            let label = self.redirect.labels_errors.then(|| name.clone());
             let name = format!("{}_{name}", self.model.name);
             let Declared {
                 declare,
                 hooks,
                 is_retired,
             } = declared.clone();
-            let (full_name, on_mock) = (name.clone(), self.on_mock);
+            let (full_name, on_mock) = (name.clone(), self.redirect.refuses_real_objects);
             let generated = move || RestResource {
                 resource: Resource::new(&full_name, declare()),
                 hooks: None,
                 on_mock,
                 is_retired,
             };
-            match hooks {
-                Some(hooks) => {
-                    registry.resource(name, move || Hooked::new(generated(), hooks.clone()))
-                }
-                None => registry.resource(name, generated),
-            };
+            if hooks.is_none() && label.is_none() {
+                registry.resource(name, generated);
+            } else {
+                let hooked = move || Hooked::new(generated(), hooks.clone(), label.clone());
+                registry.resource(name, hooked);
+            }
         }
         for register in &self.registrations {
             register(registry);
@@ -292,7 +308,8 @@ impl Provider for RestProvider {
         Ok(())
     }
 
-    async fn configure(&self, context: &Context<Client>, config: Value) -> Result<Client> {
+    async fn configure(&self, context: &Context<Client>, mut config: Value) -> Result<Client> {
+        self.redirect.apply(&mut config);
         if !config.is_known() && context.capabilities().deferral {
             context.defer(DeferReason::ProviderConfigUnknown);
         }

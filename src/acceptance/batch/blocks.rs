@@ -31,13 +31,43 @@ impl Members<'_> {
             blocks.push((self.shared.address(case.name, PARENT), block));
         }
         for member in self.active().filter(|_| step != Step::Destroy) {
-            let block = self.resource_block(member.case, TESTED, &member.arguments);
-            blocks.push((member.address.clone(), block));
+            blocks.push((member.address.clone(), self.block_of_member(member)));
             if let Some(entry) = state.get(&member.address).filter(|_| step == Step::Import) {
                 blocks.push(self.import_blocks(member, &attributes(member.case.resource, entry)));
             }
         }
         blocks
+    }
+
+    pub fn block_of_member(&self, member: &Member<'_>) -> String {
+        let (case, root) = (member.case, &member.case.resource.root);
+        if !case.is_ephemeral {
+            return self.resource_block(case, TESTED, &member.arguments);
+        }
+        // Nothing of it is ever stored or shown, so only the client can look at it.
+        let shown = Vec::from_iter(case.checked.iter().map(|it| format!("self.{it} != null")));
+        let condition = [
+            ("condition".into(), shown.join(" || ")),
+            (
+                "error_message".into(),
+                hcl::string("None of its outputs has a value."),
+            ),
+        ];
+        let check = hcl::block(
+            "lifecycle",
+            &[],
+            &[hcl::block("postcondition", &condition, &[])],
+        );
+        let header = format!(
+            "ephemeral \"{}\" \"{TESTED}\"",
+            self.shared.full_name(case.name)
+        );
+        let arguments = layout::arguments(root, body(self.shared, root, member.arguments.iter()));
+        hcl::block(
+            &header,
+            &arguments,
+            (!shown.is_empty()).then_some(check).as_slice(),
+        )
     }
 
     /// A second address for the object, and the blocks that import it there.
@@ -51,7 +81,7 @@ impl Members<'_> {
         (address, import + &resource)
     }
 
-    pub fn resource_block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {
+    fn resource_block(&self, case: &Case<'_>, label: &str, arguments: &Arguments) -> String {
         let shared = self.shared;
         let (root, mut arguments) = (&case.resource.root, arguments.clone());
         if !shared.is_live && label != IMPORTED {
@@ -84,7 +114,7 @@ fn as_spelled_by_server(shared: &Shared<'_>, member: &Member<'_>) -> Arguments {
     arguments
 }
 
-fn body<'j>(
+pub(super) fn body<'j>(
     shared: &Shared<'_>,
     parent: &Node,
     arguments: impl Iterator<Item = (&'j String, &'j Json)>,

@@ -46,6 +46,9 @@ impl<'a> Member<'a> {
 
     pub fn takes(&self, step: Step) -> bool {
         match step {
+            _ if self.case.is_ephemeral || step == Step::Open => {
+                self.case.is_ephemeral && step == Step::Open
+            }
             Step::Update | Step::PlanAfterUpdate => !self.case.update.is_empty(),
             Step::Unset => !self.case.unset.is_empty(),
             _ => true,
@@ -71,7 +74,9 @@ impl<'a> Member<'a> {
     pub fn final_verdict(&self) -> Verdict {
         match &self.verdict {
             Some(verdict) => verdict.clone(),
-            None if self.steps.last() == Some(&Step::Destroy) => Verdict::Passed,
+            None if matches!(self.steps.last(), Some(Step::Destroy | Step::Open)) => {
+                Verdict::Passed
+            }
             None => Verdict::NotTried {
                 reason: "the test was interrupted".into(),
                 fix: Json::Null,

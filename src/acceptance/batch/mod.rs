@@ -5,6 +5,7 @@
 
 mod blocks;
 mod cleanup;
+mod lookups;
 mod member;
 mod members;
 mod ownership;
@@ -15,9 +16,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::case::Case;
-use super::outcome::{Outcome, Results, Verdict};
+use super::outcome::{Kind, Outcome, Results, Verdict};
 use super::shared::Shared;
-use member::TESTED;
 use members::Members;
 use steps::Batch;
 
@@ -63,11 +63,17 @@ fn run<'a>(
     let members = &batch.members;
     for member in &members.all {
         results.outcomes.push(Outcome {
+            kind: Kind::of(member.case.is_ephemeral),
             name: shared.full_name(member.case.name),
             verdict: member.final_verdict(),
             steps: member.steps.clone(),
-            configuration: members.resource_block(member.case, TESTED, &member.arguments),
+            configuration: members.block_of_member(member),
         });
+    }
+    for outcome in std::mem::take(&mut batch.lookups) {
+        let is_earlier = |it: &Outcome| (it.kind, &it.name) == (outcome.kind, &outcome.name);
+        results.lookups.retain(|it| !is_earlier(it));
+        results.lookups.push(outcome);
     }
     // The mock's objects go with it.
     if !shared.is_live {

@@ -6,12 +6,12 @@ use anyhow::Result;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::model::Model;
 
-use super::member::{IMPORTED, PARENT};
+use super::member::{IMPORTED, Member, PARENT};
 use super::members::Members;
-use super::ownership;
+use super::{lookups, ownership};
 use crate::acceptance::client::{Run, Workspace, attributes};
 use crate::acceptance::leftover::{Leftover, MAY_EXIST};
-use crate::acceptance::outcome::Step;
+use crate::acceptance::outcome::{Outcome, Step};
 use crate::acceptance::shared::Shared;
 
 const APPLY: &[&str] = &["apply", "-auto-approve"];
@@ -26,6 +26,8 @@ pub(super) struct Batch<'a> {
     pub aside: BTreeMap<String, Json>,
     /// The objects that a failed create may have made, and those that could not be removed.
     pub leftovers: Vec<Leftover>,
+    /// Those of the members' data sources and lists.
+    pub lookups: Vec<Outcome>,
 }
 
 impl<'a> Batch<'a> {
@@ -33,10 +35,25 @@ impl<'a> Batch<'a> {
         // The client reads the whole schema on each run, so it is given no more than it needs.
         let (whole, mut model) = (&shared.resolved.model, Model::default());
         model.provider = whole.provider.clone();
-        let tested = members.all.iter().map(|it| it.case.name);
-        for name in tested.chain(members.parents.keys().copied()) {
-            let resource = whole.resources[name].clone();
-            model.resources.insert(name.to_owned(), resource);
+        for case in members
+            .all
+            .iter()
+            .map(|it| it.case)
+            .chain(members.parents.values().copied())
+        {
+            let name = case.name.to_owned();
+            match case.is_ephemeral {
+                true => {
+                    _ = model
+                        .ephemeral_resources
+                        .insert(name, whole.ephemeral_resources[case.name].clone())
+                }
+                false => {
+                    _ = model
+                        .resources
+                        .insert(name, whole.resources[case.name].clone())
+                }
+            }
         }
         Ok(Self {
             shared,
@@ -44,6 +61,7 @@ impl<'a> Batch<'a> {
             members,
             aside: BTreeMap::new(),
             leftovers: Vec::new(),
+            lookups: Vec::new(),
         })
     }
 
@@ -53,11 +71,15 @@ impl<'a> Batch<'a> {
             {
                 continue;
             }
+            if step == Step::Destroy {
+                self.look_up(label)?;
+            }
             (self.shared.progress)(&format!("Resources {label}: {step}"));
             let is_done = match step {
                 Step::Create | Step::Update | Step::Unset => self.write(step)?,
                 Step::PlanAfterCreate | Step::PlanAfterUpdate | Step::Import => self.plan(step)?,
                 Step::Destroy => self.destroy()?,
+                Step::Open | Step::Read | Step::List => self.attempt(step, APPLY)?.is_some(),
             };
             if is_done {
                 for member in self.members.active_mut().filter(|it| it.takes(step)) {
@@ -87,7 +109,13 @@ impl<'a> Batch<'a> {
             if action == expected
                 && let Some(entry) = state.get(&member.address)
             {
-                member.check_arrival(step, &attributes(member.case.resource, entry), self.shared);
+                if self.shared.can_read(member.case.name) {
+                    member.check_arrival(
+                        step,
+                        &attributes(member.case.resource, entry),
+                        self.shared,
+                    );
+                }
             } else {
                 let reason =
                     format!("the plan was to {expected} it, and the client's was: {action}");
@@ -125,6 +153,18 @@ impl<'a> Batch<'a> {
         Ok(true)
     }
 
+    fn look_up(&mut self, label: &str) -> Result<()> {
+        let state = self.workspace.state()?;
+        let with_state =
+            |it: &'_ Member<'a>| Some(attributes(it.case.resource, state.get(&it.address)?));
+        let objects = self
+            .members
+            .active()
+            .filter_map(|it| Some((it, with_state(it)?)));
+        self.lookups = lookups::test(self.shared, &Vec::from_iter(objects), label)?;
+        Ok(())
+    }
+
     /// The parents stay, so that each object has to go by its own delete.
     fn destroy(&mut self) -> Result<bool> {
         let mut state = self.workspace.state()?;
@@ -133,6 +173,7 @@ impl<'a> Batch<'a> {
         }
         for member in self.members.active_mut() {
             if let Some(entry) = state.remove(&member.address)
+                && self.shared.can_read(member.case.name)
                 && !member.check_gone(
                     &attributes(member.case.resource, &entry),
                     &self.shared.reader,
@@ -151,7 +192,7 @@ impl<'a> Batch<'a> {
             let blocks = self.members.blocks(step, &state);
             self.workspace.configure(&blocks)?;
             let run = self.workspace.run(words, 0);
-            if step == Step::Create {
+            if matches!(step, Step::Create | Step::Open) {
                 self.disown_doubtful()?;
             }
             let run = run?;

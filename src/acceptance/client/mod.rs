@@ -16,6 +16,7 @@ use tfgen_runtime::rest::fit_state;
 use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::resolved::Resource;
 
+use run::{BLOCKS, QUERIES};
 pub(super) use run::{Error, Run};
 
 use super::shared::Shared;
@@ -58,7 +59,7 @@ pub(super) struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(shared: &'a Shared<'a>, model: &Model) -> Result<Self> {
         let address = &shared.resolved.address;
-        let session = Session::new(model, address, &shared.redirect)?;
+        let session = Session::new(model, shared.built, address, &shared.redirect)?;
         let folder = tempfile::Builder::new().prefix("tfgen-test").tempdir()?;
         let required = json!({"required_providers": {&model.provider.name: {"source": address}}});
         let versions = json!({"terraform": required}).to_string();
@@ -76,14 +77,27 @@ impl<'a> Workspace<'a> {
 
     /// Replaces the configuration. Each block has its own file, which tells whose an error is.
     pub fn configure(&self, blocks: &[(String, String)]) -> Result<()> {
+        self.write(blocks, BLOCKS)
+    }
+
+    /// Runs these `list` blocks.
+    pub fn query(&self, blocks: &[(String, String)]) -> Result<Run> {
+        self.write(blocks, QUERIES)?;
+        self.run_with(&["query", "-json"], 0)
+    }
+
+    fn write(&self, blocks: &[(String, String)], ending: &str) -> Result<()> {
         for entry in fs::read_dir(self.folder.path())? {
             let path = entry?.path();
-            if path.extension().is_some_and(|it| it == "tf") {
+            if [BLOCKS, QUERIES]
+                .iter()
+                .any(|it| path.to_string_lossy().ends_with(it))
+            {
                 fs::remove_file(path)?;
             }
         }
         for (address, text) in blocks {
-            fs::write(self.path(&format!("{address}.tf")), text)?;
+            fs::write(self.path(&format!("{address}{ending}")), text)?;
         }
         Ok(())
     }
@@ -92,7 +106,11 @@ impl<'a> Workspace<'a> {
     pub fn run(&self, words: &[&str], tolerated: usize) -> Result<Run> {
         let parallelism = format!("-parallelism={}", if self.shared.is_live { 4 } else { 40 });
         let words = [words, &["-json", "-input=false", &parallelism]].concat();
-        let (succeeded, output) = self.output(&words, tolerated)?;
+        self.run_with(&words, tolerated)
+    }
+
+    fn run_with(&self, words: &[&str], tolerated: usize) -> Result<Run> {
+        let (succeeded, output) = self.output(words, tolerated)?;
         let mut run = Run::parse(&output);
         if !succeeded && run.errors.is_empty() {
             let complaint = fs::read_to_string(self.path("stderr")).unwrap_or_default();

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use tfgen_runtime::rest::code;
+use tfgen_runtime::rest::redirect::ErrorLabel;
 
-use crate::dev::ErrorLabel;
+/// How the names of the files with ordinary blocks end, and of those with queries.
+pub(super) const BLOCKS: &str = ".tf";
+pub(super) const QUERIES: &str = ".tfquery.hcl";
 
 /// What one run reported.
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub struct Run {
     pub applied: bool,
     /// The addresses whose change failed.
     pub failed: Vec<String>,
+    /// The type and the identity of each object that a query found.
+    pub listed: Vec<(String, Json)>,
 }
 
 #[derive(Default)]
@@ -41,6 +46,11 @@ impl Run {
                     let address = at("/change/resource/addr");
                     run.actions.insert(address, at("/change/action"));
                 }
+                "list_resource_found" => {
+                    let identity = event["list_resource_found"]["identity"].clone();
+                    run.listed
+                        .push((at("/list_resource_found/resource_type"), identity));
+                }
                 "diagnostic" if event["diagnostic"]["severity"] == "error" => {
                     run.errors.push(Error::read(&event["diagnostic"]));
                 }
@@ -55,7 +65,8 @@ impl Error {
     fn read(diagnostic: &Json) -> Self {
         let at = |pointer| text_at(diagnostic, pointer);
         // Each block's file is named after its address.
-        let file = at("/range/filename").strip_suffix(".tf");
+        let file = at("/range/filename");
+        let file = file.strip_suffix(BLOCKS).or(file.strip_suffix(QUERIES));
         let stated = Some(at("/address")).filter(|it| !it.is_empty());
         let (mut detail, label) = ErrorLabel::split(at("/detail"));
         let has = |code| label.is_some_and(|it| it.code == code);

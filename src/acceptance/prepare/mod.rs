@@ -79,6 +79,53 @@ impl<'a> CaseBuilder<'a> {
         Ok(case)
     }
 
+    /// The case for the stand-in of an ephemeral resource. Most sign in, so on a live API a made-up value
+    /// would only be refused, or lock somebody's account.
+    pub fn ephemeral_case(
+        &mut self,
+        resource: &'a Resource,
+        is_named: bool,
+    ) -> Result<Case<'a>, Verdict> {
+        let skipped = |reason: &str| Verdict::Skipped {
+            reason: reason.lines().next().unwrap_or_default().to_owned(),
+        };
+        let case = self
+            .bare_case(resource, is_named)
+            .map_err(|it| skipped(it.reason()))?;
+        let given = supplied::test_of(self.chooser.resolved, resource).create;
+        let is_made_up = |(name, json): &(&String, &Json)| {
+            !given.contains_key(*name) && supplied::references(json).is_empty()
+        };
+        // The mock answers only with what is described.
+        let answer = self.chooser.operations.object(&resource.read);
+        let is_due = |it: &&Node| {
+            it.is_output()
+                && (self.chooser.is_live
+                    || (answer.has_properties() && answer.at(&it.read).is_some()))
+        };
+        let checked = resource
+            .root
+            .declared()
+            .filter(is_due)
+            .map(|it| it.name().to_owned())
+            .collect();
+        match case
+            .create
+            .iter()
+            .find(is_made_up)
+            .filter(|_| self.chooser.is_live)
+        {
+            Some((name, _)) => Err(skipped(&format!(
+                "its `{name}` needs a value under `tests`"
+            ))),
+            None => Ok(Case {
+                is_ephemeral: true,
+                checked,
+                ..case
+            }),
+        }
+    }
+
     /// On a live API, skips what would leave a mark, unless that `is_allowed`.
     fn require_harmless(&self, resource: &Resource, is_allowed: bool) -> Result<(), Verdict> {
         let harm = match resource {

@@ -249,6 +249,31 @@ pub fn try_what_updates_took<'a>(
     }
 }
 
+/// Sets what no read has shown together with all else, since it may count only beside another argument.
+pub fn try_unseen(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    fullest: &Json,
+) -> Outcome<()> {
+    let mut config = fullest.clone();
+    for record in &notes.records {
+        let (argument, last) = (&record.argument, record.creates.last());
+        if let Some(unseen) = last.filter(|it| it.effect == Effect::Unseen) {
+            let room = argument.with_room(&config, &subject.bodies, subject.sampler());
+            config = room
+                .and_then(|it| argument.set(&it, unseen.value.clone()))
+                .unwrap_or(config);
+        }
+    }
+    if config != *fullest {
+        subject.rename(&mut config)?;
+        if let Ok(object) = subject.make(&config, &subject.writer.clone())? {
+            deletion::discard(subject, notes, object)?;
+        }
+    }
+    Ok(())
+}
+
 type Valued<'a> = (Argument<'a>, Json);
 
 /// The configuration, if the create went through, and the arguments that it may not have taken.

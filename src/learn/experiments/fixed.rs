@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
-use tfgen_runtime::rest::resolved::{Effect as WriteEffect, Node};
+use tfgen_runtime::rest::resolved::{Effect as WriteEffect, Node, Phase};
 
 use super::notes::{Fixity, Notes, Record};
 use crate::acceptance::arguments::Risk;
@@ -48,7 +48,8 @@ pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
 }
 
 /// The finding, unless every update may have failed for some other reason. A call of its own exists to
-/// change an argument, so if that refuses, the object is just not in a state for it.
+/// change an argument, so if that refuses, the object is just not in a state for it. Nor may one be that
+/// never became ready.
 fn proven<'r>(
     subject: &Subject<'_, '_>,
     notes: &Notes<'_>,
@@ -59,7 +60,9 @@ fn proven<'r>(
         .records
         .iter()
         .any(|it| it.has_changed() && is_updated(it));
-    let is_telling = is_updated(record) && !may_name_an_object(subject, record);
+    let is_unready =
+        (subject.statuses.resting.iter()).any(|it| Phase::guess(it) != Some(Phase::Ready));
+    let is_telling = is_updated(record) && !is_unready && !may_name_an_object(subject, record);
     let fixity = record.fixity.as_ref().filter(|_| is_telling)?;
     (has_control || (fixity.effect != Effect::Ignored && fixity.can_be_repeated)).then_some(fixity)
 }
@@ -160,9 +163,10 @@ fn unlock(subject: &mut Subject<'_, '_>, notes: &Notes<'_>, record: &Record<'_>)
             .filter(|it| it.node().model.replace),
     );
     let is_outside_collections = |it: &&Record<'_>| !it.argument.is_in_collection();
-    if inside(notes, &locked[0])
-        .filter(is_outside_collections)
-        .all(is_free)
+    if is_free(record)
+        && inside(notes, &locked[0])
+            .filter(is_outside_collections)
+            .all(is_free)
     {
         for it in &locked {
             subject.learn(

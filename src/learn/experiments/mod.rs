@@ -78,6 +78,9 @@ fn conduct<'a>(
         duplicates::create_again(subject, notes, &object)?;
         deletion::discard(subject, notes, object)?;
         let fullest = creates::try_what_updates_took(subject, notes)?;
+        if let Some(fullest) = &fullest {
+            creates::try_unseen(subject, notes, fullest)?;
+        }
         required::leave_each_out(subject, notes, fullest.as_ref())?;
         defaults::vary_the_rest(subject, notes)?;
     }

@@ -64,8 +64,16 @@ fn is_never_there(subject: &Subject<'_, '_>, record: &Record<'_>) -> bool {
     let was_created = record.creates.iter().any(|it| it.effect == Effect::Unseen);
     let samples = subject.samples.iter().map(|it| &it.first_shown.payload);
     let mut payloads = record.attempts().map(|it| &it.payload).chain(samples);
+    let is_holder_shown = record
+        .creates
+        .iter()
+        .any(|it| argument.holder().is_in(&it.payload));
     let is_known = argument.0.iter().any(|it| it.model.unreturned);
     let has_own_read =
         (subject.resource.reads.iter()).any(|it| it.root.child(argument.top().name()).is_some());
-    was_created && !is_known && !has_own_read && !payloads.any(|it| argument.is_in(it))
+    was_created
+        && is_holder_shown
+        && !is_known
+        && !has_own_read
+        && !payloads.any(|it| argument.is_in(it))
 }

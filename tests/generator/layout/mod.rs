@@ -17,7 +17,7 @@ const GENERATOR: &str = "text words document source report disk git catalog \
     replace inspect values mock dev acceptance learn release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 const REST: &str = "model vocabulary code sync time resolved codec scanner modes validate upgrade reconcile \
-    settings http signer run client session custom schema \
+    redirect settings http signer run client session custom schema \
     made stateless action data_source ephemeral resource provider";
 
 /// What a module never names, though the order would allow it.

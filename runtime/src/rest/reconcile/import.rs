@@ -60,14 +60,17 @@ pub(super) fn with_required_blanks(root: &Node, read: &Value) -> Value {
 }
 
 /// `state` without the optional arguments that no configuration could hold as they are: those
-/// that break the description, those with a mask inside, and the server's bookkeeping. Left unset,
-/// they are left alone.
+/// that break the description, those with a mask inside, and the server's bookkeeping and keys. Left
+/// unset, they are left alone.
 pub(super) fn configurable(shape: Shape<'_>, state: &Value) -> Value {
     rewrite(shape, state, &mut |node, value| {
         if node.is_output() || node.identity || is_blank(value) {
             return Some(value.clone());
         }
-        let value = configurable(node.shape(), value);
+        let mut value = configurable(node.shape(), value);
+        if let Value::Map(entries) = &mut value {
+            entries.retain(|key, _| !node.model.server_keys.contains(key));
+        }
         let is_optional = node.model.presence == Presence::Optional && node.is_filled();
         Some(
             if is_optional && (node.is_bookkeeping() || !fits(node, &value)) {

@@ -6,22 +6,50 @@ use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::RestResource;
+use crate::rest::redirect::ErrorLabel;
 use crate::rest::{Client, Hooks};
 use crate::{
-    ApplyError, Context, CreateRequest, IdentitySchema, ImportRequest, Instance, MoveRequest,
-    Moved, Plan, PlanRequest, Resource, Result, Schema, UpdateRequest, Value,
+    ApplyError, Context, CreateRequest, Diagnostic, IdentitySchema, ImportRequest, Instance,
+    MoveRequest, Moved, Plan, PlanRequest, Resource, Result, Schema, UpdateRequest, Value,
 };
 
 pub(crate) struct Hooked {
     generated: RestResource,
     hooks: Arc<dyn Hooks>,
+    /// The name by which a test knows its errors.
+    label: Option<String>,
 }
 
+struct Unchanged;
+
+impl Hooks for Unchanged {}
+
 impl Hooked {
-    pub fn new(mut generated: RestResource, hooks: Arc<dyn Hooks>) -> Self {
+    pub fn new(
+        mut generated: RestResource,
+        hooks: Option<Arc<dyn Hooks>>,
+        label: Option<String>,
+    ) -> Self {
         // The hooks for requests, answers and upgrades run inside its own steps.
-        generated.hooks = Some(hooks.clone());
-        Self { generated, hooks }
+        generated.hooks.clone_from(&hooks);
+        let hooks = hooks.unwrap_or_else(|| Arc::new(Unchanged));
+        Self {
+            generated,
+            hooks,
+            label,
+        }
+    }
+
+    fn labelled(&self, mut error: Diagnostic) -> Diagnostic {
+        self.label
+            .iter()
+            .for_each(|it| ErrorLabel::attach(it, &mut error));
+        error
+    }
+
+    fn labelled_apply(&self, mut error: ApplyError) -> ApplyError {
+        error.diagnostic = self.labelled(error.diagnostic);
+        error
     }
 }
 
@@ -59,11 +87,13 @@ impl Resource<Client> for Hooked {
         context: &Context<Client>,
         request: CreateRequest,
     ) -> Result<Instance, ApplyError> {
-        self.hooks.create(&self.generated, context, request).await
+        let outcome = self.hooks.create(&self.generated, context, request).await;
+        outcome.map_err(|it| self.labelled_apply(it))
     }
 
     async fn read(&self, context: &Context<Client>, current: Instance) -> Result<Option<Instance>> {
-        self.hooks.read(&self.generated, context, current).await
+        let outcome = self.hooks.read(&self.generated, context, current).await;
+        outcome.map_err(|it| self.labelled(it))
     }
 
     async fn update(
@@ -75,11 +105,13 @@ impl Resource<Client> for Hooked {
     }
 
     async fn delete(&self, context: &Context<Client>, prior: Instance) -> Result<(), ApplyError> {
-        self.hooks.delete(&self.generated, context, prior).await
+        let outcome = self.hooks.delete(&self.generated, context, prior).await;
+        outcome.map_err(|it| self.labelled_apply(it))
     }
 
     async fn import(&self, context: &Context<Client>, request: ImportRequest) -> Result<Instance> {
-        self.hooks.import(&self.generated, context, request).await
+        let outcome = self.hooks.import(&self.generated, context, request).await;
+        outcome.map_err(|it| self.labelled(it))
     }
 
     fn upgrade_state(&self, context: &Context<Client>, version: u32, state: Json) -> Result<Json> {

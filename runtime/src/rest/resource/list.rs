@@ -6,6 +6,7 @@ use async_trait::async_trait;
 
 use super::answer::listed;
 use super::remote::Remote;
+use crate::rest::code::KNOWN_BY_SECRET;
 use crate::rest::codec::text;
 use crate::rest::http::Failure;
 use crate::rest::model::Role;
@@ -85,7 +86,7 @@ async fn stream(
 
 fn known_by_secret(resource: &Resource, node: &Node) -> Failure {
     let detail = format!(
-        "Its objects are known by `{}`, which is a secret, and a query prints what it finds.",
+        "Its objects are known by `{}`, {KNOWN_BY_SECRET}.",
         node.name()
     );
     Failure::new(format!("{} cannot be listed", resource.name), detail)

@@ -253,6 +253,9 @@ fn a_key_is_the_servers_once_it_has_come_back_twice() {
 fn a_key_that_is_said_to_be_the_servers_is_never_drift() {
     let model = widget(|a| _ = a.string("labels").map().server_keys(&["b"]));
     let ours = json!({"id": "1", "labels": {"a": "1"}});
+    let imported =
+        Scenario::new(model.clone()).imported(json!({"id": "1", "labels": {"a": "1", "b": "1"}}));
+    assert_eq!(imported.state(), ours);
     let mut it = Scenario::new(model).created(json!({"labels": {"a": "1"}}), ours.clone());
     for revision in ["1", "2"] {
         let shown = json!({"id": "1", "labels": {"a": "1", "b": revision}});
