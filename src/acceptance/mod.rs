@@ -90,7 +90,7 @@ impl<'a> AcceptanceTest<'a> {
         } = &self.scope;
         let mut builder = CaseBuilder::new(resolved, resources, is_live);
         let mut results = Results::default();
-        let cases = self.cases(&mut builder, abilities, &mut results);
+        let cases = self.cases(&mut builder, &abilities, &mut results);
         let mut redirect = redirect.labelling_errors();
         for (setting, value) in builder.chooser.settings() {
             redirect = redirect.force(setting, &value);
@@ -135,7 +135,7 @@ impl<'a> AcceptanceTest<'a> {
     fn cases<'s>(
         &'s self,
         builder: &mut CaseBuilder<'s>,
-        abilities: Abilities,
+        abilities: &Abilities<'_>,
         results: &mut Results,
     ) -> Vec<Case<'s>> {
         let (scope, provider) = (&self.scope, &self.scope.resolved.model.provider.name);
@@ -156,7 +156,7 @@ impl<'a> AcceptanceTest<'a> {
                     skipped("custom code has taken its place")
                 }
                 Kind::Resource => builder.case(resource, scope.is_named()),
-                _ if !abilities.has_ephemeral_resources => {
+                _ if !abilities.has_ephemeral_resources() => {
                     skipped("this client has no ephemeral resources")
                 }
                 _ => builder.ephemeral_case(resource, scope.is_named()),

@@ -14,7 +14,7 @@ pub(super) struct Shared<'a> {
     pub resources: &'a Resources,
     /// Terraform or OpenTofu.
     pub client: &'a Path,
-    pub abilities: Abilities,
+    pub abilities: Abilities<'a>,
     /// The crate's own provider, if it has custom code.
     pub built: Option<&'a Built>,
     pub redirect: Redirect,

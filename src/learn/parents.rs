@@ -94,10 +94,16 @@ fn with_extras(
     let mut setback = first.clone();
     while setback.is_refusal {
         let is_new = |it: &&&Node| !subject.extras.iter().any(|own| own.path == it.path);
-        let mut named = optional.iter().filter(is_new);
-        match named.find(|it| advice::is_named_in(it, &setback.text)) {
-            Some(node) => subject.extras.push(node),
-            None => subject.extras = blind.next().unwrap_or_default(),
+        let named = optional.iter().filter(is_new);
+        let named = Vec::from_iter(named.filter(|it| advice::is_named_in(it, &setback.text)));
+        match named[..] {
+            [] => {
+                (subject.extras, subject.demanded) = (blind.next().unwrap_or_default(), Vec::new())
+            }
+            [node, ..] => {
+                subject.extras.push(node);
+                subject.demanded.extend((named.len() == 1).then_some(node));
+            }
         }
         if subject.extras.is_empty() {
             break;

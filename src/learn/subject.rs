@@ -42,6 +42,8 @@ pub struct Subject<'l, 'a> {
     pub statuses: Statuses,
     /// The optional arguments without which no create went through.
     pub extras: Vec<&'a Node>,
+    /// Those of them that a refusal named, and named alone.
+    pub demanded: Vec<&'a Node>,
     /// Each object as it was made.
     pub samples: Vec<Object>,
     model: model::Resource,
@@ -60,6 +62,7 @@ impl<'l, 'a> Subject<'l, 'a> {
             study: Study::new(&resource.name),
             statuses: Statuses::default(),
             extras: Vec::new(),
+            demanded: Vec::new(),
             samples: Vec::new(),
             writer: lab.probe(&resource.name, for_writing(model.clone())),
             reader: lab.probe(&resource.name, for_reading(model.clone())),

@@ -3,6 +3,7 @@
 mod engine;
 mod framework;
 mod generator;
+mod learning;
 #[cfg(target_os = "linux")]
 mod release;
 #[cfg(target_os = "linux")]

@@ -9,6 +9,7 @@ mod committed;
 mod kept;
 mod keys;
 mod layout;
+mod learned;
 mod new;
 mod overrides;
 mod pages;

@@ -1,5 +1,4 @@
-# What `tfgen test --endpoint` needs to know of Kubernetes that its description does not say.
-# docs/testing.md has the commands.
+# The values that `tfgen learn` and `tfgen test --endpoint` cannot make up for Kubernetes.
 tfgen: 1
 openapi: spec.json
 provider: {name: kubernetes}

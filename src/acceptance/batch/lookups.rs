@@ -61,7 +61,7 @@ pub(super) fn test(
         if let Some(call) = resource
             .list
             .as_ref()
-            .filter(|_| shared.abilities.has_query)
+            .filter(|_| shared.abilities.has_query())
         {
             model.resources.insert(
                 resource.name.clone(),

@@ -10,6 +10,7 @@ fn paging() {
         GET /pages: {query: {page: integer, per_page: {$: {type: integer, maximum: 50}}, q: string}, out: [Widget]}
         GET /zeros: {query: {'page[number]': {$: {type: integer, default: 0}}}, out: {data: [Widget]}}
         GET /offsets: {query: {offset: integer, limit: integer}, out: {offsets: [Widget], total: integer}}
+        GET /skips: {query: {offset!: integer, limit: integer}, out: [Widget]}
         GET /cursors: {query: {pageToken: string}, out: {items: [Widget], nextPageToken: string}}
         GET /afters: {query: {starting_after: string, limit: integer}, out: {data: [Widget], has_more: boolean}}
         GET /links: {out: {value: [Widget], nextLink: string}}

@@ -68,10 +68,18 @@ fn find_way(
         let outcome = writes::write(subject, object, argument, room, &keys)?;
         // Zero and `false` are values, and so are no way to have none.
         let is_made_up = way.is_some() && (shown(object).is_number() || shown(object).is_boolean());
-        if outcome.is_ok()
-            && reads_alike(&shown(object), &unset)
-            && (!is_made_up || !unset.is_null())
-        {
+        // What stays in a map may be the server's own.
+        let mut keys = argument
+            .get(&with_value)
+            .as_object()
+            .into_iter()
+            .flatten()
+            .peekable();
+        let is_emptied = unset.is_null()
+            && keys.peek().is_some()
+            && keys.all(|it| shown(object)[it.0].is_null());
+        let is_cleared = is_emptied || reads_alike(&shown(object), &unset);
+        if outcome.is_ok() && is_cleared && (!is_made_up || !unset.is_null()) {
             return Ok(way);
         }
     }

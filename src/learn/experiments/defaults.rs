@@ -1,6 +1,7 @@
 //! What the server gives an argument that is not set.
 
 use serde_json::Value as Json;
+use tfgen_runtime::rest::resolved::Effect;
 
 use super::deletion;
 use super::notes::{Notes, Record};
@@ -56,7 +57,12 @@ pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
             .argument
             .get(&subject.samples[0].first_shown.object)
             .is_null();
+        let update = subject.writer.resource().update.as_ref();
+        let has_become_partial = update.is_some_and(|it| it.effect == Effect::Partial)
+            && (subject.resource.update.as_ref()).is_some_and(|it| it.effect == Effect::Whole);
         match &record.clearing {
+            // A partial update tries that by itself.
+            Some(("clear", Json::Null)) if has_become_partial => {}
             Some(("clear", value)) if unset.is_some() || was_null => {
                 let evidence = "Only this took it back to what a new object has.";
                 subject.learn(about, "clear", value.clone(), evidence);

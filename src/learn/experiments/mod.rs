@@ -75,7 +75,14 @@ fn conduct<'a>(
     outputs::find_stamps(subject, notes, &mut object)?;
     omissions::find_what_is_kept(subject, notes, &mut object)?;
     if subject.can_renew() {
-        duplicates::create_again(subject, notes, &object)?;
+        let first = object.first_config.clone();
+        if object.config == first
+            || subject
+                .write(&mut object, &first, &subject.writer.clone())?
+                .is_ok()
+        {
+            duplicates::create_again(subject, notes, &object)?;
+        }
         deletion::discard(subject, notes, object)?;
         let fullest = creates::try_what_updates_took(subject, notes)?;
         if let Some(fullest) = &fullest {
@@ -83,6 +90,8 @@ fn conduct<'a>(
         }
         required::leave_each_out(subject, notes, fullest.as_ref())?;
         defaults::vary_the_rest(subject, notes)?;
+    } else {
+        required::believe_refusals(subject);
     }
     Ok(())
 }

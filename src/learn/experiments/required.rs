@@ -80,6 +80,20 @@ pub fn leave_each_out<'a>(
     Ok(())
 }
 
+/// Where no second object can be made, there is only the server's word for what the first one needed.
+pub fn believe_refusals(subject: &mut Subject<'_, '_>) {
+    let has_choices = (subject.resource.root.arguments()).any(|it| !it.model.values.is_empty());
+    for node in subject
+        .demanded
+        .clone()
+        .into_iter()
+        .filter(|_| !has_choices)
+    {
+        let evidence = "A create was refused with its name, and went through with it.";
+        subject.learn(&[node], "required", true.into(), evidence);
+    }
+}
+
 /// The arguments that `config` sets, at any depth of objects.
 fn set_in<'a>(object: &'a Node, config: &Json) -> Vec<Argument<'a>> {
     let mut all = Vec::new();

@@ -88,8 +88,8 @@ fn the_examples_pass_on_the_mock() {
     let targets = [
         (
             Client::Terraform,
-            "examples/bookshop/terraform-provider-bookshop",
-            "Of 2 resources: 2 passed.",
+            "examples/widgets/tfgen.yaml",
+            "Of 1 data source: 1 passed. Of 1 list: 1 passed. Of 1 ephemeral resource: 1 passed.",
         ),
         (
             Client::OpenTofu,
@@ -433,4 +433,47 @@ fn a_resource_that_another_has_spoiled_is_tested_again_alone() {
     );
     assert_eq!(results(&run), ["shop_book passed", "shop_vase passed"]);
     assert_eq!(api.paths(), [""; 0]);
+}
+
+#[test]
+fn a_data_source_a_list_and_an_ephemeral_resource_fail_by_themselves() {
+    let others = r#"
+data_sources:
+  shelf:
+    read: GET /shelves/{id}
+    attributes:
+      id: {type: integer, required: true}
+      label: {type: string, computed: true, read_field: LABEL}
+ephemeral_resources:
+  pass:
+    open: POST /passes
+    close: DELETE /passes/{id}
+    attributes:
+      id: {type: integer, computed: true, field: KEY}
+"#;
+    let Some(workspace) = shop("") else {
+        return;
+    };
+    let api = Api::plain();
+    for (label, key, list, result) in [
+        ("label", "id", "", "passed"),
+        ("title", "code", "/none", "failed"),
+    ] {
+        let listed =
+            format!("    list: {{call: GET /shelves{list}, items: ''}}\n    identity: [id]\n");
+        let text = SHOP.replacen("    identity: [id]\n", &listed, 1)
+            + &others.replace("LABEL", label).replace("KEY", key);
+        workspace.write("tfgen.yaml", &text);
+        let outcome = run(
+            &workspace,
+            &[".", "shelf", "pass", "--json", "--endpoint", &api.url],
+        );
+        assert_eq!(results(&outcome), ["shop_shelf passed"]);
+        let json = outcome.json();
+        for kind in ["data_sources", "list_resources", "ephemeral_resources"] {
+            assert_eq!(json[kind][0]["result"], result, "{outcome}");
+        }
+        assert_eq!(outcome.code, Some(i32::from(result == "failed")));
+        assert!(result == "failed" || api.paths().is_empty());
+    }
 }

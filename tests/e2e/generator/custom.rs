@@ -5,7 +5,7 @@ use aws_lc_rs::hmac;
 use serde_json::{Value as Json, json};
 
 use crate::support::api::{Api, Reply, Request, Store};
-use crate::support::{Client, Workspace, build_member};
+use crate::support::{Client, Workspace, build_member, exits, repository, tfgen_binary};
 
 const SHOP: &str = r#"
 resource "bookshop_shelf" "poetry" { label = "Poetry" }
@@ -118,4 +118,60 @@ fn every_attempt_of_every_kind_of_type_is_signed() {
         api.paths(),
         ["/posters/3", "/shelves/1", "/shelves/1/books/2"]
     );
+}
+
+#[test]
+fn test_and_dev_build_a_crate_that_has_custom_code() {
+    let Some(mut workspace) = Workspace::new(Client::Terraform, "bookshop", tfgen_binary()) else {
+        return;
+    };
+    let client = workspace.client.executable().unwrap();
+    workspace
+        .env("TFGEN_CLIENT", &client)
+        .env("BOOKSHOP_SIGNING_KEY", "the key");
+    let tfgen = |words: &[&str]| {
+        let mut command = workspace.program(tfgen_binary());
+        command
+            .arg(words[0])
+            .arg(repository().join("examples/bookshop/terraform-provider-bookshop"));
+        exits(0, command.args(&words[1..]))
+    };
+    let api = Api::start(|request, store| match request.header("x-signature") {
+        "" => Reply::new(401, json!({"message": "no signature"})),
+        _ => store.crud(request),
+    });
+    let api = api.with_numeric_ids();
+    tfgen(&["test", "--endpoint", &api.url]).assert_says("Of 2 resources: 2 passed.");
+    assert!(
+        api.take_requests()
+            .iter()
+            .any(|it| it.json["currency"] == "EUR")
+    );
+    assert_eq!(api.paths(), Vec::<String>::new());
+
+    // The mock takes the place of the block's own endpoint here too.
+    let block = format!("provider \"bookshop\" {{ endpoint = {:?} }}", api.url);
+    workspace.config(&format!(
+        "{block}\n{}",
+        SHOP.replace("Leaves of Grass", " ")
+    ));
+    let mut plan = workspace.program(tfgen_binary());
+    plan.arg("dev")
+        .arg(repository().join("examples/bookshop/terraform-provider-bookshop"));
+    exits(1, plan.args(["--build", "--"]).arg(&client).arg("plan"))
+        .assert_says("A book needs a title");
+    workspace.config(&format!(
+        "{block}\nresource \"bookshop_shelf\" \"it\" {{ label = \"a\" }}"
+    ));
+    tfgen(&[
+        "dev",
+        "--build",
+        "--mock",
+        "--",
+        client.to_str().unwrap(),
+        "apply",
+        "-auto-approve",
+    ])
+    .assert_says("1 added");
+    assert!(api.take_requests().is_empty());
 }

@@ -34,7 +34,8 @@ fn gitea_objects_live_their_lives_are_renamed_and_are_adopted() {
     a_renamed_repository_keeps_its_labels(&server);
     a_query_adopts_more_than_a_page_of_labels(&server);
     if let Some(workspace) = server.workspace(Client::Terraform) {
-        server.test(&workspace, &["repository_key"]);
+        server.assert_learns_its_corrections(&workspace);
+        server.test(&workspace, &["repository_key", "team"]);
     }
 }
 

@@ -35,5 +35,10 @@ fn kubernetes_objects_live_their_lives_and_a_namespace_is_gone_when_destroy_ends
     assert_eq!(status(), 200);
     workspace.destroy();
     assert_eq!(status(), 404);
+    let learned = server.learn(&workspace, &["storageclass"]);
+    assert_eq!(
+        learned["storageclass"]["attributes"]["parameters"]["replace"],
+        true
+    );
     server.test(&workspace, &["storageclass"]);
 }

@@ -24,6 +24,9 @@ fn powerdns_objects_live_their_lives() {
             records_change_and_the_zone_stays(&server, &workspace);
         }
     }
+    if let Some(workspace) = server.workspace(Client::Terraform) {
+        server.assert_learns_its_corrections(&workspace);
+    }
 }
 
 fn records_change_and_the_zone_stays(server: &Server, workspace: &Workspace) {

@@ -103,14 +103,41 @@ impl Server {
         Some(workspace)
     }
 
-    /// Runs `tfgen test` on these resources here, with the example's `tests.yaml`.
+    /// Runs `tfgen test` on these resources here, with the example's `tests.yaml` and what was learned.
     pub fn test(&self, workspace: &Workspace, resources: &[&str]) {
-        let file = self.folder.path().join("tests.yaml");
-        fs::copy(self.example().join("tests.yaml"), &file).unwrap();
+        self.run_with_test_values(workspace, "test", resources);
+    }
+
+    /// The entries that `tfgen learn` writes for these resources, given no correction.
+    pub fn learn(&self, workspace: &Workspace, resources: &[&str]) -> Json {
+        let run =
+            self.run_with_test_values(workspace, "learn", &[resources, &["--write"]].concat());
+        assert!(!run.stderr.contains("Left on the server"), "{run}");
+        tfgen::document::parse(run.stdout.as_bytes()).unwrap().tree["resources"].take()
+    }
+
+    fn run_with_test_values(&self, workspace: &Workspace, verb: &str, words: &[&str]) -> Run {
+        let folder = self.folder.path();
+        fs::copy(self.example().join("tests.yaml"), folder.join("tfgen.yaml")).unwrap();
         let mut command = workspace.program(support::tfgen_binary());
         command.env("TFGEN_CLIENT", workspace.client.executable().unwrap());
-        command.arg("test").arg(file).args(resources);
-        support::exits(0, command.args(["--endpoint", self.setting("ENDPOINT")]));
+        command.arg(verb).arg(folder).args(words);
+        support::exits(0, command.args(["--endpoint", self.setting("ENDPOINT")]))
+    }
+
+    /// Asserts that learning finds each correction that the example's `tfgen.yaml` makes.
+    pub fn assert_learns_its_corrections(&self, workspace: &Workspace) {
+        fn holds(learned: &Json, stated: &Json) -> bool {
+            match stated.as_object() {
+                Some(keys) => keys.iter().all(|(key, it)| holds(&learned[key], it)),
+                None => learned == stated,
+            }
+        }
+        let file = self.example_file("tfgen.yaml");
+        let stated = &tfgen::document::parse(file.as_bytes()).unwrap().tree["resources"];
+        let names = stated.as_object().unwrap().keys().map(String::as_str);
+        let learned = self.learn(workspace, &Vec::from_iter(names));
+        assert!(holds(&learned, stated), "{learned:#}");
     }
 
     /// A file of the server's example.

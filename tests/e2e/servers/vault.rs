@@ -25,6 +25,9 @@ fn vault_objects_live_their_lives_and_a_login_feeds_a_write_only_argument() {
             a_token_reaches_only_the_server(&server, workspace);
         }
     }
+    if let Some(workspace) = server.workspace(Client::Terraform) {
+        server.assert_learns_its_corrections(&workspace);
+    }
 }
 
 fn a_token_reaches_only_the_server(server: &Server, mut workspace: Workspace) {

@@ -1,6 +1,6 @@
 //! Removing an argument makes up no value.
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{Scenario, widget};
 use crate::rest::model::{Call, Encoding};
@@ -68,4 +68,28 @@ fn a_form_sends_no_empty_text_for_a_flag() {
         * GET /widgets/1 -> 200 {"id": "1", "name": "a", "on": true}"#;
     it.apply(json!({"name": "a"}), script)
         .reports("`on` may not have been cleared");
+}
+
+#[test]
+fn an_argument_is_cleared_though_a_refusal_for_another_came_first() {
+    let model = widget(|a| {
+        a.string("code");
+        a.integer("size");
+    });
+    let object = |code: Json, size: Json| json!({"id": "1", "code": code, "size": size});
+    let (full, half) = (object("x".into(), 9.into()), object(Json::Null, 9.into()));
+    let mut it = Scenario::new(model).created(json!({"code": "x", "size": 9}), full.clone());
+    let calls = [
+        r#"PATCH /widgets/1 {"code": "", "size": null} -> 422 {"message": "not valid"}"#,
+        r#"PATCH /widgets/1 {"code": null} -> 204"#,
+        r#"PATCH /widgets/1 {"code": null, "size": null} -> 204"#,
+    ];
+    let script = format!(
+        "GET /widgets/1 -> 200 {full}\n{}\n{}\n* GET /widgets/1 -> 200 {half}\n{}\nGET /widgets/1 -> 200 {}",
+        calls[0],
+        calls[1],
+        calls[2],
+        json!({"id": "1"})
+    );
+    it.apply(json!({}), &script).succeeds();
 }

@@ -35,6 +35,13 @@ fn a_status_that_no_description_explains_is_judged_by_its_words() {
 }
 
 #[test]
+fn a_failure_is_known_by_its_word_where_only_the_pending_statuses_are_stated() {
+    let mut it = Scenario::new(widget(|_| {}).wait(Status::new("state").pending(&["baking"])));
+    it.apply(json!({}), &reading(&["baking", "error"]))
+        .reports("The t_widget is in a failed state");
+}
+
+#[test]
 fn a_status_that_may_wait_for_a_person_is_watched_only_for_a_while() {
     let can_fail = widget(|_| {}).wait(Status::new("state").failed(&["failed"]));
     for (resource, seconds, warnings) in [(widget(|_| {}), 10..21, 0), (can_fail, 120..131, 1)] {

@@ -16,7 +16,6 @@ mod secrets;
 mod subject;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
@@ -24,17 +23,11 @@ use serde_json::{Value as Json, json};
 use self::random::random_object;
 use self::subject::Subject;
 use super::Setup;
-use crate::support::Client;
 use crate::support::api::Api;
+use crate::support::{Client, seeds};
 
 const TYPES: usize = 60;
 const ROUNDS: usize = 3;
-
-fn seeds() -> Range<u64> {
-    let range = std::env::var("TFGEN_SEEDS").unwrap_or("0..2".into());
-    let (first, end) = range.split_once("..").unwrap();
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 #[test]
 fn random_providers_obey_the_laws() {

@@ -18,6 +18,9 @@ pub(super) struct Attempts<'a> {
     change: Change<'a>,
     next: Update<'a>,
     recovery: Option<Recovery>,
+    /// The arguments whose way to be cleared was given up for a refusal that may have been another's.
+    suspects: BTreeSet<String>,
+    has_acquitted: bool,
 }
 
 impl<'a> Attempts<'a> {
@@ -59,6 +62,8 @@ impl<'a> Attempts<'a> {
             change,
             next,
             recovery: None,
+            suspects: BTreeSet::new(),
+            has_acquitted: false,
         }
     }
 
@@ -134,6 +139,9 @@ impl<'a> Attempts<'a> {
         }
         if (named.is_empty() || self.next.is_whole()) && self.clear_otherwise(body.clearing.clone())
         {
+            if body.clearing.iter().any(|it| *it != body.clearing[0]) {
+                self.suspects.extend(body.clearing.iter().cloned());
+            }
             return true;
         }
         is_about_body && self.repeat_otherwise(current, &complaint)
@@ -207,7 +215,18 @@ impl<'a> Attempts<'a> {
         let mut uncleared = body.clearing.clone();
         uncleared.retain(|name| not_applied.iter().any(|node| node.name() == name));
         let restores = self.recover([before, after], body, write);
-        self.clear_otherwise(uncleared) || restores
+        self.clear_otherwise(uncleared) || restores || self.acquit(&not_applied)
+    }
+
+    /// Has the suspects that are still there start over, once, now that the others are cleared.
+    fn acquit(&mut self, not_applied: &[&Node]) -> bool {
+        let is_left = |name: &&String| not_applied.iter().any(|it| it.name() == *name);
+        let left = Vec::from_iter(self.suspects.iter().filter(is_left));
+        if left.is_empty() || std::mem::replace(&mut self.has_acquitted, true) {
+            return false;
+        }
+        (self.next.failed_clears).retain(|name, _| !left.contains(&name));
+        true
     }
 
     fn clear_otherwise(&mut self, mut names: Vec<String>) -> bool {
