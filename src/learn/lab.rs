@@ -26,6 +26,8 @@ pub const MAX_REQUESTS: usize = 5000;
 /// How long one step may take.
 const STEP_TIMEOUT: &str = "5m";
 
+const WAS_ANOTHERS: &str = "it was there before, and a create may have written into it";
+
 /// Stands for one of a lab's objects.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Handle(usize);
@@ -55,6 +57,8 @@ pub struct Lab<'a> {
     requests: Arc<AtomicUsize>,
     /// In the order in which they were made.
     held: Vec<Held>,
+    /// The creates that gave no object, and may have made one all the same.
+    failed: Vec<(Rc<Probe>, Json)>,
     leftovers: Vec<Leftover>,
 }
 
@@ -70,6 +74,7 @@ impl<'a> Lab<'a> {
             parents: BTreeMap::new(),
             requests: Arc::default(),
             held: Vec::new(),
+            failed: Vec::new(),
             leftovers: Vec::new(),
         }
     }
@@ -111,6 +116,17 @@ impl<'a> Lab<'a> {
         if let Some(index) = self.held.iter().position(is_same).filter(|_| is_taken) {
             let object = Ok(Handle(index));
             return Ok(Made { object, status });
+        }
+        if creation.specimen.is_none() && status.is_some() {
+            if is_taken && id.is_some() && !creation.setback.as_ref().is_some_and(|it| it.may_exist)
+            {
+                self.leave(name, id, WAS_ANOTHERS);
+                return Err(Stop::Failed(
+                    creation.setback.map(|it| it.text).unwrap_or_default(),
+                    None,
+                ));
+            }
+            self.failed.push((remover.clone(), config));
         }
         // It can only be at an address that the lab has, or go with the lab's parent.
         let is_covered = self.held.iter().any(is_same) || case.is_under_own_parent();
@@ -224,9 +240,46 @@ impl<'a> Lab<'a> {
         &self.held[handle.0].specimen
     }
 
+    /// The objects of the list that a create of `config` would add to.
+    pub fn neighbours(&self, probe: &Probe, config: &Json) -> Vec<Specimen> {
+        let config = self.configuration(probe, config);
+        self.engine
+            .run(1, async |it| probe.neighbours(it, &config).await)
+    }
+
+    /// Takes charge of what the failed creates have made, which their unique names give away.
+    fn collect_strays(&mut self) {
+        let mut lists = BTreeMap::new();
+        for (probe, config) in std::mem::take(&mut self.failed) {
+            let name = probe.resource().name.clone();
+            let listed = lists.entry(name.clone()).or_insert_with(|| {
+                self.engine
+                    .run(1, async |it| probe.neighbours(it, &config).await)
+            });
+            let case = Case::new(
+                probe.resource(),
+                config.as_object().cloned().unwrap_or_default(),
+            );
+            for specimen in listed.iter() {
+                let (state, id) = (specimen.state(), probe.id(specimen));
+                let is_held =
+                    |it: &Held| it.probe.resource().name == name && it.probe.id(&it.specimen) == id;
+                let is_named = case.own_texts().any(|(key, text)| state[key] == text);
+                if is_named && !self.held.iter().any(is_held) {
+                    self.held.push(Held {
+                        probe: probe.clone(),
+                        specimen: specimen.clone(),
+                        deletion: None,
+                    });
+                }
+            }
+        }
+    }
+
     /// Deletes what is still there, the newest first, and lists what stays.
     pub fn clean_up(&mut self) -> Vec<Leftover> {
         let may_go_on = |lab: &Self| lab.engine.interrupts.count() < 2;
+        self.collect_strays();
         let mut doubtful = Vec::new();
         for index in (0..self.held.len()).rev() {
             let Held {
@@ -250,7 +303,12 @@ impl<'a> Lab<'a> {
                 .engine
                 .run(usize::MAX, async |it| probe.look(it, specimen).await);
             let error = deletion.as_ref().and_then(|it| it.as_ref().err());
+            let is_listed = || {
+                let step = async |it: &_| probe.is_listed(it, specimen).await;
+                self.engine.run(usize::MAX, step) == Some(true)
+            };
             let reason = match sight {
+                Ok(None) if error.is_some() && is_listed() => Some("only its list still shows it"),
                 Ok(None) => None,
                 // The engine has seen it go, however it reads now.
                 Ok(Some(_)) if error.is_none() && deletion.is_some() && is_removable(probe) => None,

@@ -8,6 +8,7 @@ mod engine;
 mod experiments;
 mod findings;
 mod lab;
+mod neighbours;
 mod parents;
 mod reading;
 mod statuses;

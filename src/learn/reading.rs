@@ -110,15 +110,19 @@ pub fn is_made_up(text: &str) -> bool {
 /// be a secret, or belong to one account or one object.
 pub fn is_literal(json: &Json) -> bool {
     const LONGEST: usize = 60;
+    const MAX_DIGITS: usize = 5;
     let is_word = |it: &str| {
-        let is_number = it.len() <= 6 && it.chars().all(|c| c.is_ascii_digit());
+        let is_number = it.chars().all(|c| c.is_ascii_digit());
         let is_spoken = it.len() <= 24 && it.chars().all(|c| c.is_ascii_alphabetic());
-        it.len() <= 4 || is_number || is_spoken
+        let is_model = it.len() <= 4 && (it == it.to_lowercase() || it == it.to_uppercase());
+        is_model || is_number || is_spoken
     };
     match json {
         Json::String(text) => {
             let mut words = text.split([' ', '.', '_', '-', '/', '*', '%']);
-            let is_plain = text.len() <= LONGEST && !text.contains(['@', ':']);
+            let digits = text.chars().filter(char::is_ascii_digit).count();
+            let is_plain =
+                text.len() <= LONGEST && digits <= MAX_DIGITS && !text.contains(['@', ':']);
             is_plain && words.all(is_word) && !is_made_up(text) && !is_time(json)
         }
         Json::Array(elements) => elements.iter().all(|it| !it.is_object() && is_literal(it)),

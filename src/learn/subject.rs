@@ -11,6 +11,7 @@ use super::argument::Argument;
 use super::engine::{Outcome, Stop};
 use super::findings::Study;
 use super::lab::{Handle, Lab};
+use super::neighbours::Neighbours;
 use super::statuses::Statuses;
 use crate::acceptance::Verdict;
 use crate::acceptance::arguments::{ObjectSchemas, Sampler};
@@ -40,6 +41,8 @@ pub struct Subject<'l, 'a> {
     pub bodies: ObjectSchemas<'a>,
     pub study: Study,
     pub statuses: Statuses,
+    /// Empty, once a create is known not to go by their values.
+    pub neighbours: Neighbours,
     /// The optional arguments without which no create went through.
     pub extras: Vec<&'a Node>,
     /// Those of them that a refusal named, and named alone.
@@ -61,6 +64,7 @@ impl<'l, 'a> Subject<'l, 'a> {
             bodies: ObjectSchemas::of_resource(resource, &lab.builder.chooser.operations),
             study: Study::new(&resource.name),
             statuses: Statuses::default(),
+            neighbours: Neighbours::default(),
             extras: Vec::new(),
             demanded: Vec::new(),
             samples: Vec::new(),
@@ -132,6 +136,7 @@ impl<'l, 'a> Subject<'l, 'a> {
         for node in &self.extras {
             config[node.name()] = json!(self.sampler().smallest(node, &self.bodies));
         }
+        self.neighbours.avoid(self.resource, &mut config);
         Ok(config)
     }
 
@@ -158,6 +163,17 @@ impl<'l, 'a> Subject<'l, 'a> {
         config: &Json,
         by: &Probe,
     ) -> Outcome<Result<Object, (Setback, Option<u16>)>> {
+        if let Some(name) = self.neighbours.clash(config) {
+            let text =
+                format!("another object has the same `{name}`, and a create might overwrite it");
+            return Ok(Err((
+                Setback {
+                    text,
+                    ..Setback::default()
+                },
+                None,
+            )));
+        }
         let made = self.lab.create(&self.case(config), by, &self.reader)?;
         let handle = match made.object {
             Ok(handle) => handle,
@@ -204,7 +220,14 @@ impl<'l, 'a> Subject<'l, 'a> {
             return Ok(outcome.map(drop));
         }
         let answer = outcome.clone().unwrap_or_default();
-        object.shown = self.settle(object.handle, false, &answer)?;
+        let shown = self.settle(object.handle, false, &answer);
+        if matches!(shown, Err(Stop::Failed(..))) {
+            // The change may be what hides it, also from its delete.
+            _ = self
+                .lab
+                .update(object.handle, by, [config, &object.config])?;
+        }
+        object.shown = shown?;
         object.config = config.clone();
         Ok(outcome.map(drop))
     }

@@ -10,10 +10,12 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use tfgen_runtime::rest::fit_state;
 use tfgen_runtime::rest::model::Model;
+use tfgen_runtime::rest::probe::own_address;
 use tfgen_runtime::rest::resolved::Resource;
 
 use run::{BLOCKS, QUERIES};
@@ -204,9 +206,16 @@ impl<'a> Workspace<'a> {
     }
 }
 
-/// The attributes in an entry of [`Workspace::state`], as the resource's model has them.
+/// The attributes in an entry of [`Workspace::state`], as the resource's model has them, and with its
+/// keys as the server spells them.
 pub(super) fn attributes(resource: &Resource, entry: &Json) -> Json {
-    fit_state(resource, entry["instances"][0]["attributes"].clone())
+    let instance = &entry["instances"][0];
+    let mut attributes = fit_state(resource, instance["attributes"].clone());
+    let private = BASE64_STANDARD.decode(instance["private"].as_str().unwrap_or_default());
+    for (name, key) in own_address(resource, &private.unwrap_or_default()) {
+        attributes[name] = key;
+    }
+    attributes
 }
 
 #[cfg(unix)]

@@ -3,8 +3,6 @@
 //! The refusal of a made-up value says nothing about its argument. Only a create that takes the same
 //! value shows that it was the change which the server would not have.
 
-use std::time::Duration;
-
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 
@@ -17,9 +15,9 @@ use crate::learn::engine::Outcome;
 use crate::learn::reading::{Effect, reads_alike, shows};
 use crate::learn::subject::{Object, Subject};
 
-/// How long a read may lag behind a write that then counts as ignored.
-const LAG: Duration = Duration::from_millis(1500);
 const MAX_VALUES: usize = 2;
+/// How many creates look for a choice under which something is otherwise.
+const MAX_CHOICES: usize = 12;
 /// How many arguments are created alone, when a create with all of them is refused.
 const MAX_SUSPECTS: usize = 20;
 
@@ -198,10 +196,6 @@ fn change_back<'a>(
     };
     let before = argument.get(&object.shown.object).clone();
     let effect = writes::change(subject, notes, object, argument, &config)?.effect;
-    if effect == Effect::Ignored {
-        subject.lab.engine.pause(LAG)?;
-        subject.look(object)?;
-    }
     if !effect.is_rebuff() || !reads_alike(&before, argument.get(&object.shown.object)) {
         let reason = "an update took only some of the changes that were tried";
         subject.study.leave_open(&argument.node().path, reason);
@@ -249,10 +243,11 @@ pub fn try_what_updates_took<'a>(
     }
 }
 
-/// Sets what no read has shown together with all else, since it may count only beside another argument.
-pub fn try_unseen(
-    subject: &mut Subject<'_, '_>,
-    notes: &mut Notes<'_>,
+/// Sets what no read has shown together with all else, and under each choice, since it may count only
+/// beside another argument.
+pub fn try_unseen<'a>(
+    subject: &mut Subject<'_, 'a>,
+    notes: &mut Notes<'a>,
     fullest: &Json,
 ) -> Outcome<()> {
     let mut config = fullest.clone();
@@ -265,7 +260,40 @@ pub fn try_unseen(
                 .unwrap_or(config);
         }
     }
-    if config != *fullest {
+    if config == *fullest {
+        return Ok(());
+    }
+    let choices = under_each_choice(subject, notes, &config);
+    sample(subject, notes, [vec![config], choices].concat())
+}
+
+/// `config` with each other choice of each argument that has some, at any depth of objects.
+pub fn under_each_choice<'a>(
+    subject: &Subject<'_, 'a>,
+    notes: &Notes<'a>,
+    config: &Json,
+) -> Vec<Json> {
+    let mut all = Vec::new();
+    for Record { argument, .. } in &notes.records {
+        let room = argument.with_room(config, &subject.bodies, subject.sampler());
+        if let Some(room) = room.filter(|_| !argument.is_in_collection()) {
+            let choices = values::choices(argument.node()).into_iter();
+            all.extend(choices.filter_map(|it| argument.set(&room, it)));
+        }
+    }
+    all.into_iter()
+        .filter(|it| it != config)
+        .take(MAX_CHOICES)
+        .collect()
+}
+
+/// Makes and removes an object for each configuration that the server takes, for what it will show.
+pub fn sample(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    configs: Vec<Json>,
+) -> Outcome<()> {
+    for mut config in configs {
         subject.rename(&mut config)?;
         if let Ok(object) = subject.make(&config, &subject.writer.clone())? {
             deletion::discard(subject, notes, object)?;

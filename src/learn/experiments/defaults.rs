@@ -1,9 +1,10 @@
 //! What the server gives an argument that is not set.
 
 use serde_json::Value as Json;
+use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Effect;
 
-use super::deletion;
+use super::creates;
 use super::notes::{Notes, Record};
 use crate::acceptance::arguments::Risk;
 use crate::acceptance::compare::is_blank;
@@ -11,31 +12,42 @@ use crate::learn::engine::Outcome;
 use crate::learn::reading::{is_literal, is_made_up, reads_alike};
 use crate::learn::subject::Subject;
 
-/// Makes an object with other values in the arguments that it needs, on which a default may depend.
-pub fn vary_the_rest(subject: &mut Subject<'_, '_>, notes: &mut Notes<'_>) -> Outcome<()> {
+/// How many objects have to agree, since a server may pick one of a few values at random.
+const WITNESSES: usize = 16;
+
+/// Makes objects with other values in the arguments on which a default may depend: those that it needs,
+/// its choices, and its flags.
+pub fn vary_the_rest<'a>(subject: &mut Subject<'_, 'a>, notes: &mut Notes<'a>) -> Outcome<()> {
     let bare = subject.bare_config()?;
     let is_varied = |it: &&Record<'_>| {
         let own = it.argument.get(&bare);
-        !own.is_null() && !is_made_up(&own.to_string())
+        let is_flag = it.argument.node().model.kind == Kind::Bool && it.argument.is_top();
+        is_flag || (!own.is_null() && !is_made_up(&own.to_string()))
     };
     let with_other = |it: &Record<'_>| {
-        let other = it.taken().find(|value| *value != it.argument.get(&bare))?;
+        let own = it.argument.get(&subject.samples[0].first_shown.object);
+        let other = it.taken().find(|value| *value != own)?;
         it.argument.set(&bare, other.clone())
     };
-    let configs = Vec::from_iter(
-        notes
-            .records
-            .iter()
-            .filter(is_varied)
-            .filter_map(with_other),
-    );
-    for mut config in configs {
-        subject.rename(&mut config)?;
-        if let Ok(object) = subject.make(&config, &subject.writer.clone())? {
-            deletion::discard(subject, notes, object)?;
-        }
+    let varied = notes.records.iter().filter(is_varied);
+    let mut configs = Vec::from_iter(varied.filter_map(with_other));
+    if has_candidates(subject, notes) {
+        configs.extend(creates::under_each_choice(subject, notes, &bare));
+        creates::sample(subject, notes, configs)?;
     }
     Ok(())
+}
+
+pub fn gather_witnesses(subject: &mut Subject<'_, '_>, notes: &mut Notes<'_>) -> Outcome<()> {
+    let lacking = |it: &Record<'_>| WITNESSES.saturating_sub(unset_in_samples(subject, it).len());
+    let is_open = |it: &&Record<'_>| when_unset(subject, it).is_some_and(|it| !is_blank(&it));
+    let count = notes.records.iter().filter(is_open).map(lacking).max();
+    let bare = subject.bare_config()?;
+    creates::sample(subject, notes, vec![bare; count.unwrap_or(0)])
+}
+
+fn has_candidates(subject: &Subject<'_, '_>, notes: &Notes<'_>) -> bool {
+    (notes.records.iter()).any(|it| when_unset(subject, it).is_some())
 }
 
 pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
@@ -78,14 +90,17 @@ pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
     }
 }
 
+fn unset_in_samples<'s>(subject: &'s Subject<'_, '_>, record: &Record<'_>) -> Vec<&'s Json> {
+    let (argument, samples) = (&record.argument, subject.samples.iter());
+    let unset = samples.filter(|it| argument.get(&it.first_config).is_null());
+    unset
+        .map(|it| argument.get(&it.first_shown.object))
+        .collect()
+}
+
 /// What all the objects that were made without it have, if that is fit to stand in a file.
 fn when_unset(subject: &Subject<'_, '_>, record: &Record<'_>) -> Option<Json> {
-    let argument = &record.argument;
-    let unset = subject
-        .samples
-        .iter()
-        .filter(|it| argument.get(&it.first_config).is_null());
-    let shown = Vec::from_iter(unset.map(|it| argument.get(&it.first_shown.object)));
+    let (argument, shown) = (&record.argument, unset_in_samples(subject, record));
     let value = *shown.first()?;
     let is_steady =
         shown.iter().all(|it| reads_alike(it, value)) && (shown.len() > 1 || !subject.can_renew());

@@ -6,6 +6,7 @@ use tfgen_runtime::rest::model::Method;
 use super::deletion;
 use super::notes::Notes;
 use crate::learn::engine::Outcome;
+use crate::learn::neighbours::Neighbours;
 use crate::learn::subject::{Object, Subject};
 
 /// How many other arguments are tried as a part of the key.
@@ -18,6 +19,26 @@ enum Second {
     /// With the status of the answer.
     Same(Option<u16>),
     Unknown,
+}
+
+/// Stops avoiding the values of other people's objects, if a create with a new name and the same values
+/// leaves `first` alone.
+pub fn clear_shared_values(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    first: &Object,
+) -> Outcome<()> {
+    if subject.neighbours.is_empty() || !subject.can_renew() {
+        return Ok(());
+    }
+    let mut config = first.first_config.clone();
+    subject.rename(&mut config)?;
+    match second(subject, notes, first, &config, false)? {
+        Second::Another => subject.neighbours = Neighbours::default(),
+        Second::Same(_) => _ = second(subject, notes, first, &first.first_config, false)?,
+        Second::Refused | Second::Unknown => {}
+    }
+    Ok(())
 }
 
 pub fn create_again(
@@ -115,6 +136,7 @@ fn find_key(
     for (name, value) in others {
         let mut config = config.clone();
         config[&name] = value;
+        subject.neighbours.avoid(subject.resource, &mut config);
         if second(subject, notes, first, &config, false)? == Second::Another {
             key.push(name);
         }

@@ -202,6 +202,11 @@ fn explain(subject: &mut Subject<'_, '_>, record: &Record<'_>) {
             path,
             "the server took each write, and no read showed the value",
         );
+    } else if record.argument.is_in_collection() || any(|it| *it == Effect::Failed) {
+        study.leave_open(
+            path,
+            "each update that would have changed it failed, for no known reason",
+        );
     } else if !any(|it| matches!(it, Effect::Masked | Effect::Unseen)) {
         study.ask_for_value(path, "the server took no value that was tried");
     }

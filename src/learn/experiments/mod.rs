@@ -17,6 +17,7 @@ mod omissions;
 mod outputs;
 mod paging;
 mod required;
+mod second_chance;
 mod synonyms;
 mod values;
 mod visibility;
@@ -63,12 +64,14 @@ fn conduct<'a>(
     }
     let object = first_object(subject)?;
     subject.study.has_begun = true;
+    duplicates::clear_shared_values(subject, notes, &object)?;
     paging::find_first_page(subject, &object)?;
     let object = required::drop_spare_extras(subject, notes, object)?;
     let mut object = changes::try_each(subject, notes, object)?;
     if subject.can_renew() {
         deletion::discard(subject, notes, object)?;
         creates::try_what_updates_did_not_take(subject, notes)?;
+        second_chance::offer(subject, notes)?;
         fixed::assume(subject, notes)?;
         object = subject.make_bare()?;
     }
@@ -90,6 +93,7 @@ fn conduct<'a>(
         }
         required::leave_each_out(subject, notes, fullest.as_ref())?;
         defaults::vary_the_rest(subject, notes)?;
+        defaults::gather_witnesses(subject, notes)?;
     } else {
         required::believe_refusals(subject);
     }

@@ -14,6 +14,8 @@ pub struct Notes<'a> {
     pub moves: Vec<Move>,
     /// For each of the first deletes, the key of `read` that would say that the object is gone.
     pub aftermaths: Vec<Option<(&'static str, Json)>>,
+    /// The provider would take it for a living one.
+    pub has_read_a_deleted_object: bool,
 }
 
 /// All about one argument.

@@ -5,15 +5,15 @@ use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::notes::Notes;
-use super::{deletion, values, writes};
+use super::{creates, deletion, writes};
 use crate::acceptance::advice::is_named_in;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::Effect;
 use crate::learn::subject::{Object, Subject};
 
-/// How many creates look for a choice under which an argument is not needed.
-const MAX_CHOICES: usize = 12;
+/// How many creates look for an argument that can stand in for another.
+const MAX_STAND_INS: usize = 12;
 
 /// Leaves in `extras` only those without which a create is refused. Returns an object with just those.
 pub fn drop_spare_extras(
@@ -147,30 +147,19 @@ fn is_always_needed<'a>(
     );
     let mut others = Vec::from_iter(fullest.cloned());
     for record in notes.records.iter().filter(|it| it.argument.is_top()) {
-        let choices = values::choices(record.argument.node()).into_iter();
-        let valid = record
-            .attempts()
-            .filter(|it| it.effect.has_changed())
-            .take(1);
-        let values = choices.chain(
-            valid
-                .map(|it| it.value.clone())
-                .filter(|_| !record.has_changed() || fullest.is_none()),
-        );
-        others.extend(values.filter_map(|it| record.argument.set(&bare, it)));
+        let valid = record.attempts().find(|it| it.effect.has_changed());
+        let valid = valid.filter(|_| !record.has_changed() || fullest.is_none());
+        others.extend(valid.and_then(|it| record.argument.set(&bare, it.value.clone())));
     }
-    let is_tried = |node: &&Node| {
-        others
-            .iter()
-            .take(MAX_CHOICES)
-            .any(|it| !it[node.name()].is_null())
-    };
+    others.truncate(MAX_STAND_INS);
+    others.extend(creates::under_each_choice(subject, notes, &bare));
+    let is_tried = |node: &&Node| others.iter().any(|it| !it[node.name()].is_null());
     let is_named =
         is_named_in(argument.node(), error) && !unset.iter().any(|it| is_named_in(it, error));
     if !(is_named || unset.iter().all(is_tried)) {
         return Ok(false);
     }
-    for mut config in others.into_iter().take(MAX_CHOICES) {
+    for mut config in others {
         subject.rename(&mut config)?;
         let config = argument.set(&config, Json::Null).unwrap_or_default();
         if create(subject, notes, &config)? == Effect::Taken {

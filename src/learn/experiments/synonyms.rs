@@ -117,7 +117,12 @@ fn conclude(subject: &mut Subject<'_, '_>, argument: &Argument<'_>, pairs: &[(&R
         }
     }
     if synonyms != node.model.synonyms {
-        let evidence = "Each of these was written twice, and read back as the other word.";
+        let evidence = match synonyms.values().any(|it| node.model.values.contains(it)) {
+            true => {
+                "Each of these read back as another choice, twice. Check that the two mean the same."
+            }
+            false => "Each of these was written twice, and read back as the other word.",
+        };
         subject.learn(&argument.0, "synonyms", json!(synonyms), evidence);
     }
 }

@@ -477,3 +477,22 @@ ephemeral_resources:
         assert!(result == "failed" || api.paths().is_empty());
     }
 }
+
+#[test]
+fn an_object_is_read_under_the_name_that_the_server_gave_it() {
+    let zones = "  zone: {create: POST /zones, read: 'GET /zones/{name}', delete: 'DELETE /zones/{name}', \
+        identity: [name], attributes: {name: {type: string, required: true}}}";
+    let Some(workspace) = shop(zones) else { return };
+    let api = Api::start(|request, store| match request.json["name"].as_str() {
+        Some(name) => {
+            let zone = json!({"name": format!("{name}.")});
+            store
+                .objects
+                .insert(format!("/zones/{name}."), zone.clone());
+            Reply::new(201, zone)
+        }
+        None => store.crud(request),
+    });
+    let outcome = run(&workspace, &[".", "zone", "--endpoint", &api.url]);
+    assert_eq!((outcome.code, api.paths().len()), (Some(0), 0), "{outcome}");
+}

@@ -3,6 +3,7 @@
 mod field;
 mod kind;
 mod laws;
+mod look_alikes;
 mod safety;
 mod tutorial;
 

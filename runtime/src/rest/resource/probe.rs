@@ -11,6 +11,7 @@ use tokio::sync::watch;
 
 use super::RestResource;
 use super::answer::{Read, listed};
+use super::census::Collection;
 use super::identity::Identity;
 use super::known::Known;
 use super::remote::Sight;
@@ -26,6 +27,9 @@ use crate::{
     Resource as _, Result, Type, UpdateRequest, Value,
 };
 
+/// The most pages of a list that are read to see who else is there.
+const MAX_PAGES: usize = 20;
+
 /// One resource, as one model has it.
 pub struct Probe {
     handler: RestResource,
@@ -38,7 +42,7 @@ pub struct Probe {
 pub struct Specimen(Instance);
 
 /// Why a step failed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Setback {
     /// With no secret in it.
     pub text: String,
@@ -123,6 +127,13 @@ pub fn is_concealed(shown: &Json) -> bool {
 /// Whether a field's name or a status says that its object has been deleted.
 pub fn says_deleted(text: &str) -> bool {
     status::is_deleted(text)
+}
+
+/// The keys that address an object where the server spells them otherwise than state does.
+pub fn own_address(resource: &Resource, private: &[u8]) -> Vec<(String, Json)> {
+    let private = Private::load(&resource.root, &resource.model.upgrades, private);
+    let keys = private.unwrap_or_default().address.into_iter();
+    keys.map(|(name, it)| (name, it.to_json())).collect()
 }
 
 fn plain(json: &Json) -> Value {
@@ -282,6 +293,23 @@ impl Probe {
             .remote(context, "read", &[&specimen.0.state])
             .ok()?;
         witness::is_listed(&remote, &self.known(specimen).ok()?).await
+    }
+
+    /// The first objects of the list that a create of `config` would add to.
+    pub async fn neighbours(&self, context: &Context<Client>, config: &Json) -> Vec<Specimen> {
+        let (Ok(remote), Ok(config)) = (
+            self.handler.remote(context, "read", &[]),
+            self.typed(config),
+        ) else {
+            return Vec::new();
+        };
+        let Some(collection) = Collection::of(&remote, &config) else {
+            return Vec::new();
+        };
+        let objects = collection.list(MAX_PAGES).await.objects.into_iter();
+        objects
+            .map(|it| Specimen(Instance::new(it.address)))
+            .collect()
     }
 
     /// The ids on the page of this number, in the list that has `specimen`. A page that the API
