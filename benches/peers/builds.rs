@@ -8,7 +8,7 @@ use crate::generating::github_description;
 use crate::measure::{Comparison, Cost, cost, work_folder};
 use crate::support::tfgen;
 
-/// The small provider. `members` and `rules` are there to be made long.
+/// The small provider. `members`, `rules` and `secrets` are there to be made long.
 const SMALL: &str = "
 tfgen: 1
 resources:
@@ -25,6 +25,7 @@ resources:
       tags: {type: list(string)}
       members: {type: set(string)}
       rules: {type: list(object), attributes: {port: {type: integer}, action: {type: string}}}
+      secrets: {type: map(string), sensitive: true}
 ";
 
 #[derive(Clone, Copy)]
@@ -72,14 +73,7 @@ impl Provider {
     }
 
     fn cargo(self, arguments: &[&str]) -> Cost {
-        let mut cargo = Command::new(env!("CARGO"));
-        for (name, _) in std::env::vars() {
-            if name.starts_with("CARGO_") && name != "CARGO_HOME" {
-                cargo.env_remove(name);
-            }
-        }
-        cargo.args(arguments).args(["--quiet", "--locked"]);
-        cost(cargo.current_dir(self.folder()))
+        cost(cargo(arguments).current_dir(self.folder()))
     }
 
     fn cold_release(self) -> Cost {
@@ -88,6 +82,42 @@ impl Provider {
         self.cargo(&["fetch"]);
         self.cargo(&["build", "--release"])
     }
+}
+
+/// The release build of a provider called `part`, which has only these of GitHub's types.
+pub fn part_of_github(types: &[String]) -> PathBuf {
+    let (folder, description) = (work_folder().join("part"), github_description());
+    let _ = fs::remove_dir_all(&folder);
+    let mut words = vec![
+        "new",
+        description.to_str().unwrap(),
+        "--name",
+        "part",
+        "--out",
+        "part",
+    ];
+    words.extend(types.iter().flat_map(|it| ["--include", it]));
+    tfgen(&work_folder(), &words);
+    let target = Provider::GitHub.folder().join("target");
+    cost(
+        cargo(&["build", "--release"])
+            .arg("--target-dir")
+            .arg(&target)
+            .current_dir(folder),
+    );
+    target.join("release/terraform-provider-part")
+}
+
+/// Cargo as a user runs it, without what it has told this program.
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    for (name, _) in std::env::vars() {
+        if name.starts_with("CARGO_") && name != "CARGO_HOME" {
+            cargo.env_remove(name);
+        }
+    }
+    cargo.args(arguments).args(["--quiet", "--locked"]);
+    cargo
 }
 
 pub fn compare() {

@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::measure::{Comparison, Cost, interleaved, isolated_cost, work_folder};
 use crate::support::{repository, tfgen_binary, tools_dir};
@@ -67,6 +67,55 @@ pub fn growth() {
         costs: interleaved(5, [&|| generate(&large), &|| generate(&small)]),
     };
     comparison.time("time", 12.0).memory("peak memory", 12.0);
+}
+
+pub fn long_declarations() {
+    let compare = |subject, length: usize, describe: fn(usize) -> Json| {
+        let [long, short] = [length, length / 10].map(|length| {
+            let file = work_folder().join(format!("declarations-{length}.json"));
+            fs::write(&file, describe(length).to_string()).unwrap();
+            file
+        });
+        let costs = interleaved(5, [&|| generate(&long), &|| generate(&short)]);
+        let comparison = Comparison {
+            subject,
+            peer: "A tenth",
+            costs,
+        };
+        comparison
+            .cpu("processor time", 12.0)
+            .memory("peak memory", 12.0);
+    };
+    compare(
+        "`tfgen new` with an enum of 100,000 values",
+        100_000,
+        with_enum,
+    );
+    compare("`tfgen new` with 1,000 `changes`", 1_000, with_changes);
+}
+
+fn with_enum(length: usize) -> Json {
+    let zones = Json::from_iter((0..length).map(|at| format!("zone-{at}")));
+    let properties = json!({"id": {"type": "string", "readOnly": true}, "zone": {"type": "string", "enum": zones}});
+    let body = json!({"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Widget"}}}});
+    let read = json!({"responses": {"200": body}});
+    let write = json!({"requestBody": body, "responses": {"200": body}});
+    json!({
+        "openapi": "3.0.3",
+        "components": {"schemas": {"Widget": {"type": "object", "properties": properties}}},
+        "paths": {"/widgets": {"post": write}, "/widgets/{id}": {"get": read, "put": write, "delete": read}},
+    })
+}
+
+fn with_changes(length: usize) -> Json {
+    let names = (0..length).map(|at| format!("part_{at}"));
+    let mut attributes = Json::from_iter(names.clone().map(|it| (it, json!({"type": "string"}))));
+    attributes["id"] = json!({"type": "string", "computed": true});
+    let change = |it| json!({"call": format!("PUT /widgets/{{id}}/{it}"), "attributes": [it]});
+    json!({"tfgen": 1, "resources": {"widget": {
+        "create": "POST /widgets", "read": "GET /widgets/{id}", "delete": "DELETE /widgets/{id}",
+        "identity": ["id"], "attributes": attributes, "changes": Json::from_iter(names.map(change)),
+    }}})
 }
 
 fn generate(description: &Path) -> Cost {

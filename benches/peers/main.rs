@@ -2,19 +2,25 @@
 //!
 //! `cargo bench --bench peers` runs every part, and `-- start plans` after that only some.
 
+mod answers;
 mod builds;
 mod generating;
+mod installing;
 mod measure;
 mod plans;
 mod start;
 #[path = "../../tests/e2e/support/mod.rs"]
 pub mod support;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 11] = [
     ("generate", generating::beside_peers),
     ("builds", builds::compare),
+    ("install", installing::compare),
     ("start", start::compare),
     ("plans", plans::beside_peer),
+    ("shared-list", answers::shared_list),
+    ("large-answer", answers::large_answer),
+    ("long-declarations", generating::long_declarations),
     ("large-description", generating::growth),
     ("many-objects", plans::many_objects),
     ("long-collections", plans::long_collections),

@@ -70,6 +70,15 @@ pub fn long_collections() {
         let rules: Json = (0..length).map(|at| json!({"port": at})).collect();
         widgets(&provider, &format!("name = \"long\"\nrules = {rules}"), 1)
     });
+    compare("Plan with a map of 10,000 secrets", &|length| {
+        let secret = |at| (format!("key_{at}"), format!("{:x}", fastrand::u128(..)));
+        let secrets = Json::from_iter((0..length).map(secret));
+        widgets(
+            &provider,
+            &format!("name = \"long\"\nsecrets = {secrets}"),
+            1,
+        )
+    });
 }
 
 /// The set is lengthened after the apply, since the client checks an apply in quadratic time.
@@ -94,11 +103,11 @@ fn long_set(provider: &Path, length: usize) -> Workspace {
 }
 
 /// The plan must be empty.
-fn plan(workspace: &Workspace) -> Cost {
+pub fn plan(workspace: &Workspace) -> Cost {
     provider_cost(workspace, &["plan", "-detailed-exitcode"])
 }
 
-fn widgets(provider: &Path, arguments: &str, count: usize) -> Workspace {
+pub fn widgets(provider: &Path, arguments: &str, count: usize) -> Workspace {
     let mut workspace = metered_workspace("small", provider);
     workspace.env("SMALL_ENDPOINT", serve());
     fill(&workspace, "small_widget", arguments, count);
@@ -163,13 +172,17 @@ fn serve() -> String {
         read(held, Segment(FIRST_ID.to_owned())).await
     }
 
+    let routes = axum::Router::new()
+        .route("/widgets", post(create))
+        .route("/widgets/{id}", get(read));
+    host(routes.with_state(Arc::default()))
+}
+
+/// Serves `routes` until the benchmark ends, and returns their URL.
+pub fn host(routes: axum::Router) -> String {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     listener.set_nonblocking(true).unwrap();
-    let routes = axum::Router::new()
-        .route("/widgets", post(create))
-        .route("/widgets/{id}", get(read))
-        .with_state(Arc::default());
     std::thread::spawn(move || {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()

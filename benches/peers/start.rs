@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use crate::builds::Provider;
+use serde_json::Value as Json;
+
+use crate::builds::{Provider, part_of_github};
 use crate::measure::{Comparison, Cost, go_provider, interleaved, quiet_cost};
 use crate::support::{Client, Workspace};
 
@@ -44,20 +46,75 @@ pub fn compare() {
         0.4,
     );
 
-    // Validation never configures the provider, so nothing calls GitHub.
-    let [ours, theirs] =
-        [(&large[0], "org = \"acme\""), (&large[1], "")].map(|(provider, parent)| {
-            let workspace = Workspace::new(Client::Terraform, "github", provider).unwrap();
-            let team =
-                format!("resource \"github_team\" \"it\" {{\nname = \"web\"\n{parent}\n}}\n");
-            workspace.config(&team);
-            move || quiet_cost(&mut workspace.command(&["validate"]))
-        });
-    let comparison = Comparison {
-        costs: interleaved(11, [&ours, &theirs]),
-        ..comparison
+    validation(&large);
+}
+
+/// Validation never configures the provider, so nothing calls GitHub.
+fn validation([ours, theirs]: &[PathBuf; 2]) {
+    let with_team = |name: &str, provider: &Path, parent: &str| {
+        let workspace = Workspace::new(Client::Terraform, name, provider).unwrap();
+        workspace.config(&format!(
+            "resource \"{name}_team\" \"it\" {{\nname = \"web\"\n{parent}\n}}\n"
+        ));
+        workspace
     };
-    comparison.time("`terraform validate`", f64::INFINITY);
+    let (whole, theirs) = (
+        with_team("github", ours, "org = \"acme\""),
+        with_team("github", theirs, ""),
+    );
+    let part = with_team(
+        "part",
+        &part_of_github(&as_many_types(&whole, &theirs)),
+        "org = \"acme\"",
+    );
+    let validate = |it: &Workspace| quiet_cost(&mut it.command(&["validate"]));
+    let [whole, part, theirs] = interleaved(
+        21,
+        [&|| validate(&whole), &|| validate(&part), &|| {
+            validate(&theirs)
+        }],
+    );
+    for (subject, ours, aim) in [
+        ("GitHub provider", whole, 1.3),
+        ("The same, with as many types", part, 0.7),
+    ] {
+        let comparison = Comparison {
+            subject,
+            peer: "terraform-provider-github",
+            costs: [ours, theirs],
+        };
+        comparison.time("`terraform validate`", aim);
+    }
+}
+
+/// As many of our resources and data sources as they have, evenly spread, and the team among them.
+fn as_many_types(ours: &Workspace, theirs: &Workspace) -> Vec<String> {
+    let [ours, theirs] = [ours, theirs].map(|it| {
+        let output = it
+            .command(&["providers", "schema", "-json"])
+            .output()
+            .unwrap();
+        let all: Json = serde_json::from_slice(&output.stdout).unwrap();
+        all["provider_schemas"]
+            .as_object()
+            .unwrap()
+            .values()
+            .next()
+            .unwrap()
+            .clone()
+    });
+    let mut types = Vec::new();
+    for (section, key) in [
+        ("resources", "resource_schemas"),
+        ("data_sources", "data_source_schemas"),
+    ] {
+        let names = Vec::from_iter(ours[key].as_object().unwrap().keys());
+        let count = theirs[key].as_object().unwrap().len();
+        let spread = (0..count).map(|at| &names[at * names.len() / count]["github_".len()..]);
+        types.extend(spread.map(|name| format!("{section}.{name}")));
+    }
+    types[0] = "resources.team".into();
+    types
 }
 
 /// Starts a provider as a client does, under mutual TLS, and reads its handshake.

@@ -22,6 +22,7 @@ pub(crate) mod supplied;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -33,7 +34,7 @@ pub use outcome::{Kind, Outcome, Results, Step, Verdict};
 use crate::dev::{Built, Redirect};
 use crate::mock::{self, Mock};
 use crate::pipeline::Resolved;
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Progress};
 use abilities::Abilities;
 use case::Case;
 use interrupt::Interrupts;
@@ -64,7 +65,7 @@ impl<'a> AcceptanceTest<'a> {
         })
     }
 
-    pub fn on_mock(&self, progress: &dyn Fn(&str)) -> Result<Results> {
+    pub fn on_mock(&self, progress: &dyn Fn(Progress<'_>)) -> Result<Results> {
         let resolved = self.scope.resolved;
         mock::serve(resolved, 0, &|_| {}, |running| {
             let redirect = Redirect::to_mock(running, &resolved.model);
@@ -72,7 +73,7 @@ impl<'a> AcceptanceTest<'a> {
         })
     }
 
-    pub fn on_endpoint(&self, endpoint: &str, progress: &dyn Fn(&str)) -> Result<Results> {
+    pub fn on_endpoint(&self, endpoint: &str, progress: &dyn Fn(Progress<'_>)) -> Result<Results> {
         self.run(self.scope.redirect_to(endpoint), None, progress)
     }
 
@@ -80,7 +81,7 @@ impl<'a> AcceptanceTest<'a> {
         &self,
         redirect: Redirect,
         mock: Option<&Mock<'_>>,
-        progress: &dyn Fn(&str),
+        progress: &dyn Fn(Progress<'_>),
     ) -> Result<Results> {
         let (is_live, abilities) = (mock.is_none(), Abilities::of(&self.client));
         let Scope {
@@ -95,6 +96,14 @@ impl<'a> AcceptanceTest<'a> {
         for (setting, value) in builder.chooser.settings() {
             redirect = redirect.force(setting, &value);
         }
+        let (done, total) = (Cell::new(0), cases.len());
+        let progress = &|line: &str| {
+            progress(Progress {
+                line,
+                done: done.get(),
+                total,
+            })
+        };
         let shared = Shared {
             resolved,
             resources,
@@ -113,10 +122,8 @@ impl<'a> AcceptanceTest<'a> {
             BATCH_ON_MOCK
         };
         let sorts = cases.chunk_by(|a, b| a.is_ephemeral == b.is_ephemeral);
-        let mut done = 0;
         for batch in sorts.flat_map(|it| it.chunks(size)) {
-            let label = format!("{}-{} of {}", done + 1, done + batch.len(), cases.len());
-            done += batch.len();
+            let label = format!("{}-{} of {total}", done.get() + 1, done.get() + batch.len());
             let ran = batch::run_apart(&shared, batch, &builder.parents, &label, &mut results);
             if let Err(error) = ran {
                 // The state is gone, so this is the only record of what is still there.
@@ -124,6 +131,7 @@ impl<'a> AcceptanceTest<'a> {
                     Diagnostic::from(error).details(Leftover::list(&results.leftovers).trim());
                 return Err(error.into());
             }
+            done.set(done.get() + batch.len());
             if let Some(mock) = mock {
                 mock.forget_all();
             }

@@ -53,7 +53,7 @@ impl Learn {
         warn_of_custom_code(&self.target, "what is learned is about the API itself");
         let learning = Learning::new(&resolved, &self.types)?;
         Printer::warn(Diagnostic::new("live-api", learning.intent(&self.endpoint)));
-        let findings = learning.run(&self.endpoint, &|line| printer.note(line))?;
+        let findings = printer.with_progress(|it| learning.run(&self.endpoint, it))?;
 
         Printer::alert(&findings.setbacks());
         Printer::alert(&Leftover::list(&findings.leftovers));

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tfgen::report::{Diagnostic, Report};
+use tfgen::report::{Diagnostic, Progress, Report};
 
 /// The words that start a line in colour, and their styles.
 const LABELS: [(&str, &str); 7] = [
@@ -53,6 +53,34 @@ impl Printer {
         }
     }
 
+    /// Runs `work`, and prints its progress in lines. On a terminal a bar stands below them meanwhile.
+    pub fn with_progress<T>(&self, work: impl FnOnce(&(dyn Fn(Progress<'_>) + Sync)) -> T) -> T {
+        let draw = |text: &str| {
+            if self.shows_bars() {
+                let _ = write!(io::stderr(), "\r\x1b[K{text}");
+            }
+        };
+        let outcome = work(&|progress| {
+            draw("");
+            self.note(progress.line);
+            draw(&progress.bar());
+        });
+        draw("");
+        outcome
+    }
+
+    /// Progress that another program's output follows, so that its bar cannot stay at the bottom.
+    pub fn milestone(&self, progress: Progress<'_>) {
+        if self.shows_bars() {
+            comment(&progress.bar());
+        }
+        self.note(progress.line);
+    }
+
+    fn shows_bars(&self) -> bool {
+        !self.quiet && is_screen(&io::stderr())
+    }
+
     /// A warning that `--quiet` does not hide.
     pub fn warn(warning: Diagnostic) {
         comment(&warning.render("warning"));
@@ -94,11 +122,14 @@ fn comment(text: &str) {
     let _ = stderr.write_all(text.as_bytes());
 }
 
+fn is_screen(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
 /// The lines of `text`, each with its end, for writing to `stream`.
 fn painted(text: &str, stream: &impl IsTerminal) -> String {
-    let colour = stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+    let colour =
+        is_screen(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let paint = |line: &str| {
         let label = LABELS
             .iter()

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use tfgen::disk::Updater;
 use tfgen::release::{self, Options, Package, Platform};
-use tfgen::report::Diagnostic;
+use tfgen::report::{Diagnostic, Progress};
 use tfgen::text::count;
 use tfgen::{pipeline, project};
 
@@ -49,7 +49,7 @@ impl Release {
             mirror: self.mirror,
             quiet: printer.quiet,
         };
-        let progress = |text: &str| printer.note(text);
+        let progress = |it: Progress<'_>| printer.milestone(it);
         let released = release::release(&package, &options, &progress, &Printer::warn)?;
 
         for archive in &released.archives {

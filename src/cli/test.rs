@@ -52,13 +52,12 @@ impl Test {
                 }
             }
         }
-        let progress = |line: &str| printer.note(line);
         let results = match &self.endpoint {
-            None => test.on_mock(&progress)?,
+            None => printer.with_progress(|it| test.on_mock(it))?,
             Some(endpoint) => {
                 let message = format!("this creates, changes and deletes objects at {endpoint}");
                 Printer::warn(Diagnostic::new("live-api", message));
-                test.on_endpoint(endpoint, &progress)?
+                printer.with_progress(|it| test.on_endpoint(endpoint, it))?
             }
         };
         if self.json {

@@ -19,12 +19,13 @@ pub const BLANK_CUSTOM_CODE: &str = template!("crate/custom.rs.askama");
 
 /// The user's files that start out the same in every crate.
 #[rustfmt::skip]
-const FIXED_FILES: [(&str, &str); 8] = [
+const FIXED_FILES: [(&str, &str); 9] = [
     ("src/main.rs", template!("crate/main.rs.askama")),
     ("src/custom/mod.rs", BLANK_CUSTOM_CODE),
     (".cargo/config.toml", template!("crate/cargo-config.toml.askama")),
     (".gitignore", template!("crate/gitignore.askama")),
     (".gitattributes", template!("crate/gitattributes.askama")),
+    (".github/actions/install-tfgen/action.yml", template!("workflows/install-tfgen.yml")),
     (".github/workflows/check.yml", template!("workflows/check.yml")),
     (".github/workflows/release.yml", template!("workflows/release.yml")),
     (".github/workflows/update.yml", template!("workflows/update.yml")),

@@ -26,6 +26,7 @@ pub use findings::{Findings, folder_to_write};
 use crate::acceptance::Leftover;
 use crate::acceptance::scope::Scope;
 use crate::pipeline::Resolved;
+use crate::report::Progress;
 use crate::text::count;
 use engine::Engine;
 use findings::Study;
@@ -55,7 +56,11 @@ impl<'a> Learning<'a> {
         )
     }
 
-    pub fn run(&self, endpoint: &str, progress: &(dyn Fn(&str) + Sync)) -> Result<Findings> {
+    pub fn run(
+        &self,
+        endpoint: &str,
+        progress: &(dyn Fn(Progress<'_>) + Sync),
+    ) -> Result<Findings> {
         let scope = &self.scope;
         let engine = Engine::new(&scope.resolved.model, &scope.redirect_to(endpoint))?;
         let chosen = Vec::from_iter(scope.chosen());
@@ -68,7 +73,8 @@ impl<'a> Learning<'a> {
                 let (study, leftovers) = self.study(&engine, resource);
                 let mut findings = findings.lock().unwrap_or_else(|it| it.into_inner());
                 let (done, total) = (findings.studies.len() + 1, chosen.len());
-                progress(&format!("[{done}/{total}] {}", study.row()));
+                let line = &format!("[{done}/{total}] {}", study.row());
+                progress(Progress { line, done, total });
                 findings.studies.push(study);
                 findings.leftovers.extend(leftovers);
             }

@@ -26,7 +26,7 @@ pub use package::Package;
 pub use platform::Platform;
 pub use toolchain::ZIG_PACKAGES;
 
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Progress};
 use files::Dist;
 use toolchain::{Linker, Recipe, Toolchain};
 
@@ -51,7 +51,7 @@ pub struct Released {
 pub fn release(
     package: &Package,
     options: &Options,
-    progress: &dyn Fn(&str),
+    progress: &dyn Fn(Progress<'_>),
     warn: &dyn Fn(Diagnostic),
 ) -> Result<Released> {
     version::require_large_enough(package)?;
@@ -75,8 +75,7 @@ pub fn release(
     let mut archives = Vec::new();
     for (index, recipe) in recipes.iter().enumerate() {
         let platform = recipe.platform;
-        let step = format!("[{}/{}]", index + 1, recipes.len());
-        announce(recipe, &step, progress, warn);
+        announce(recipe, index, recipes.len(), progress, warn);
         let executable =
             compile::for_release(package, recipe, &toolchain.sysroot, options.quiet)
                 .with_context(|| format!("cannot build {platform}, so nothing was released"))?;
@@ -96,16 +95,27 @@ pub fn release(
 }
 
 /// Says what is about to be built, and what is unusual in how.
-fn announce(recipe: &Recipe, step: &str, progress: &dyn Fn(&str), warn: &dyn Fn(Diagnostic)) {
-    let platform = recipe.platform;
-    progress(&format!("{step} Building {platform} ({})", recipe.triple));
+fn announce(
+    recipe: &Recipe,
+    done: usize,
+    total: usize,
+    progress: &dyn Fn(Progress<'_>),
+    warn: &dyn Fn(Diagnostic),
+) {
+    let (platform, triple) = (recipe.platform, &recipe.triple);
+    let mut line = format!("[{}/{total}] Building {platform} ({triple})", done + 1);
     if recipe.std_from_source {
-        progress("  Its standard library is not installed, so that is built from source too.");
+        line += "\n  Its standard library is not installed, so that is built from source too.";
     }
+    if matches!(recipe.linker, Linker::ZigWithStubs) {
+        line += "\n  It needs no Apple SDK, so rustc's warning about `xcrun` does not matter.";
+    }
+    progress(Progress {
+        line: &line,
+        done,
+        total,
+    });
     match recipe.linker {
-        Linker::ZigWithStubs => {
-            progress("  It needs no Apple SDK, so rustc's warning about `xcrun` does not matter.");
-        }
         Linker::StaticGlibc => {
             let message = "linking this machine's glibc, which may fail to look up host names on \
                 other distributions";
@@ -114,6 +124,6 @@ fn announce(recipe: &Recipe, step: &str, progress: &dyn Fn(&str), warn: &dyn Fn(
                 platform.triple
             )));
         }
-        Linker::Zig | Linker::Apple => {}
+        Linker::Zig | Linker::ZigWithStubs | Linker::Apple => {}
     }
 }

@@ -3,10 +3,12 @@
 mod diagnostic;
 mod excerpt;
 mod place;
+mod progress;
 #[cfg(test)]
 mod tests;
 mod warnings;
 
 pub use diagnostic::Diagnostic;
 pub use place::Place;
+pub use progress::Progress;
 pub use warnings::Report;

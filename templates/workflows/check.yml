@@ -22,15 +22,10 @@ jobs:
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_wrapper: false
-      - name: Install tfgen
-        working-directory: ${{ runner.temp }}
-        env:
-          TFGEN_REPOSITORY: ${{ vars.TFGEN_REPOSITORY }}
-          TFGEN_REVISION: ${{ vars.TFGEN_REVISION }}
-        run: |
-          cargo install --locked tfgen \
-            --git "${TFGEN_REPOSITORY:?set this repository variable to the Git URL of tfgen}" \
-            --rev "${TFGEN_REVISION:?set this repository variable to a commit or tag of tfgen}"
+      - uses: ./.github/actions/install-tfgen
+        with:
+          repository: ${{ vars.TFGEN_REPOSITORY }}
+          revision: ${{ vars.TFGEN_REVISION }}
       - run: tfgen generate --check
       - run: cargo build --locked
       - run: cargo test --locked

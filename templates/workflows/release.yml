@@ -41,15 +41,10 @@ jobs:
           rustup target add {x86_64,aarch64}-{unknown-linux-musl,apple-darwin} \
             x86_64-pc-windows-gnu aarch64-pc-windows-gnullvm
           pip install cargo-zigbuild==0.24.1 ziglang==0.17.1
-      - name: Install tfgen
-        working-directory: ${{ runner.temp }}
-        env:
-          TFGEN_REPOSITORY: ${{ vars.TFGEN_REPOSITORY }}
-          TFGEN_REVISION: ${{ vars.TFGEN_REVISION }}
-        run: |
-          cargo install --locked tfgen \
-            --git "${TFGEN_REPOSITORY:?set this repository variable to the Git URL of tfgen}" \
-            --rev "${TFGEN_REVISION:?set this repository variable to a commit or tag of tfgen}"
+      - uses: ./.github/actions/install-tfgen
+        with:
+          repository: ${{ vars.TFGEN_REPOSITORY }}
+          revision: ${{ vars.TFGEN_REVISION }}
       - run: tfgen generate --check
       - name: Import the signing key
         env:

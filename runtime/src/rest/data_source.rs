@@ -197,7 +197,9 @@ impl RestDataSource {
 #[async_trait]
 impl DataSource<Client> for RestDataSource {
     fn schema(&self) -> Schema {
-        schema::of_data_source(&self.root, &self.model)
+        let mut schema = schema::of_data_source(&self.root, &self.model);
+        schema::abridge_outputs(&mut schema.attributes);
+        schema
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {

@@ -1,12 +1,13 @@
 //! What the resources of one run tell each other.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::watch;
 
+use super::http::Response;
 use super::reconcile::Fingerprint;
-use super::sync::Shared;
+use super::sync::{Shared, lock};
 use crate::Value;
 
 #[derive(Default)]
@@ -19,6 +20,32 @@ pub(crate) struct Run {
     pub creates: watch::Sender<Vec<PendingCreate>>,
     /// Held while an object is written, by the resource's `lock`; and while a name is taken.
     pub locks: Shared<()>,
+    pub pages: SharedPages,
+}
+
+/// The pages that refreshes have read since the last write, so that objects in one list share them.
+#[derive(Default)]
+pub(crate) struct SharedPages {
+    /// By the request for each.
+    pub answers: Shared<Option<Arc<Response>>>,
+    /// The objects that have been looked for in them.
+    readers: Mutex<HashSet<String>>,
+}
+
+impl SharedPages {
+    /// An object that is refreshed again expects news, so it begins a new round.
+    pub fn admit(&self, reader: String) {
+        let mut readers = lock(&self.readers);
+        if readers.contains(&reader) {
+            readers.clear();
+            self.forget();
+        }
+        readers.insert(reader);
+    }
+
+    pub fn forget(&self) {
+        self.answers.forget_under("");
+    }
 }
 
 #[derive(PartialEq)]

@@ -4,7 +4,7 @@
 use super::model::{self, Kind};
 use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
-use crate::schema::Layout;
+use crate::schema::{Layout, Shape};
 use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
 const DEPRECATED: &str = "The API's description marks this as deprecated.";
@@ -80,6 +80,35 @@ pub(super) fn of_data_source(root: &Node, model: &model::DataSource) -> Schema {
         &model.description,
         advice(model.deprecated, &model.deprecation),
     )
+}
+
+/// Leaves it to the docs to describe a data source's outputs. They are most of a large provider's
+/// schema, which a client loads for every command.
+pub(super) fn abridge_outputs(attributes: &mut [Attribute]) {
+    for attribute in attributes {
+        if attribute.required || attribute.optional {
+            continue;
+        }
+        attribute.description = String::new();
+        if has_only_a_type(attribute) {
+            attribute.shape = Shape::Plain(attribute.ty());
+        } else if let Shape::Nested(_, inner) = &mut attribute.shape {
+            abridge_outputs(inner);
+        }
+    }
+}
+
+/// Whether nothing inside it needs a mark, and it is no block.
+fn has_only_a_type(attribute: &Attribute) -> bool {
+    let is_plain = |it: &Attribute| {
+        !it.sensitive && it.deprecation.is_none() && it.aliases.is_empty() && has_only_a_type(it)
+    };
+    attribute.layout.is_none()
+        && match &attribute.shape {
+            Shape::Plain(_) => true,
+            Shape::Nested(_, inner) => inner.iter().all(is_plain),
+            Shape::Block(..) => false,
+        }
 }
 
 pub(super) fn of_ephemeral_resource(root: &Node, model: &model::EphemeralResource) -> Schema {

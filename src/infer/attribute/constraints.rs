@@ -1,5 +1,7 @@
 //! An argument's default and example, and the checks that its schema asks for.
 
+use std::collections::HashSet;
+
 use std::rc::Rc;
 
 use indexmap::IndexSet;
@@ -51,8 +53,8 @@ pub(super) fn constrain(attribute: &mut Attribute, shape: &Shape, inner: &Sides)
 /// Widens an attribute's enum, if it has one, by that of another shape.
 pub(super) fn allow_more(attribute: &mut Attribute, other: &Shape) {
     if !attribute.values.is_empty() {
-        let values = other.choices();
-        let more: Vec<_> = values.filter(|it| !attribute.values.contains(it)).collect();
+        let known = HashSet::<_>::from_iter(&attribute.values);
+        let more = Vec::from_iter(other.choices().filter(|it| !known.contains(it)));
         attribute.values.extend(more);
     }
 }

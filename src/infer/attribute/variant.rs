@@ -39,8 +39,7 @@ pub fn combines(shapes: &Shapes, variant: &Rc<Shape>, all: &[Rc<Shape>]) -> bool
             return true;
         };
         let [own, theirs] = [field, theirs].map(|it| shapes.of(it));
-        let shares_value = own.values.iter().any(|it| theirs.values.contains(it));
-        shares_value || own.values.is_empty() || theirs.values.is_empty()
+        own.shares_a_value_with(&theirs) || own.values.is_empty() || theirs.values.is_empty()
     };
     let mut others = all
         .iter()

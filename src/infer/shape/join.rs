@@ -24,7 +24,7 @@ pub(super) fn join<'a>(mut shape: Shape<'a>, later: &Shape<'a>) -> Shape<'a> {
         shape.variants.clone_from(&later.variants);
     }
     // No value could be in two enums that have none in common, so the author means either.
-    if later.values.iter().any(|it| shape.values.contains(it)) {
+    if shape.shares_a_value_with(later) {
         shape.values.clear();
     }
     shape.values.extend(&later.values);

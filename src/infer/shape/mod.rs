@@ -13,6 +13,7 @@ mod traced;
 mod union;
 mod untyped;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -130,6 +131,11 @@ pub struct Alternative<'a> {
 }
 
 impl<'a> Shape<'a> {
+    pub fn shares_a_value_with(&self, other: &Self) -> bool {
+        let own = HashSet::<_>::from_iter(&self.values);
+        other.values.iter().any(|it| own.contains(it))
+    }
+
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| &*field.name == name)
     }

@@ -496,3 +496,20 @@ fn an_object_is_read_under_the_name_that_the_server_gave_it() {
     let outcome = run(&workspace, &[".", "zone", "--endpoint", &api.url]);
     assert_eq!((outcome.code, api.paths().len()), (Some(0), 0), "{outcome}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_terminal_gets_a_progress_bar() {
+    let Some(workspace) = shop("") else { return };
+    let mut script = workspace.program("script");
+    let line = format!("{:?} test . shelf", tfgen_binary());
+    script.args(["--quiet", "--return", "--command", &line, "/dev/null"]);
+    script.env("TFGEN_CLIENT", workspace.client.executable().unwrap());
+    let on_terminal = exits(0, script.env("TERM", "xterm")).stdout;
+    assert!(on_terminal.contains("] 0/1\r\x1b[K"), "{on_terminal}");
+    let plain = run(&workspace, &[".", "shelf"]).stderr;
+    assert!(
+        plain.contains("1-1 of 1: create\n") && !plain.contains(['\r', '\x1b']),
+        "{plain}"
+    );
+}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::fixture::{LOCAL, Provider};
-use crate::support::{conda_tool, exits, repository};
+use crate::support::{conda_tool, exits, repository, tfgen_binary};
 
 #[test]
 fn workflows_pass_actionlint() {
@@ -19,7 +19,9 @@ fn workflows_pass_actionlint() {
     lint.args(
         ["check", "release", "update"].map(|name| format!("crate/.github/workflows/{name}.yml")),
     );
-    exits(0, lint.arg(repository().join(".github/workflows/ci.yml")));
+    let own =
+        ["ci", "release"].map(|name| repository().join(format!(".github/workflows/{name}.yml")));
+    exits(0, lint.args(own));
 }
 
 #[test]
@@ -27,4 +29,40 @@ fn the_release_workflow_installs_the_tested_toolchain() {
     let provider = Provider::new(LOCAL);
     let workflow = fs::read_to_string(provider.path("crate/.github/workflows/release.yml"));
     assert!(workflow.unwrap().contains(tfgen::release::ZIG_PACKAGES));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_workflows_install_a_released_tfgen_if_its_checksum_is_right() {
+    let provider = Provider::new(LOCAL);
+    let tag = concat!("v", env!("CARGO_PKG_VERSION"));
+    let release = provider.path(&format!("tfgen/releases/download/{tag}"));
+    let mut pack = std::process::Command::new(repository().join("scripts/package-tfgen.sh"));
+    let archive = exits(0, pack.arg(release).arg(tfgen_binary())).stdout;
+
+    let action = fs::read(provider.path("crate/.github/actions/install-tfgen/action.yml"));
+    let action = tfgen::document::parse(&action.unwrap()).unwrap().tree;
+    let install = |status, home: &str| {
+        let (home, mut bash) = (provider.path(home), std::process::Command::new("bash"));
+        fs::create_dir(&home).unwrap();
+        // With another home, rustup would not find its toolchain.
+        let rustup = std::env::home_dir().unwrap().join(".rustup");
+        bash.env(
+            "RUSTUP_HOME",
+            std::env::var_os("RUSTUP_HOME").unwrap_or(rustup.into()),
+        );
+        bash.args(["-ec", action["runs"]["steps"][1]["run"].as_str().unwrap()])
+            .env(
+                "REPOSITORY",
+                format!("file://{}.git", provider.path("tfgen").display()),
+            )
+            .env("REVISION", tag)
+            .env("GITHUB_PATH", "path")
+            .env("HOME", &home);
+        exits(status, bash.current_dir(&home));
+        home.join(".tfgen/bin/tfgen").exists()
+    };
+    assert!(install(0, "first"));
+    fs::write(archive.trim(), "something else").unwrap();
+    assert!(!install(1, "second"));
 }

@@ -100,14 +100,17 @@ impl Connection {
         request: &Request,
         raw: reqwest::Request,
         turn: Turn<'_>,
+        parse: Parser<'_>,
     ) -> Result<Response, Failure> {
         let answer = async {
             let received = self.transport.send(raw).await?;
-            Ok(read(request, received, self.now()).await)
+            Ok(read(request, received, self.now(), parse).await)
         };
         turn.take(answer).await
     }
 }
+
+type Parser<'a> = &'a (dyn Fn(&str) -> serde_json::Result<Json> + Sync);
 
 /// The model's headers, and over them the user's.
 fn common_headers(provider: &Provider, settings: &Settings) -> Result<HeaderMap> {
@@ -123,14 +126,19 @@ fn common_headers(provider: &Provider, settings: &Settings) -> Result<HeaderMap>
 }
 
 /// The answer to `request`, with its body read in the charset that it declares.
-async fn read(request: &Request, received: Received, now: SystemTime) -> Response {
+async fn read(
+    request: &Request,
+    received: Received,
+    now: SystemTime,
+    parse: Parser<'_>,
+) -> Response {
     let bytes = Bytes::from(received.body);
     let mut whole = hyper::Response::new(bytes.clone());
     whole.headers_mut().clone_from(&received.headers);
     let text = reqwest::Response::from(whole).text().await;
     let (json, text) = match text.unwrap_or_default() {
         text if text.trim().is_empty() => (Json::Null, None),
-        text => serde_json::from_str(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
+        text => parse(&text).map_or((Json::Null, Some(text)), |it| (it, None)),
     };
     let mut response = Response {
         label: request.label(),

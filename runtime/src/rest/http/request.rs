@@ -72,6 +72,8 @@ pub(crate) struct Request {
     pub repeatable: bool,
     /// Its answer may hold a new object's id, and is worth a wait after Ctrl-C.
     pub creates: bool,
+    /// Its answer is one object, and no list.
+    pub is_for_one_object: bool,
 }
 
 impl Request {
@@ -91,6 +93,7 @@ impl Request {
             rests_on_read: false,
             repeatable: true,
             creates: false,
+            is_for_one_object: false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! What an answer, or an element of a list, says about an object.
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::identity::Identity;
@@ -22,7 +24,7 @@ pub(super) struct Read {
     /// It has none of the object's fields.
     pub shows_nothing: bool,
     /// The answer as it came.
-    pub json: Json,
+    pub json: Arc<Json>,
     pub etag: Option<String>,
     /// A field that is called as an `ETag` is.
     pub tag_in_body: Option<String>,
@@ -55,7 +57,7 @@ impl Read {
             status: status::in_payload(resource, &payload).filter(|_| !is_bare),
             shows_nothing: !is_bare && !has_fields && fingerprint == Fingerprint::default(),
             fingerprint,
-            json,
+            json: json.into(),
             ..Self::default()
         })
     }

@@ -1,6 +1,8 @@
 //! A resource's objects on the server: one look at one, directly or in a list, and what every
 //! write to one needs. What a look proves is for [`super::presence`] to say.
 
+use std::sync::atomic::Ordering;
+
 use reqwest::header::{ACCEPT_ENCODING, HeaderValue};
 use serde_json::Value as Json;
 
@@ -134,6 +136,7 @@ impl<'a> Remote<'a> {
         // A server that compresses an answer gives it another `ETag`, which no write would match.
         let identity = HeaderValue::from_static("identity");
         request.headers.entry(ACCEPT_ENCODING).or_insert(identity);
+        request.is_for_one_object = true;
         let shows_object = |it: &Response| {
             let read = Read::of(self.resource, call, it.json.clone());
             call.model.gone.contains(&it.status) || read.is_none_or(|it| !it.shows_nothing)
@@ -184,6 +187,13 @@ impl<'a> Remote<'a> {
         let mut near = Vec::new();
         let (mut has_elements, mut has_keys) = (false, keys.is_empty());
         let mut pages = Pages::new(&self.session, call, request);
+        if self.session.may_share_pages.swap(false, Ordering::Relaxed) {
+            pages.share_as(format!(
+                "{} {}",
+                resource.name,
+                self.identity().import_id(address)
+            ));
+        }
         while let Some(page) = pages.next().await? {
             let elements = match page {
                 Page::Elements(elements) => elements,

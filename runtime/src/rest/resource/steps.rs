@@ -218,7 +218,9 @@ impl crate::Resource<Client> for RestResource {
             ));
             return Ok(Some(current));
         }
-        let remote = self.remote(context, "read", &[&current.state])?;
+        let mut remote = self.remote(context, "read", &[&current.state])?;
+        remote.session.refreshed = Some(&self.resource);
+        remote.session.may_share_pages = true.into();
         let stored = foreign::locate(&remote, self.load(&current)?).await?;
         let refreshed = refresh::refresh(&remote, stored).await?;
         Ok(refreshed.map(|stored| self.save(stored)))

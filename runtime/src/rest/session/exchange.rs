@@ -8,7 +8,9 @@ use super::Session;
 use super::sign_in_page::{is_page_to_sign_in, is_sent_to_sign_in};
 use super::verdict::says_it_failed;
 use crate::framework::catch_panic_in;
+use crate::rest::codec::skim;
 use crate::rest::http::{self, Access, Failure, Request, Response, Sender, Throttled};
+use crate::rest::model::Method;
 use crate::rest::resolved::{Call, Node, Template};
 use crate::rest::signer::Outgoing;
 use crate::{Value, log};
@@ -85,7 +87,16 @@ async fn send_once(session: &Session<'_>, request: &Request) -> Result<Response,
         let signing = catch_panic_in(async { signer.sign(&mut outgoing).await });
         session.in_time(signing).await??;
     }
-    let outcome = connection.send(request, raw, turn).await;
+    // Hooks see the whole answer, and an update may have to send it back.
+    let skimmed = session.refreshed.filter(|_| session.interceptor.is_none());
+    let parse = |text: &str| match skimmed {
+        Some(resource) => skim(resource, text, request.is_for_one_object),
+        None => serde_json::from_str(text),
+    };
+    let outcome = connection.send(request, raw, turn, &parse).await;
+    if session.refreshed.is_none() && request.method != Method::Get {
+        client.run.pages.forget();
+    }
     if log::enabled(log::Level::Debug) {
         let line = match &outcome {
             Ok(response) => format!("{}: {}", request.label(), response.status),

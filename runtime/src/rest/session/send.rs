@@ -13,7 +13,7 @@ use super::verdict::says_it_failed;
 use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Upload, quote};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
-use crate::rest::resolved::{Call, Node};
+use crate::rest::resolved::{Call, Node, Resource};
 use crate::rest::scanner::Scanner;
 use crate::rest::sync::lock;
 use crate::rest::{Client, code};
@@ -39,6 +39,10 @@ pub(crate) struct Session<'a> {
     pub connection: &'a Connection,
     /// The files that its requests may send.
     pub uploads: Vec<Upload>,
+    /// What it refreshes, if that is all that it does.
+    pub refreshed: Option<&'a Resource>,
+    /// Its next look into a list may use the pages that other refreshes have read.
+    pub may_share_pages: AtomicBool,
     scanner: Mutex<Arc<Scanner>>,
     /// Ctrl-C does not stop its requests and pauses.
     is_persisting: AtomicBool,
@@ -55,6 +59,8 @@ impl<'a> Session<'a> {
             root,
             interceptor: None,
             uploads: Vec::new(),
+            refreshed: None,
+            may_share_pages: AtomicBool::new(false),
             connection: client.connection()?,
             scanner: Mutex::new(Scanner::new(&client.settings.secrets).into()),
             is_persisting: AtomicBool::new(false),

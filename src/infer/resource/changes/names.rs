@@ -62,7 +62,7 @@ pub fn fits(shapes: &Shapes, value: &Shape, expected: &Shape) -> bool {
     let is_loose = |it: &Shape| matches!(it.form, Form::Any | Form::Mixed);
     let are_apart = !value.values.is_empty()
         && !expected.values.is_empty()
-        && !value.values.iter().any(|it| expected.values.contains(it));
+        && !value.shares_a_value_with(expected);
     match (value.form, expected.form) {
         _ if are_apart || value.is_file() != expected.is_file() => false,
         (Form::Array, Form::Array) => {

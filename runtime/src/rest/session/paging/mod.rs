@@ -9,6 +9,8 @@ mod signs;
 mod tally;
 mod turn;
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::{Session, outcome};
@@ -60,6 +62,10 @@ pub(crate) struct Pages<'a> {
     has_array: bool,
     /// The server gave a full first page again, when it was asked for the second.
     ignores_pages: bool,
+    /// This walk shares its pages with the run's other refreshes.
+    is_shared: bool,
+    /// Some of its pages were read a while ago, so the next may not fit them.
+    has_old_pages: bool,
 }
 
 impl<'a> Pages<'a> {
@@ -80,9 +86,17 @@ impl<'a> Pages<'a> {
             has_tried_other_start: false,
             has_array: false,
             ignores_pages: false,
+            is_shared: false,
+            has_old_pages: false,
         };
         pages.begin(start);
         pages
+    }
+
+    /// Shares the first walk with other refreshes. `reader` names the object that is looked for.
+    pub fn share_as(&mut self, reader: String) {
+        self.session.client.run.pages.admit(reader);
+        self.is_shared = true;
     }
 
     /// Every element, or else the answer that says that the list does not exist.
@@ -116,11 +130,17 @@ impl<'a> Pages<'a> {
 
     /// The next page; `None` once the list is known to be whole.
     pub async fn next(&mut self) -> Result<Option<Page>, Failure> {
-        match std::mem::replace(&mut self.step, Step::Done) {
+        let page = match std::mem::replace(&mut self.step, Step::Done) {
             Step::Ask(request) => self.ask(*request).await.map(Some),
             Step::Conclude => self.conclude().await,
             Step::Done => Ok(None),
+        };
+        if page.is_err() && self.has_old_pages {
+            self.session.client.run.pages.forget();
+            (self.is_shared, self.has_old_pages) = (false, false);
+            return Ok(Some(self.begin(self.turner.start)));
         }
+        page
     }
 
     fn begin(&mut self, start: usize) -> Page {
@@ -133,12 +153,9 @@ impl<'a> Pages<'a> {
     }
 
     async fn ask(&mut self, request: Request) -> Result<Page, Failure> {
-        let (session, call) = (self.session, self.call);
-        let items = call.items.clone().unwrap_or_default();
-        let has_list = |it: &Response| matches!(elements(&it.json, &items), Elements::Given(_));
-        let response = outcome(session, call, &Value::Null, request.clone(), has_list).await?;
+        let response = self.answer(&request).await?;
         if !response.is_success() {
-            return self.after_refusal(response).await;
+            return self.after_refusal(Arc::unwrap_or_clone(response)).await;
         }
         let is_first = self.tally.pages == 0;
         if is_first && response.status != 204 && response.header("content-length") == Some("0") {
@@ -163,6 +180,36 @@ impl<'a> Pages<'a> {
         }
         self.step = (next.filter(|_| !loops)).map_or(Step::Conclude, |it| Step::Ask(it.into()));
         Ok(Page::Elements(elements))
+    }
+
+    async fn answer(&mut self, request: &Request) -> Result<Arc<Response>, Failure> {
+        let (session, call) = (self.session, self.call);
+        let mut shared = None;
+        if self.is_shared {
+            let Request {
+                url,
+                headers,
+                body,
+                access,
+                ..
+            } = request;
+            let headers = Vec::from_iter(headers.iter().map(|(name, it)| (name, it.as_bytes())));
+            let resource = session.refreshed.map(|it| &it.name);
+            let key = format!("{url} {resource:?} {headers:?} {body:?} {access:?}");
+            shared = Some(session.client.run.pages.answers.lock(&key).await);
+        }
+        if let Some(Some(response)) = shared.as_deref() {
+            self.has_old_pages = true;
+            return Ok(response.clone());
+        }
+        let items = call.items.clone().unwrap_or_default();
+        let has_list = |it: &Response| matches!(elements(&it.json, &items), Elements::Given(_));
+        let response =
+            Arc::new(outcome(session, call, &Value::Null, request.clone(), has_list).await?);
+        if let Some(shared) = shared.as_deref_mut().filter(|_| response.is_success()) {
+            *shared = Some(response.clone());
+        }
+        Ok(response)
     }
 
     /// Whether any answer has had an array, and not only left one out.
@@ -224,6 +271,10 @@ impl<'a> Pages<'a> {
             return Ok(Some(self.begin(0)));
         }
         if self.tally.has_shifted() && self.walks < MAX_WALKS {
+            if std::mem::take(&mut self.is_shared) {
+                self.session.client.run.pages.forget();
+            }
+            self.has_old_pages = false;
             self.session.pause(self.backoff.pause()).await?;
             return Ok(Some(self.begin(self.turner.start)));
         }
