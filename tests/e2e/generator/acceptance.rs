@@ -501,7 +501,7 @@ fn an_object_is_read_under_the_name_that_the_server_gave_it() {
 #[test]
 fn only_a_terminal_gets_a_progress_bar() {
     let Some(workspace) = shop("") else { return };
-    let mut script = workspace.program("script");
+    let mut script = workspace.program("script".as_ref());
     let line = format!("{:?} test . shelf", tfgen_binary());
     script.args(["--quiet", "--return", "--command", &line, "/dev/null"]);
     script.env("TFGEN_CLIENT", workspace.client.executable().unwrap());

@@ -54,7 +54,9 @@ fn the_workflows_install_a_released_tfgen_if_its_checksum_is_right() {
         bash.args(["-ec", action["runs"]["steps"][1]["run"].as_str().unwrap()])
             .env(
                 "REPOSITORY",
-                format!("file://{}.git", provider.path("tfgen").display()),
+                reqwest::Url::from_file_path(provider.path("tfgen.git"))
+                    .unwrap()
+                    .as_str(),
             )
             .env("REVISION", tag)
             .env("GITHUB_PATH", "path")
