@@ -16,7 +16,7 @@ const OBJECTS: usize = 200;
 const PAGES: usize = 10;
 const LISTED: &str = "
 tfgen: 1
-provider: {name: listed}
+provider: {name: listed, source: registry.terraform.io/hashicorp/listed}
 resources:
   widget:
     create: POST /widgets

@@ -132,7 +132,7 @@ pub fn compare() {
     let cold = github.cargo(&["build"]);
     let config = github.folder().join("tfgen.yaml");
     let before = fs::read_to_string(&config).unwrap();
-    let change = "\nresources: {team: {attributes: {motto: {type: string}}}}\n";
+    let change = "\nresources: {organization_team: {attributes: {motto: {type: string}}}}\n";
     fs::write(&config, format!("{before}{change}")).unwrap();
     github.generate();
     let rebuilds = Comparison {

@@ -15,7 +15,7 @@ pub fn compare() {
     cost(
         git()
             .args(["clone", "--quiet"])
-            .args([repository().as_ref(), old.path()]),
+            .args([repository(), old.path()]),
     );
     cost(
         git()
@@ -25,7 +25,7 @@ pub fn compare() {
     let comparison = Comparison {
         subject: "`cargo install`",
         peer: FIRST_RELEASE,
-        costs: [repository().as_ref(), old.path()].map(install),
+        costs: [repository(), old.path()].map(install),
     };
     comparison
         .cpu("processor time", 0.6)

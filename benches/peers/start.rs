@@ -51,22 +51,19 @@ pub fn compare() {
 
 /// Validation never configures the provider, so nothing calls GitHub.
 fn validation([ours, theirs]: &[PathBuf; 2]) {
-    let with_team = |name: &str, provider: &Path, parent: &str| {
+    let with = |provider: &Path, team: &str, parent: &str| {
+        let name = team.split('_').next().unwrap();
         let workspace = Workspace::new(Client::Terraform, name, provider).unwrap();
         workspace.config(&format!(
-            "resource \"{name}_team\" \"it\" {{\nname = \"web\"\n{parent}\n}}\n"
+            "resource {team:?} \"it\" {{\nname = \"web\"\n{parent}\n}}\n"
         ));
         workspace
     };
-    let (whole, theirs) = (
-        with_team("github", ours, "org = \"acme\""),
-        with_team("github", theirs, ""),
-    );
-    let part = with_team(
-        "part",
-        &part_of_github(&as_many_types(&whole, &theirs)),
-        "org = \"acme\"",
-    );
+    let parent = "org = \"acme\"";
+    let whole = with(ours, "github_organization_team", parent);
+    let theirs = with(theirs, "github_team", "");
+    let part = part_of_github(&as_many_types(&whole, &theirs));
+    let part = with(&part, "part_organization_team", parent);
     let validate = |it: &Workspace| quiet_cost(&mut it.command(&["validate"]));
     let [whole, part, theirs] = interleaved(
         21,
@@ -113,7 +110,7 @@ fn as_many_types(ours: &Workspace, theirs: &Workspace) -> Vec<String> {
         let spread = (0..count).map(|at| &names[at * names.len() / count]["github_".len()..]);
         types.extend(spread.map(|name| format!("{section}.{name}")));
     }
-    types[0] = "resources.team".into();
+    types[0] = "resources.organization_team".into();
     types
 }
 

@@ -87,9 +87,14 @@ fn essence(json: &Json, counts: &dyn Fn(&Json) -> bool) -> Json {
             elements.sort_by_cached_key(Json::to_string);
             elements.into()
         }
-        scalar => counts(scalar).then(|| scalar.clone()).unwrap_or_default(),
+        scalar if counts(scalar) => scalar.clone(),
+        _ => Json::Null,
     };
-    (!is_blank(&essence)).then_some(essence).unwrap_or_default()
+    if is_blank(&essence) {
+        Json::Null
+    } else {
+        essence
+    }
 }
 
 /// Whether it is a date, or a Unix time. Two writes in one second may show the same.

@@ -7,7 +7,7 @@ use super::aliases;
 use super::described::{Described, Schemas, fault};
 use crate::framework::{
     Action, DataSource, Diagnostic, EphemeralResource, Factory, Function, ListResource, Provider,
-    Registry, Resource, Result, TypeAlias,
+    Registry, Resource, Result, TypeAlias, catch_panic,
 };
 use crate::schema::{SchemaKind, Signature};
 
@@ -98,7 +98,24 @@ impl<C: Send + Sync + 'static> Catalog<C> {
         })
     }
 
+    /// Builds every type. Data sources are most of a large provider, so a second thread starts at their end.
     pub fn check(&self) -> Vec<Diagnostic> {
+        let sources = &self.data_sources;
+        let backwards = || {
+            sources
+                .entries
+                .keys()
+                .rev()
+                .for_each(|it| _ = sources.get(it))
+        };
+        std::thread::scope(|threads| {
+            // Whatever it leaves undone, this thread does, and reports.
+            _ = std::thread::Builder::new().spawn_scoped(threads, || catch_panic(backwards));
+            self.faults()
+        })
+    }
+
+    fn faults(&self) -> Vec<Diagnostic> {
         let mut faults = Vec::from_iter(self.provider().err());
         faults.extend(self.resources.all().filter_map(Result::err));
         faults.extend(self.data_sources.all().filter_map(Result::err));

@@ -236,3 +236,34 @@ fn type_of(node: &Node, kind: &Kind) -> Type {
         Kind::Map(element) => Type::map(type_of(node, element)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rest::model::{Call, DataSource};
+
+    #[test]
+    fn an_abridged_data_source_keeps_its_type_its_secrets_and_the_prose_of_its_arguments() {
+        let whole = data_source(&DataSource::new(Call::get("/w")).attributes(|a| {
+            a.string("name").required().description("Which.");
+            a.object("owner")
+                .computed()
+                .description("Whose.")
+                .attributes(|a| {
+                    a.string("login");
+                });
+            a.object("keys").list().computed().attributes(|a| {
+                a.string("secret").sensitive();
+            });
+        }));
+        let mut abridged = whole.clone();
+        abridge_outputs(&mut abridged.attributes);
+        assert_eq!(abridged.ty(), whole.ty());
+        let [name, owner, keys] = &abridged.attributes[..] else {
+            panic!()
+        };
+        assert_eq!([&name.description, &owner.description], ["Which.", ""]);
+        assert!(matches!(owner.shape, Shape::Plain(_)));
+        assert!(matches!(&keys.shape, Shape::Nested(_, inner) if inner[0].sensitive));
+    }
+}

@@ -43,6 +43,8 @@ pub fn serve(source: &str, provider: impl Provider) -> ExitCode {
         block_on(reattach::debug(source, provider))
     } else if variable(COOKIE_NAME).as_deref() == Some(COOKIE) {
         let catalog = Arc::new(Catalog::new(provider));
+        // The client waits for the exit, and freeing a large provider's types would delay that.
+        std::mem::forget(catalog.clone());
         block_on(plugin(Arc::new(Session::new(catalog))))
     } else {
         Err(io::Error::other(format!(

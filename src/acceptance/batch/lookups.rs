@@ -113,35 +113,30 @@ fn run(
         };
         let (state, before) = (workspace.state()?, verdicts.len());
         for it in waiting.iter().filter(|_| shared.interrupts.count() == 0) {
-            let own = run
-                .errors
-                .iter()
-                .find(|error| error.address.as_ref() == Some(&it.name));
+            let mut errors = run.errors.iter();
+            let own = errors.find(|error| error.address.as_ref() == Some(&it.name));
+            let is_missing = it.is_missing(&run, &state);
+            let is_listed = || shared.reader.is_listed(it.member.case.resource, it.state);
             let verdict = match own {
                 Some(error) if error.text.contains(KNOWN_BY_SECRET) => skipped(&format!(
                     "its objects are known by a value {KNOWN_BY_SECRET}"
                 )),
                 Some(error) => failed(error.text.clone()),
                 None if !run.errors.is_empty() => continue,
-                None if it.is_missing(&run, &state) => {
-                    match shared.reader.is_listed(it.member.case.resource, it.state) {
-                        // It may lag, or have a filter that is on by default.
-                        Some(false) => skipped(
-                            "the API's own list does not show the object that the test made",
-                        ),
-                        _ => failed("it does not show the object that the test made".into()),
-                    }
+                // It may lag, or have a filter that is on by default.
+                None if is_missing && is_listed() == Some(false) => {
+                    skipped("the API's own list does not show the object that the test made")
+                }
+                None if is_missing => {
+                    failed("it does not show the object that the test made".into())
                 }
                 None => it.lacking(shared, &state).map_or(Verdict::Passed, failed),
             };
             verdicts.insert(&it.name, verdict);
         }
         if let Some(error) = run.errors.first().filter(|_| verdicts.len() == before) {
-            verdicts.extend(
-                waiting
-                    .iter()
-                    .map(|it| (&it.name, failed(error.text.clone()))),
-            );
+            let fail = failed(error.text.clone());
+            verdicts.extend(waiting.iter().map(|it| (&it.name, fail.clone())));
         }
     }
     let outcome = |it: &Lookup<'_>| {

@@ -20,9 +20,9 @@ enum SecondCreate {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Deleted {
-    IsMissing,
-    IsForbidden,
-    IsMarked,
+    Missing,
+    Forbidden,
+    Marked,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +70,7 @@ impl Kind {
             resets: random.bool(),
             second_create: random.choice(second).unwrap(),
             deleted: random
-                .choice([Deleted::IsMissing, Deleted::IsForbidden, Deleted::IsMarked])
+                .choice([Deleted::Missing, Deleted::Forbidden, Deleted::Marked])
                 .unwrap(),
             first_page: random.usize(..2),
             warms_up: random.u8(..3) == 0,
@@ -142,9 +142,9 @@ impl Kind {
             (entry["unique"], entry["create"]) = (json!(["name"]), json!({"existed": [200]}));
         }
         match self.deleted {
-            Deleted::IsMissing => {}
-            Deleted::IsForbidden => entry["read"] = json!({"gone": [403]}),
-            Deleted::IsMarked => entry["read"] = json!({"gone_when": {"deleted": true}}),
+            Deleted::Missing => {}
+            Deleted::Forbidden => entry["read"] = json!({"gone": [403]}),
+            Deleted::Marked => entry["read"] = json!({"gone_when": {"deleted": true}}),
         }
         if self.first_page == 0 {
             entry["list"] = json!({"paging": {"style": "page", "parameter": "page", "first": 0}});
@@ -175,10 +175,10 @@ impl Kind {
             return refusal(404, "no such object");
         };
         match (&*request.method, self.deleted) {
-            (_, Deleted::IsMissing) if held["deleted"] == true => {
+            (_, Deleted::Missing) if held["deleted"] == true => {
                 return refusal(404, "no such object");
             }
-            (_, Deleted::IsForbidden) if held["deleted"] == true => {
+            (_, Deleted::Forbidden) if held["deleted"] == true => {
                 return refusal(403, "forbidden");
             }
             ("GET", _) => held["reads"] = json!(held["reads"].as_u64().unwrap_or(0) + 1),

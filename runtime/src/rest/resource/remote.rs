@@ -169,6 +169,16 @@ impl<'a> Remote<'a> {
         }))
     }
 
+    /// The list in which the object at `address` is read.
+    fn pages(&self, request: Request, address: &Value) -> Pages<'_> {
+        let mut pages = Pages::new(&self.session, &self.resource.read, request);
+        if self.session.may_share_pages.swap(false, Ordering::Relaxed) {
+            let id = self.identity().import_id(address);
+            pages.share_as(format!("{} {id}", self.resource.name));
+        }
+        pages
+    }
+
     async fn look_in_list(
         &self,
         request: Request,
@@ -186,14 +196,7 @@ impl<'a> Remote<'a> {
         // An exact match anywhere comes first.
         let mut near = Vec::new();
         let (mut has_elements, mut has_keys) = (false, keys.is_empty());
-        let mut pages = Pages::new(&self.session, call, request);
-        if self.session.may_share_pages.swap(false, Ordering::Relaxed) {
-            pages.share_as(format!(
-                "{} {}",
-                resource.name,
-                self.identity().import_id(address)
-            ));
-        }
+        let mut pages = self.pages(request, address);
         while let Some(page) = pages.next().await? {
             let elements = match page {
                 Page::Elements(elements) => elements,
