@@ -15,7 +15,7 @@ host=$(rustc --print host-tuple)
 program=tfgen
 [[ $host != *windows* ]] || program=tfgen.exe
 executable=${2:-$work/bin/$program}
-[[ $# -gt 1 ]] || cargo install --locked --path "$repository" --root "$work"
+[[ $# -gt 1 ]] || cargo install --locked --profile dist --path "$repository" --root "$work"
 
 version=$("$executable" --version | cut -d' ' -f2)
 name=tfgen-$host-v$version

@@ -57,6 +57,10 @@ impl Provider {
     /// An earlier run's crate is brought up to date, so that its builds can be used again.
     fn generate(self) {
         if self.folder().exists() {
+            if matches!(self, Self::Small) {
+                let config = format!("{SMALL}provider: {{name: small}}\n");
+                fs::write(self.folder().join("tfgen.yaml"), config).unwrap();
+            }
             tfgen(&self.folder(), &["generate", "--allow-breaking", "--force"]);
             return;
         }
