@@ -260,11 +260,12 @@ impl<'a> Lab<'a> {
                 probe.resource(),
                 config.as_object().cloned().unwrap_or_default(),
             );
+            let names = Vec::from_iter(case.own_texts().filter(|it| self.is_new(it.1)));
             for specimen in listed.iter() {
                 let (state, id) = (specimen.state(), probe.id(specimen));
                 let is_held =
                     |it: &Held| it.probe.resource().name == name && it.probe.id(&it.specimen) == id;
-                let is_named = case.own_texts().any(|(key, text)| state[key] == text);
+                let is_named = names.iter().any(|(key, text)| state[key] == *text);
                 if is_named && !self.held.iter().any(is_held) {
                     self.held.push(Held {
                         probe: probe.clone(),
@@ -274,6 +275,15 @@ impl<'a> Lab<'a> {
                 }
             }
         }
+    }
+
+    /// Whether `text` was made up for one create. Other objects may have a parent's name, or a value that
+    /// the user supplied.
+    fn is_new(&self, text: &str) -> bool {
+        let held = self.held.iter().map(|it| it.specimen.state());
+        let mut known = held.chain([self.scope.resolved.config.written().clone()]);
+        let quoted = json!(text).to_string();
+        !known.any(|it| it.to_string().contains(&quoted))
     }
 
     /// Deletes what is still there, the newest first, and lists what stays.

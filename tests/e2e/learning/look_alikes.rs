@@ -244,3 +244,20 @@ fn what_holds_under_one_choice_or_by_chance_is_no_fact() {
     let only_truth = json!({"name": {"required": false}});
     assert_eq!(facts(&outcome)["attributes"], only_truth, "{outcome}");
 }
+
+#[test]
+fn a_supplied_value_does_not_make_an_object_ours() {
+    let Some(workspace) = things("team: {type: string, required: true}") else {
+        return;
+    };
+    let tests = "\ntests: {thing: {create: {team: tfgen-sandbox}}}";
+    workspace.write("tfgen.yaml", &(workspace.read("tfgen.yaml") + tests));
+    let api = Api::start(|request, store| match &*request.method {
+        "POST" => refusal(422, "no"),
+        _ => store.crud(request),
+    });
+    let theirs = json!({"id": "x", "name": "theirs", "team": "tfgen-sandbox"});
+    api.put("/things/x", theirs);
+    learn(&workspace, &api.url, &[]).assert_says("thing was not tried");
+    assert_eq!(api.paths(), ["/things/x"]);
+}
