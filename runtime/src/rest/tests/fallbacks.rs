@@ -3,13 +3,13 @@
 use serde_json::{Value as Json, json};
 
 use super::{Scenario, widget};
-use crate::rest::model::{Call, Change};
+use crate::rest::model::{Call, Change, Resource};
 
 const RESIZE: &str = r#"POST /widgets/1/size {"size": 2} -> 204"#;
 const ROTATE: &str =
     r#"POST /widgets/1/token {"token": "t8WnZp3cH6yD", "old": "k7Qm2xVb9Lr4"} -> 204"#;
 
-fn made(config: Json) -> Scenario {
+fn model() -> Resource {
     let fallback = |name: &str| {
         let call = Call::post(&format!("/widgets/{{id}}/{name}")).former_fields("token", "old");
         Change::new().call(call).attributes(&[name]).fallback()
@@ -18,8 +18,11 @@ fn made(config: Json) -> Scenario {
         a.integer("size");
         a.string("token").sensitive().write_only();
     });
-    let model = model.change(fallback("size")).change(fallback("token"));
-    Scenario::new(model).created(config, json!({"id": "1", "size": 1}))
+    model.change(fallback("size")).change(fallback("token"))
+}
+
+fn made(config: Json) -> Scenario {
+    Scenario::new(model()).created(config, json!({"id": "1", "size": 1}))
 }
 
 fn size(size: u8) -> Json {
@@ -39,6 +42,18 @@ fn it_is_made_if_the_update_ignores_the_argument() {
     let calls = [r#"PATCH /widgets/1 {"size": 2} -> 204"#, RESIZE];
     made(size(1))
         .changes(size(2), &calls, &[size(1), size(1), size(2)])
+        .succeeds();
+}
+
+#[test]
+fn it_is_made_if_the_argument_had_no_value_and_still_has_none() {
+    let (calls, none) = (
+        [r#"PATCH /widgets/1 {"size": 2} -> 204"#, RESIZE],
+        json!({"size": null}),
+    );
+    Scenario::new(model())
+        .created(json!({}), json!({"id": "1"}))
+        .changes(size(2), &calls, &[none.clone(), none, size(2)])
         .succeeds();
 }
 

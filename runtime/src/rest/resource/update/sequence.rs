@@ -8,7 +8,9 @@ use crate::rest::http::{Cause, Failure};
 use crate::rest::model::Method;
 use crate::rest::reconcile::request::{Course, Step};
 use crate::rest::reconcile::verdict::not_applied;
-use crate::rest::reconcile::{AfterWrite, BeforeWrite, Change, Origin, Private, Unwritten, same};
+use crate::rest::reconcile::{
+    AfterWrite, BeforeWrite, Change, Origin, Private, Unwritten, is_blank, same,
+};
 use crate::rest::resolved::{self, Node, Way, Write};
 use crate::rest::resource::known::Known;
 use crate::rest::resource::precondition::Precondition;
@@ -81,7 +83,14 @@ impl<'a> Sequence<'a> {
             ..updated.versions(part.of(self.change))
         };
         let (ignored, after) = (not_applied(&resource.root, outcome), outcome.after.clone());
-        due.retain(|node| !has_own_call(node) || !ignored.iter().any(|it| it.path == node.path));
+        // A read that had nothing there, and still has nothing, shows no change either.
+        let is_undone = |node: &Node| {
+            let [wanted, then, now] =
+                [self.change.configured, &before, &after].map(|it| it.get(node.name()));
+            ignored.iter().any(|it| it.path == node.path)
+                || (then == now && !same(node.shape(), wanted, now) && !is_blank(wanted))
+        };
+        due.retain(|node| !(has_own_call(node) && is_undone(node)));
         updated.unwritten.finish(&due);
         updated.reached = Some(after);
         Ok(())
