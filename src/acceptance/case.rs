@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 use tfgen_runtime::rest::resolved::Resource;
 
-use super::arguments::Arguments;
+use super::arguments::{Arguments, Invented};
 use super::supplied::{as_reference, references};
 
 pub struct Case<'a> {
@@ -17,11 +17,12 @@ pub struct Case<'a> {
     pub checked: Vec<String>,
     pub update: Arguments,
     pub unset: Vec<String>,
+    pub(super) invented: Invented,
 }
 
 impl<'a> Case<'a> {
     /// One that only makes an object.
-    pub fn new(resource: &'a Resource, create: Arguments) -> Self {
+    pub fn new(resource: &'a Resource, create: Arguments, invented: &Invented) -> Self {
         Self {
             name: &resource.name,
             resource,
@@ -30,6 +31,7 @@ impl<'a> Case<'a> {
             checked: Vec::new(),
             update: Arguments::new(),
             unset: Vec::new(),
+            invented: invented.clone(),
         }
     }
 
@@ -37,7 +39,7 @@ impl<'a> Case<'a> {
     pub fn own_texts(&self) -> impl Iterator<Item = (&str, &str)> {
         let texts = self.create.iter();
         let texts = texts.filter_map(|(name, json)| Some((name.as_str(), json.as_str()?)));
-        texts.filter(|(_, text)| text.to_lowercase().contains("tfgen"))
+        texts.filter(|(_, text)| self.invented.is_in(text))
     }
 
     /// Whether it lies under a parent that the test makes, and so goes with that parent.

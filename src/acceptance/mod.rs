@@ -13,6 +13,7 @@ mod client;
 pub(crate) mod compare;
 pub(crate) mod interrupt;
 pub(crate) mod leftover;
+pub(crate) mod neighbours;
 mod outcome;
 pub(crate) mod prepare;
 mod reader;
@@ -38,6 +39,7 @@ use crate::report::{Diagnostic, Progress};
 use abilities::Abilities;
 use case::Case;
 use interrupt::Interrupts;
+use neighbours::Neighbours;
 use prepare::CaseBuilder;
 use reader::Reader;
 use scope::Scope;
@@ -89,7 +91,14 @@ impl<'a> AcceptanceTest<'a> {
             resources,
             ..
         } = &self.scope;
-        let mut builder = CaseBuilder::new(resolved, resources, is_live);
+        let mut builder = self.scope.case_builder(is_live);
+        // The mock holds nobody's objects.
+        let lister = is_live.then(|| Reader::new(&resolved.model, &redirect, None));
+        let lister = lister.transpose()?;
+        builder.steer = Box::new(move |case| {
+            let reader = lister.as_ref()?;
+            Neighbours::of(&self.scope, case, || reader.neighbours(case)).steer(case)
+        });
         let mut results = Results::default();
         let cases = self.cases(&mut builder, &abilities, &mut results);
         let mut redirect = redirect.labelling_errors();

@@ -5,9 +5,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::Presence;
+use tfgen_runtime::rest::probe::Specimen;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
-use super::reading::is_made_up;
+use super::case::Case;
+use super::scope::Scope;
+use super::supplied::test_of;
 
 /// How far a free number is looked for.
 const MAX_STEPS: i64 = 1000;
@@ -19,25 +23,29 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// A number or a choice that `config` needs may be a key, unless two of the `listed` share one.
-    pub fn of(resource: &Resource, config: &Json, listed: &[Json]) -> Self {
-        let others = Vec::from_iter(listed.iter().filter(|it| !is_made_up(&it.to_string())));
+    /// A number or a choice in the case's create may be a key, unless two of the objects that `list` gives
+    /// share one. What the user supplied is the user's choice, and may name an account.
+    pub fn of(scope: &Scope<'_>, case: &Case<'_>, list: impl FnOnce() -> Vec<Specimen>) -> Self {
+        let supplied = test_of(scope.resolved, case.resource).create;
         let is_open = |it: &&Node| {
-            let value = &config[it.name()];
+            let value = case.create.get(it.name()).unwrap_or_default();
             let is_choice = value.is_string() && it.model.values.len() > 1;
-            (value.is_i64() || is_choice) && !it.model.parameter
+            let is_supplied = supplied.get(it.name()).is_some_and(|it| !it.is_null());
+            (value.is_i64() || is_choice) && !it.model.parameter && !is_supplied
         };
-        let taken = resource
-            .root
-            .arguments()
-            .filter(is_open)
-            .filter_map(|node| {
-                let values = others.iter().map(|it| &it[node.name()]);
-                let values = Vec::from_iter(values.filter(|it| !it.is_null()).map(Json::to_string));
-                let distinct = BTreeSet::from_iter(values.clone());
-                let may_be_key = !values.is_empty() && distinct.len() == values.len();
-                may_be_key.then(|| (node.name().to_owned(), distinct))
-            });
+        let open = Vec::from_iter(case.resource.root.arguments().filter(is_open));
+        if open.is_empty() || case.is_under_own_parent() {
+            return Self::default();
+        }
+        let mut others = Vec::from_iter(list().iter().map(Specimen::state));
+        others.retain(|it| !scope.invented.is_in(&it.to_string()));
+        let taken = open.into_iter().filter_map(|node| {
+            let values = others.iter().map(|it| &it[node.name()]);
+            let values = Vec::from_iter(values.filter(|it| !it.is_null()).map(Json::to_string));
+            let distinct = BTreeSet::from_iter(values.clone());
+            let may_be_key = !values.is_empty() && distinct.len() == values.len();
+            may_be_key.then(|| (node.name().to_owned(), distinct))
+        });
         Self {
             taken: taken.collect(),
         }
@@ -47,11 +55,38 @@ impl Neighbours {
         self.taken.is_empty()
     }
 
-    /// An argument of `config` that has the value of one of them.
-    pub fn clash(&self, config: &Json) -> Option<&str> {
-        let mut all = self.taken.iter();
-        let clash = all.find(|(name, values)| values.contains(&config[name].to_string()));
-        clash.map(|it| it.0.as_str())
+    /// Why a create of `config` is not to be sent.
+    pub fn objection(&self, config: &Json) -> Option<String> {
+        let (name, _) = self.taken.iter().find(|it| self.is_taken(it.0, config))?;
+        Some(format!(
+            "another object has the same `{name}`, and a create might overwrite it; give it a value under `tests`"
+        ))
+    }
+
+    fn is_taken(&self, name: &str, config: &Json) -> bool {
+        self.taken
+            .get(name)
+            .is_some_and(|it| it.contains(&config[name].to_string()))
+    }
+
+    /// Gives a test free values, and takes out the optional arguments that have none. Returns any
+    /// [objection](Self::objection) that remains.
+    pub fn steer(&self, case: &mut Case<'_>) -> Option<String> {
+        let mut config = Json::from(case.create.clone());
+        self.avoid(case.resource, &mut config);
+        for node in case.resource.root.arguments() {
+            let name = node.name();
+            if self.is_taken(name, &config) && node.model.presence != Presence::Required {
+                case.create.shift_remove(name);
+                case.checked.retain(|it| it != name);
+            } else if let Some(own) = case.create.get_mut(name) {
+                let former = std::mem::replace(own, config[name].clone());
+                // The update has to stay a change.
+                let same = case.update.get_mut(name).filter(|it| **it == config[name]);
+                same.into_iter().for_each(|it| *it = former.clone());
+            }
+        }
+        self.objection(&case.create.clone().into())
     }
 
     /// Moves each such argument to a value that none of them has, if there is one.

@@ -1,15 +1,20 @@
 //! Asks the server what it holds. It borrows the provider's connection, and none of its state or
 //! its reading of answers.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use serde_json::Value as Json;
 use tfgen_runtime::rest::Client;
 use tfgen_runtime::rest::model::{Encoding, Model};
+use tfgen_runtime::rest::probe::{Probe, Specimen};
 use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 use tfgen_runtime::{Context, Diagnostic, Value};
 
 use super::arguments::is_hidden;
+use super::case::Case;
 use super::compare::{arrived, holds, is_blank};
+use super::supplied::references;
 use crate::dev::Redirect;
 use crate::mock::Mock;
 use crate::text::text_of;
@@ -93,6 +98,18 @@ impl<'a> Reader<'a> {
             .block_on(request.ok()?.list(context, call))
             .ok()??;
         Some(holds(&elements.into(), &state[resource.own_key()?.name()]))
+    }
+
+    /// The objects of the list that the case's create would add to.
+    pub fn neighbours(&self, case: &Case<'_>) -> Vec<Specimen> {
+        let mut config = case.create.clone();
+        config.retain(|name, it| {
+            let node = case.resource.root.child(name);
+            node.is_some_and(|it| it.model.parameter || it.identity) && references(it).is_empty()
+        });
+        let probe = Probe::new(case.resource.clone(), &Arc::default());
+        self.runtime
+            .block_on(probe.neighbours(&self.context, &config.into()))
     }
 
     /// What the server has for an argument; nothing where there is no way to tell.

@@ -6,6 +6,8 @@ use anyhow::Result;
 use tfgen_runtime::rest::model::{self, EphemeralResource, Model};
 use tfgen_runtime::rest::resolved::Resource;
 
+use super::arguments::Invented;
+use super::prepare::CaseBuilder;
 use super::supplied;
 use crate::catalog::Resources;
 use crate::config::suggest;
@@ -17,6 +19,8 @@ use crate::report::Diagnostic;
 pub struct Scope<'a> {
     pub resolved: &'a Resolved,
     pub resources: Resources,
+    /// For all the samplers of the run.
+    pub invented: Invented,
     /// Each ephemeral resource as a managed one, whose create opens it and whose delete closes it.
     ephemeral: Vec<Resource>,
     /// Those that the user chose by name, without the provider's prefix.
@@ -33,9 +37,16 @@ impl<'a> Scope<'a> {
         Ok(Self {
             resolved,
             resources,
+            invented: Invented::default(),
             ephemeral,
             named: named.collect::<Result<_, _>>()?,
         })
+    }
+
+    pub fn case_builder(&self, is_live: bool) -> CaseBuilder<'_> {
+        let mut builder = CaseBuilder::new(self.resolved, &self.resources, is_live);
+        builder.chooser.sampler.invented = self.invented.clone();
+        builder
     }
 
     pub fn is_named(&self) -> bool {

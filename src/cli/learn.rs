@@ -43,15 +43,20 @@ impl Learn {
     pub fn run(self, printer: &Printer) -> Result<ExitCode> {
         let folder = self.write.then(|| learn::folder_to_write(&self.target));
         let folder = folder.transpose()?;
-        let resolved = printer.reporting(|report| {
+        let (resolved, spare) = printer.reporting(|report| {
             let mut loaded = pipeline::load_any(&self.target, &self.provider.options(), report)?;
             // Each fact is found anew, by what the provider would do without it.
             loaded.config.learned = None;
-            pipeline::resolve(loaded, report)
+            let spare = pipeline::with_spare_calls(&mut loaded);
+            // A mistake in the user's files is reported by the second, with its warnings.
+            Ok((
+                pipeline::resolve(loaded, report)?,
+                spare.unwrap_or_default(),
+            ))
         })?;
         resolved.require_types()?;
         warn_of_custom_code(&self.target, "what is learned is about the API itself");
-        let learning = Learning::new(&resolved, &self.types)?;
+        let learning = Learning::new(&resolved, spare, &self.types)?;
         Printer::warn(Diagnostic::new("live-api", learning.intent(&self.endpoint)));
         let findings = printer.with_progress(|it| learning.run(&self.endpoint, it))?;
 

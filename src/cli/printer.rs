@@ -49,7 +49,7 @@ impl Printer {
 
     pub fn note(&self, text: &str) {
         if !self.quiet {
-            comment(text);
+            Self::alert(text);
         }
     }
 
@@ -72,7 +72,7 @@ impl Printer {
     /// Progress that another program's output follows, so that its bar cannot stay at the bottom.
     pub fn milestone(&self, progress: Progress<'_>) {
         if self.shows_bars() {
-            comment(&progress.bar());
+            Self::alert(&progress.bar());
         }
         self.note(progress.line);
     }
@@ -83,12 +83,15 @@ impl Printer {
 
     /// A warning that `--quiet` does not hide.
     pub fn warn(warning: Diagnostic) {
-        comment(&warning.render("warning"));
+        Self::alert(&warning.render("warning"));
     }
 
-    /// Other commentary that `--quiet` does not hide.
+    /// Commentary that `--quiet` does not hide.
     pub fn alert(text: &str) {
-        comment(text);
+        let mut stderr = io::stderr().lock();
+        let text = painted(text, &stderr);
+        // With stderr gone there is nowhere left to complain.
+        let _ = stderr.write_all(text.as_bytes());
     }
 
     pub fn hint(&self, text: &str) {
@@ -96,7 +99,7 @@ impl Printer {
     }
 
     pub fn error(error: &Diagnostic) {
-        comment(&error.render("error"));
+        Self::alert(&error.render("error"));
     }
 
     /// Runs `work` and shows its warnings, whether or not it succeeds.
@@ -104,22 +107,15 @@ impl Printer {
         let mut report = Report::default();
         let result = work(&mut report);
         if self.verbose {
-            comment(&report.in_full());
+            Self::alert(&report.in_full());
         } else if !self.quiet {
-            comment(&report.to_string());
+            Self::alert(&report.to_string());
             if report.is_abridged() {
                 self.hint("`--verbose` shows every warning");
             }
         }
         result
     }
-}
-
-fn comment(text: &str) {
-    let mut stderr = io::stderr().lock();
-    let text = painted(text, &stderr);
-    // With stderr gone there is nowhere left to complain.
-    let _ = stderr.write_all(text.as_bytes());
 }
 
 fn is_screen(stream: &impl IsTerminal) -> bool {

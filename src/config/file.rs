@@ -188,6 +188,13 @@ impl Config {
             .unwrap_or(pointer.into())
     }
 
+    /// Where the key at `pointer` of the tree was written, in whichever file.
+    pub fn origin(&self, pointer: &str) -> Place {
+        let pointer = self.written_at(pointer);
+        self.annotated_at(&pointer)
+            .unwrap_or_else(|| self.place(&pointer))
+    }
+
     /// Where a description has the key at `pointer`, or a key of the entry there, if this file does not.
     fn annotated_at(&self, pointer: &str) -> Option<Place> {
         let mut all = self.annotated.iter().filter(|_| !self.has_written(pointer));

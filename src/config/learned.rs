@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
+use tfgen_runtime::rest::model::Resource;
 
+use super::format::read_new;
 use super::reader::{FORMAT_VERSION, Reader};
-use super::yaml;
+use super::{Written, yaml};
+use crate::catalog::{Renames, Type, rename_attributes};
 use crate::document::{self, child};
 use crate::report::{Diagnostic, Place};
 use crate::source::Source;
@@ -18,7 +21,7 @@ const HEADER: &str = "# What `tfgen learn` found out. To overrule a key, put it 
 /// The keys of a resource whose own keys are facts, one by one.
 const RECORDS: [&str; 6] = ["create", "read", "update", "delete", "list", "wait"];
 /// The keys whose values are the names of top-level attributes.
-pub const NAME_LISTS: [&str; 2] = ["unique", "follows"];
+const NAME_LISTS: [&str; 2] = ["unique", "follows"];
 /// Names are the author's to choose, and no experiment's.
 const DIRECTIVES: [&str; 3] = ["from", "was", "inherit"];
 
@@ -40,6 +43,53 @@ impl Fact {
         let attributes = self.attribute.iter().flat_map(|it| ["attributes", it]);
         let start = ["resources", &self.resource].into_iter().chain(attributes);
         start.chain(self.keys.iter().map(String::as_str)).collect()
+    }
+
+    /// Whether it holds entries of a resource's `changes`.
+    pub fn is_about_changes(&self) -> bool {
+        self.attribute.is_empty() && self.keys == ["changes"]
+    }
+
+    /// The top-level attributes that its value speaks of.
+    pub fn names(&self) -> Vec<String> {
+        if let Some(mut resource) = self.as_resource() {
+            let changed = resource.changes.iter().flat_map(|it| it.attributes.clone());
+            return [Vec::from_iter(changed), resource.parts().always_sent()].concat();
+        }
+        let all = self
+            .value
+            .as_array()
+            .filter(|_| NAME_LISTS.contains(&&*self.keys[0]));
+        all.into_iter()
+            .flatten()
+            .filter_map(Json::as_str)
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// Renames the top-level attributes in its value.
+    pub fn rename(&mut self, renames: &Renames) {
+        if let Some(mut resource) = self.as_resource().filter(|_| !renames.is_empty()) {
+            rename_attributes(&mut resource.parts(), renames);
+            self.value = resource.changes.iter().map(Written::written).collect();
+        }
+        let all = self
+            .value
+            .as_array_mut()
+            .filter(|_| NAME_LISTS.contains(&&*self.keys[0]));
+        for name in all.into_iter().flatten() {
+            if let Some(new) = name.as_str().and_then(|it| renames.get(it)) {
+                *name = json!(new);
+            }
+        }
+    }
+
+    /// A resource that has only its `changes`. A mistake in them is reported when they are applied.
+    fn as_resource(&self) -> Option<Resource> {
+        let mut reader = Reader::new(Place::new(&Source::new(FILE_NAME, Vec::new()), ""));
+        let mut resource = self.is_about_changes().then(Resource::default)?;
+        resource.changes = read_new(&self.value, &mut reader);
+        reader.errors.is_empty().then_some(resource)
     }
 
     pub fn pointer(&self) -> String {

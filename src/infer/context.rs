@@ -18,6 +18,7 @@ use crate::spec::{Api, Operation};
 pub struct Guidance<'a> {
     pub precedents: &'a BTreeMap<String, Precedent<'a>>,
     pub traced: Traced<'a>,
+    pub seeks_spare_calls: bool,
 }
 
 impl<'a> Guidance<'a> {

@@ -45,6 +45,7 @@ use std::mem;
 use anyhow::Result;
 use tfgen_runtime::rest::model::{Model, Setting};
 
+pub(crate) use call::always;
 pub use explanation::Explanation;
 pub use precedent::Precedent;
 
@@ -79,6 +80,8 @@ pub struct Options<'a> {
     pub precedents: BTreeMap<String, Precedent<'a>>,
     /// The schemas whose uses [`Explanation::schemas`] is to list.
     pub traced_schemas: BTreeSet<String>,
+    /// Ties calls to arguments as if no update took them, for `tfgen learn` to try.
+    pub seeks_spare_calls: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -158,6 +161,7 @@ fn find_types<'a>(
         let guidance = Guidance {
             precedents: &options.precedents,
             traced: Traced::new(&api.schemas, &options.traced_schemas),
+            seeks_spare_calls: options.seeks_spare_calls,
         };
         let mut entities = annotations::entities(api, report)?;
         entities.retain(|it| it.is_own || !options.predates_entities);

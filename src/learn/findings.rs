@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::Value as Json;
 
 use super::engine::Stop;
 use crate::acceptance::Leftover;
-use crate::config::learned::{self, FILE_NAME, Fact, Learned, NAME_LISTS};
+use crate::config::learned::{self, FILE_NAME, Fact, Learned};
 use crate::disk::{Files, Update, Updater};
 use crate::document::child;
 use crate::fail;
@@ -210,15 +209,15 @@ impl Findings {
     fn under_inferred_names(&self, mut fact: Fact) -> Fact {
         let resource = child("/resources", &fact.resource);
         let inside = |pointer: &str, name: &str| child(&child(pointer, "attributes"), name);
-        let names = fact
-            .value
-            .as_array_mut()
-            .filter(|_| NAME_LISTS.contains(&&*fact.keys[0]));
-        for name in names.into_iter().flatten() {
-            if let Json::String(name) = name {
-                *name = self.inferred_name(&inside(&resource, name));
-            }
-        }
+        let own = format!("{resource}/attributes/");
+        let renames = self
+            .inferred_names
+            .iter()
+            .filter_map(|(pointer, inferred)| {
+                let name = pointer.strip_prefix(&own).filter(|it| !it.contains('/'))?;
+                Some((name.to_owned(), inferred.clone()))
+            });
+        fact.rename(&renames.collect());
         fact.resource = self.inferred_name(&resource);
         let mut pointer = resource;
         for name in &mut fact.attribute {

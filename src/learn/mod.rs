@@ -8,9 +8,9 @@ mod engine;
 mod experiments;
 mod findings;
 mod lab;
-mod neighbours;
 mod parents;
 mod reading;
+mod spare_calls;
 mod statuses;
 mod subject;
 
@@ -19,6 +19,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
+use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::resolved::Resource;
 
 pub use findings::{Findings, folder_to_write};
@@ -31,6 +32,7 @@ use crate::text::count;
 use engine::Engine;
 use findings::Study;
 use lab::{Lab, MAX_OBJECTS, MAX_REQUESTS};
+use spare_calls::SpareCalls;
 
 /// How many resources are studied at once.
 const WORKERS: usize = 4;
@@ -39,12 +41,16 @@ const STACK_BYTES: usize = 16 << 20;
 
 pub struct Learning<'a> {
     scope: Scope<'a>,
+    spare_calls: SpareCalls,
 }
 
 impl<'a> Learning<'a> {
-    /// With no `types`, it is about every resource.
-    pub fn new(resolved: &'a Resolved, types: &[String]) -> Result<Self> {
-        Scope::new(resolved, types).map(|scope| Self { scope })
+    /// With no `types`, it is about every resource. `spare` is from [`crate::pipeline::with_spare_calls`].
+    pub fn new(resolved: &'a Resolved, spare: Model, types: &[String]) -> Result<Self> {
+        Ok(Self {
+            scope: Scope::new(resolved, types)?,
+            spare_calls: SpareCalls::new(resolved, spare),
+        })
     }
 
     /// What the user is told before the first request.
@@ -91,7 +97,7 @@ impl<'a> Learning<'a> {
 
     /// Each resource has parents of its own, so that no study spoils another.
     fn study(&self, engine: &Engine, resource: &Resource) -> (Study, Vec<Leftover>) {
-        let mut lab = Lab::new(engine, &self.scope);
+        let mut lab = Lab::new(engine, &self.scope, &self.spare_calls);
         let mut study = experiments::run(&mut lab, resource, self.scope.is_named());
         let leftovers = lab.clean_up();
         (study.objects, study.requests) = lab.spent();

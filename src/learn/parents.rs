@@ -1,14 +1,14 @@
 //! Makes a subject's first object, and before that the objects that it refers to.
 
 use serde_json::{Value as Json, json};
-use tfgen_runtime::rest::probe::{Setback, Specimen};
+use tfgen_runtime::rest::probe::Setback;
 use tfgen_runtime::rest::resolved::Node;
 
 use super::engine::{Outcome, Stop};
 use super::lab::Lab;
-use super::neighbours::Neighbours;
 use super::subject::{Object, Subject, stop_for};
 use crate::acceptance::arguments::keeps_mode;
+use crate::acceptance::neighbours::Neighbours;
 use crate::acceptance::supplied::references;
 use crate::acceptance::{Step, advice};
 use crate::config::yaml;
@@ -49,14 +49,9 @@ pub fn another(lab: &mut Lab<'_>, name: &str) -> Outcome<Json> {
 pub fn first_object(subject: &mut Subject<'_, '_>) -> Outcome<Object> {
     let mut config = subject.bare_config()?;
     provide(subject.lab, &config)?;
-    let has_shared_values =
-        config.as_object().map_or(0, |it| it.len()) > subject.case(&config).own_texts().count();
-    if has_shared_values && !subject.case(&config).is_under_own_parent() {
-        let listed = subject.lab.neighbours(&subject.reader, &config);
-        let listed = Vec::from_iter(listed.iter().map(Specimen::state));
-        subject.neighbours = Neighbours::of(subject.resource, &config, &listed);
-        subject.neighbours.avoid(subject.resource, &mut config);
-    }
+    let list = || subject.lab.neighbours(&subject.reader, &config);
+    subject.neighbours = Neighbours::of(subject.lab.scope, &subject.case(&config), list);
+    subject.neighbours.avoid(subject.resource, &mut config);
     let mut made = subject.make(&config, &subject.writer.clone())?;
     let case = subject.case(&config);
     // The look before the create may have failed. The name is new, so nothing can be under it.

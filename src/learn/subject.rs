@@ -11,14 +11,16 @@ use super::argument::Argument;
 use super::engine::{Outcome, Stop};
 use super::findings::Study;
 use super::lab::{Handle, Lab};
-use super::neighbours::Neighbours;
 use super::statuses::Statuses;
 use crate::acceptance::Verdict;
 use crate::acceptance::arguments::{ObjectSchemas, Sampler};
 use crate::acceptance::case::Case;
 use crate::acceptance::compare::is_blank;
+use crate::acceptance::neighbours::Neighbours;
+use crate::catalog::outline_of;
 use crate::config::corrected;
 use crate::config::learned::Fact;
+use crate::spec::{Method, Operation};
 
 /// One of a subject's objects.
 #[derive(Clone)]
@@ -106,10 +108,44 @@ impl<'l, 'a> Subject<'l, 'a> {
 
     /// Takes these keys to hold in all further experiments.
     pub fn assume(&mut self, keys: &Json) -> Outcome<()> {
-        (self.writer, self.reader) = (self.supposing(keys)?, self.reading_as_if(keys)?);
-        self.model = self.model_with(keys)?;
+        self.model_with(keys).map(|it| self.go_by(it))
+    }
+
+    pub fn model(&self) -> &model::Resource {
+        &self.model
+    }
+
+    pub fn go_by(&mut self, model: model::Resource) {
+        let name = &self.resource.name;
+        self.writer = self.lab.probe(name, for_writing(model.clone()));
+        self.reader = self.lab.probe(name, for_reading(model.clone()));
+        self.model = model;
         self.lab.revise(&self.reader);
-        Ok(())
+    }
+
+    /// Whether an entry of `changes` has this top-level argument, by what is known so far.
+    pub fn has_own_call(&self, node: &Node) -> bool {
+        self.writer.resource().change_of(node).is_some()
+    }
+
+    /// The operations that do something to one of its objects, each with its word, as `suspend` in
+    /// `POST /members/{id}/suspend`.
+    pub fn verbs(&self) -> Vec<(String, &'a Operation)> {
+        let own = outline_of(&self.resource.read.model.path);
+        let descriptions = self.lab.scope.resolved.descriptions.iter();
+        let operations = Vec::from_iter(descriptions.flat_map(|it| &it.api.operations));
+        let is_readable = |path: &str| {
+            operations
+                .iter()
+                .any(|it| it.path == path && it.method == Method::Get)
+        };
+        let verb = |it: &&'a Operation| {
+            let outline = outline_of(&it.path);
+            let rest = outline.strip_prefix(&own)?.strip_prefix(['/', ':'])?;
+            let word = rest.strip_prefix("actions/").unwrap_or(rest);
+            (!word.contains(['/', '{']) && !is_readable(&it.path)).then(|| (word.to_owned(), *it))
+        };
+        operations.iter().filter_map(verb).collect()
     }
 
     /// Notes a fact. `key` is one of `about`, or with none of the resource, such as `read.gone`.
@@ -150,10 +186,7 @@ impl<'l, 'a> Subject<'l, 'a> {
     }
 
     pub fn case(&self, config: &Json) -> Case<'a> {
-        Case::new(
-            self.resource,
-            config.as_object().cloned().unwrap_or_default(),
-        )
+        self.lab.case(self.resource, config)
     }
 
     /// Makes an object, and waits until it is at rest. The error has the status of the create's
@@ -163,9 +196,7 @@ impl<'l, 'a> Subject<'l, 'a> {
         config: &Json,
         by: &Probe,
     ) -> Outcome<Result<Object, (Setback, Option<u16>)>> {
-        if let Some(name) = self.neighbours.clash(config) {
-            let text =
-                format!("another object has the same `{name}`, and a create might overwrite it");
+        if let Some(text) = self.neighbours.objection(config) {
             return Ok(Err((
                 Setback {
                     text,

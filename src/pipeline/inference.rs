@@ -16,15 +16,17 @@ use crate::lock::{self, Lock};
 use crate::report::{Place, Report};
 use crate::spec::Description;
 
+/// [`infer::Options`] says what `seeks_spare_calls` does.
 pub fn infer(
     config: &mut Config,
     descriptions: &mut [Description],
     lock: Option<&Lock>,
+    seeks_spare_calls: bool,
     report: &mut Report,
 ) -> Result<Inferred> {
     let mut inferred = match descriptions.is_empty() {
         true => Inferred::default(),
-        false => from_descriptions(config, descriptions, lock, report)?,
+        false => from_descriptions(config, descriptions, lock, seeks_spare_calls, report)?,
     };
     let Inferred {
         model,
@@ -40,18 +42,6 @@ pub fn infer(
             explanations.entry(key).and_modify(|it| it.follow(&moves));
         }
     }
-    let uses = explanations.iter().flat_map(|((kind, name), explanation)| {
-        let each = explanation.schemas.iter();
-        each.flat_map(|(path, all)| {
-            all.iter().map(|(schema, role)| SchemaUse {
-                kind: *kind,
-                name: name.clone(),
-                path: path.clone(),
-                schema: schema.clone(),
-                role: *role,
-            })
-        })
-    });
     let locked = lock.map(|it| &it.model);
     let annotated = annotations(model, explanations, descriptions);
     let used = Vec::from_iter(annotated.iter().map(|it| &it.place));
@@ -62,7 +52,7 @@ pub fn infer(
         config,
         model,
         locked,
-        &Vec::from_iter(uses),
+        &schema_uses(explanations),
         &annotated,
         report,
     )?;
@@ -84,6 +74,7 @@ fn from_descriptions(
     config: &Config,
     descriptions: &mut [Description],
     lock: Option<&Lock>,
+    seeks_spare_calls: bool,
     report: &mut Report,
 ) -> Result<Inferred> {
     // Inference never sees what is internal. `tfgen.yaml` may still call it, and the mock serve it.
@@ -111,6 +102,7 @@ fn from_descriptions(
         pinned: lock.map(|it| it.names.clone()).unwrap_or_default(),
         precedents: lock.map(|it| precedents(it, config)).unwrap_or_default(),
         traced_schemas: keys("schemas").cloned().collect(),
+        seeks_spare_calls,
     };
     let apis: Vec<_> = descriptions.iter().map(|it| &it.api).collect();
     let mut inferred = infer::provider(&apis, &options, report)?;
@@ -122,6 +114,22 @@ fn from_descriptions(
         description.api.operations.extend(operations);
     }
     Ok(inferred)
+}
+
+fn schema_uses(explanations: &BTreeMap<(TypeKind, String), Explanation>) -> Vec<SchemaUse> {
+    let uses = explanations.iter().flat_map(|((kind, name), explanation)| {
+        let each = explanation.schemas.iter();
+        each.flat_map(|(path, all)| {
+            all.iter().map(|(schema, role)| SchemaUse {
+                kind: *kind,
+                name: name.clone(),
+                path: path.clone(),
+                schema: schema.clone(),
+                role: *role,
+            })
+        })
+    });
+    uses.collect()
 }
 
 /// Each `x-tfgen`, once for everything in the model that comes from where it stands.

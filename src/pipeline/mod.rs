@@ -69,7 +69,7 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
         mut descriptions,
         lock,
     } = loaded;
-    let inferred = inference::infer(&mut config, &mut descriptions, lock.as_ref(), report)?;
+    let inferred = inference::infer(&mut config, &mut descriptions, lock.as_ref(), false, report)?;
     let mut model = inferred.model;
     let index = OperationIndex::new(&descriptions);
     let inferred_operations = operations(&model, &index);
@@ -114,6 +114,15 @@ pub fn resolve(loaded: Loaded, report: &mut Report) -> Result<Resolved> {
         lock,
         diff,
     })
+}
+
+/// The model as it would be if no update took any argument. Its `changes` are what `tfgen learn` tries next.
+pub fn with_spare_calls(loaded: &mut Loaded) -> Result<Model> {
+    let (mut config, lock) = (loaded.config.clone(), loaded.lock.as_ref());
+    let report = &mut Report::default();
+    let inferred = inference::infer(&mut config, &mut loaded.descriptions, lock, true, report)?;
+    let mut model = inferred.model;
+    config.apply(&mut model).map(|_| model)
 }
 
 /// Every operation that the model calls, as `METHOD /path`.

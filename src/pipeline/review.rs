@@ -107,7 +107,7 @@ pub fn warn_of_unknown_operations(
             let hint = config::did_you_mean(operation, known.iter().map(String::as_str));
             report.warn(
                 "unknown-operation",
-                &Place::new(&config.source, pointer),
+                &config.origin(&pointer),
                 format!("the description has no operation `{call}`"),
                 hint.unwrap_or_else(|| "check that the API still has it".into()),
             );

@@ -14,6 +14,7 @@ const MAX_DEPTH: usize = 8;
 const MAX_SIZE: u64 = 4096;
 /// How many values one sample may hold.
 const BUDGET: usize = 2000;
+pub const TOKEN_LENGTH: usize = 6;
 
 /// How to make up a value.
 #[derive(Clone, Copy)]
@@ -155,7 +156,7 @@ impl View<'_> {
 
     fn texts(&self, how: Sampling<'_>) -> Vec<String> {
         let mut rng = Rng::with_seed(how.seed);
-        let token: String = (0..6).map(|_| rng.digit(36)).collect();
+        let token = draw_token(&mut rng);
         let name = snake(how.name);
         let hints = [self.format(), last_word(&name)];
         let mut texts: Vec<_> = hints
@@ -174,6 +175,15 @@ impl View<'_> {
         }
         texts
     }
+}
+
+/// The random part of the texts that are made up from `seed`.
+pub fn token(seed: u64) -> String {
+    draw_token(&mut Rng::with_seed(seed))
+}
+
+fn draw_token(rng: &mut Rng) -> String {
+    (0..TOKEN_LENGTH).map(|_| rng.digit(36)).collect()
 }
 
 /// Text of a well-known format. Its hosts and addresses are ones that are reserved for examples.

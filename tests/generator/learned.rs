@@ -153,3 +153,44 @@ fn a_mistake_is_placed_in_the_file() {
         assert_holds(&folder.exits(1, "inspect out").stderr, message);
     }
 }
+
+#[test]
+fn a_learned_call_joins_the_stated_ones_unless_they_settle_its_argument() {
+    let folder = Folder::with_crate(BOOKSHOP);
+    let entry = "{call: 'PUT /shelves/{id}/floor', attributes: [floor]}";
+    let learned = format!("tfgen: 1\nresources:\n  shelf:\n    changes: [{entry}]\n");
+    folder.write("out/learned.yaml", &learned);
+    let stated = "{call: 'PUT /shelves/{id}/label', attributes: [label]}";
+    for (keys, expected) in [
+        (
+            format!("changes: [{stated}]"),
+            json!([["label"], ["floor"]]),
+        ),
+        (
+            format!("changes: [{}]", stated.replace("[label]", "[label, floor]")),
+            json!([["label", "floor"]]),
+        ),
+        (
+            "attributes: {storey: {from: floor}}".into(),
+            json!([["storey"]]),
+        ),
+        ("attributes: {floor: {replace: true}}".into(), json!([])),
+        ("attributes: {floor: false}".into(), json!([])),
+        ("changes: []".into(), json!([])),
+    ] {
+        with_keys(&folder, &format!("{{shelf: {{{keys}}}}}"));
+        let changes = shelf(&folder, "shelf")["changes"].take();
+        let all = changes.as_array().into_iter().flatten();
+        assert_eq!(
+            Json::from_iter(all.map(|it| it["attributes"].clone())),
+            expected,
+            "{keys}"
+        );
+    }
+    with_keys(&folder, "{}");
+    let warnings = folder.run("inspect out").stderr;
+    assert_holds(
+        &warnings,
+        "learned.yaml:4:16: the description has no operation `PUT /shelves/{id}/floor`",
+    );
+}

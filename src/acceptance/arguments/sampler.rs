@@ -7,8 +7,8 @@ use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::modes::{may_join, mode_of};
-use super::{ObjectSchemas, OtherObjects, Risk, Slot, is_name};
-use crate::values::{Sampling, View, field_name, schema_of};
+use super::{Invented, ObjectSchemas, OtherObjects, Risk, Slot, is_name};
+use crate::values::{Sampling, View, field_name, schema_of, token};
 
 /// No bound makes a list longer than this.
 const MAX_ELEMENTS: u64 = 100;
@@ -22,6 +22,7 @@ pub struct Sampler {
     /// It makes up no optional value that a server is likely to refuse.
     pub needs_known_form: bool,
     pub others: OtherObjects,
+    pub invented: Invented,
 }
 
 impl Sampler {
@@ -37,18 +38,18 @@ impl Sampler {
             is_live,
             needs_known_form: is_live,
             others,
+            invented: Invented::default(),
         }
     }
 
     fn next_seed(&self) -> u64 {
+        self.invented.add(self.seed.get());
         self.seed.replace(self.seed.get() + 1)
     }
 
     /// What `${unique}` stands for.
     pub fn unique_text(&self) -> String {
-        let mut rng = fastrand::Rng::with_seed(self.next_seed());
-        let token: String = (0..6).map(|_| rng.digit(36)).collect();
-        format!("tfgen{token}")
+        format!("tfgen{}", token(self.next_seed()))
     }
 
     /// Adds whatever is required and missing. The error is the argument that it cannot make up.

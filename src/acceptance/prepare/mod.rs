@@ -24,11 +24,15 @@ use choose::{Chooser, is_needed};
 use references::is_foreign;
 pub use references::referred_to;
 
+/// Keeps a case's create away from other people's objects, or says why it cannot.
+type Steer<'a> = Box<dyn Fn(&mut Case<'_>) -> Option<String> + 'a>;
+
 pub struct CaseBuilder<'a> {
     resources: &'a Resources,
     pub chooser: Chooser<'a>,
     /// One object of each type that others need. It is made apart from the one that is tested.
     pub parents: BTreeMap<&'a str, Case<'a>>,
+    pub steer: Steer<'a>,
     /// The parents being prepared, of which none may need an earlier one.
     underway: Vec<&'a str>,
 }
@@ -39,6 +43,7 @@ impl<'a> CaseBuilder<'a> {
             resources,
             chooser: Chooser::new(resolved, is_live),
             parents: BTreeMap::new(),
+            steer: Box::new(|_| None),
             underway: Vec::new(),
         }
     }
@@ -53,6 +58,7 @@ impl<'a> CaseBuilder<'a> {
         let needed = self.chooser.complete(&mut case)?;
         case.unset.retain(|it| !needed.contains(it));
         case.unset.extend(test.unset);
+        self.keep_clear(&mut case)?;
         case.update.extend(self.chooser.expanded(&test.update));
         self.require_parents(&case)?;
         Ok(case)
@@ -166,10 +172,15 @@ impl<'a> CaseBuilder<'a> {
         })
     }
 
+    fn keep_clear(&self, case: &mut Case<'_>) -> Result<(), Verdict> {
+        (self.steer)(case).map_or(Ok(()), |reason| Err(Verdict::Skipped { reason }))
+    }
+
     /// A case with only the arguments that the resource needs.
     pub fn smallest_case(&mut self, resource: &'a Resource) -> Result<Case<'a>, Verdict> {
         let test = supplied::test_of(self.chooser.resolved, resource);
-        let mut case = Case::new(resource, self.chooser.expanded(&test.create));
+        let supplied = self.chooser.expanded(&test.create);
+        let mut case = Case::new(resource, supplied, &self.chooser.sampler.invented);
         self.link_to_parent(&mut case)?;
         let bodies = ObjectSchemas::of_resource(resource, &self.chooser.operations);
         for node in resource.root.arguments() {
@@ -258,9 +269,10 @@ impl<'a> CaseBuilder<'a> {
             return Err(Verdict::Skipped { reason });
         }
         self.underway.push(name);
-        let prepared = self.smallest_case(resource).and_then(|case| {
+        let prepared = self.smallest_case(resource).and_then(|mut case| {
             self.require_harmless(resource, case.is_under_own_parent())?;
             self.require_new(&case, true)?;
+            self.keep_clear(&mut case)?;
             self.require_parents(&case).map(|()| case)
         });
         self.underway.pop();

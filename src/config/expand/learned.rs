@@ -1,12 +1,13 @@
 //! Lays the facts of `learned.yaml` under the file's own keys.
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 use tfgen_runtime::rest::model::{Presence, Resource};
 
-use super::spread::{Known, Spread, find};
+use super::spread::{Known, Spread, find, underlay};
 use crate::catalog::TypeKind;
-use crate::config::learned::{Fact, Learned, NAME_LISTS};
+use crate::config::learned::{Fact, Learned};
 use crate::config::stated::overrides;
+use crate::document::one_or_many;
 use crate::report::{Place, Report};
 
 /// The keys that hold for an output too.
@@ -20,21 +21,92 @@ enum Misfit {
     Overruled,
 }
 
-pub(super) fn expand(spread: &mut Spread, learned: &Learned, report: &mut Report) {
-    for fact in &learned.facts {
-        let pointer = fact.pointer();
-        match under_final_names(spread, fact) {
+/// Returns the facts about `changes`, which are for [`add_changes`].
+pub(super) fn expand(
+    spread: &mut Spread,
+    learned: &Learned,
+    report: &mut Report,
+) -> Vec<(Fact, Place)> {
+    let mut changes = Vec::new();
+    for (fact, pointer) in learned.facts.iter().flat_map(one_by_one) {
+        let place = Place::new(&learned.source, &pointer);
+        match under_final_names(spread, &fact) {
+            Ok(fact) if fact.is_about_changes() => changes.push((fact, place)),
             Ok(fact) => {
                 let holder = pointer.rsplit_once('/').unwrap_or_default().0;
                 lay(spread, fact, &Place::new(&learned.source, holder));
             }
             Err(Misfit::Stale(what)) => report.warn(
                 "stale-fact",
-                &Place::new(&learned.source, pointer),
+                &place,
                 format!("this fact is left out, since there is no longer {what}"),
                 "run `tfgen learn --write` again, or remove it",
             ),
             Err(Misfit::Overruled) => {}
+        }
+    }
+    changes
+}
+
+/// A fact with its pointer; or one for each entry of `changes`, since each stands or falls alone.
+fn one_by_one(fact: &Fact) -> Vec<(Fact, String)> {
+    let entry = |(at, it): (usize, &Json)| {
+        let value = json!([it]);
+        (
+            Fact {
+                value,
+                ..fact.clone()
+            },
+            format!("{}/{at}", fact.pointer()),
+        )
+    };
+    match fact.is_about_changes() {
+        true => one_or_many(&fact.value)
+            .iter()
+            .enumerate()
+            .map(entry)
+            .collect(),
+        false => vec![(fact.clone(), fact.pointer())],
+    }
+}
+
+/// Puts each entry after those from every other source, unless one of them has settled how its argument changes.
+pub(super) fn add_changes(spread: &mut Spread, changes: Vec<(Fact, Place)>) {
+    for (fact, place) in changes {
+        let own = &spread.config.tree["resources"][&fact.resource];
+        let stated = own.get("changes");
+        let mut all = stated
+            .filter(|it| !it.is_null())
+            .map_or(&[][..], one_or_many)
+            .to_vec();
+        let is_settled = |name: &Json| {
+            let keys = &own["attributes"][name.as_str().unwrap_or_default()];
+            keys["replace"] == true
+                || keys["computed"] == true
+                || all
+                    .iter()
+                    .any(|it| one_or_many(&it["attributes"]).contains(name))
+        };
+        let is_off = stated.is_some() && all.is_empty();
+        if is_off
+            || one_or_many(&fact.value[0]["attributes"])
+                .iter()
+                .any(is_settled)
+        {
+            continue;
+        }
+        let config = &mut *spread.config;
+        config
+            .annotated
+            .push((format!("{}/{}", fact.pointer(), all.len()), place));
+        all.push(fact.value[0].clone());
+        underlay(
+            &mut config.tree,
+            &json!({"resources": {&fact.resource: {"changes": []}}}),
+        );
+        if let Some(entries) = config.tree.pointer_mut(&fact.pointer()) {
+            *entries = all.into();
+            config.laid_facts.push(fact);
         }
     }
 }
@@ -78,21 +150,18 @@ fn under_final_names(spread: &Spread, fact: &Fact) -> Result<Fact, Misfit> {
     if let [record, _] = &fact.keys[..] {
         require_record(record, inferred, stated, fact)?;
     }
-    let mut value = fact.value.clone();
-    let names = value
-        .as_array_mut()
-        .filter(|_| NAME_LISTS.contains(&&*fact.keys[0]));
-    for name in names.into_iter().flatten() {
-        if let Json::String(text) = name {
-            *text = final_name(top, text)?;
-        }
-    }
-    Ok(Fact {
+    fact.names()
+        .iter()
+        .try_for_each(|it| final_name(top, it).map(drop))?;
+    let all = top.stated.as_object().into_iter().flatten();
+    let renames = all.filter_map(|(own, it)| Some((it["from"].as_str()?.to_owned(), own.clone())));
+    let mut fact = Fact {
         resource: name.to_owned(),
         attribute: final_path(top, fact)?,
-        value,
         ..fact.clone()
-    })
+    };
+    fact.rename(&renames.collect());
+    Ok(fact)
 }
 
 fn final_path(mut known: Known, fact: &Fact) -> Result<Vec<String>, Misfit> {

@@ -36,9 +36,8 @@ pub fn expand(
     globs::expand(&mut spread);
     schemas::expand(&mut spread, uses);
     sources::expand(&mut spread);
-    if let Some(facts) = &facts {
-        learned::expand(&mut spread, facts, report);
-    }
+    let changes = facts.map(|it| learned::expand(&mut spread, &it, report));
     annotations::expand(&mut spread, annotated);
+    learned::add_changes(&mut spread, changes.unwrap_or_default());
     Diagnostic::refuse(spread.errors)
 }

@@ -1,7 +1,9 @@
 //! Whether an update takes, refuses or ignores a change of each argument.
 
-use super::notes::{Notes, Record};
-use super::{clearing, collections, deletion, synonyms, values, writes};
+use serde_json::Value as Json;
+
+use super::notes::{Attempt, Notes, Record};
+use super::{calls, clearing, collections, deletion, synonyms, values, writes};
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{Effect, reads_alike};
@@ -75,21 +77,48 @@ fn try_one<'a>(
     let shown = argument.get(&object.shown.object).clone();
     let values = values::of(subject, argument, argument.get(&room), &shown)?;
     let mut record = Record::new(argument.clone(), values);
-    if record.values.is_empty() || !writes::can_update(subject, argument) {
-        return Ok(Some(record).filter(|it| !it.values.is_empty()));
+    if record.values.is_empty() {
+        return Ok(None);
     }
+    if writes::can_update(subject, argument) {
+        record.updates = try_values(subject, notes, object, &record, &room)?;
+    }
+    if !record.has_changed()
+        && let Some(updates) = calls::try_other(subject, notes, object, &record, &room)?
+    {
+        record.updates = updates;
+    }
+    if record.has_changed() {
+        synonyms::by_update(subject, object, argument, &room)?;
+        collections::examine(subject, object, &record, &room)?;
+    }
+    if record.updates.is_empty() {
+        object.config = object.first_config.clone();
+    } else {
+        clearing::restore(subject, notes, object, &mut record, &room)?;
+    }
+    Ok(Some(record))
+}
+
+/// Writes the record's values in turn, until two have made a change.
+pub fn try_values(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    object: &mut Object,
+    record: &Record<'_>,
+    room: &Json,
+) -> Outcome<Vec<Attempt>> {
+    let (argument, mut updates) = (&record.argument, Vec::new());
     let is_choice = !values::choices(argument.node()).is_empty();
-    for value in record.values.clone() {
+    for value in &record.values {
         let now = [&object.shown.object, &object.config].map(|it| argument.get(it));
-        let is_new = !reads_alike(&value, now[0]) && value != *now[1];
-        let Some(config) = argument.set(&room, value).filter(|_| is_new) else {
+        let is_new = !reads_alike(value, now[0]) && value != now[1];
+        let Some(config) = argument.set(room, value.clone()).filter(|_| is_new) else {
             continue;
         };
-        record
-            .updates
-            .push(writes::change(subject, notes, object, argument, &config)?);
+        updates.push(writes::change(subject, notes, object, argument, &config)?);
         let count =
-            |test: fn(&Effect) -> bool| record.updates.iter().filter(|it| test(&it.effect)).count();
+            |test: fn(&Effect) -> bool| updates.iter().filter(|it| test(&it.effect)).count();
         let is_refused = |it: &Effect| matches!(it, Effect::Refused(_));
         // A refusal is quick, and the next value may well be a valid one.
         let misses = count(|it| !it.has_changed()) - count(is_refused).min(1);
@@ -97,10 +126,5 @@ fn try_one<'a>(
             break;
         }
     }
-    if record.has_changed() {
-        synonyms::by_update(subject, object, argument, &room)?;
-        collections::examine(subject, object, &record, &room)?;
-    }
-    clearing::restore(subject, notes, object, &mut record, &room)?;
-    Ok(Some(record))
+    Ok(updates)
 }

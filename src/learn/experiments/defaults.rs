@@ -61,7 +61,12 @@ pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
             Some(stated) => !reads_alike(stated, it),
             None => is_needed || !is_blank(it),
         };
-        if let Some(default) = unset.as_ref().filter(is_news) {
+        let is_witnessed = |it: &&Json| {
+            is_blank(it)
+                || !subject.can_renew()
+                || unset_in_samples(subject, record).len() >= WITNESSES
+        };
+        if let Some(default) = unset.as_ref().filter(is_news).filter(is_witnessed) {
             let evidence = "Every object that was made without it had this.";
             subject.learn(about, "default", default.clone(), evidence);
         }

@@ -6,13 +6,11 @@ use tfgen_runtime::rest::probe::{Setback, Shown, says_deleted};
 
 use super::notes::Notes;
 use crate::acceptance::compare::is_blank;
-use crate::catalog::outline_of;
 use crate::document::child;
 use crate::learn::argument::Argument;
 use crate::learn::engine::{Outcome, Stop};
 use crate::learn::reading::is_literal;
 use crate::learn::subject::{Object, Subject};
-use crate::spec::Method;
 
 /// How many deletes have to agree. A create lies between them, which shows that a refused read was not
 /// about the credentials.
@@ -158,7 +156,7 @@ fn mark(
     // An object that is only suspended may look the same. It takes a call to suspend it, and its list
     // would still have it.
     let is_listed = async |context: &_, it: &_| subject.reader.is_listed(context, it).await;
-    let is_proven = !(is_silent && has_other_calls(subject))
+    let is_proven = (!is_silent || subject.verbs().is_empty())
         && (!is_doubtful || subject.lab.ask(object.handle, is_listed)? == Some(false));
     Ok(is_proven.then_some((field, mark)))
 }
@@ -175,25 +173,6 @@ fn scalars<'j>(at: &str, json: &'j Json) -> Vec<(String, &'j str, &'j Json)> {
         .flatten()
         .flat_map(entry)
         .collect()
-}
-
-/// Whether the description has a verb for its objects, such as `POST /members/{id}/suspend`.
-fn has_other_calls(subject: &Subject<'_, '_>) -> bool {
-    let own = outline_of(&subject.resource.read.model.path);
-    let descriptions = subject.lab.scope.resolved.descriptions.iter();
-    let operations = Vec::from_iter(descriptions.flat_map(|it| &it.api.operations));
-    let is_readable = |path: &str| {
-        operations
-            .iter()
-            .any(|it| it.path == path && it.method == Method::Get)
-    };
-    operations.iter().any(|it| {
-        let outline = outline_of(&it.path);
-        let rest = outline
-            .strip_prefix(&own)
-            .and_then(|it| it.strip_prefix(['/', ':']));
-        rest.is_some_and(|it| !it.contains(['/', '{'])) && !is_readable(&it.path)
-    })
 }
 
 pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {

@@ -5,8 +5,8 @@ use tfgen_runtime::rest::model::Method;
 
 use super::deletion;
 use super::notes::Notes;
+use crate::acceptance::neighbours::Neighbours;
 use crate::learn::engine::Outcome;
-use crate::learn::neighbours::Neighbours;
 use crate::learn::subject::{Object, Subject};
 
 /// How many other arguments are tried as a part of the key.

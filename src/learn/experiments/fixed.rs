@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Effect as WriteEffect, Node, Phase};
 
+use super::calls;
 use super::notes::{Fixity, Notes, Record};
 use crate::acceptance::arguments::Risk;
 use crate::catalog::outline_of;
@@ -31,10 +32,16 @@ pub fn assume(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) -> Outcome<()> {
     Ok(())
 }
 
-pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
+pub fn conclude(subject: &mut Subject<'_, '_>, notes: &mut Notes<'_>) {
+    let is_fixed = |it: &&Record<'_>| !it.has_changed() && proven(subject, notes, it).is_some();
+    let fixed = notes.records.iter().filter(is_fixed);
+    for argument in Vec::from_iter(fixed.map(|it| it.argument.clone())) {
+        calls::take_action(subject, notes, &argument);
+    }
     for record in &notes.records {
         let argument = &record.argument;
         match proven(subject, notes, record) {
+            _ if calls::is_known(notes, argument) => {}
             Some(_) if record.has_changed() => {
                 let evidence = "An update took its first value and no other, though creates did.";
                 subject.learn(&argument.0, "set_once", true.into(), evidence);
@@ -55,7 +62,7 @@ fn proven<'r>(
     notes: &Notes<'_>,
     record: &'r Record<'_>,
 ) -> Option<&'r Fixity> {
-    let is_updated = |it: &Record<'_>| subject.resource.change_of(it.argument.top()).is_none();
+    let is_updated = |it: &Record<'_>| !subject.has_own_call(it.argument.top());
     let has_control = notes
         .records
         .iter()

@@ -4,6 +4,7 @@
 //! Updates come first, all on one object. The questions that need a create follow, with one object
 //! alive at a time, so that a quota or a fixed name is no obstacle.
 
+mod calls;
 mod changes;
 mod clearing;
 mod collections;
@@ -18,6 +19,7 @@ mod outputs;
 mod paging;
 mod required;
 mod second_chance;
+mod states;
 mod synonyms;
 mod values;
 mod visibility;
@@ -37,7 +39,8 @@ use notes::Notes;
 pub fn run<'a>(lab: &mut Lab<'a>, resource: &'a Resource, is_named: bool) -> Study {
     let (mut subject, mut notes) = (Subject::new(lab, resource), Notes::default());
     subject.study.stop = conduct(&mut subject, &mut notes, is_named).err();
-    fixed::conclude(&mut subject, &notes);
+    fixed::conclude(&mut subject, &mut notes);
+    calls::conclude(&mut subject, &notes);
     visibility::conclude(&mut subject, &notes);
     defaults::conclude(&mut subject, &notes);
     outputs::conclude(&mut subject, &notes);

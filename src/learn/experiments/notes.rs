@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
+use tfgen_runtime::rest::model::Change;
 
 use crate::learn::argument::Argument;
 use crate::learn::reading::Effect;
@@ -10,6 +11,7 @@ use crate::learn::reading::Effect;
 #[derive(Default)]
 pub struct Notes<'a> {
     pub records: Vec<Record<'a>>,
+    pub other_calls: Vec<OtherCall>,
     /// One for each update that changed something.
     pub moves: Vec<Move>,
     /// For each of the first deletes, the key of `read` that would say that the object is gone.
@@ -46,6 +48,12 @@ pub struct Fixity {
     pub effect: Effect,
     /// An update may hold the value that the object has.
     pub can_be_repeated: bool,
+}
+
+/// An entry of `changes` that the provider lacks.
+pub struct OtherCall {
+    pub change: Change,
+    pub evidence: String,
 }
 
 /// The outputs that changed with one top-level argument, by path.

@@ -31,7 +31,7 @@ pub fn find_what_is_kept(
     let mut all = Vec::from_iter(
         notes
             .pliable()
-            .filter(|it| resource.change_of(it.argument.top()).is_none()),
+            .filter(|it| !subject.has_own_call(it.argument.top())),
     );
     // The trigger is best a name or prose, which no other argument depends on.
     all.sort_by_key(|it| {

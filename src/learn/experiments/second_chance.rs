@@ -1,5 +1,6 @@
 //! Gives each argument that seems unable to change every other chance to, since a wrong `replace`
-//! destroys an object: time for the object and for the change, a longer step, and a flag that allows it.
+//! destroys an object: time for the object and for the change, a longer step, a flag that allows it, and
+//! the object's other states.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
 
 use super::notes::{Notes, Record};
-use super::{deletion, writes};
+use super::{deletion, states, writes};
 use crate::acceptance::advice::is_named_in;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{Effect, reads_alike};
@@ -37,7 +38,7 @@ pub fn offer<'a>(subject: &mut Subject<'_, 'a>, notes: &mut Notes<'a>) -> Outcom
         subject.lab.engine.pause(PATIENCE)?;
         subject.look(&mut object)?;
     }
-    for index in suspects {
+    for &index in &suspects {
         let record = &notes.records[index];
         let has_moved = |it: &Object| {
             let [then, now] =
@@ -50,14 +51,72 @@ pub fn offer<'a>(subject: &mut Subject<'_, 'a>, notes: &mut Notes<'a>) -> Outcom
             }
         }
         if has_moved(&object) {
-            let reason = "an update changes it only late, in a longer step or beside a flag";
-            subject
-                .study
-                .leave_open(&record.argument.node().path, reason);
-            notes.records[index].fixity = None;
+            acquit(
+                subject,
+                notes,
+                index,
+                "an update changes it only late, in a longer step or beside a flag",
+            );
         }
     }
+    try_in_other_states(subject, notes, &mut object, &suspects)?;
     deletion::discard(subject, notes, object)
+}
+
+fn try_in_other_states<'a>(
+    subject: &mut Subject<'_, 'a>,
+    notes: &mut Notes<'a>,
+    object: &mut Object,
+    suspects: &[usize],
+) -> Outcome<()> {
+    for &index in suspects {
+        if let Some(word) = states::named_in_refusal(subject, &notes.records[index], object) {
+            let reason = format!(
+                "the refusal speaks of `{word}`, so it may change in another state of the object"
+            );
+            acquit(subject, notes, index, &reason);
+        }
+    }
+    for (switch, value) in states::within_reach(notes, object) {
+        let (first, keys) = (object.first_config.clone(), json!({}));
+        let (usual, name) = (
+            switch.get(&object.first_shown.object).clone(),
+            switch.node().name(),
+        );
+        let [there, back] = [value, usual].map(|it| switch.set(&first, it).unwrap_or_default());
+        object.config = first;
+        if writes::write(subject, object, &switch, &there, &keys)?.is_err() {
+            continue;
+        }
+        for &index in suspects {
+            let record = &notes.records[index];
+            let config = configs(subject, notes, record, object).into_iter().next();
+            let Some(config) = config.filter(|_| record.fixity.is_some()) else {
+                continue;
+            };
+            let before = record.argument.get(&object.shown.object).clone();
+            _ = writes::write(subject, object, &record.argument, &config, &keys)?;
+            if !reads_alike(&before, record.argument.get(&object.shown.object)) {
+                acquit(
+                    subject,
+                    notes,
+                    index,
+                    &format!("an update changes it only under another `{name}`"),
+                );
+            }
+            object.config = there.clone();
+        }
+        _ = writes::write(subject, object, &switch, &back, &keys)?;
+    }
+    Ok(())
+}
+
+fn acquit(subject: &mut Subject<'_, '_>, notes: &mut Notes<'_>, index: usize, reason: &str) {
+    let record = &mut notes.records[index];
+    subject
+        .study
+        .leave_open(&record.argument.node().path, reason);
+    record.fixity = None;
 }
 
 /// The object's configuration with each change that is worth another try, the plain one first.

@@ -103,11 +103,16 @@ fn conclude(subject: &mut Subject<'_, '_>, argument: &Argument<'_>, pairs: &[(&R
         .or(values::choices(node).first().cloned())
         .unwrap_or_default();
     let mut synonyms = node.model.synonyms.clone();
-    for (reading, _) in steady {
+    for (reading, _) in &steady {
         let Some((choice, word)) = other_word(reading) else {
             continue;
         };
-        if is_heeded
+        if is_cap(&node.model.values, &steady, &choice, &word) {
+            let reason = format!(
+                "`{choice}` reads back as `{word}`, which may be as far as this account can go"
+            );
+            subject.study.leave_open(&node.path, &reason);
+        } else if is_heeded
             && (has_trace || !node.model.values.contains(&word) || reading.shown != fallback)
         {
             synonyms.insert(choice, word);
@@ -125,6 +130,25 @@ fn conclude(subject: &mut Subject<'_, '_>, argument: &Argument<'_>, pairs: &[(&R
         };
         subject.learn(&argument.0, "synonyms", json!(synonyms), evidence);
     }
+}
+
+/// Whether `word` lies amid the choices, and all beyond it on the side of `choice` read as `word`. A sandbox
+/// that allows no plan above `pro` answers so.
+fn is_cap(choices: &[String], pairs: &[&(&Reading, Reading)], choice: &str, word: &str) -> bool {
+    let Some(at) = choices.iter().position(|it| it == word) else {
+        return false;
+    };
+    let (before, after) = (&choices[..at], &choices[at + 1..]);
+    let reads_as_word = |choice: &String| {
+        let mut words = pairs.iter().filter_map(|it| other_word(it.0));
+        words.any(|it| it.0 == *choice && it.1 == word)
+    };
+    let beyond = if before.iter().any(|it| it == choice) {
+        before
+    } else {
+        after
+    };
+    !before.is_empty() && !after.is_empty() && beyond.iter().all(reads_as_word)
 }
 
 /// Whether some other field has a value for each choice, and not the same for all.

@@ -23,11 +23,14 @@ pub fn can_update(subject: &Subject<'_, '_>, argument: &Argument<'_>) -> bool {
         .own_key()
         .is_some_and(|it| !update.call.sends(it.name()));
     let is_key = top.identity || resource.model.unique.iter().any(|it| it == top.name());
-    // The author may know of harm that no read shows.
-    let is_forbidden = argument
+    !(is_forbidden(subject, argument) || (goes_by_body && (is_key || argument.replaces())))
+}
+
+/// The author who says `replace` may know of harm that no read shows.
+pub fn is_forbidden(subject: &Subject<'_, '_>, argument: &Argument<'_>) -> bool {
+    argument
         .and_holders()
-        .any(|it| subject.stated(&it)["replace"] == true);
-    !(is_forbidden || (goes_by_body && (is_key || argument.replaces())))
+        .any(|it| subject.stated(&it)["replace"] == true)
 }
 
 /// Writes `config`, and says what became of the argument's value in it.

@@ -1,5 +1,7 @@
 //! The objects of one study. It makes them within a budget, touches no others, and removes them all.
 
+mod clean_up;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,8 +15,9 @@ use tfgen_runtime::rest::probe::{Probe, Setback, Shown, Specimen};
 use tfgen_runtime::rest::resolved::{Resource, Shape, TIMEOUTS};
 
 use super::engine::{Engine, Outcome, Stop};
+use super::spare_calls::SpareCalls;
 use crate::acceptance::case::Case;
-use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS, MAY_EXIST, why_left};
+use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS, MAY_EXIST};
 use crate::acceptance::prepare::CaseBuilder;
 use crate::acceptance::scope::Scope;
 use crate::acceptance::supplied::as_reference;
@@ -51,6 +54,7 @@ pub struct Made {
 pub struct Lab<'a> {
     pub engine: &'a Engine,
     pub scope: &'a Scope<'a>,
+    pub spare_calls: &'a SpareCalls,
     pub builder: CaseBuilder<'a>,
     /// The attributes of the object that references to each type stand for.
     pub parents: BTreeMap<String, Json>,
@@ -63,13 +67,14 @@ pub struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(engine: &'a Engine, scope: &'a Scope<'a>) -> Self {
-        let mut builder = CaseBuilder::new(scope.resolved, &scope.resources, true);
+    pub fn new(engine: &'a Engine, scope: &'a Scope<'a>, spare_calls: &'a SpareCalls) -> Self {
+        let mut builder = scope.case_builder(true);
         // A refusal fails no experiment.
         builder.chooser.sampler.needs_known_form = false;
         Self {
             engine,
             scope,
+            spare_calls,
             builder,
             parents: BTreeMap::new(),
             requests: Arc::default(),
@@ -82,6 +87,11 @@ impl<'a> Lab<'a> {
     pub fn probe(&self, name: &str, model: model::Resource) -> Rc<Probe> {
         let name = format!("{}_{name}", self.scope.resolved.model.provider.name);
         Rc::new(Probe::new(Resource::new(&name, model), &self.requests))
+    }
+
+    pub fn case<'r>(&self, resource: &'r Resource, config: &Json) -> Case<'r> {
+        let create = config.as_object().cloned().unwrap_or_default();
+        Case::new(resource, create, &self.scope.invented)
     }
 
     /// How many objects and requests it has made.
@@ -247,95 +257,6 @@ impl<'a> Lab<'a> {
             .run(1, async |it| probe.neighbours(it, &config).await)
     }
 
-    /// Takes charge of what the failed creates have made, which their unique names give away.
-    fn collect_strays(&mut self) {
-        let mut lists = BTreeMap::new();
-        for (probe, config) in std::mem::take(&mut self.failed) {
-            let name = probe.resource().name.clone();
-            let listed = lists.entry(name.clone()).or_insert_with(|| {
-                self.engine
-                    .run(1, async |it| probe.neighbours(it, &config).await)
-            });
-            let case = Case::new(
-                probe.resource(),
-                config.as_object().cloned().unwrap_or_default(),
-            );
-            let names = Vec::from_iter(case.own_texts().filter(|it| self.is_new(it.1)));
-            for specimen in listed.iter() {
-                let (state, id) = (specimen.state(), probe.id(specimen));
-                let is_held =
-                    |it: &Held| it.probe.resource().name == name && it.probe.id(&it.specimen) == id;
-                let is_named = names.iter().any(|(key, text)| state[key] == *text);
-                if is_named && !self.held.iter().any(is_held) {
-                    self.held.push(Held {
-                        probe: probe.clone(),
-                        specimen: specimen.clone(),
-                        deletion: None,
-                    });
-                }
-            }
-        }
-    }
-
-    /// Whether `text` was made up for one create. Other objects may have a parent's name, or a value that
-    /// the user supplied.
-    fn is_new(&self, text: &str) -> bool {
-        let held = self.held.iter().map(|it| it.specimen.state());
-        let mut known = held.chain([self.scope.resolved.config.written().clone()]);
-        let quoted = json!(text).to_string();
-        !known.any(|it| it.to_string().contains(&quoted))
-    }
-
-    /// Deletes what is still there, the newest first, and lists what stays.
-    pub fn clean_up(&mut self) -> Vec<Leftover> {
-        let may_go_on = |lab: &Self| lab.engine.interrupts.count() < 2;
-        self.collect_strays();
-        let mut doubtful = Vec::new();
-        for index in (0..self.held.len()).rev() {
-            let Held {
-                probe, deletion, ..
-            } = &self.held[index];
-            if !matches!(deletion, Some(Ok(()))) || probe.resource().delete.is_empty() {
-                doubtful.push(index);
-            }
-            if deletion.is_none() && may_go_on(self) {
-                _ = self.delete(Handle(index), &probe.clone());
-            }
-        }
-        // What could not be deleted may have gone with its parent.
-        for index in doubtful {
-            let Held {
-                probe,
-                specimen,
-                deletion,
-            } = &self.held[index];
-            let sight = self
-                .engine
-                .run(usize::MAX, async |it| probe.look(it, specimen).await);
-            let error = deletion.as_ref().and_then(|it| it.as_ref().err());
-            let is_listed = || {
-                let step = async |it: &_| probe.is_listed(it, specimen).await;
-                self.engine.run(usize::MAX, step) == Some(true)
-            };
-            let reason = match sight {
-                Ok(None) if error.is_some() && is_listed() => Some("only its list still shows it"),
-                Ok(None) => None,
-                // The engine has seen it go, however it reads now.
-                Ok(Some(_)) if error.is_none() && deletion.is_some() && is_removable(probe) => None,
-                sight => {
-                    let (refusal, error) = (sight.err(), error.map(|it| it.text.as_str()));
-                    let status = refusal.and_then(|it| it.status);
-                    why_left(probe.resource(), status, error, deletion.is_some())
-                }
-            };
-            if let Some(reason) = reason.map(str::to_owned) {
-                let (name, id) = (probe.resource().name.clone(), probe.id(specimen));
-                self.leave(&name, Some(id), &reason);
-            }
-        }
-        std::mem::take(&mut self.leftovers)
-    }
-
     fn leave(&mut self, name: &str, id: Option<String>, reason: &str) {
         let (name, reason) = (name.to_owned(), reason.to_owned());
         self.leftovers.push(Leftover { name, id, reason });
@@ -380,8 +301,4 @@ impl<'a> Lab<'a> {
             _ => json.clone(),
         }
     }
-}
-
-fn is_removable(probe: &Probe) -> bool {
-    probe.resource().create.is_some() && !probe.resource().delete.is_empty()
 }

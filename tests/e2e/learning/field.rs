@@ -25,6 +25,8 @@ pub enum Habit {
     OnlyInUpdate,
     SetOnce,
     SetsPrice,
+    /// The update ignores it, and a PUT of its own takes it.
+    HasOwnCall,
 }
 
 use Habit::*;
@@ -45,7 +47,7 @@ pub const ANYWHERE: [Habit; 14] = [
     TakesNoMadeUpValue,
     FallsBack,
 ];
-pub const AT_THE_TOP: [Habit; 4] = [Needed, OnlyInUpdate, SetOnce, SetsPrice];
+pub const AT_THE_TOP: [Habit; 5] = [Needed, OnlyInUpdate, SetOnce, SetsPrice, HasOwnCall];
 
 #[derive(Clone, Debug)]
 pub struct Field {
@@ -134,8 +136,11 @@ impl Field {
 
     /// `resets` says that the update resets what it leaves out.
     pub fn update(&self, held: &Json, sent: Option<&Json>, resets: bool) -> Result<Json, String> {
-        let is_kept =
-            self.cannot_change() || matches!(self.habit, ChangesUnannounced | Needed | OnlyGrows);
+        let is_kept = self.cannot_change()
+            || matches!(
+                self.habit,
+                ChangesUnannounced | Needed | OnlyGrows | HasOwnCall
+            );
         let Some(sent) = sent else {
             return Ok(if resets && !is_kept {
                 self.unset()
@@ -144,7 +149,7 @@ impl Field {
             });
         };
         match self.habit {
-            IgnoresChange => Ok(held.clone()),
+            IgnoresChange | HasOwnCall => Ok(held.clone()),
             RefusesChange if sent != held => Err("that cannot be changed".into()),
             SetOnce if !held.is_null() && sent != held => Err("that has been decided".into()),
             OnlyGrows if sent.as_i64() < held.as_i64() => Err("that is too small".into()),
@@ -174,6 +179,7 @@ impl Field {
             HasSynonym => json!({"synonyms": {"write": "edit"}}),
             HasDefault | FallsBack => json!({"default": self.unset()}),
             ClearedByMinusOne if !resets => json!({"clear": -1}),
+            HasOwnCall => json!({"clear": null}),
             Needless => json!({"required": false}),
             AddsKey => json!({"server_keys": ["managed-by"]}),
             Needed => json!({"required": true}),

@@ -104,18 +104,39 @@ impl Kind {
         for output in ["id", "state", "checksum", "price"] {
             object["properties"][output] = json!({"type": "string", "readOnly": true});
         }
-        let update = self.schema(|it| it.habit != Habit::ChangesUnannounced);
+        let mut update = self.schema(|it| it.habit != Habit::ChangesUnannounced);
+        // Inference already doubts an update that only repeats the create's schema.
+        if self.own_call().is_some() {
+            update["properties"]["id"] = object["properties"]["id"].clone();
+        }
         let page = json!({"name": "page", "in": "query", "schema": {"type": "integer"}});
         paths[self.collection()] = json!({
             "post": {"requestBody": body(create), "responses": {"201": body(object.clone())}},
             "get": {"parameters": [page], "responses": {"200": body(json!({"type": "array", "items": object}))}},
         });
+        if let Some((path, field)) = self.own_call() {
+            let taken = json!({"type": "object", "properties": {field.name: field.schema()}});
+            paths[path]["put"] =
+                json!({"requestBody": body(taken), "responses": {"200": body(object.clone())}});
+        }
         paths[format!("{}/{{id}}", self.collection())] = json!({
             "parameters": [{"name": "id", "in": "path", "required": true, "schema": {"type": "string"}}],
             "get": {"responses": {"200": body(object.clone())}},
             if self.is_put { "put" } else { "patch" }: {"requestBody": body(update), "responses": {"200": body(object)}},
             "delete": {"responses": {"204": {"description": ""}}},
         });
+    }
+
+    /// The path of the call that alone changes one of its fields, and that field.
+    fn own_call(&self) -> Option<(String, &Field)> {
+        let field = self
+            .fields
+            .iter()
+            .find(|it| it.habit == Habit::HasOwnCall)?;
+        Some((
+            format!("{}/{{id}}/{}", self.collection(), field.name),
+            field,
+        ))
     }
 
     /// Its entry in `learned.yaml`.
@@ -130,6 +151,13 @@ impl Kind {
             }
             if field.habit == Habit::SetsPrice {
                 entry["attributes"]["price"] = json!({"follows": [field.name]});
+            }
+        }
+        if let Some((path, Field { name, .. })) = self.own_call() {
+            let call = json!({"call": format!("PUT {path}"), "fields": {*name: name}});
+            entry["changes"] = json!([{"attributes": [name], "call": call}]);
+            if self.is_put {
+                entry["changes"][0]["fallback"] = json!(true);
             }
         }
         if self.has_checksum {
@@ -171,7 +199,9 @@ impl Kind {
                 false => self.list(request, store),
             };
         }
-        let Some(held) = store.objects.get_mut(&request.path) else {
+        let own = self.own_call().map(|it| it.1.name);
+        let own = own.and_then(|it| Some((request.path.strip_suffix(&format!("/{it}"))?, it)));
+        let Some(held) = store.objects.get_mut(own.map_or(&*request.path, |it| it.0)) else {
             return refusal(404, "no such object");
         };
         match (&*request.method, self.deleted) {
@@ -187,6 +217,10 @@ impl Kind {
                 return Reply::empty(204);
             }
             _ if self.is_warming(held) => return refusal(409, "not yet"),
+            _ if let Some((_, name)) = own => {
+                held[name] = request.json[name].clone();
+                held["writes"] = json!(held["writes"].as_u64().unwrap_or(0) + 1);
+            }
             _ => match self.updated(held, &request.json) {
                 Ok(updated) => *held = updated,
                 Err(message) => return refusal(422, &message),

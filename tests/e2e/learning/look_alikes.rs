@@ -113,23 +113,94 @@ fn nor_one_that_needs_a_longer_step_or_a_flag() {
 }
 
 #[test]
+fn nor_one_that_needs_the_object_in_another_state() {
+    let api = Api::start(|request, store| match change(request, store, "size") {
+        Some(_) if store.objects[&request.path]["power"] != "off" => refusal(422, "no"),
+        _ => store.crud(request),
+    });
+    assert_is_not_fixed("power: {type: string, values: [on, idle, off]}", &api);
+    let api = Api::start(|request, store| match change(request, store, "size") {
+        Some(_) => refusal(422, "not while it is running"),
+        None => store.crud(request).showing(|it| {
+            it.as_object_mut()
+                .map(|it| it.insert("status".into(), json!("running")));
+        }),
+    });
+    assert_is_not_fixed("status: {type: string, computed: true}", &api);
+}
+
+#[test]
+fn a_choice_that_the_account_is_capped_at_is_no_synonym() {
+    for (values, expected) in [
+        ("free, pro, enterprise", Json::Null),
+        ("free, enterprise, team, pro", json!({"enterprise": "pro"})),
+    ] {
+        let Some(workspace) = things(&format!("plan: {{type: string, values: [{values}]}}")) else {
+            return;
+        };
+        let api = Api::start(|request, store| {
+            let body = request.json.to_string().replace("enterprise", "pro");
+            store.crud(&request.with(body.parse().unwrap()))
+        });
+        let outcome = learn(&workspace, &api.url, &[]);
+        assert_eq!(
+            facts(&outcome)["attributes"]["plan"]["synonyms"],
+            expected,
+            "{outcome}"
+        );
+    }
+}
+
+#[test]
+fn a_few_objects_show_no_default() {
+    let Some(workspace) = things("zone: {type: string, values: [a, b]}") else {
+        return;
+    };
+    let api = Api::start(|request, store| match &*request.method {
+        "POST" if store.count("POST") > 4 => refusal(403, "your quota is used up"),
+        "POST" if request.json["zone"].is_null() => {
+            store.crud(&request.with(json!({"name": request.json["name"], "zone": "a"})))
+        }
+        _ => store.crud(request),
+    });
+    let outcome = learn(&workspace, &api.url, &[]);
+    assert!(
+        facts(&outcome)["attributes"]["zone"]["default"].is_null(),
+        "{outcome}"
+    );
+}
+
+#[test]
+fn a_supplied_number_is_sent_as_it_is() {
+    let Some(workspace) = things("site: {type: integer, required: true, replace: true}") else {
+        return;
+    };
+    let tests = "\ntests: {thing: {create: {site: 7}}}";
+    workspace.write("tfgen.yaml", &(workspace.read("tfgen.yaml") + tests));
+    let api = Api::start(|request, store| store.crud(request));
+    api.put("/things/x", json!({"id": "x", "name": "theirs", "site": 7}));
+    learn(&workspace, &api.url, &[]);
+    let first = api.take_requests().into_iter().find(Request::is_write);
+    assert_eq!(first.unwrap().json["site"], 7);
+}
+
+#[test]
+fn a_deleted_object_may_read_as_a_conflict() {
+    let Some(workspace) = things("") else { return };
+    let api = Api::start(|request, store| match store.crud(request) {
+        reply if reply.status == 404 => refusal(409, "it is in the bin"),
+        reply => reply,
+    });
+    let outcome = learn(&workspace, &api.url, &[]);
+    assert_eq!(facts(&outcome)["read"]["gone"], json!([409]), "{outcome}");
+}
+
+#[test]
 fn a_create_that_goes_by_a_number_lands_on_nobody_else() {
     let Some(workspace) = things("vlan: {type: integer, required: true}") else {
         return;
     };
-    let api = Api::start(|request, store| {
-        let mut all = store
-            .objects
-            .values_mut()
-            .filter(|_| request.method == "POST");
-        match all.find(|it| it["vlan"] == request.json["vlan"]) {
-            Some(same) => {
-                same["name"] = request.json["name"].clone();
-                Reply::new(201, same.clone())
-            }
-            None => store.crud(request),
-        }
-    });
+    let api = Api::upserting_by("vlan");
     let theirs = |vlan: u32| json!({"id": format!("x{vlan}"), "name": "theirs", "vlan": vlan});
     let taken = [0, 1, 2, 4, 5];
     (taken.iter()).for_each(|it| api.put(&format!("/things/x{it}"), theirs(*it)));

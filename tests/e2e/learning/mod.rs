@@ -1,5 +1,6 @@
 //! `tfgen learn`.
 
+mod calls;
 mod field;
 mod kind;
 mod laws;

@@ -141,6 +141,9 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         };
         match [&slot.create, &slot.update].map(|it| self.writable(it.as_ref())) {
             _ if is_taken || slot_constant(self.shapes, slot).is_some() => None,
+            [_, Some(_)] if self.facts.context.guidance.seeks_spare_calls => {
+                (!is_servers).then_some(Standing::Fixed)
+            }
             [_, Some(_)] => (is_reused() && !is_servers).then_some(Standing::Doubtful),
             [Some(_), None] => Some(Standing::Fixed),
             [None, None] => (!is_servers && slot.read.is_some()).then_some(Standing::Output),

@@ -58,8 +58,12 @@ pub fn find<'a, 'c>(
         switches::find(&mut finder, &commands);
         members::find(&mut finder, &commands);
         setters::find(&mut finder, &commands, Certainty::Likely);
-        setters::flattened(&mut finder);
-        foreign::find(&mut finder);
+        if facts.context.guidance.seeks_spare_calls {
+            setters::worth_a_try(&mut finder, &commands);
+        } else {
+            setters::flattened(&mut finder);
+            foreign::find(&mut finder);
+        }
     }
     Changes {
         notes: finder.notes(&commands),

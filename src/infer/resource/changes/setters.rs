@@ -12,10 +12,10 @@ use crate::infer::operation::purpose;
 use crate::infer::shape::{Field, Form, Source};
 use crate::infer::vocabulary::{
     COMMON_FIELDS, ORIGINS, OWN_SETTINGS, REPLACES, RESHAPES, SAYS_INCREMENT, SAYS_ONLY_GROWS,
-    WRITTEN_PARTS,
+    VERBS, WRITTEN_PARTS,
 };
 use crate::spec;
-use crate::words::{Prose, among, last_word};
+use crate::words::{Prose, among, has_word, last_word};
 
 /// A list is changed by a call that surely replaces it, or else by calls that add and remove.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,6 +52,22 @@ pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>], certa
             let _ = finder.attempt(|finder| rename(finder, command))
                 || finder.attempt(|finder| setter(finder, command, commands));
         }
+    }
+}
+
+/// Any other PUT or PATCH that has an argument's field. Only an experiment can tell whether that sets it.
+pub fn worth_a_try<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>]) {
+    let is_plain = |it: &&Command| {
+        let is_verb = !it.verb.word.is_empty() || has_word(&it.verb.subject, VERBS);
+        let is_write = matches!(it.operation.method, spec::Method::Put | spec::Method::Patch);
+        is_write && !is_verb && it.verb.kind == Kind::Set && it.key.is_none()
+    };
+    for command in commands.iter().filter(is_plain) {
+        let mut ties = by_name(finder, command);
+        ties.retain(|it| {
+            finder.standing(it.at) == Some(Standing::Fixed) && !is_origin(finder, it.at)
+        });
+        finder.attempt(|finder| change_of(finder, command, commands, ties));
     }
 }
 
@@ -149,6 +165,15 @@ fn setter<'a>(
     if !ties.iter().all(is_doubtful) {
         ties.retain(|it| !is_doubtful(it));
     }
+    change_of(finder, command, all, ties)
+}
+
+fn change_of<'a>(
+    finder: &mut Finder<'a, '_, '_>,
+    command: &Command<'a>,
+    all: &[Command<'a>],
+    ties: Vec<Tie>,
+) -> Option<(Change, Vec<(usize, Field)>)> {
     let first = ties.first()?.at;
     let (mut draft, mut change) = (finder.draft(command, &[]), Change::new());
     for tie in &ties {

@@ -37,6 +37,23 @@ impl Api {
         Self::start(|request, store| store.crud(request)).with_numeric_ids()
     }
 
+    /// Its create overwrites the object that has the same `key`, and does not say so.
+    pub fn upserting_by(key: &'static str) -> Self {
+        Self::start(move |request, store| {
+            let mut all = store
+                .objects
+                .values_mut()
+                .filter(|_| request.method == "POST");
+            match all.find(|it| it[key] == request.json[key]) {
+                Some(same) => {
+                    same["name"] = request.json["name"].clone();
+                    Reply::new(200, same.clone())
+                }
+                None => store.crud(request),
+            }
+        })
+    }
+
     pub fn with_numeric_ids(self) -> Self {
         self.store().has_numeric_ids = true;
         self
