@@ -49,18 +49,31 @@ fn a_secret_shown_only_on_create_survives_refresh_and_update() {
     }
 }
 
+/// Each write's answer has a new `key`, and no read shows it.
+fn rotating(request: &Request, store: &mut Store) -> Reply {
+    let writes = store.count("PATCH") + store.count("POST");
+    let key = request.is_write().then(|| format!("key-{writes}"));
+    store
+        .crud(request)
+        .showing(|widget| widget["key"] = key.unwrap_or_default().into())
+}
+
+#[test]
+fn a_secret_that_an_update_rotates_unannounced_is_kept_and_then_expected() {
+    let model = widget("attributes: {key: {type: string, computed: true, sensitive: true}}");
+    setup(model, rotating, |t| {
+        t.widget(r#"name = "a""#).settles();
+        t.widget(r#"name = "b""#)
+            .apply_fails("The server issued a new `key`");
+        assert_eq!(t.attributes(W)["key"], "key-1");
+        t.assert_empty_plan();
+        t.widget(r#"name = "c""#).settles();
+        assert_eq!(t.attributes(W)["key"], "key-2");
+    });
+}
+
 #[test]
 fn a_secret_that_updates_rotate_is_taken_from_each_answer() {
-    let rotating = |request: &Request, store: &mut Store| {
-        let key = if request.is_write() {
-            format!("key-{}", store.count("PATCH") + store.count("POST"))
-        } else {
-            String::new()
-        };
-        store
-            .crud(request)
-            .showing(|widget| widget["key"] = key.into())
-    };
     setup(
         widget(
             "attributes: {key: {type: string, computed: true, sensitive: true, volatile: true}}",

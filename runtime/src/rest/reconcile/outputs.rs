@@ -32,7 +32,10 @@ pub(crate) fn with_unknown(
         made_from_old(value) || old.iter().any(is_its)
     };
     let mut planned = rewrite(root.shape(), change.planned, &mut |node, value| {
-        let is_open = || !node.is_secret() && !node.identity && follows(node, value);
+        let is_open = || match node.is_secret() {
+            true => private.followers.contains_key(&node.path),
+            false => !node.identity && follows(node, value),
+        };
         (node.is_output() && (node.model.volatile || is_open())).then_some(Value::Unknown)
     });
     for id in root.children_where(|node| node.identity && node.is_output()) {

@@ -3,9 +3,7 @@
 use crate::rest::Client;
 use crate::rest::reconcile::observe::Observed;
 use crate::rest::reconcile::verdict::{blanked, uncleared};
-use crate::rest::reconcile::{
-    AfterWrite, Disagreement, is_blank, sparse, stands_for, without_masks, without_secrets,
-};
+use crate::rest::reconcile::{AfterWrite, Disagreement, sparse, without_secrets};
 use crate::rest::resolved::{Call, Node, Resource};
 use crate::rest::scanner::Scanner;
 use crate::rest::session::Session;
@@ -27,7 +25,7 @@ pub(super) fn after_write(session: &Session<'_>, observed: &Observed<'_>) {
 /// Says also what an update did not clear, and what it did unasked.
 pub(super) fn after_update(session: &Session<'_>, write: AfterWrite<'_>, observed: &Observed<'_>) {
     after_write(session, observed);
-    let (context, root, state) = (session.context, session.root, &observed.stored.state);
+    let (context, root) = (session.context, session.root);
     // What belongs to a mode is not the user's to have removed.
     for node in uncleared(root, write)
         .iter()
@@ -37,19 +35,6 @@ pub(super) fn after_update(session: &Session<'_>, write: AfterWrite<'_>, observe
     }
     for node in blanked(root, write).filter(|it| !it.is_secret() && it.model.modes.is_empty()) {
         context.report(was_blanked(node.name()));
-    }
-    if write.after.is_null() {
-        return;
-    }
-    let issued = without_masks(root.shape(), write.answer);
-    let is_secret = |node: &&Node| node.is_secret() && node.is_output();
-    for name in root.children.iter().filter(is_secret).map(Node::name) {
-        let is_new = [state, write.after, write.before]
-            .iter()
-            .all(|other| other.get(name) != write.answer.get(name));
-        if is_new && !is_blank(issued.get(name)) && !stands_for(issued.get(name), state.get(name)) {
-            context.report(rotated(name));
-        }
     }
 }
 
@@ -204,16 +189,6 @@ pub(super) fn overwritten(pointer: &str) -> Diagnostic {
 fn was_blanked(name: &str) -> Diagnostic {
     Diagnostic::warning(format!("The API blanked `{name}`"))
         .detail("The update was not meant to change it, but a read right after it showed no value.")
-        .at(name)
-}
-
-fn rotated(name: &str) -> Diagnostic {
-    let detail = format!(
-        "The update's answer held a new `{name}`, which the plan had promised would not change, so \
-         state still has the old one. The provider must mark it `volatile`."
-    );
-    Diagnostic::warning(format!("`{name}` was replaced by the server"))
-        .detail(detail)
         .at(name)
 }
 

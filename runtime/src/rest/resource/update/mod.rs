@@ -2,6 +2,7 @@
 
 mod addresses;
 mod attempts;
+mod issued;
 mod losses;
 mod recovery;
 mod refusal;
@@ -20,10 +21,8 @@ use super::remote::Remote;
 use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
-use crate::rest::reconcile::{
-    AfterWrite, Change, Private, Screen, Stored, Withheld, is_blank, stands_for, without_masks,
-};
-use crate::rest::resolved::{Node, Resource};
+use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
+use crate::rest::resolved::Resource;
 use crate::{ApplyError, Instance, Value};
 
 pub(super) async fn update(
@@ -48,12 +47,8 @@ pub(super) async fn update(
         let failure = outcome.err().unwrap_or_else(Failure::cancelled);
         return Err(session.diagnose(failure).into());
     };
-    let other = |name: &String| {
-        Some((
-            name.clone(),
-            updated.other_address.as_ref()?.get(name).clone(),
-        ))
-    };
+    let elsewhere = updated.other_address.as_ref();
+    let other = |name: &String| Some((name.clone(), elsewhere?.get(name).clone()));
     stored.private.other_address = resource.model.identity.iter().filter_map(other).collect();
     stored.private.omissions.clone_from(&updated.omissions);
     let before = stored.address();
@@ -65,7 +60,7 @@ pub(super) async fn update(
     if let Err(failure) = outcome {
         // The rest of the prior state stays, so that the next plan tries again.
         keep_progress(remote, &mut stored, change, &updated);
-        keep_issued_secrets(root, &mut stored, updated.versions(change));
+        issued::keep(root, &mut stored, updated.versions(change));
         follow_move(resource, &mut stored, found);
         renames::remember(&session.client.run, resource, &before, &mut stored);
         return Err(ApplyError::partial(session.diagnose(failure), save(stored)));
@@ -75,7 +70,9 @@ pub(super) async fn update(
     let write = updated.versions(change.planning(&stored.state));
     let observed = observe(root, write, stored.private);
     warnings::after_update(session, write, &observed);
-    let mut stored = observed.stored;
+    let (mut stored, report) = (observed.stored, |it| session.context.report(it));
+    let unforeseen = issued::keep_unforeseen(root, &mut stored, write);
+    unforeseen.into_iter().for_each(report);
     renames::record(
         &session.client.run,
         resource,
@@ -147,22 +144,6 @@ fn follow_move(resource: &Resource, stored: &mut Stored, found: &Value) {
         if is_set(found.get(name)) && found.get(name) != former.get(name) {
             stored.state.set(name, found.get(name));
             stored.private.address.remove(name);
-        }
-    }
-}
-
-fn keep_issued_secrets(root: &Node, stored: &mut Stored, write: AfterWrite<'_>) {
-    let issued = Screen::after(root, write).apply(write.answer, &mut Withheld::default());
-    let issued = stored.private.without_withheld(root, issued);
-    let issued = without_masks(root.shape(), &issued);
-    for name in root
-        .children_where(|it| it.is_output() && it.is_secret())
-        .map(Node::name)
-    {
-        let value = issued.get(name);
-        let is_mask = value == write.before.get(name) || stands_for(value, stored.state.get(name));
-        if !is_blank(value) && !is_mask {
-            stored.state.set(name, value);
         }
     }
 }
