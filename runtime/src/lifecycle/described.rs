@@ -1,5 +1,7 @@
 //! A handler with its schemas, to which it holds the objects that the handler returns.
 
+use std::sync::OnceLock;
+
 use super::objects::blank;
 use super::{aliases, layout};
 use crate::framework::{Context, Diagnostic, Result};
@@ -11,7 +13,7 @@ pub(crate) struct Described<H: ?Sized> {
     pub kind: SchemaKind,
     pub handler: Box<H>,
     pub schema: Schema,
-    pub ty: Type,
+    ty: OnceLock<Type>,
     pub identity: Option<IdentitySchema>,
     outer: Option<Box<Outer>>,
     fault: Option<Diagnostic>,
@@ -44,7 +46,7 @@ impl<H: ?Sized> Described<H> {
             name: name.to_owned(),
             kind,
             handler,
-            ty: schema.ty(),
+            ty: OnceLock::new(),
             schema,
             identity,
             outer,
@@ -61,8 +63,13 @@ impl<H: ?Sized> Described<H> {
         self.outer.as_ref().map_or(&self.schema, |it| &it.schema)
     }
 
+    /// Most of a large provider's types are only ever asked for their schemas.
+    pub fn ty(&self) -> &Type {
+        self.ty.get_or_init(|| self.schema.ty())
+    }
+
     pub fn outer_type(&self) -> &Type {
-        self.outer.as_ref().map_or(&self.ty, |it| &it.ty)
+        self.outer.as_ref().map_or_else(|| self.ty(), |it| &it.ty)
     }
 
     /// Empty where the client sees the schema as it is.
@@ -129,7 +136,7 @@ impl<H: ?Sized> Described<H> {
     ///
     /// Faults are reported, and the rest of the object is kept: it may hold a new id.
     pub fn tidy<C>(&self, context: &Context<C>, mut object: Value) -> Value {
-        self.conform(context, &mut object, &self.ty);
+        self.conform(context, &mut object, self.ty());
         if !matches!(object, Value::Map(_)) && context.deferred().is_none() {
             context.report(self.invalid_result("it is not an object"));
             return Value::Null;

@@ -42,7 +42,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
         }
 
         blank(&self.schema.attributes, &mut request.proposed);
-        let mut plan = default_plan(&self.schema.attributes, &self.ty, &request);
+        let mut plan = default_plan(&self.schema.attributes, self.ty(), &request);
         if call_handler && !context.has_errors() {
             self.handler.plan(context, &request, &mut plan).await?;
         }
@@ -147,7 +147,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             json = self.handler.upgrade_state(context, version, json)?;
         }
         let json = self.handler.fit_state(json);
-        Ok(self.finish(context, from_stored(&json, &self.ty)?))
+        Ok(self.finish(context, from_stored(&json, self.ty())?))
     }
 
     pub fn upgrade_identity(
@@ -173,7 +173,7 @@ impl<C: Send + Sync + 'static> Described<dyn Resource<C>> {
             self.name, request.type_name
         ));
         let moved = self.handler.move_state(context, request)?.ok_or(refusal)?;
-        let state = from_stored(&self.handler.fit_state(moved.state), &self.ty)?;
+        let state = from_stored(&self.handler.fit_state(moved.state), self.ty())?;
         let mut instance = Instance::new(state).with_private(moved.private);
         if let Some(schema) = &self.identity {
             instance.identity = from_stored(&moved.identity, &schema.ty())?;

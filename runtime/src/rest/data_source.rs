@@ -1,27 +1,65 @@
 //! A data source, run from its model.
 
+use std::sync::OnceLock;
+
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::{Payload, decode};
 use super::http::{Failure, Request, Response};
-use super::model::{self, Kind, Method};
+use super::model::{self, Declaration, Kind, Method};
 use super::reconcile::{Screen, Withheld, satisfied};
 use super::resolved::{Call, Node, Shape};
+use super::schema::Outputs;
 use super::session::{Pages, Session, outcome};
 use super::vocabulary::ABOUT_WORK;
 use super::{Client, made, schema, stateless, validate};
 use crate::{Context, DataSource, Diagnostic, Result, Schema, Value};
 
+/// It is built when it is first used. Every command asks for every schema, and to keep what those are
+/// made from costs more in fresh memory than to make one again.
 pub(super) struct RestDataSource {
+    declare: Declaration<model::DataSource>,
+    source: OnceLock<Box<Source>>,
+}
+
+impl RestDataSource {
+    pub fn new(declare: Declaration<model::DataSource>) -> Self {
+        let source = OnceLock::new();
+        Self { declare, source }
+    }
+
+    fn source(&self) -> &Source {
+        self.source
+            .get_or_init(|| Source::new((self.declare)()).into())
+    }
+}
+
+#[async_trait]
+impl DataSource<Client> for RestDataSource {
+    fn schema(&self) -> Schema {
+        let Source { root, model, .. } = Source::new((self.declare)());
+        schema::of_data_source(&root, &model, Outputs::Abridged)
+    }
+
+    fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
+        self.source().validate(context, config)
+    }
+
+    async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
+        self.source().read(context, config).await
+    }
+}
+
+struct Source {
     model: model::DataSource,
     read: Call,
     search: Option<Call>,
     root: Node,
 }
 
-impl RestDataSource {
-    pub fn new(mut model: model::DataSource) -> Self {
+impl Source {
+    fn new(mut model: model::DataSource) -> Self {
         let read = Call::new(&model.read);
         Self {
             root: Node::of_call(std::mem::take(&mut model.attributes), &read),
@@ -191,15 +229,6 @@ impl RestDataSource {
             let found = object.get(node.name());
             (is_sent && found.is_null()) || satisfied(node.shape(), config.get(node.name()), found)
         })
-    }
-}
-
-#[async_trait]
-impl DataSource<Client> for RestDataSource {
-    fn schema(&self) -> Schema {
-        let mut schema = schema::of_data_source(&self.root, &self.model);
-        schema::abridge_outputs(&mut schema.attributes);
-        schema
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {

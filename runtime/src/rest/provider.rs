@@ -10,7 +10,7 @@ use super::action::RestAction;
 use super::data_source::RestDataSource;
 use super::ephemeral::RestEphemeralResource;
 use super::http::{Connection, Network};
-use super::model::{self, Model};
+use super::model::{self, Declaration, Model};
 use super::redirect::{OwnCode, Redirect};
 use super::resolved::Resource;
 use super::resource::{Hooked, RestListResource, RestResource};
@@ -22,7 +22,6 @@ use crate::{
 };
 
 type Registration = Box<dyn Fn(&mut Registry<Client>) + Send + Sync>;
-type Declaration<T> = Arc<dyn Fn() -> T + Send + Sync>;
 
 #[derive(Clone)]
 struct Declared {
@@ -232,7 +231,7 @@ impl RestProvider {
 
     fn add_data_source(self, name: &str, declare: Declaration<model::DataSource>) -> Self {
         self.add(name, declare, |registry, name, declare| {
-            registry.data_source(name, move || RestDataSource::new(declare()));
+            registry.data_source(name, move || RestDataSource::new(declare.clone()));
         })
     }
 

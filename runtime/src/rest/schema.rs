@@ -4,7 +4,7 @@
 use super::model::{self, Kind};
 use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
-use crate::schema::{Layout, Shape};
+use crate::schema::Layout;
 use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
 const DEPRECATED: &str = "The API's description marks this as deprecated.";
@@ -40,7 +40,11 @@ pub fn list(resource: &model::Resource) -> Schema {
 
 /// A data source.
 pub fn data_source(source: &model::DataSource) -> Schema {
-    of_data_source(&Node::root(source.attributes.clone()), source)
+    of_data_source(
+        &Node::root(source.attributes.clone()),
+        source,
+        Outputs::Described,
+    )
 }
 
 /// An ephemeral resource.
@@ -73,8 +77,20 @@ pub(super) fn of_list(resource: &Resource) -> Schema {
     of(&resource.list_arguments, SchemaKind::ListResource).description(&resource.model.description)
 }
 
-pub(super) fn of_data_source(root: &Node, model: &model::DataSource) -> Schema {
-    let schema = of(root, SchemaKind::DataSource);
+/// How a data source's schema has its outputs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outputs {
+    Described,
+    /// It is left to the docs to describe them. They are most of a large provider's schema, which a client
+    /// loads for every command.
+    Abridged,
+}
+
+pub(super) fn of_data_source(root: &Node, model: &model::DataSource, outputs: Outputs) -> Schema {
+    let schema = match outputs {
+        Outputs::Described => of(root, SchemaKind::DataSource),
+        Outputs::Abridged => of_each(root, abridged),
+    };
     described(
         schema,
         &model.description,
@@ -82,33 +98,28 @@ pub(super) fn of_data_source(root: &Node, model: &model::DataSource) -> Schema {
     )
 }
 
-/// Leaves it to the docs to describe a data source's outputs. They are most of a large provider's
-/// schema, which a client loads for every command.
-pub(super) fn abridge_outputs(attributes: &mut [Attribute]) {
-    for attribute in attributes {
-        if attribute.required || attribute.optional {
-            continue;
-        }
-        attribute.description = String::new();
-        if has_only_a_type(attribute) {
-            attribute.shape = Shape::Plain(attribute.ty());
-        } else if let Shape::Nested(_, inner) = &mut attribute.shape {
-            abridge_outputs(inner);
-        }
+fn abridged(node: &Node) -> Attribute {
+    let kind = SchemaKind::DataSource;
+    if !node.is_output() {
+        return attribute(node, kind, false);
     }
+    let shaped = match nesting(node, false).filter(|_| !has_only_a_type(node)) {
+        Some(nesting) => {
+            Attribute::nested(node.name(), nesting, node.children.iter().map(abridged))
+        }
+        None => Attribute::new(node.name(), type_of(node, &node.model.kind)),
+    };
+    marked(shaped, node, kind, false)
 }
 
-/// Whether nothing inside it needs a mark, and it is no block.
-fn has_only_a_type(attribute: &Attribute) -> bool {
-    let is_plain = |it: &Attribute| {
-        !it.sensitive && it.deprecation.is_none() && it.aliases.is_empty() && has_only_a_type(it)
+/// Whether nothing inside it needs a mark, and it has no layout.
+fn has_only_a_type(node: &Node) -> bool {
+    let is_plain = |it: &Node| {
+        let model = &it.model;
+        let is_deprecated = model.deprecated || model.deprecation.is_some() || model.ignored;
+        !model.sensitive && !is_deprecated && model.aliases.is_empty() && has_only_a_type(it)
     };
-    attribute.layout.is_none()
-        && match &attribute.shape {
-            Shape::Plain(_) => true,
-            Shape::Nested(_, inner) => inner.iter().all(is_plain),
-            Shape::Block(..) => false,
-        }
+    !node.model.as_list && node.model.within.is_none() && node.children.iter().all(is_plain)
 }
 
 pub(super) fn of_ephemeral_resource(root: &Node, model: &model::EphemeralResource) -> Schema {
@@ -152,8 +163,12 @@ pub(super) fn of_identity(resource: &Resource) -> IdentitySchema {
 }
 
 fn of(root: &Node, kind: SchemaKind) -> Schema {
+    of_each(root, |node| attribute(node, kind, false))
+}
+
+fn of_each(root: &Node, attribute: impl Fn(&Node) -> Attribute) -> Schema {
     Schema::new(root.children.iter().map(|node| {
-        let mut attribute = attribute(node, kind, false);
+        let mut attribute = attribute(node);
         // An object that the API does not know is of use all the same, if others are written in it.
         let is_guest = |it: &Node| it.model.within.as_deref() == Some(node.name());
         if node.model.ignored && root.children.iter().any(is_guest) {
@@ -173,26 +188,34 @@ fn advice(is_deprecated: bool, stated: &Option<String>) -> Option<String> {
 }
 
 fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
-    let model = &node.model;
     // An action stores nothing, and marking its secrets lets them take ephemeral values.
     let is_actions_secret =
-        kind == SchemaKind::Action && node.is_secret() && node.path == model.name;
+        kind == SchemaKind::Action && node.is_secret() && node.path == node.model.name;
     let write_only = in_write_only || node.form == Form::WriteOnly || is_actions_secret;
-    let nesting = match &model.kind {
+    let nested = |child| attribute(child, kind, write_only);
+    let shaped = match nesting(node, write_only) {
+        Some(nesting) => Attribute::nested(node.name(), nesting, node.children.iter().map(nested)),
+        None => Attribute::new(node.name(), type_of(node, &node.model.kind)),
+    };
+    marked(shaped, node, kind, write_only).description(&node.model.description)
+}
+
+fn nesting(node: &Node, write_only: bool) -> Option<Nesting> {
+    let model = &node.model;
+    match &model.kind {
+        _ if node.children.is_empty() && !model.block && !model.as_list => None,
         Kind::Object => Some(Nesting::Single),
         Kind::List(element) if **element == Kind::Object => Some(Nesting::List),
         Kind::Set(element) if **element == Kind::Object && write_only => Some(Nesting::List),
         Kind::Set(element) if **element == Kind::Object => Some(Nesting::Set),
         Kind::Map(element) if **element == Kind::Object => Some(Nesting::Map),
         _ => None,
-    };
-    let mut attribute = match nesting {
-        Some(nesting) if !node.children.is_empty() || model.block || model.as_list => {
-            let nested = |child| attribute(child, kind, write_only);
-            Attribute::nested(node.name(), nesting, node.children.iter().map(nested))
-        }
-        _ => Attribute::new(node.name(), type_of(node, &model.kind)),
-    };
+    }
+}
+
+/// Gives an attribute that has its shape all else but its description.
+fn marked(mut attribute: Attribute, node: &Node, kind: SchemaKind, write_only: bool) -> Attribute {
+    let model = &node.model;
     let has_results = matches!(
         kind,
         SchemaKind::Resource | SchemaKind::DataSource | SchemaKind::EphemeralResource
@@ -204,7 +227,6 @@ fn attribute(node: &Node, kind: SchemaKind, in_write_only: bool) -> Attribute {
     // look like a change to every object, until a refresh.
     attribute.sensitive = model.sensitive && node.form != Form::WriteOnly;
     attribute.write_only = write_only;
-    attribute.description = model.description.clone();
     attribute.deprecation = match &model.deprecation {
         None if model.ignored => Some(IGNORED.to_owned()),
         stated => advice(model.deprecated, stated),
@@ -241,10 +263,11 @@ fn type_of(node: &Node, kind: &Kind) -> Type {
 mod tests {
     use super::*;
     use crate::rest::model::{Call, DataSource};
+    use crate::schema::Shape;
 
     #[test]
     fn an_abridged_data_source_keeps_its_type_its_secrets_and_the_prose_of_its_arguments() {
-        let whole = data_source(&DataSource::new(Call::get("/w")).attributes(|a| {
+        let model = DataSource::new(Call::get("/w")).attributes(|a| {
             a.string("name").required().description("Which.");
             a.object("owner")
                 .computed()
@@ -255,9 +278,9 @@ mod tests {
             a.object("keys").list().computed().attributes(|a| {
                 a.string("secret").sensitive();
             });
-        }));
-        let mut abridged = whole.clone();
-        abridge_outputs(&mut abridged.attributes);
+        });
+        let (whole, root) = (data_source(&model), Node::root(model.attributes.clone()));
+        let abridged = of_data_source(&root, &model, Outputs::Abridged);
         assert_eq!(abridged.ty(), whole.ty());
         let [name, owner, keys] = &abridged.attributes[..] else {
             panic!()

@@ -112,7 +112,7 @@ impl Schema {
         };
         check_attributes(&self.attributes, &place, &mut errors);
         for attribute in &self.attributes {
-            let too_deep = attribute.ty().depth() >= MAX_DEPTH;
+            let too_deep = depth(attribute) >= MAX_DEPTH;
             let path = attribute.name.as_str().into();
             errors.add(too_deep, &path, "it nests too deeply");
         }
@@ -207,6 +207,17 @@ struct Place {
     in_set: bool,
     in_attribute: bool,
     in_write_only: bool,
+}
+
+/// That of its type, which would take much longer to build.
+fn depth(attribute: &Attribute) -> usize {
+    match &attribute.shape {
+        Shape::Plain(ty) => ty.depth(),
+        Shape::Nested(nesting, children) | Shape::Block(nesting, children) => {
+            let is_collection = !matches!(nesting, Nesting::Single | Nesting::Group);
+            children.iter().map(depth).max().unwrap_or(0) + 1 + usize::from(is_collection)
+        }
+    }
 }
 
 fn check_attributes(attributes: &[Attribute], place: &Place, errors: &mut Errors) {

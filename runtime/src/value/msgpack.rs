@@ -71,7 +71,7 @@ fn write(value: &Value, out: &mut ByteBuf) {
         }
         Value::Dynamic(ty, value) => {
             _ = encode::write_array_len(out, 2);
-            _ = encode::write_bin(out, ty.to_json().to_string().as_bytes());
+            _ = encode::write_bin(out, &ty.to_bytes());
             write(value, out);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{Step, ValueError};
 
@@ -123,18 +123,42 @@ impl Type {
 
     /// The type as the protocol and state files write it.
     pub fn to_json(&self) -> Json {
-        let contents = match self {
+        serde_json::from_slice(&self.to_bytes()).unwrap_or_default()
+    }
+
+    /// The text of that. A large provider writes tens of thousands of types for every command.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_json(&mut bytes);
+        bytes
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) {
+        let text = |out: &mut Vec<u8>, text: &str| _ = serde_json::to_writer(out, text);
+        let (open, parts, close): (&[u8], Vec<_>, &[u8]) = match self {
             Self::Bool | Self::Number | Self::String | Self::Dynamic => {
-                return self.keyword().into();
+                return text(out, self.keyword());
             }
-            Self::List(element) | Self::Set(element) | Self::Map(element) => element.to_json(),
-            Self::Object(attributes) => attributes
-                .iter()
-                .map(|(name, ty)| (name.clone(), ty.to_json()))
-                .collect(),
-            Self::Tuple(elements) => elements.iter().map(Self::to_json).collect(),
+            Self::List(it) | Self::Set(it) | Self::Map(it) => (b",", vec![(None, &**it)], b"]"),
+            Self::Object(all) => (
+                b",{",
+                all.iter().map(|it| (Some(it.0), it.1)).collect(),
+                b"}]",
+            ),
+            Self::Tuple(all) => (b",[", all.iter().map(|it| (None, it)).collect(), b"]]"),
         };
-        json!([self.keyword(), contents])
+        out.push(b'[');
+        text(out, self.keyword());
+        out.extend_from_slice(open);
+        for (at, (name, ty)) in parts.into_iter().enumerate() {
+            out.extend((at > 0).then_some(b','));
+            if let Some(name) = name {
+                text(out, name);
+                out.push(b':');
+            }
+            ty.write_json(out);
+        }
+        out.extend_from_slice(close);
     }
 
     /// Reads what [`Type::to_json`] writes.

@@ -21,112 +21,117 @@ records! {
         /// `string`, `integer`, `number`, `bool`, `object`, `any` (native HCL) or `json` (a JSON
         /// string), or `list(…)`, `set(…)` or `map(…)` of one.
         kind: Kind => new, Custom;
-        /// Inside a collection, an `any` takes plain text, and sends one that spells a value of these
-        /// types (`integer`, `number`, `bool`) as that. A `json` takes plain text where that is not
-        /// JSON.
+        /// For a value inside a collection that may be text or another scalar, such as a port. List the
+        /// other types: `integer`, `number` or `bool`. Users write plain text, and text that spells such a
+        /// value is sent as that value. A `json` attribute then also accepts text that is not JSON.
         text_or: Vec<String> => texts, BreakingToRemove;
         /// Who gives it a value.
         presence: Presence => own, Custom;
 
-        /// Where it lies in bodies, if not under its name: a key, a JSON pointer, or `../key`
-        /// beside the payload.
+        /// Its name in the API's bodies, if that differs from its name in Terraform. Give a key, a JSON
+        /// pointer, or `../key` for a field beside the payload.
         field: Option<String> => text, Custom;
-        /// Its field in answers, where that differs. The engine is lenient without it: it ignores
-        /// case and punctuation in keys, converts between scalars, and where it expects a scalar
-        /// and finds an object, takes that object's `id`, `value` or `name`.
+        /// Its field in answers, if that differs from `field`. You rarely need it: the provider ignores
+        /// case and punctuation in keys, and converts between scalars. If it expects a scalar and finds an
+        /// object, it takes the object's `id`, `value` or `name`.
         read_field: Option<String> => text, Compatible;
-        /// Its field in the update's body, where that differs. With `replace`, an update that writes
-        /// the whole object repeats the value there.
+        /// Its field in the update's body, if that differs from `field`. Together with `replace`, it makes
+        /// an update that writes the whole object repeat the unchanged value there.
         update_field: Option<String> => text, Compatible;
-        /// It goes into URLs or headers and not into bodies, though the create call does not use it.
+        /// Keeps it out of bodies. Set this for an argument that goes in the URL or headers of a call other
+        /// than the create.
         parameter: bool => flag, Compatible;
         /// The provider setting that supplies it when it is not set.
         setting: Option<String> => text, BreakingToRemove;
-        /// The provider's own default, in the API's form: it is sent when the argument is not set. An
-        /// object that exists keeps what it has for a create-only argument.
+        /// A default that the provider sends when the user leaves the argument unset. Write it as the API
+        /// takes it. For a create-only argument, existing objects keep their value.
         fallback: Option<Json> => value(Json), BreakingToRemove;
-        /// What it tells the engine about the object: `id`, `name`, `created_at`, `status`,
-        /// `revision` or `none`. Unset, the engine guesses from its field.
+        /// What the attribute means to the provider: `id`, `name`, `created_at`, `status`, `revision` or
+        /// `none`. By default the provider guesses from the field's name.
         role: Option<Role> => value(Role), Compatible;
 
-        /// Its objects are written as blocks, `name { … }`. Whatever it lies in must be a block too.
+        /// Users write it as a block, `name { … }`. Any attribute that contains it must be a block too.
         block: bool => flag, Breaking;
-        /// Its one object is shown as a list of one, and so referred to as `name[0]`.
+        /// Shows a single object as a list of one, so that users refer to it as `name[0]`.
         as_list: bool => flag, Breaking;
-        /// The top-level object inside which users write it, as `name` may be inside `metadata`. Top
+        /// Users write it inside this top-level object, as they might write `name` inside `metadata`. Top
         /// level only.
         within: Option<String> => text, Breaking;
-        /// It is an output that the provider makes from other attributes, such as
-        /// `{namespace}/{name}`. A stored value of another form is kept. Top level only.
+        /// Makes it an output that the provider builds from other attributes, such as `{namespace}/{name}`.
+        /// If state already has a value of another form, that value stays. Top level only.
         template: Option<String> => text, Compatible;
 
         /// Only create takes it, so changing it replaces the object.
         replace: bool => flag, Custom;
-        /// What a plan that replaces the object for it tells the user, such as why a call that takes
-        /// it is not used.
+        /// A note to show when a plan replaces the object because of this argument, such as why another
+        /// call is not used.
         replace_note: Option<String> => text, Ignored;
-        /// An update can give it its first value, and changing that replaces the object. Top level only.
+        /// An update can set its first value. Any later change replaces the object. Top level only.
         set_once: bool => flag, BreakingToAdd;
         /// Create does not take it, so it is applied right after create. Top level only.
         update_only: bool => flag, Compatible;
-        /// It only says how a call of `changes` is to work. It goes with that call, and changing it
-        /// alone sends nothing. Top level only.
+        /// It is an option for a call in `changes`, such as `upgrade_disk` for a resize. It is sent with
+        /// that call. Changing only the option sends nothing. Top level only.
         modifier: bool => flag, Compatible;
-        /// It is uploaded as a file. A resource's argument `x` is the content, and also comes as
-        /// `x_path`; `x_sha256` shows a change in either. Top level only.
+        /// Uploads it as a file. For an argument `x`, users give the content as `x` or a path as `x_path`.
+        /// The output `x_sha256` shows when the content has changed. Top level only.
         file: bool => flag, Breaking;
         /// Reads do not return it. An argument keeps its configured value, and an output the value
         /// that a write returned.
         unreturned: bool => flag, Compatible;
-        /// An output that any update may change, such as `updated_at` or a secret that updates
-        /// rotate. Other outputs stay known, unless they contain an argument that is changing.
+        /// Any update may change this output, so plans show it as known after apply. Use it for
+        /// `updated_at`, or a secret that updates rotate.
         volatile: bool => flag, Compatible;
-        /// The arguments with which this output changes, where nothing else shows that. Top level only.
+        /// The arguments that change this output. When one of them changes, the plan shows the output as
+        /// known after apply. Top level only.
         follows: Vec<String> => texts, Compatible;
         /// Hides it in plans and logs.
         sensitive: bool => flag, Custom;
-        /// A resource's argument `x` also comes as `x_wo` and `x_wo_version`, except inside a set.
-        /// In `tfgen.yaml` it is then sensitive too, unless `sensitive` is `false`.
+        /// For a resource's argument `x`, adds `x_wo`, which is never stored, and `x_wo_version`. This is
+        /// not possible inside a set. In `tfgen.yaml` it also makes the argument sensitive, unless you set
+        /// `sensitive: false`.
         write_only: bool => flag, Custom;
-        /// With `write_only`, `x` itself is the write-only form, and there is none that is stored.
+        /// With `write_only`, makes `x` itself write-only. There is then no `x_wo`, and no form that is
+        /// stored.
         never_stored: bool => flag, Breaking;
-        /// The order of its elements means something, even if the server was seen to change it.
+        /// The order of its elements matters. A new order counts as drift, even if the server has been seen
+        /// to shuffle them.
         ordered: bool => flag, Compatible;
         /// The API takes each element of this list once, so a repeat is not sent.
         distinct: bool => flag, Compatible;
-        /// What reads show for a value that was written, where the server has another word for it:
-        /// `{write: edit}`. It holds for elements too.
+        /// The words that reads show in place of written values. `{write: edit}` means that `write` reads
+        /// back as `edit`. It applies to elements too.
         synonyms: BTreeMap<String, String> => entry, Compatible;
-        /// The keys that the server adds to this map. Unless one is configured, it is never drift.
+        /// The keys that the server adds to this map. They never count as drift, unless the user sets them.
         server_keys: Vec<String> => texts, Compatible;
-        /// The server keeps its own records in it, so an import leaves it out of state, and thereby
-        /// out of generated configuration.
+        /// The server keeps its own records here. An import leaves the attribute out of state and out of
+        /// generated configuration.
         bookkeeping: bool => flag, Compatible;
 
-        /// One of several alternatives among its siblings, of which exactly one is set. It has no
-        /// field: an object's fields lie in the parent's object, and anything else is the parent's
-        /// whole value.
+        /// It is one of several alternatives, of which users set exactly one. It has no field of its own.
+        /// If it is an object, its fields go directly into the parent's object. Otherwise it is the
+        /// parent's whole value.
         variant: bool => flag, Breaking;
-        /// A variant that may be set together with the others that say so, as under `anyOf`.
+        /// This variant may be set together with other variants that have `combines`, as under `anyOf`.
         combines: bool => flag, BreakingToRemove;
         /// Fields that are sent with this object; for a variant, those that identify it.
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
-        /// Its value is the name of the mode that its object is in. Without such an attribute, the
-        /// object is in the modes that have every configured argument.
+        /// Its value chooses the object's mode, as a DNS record's `type` does. If no attribute has this
+        /// key, the object is in every mode that allows all of its configured arguments.
         selects_mode: bool => flag, Compatible;
-        /// The only modes of its object in which it exists. In any other, it is sent only if it is
-        /// configured.
+        /// The modes in which the attribute applies. In other modes it is sent only if the user sets it.
         modes: Vec<String> => texts, Compatible;
         /// The modes of its object in which it must be set.
         required_in: Vec<String> => texts, Compatible;
 
         /// The API accepts null for it.
         nullable: bool => flag, Compatible;
-        /// The API needs its field all the same, so it is sent as null while it is not set.
+        /// Sends null while the argument is unset, for an API that requires the field to be present.
         null_if_unset: bool => flag, Compatible;
         /// The server's documented default. It is sent only to clear the argument.
         default: Option<Json> => value(Json) as server_default, Compatible;
-        /// The value that clears it, where neither its default, null nor an empty value does.
+        /// The value to send when the user removes the argument. Set it if the default, null and an empty
+        /// value all fail to clear it.
         clear: Option<Json> => value(Json), Compatible;
 
         /// The values that it, or each of its elements, may be configured with.
@@ -153,17 +158,17 @@ records! {
         example: Option<Json> => none, Ignored;
         /// The format of its text, such as `uuid` or `date`, for the samples in documentation.
         format: Option<String> => none, Ignored;
-        /// The resource and attribute whose value it takes, as in `network.id`, for documentation and
-        /// tests. Unset, it is inferred, and `none` says that there is none.
+        /// The resource and attribute that it refers to, such as `network.id`. Documentation and tests use
+        /// this. It is inferred by default; `none` turns that off.
         references: Option<String> => none, Ignored;
         /// Earlier names, under which it can still be set and read, with a warning.
         aliases: Vec<String> => texts, Custom;
         /// It is accepted with a warning, and is neither sent nor read.
         ignored: bool => flag, Custom;
-        /// With `ignored`: it told an earlier provider where the object is. So a value is refused
-        /// unless the read's path or the provider's settings have it too.
+        /// With `ignored`: an earlier provider used this argument to find the object, such as a region. A
+        /// value is refused unless the read's path or the provider's settings have the same value.
         locates: bool => flag, BreakingToAdd;
-        /// With `ignored`: it kept an earlier provider from deleting the object. So a delete is refused
+        /// With `ignored`: an earlier provider used this flag to prevent deletion. A delete is refused
         /// while it is `true`.
         protects: bool => flag, Compatible;
         /// Warns users against it: `true`, or what to tell them.
@@ -172,7 +177,7 @@ records! {
         deprecation: Option<String> => text, Ignored;
         /// What it means, in Markdown.
         description: String => text, Ignored;
-        /// The attributes of the object that it is, or is a collection of.
+        /// The attributes inside it, if it is an object or a collection of objects.
         attributes: Vec<Attribute> => attributes, Custom;
     }
     /// An optional attribute whose field is its name.

@@ -14,13 +14,12 @@ records! {
         method: Method => new, Compatible;
         /// The path under the endpoint, as the description spells it. A `#fragment` is not sent.
         path: String => new, Compatible;
-        /// What stands before the path instead of the endpoint alone: a path under the endpoint
-        /// (`/auth`); a path on its origin (`../auth`, a `../` for each segment to drop); the name
-        /// of one of the provider's `servers`; or a URL, which is used only while `endpoint` has its
-        /// default.
+        /// The base URL for this call, if it is not the endpoint. Give a path under the endpoint (`/auth`),
+        /// a path above it (`../auth`, with one `../` for each segment to drop), the name of one of the
+        /// provider's `servers`, or a URL. A URL is used only while `endpoint` has its default.
         server: Option<String> => text, Compatible;
-        /// The end of the base URL that `path` has again, such as `/v1`. It is left off a base that ends
-        /// so.
+        /// A prefix of `path` that the base URL may also end with, such as `/v1`. It is then sent only
+        /// once.
         overlap: String => text, Compatible;
         /// The attribute that each placeholder stands for, where their names differ.
         params: BTreeMap<String, String> => entry, Custom;
@@ -41,9 +40,9 @@ records! {
         anonymous: bool => flag, Compatible;
         /// Sends credentials only if the API refuses the call without them.
         public: bool => flag, Compatible;
-        /// The settings whose credentials it takes, if not all. `token` also stands for one that is
-        /// fetched, and `username` for basic authentication. The API's own origin gets the others
-        /// too, if none of these is set or it refuses them.
+        /// The settings whose credentials this call sends; by default, all. `token` includes a fetched
+        /// token, and `username` means basic authentication. If none of these is set, or they are refused,
+        /// the call sends the other credentials too, but only to the API's own origin.
         credentials: Vec<String> => texts, Compatible;
         /// The OAuth2 scopes that its token must have.
         scopes: Vec<String> => texts, Compatible;
@@ -59,22 +58,23 @@ records! {
         wrap: String => text, Compatible;
         /// Values that the body always holds, by field.
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
-        /// Attributes that the body must hold whatever the other rules say: parameters, create-only
-        /// arguments, ids and revisions. An entry `field=attribute` sends one under that field.
-        /// `field={attribute}` sends it as text. A name that no attribute has stands for a provider
-        /// setting.
+        /// Attributes to send in the body every time, even those that would be left out, such as
+        /// parameters, create-only arguments, ids and revisions. Write `field=attribute` to send one under
+        /// another field, or `field={attribute}` to send it as text. A name that is not an attribute's
+        /// means a provider setting.
         always: Vec<String> => texts, Compatible;
-        /// Where a call of `changes` takes each argument, if not at its own field. `""` is the
-        /// payload itself. For `add`, `edit` and `remove` it is where one element goes, or with a `*`
-        /// all of them, and `rules.port` is a part of one.
+        /// For a call in `changes`: the field in which to send each argument, if not its usual one. `""`
+        /// means the whole payload. For `add`, `edit` and `remove`, give the place of one element, or a
+        /// place with `*` to send them all at once. A key such as `rules.port` places one part of an
+        /// element.
         fields: BTreeMap<String, String> => entry, Compatible;
         /// Where a `call` of `changes` takes an argument's former value, such as the old password.
         former_fields: BTreeMap<String, String> => entry, Compatible;
         /// Whether an update keeps what the body omits. By default PATCH and POST do, and PUT does
         /// not. Where it does not, write-only secrets are sent with every update.
         partial: Option<bool> => value(bool), Compatible;
-        /// The query parameter that lists the body's fields, comma-separated; or, starting with `/`
-        /// or `../`, the field that does.
+        /// For an update mask: the query parameter that lists the fields in the body, separated by commas.
+        /// If it starts with `/` or `../`, it is a field of the body instead.
         mask: Option<String> => text, Compatible;
         /// The header that takes a key which makes repeating the request safe.
         idempotency_header: Option<String> => text, Compatible;
@@ -82,23 +82,23 @@ records! {
         /// so after a 428.
         if_match: bool => flag, Compatible;
 
-        /// A JSON pointer to the payload in the answer, or with `items` in each element. Where the
-        /// expected fields turn out to lie in an undeclared envelope, the engine looks there.
+        /// A JSON pointer to the payload in the answer. With `items`, it points into each element. If the
+        /// fields are in an envelope that is not declared, the provider still finds them.
         unwrap: String => text, Compatible;
         /// The answer is a list: a JSON pointer to its array, or `""` for the whole body. An element
         /// that is a scalar counts as the value of the last identity attribute.
         items: Option<String> => text, Compatible;
         /// How to get the list's further pages. A `Link` header is followed in any case.
         paging: Option<Paging> => value(Paging), Compatible;
-        /// The first page's number is known, so a page 0 is not asked for unless a total falls
-        /// short.
+        /// Trusts the number of the first page. The provider then asks for a page 0 only if the list is
+        /// shorter than its total.
         first_page_known: bool => flag, Ignored;
-        /// A JSON pointer to the number of elements in the whole list, or `""` if the answer has
-        /// none that can be believed. Unset, the engine looks under the usual names.
+        /// A JSON pointer to the number of elements in the whole list. Use `""` if the API's total is
+        /// wrong. By default the provider looks under the usual names.
         total: Option<String> => text, Compatible;
-        /// Values by which a 2xx says that the call failed, by field of the whole answer. `true`
-        /// matches any value that is not null, false, zero or empty. Unset, the engine knows the
-        /// usual ones, such as `success: false`.
+        /// Fields and values that mean that a 2xx answer is a failure. The fields are in the whole answer,
+        /// not the payload. `true` matches any value but null, false, zero or empty. By default the
+        /// provider knows the usual ones, such as `success: false`.
         failed_when: BTreeMap<String, Json> => entry(Json), Compatible;
         /// The statuses that mean that the object does not exist, besides 404 and 410. A 2xx
         /// status means so only with an empty payload.
@@ -106,10 +106,12 @@ records! {
         /// Values that mark a deleted object, by field. `true` matches any value that is not null,
         /// false, zero or empty.
         gone_when: BTreeMap<String, Json> => entry(Json), Compatible;
-        /// On a read, the paths above its own that a GET can read, nearest first. They take its
-        /// placeholders, server, parameters and credentials, and are asked whether a 404 is the API's own.
+        /// For a read: the parent paths that a GET can read, nearest first. After a 404, the provider reads
+        /// them to check that the API itself answered, and not a gateway. They use the read's placeholders,
+        /// server, parameters and credentials.
         ancestors: Vec<String> => texts, Ignored;
-        /// The statuses with which a create says that the object was there before.
+        /// For a create: the statuses that mean that the object already existed, such as 200 where a new
+        /// object gives 201.
         existed: Vec<u16> => value(&[u16]), Compatible;
         /// The slow operation that this call starts. Without it, a 202 is followed through its
         /// `Operation-Location` or `Location`, or else by reading the object.
@@ -122,9 +124,9 @@ records! {
     pub struct Poll {
         /// The call that reads the operation. Its templates may use the type's attributes too.
         call: Call => new, Nested;
-        /// For each placeholder of `call`, a JSON pointer into the answer that started the
-        /// operation, with `*` if it started several. If that answer lacks one, there is nothing to
-        /// wait for.
+        /// Where to find each placeholder of `call`: a JSON pointer into the answer that started the
+        /// operation. Use `*` if that starts several. If the answer lacks a value, the provider does not
+        /// wait.
         from: BTreeMap<String, String> => entry, Compatible;
         /// The operation's status, in the payload of `call`.
         status: Status => new, Nested;
@@ -138,10 +140,12 @@ records! {
     pub struct Status {
         /// Where the status is.
         field: String => new, Compatible;
-        /// Values that mean "not yet". With these, any other value that has not failed is ready.
-        /// With neither these nor `ready`, the engine goes by the value's words.
+        /// Values that mean that the work is not finished. Any value that is not pending or failed then
+        /// counts as ready. If you give neither `pending` nor `ready`, the provider guesses from the
+        /// value's words.
         pending: Vec<String> => texts, Compatible;
-        /// Values that mean success. Without `pending`, any other that has not failed is pending.
+        /// Values that mean success. If you give no `pending`, any value that is not ready or failed counts
+        /// as pending.
         ready: Vec<String> => texts, Compatible;
         /// Values that mean failure.
         failed: Vec<String> => texts, Compatible;

@@ -26,15 +26,15 @@ records! {
         /// The call that adds an element to a list or set, or attaches a single value. A last
         /// placeholder that names no attribute stands for the element.
         add: Option<Call> => value(Call), Custom;
-        /// The call that changes an element which is still the same to `remove`. Without it, the
-        /// element is removed and added again.
+        /// The call that changes an element in place. It is used when the part of the element that `remove`
+        /// sends stays the same. Without it, the element is removed and added again.
         edit: Option<Call> => value(Call), Custom;
         /// The call that removes an element, or detaches a single value. It comes before `add`.
         remove: Option<Call> => value(Call), Custom;
         /// Values that the body of each of these calls holds, by field.
         constants: BTreeMap<String, Json> => entry(Json), Compatible;
-        /// `update` sends the arguments too. These calls are made unless a read shows that it has
-        /// changed them.
+        /// Sends the arguments in `update` first. This entry's calls are made only if a read then does not
+        /// show the change.
         fallback: bool => flag, Compatible;
     }
     /// A change with no calls yet.

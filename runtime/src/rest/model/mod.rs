@@ -93,3 +93,6 @@ pub struct Model {
 pub fn json_text(text: &str) -> Json {
     text.parse().expect("the literal is JSON")
 }
+
+/// Declares a type when a process first needs it.
+pub(crate) type Declaration<T> = std::sync::Arc<dyn Fn() -> T + Send + Sync>;

@@ -26,9 +26,8 @@ records! {
         /// configuration, `poll` or `list`, whichever has it first. Without this call the resource
         /// is a *singleton*: the object always exists, and creating the resource calls `update`.
         create: Option<Call> => value(Call), Custom;
-        /// The call that reads the object. With `items` it reads a list, and picks the element
-        /// whose fields equal those identity attributes that the call's URL does not use. An answer
-        /// with no body only shows that the object exists.
+        /// The call that reads the object. With `items`, it reads a list and picks the element that has the
+        /// object's identity. An answer with no body shows only that the object exists.
         read: Call => new, Custom;
         /// No call reads the object, so `read` is never made. State keeps what writes answered, and
         /// there is no import.
@@ -38,36 +37,36 @@ records! {
         /// The call that changes the object. Without it every argument forces replacement, except
         /// those in `changes`.
         update: Option<Call> => value(Call), Custom;
-        /// Further calls that change the object, each tied to the arguments that it sets. Entries in
-        /// `tfgen.yaml` take over their arguments from inferred ones, and `[]` removes those.
+        /// Further calls that change the object, each with the arguments that it sets. An entry in
+        /// `tfgen.yaml` takes its arguments away from inferred entries. `[]` removes all inferred entries.
         changes: Vec<Change> => element(Change) as change, Custom;
         /// Calls to make, in order, once a new object is ready and has all its arguments. Their bodies
         /// hold only `always` and `constants`.
         after_create: Vec<Call> => element(Call), Compatible;
-        /// Calls to make, in order, before `delete`. Their bodies are the same.
+        /// Calls to make, in order, before `delete`. Their bodies hold only `always` and `constants`.
         before_delete: Vec<Call> => element(Call), Compatible;
-        /// The call that removes the object, or resets a singleton. Without it, destroying only
-        /// forgets.
+        /// The call that removes the object, or resets a singleton. Without it, a destroy only removes the
+        /// object from state.
         delete: Option<Call> => value(Call), Custom;
-        /// The call that lists the objects under one parent. It needs `items`. It serves
-        /// `terraform query`, finds an object whose create gave no id or had been there before, and
-        /// confirms a 404.
-        /// Its templates name attributes (the parents) or `filters`.
+        /// The call that lists the objects under one parent. It needs `items`, and its templates may use
+        /// the parents' attributes or `filters`. The provider uses it for `terraform query`, to find an
+        /// object whose create gave no id, to see whether an object existed before, and to confirm a 404.
         list: Option<Call> => value(Call), Custom;
         /// Arguments of `list` that are not attributes of the resource.
         filters: Vec<Attribute> => attributes, Custom;
         /// The top-level scalar attributes that address the object, in path order. A singleton
         /// that has no parent has none.
         identity: Vec<String> => texts, Custom;
-        /// The API can change a computed identity attribute, as when a slug follows a name. An
-        /// identity that holds an argument is treated as mutable wherever a rename can reach it.
+        /// The API can change a computed part of the identity, such as a slug that follows the name. You do
+        /// not need this for an argument that an update renames.
         mutable_identity: bool => flag, Compatible;
         /// A status in the payload of `read` to wait on after each create and update.
         wait: Option<Status> => value(Status), Nested;
-        /// A template. Writes, of any type, whose locks come out equal run one at a time.
+        /// A template for a lock's name, such as `zone/{zone_id}`. Writes that have the same lock run one
+        /// at a time, even across types.
         lock: Option<String> => text, Compatible;
-        /// The create overwrites or returns any object that has the same values of these arguments.
-        /// The engine looks for one first, with `lookup` or else in `list`, and refuses to go on.
+        /// The arguments by which the create finds and overwrites an existing object. The provider first
+        /// looks for such an object, with `lookup` or else `list`, and refuses to create if there is one.
         unique: Vec<String> => texts, Compatible;
         /// The call that reads an object by its `unique` arguments.
         lookup: Option<Call> => value(Call), Nested;
@@ -77,11 +76,11 @@ records! {
         timeouts_block: bool => flag, Breaking;
         /// Its arguments and outputs.
         attributes: Vec<Attribute> => attributes, Custom;
-        /// It stands in for another provider's type, and opens the state that that wrote.
+        /// The resource replaces another provider's type, and can open that provider's state.
         takeover: Option<Takeover> => value(Takeover), Ignored;
-        /// The steps from each earlier version of its state, oldest first. Each adds one to the
-        /// version of its schema and of its identity. `tfgen.lock` keeps these. In `tfgen.yaml`
-        /// they must start with the lock's, and any more are added.
+        /// The steps that upgrade state from earlier versions, oldest first. Each raises the schema and
+        /// identity versions by one. `tfgen.lock` keeps them. To add one in `tfgen.yaml`, repeat the lock's
+        /// steps first.
         upgrades: Vec<Upgrade> => element(Upgrade) as upgrade, Ignored;
         /// Its earlier names, without the provider's prefix, from which `moved` blocks may come.
         /// `tfgen.lock` keeps these too.
@@ -102,14 +101,14 @@ records! {
         deprecation: Option<String> => text, Ignored;
         /// Earlier names, without the provider's prefix, under which it still works, with a warning.
         aliases: Vec<String> => texts, Custom;
-        /// The call that reads it. Arguments that its templates do not use go into its body, unless
-        /// it is a GET. With `items` and no `results`, they instead pick one element of the list.
+        /// The call that reads it. Arguments that are not in its URL or headers go into its body, unless it
+        /// is a GET. With `items` and no `results`, those arguments pick one element of the list instead.
         read: Call => new, Custom;
         /// The computed attribute that takes the whole payload, or with `items` the elements of
         /// every page. Without it, each computed attribute is read from its own field.
         results: Option<String> => text, Compatible;
-        /// The list in which to find the object, when an argument that `read` needs is not set. It
-        /// needs `items`. Exactly one element must have the configured values.
+        /// A list in which to find the object when the user has not set an argument that `read` needs, such
+        /// as the id. It needs `items`. Exactly one element must match the configured values.
         search: Option<Call> => value(Call), Nested;
         /// Its arguments and outputs.
         attributes: Vec<Attribute> => attributes, Custom;

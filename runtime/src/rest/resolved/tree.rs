@@ -117,12 +117,19 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
             children,
             ..Node::default()
         };
-        let forms = has_write_only_form.then(|| [write_only_form(&node), version_of(&node)]);
-        nodes.push(node);
-        nodes.extend(forms.into_iter().flatten());
+        add_with_forms(&mut nodes, node);
     }
     mark_borrowed(&mut nodes);
     nodes
+}
+
+fn add_with_forms(nodes: &mut Vec<Node>, node: Node) {
+    if node.has_write_only_form {
+        let (write_only, version) = (write_only_form(&node), version_of(&node));
+        nodes.extend([node, write_only, version]);
+    } else {
+        nodes.push(node);
+    }
 }
 
 /// Leaves it only the layout that the protocol has for it.

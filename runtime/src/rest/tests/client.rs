@@ -79,7 +79,7 @@ impl Block {
 
     /// Puts an object into state, as an earlier run left it.
     pub fn restore(&mut self, state: &Json, private: &[u8]) {
-        let state = Value::from_state_json(state, &self.resource.ty).unwrap();
+        let state = Value::from_state_json(state, self.resource.ty()).unwrap();
         self.stored = Instance::new(state).with_private(private.to_vec());
     }
 
@@ -133,7 +133,7 @@ impl Block {
     }
 
     fn typed(&self, json: &Json) -> Value {
-        Value::from_state_json(json, &self.resource.ty).unwrap()
+        Value::from_state_json(json, self.resource.ty()).unwrap()
     }
 
     /// Applies `plan`, which a run with no error has to keep to.

@@ -1,5 +1,7 @@
 //! A data source finds its object by id, or by name through a list.
 
+use std::sync::Arc;
+
 use serde_json::{Value as Json, json};
 
 use super::{Scenario, widget};
@@ -12,11 +14,12 @@ const READ: &str = r#"GET /widgets/2 -> 200 {"id": "2", "name": "b", "size": 5}"
 fn find(config: &Json, script: &str) -> Result<Json, Diagnostic> {
     let list = Call::get("/widgets").query("name", "{name}").items("");
     let model = model::DataSource::new(Call::get("/widgets/{id}")).search(list);
-    let source = RestDataSource::new(model.attributes(|a| {
+    let model = model.attributes(|a| {
         a.string("id");
         a.string("name");
         a.integer("size").computed();
-    }));
+    });
+    let source = RestDataSource::new(Arc::new(move || model.clone()));
     let (config, mut found) = (Value::from_json(config).unwrap(), Value::Null);
     let mut outcome = Scenario::new(widget(|_| {})).run(script, async |_, context| {
         source.validate(context, &config)?;

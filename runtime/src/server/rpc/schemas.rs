@@ -6,7 +6,6 @@ use super::{Client, Session, pb};
 use crate::framework::{Context, Result};
 use crate::lifecycle::Table;
 use crate::schema::{Attribute, IdentitySchema, Nesting, Parameter, Schema, Shape, Signature};
-use crate::value::Type;
 
 pub const MARKDOWN: i32 = pb::StringKind::Markdown as i32;
 
@@ -96,10 +95,6 @@ fn schemas<H: ?Sized>(table: &Table<H>) -> Result<BTreeMap<String, pb::Schema>> 
     table.names().map(encode).collect()
 }
 
-pub fn type_bytes(ty: &Type) -> Vec<u8> {
-    ty.to_json().to_string().into_bytes()
-}
-
 fn encode_schema(schema: &Schema) -> pb::Schema {
     let deprecated = schema.deprecation.is_some();
     let block = encode_block(&schema.attributes, &schema.description, deprecated);
@@ -139,7 +134,7 @@ fn encode_attribute(attribute: &Attribute) -> pb::schema::Attribute {
     pb::schema::Attribute {
         name: attribute.name.clone(),
         r#type: match &attribute.shape {
-            Shape::Plain(ty) => type_bytes(ty),
+            Shape::Plain(ty) => ty.to_bytes(),
             _ => Vec::new(),
         },
         nested_type: attribute
@@ -176,7 +171,7 @@ fn encode_identity(identity: &IdentitySchema) -> pb::ResourceIdentitySchema {
     let attributes = identity.attributes.iter().map(|attribute| {
         pb::resource_identity_schema::IdentityAttribute {
             name: attribute.name.clone(),
-            r#type: type_bytes(&attribute.ty),
+            r#type: attribute.ty.to_bytes(),
             required_for_import: !attribute.optional,
             optional_for_import: attribute.optional,
             description: attribute.description.clone(),
@@ -208,7 +203,7 @@ fn function_signatures<C: Client>(session: &Session<C>) -> Result<BTreeMap<Strin
 fn encode_signature(signature: Signature) -> pb::Function {
     let parameter = |parameter: Parameter| pb::function::Parameter {
         name: parameter.name,
-        r#type: type_bytes(&parameter.ty),
+        r#type: parameter.ty.to_bytes(),
         allow_null_value: parameter.allow_null,
         allow_unknown_values: parameter.allow_unknown,
         description: parameter.description,
@@ -218,7 +213,7 @@ fn encode_signature(signature: Signature) -> pb::Function {
         parameters: signature.parameters.into_iter().map(parameter).collect(),
         variadic_parameter: signature.variadic.map(parameter),
         r#return: Some(pb::function::Return {
-            r#type: type_bytes(&signature.returns),
+            r#type: signature.returns.to_bytes(),
         }),
         summary: signature.description.lines().take(1).collect(),
         description: signature.description,

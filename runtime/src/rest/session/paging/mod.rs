@@ -136,11 +136,18 @@ impl<'a> Pages<'a> {
             Step::Done => Ok(None),
         };
         if page.is_err() && self.has_old_pages {
-            self.session.client.run.pages.forget();
-            (self.is_shared, self.has_old_pages) = (false, false);
+            self.stop_sharing();
             return Ok(Some(self.begin(self.turner.start)));
         }
         page
+    }
+
+    /// The shared pages do not fit together, so nobody is to use them again.
+    fn stop_sharing(&mut self) {
+        if std::mem::take(&mut self.is_shared) {
+            self.session.client.run.pages.forget();
+        }
+        self.has_old_pages = false;
     }
 
     fn begin(&mut self, start: usize) -> Page {
@@ -271,10 +278,7 @@ impl<'a> Pages<'a> {
             return Ok(Some(self.begin(0)));
         }
         if self.tally.has_shifted() && self.walks < MAX_WALKS {
-            if std::mem::take(&mut self.is_shared) {
-                self.session.client.run.pages.forget();
-            }
-            self.has_old_pages = false;
+            self.stop_sharing();
             self.session.pause(self.backoff.pause()).await?;
             return Ok(Some(self.begin(self.turner.start)));
         }
