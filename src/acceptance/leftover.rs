@@ -7,6 +7,7 @@ use crate::text::indented;
 
 pub const MAY_EXIST: &str =
     "its create may have made an object; the names that tests make up start with `tfgen`";
+pub const WAS_ANOTHERS: &str = "it was there before, and a create may have written into it";
 pub const MAY_BE_ANOTHERS: &str = "nothing shows that the create made it, so it may have been \
     there before, and was left alone";
 

@@ -97,7 +97,7 @@ impl<'a> AcceptanceTest<'a> {
         let lister = lister.transpose()?;
         builder.steer = Box::new(move |case| {
             let reader = lister.as_ref()?;
-            Neighbours::of(&self.scope, case, || reader.neighbours(case)).steer(case)
+            Neighbours::of(&self.scope, case, |it| reader.neighbours(case, it)).steer(case)
         });
         let mut results = Results::default();
         let cases = self.cases(&mut builder, &abilities, &mut results);

@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The objects of the list that the case's create would add to.
-    pub fn neighbours(&self, case: &Case<'_>) -> Vec<Specimen> {
+    pub fn neighbours(&self, case: &Case<'_>, wanted: &[&str]) -> Option<Vec<Specimen>> {
         let mut config = case.create.clone();
         config.retain(|name, it| {
             let node = case.resource.root.child(name);
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
         });
         let probe = Probe::new(case.resource.clone(), &Arc::default());
         self.runtime
-            .block_on(probe.neighbours(&self.context, &config.into()))
+            .block_on(probe.neighbours(&self.context, &config.into(), wanted))
     }
 
     /// What the server has for an argument; nothing where there is no way to tell.

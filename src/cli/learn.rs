@@ -48,7 +48,7 @@ impl Learn {
             // Each fact is found anew, by what the provider would do without it.
             loaded.config.learned = None;
             let spare = pipeline::with_spare_calls(&mut loaded);
-            // A mistake in the user's files is reported by the second, with its warnings.
+            // A mistake in the user's files fails both, and `resolve` reports it.
             Ok((
                 pipeline::resolve(loaded, report)?,
                 spare.unwrap_or_default(),

@@ -200,7 +200,18 @@ pub fn print(facts: &[Fact]) -> String {
         if !fact.evidence.is_empty() {
             text += &format!("{indent}# {}\n", printable(&fact.evidence));
         }
-        text += &format!("{indent}{}: {}\n", scalar(key), in_one_line(&fact.value));
+        let entries = fact
+            .value
+            .as_array()
+            .filter(|it| fact.is_about_changes() && !it.is_empty());
+        let value = match entries {
+            Some(all) => String::from_iter(
+                all.iter()
+                    .map(|it| format!("\n{indent}  - {}", in_one_line(it))),
+            ),
+            None => format!(" {}", in_one_line(&fact.value)),
+        };
+        text += &format!("{indent}{}:{value}\n", scalar(key));
         open = path;
     }
     text

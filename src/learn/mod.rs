@@ -13,6 +13,7 @@ mod reading;
 mod spare_calls;
 mod statuses;
 mod subject;
+mod verbs;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};

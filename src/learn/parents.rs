@@ -49,9 +49,9 @@ pub fn another(lab: &mut Lab<'_>, name: &str) -> Outcome<Json> {
 pub fn first_object(subject: &mut Subject<'_, '_>) -> Outcome<Object> {
     let mut config = subject.bare_config()?;
     provide(subject.lab, &config)?;
-    let list = || subject.lab.neighbours(&subject.reader, &config);
+    let list = |it: &[&str]| subject.lab.neighbours(&subject.reader, &config, it);
     subject.neighbours = Neighbours::of(subject.lab.scope, &subject.case(&config), list);
-    subject.neighbours.avoid(subject.resource, &mut config);
+    subject.neighbours.avoid(&mut config);
     let mut made = subject.make(&config, &subject.writer.clone())?;
     let case = subject.case(&config);
     // The look before the create may have failed. The name is new, so nothing can be under it.

@@ -17,10 +17,8 @@ use crate::acceptance::arguments::{ObjectSchemas, Sampler};
 use crate::acceptance::case::Case;
 use crate::acceptance::compare::is_blank;
 use crate::acceptance::neighbours::Neighbours;
-use crate::catalog::outline_of;
 use crate::config::corrected;
 use crate::config::learned::Fact;
-use crate::spec::{Method, Operation};
 
 /// One of a subject's objects.
 #[derive(Clone)]
@@ -44,7 +42,7 @@ pub struct Subject<'l, 'a> {
     pub study: Study,
     pub statuses: Statuses,
     /// Empty, once a create is known not to go by their values.
-    pub neighbours: Neighbours,
+    pub neighbours: Neighbours<'a>,
     /// The optional arguments without which no create went through.
     pub extras: Vec<&'a Node>,
     /// Those of them that a refusal named, and named alone.
@@ -128,26 +126,6 @@ impl<'l, 'a> Subject<'l, 'a> {
         self.writer.resource().change_of(node).is_some()
     }
 
-    /// The operations that do something to one of its objects, each with its word, as `suspend` in
-    /// `POST /members/{id}/suspend`.
-    pub fn verbs(&self) -> Vec<(String, &'a Operation)> {
-        let own = outline_of(&self.resource.read.model.path);
-        let descriptions = self.lab.scope.resolved.descriptions.iter();
-        let operations = Vec::from_iter(descriptions.flat_map(|it| &it.api.operations));
-        let is_readable = |path: &str| {
-            operations
-                .iter()
-                .any(|it| it.path == path && it.method == Method::Get)
-        };
-        let verb = |it: &&'a Operation| {
-            let outline = outline_of(&it.path);
-            let rest = outline.strip_prefix(&own)?.strip_prefix(['/', ':'])?;
-            let word = rest.strip_prefix("actions/").unwrap_or(rest);
-            (!word.contains(['/', '{']) && !is_readable(&it.path)).then(|| (word.to_owned(), *it))
-        };
-        operations.iter().filter_map(verb).collect()
-    }
-
     /// Notes a fact. `key` is one of `about`, or with none of the resource, such as `read.gone`.
     pub fn learn(&mut self, about: &[&Node], key: &str, value: Json, evidence: &str) {
         let fact = Fact {
@@ -172,7 +150,7 @@ impl<'l, 'a> Subject<'l, 'a> {
         for node in &self.extras {
             config[node.name()] = json!(self.sampler().smallest(node, &self.bodies));
         }
-        self.neighbours.avoid(self.resource, &mut config);
+        self.neighbours.avoid(&mut config);
         Ok(config)
     }
 

@@ -18,5 +18,5 @@ pub use attribute::{field_name, schema_of};
 pub use check::Nulls;
 pub use json::{is_same, is_same_word};
 pub use request::{accepts_as_text, typed, writable_part};
-pub use sample::{Sampling, TOKEN_LENGTH, token};
+pub use sample::Sampling;
 pub use view::View;

@@ -1,12 +1,11 @@
 //! Makes up values that a schema allows.
 
-use fastrand::Rng;
 use serde_json::{Map, Number, Value as Json, json};
 
 use super::{Nulls, View};
-use crate::catalog::text_matching;
+use crate::catalog::TextForm;
 use crate::spec::{Limits, Type};
-use crate::words::{last_word, snake};
+use crate::words::{last_word, singular, snake};
 
 /// How deep required objects are followed, since they may be recursive.
 const MAX_DEPTH: usize = 8;
@@ -14,7 +13,6 @@ const MAX_DEPTH: usize = 8;
 const MAX_SIZE: u64 = 4096;
 /// How many values one sample may hold.
 const BUDGET: usize = 2000;
-pub const TOKEN_LENGTH: usize = 6;
 
 /// How to make up a value.
 #[derive(Clone, Copy)]
@@ -155,56 +153,14 @@ impl View<'_> {
     }
 
     fn texts(&self, how: Sampling<'_>) -> Vec<String> {
-        let mut rng = Rng::with_seed(how.seed);
-        let token = draw_token(&mut rng);
-        let name = snake(how.name);
-        let hints = [self.format(), last_word(&name)];
-        let mut texts: Vec<_> = hints
-            .iter()
-            .filter_map(|hint| formatted(hint, &token, &mut rng))
-            .collect();
-        let least = self.most_of(|it| it.min_length).unwrap_or(0).min(MAX_SIZE) as usize;
         let limits = || self.parts.iter().map(|part| &part.limits);
-        let longest = limits().filter_map(|it| it.max_length).min();
-        let plain = format!("{:x<least$}", format!("tfgen{token}"));
-        let excess = (plain.len() as u64).saturating_sub(longest.unwrap_or(MAX_SIZE));
-        texts.push(plain[excess as usize..].to_owned());
-        for pattern in limits().filter_map(|it| it.pattern.as_ref()) {
-            let stretches = [8, least as u32, 3, 2, 1, 0, 8, 1].into_iter();
-            texts.extend(stretches.filter_map(|it| text_matching(pattern, it, rng.u64(..))));
-        }
-        texts
+        let name = singular(&snake(how.name));
+        let form = TextForm {
+            formats: [self.format(), last_word(&name)],
+            min_length: self.most_of(|it| it.min_length),
+            max_length: limits().filter_map(|it| it.max_length).min(),
+            patterns: limits().filter_map(|it| it.pattern.as_deref()).collect(),
+        };
+        form.unique(how.seed)
     }
-}
-
-/// The random part of the texts that are made up from `seed`.
-pub fn token(seed: u64) -> String {
-    draw_token(&mut Rng::with_seed(seed))
-}
-
-fn draw_token(rng: &mut Rng) -> String {
-    (0..TOKEN_LENGTH).map(|_| rng.digit(36)).collect()
-}
-
-/// Text of a well-known format. Its hosts and addresses are ones that are reserved for examples.
-fn formatted(format: &str, token: &str, rng: &mut Rng) -> Option<String> {
-    let (day, host) = (rng.u8(10..29), rng.u8(1..255));
-    let mut hex = |length| (0..length).map(|_| rng.digit(16)).collect::<String>();
-    Some(match format {
-        "date-time" | "at" => format!("2040-01-{day}T00:00:00Z"),
-        "date" => format!("2040-01-{day}"),
-        "uuid" => {
-            let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(&mut hex);
-            format!("{a}-{b}-4{c}-8{d}-{e}")
-        }
-        "email" => format!("tfgen{token}@example.com"),
-        "uri" | "url" | "uris" | "urls" => format!("https://example.com/{token}"),
-        "hostname" | "domain" => format!("tfgen{token}.example.com"),
-        "ipv4" | "ip" => format!("192.0.2.{host}"),
-        "ipv6" => format!("2001:db8::{host}"),
-        "cidr" => format!("10.{host}.0.0/24"),
-        "byte" => hex(8),
-        "password" => format!("Tfgen-{token}-{}", hex(8)),
-        _ => return None,
-    })
 }

@@ -3,6 +3,8 @@
 
 /// A create failed, and may have made an object that is not in state.
 pub const MAY_EXIST: &str = "may-exist";
+/// A create answered with an object that was there before, and may have changed that.
+pub const WAS_THERE: &str = "was-there";
 /// A create failed after it had made its object, which is in state as tainted.
 pub const TAINTED: &str = "tainted";
 

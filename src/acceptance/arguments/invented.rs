@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::values::{TOKEN_LENGTH, token};
+use crate::catalog::{TOKEN_LENGTH, token};
 
 /// The random part of each. Its clones share one record.
 #[derive(Clone, Default)]

@@ -8,7 +8,8 @@ use tfgen_runtime::rest::resolved::Node;
 
 use super::modes::{may_join, mode_of};
 use super::{Invented, ObjectSchemas, OtherObjects, Risk, Slot, is_name};
-use crate::values::{Sampling, View, field_name, schema_of, token};
+use crate::catalog::token;
+use crate::values::{Sampling, View, field_name, schema_of};
 
 /// No bound makes a list longer than this.
 const MAX_ELEMENTS: u64 = 100;

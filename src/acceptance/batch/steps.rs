@@ -10,7 +10,7 @@ use super::member::{IMPORTED, Member, PARENT};
 use super::members::Members;
 use super::{lookups, ownership};
 use crate::acceptance::client::{Run, Workspace, attributes};
-use crate::acceptance::leftover::{Leftover, MAY_EXIST};
+use crate::acceptance::leftover::Leftover;
 use crate::acceptance::outcome::{Outcome, Step};
 use crate::acceptance::shared::Shared;
 
@@ -197,12 +197,15 @@ impl<'a> Batch<'a> {
             }
             let run = run?;
             // This comes first, since an interrupt is one way for a create to lose its answer.
-            let unsure = run.errors.iter().filter(|it| it.may_exist);
-            for name in unsure.filter_map(|it| it.resource.as_ref()) {
+            let unsure = run
+                .errors
+                .iter()
+                .filter_map(|it| it.resource.as_ref().zip(it.leftover));
+            for (name, reason) in unsure {
                 self.leftovers.push(Leftover {
                     name: self.shared.full_name(name),
                     id: None,
-                    reason: MAY_EXIST.into(),
+                    reason: reason.into(),
                 });
             }
             if self.shared.interrupts.count() > 0 {

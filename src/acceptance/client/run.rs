@@ -6,6 +6,8 @@ use serde_json::Value as Json;
 use tfgen_runtime::rest::code;
 use tfgen_runtime::rest::redirect::ErrorLabel;
 
+use crate::acceptance::leftover::{MAY_EXIST, WAS_ANOTHERS};
+
 /// How the names of the files with ordinary blocks end, and of those with queries.
 pub(super) const BLOCKS: &str = ".tf";
 pub(super) const QUERIES: &str = ".tfquery.hcl";
@@ -29,8 +31,8 @@ pub struct Error {
     pub address: Option<String>,
     /// The resource that its label names, without the provider's prefix.
     pub resource: Option<String>,
-    /// The create that failed may have made an object which is not in state.
-    pub may_exist: bool,
+    /// What the create that failed may have left on the server, and not in state.
+    pub leftover: Option<&'static str>,
     pub text: String,
 }
 
@@ -79,7 +81,10 @@ impl Error {
         Self {
             address: file.or(stated).map(str::to_owned),
             resource: label.map(|it| it.resource.to_owned()),
-            may_exist: has(code::MAY_EXIST),
+            leftover: match () {
+                () if has(code::MAY_EXIST) => Some(MAY_EXIST),
+                () => has(code::WAS_THERE).then_some(WAS_ANOTHERS),
+            },
             text: text.trim_end_matches([':', ' ', '\n']).to_owned(),
         }
     }

@@ -5,7 +5,7 @@ use tfgen_runtime::Value;
 use tfgen_runtime::rest::model::{Attribute, Kind};
 use tfgen_runtime::rest::resolved::Limits;
 
-use crate::catalog::{accepts, text_matching};
+use crate::catalog::{TextForm, accepts};
 use crate::words::{last_word, singular};
 
 const LONGEST_SAMPLE: usize = 200;
@@ -45,53 +45,23 @@ fn invent(attribute: &Attribute, kind: &Kind) -> Option<Json> {
 /// By its format, or else by its name, or else by its limits.
 fn text(attribute: &Attribute) -> String {
     let name = singular(&attribute.name);
-    let words = attribute
-        .format
-        .as_deref()
-        .into_iter()
-        .chain([last_word(&name)]);
-    let least = attribute.min_length.unwrap_or(0).min(LONGEST_SAMPLE as u64) as usize;
-    let mut candidates = Vec::from_iter(words.filter_map(usual).map(str::to_owned));
-    candidates.push(format!("{:x<least$}", "example"));
-    candidates.push(
-        "example"
-            .chars()
-            .take(attribute.max_length.unwrap_or(0) as usize)
-            .collect(),
-    );
-    for stretch in [8, 3, least as u32] {
-        candidates.extend(
-            attribute
-                .pattern
-                .as_ref()
-                .and_then(|it| text_matching(it, stretch, 1)),
-        );
-    }
+    let form = TextForm {
+        formats: [
+            attribute.format.as_deref().unwrap_or_default(),
+            last_word(&name),
+        ],
+        min_length: attribute.min_length,
+        max_length: attribute.max_length,
+        patterns: attribute.pattern.as_deref().into_iter().collect(),
+    };
     let is_allowed = |it: &String| {
         let value = Value::from(it.as_str());
         !it.is_empty() && Limits::of(attribute).unmet(&Kind::String, &value).is_none()
     };
-    candidates
+    form.plain()
         .into_iter()
         .find(is_allowed)
         .unwrap_or("example".into())
-}
-
-/// A value of a format, from the ranges that are reserved for documentation.
-fn usual(format: &str) -> Option<&'static str> {
-    Some(match format {
-        "email" => "user@example.com",
-        "url" | "uri" | "website" => "https://example.com",
-        "date-time" | "at" => "2040-01-01T00:00:00Z",
-        "date" => "2040-01-01",
-        "uuid" => "123e4567-e89b-42d3-a456-426614174000",
-        "hostname" | "domain" | "host" => "example.com",
-        "ipv4" | "ip" => "192.0.2.1",
-        "ipv6" => "2001:db8::1",
-        "cidr" => "192.0.2.0/24",
-        "byte" => "ZXhhbXBsZQ==",
-        _ => return None,
-    })
 }
 
 fn fits(attribute: &Attribute, json: &Json) -> bool {

@@ -5,7 +5,7 @@ use tfgen_runtime::rest::model::Change;
 use tfgen_runtime::rest::resolved::Effect as WriteEffect;
 
 use super::notes::{Attempt, Notes, OtherCall, Record};
-use super::{changes, writes};
+use super::writes;
 use crate::catalog::operations_of;
 use crate::config::Written;
 use crate::learn::argument::Argument;
@@ -35,7 +35,7 @@ pub fn try_other<'a>(
     subject.assume(&json!({"changes": [change.written()]}))?;
     // The server does not hold what it has ignored.
     object.config = object.first_config.clone();
-    let updates = changes::try_values(subject, notes, object, record, room)?;
+    let updates = writes::try_values(subject, notes, object, record, room)?;
     if !updates.iter().any(|it| it.effect == Effect::Taken) {
         subject.go_by(before);
         return Ok(None);

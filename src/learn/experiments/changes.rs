@@ -1,19 +1,14 @@
 //! Whether an update takes, refuses or ignores a change of each argument.
 
-use serde_json::Value as Json;
-
-use super::notes::{Attempt, Notes, Record};
+use super::notes::{Notes, Record};
 use super::{calls, clearing, collections, deletion, synonyms, values, writes};
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
-use crate::learn::reading::{Effect, reads_alike};
 use crate::learn::subject::{Object, Subject};
 
 const MAX_ARGUMENTS: usize = 150;
 /// How often an object that could not be put back gives way to a new one.
 const MAX_RENEWALS: usize = 40;
-/// After how many values that changed nothing an argument is given up, unless they are its choices.
-const MAX_MISSES: usize = 2;
 
 /// Each argument is put back before the next has its turn, since one may lock or reset another.
 /// Returns the object that is alive at the end.
@@ -81,7 +76,7 @@ fn try_one<'a>(
         return Ok(None);
     }
     if writes::can_update(subject, argument) {
-        record.updates = try_values(subject, notes, object, &record, &room)?;
+        record.updates = writes::try_values(subject, notes, object, &record, &room)?;
     }
     if !record.has_changed()
         && let Some(updates) = calls::try_other(subject, notes, object, &record, &room)?
@@ -98,33 +93,4 @@ fn try_one<'a>(
         clearing::restore(subject, notes, object, &mut record, &room)?;
     }
     Ok(Some(record))
-}
-
-/// Writes the record's values in turn, until two have made a change.
-pub fn try_values(
-    subject: &mut Subject<'_, '_>,
-    notes: &mut Notes<'_>,
-    object: &mut Object,
-    record: &Record<'_>,
-    room: &Json,
-) -> Outcome<Vec<Attempt>> {
-    let (argument, mut updates) = (&record.argument, Vec::new());
-    let is_choice = !values::choices(argument.node()).is_empty();
-    for value in &record.values {
-        let now = [&object.shown.object, &object.config].map(|it| argument.get(it));
-        let is_new = !reads_alike(value, now[0]) && value != now[1];
-        let Some(config) = argument.set(room, value.clone()).filter(|_| is_new) else {
-            continue;
-        };
-        updates.push(writes::change(subject, notes, object, argument, &config)?);
-        let count =
-            |test: fn(&Effect) -> bool| updates.iter().filter(|it| test(&it.effect)).count();
-        let is_refused = |it: &Effect| matches!(it, Effect::Refused(_));
-        // A refusal is quick, and the next value may well be a valid one.
-        let misses = count(|it| !it.has_changed()) - count(is_refused).min(1);
-        if count(Effect::has_changed) == 2 || (misses >= MAX_MISSES && !is_choice) {
-            break;
-        }
-    }
-    Ok(updates)
 }

@@ -171,6 +171,7 @@ fn create_with<'a>(
     notes.records[index].creates.push(Attempt {
         value,
         effect,
+        status: None,
         payload,
     });
     Ok(made.ok())
@@ -195,7 +196,7 @@ fn change_back<'a>(
         return Ok(None);
     };
     let before = argument.get(&object.shown.object).clone();
-    let effect = writes::change(subject, notes, object, argument, &config)?.effect;
+    let Attempt { effect, status, .. } = writes::change(subject, notes, object, argument, &config)?;
     if !effect.is_rebuff() || !reads_alike(&before, argument.get(&object.shown.object)) {
         let reason = "an update took only some of the changes that were tried";
         subject.study.leave_open(&argument.node().path, reason);
@@ -209,6 +210,7 @@ fn change_back<'a>(
     }
     Ok(Some(Fixity {
         effect,
+        status,
         can_be_repeated,
     }))
 }

@@ -11,6 +11,7 @@ use crate::learn::argument::Argument;
 use crate::learn::engine::{Outcome, Stop};
 use crate::learn::reading::is_literal;
 use crate::learn::subject::{Object, Subject};
+use crate::learn::verbs;
 
 /// How many deletes have to agree. A create lies between them, which shows that a refused read was not
 /// about the credentials.
@@ -156,7 +157,7 @@ fn mark(
     // An object that is only suspended may look the same. It takes a call to suspend it, and its list
     // would still have it.
     let is_listed = async |context: &_, it: &_| subject.reader.is_listed(context, it).await;
-    let is_proven = (!is_silent || subject.verbs().is_empty())
+    let is_proven = (!is_silent || verbs::of(subject).is_empty())
         && (!is_doubtful || subject.lab.ask(object.handle, is_listed)? == Some(false));
     Ok(is_proven.then_some((field, mark)))
 }

@@ -136,7 +136,7 @@ fn find_key(
     for (name, value) in others {
         let mut config = config.clone();
         config[&name] = value;
-        subject.neighbours.avoid(subject.resource, &mut config);
+        subject.neighbours.avoid(&mut config);
         if second(subject, notes, first, &config, false)? == Second::Another {
             key.push(name);
         }

@@ -38,6 +38,8 @@ pub struct Record<'a> {
 pub struct Attempt {
     pub value: Json,
     pub effect: Effect,
+    /// That of the write's answer, if it failed.
+    pub status: Option<u16>,
     /// The answer to the read afterwards.
     pub payload: Json,
 }
@@ -46,6 +48,8 @@ pub struct Attempt {
 pub struct Fixity {
     /// What came of the last try.
     pub effect: Effect,
+    /// That of the refusal, if there was one.
+    pub status: Option<u16>,
     /// An update may hold the value that the object has.
     pub can_be_repeated: bool,
 }

@@ -70,10 +70,8 @@ fn try_in_other_states<'a>(
     suspects: &[usize],
 ) -> Outcome<()> {
     for &index in suspects {
-        if let Some(word) = states::named_in_refusal(subject, &notes.records[index], object) {
-            let reason = format!(
-                "the refusal speaks of `{word}`, so it may change in another state of the object"
-            );
+        if let Some(why) = states::out_of_reach(subject, notes, &notes.records[index], object) {
+            let reason = format!("{why}, so it may change in another state of the object");
             acquit(subject, notes, index, &reason);
         }
     }

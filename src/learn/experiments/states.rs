@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::model::Kind;
-use tfgen_runtime::rest::resolved::Phase;
+use tfgen_runtime::rest::resolved::{Node, Phase};
 
 use super::notes::{Notes, Record};
 use super::values;
@@ -10,6 +10,7 @@ use crate::acceptance::advice::is_named_in;
 use crate::learn::argument::Argument;
 use crate::learn::reading::{Effect, reads_alike};
 use crate::learn::subject::{Object, Subject};
+use crate::learn::verbs;
 use crate::words::{Prose, snake};
 
 /// How many other states are tried.
@@ -36,40 +37,56 @@ pub fn within_reach<'a>(notes: &Notes<'a>, object: &Object) -> Vec<(Argument<'a>
     states
 }
 
-/// The word by which the refusal speaks of the object's status, or of a command that would change that.
-/// No experiment can put the object into such a state, since that takes an action.
-pub fn named_in_refusal(
+/// Why a refusal may be about a state that no experiment can bring about, if it may.
+pub fn out_of_reach(
     subject: &Subject<'_, '_>,
+    notes: &Notes<'_>,
     record: &Record<'_>,
     object: &Object,
 ) -> Option<String> {
+    let (error, status) = (refusal(record)?, object.shown.status.as_ref());
     // What comes before the colon is the provider's own summary.
-    let said = Prose::new(refusal(record)?.split_once(": ")?.1);
-    let status = object.shown.status.as_ref();
+    let said = Prose::new(error.split_once(": ")?.1);
+    let is_status = |node: &&Node| status.is_some_and(|it| it.0 == node.read.pointer());
     let described = subject
         .resource
         .root
         .declared()
-        .filter(|node| status.is_some_and(|it| it.0 == node.read.pointer()));
-    let described = described.flat_map(|it| &it.model.values);
+        .filter(is_status)
+        .flat_map(|it| &it.model.values);
     // Any refusal may say `failed` or `error`.
-    let mut statuses = status
-        .map(|it| &it.1)
-        .into_iter()
-        .chain(described.filter(|it| Phase::guess(it) != Some(Phase::Failed)));
-    let status = statuses
-        .find(|it| said.says(&snake(it).replace('_', " ")))
-        .cloned();
-    let takes_nothing = subject
-        .verbs()
-        .into_iter()
-        .filter(|it| it.1.body.as_ref().is_none_or(|it| !it.required));
-    let is_said = |verb: &String| {
-        snake(verb)
-            .split('_')
+    let described = described.filter(|it| Phase::guess(it) != Some(Phase::Failed));
+    let mut statuses = status.map(|it| &it.1).into_iter().chain(described);
+    let named_status = statuses.find(|it| said.says(&snake(it).replace('_', " ")));
+
+    let verbs = Vec::from_iter(
+        verbs::of(subject)
+            .into_iter()
+            .filter(|it| it.is_bare)
+            .map(|it| it.words),
+    );
+    let is_said = |verb: &&String| {
+        verb.split('_')
             .all(|part| said.words().any(|it| it.starts_with(part)))
     };
-    status.or_else(|| takes_nothing.map(|it| it.0).find(is_said))
+    let is_named_flag = |it: &&Record<'_>| {
+        let node = it.argument.node();
+        node.model.kind == Kind::Bool
+            && !it.is_pliable()
+            && refusal(it) != Some(error)
+            && is_named_in(node, error)
+    };
+    let flag = notes
+        .records
+        .iter()
+        .find(is_named_flag)
+        .map(|it| &it.argument.node().path);
+    if let Some(word) = named_status.or(verbs.iter().find(is_said)).or(flag) {
+        return Some(format!("the refusal speaks of `{word}`"));
+    }
+    // HTTP has that status for a conflict with the state of the object.
+    let is_conflict = record.fixity.as_ref()?.status == Some(409);
+    (is_conflict && status.is_some() && verbs.len() > 1).then(|| "the refusal is a conflict".into())
 }
 
 fn refusal<'r>(record: &'r Record<'_>) -> Option<&'r str> {

@@ -148,7 +148,8 @@ fn is_cap(choices: &[String], pairs: &[&(&Reading, Reading)], choice: &str, word
     } else {
         after
     };
-    !before.is_empty() && !after.is_empty() && beyond.iter().all(reads_as_word)
+    let is_shortened = choice.starts_with(word) || word.starts_with(choice);
+    !is_shortened && !before.is_empty() && !after.is_empty() && beyond.iter().all(reads_as_word)
 }
 
 /// Whether some other field has a value for each choice, and not the same for all.

@@ -4,13 +4,16 @@ use serde_json::{Value as Json, json};
 use tfgen_runtime::rest::probe::Setback;
 use tfgen_runtime::rest::resolved::Node;
 
-use super::notes::{Attempt, Notes};
-use super::outputs;
+use super::notes::{Attempt, Notes, Record};
+use super::{outputs, values};
 use crate::config::underlay;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
-use crate::learn::reading::Effect;
+use crate::learn::reading::{Effect, reads_alike};
 use crate::learn::subject::{Object, Subject};
+
+/// After how many values that changed nothing an argument is given up, unless they are its choices.
+const MAX_MISSES: usize = 2;
 
 /// Whether there is a call to try it with, and that call can only reach the lab's own object.
 pub fn can_update(subject: &Subject<'_, '_>, argument: &Argument<'_>) -> bool {
@@ -46,6 +49,7 @@ pub fn change(
     let value = subject
         .lab
         .resolved(argument.node().shape(), argument.get(config));
+    let status = outcome.as_ref().err().and_then(|it| it.status);
     let effect = match outcome {
         Ok(()) => Effect::of(
             &value,
@@ -66,6 +70,7 @@ pub fn change(
     Ok(Attempt {
         value,
         effect,
+        status,
         payload,
     })
 }
@@ -108,4 +113,33 @@ pub fn write(
     }
     let alone = subject.write(object, config, &*subject.supposing(&entry)?)?;
     Ok(alone.or(outcome))
+}
+
+/// Writes the record's values in turn, until two have made a change.
+pub fn try_values(
+    subject: &mut Subject<'_, '_>,
+    notes: &mut Notes<'_>,
+    object: &mut Object,
+    record: &Record<'_>,
+    room: &Json,
+) -> Outcome<Vec<Attempt>> {
+    let (argument, mut updates) = (&record.argument, Vec::new());
+    let is_choice = !values::choices(argument.node()).is_empty();
+    for value in &record.values {
+        let now = [&object.shown.object, &object.config].map(|it| argument.get(it));
+        let is_new = !reads_alike(value, now[0]) && value != now[1];
+        let Some(config) = argument.set(room, value.clone()).filter(|_| is_new) else {
+            continue;
+        };
+        updates.push(change(subject, notes, object, argument, &config)?);
+        let count =
+            |test: fn(&Effect) -> bool| updates.iter().filter(|it| test(&it.effect)).count();
+        let is_refused = |it: &Effect| matches!(it, Effect::Refused(_));
+        // A refusal is quick, and the next value may well be a valid one.
+        let misses = count(|it| !it.has_changed()) - count(is_refused).min(1);
+        if count(Effect::has_changed) == 2 || (misses >= MAX_MISSES && !is_choice) {
+            break;
+        }
+    }
+    Ok(updates)
 }

@@ -66,11 +66,11 @@ impl Lab<'_> {
             let name = probe.resource().name.clone();
             let listed = lists.entry(name.clone()).or_insert_with(|| {
                 self.engine
-                    .run(1, async |it| probe.neighbours(it, &config).await)
+                    .run(1, async |it| probe.neighbours(it, &config, &[]).await)
             });
             let case = self.case(probe.resource(), &config);
             let names = Vec::from_iter(case.own_texts().filter(|it| self.is_new(it.1)));
-            for specimen in listed.iter() {
+            for specimen in listed.iter().flatten() {
                 let (state, id) = (specimen.state(), probe.id(specimen));
                 let is_held =
                     |it: &Held| it.probe.resource().name == name && it.probe.id(&it.specimen) == id;

@@ -17,7 +17,7 @@ use tfgen_runtime::rest::resolved::{Resource, Shape, TIMEOUTS};
 use super::engine::{Engine, Outcome, Stop};
 use super::spare_calls::SpareCalls;
 use crate::acceptance::case::Case;
-use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS, MAY_EXIST};
+use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS, MAY_EXIST, WAS_ANOTHERS};
 use crate::acceptance::prepare::CaseBuilder;
 use crate::acceptance::scope::Scope;
 use crate::acceptance::supplied::as_reference;
@@ -28,8 +28,6 @@ pub const MAX_OBJECTS: usize = 150;
 pub const MAX_REQUESTS: usize = 5000;
 /// How long one step may take.
 const STEP_TIMEOUT: &str = "5m";
-
-const WAS_ANOTHERS: &str = "it was there before, and a create may have written into it";
 
 /// Stands for one of a lab's objects.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -251,10 +249,15 @@ impl<'a> Lab<'a> {
     }
 
     /// The objects of the list that a create of `config` would add to.
-    pub fn neighbours(&self, probe: &Probe, config: &Json) -> Vec<Specimen> {
+    pub fn neighbours(
+        &self,
+        probe: &Probe,
+        config: &Json,
+        wanted: &[&str],
+    ) -> Option<Vec<Specimen>> {
         let config = self.configuration(probe, config);
         self.engine
-            .run(1, async |it| probe.neighbours(it, &config).await)
+            .run(1, async |it| probe.neighbours(it, &config, wanted).await)
     }
 
     fn leave(&mut self, name: &str, id: Option<String>, reason: &str) {

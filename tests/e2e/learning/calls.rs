@@ -102,16 +102,23 @@ fn what_the_update_ignores_goes_through_the_call_that_takes_it() {
         ("patch", "tier", "", "tier"),
         ("put", "placement", renamed, "level"),
     ] {
-        let further: [(_, _, &[_]); 2] = [("put", word, &["tier"]), ("patch", "where", &["zone"])];
+        let further: [(_, _, &[_]); 5] = [
+            ("put", "switchover", &["tier"]),
+            ("put", word, &["tier"]),
+            ("get", word, &[]),
+            ("patch", "where", &["zone"]),
+            ("post", "reboot", &[]),
+        ];
         let Some(mut workspace) = described(update, &further, config) else {
             return;
         };
         let api = serve(&["name", "note"], &["tier", "zone"]);
-        let (learned, _) = learn_and_change(
+        let (learned, called) = learn_and_change(
             &mut workspace,
             &api,
             &[(name, "tier"), ("zone", "zone"), ("note", "note")],
         );
+        assert!(!called.contains("switchover") && !called.contains("reboot"));
         assert!(
             learned.contains("attributes: [tier]") && !learned.contains("replace"),
             "{learned}"
@@ -134,14 +141,44 @@ fn what_its_own_call_ignores_goes_through_the_update() {
 
 #[test]
 fn an_action_takes_the_place_of_a_replacement_and_is_not_called() {
-    let further: [(_, _, &[_]); 2] = [("post", "change_tier", &["tier"]), ("post", "reboot", &[])];
-    let Some(mut workspace) = described("patch", &further, "") else {
-        return;
-    };
-    let api = serve(&["name", "note"], &["tier"]);
-    let (learned, called) = learn_and_change(&mut workspace, &api, &[("tier", "tier")]);
-    assert!(learned.contains("was not tried"), "{learned}");
-    assert!(!called.contains("change_tier") && !called.contains("reboot"));
+    for word in ["change_tier", "settings"] {
+        let Some(mut workspace) = described("patch", &[("post", word, &["tier"])], "") else {
+            return;
+        };
+        let api = serve(&["name", "note"], &["tier"]);
+        let (learned, called) = learn_and_change(&mut workspace, &api, &[("tier", "tier")]);
+        assert!(
+            learned.contains("was not tried") && !called.contains(word),
+            "{learned}"
+        );
+    }
+}
+
+#[test]
+fn a_conflict_shows_nothing_where_commands_change_the_objects_state() {
+    let api = Api::start(|request, store| {
+        let held = store.objects.get(&request.path);
+        match request
+            .json
+            .get("tier")
+            .zip(held)
+            .is_some_and(|(new, old)| *new != old["tier"])
+        {
+            true => Reply::new(409, json!({"message": "not now"})),
+            false => store.crud(request).showing(|it| {
+                _ = it
+                    .as_object_mut()
+                    .map(|it| it.insert("state".into(), "active".into()))
+            }),
+        }
+    });
+    for (verbs, is_fixed) in [(["halt", "boot"], false), (["clone", "boot"], true)] {
+        let Some(workspace) = described("patch", &verbs.map(|it| ("post", it, &[][..])), "") else {
+            return;
+        };
+        let learned = learn(&workspace, &api.url, &[]).stdout;
+        assert_eq!(learned.contains("replace: true"), is_fixed, "{learned}");
+    }
 }
 
 #[test]

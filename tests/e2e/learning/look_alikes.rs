@@ -127,6 +127,14 @@ fn nor_one_that_needs_the_object_in_another_state() {
         }),
     });
     assert_is_not_fixed("status: {type: string, computed: true}", &api);
+    let api = Api::start(|request, store| match change(request, store, "size") {
+        _ if change(request, store, "draft").is_some() => refusal(422, "too late"),
+        Some(_) if store.objects[&request.path]["draft"] != true => {
+            refusal(422, "only a draft may change")
+        }
+        _ => store.crud(request),
+    });
+    assert_is_not_fixed("draft: {type: bool}", &api);
 }
 
 #[test]

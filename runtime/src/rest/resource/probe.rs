@@ -29,6 +29,8 @@ use crate::{
 
 /// The most pages of a list that are read to see who else is there.
 const MAX_PAGES: usize = 20;
+/// The most of those objects that are read one by one.
+const MAX_READS: usize = 100;
 
 /// One resource, as one model has it.
 pub struct Probe {
@@ -46,7 +48,7 @@ pub struct Specimen(Instance);
 pub struct Setback {
     /// With no secret in it.
     pub text: String,
-    /// That of the last answer.
+    /// That of the write that was refused, or else of the last answer.
     pub status: Option<u16>,
     /// The API turned down a write for the values in it.
     pub is_refusal: bool,
@@ -295,21 +297,41 @@ impl Probe {
         witness::is_listed(&remote, &self.known(specimen).ok()?).await
     }
 
-    /// The first objects of the list that a create of `config` would add to.
-    pub async fn neighbours(&self, context: &Context<Client>, config: &Json) -> Vec<Specimen> {
-        let (Ok(remote), Ok(config)) = (
+    /// The first objects of the list that a create of `config` would add to; `None` if it has a list
+    /// that would not show them. They are read if the list lacks one of the `wanted` attributes.
+    pub async fn neighbours(
+        &self,
+        context: &Context<Client>,
+        config: &Json,
+        wanted: &[&str],
+    ) -> Option<Vec<Specimen>> {
+        let (remote, config) = (
             self.handler.remote(context, "read", &[]),
             self.typed(config),
-        ) else {
-            return Vec::new();
+        );
+        let both = remote.as_ref().ok().zip(config.ok());
+        let Some(collection) = both.and_then(|(remote, config)| Collection::of(remote, &config))
+        else {
+            return Some(Vec::new());
         };
-        let Some(collection) = Collection::of(&remote, &config) else {
-            return Vec::new();
-        };
-        let objects = collection.list(MAX_PAGES).await.objects.into_iter();
-        objects
-            .map(|it| Specimen(Instance::new(it.address)))
-            .collect()
+        let listing = collection.list(MAX_PAGES).await;
+        // After any other failure there is no such list, or the create will fail too.
+        let has_failed = matches!(listing.end.status(), Some(403 | 429 | 500 | 502..));
+        let mut objects = Vec::from_iter(listing.objects.into_iter().map(|it| it.address));
+        let is_lacking = |name: &&str| objects.iter().all(|it| it.get(name).is_null());
+        if let Some(remote) = remote
+            .as_ref()
+            .ok()
+            .filter(|_| wanted.iter().any(is_lacking))
+        {
+            for object in objects.iter_mut().take(MAX_READS) {
+                if let Ok(Some(read)) = remote.read(object).await {
+                    *object = remote.identity().overwrite(&read.object, object);
+                }
+            }
+        }
+        let specimens = objects.into_iter().map(|it| Specimen(Instance::new(it)));
+        (!has_failed).then(|| specimens.collect())
     }
 
     /// The ids on the page of this number, in the list that has `specimen`. A page that the API
@@ -394,10 +416,12 @@ impl Probe {
         let seen = lock(&self.recorder.seen);
         let is_of_write = !seen.writes.is_empty() && !seen.has_failed_read_last;
         let text = format!("{}: {}", error.summary, error.detail);
+        let is_refusal = error.code == Some(code::REFUSED) && is_of_write;
+        let refused = seen.writes.last().filter(|_| is_refusal);
         Setback {
             text: text.trim_end_matches([':', ' ']).to_owned(),
-            status: seen.last_status,
-            is_refusal: error.code == Some(code::REFUSED) && is_of_write,
+            status: refused.map(|it| it.0).or(seen.last_status),
+            is_refusal,
             may_exist: error.code == Some(code::MAY_EXIST),
         }
     }

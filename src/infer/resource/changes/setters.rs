@@ -55,12 +55,19 @@ pub fn find<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>], certa
     }
 }
 
-/// Any other PUT or PATCH that has an argument's field. Only an experiment can tell whether that sets it.
+/// Any other write to a part of the object that has an argument's field: a PATCH, a PUT of what can be
+/// read, or the object's settings. What can be deleted is an object of its own.
 pub fn worth_a_try<'a>(finder: &mut Finder<'a, '_, '_>, commands: &[Command<'a>]) {
+    let routes = &finder.facts.context.routes;
     let is_plain = |it: &&Command| {
-        let is_verb = !it.verb.word.is_empty() || has_word(&it.verb.subject, VERBS);
-        let is_write = matches!(it.operation.method, spec::Method::Put | spec::Method::Patch);
-        is_write && !is_verb && it.verb.kind == Kind::Set && it.key.is_none()
+        let (route, verb) = (routes.of(it.operation), &it.verb);
+        let is_part = match it.operation.method {
+            spec::Method::Patch => verb.kind == Kind::Set,
+            spec::Method::Put => verb.kind == Kind::Set && route.has(spec::Method::Get),
+            _ => matches!(verb.kind, Kind::Set | Kind::Add) && among(&verb.subject, OWN_SETTINGS),
+        };
+        let is_verb = !verb.word.is_empty() || has_word(&verb.subject, VERBS);
+        is_part && !is_verb && it.key.is_none() && !route.has(spec::Method::Delete)
     };
     for command in commands.iter().filter(is_plain) {
         let mut ties = by_name(finder, command);

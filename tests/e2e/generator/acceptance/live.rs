@@ -395,21 +395,99 @@ fn a_create_that_goes_by_a_number_or_a_choice_lands_on_nobody_else() {
     ] {
         let Some(workspace) = things(&format!(
             "list: {{call: GET /things, items: ''}}, attributes: {{id: {{type: string, computed: true}}, \
-             name: {{type: string, required: true}}, key: {key}}}"
+             name: {{type: string, required: true}}, slot: {key}}}"
         )) else {
             return;
         };
-        let api = Api::upserting_by("key");
+        let api = Api::upserting_by("slot");
         for key in taken.as_array().unwrap() {
             // A name like the test's own makes no object the test's.
             api.store()
-                .insert("/things", json!({"name": "tfgenabc123", "key": key}));
+                .insert("/things", json!({"name": "tfgenabc123", "slot": key}));
         }
         let before = api.store().objects.clone();
         let outcome = run(&workspace, &["--json", "--endpoint", &api.url]);
         assert_eq!(api.store().objects, before, "{outcome}");
         assert_eq!(results(&outcome), [format!("shop_thing {result}")]);
     }
+}
+
+#[test]
+fn nor_does_one_that_goes_by_two_nested_values_or_whose_list_fails() {
+    let spec = "{port: {type: integer, required: true}, protocol: {type: string, required: true, values: [tcp, udp]}}";
+    for (list, result) in [("/things", "passed"), ("/private", "skipped")] {
+        let Some(workspace) = things(&format!(
+            "list: {{call: GET {list}, items: ''}}, attributes: {{id: {{type: string, computed: true}}, \
+             name: {{type: string, required: true}}, spec: {{type: object, required: true, attributes: {spec}}}}}"
+        )) else {
+            return;
+        };
+        let api = Api::upserting_by("spec");
+        for (protocol, port) in [("tcp", 1), ("tcp", 2), ("udp", 1), ("udp", 2)] {
+            let spec = json!({"port": port, "protocol": protocol});
+            api.store()
+                .insert("/things", json!({"name": "theirs", "spec": spec}));
+        }
+        let before = api.store().objects.clone();
+        let outcome = run(&workspace, &["--json", "--endpoint", &api.url]);
+        assert_eq!(api.store().objects, before, "{outcome}");
+        assert_eq!(results(&outcome), [format!("shop_thing {result}")]);
+    }
+}
+
+#[test]
+fn nor_one_that_goes_by_a_default_or_by_what_the_list_leaves_out() {
+    for (key, taken, is_listed) in [
+        (
+            "{type: string, values: [a, b, c], default: a, replace: true}",
+            json!(["a", "b"]),
+            true,
+        ),
+        ("{type: integer, required: true}", json!([1, 2]), false),
+    ] {
+        let Some(workspace) = things(&format!(
+            "list: {{call: GET /things, items: ''}}, attributes: {{id: {{type: string, computed: true}}, \
+             name: {{type: string, required: true}}, slot: {key}}}"
+        )) else {
+            return;
+        };
+        let api = Api::start(move |request, store| {
+            let key = request.json.get("slot").cloned().unwrap_or(json!("a"));
+            let mut all = store.objects.values_mut();
+            if let Some(same) = all.find(|it| request.method == "POST" && it["slot"] == key) {
+                same["name"] = request.json["name"].clone();
+                return Reply::new(200, same.clone());
+            }
+            store.crud(request).showing(|answer| {
+                let elements = answer.as_array_mut().into_iter().flatten();
+                elements
+                    .filter(|_| !is_listed)
+                    .for_each(|it| it["slot"] = json!(null));
+            })
+        });
+        for key in taken.as_array().unwrap() {
+            api.store()
+                .insert("/things", json!({"name": "theirs", "slot": key}));
+        }
+        let before = api.store().objects.clone();
+        let outcome = run(&workspace, &["--json", "--endpoint", &api.url]);
+        assert_eq!(api.store().objects, before, "{outcome}");
+        assert_eq!(results(&outcome), ["shop_thing passed"]);
+    }
+}
+
+#[test]
+fn a_create_that_lands_on_an_older_object_is_reported() {
+    let Some(workspace) = things(
+        "list: {call: GET /things, items: ''}, attributes: {id: {type: string, computed: true}, \
+         name: {type: string, required: true}}",
+    ) else {
+        return;
+    };
+    let api = Api::upserting_by("nothing");
+    api.store().insert("/things", json!({"name": "theirs"}));
+    run(&workspace, &["--endpoint", &api.url]).assert_says("a create may have written into it");
+    assert_eq!(api.paths(), ["/things/1"]);
 }
 
 #[test]

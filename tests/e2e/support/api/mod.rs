@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 pub use message::{Delivery, Reply, Request, form};
 pub use store::Store;
@@ -37,7 +37,7 @@ impl Api {
         Self::start(|request, store| store.crud(request)).with_numeric_ids()
     }
 
-    /// Its create overwrites the object that has the same `key`, and does not say so.
+    /// Its create overwrites the object that has the same `key`, and does not say so. `/private` is forbidden.
     pub fn upserting_by(key: &'static str) -> Self {
         Self::start(move |request, store| {
             let mut all = store
@@ -49,6 +49,7 @@ impl Api {
                     same["name"] = request.json["name"].clone();
                     Reply::new(200, same.clone())
                 }
+                None if request.path == "/private" => Reply::new(403, json!({})),
                 None => store.crud(request),
             }
         })

@@ -240,6 +240,7 @@ impl Created {
         }
         let failure = already_exists(remote, &self.addresses[0]);
         (self.addresses, self.last) = (Vec::new(), None);
+        let failure = failure.coded(code::WAS_THERE, "The request may have changed it.");
         Err(failure.note(note.unwrap_or_default()))
     }
 }
