@@ -129,9 +129,13 @@ fn add_types(api: &mut Json, rng: &mut Rng) {
 
 #[test]
 fn no_mutation_that_leaves_the_requests_alone_is_breaking() {
+    let asked = std::env::var("TFGEN_SEEDS").ok().map(|range| {
+        let (first, end) = range.split_once("..").unwrap();
+        first.parse().unwrap()..end.parse().unwrap()
+    });
     for (text, seeds) in [(ESTATE, 0..30), (BOOKSHOP, 0..6), (SERVERS, 0..6)] {
         let folder = Folder::with_crate(text);
-        for seed in seeds {
+        for seed in asked.clone().unwrap_or(seeds) {
             let (mut api, rng) = (parse(text), &mut Rng::with_seed(seed));
             // Each alone, and then in any number.
             let alone = MUTATIONS.get(seed as usize).into_iter().copied();

@@ -438,12 +438,12 @@ fn nor_does_one_that_goes_by_two_nested_values_or_whose_list_fails() {
 #[test]
 fn nor_one_that_goes_by_a_default_or_by_what_the_list_leaves_out() {
     for (key, taken, is_listed) in [
+        ("{type: integer, required: true}", json!([1, 2]), false),
         (
             "{type: string, values: [a, b, c], default: a, replace: true}",
             json!(["a", "b"]),
             true,
         ),
-        ("{type: integer, required: true}", json!([1, 2]), false),
     ] {
         let Some(workspace) = things(&format!(
             "list: {{call: GET /things, items: ''}}, attributes: {{id: {{type: string, computed: true}}, \
@@ -458,12 +458,13 @@ fn nor_one_that_goes_by_a_default_or_by_what_the_list_leaves_out() {
                 same["name"] = request.json["name"].clone();
                 return Reply::new(200, same.clone());
             }
-            store.crud(request).showing(|answer| {
-                let elements = answer.as_array_mut().into_iter().flatten();
-                elements
-                    .filter(|_| !is_listed)
-                    .for_each(|it| it["slot"] = json!(null));
-            })
+            let mut reply = store.crud(request);
+            let elements = reply.json.as_array_mut().filter(|_| !is_listed);
+            elements
+                .into_iter()
+                .flatten()
+                .for_each(|it| it["slot"] = json!(null));
+            reply
         });
         for key in taken.as_array().unwrap() {
             api.store()
