@@ -55,7 +55,7 @@ pub fn token(seed: u64) -> String {
     (0..TOKEN_LENGTH).map(|_| rng.digit(36)).collect()
 }
 
-/// Text of a well-known format. Its hosts and addresses are ones that are reserved for examples.
+/// Text of a well-known format. Its hosts and addresses are private, or reserved for examples.
 fn formatted(format: &str, word: &str, rng: &mut Rng) -> Option<String> {
     let (day, host) = (rng.u8(10..29), rng.u8(1..255));
     let mut hex = |length| (0..length).map(|_| rng.digit(16)).collect::<String>();

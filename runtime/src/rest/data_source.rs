@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
-use super::codec::{Payload, decode};
+use super::codec::{Payload, Purpose, decode, holds_records};
 use super::http::{Failure, Request, Response};
 use super::model::{self, Declaration, Kind, Method};
 use super::reconcile::{Screen, Withheld, satisfied};
@@ -69,14 +69,17 @@ impl Source {
         }
     }
 
+    fn results(&self) -> Option<&Node> {
+        self.root.child(self.model.results.as_ref()?)
+    }
+
     async fn fetch(&self, session: &Session<'_>, mut config: Value) -> Result<Value, Failure> {
         let call = &self.read;
         if let Some(search) = &self.search {
             return self.find(session, search, config).await;
         }
         let request = stateless::request(session, call, &config)?;
-        let name = self.model.results.as_ref();
-        let results = name.and_then(|name| self.root.child(name));
+        let results = self.results();
         if call.items.is_some() {
             let pages = Pages::new(session, call, request);
             let Some(results) = results else {
@@ -99,9 +102,12 @@ impl Source {
         &self,
         session: &Session<'_>,
         config: &Value,
-        request: Request,
+        mut request: Request,
     ) -> Result<Json, Failure> {
         let call = &self.read;
+        request.is_for_one_object = self
+            .results()
+            .is_none_or(|it| it.model.kind == Kind::Object);
         // An operation has an id and a status too.
         let is_data = |it: &Node| !it.api_name().is_some_and(|name| ABOUT_WORK.contains(name));
         let has_only_that = !self.root.declared().any(|it| it.is_output() && is_data(it));
@@ -244,7 +250,10 @@ impl Source {
     }
 
     async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
-        let (session, config) = stateless::begin(context, &self.root, &config)?;
+        let (mut session, config) = stateless::begin(context, &self.root, &config)?;
+        let calls = [Some(&self.read), self.search.as_ref()];
+        session.purpose = (self.results().is_none_or(holds_records))
+            .then_some(Purpose::DataSource(&self.root, calls));
         let outcome = self.fetch(&session, config.clone()).await;
         let mut found = outcome.map_err(|failure| session.diagnose(failure))?;
         made::fill(&self.root, &mut found);

@@ -79,7 +79,8 @@ pub fn conclude(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) {
             && (subject.resource.update.as_ref()).is_some_and(|it| it.effect == Effect::Whole);
         match &record.clearing {
             // A partial update tries that by itself.
-            Some(("clear", Json::Null)) if has_become_partial => {}
+            Some(("clear", Json::Null))
+                if has_become_partial && !subject.has_own_call(record.argument.top()) => {}
             Some(("clear", value)) if unset.is_some() || was_null => {
                 let evidence = "Only this took it back to what a new object has.";
                 subject.learn(about, "clear", value.clone(), evidence);

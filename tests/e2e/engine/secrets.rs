@@ -73,6 +73,43 @@ fn a_secret_that_an_update_rotates_unannounced_is_kept_and_then_expected() {
 }
 
 #[test]
+fn an_updates_answer_replaces_a_nested_secret_with_any_other_but_never_with_its_hash() {
+    const OLD: &str = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+    let model = widget(
+        "attributes: {keys: {type: object, computed: true, attributes: {main: {type: string, sensitive: true}}}}",
+    );
+    for (answered, is_new) in [
+        (
+            "a8ae6e6ee929abea3afcfc5258c8ccd6f85273e0d4626d26c7279f3250f77c8e",
+            false,
+        ),
+        ("5e884898da28047151d0e56f8dc6292773603d0d", false),
+        ("00000000-0000-0000-0000-000000000000", false),
+        ("key_7c1de0b94a6f52e3817c1de0b94a6f52e3817c1de0", true),
+    ] {
+        let server = move |request: &Request, store: &mut Store| {
+            let keys = match &*request.method {
+                "POST" => json!({"main": OLD}),
+                "PATCH" => json!({"main": answered}),
+                _ => json!({}),
+            };
+            store.crud(request).showing(|widget| widget["keys"] = keys)
+        };
+        setup(model.clone(), server, |t| {
+            t.widget(r#"name = "a""#).settles();
+            let outcome = t
+                .widget(r#"name = "b""#)
+                .try_run(&["apply", "-auto-approve"]);
+            assert_eq!(outcome.code, Some(is_new.into()), "{outcome}");
+            assert_eq!(
+                t.attributes(W)["keys"]["main"],
+                if is_new { answered } else { OLD }
+            );
+        });
+    }
+}
+
+#[test]
 fn a_secret_that_updates_rotate_is_taken_from_each_answer() {
     setup(
         widget(

@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Result, Value as Json, from_str};
 
 use crate::rest::model::{Encoding, Kind};
-use crate::rest::resolved::{Field, Resource};
+use crate::rest::resolved::{Call, Field, Node, Resource};
+use crate::rest::vocabulary::folded;
 
 /// A smaller answer is parsed whole, and so is a smaller part of a large one.
 const LARGE_ANSWER: usize = 1 << 20;
@@ -29,14 +30,22 @@ enum Need {
     Whole,
 }
 
-/// By key, wherever that stands: a server may use other envelopes than were described.
-struct Needs<'a>(HashMap<&'a str, Need>);
+/// By key, wherever that stands and however it is spelled, since answers are read as leniently.
+struct Needs(HashMap<String, Need>);
 
-/// `text` is an answer to a refresh of `resource`. Unless it `is_one_object`, any array or map outside
-/// the elements of an array may be the list, and keeps all that it has.
-pub(crate) fn skim(resource: &Resource, text: &str, is_one_object: bool) -> Result<Json> {
+/// What an answer is read for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Refresh(&'a Resource),
+    /// With its read and any search.
+    DataSource(&'a Node, [Option<&'a Call>; 2]),
+}
+
+/// Unless the answer `is_one_object`, any array or map outside the elements of an array may be the list,
+/// and keeps all that it has.
+pub(crate) fn skim(purpose: Purpose<'_>, text: &str, is_one_object: bool) -> Result<Json> {
     match (text.len() > LARGE_ANSWER)
-        .then(|| Needs::of(resource))
+        .then(|| Needs::of(purpose))
         .flatten()
     {
         Some(needs) => needs.parse(from_str(text)?, Need::Inside, is_one_object, 0),
@@ -44,51 +53,58 @@ pub(crate) fn skim(resource: &Resource, text: &str, is_one_object: bool) -> Resu
     }
 }
 
-impl<'a> Needs<'a> {
+impl Needs {
     /// `None` if an attribute takes a whole answer.
-    fn of(resource: &'a Resource) -> Option<Self> {
+    fn of(purpose: Purpose<'_>) -> Option<Self> {
         let mut needs = Self(HashMap::new());
-        let further = resource.reads.iter().map(|it| (&it.call, &it.root));
-        let listed = resource.list.iter().map(|it| (it, &resource.root));
-        for (call, root) in further
-            .chain(listed)
-            .chain([(&resource.read, &resource.root)])
-        {
-            if call.model.encoding == Encoding::Bare {
-                return None;
-            }
-            for field in [&call.unwrap].into_iter().chain(&call.items) {
-                needs.add(field, Need::Inside);
-            }
-            for (field, _) in call.failed_when.iter().chain(&call.gone_when) {
-                needs.add(field, Need::Whole);
-            }
-            for node in root.descendants() {
-                let is_record = match &node.model.kind {
-                    Kind::List(element) | Kind::Set(element) => **element == Kind::Object,
-                    kind => *kind == Kind::Object,
-                };
-                if !is_record && node.read.keys().is_empty() && node.answer().is_some() {
-                    return None;
+        match purpose {
+            Purpose::Refresh(resource) => {
+                for call in resource.list.iter().chain([&resource.read]) {
+                    needs.add_call(call, &resource.root)?;
                 }
-                needs.add(
-                    &node.read,
-                    if is_record { Need::Inside } else { Need::Whole },
-                );
+                for further in &resource.reads {
+                    needs.add_call(&further.call, &further.root)?;
+                }
+                (resource.wait.iter()).for_each(|it| needs.add(&it.field, Need::Whole));
+            }
+            Purpose::DataSource(root, calls) => {
+                for call in calls.into_iter().flatten() {
+                    needs.add_call(call, root)?;
+                }
             }
         }
-        (resource.wait.iter()).for_each(|it| needs.add(&it.field, Need::Whole));
         Some(needs)
     }
 
-    fn add(&mut self, field: &'a Field, last: Need) {
+    fn add_call(&mut self, call: &Call, root: &Node) -> Option<()> {
+        if call.model.encoding == Encoding::Bare {
+            return None;
+        }
+        for field in [&call.unwrap].into_iter().chain(&call.items) {
+            self.add(field, Need::Inside);
+        }
+        for (field, _) in call.failed_when.iter().chain(&call.gone_when) {
+            self.add(field, Need::Whole);
+        }
+        for node in root.descendants() {
+            let need = match holds_records(node) {
+                true => Need::Inside,
+                false if node.read.keys().is_empty() && node.answer().is_some() => return None,
+                false => Need::Whole,
+            };
+            self.add(&node.read, need);
+        }
+        Some(())
+    }
+
+    fn add(&mut self, field: &Field, last: Need) {
         for (at, key) in field.keys().iter().enumerate() {
             let need = match () {
                 () if field.has_wildcard() => Need::Whole,
                 () if at + 1 == field.keys().len() => last,
                 () => Need::Inside,
             };
-            let known = self.0.entry(key).or_insert(need);
+            let known = self.0.entry(folded(key).collect()).or_insert(need);
             *known = need.max(*known);
         }
     }
@@ -112,11 +128,23 @@ impl<'a> Needs<'a> {
         let (entries, mut object) = (from_str::<BTreeMap<String, &RawValue>>(text)?, Map::new());
         let is_bulk = may_cut && need == Need::Outline && entries.len() > KEPT_ENTRIES;
         for (key, raw) in entries {
-            let need = self.0.get(&*key).copied().unwrap_or(Need::Outline);
+            let need = self
+                .0
+                .get(&String::from_iter(folded(&key)))
+                .copied()
+                .unwrap_or(Need::Outline);
             if !is_bulk || need != Need::Outline || object.len() < KEPT_ENTRIES {
                 object.insert(key, self.parse(raw, need, may_cut, depth + 1)?);
             }
         }
         Ok(object.into())
+    }
+}
+
+/// Whether it is an object or a list of objects, of which only the declared attributes are read.
+pub(crate) fn holds_records(node: &Node) -> bool {
+    match &node.model.kind {
+        Kind::List(element) | Kind::Set(element) => **element == Kind::Object,
+        kind => *kind == Kind::Object,
     }
 }

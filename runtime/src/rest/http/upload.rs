@@ -35,10 +35,7 @@ pub(crate) struct Upload {
 
 impl Upload {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        // TLS has a SHA-256 already, and every user would compile a crate for another.
-        let suite = TLS13_AES_128_GCM_SHA256.tls13().expect("it is of TLS 1.3");
-        let hash = suite.common.hash_provider.hash(&bytes);
-        let digest = String::from_iter(hash.as_ref().iter().map(|byte| format!("{byte:02x}")));
+        let digest = String::from_iter(sha256(&bytes).iter().map(|byte| format!("{byte:02x}")));
         Self {
             token: Self::token_of(&digest),
             name: name.to_owned(),
@@ -99,4 +96,10 @@ impl fmt::Debug for Upload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
+}
+
+/// TLS has this already, and every user would compile a crate for another.
+pub(crate) fn sha256(bytes: &[u8]) -> Vec<u8> {
+    let suite = TLS13_AES_128_GCM_SHA256.tls13().expect("it is of TLS 1.3");
+    suite.common.hash_provider.hash(bytes).as_ref().to_vec()
 }

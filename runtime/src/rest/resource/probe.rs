@@ -19,7 +19,7 @@ use super::{status, witness};
 use crate::rest::codec::Payload;
 use crate::rest::model::Method;
 use crate::rest::reconcile::{self, Change, Private, outputs};
-use crate::rest::resolved::{Paging, Resource};
+use crate::rest::resolved::{Node, Paging, Resource};
 use crate::rest::sync::lock;
 use crate::rest::{Client, Hooks, Request, Response, code};
 use crate::{
@@ -317,13 +317,20 @@ impl Probe {
         let listing = collection.list(MAX_PAGES).await;
         // After any other failure there is no such list, or the create will fail too.
         let has_failed = matches!(listing.end.status(), Some(403 | 429 | 500 | 502..));
+        let (root, unwrap) = (&self.resource().root, &collection.call.unwrap);
+        let is_lacking = |node: &Node| {
+            let mut payloads = listing
+                .objects
+                .iter()
+                .map(|it| Payload::find(root, &it.json, unwrap));
+            payloads.all(|it| it.json().and_then(|it| node.read.get(it)).is_none())
+        };
+        let is_slim = wanted
+            .iter()
+            .filter_map(|it| root.child(it))
+            .any(is_lacking);
         let mut objects = Vec::from_iter(listing.objects.into_iter().map(|it| it.address));
-        let is_lacking = |name: &&str| objects.iter().all(|it| it.get(name).is_null());
-        if let Some(remote) = remote
-            .as_ref()
-            .ok()
-            .filter(|_| wanted.iter().any(is_lacking))
-        {
+        if let Some(remote) = remote.as_ref().ok().filter(|_| is_slim) {
             for object in objects.iter_mut().take(MAX_READS) {
                 if let Ok(Some(read)) = remote.read(object).await {
                     *object = remote.identity().overwrite(&read.object, object);

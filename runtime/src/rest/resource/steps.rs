@@ -11,6 +11,7 @@ use super::identity::Identity;
 use super::known::Known;
 use super::remote::Remote;
 use super::{create, delete, foreign, import, plan, refresh, retired, update, warnings};
+use crate::rest::codec::Purpose;
 use crate::rest::reconcile::{Change, Private, Stored, request};
 use crate::rest::resolved::{Resource, TIMEOUTS};
 use crate::rest::session::{DEFAULT_TIMEOUT, Session};
@@ -219,7 +220,7 @@ impl crate::Resource<Client> for RestResource {
             return Ok(Some(current));
         }
         let mut remote = self.remote(context, "read", &[&current.state])?;
-        remote.session.refreshed = Some(&self.resource);
+        remote.session.purpose = Some(Purpose::Refresh(&self.resource));
         remote.session.may_share_pages = true.into();
         let stored = foreign::locate(&remote, self.load(&current)?).await?;
         let refreshed = refresh::refresh(&remote, stored).await?;

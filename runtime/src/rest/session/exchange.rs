@@ -88,13 +88,13 @@ async fn send_once(session: &Session<'_>, request: &Request) -> Result<Response,
         session.in_time(signing).await??;
     }
     // Hooks see the whole answer, and an update may have to send it back.
-    let skimmed = session.refreshed.filter(|_| session.interceptor.is_none());
+    let skimmed = session.purpose.filter(|_| session.interceptor.is_none());
     let parse = |text: &str| match skimmed {
-        Some(resource) => skim(resource, text, request.is_for_one_object),
+        Some(purpose) => skim(purpose, text, request.is_for_one_object),
         None => serde_json::from_str(text),
     };
     let outcome = connection.send(request, raw, turn, &parse).await;
-    if session.refreshed.is_none() && request.method != Method::Get {
+    if session.refreshed().is_none() && request.method != Method::Get {
         client.run.pages.forget();
     }
     if log::enabled(log::Level::Debug) {

@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::retry::Retries;
 use super::verdict::says_it_failed;
+use crate::rest::codec::Purpose;
 use crate::rest::http::{self, Cause, Connection, Failure, Request, Response, Upload, quote};
 use crate::rest::model::Encoding;
 use crate::rest::reconcile::{self, request::Entry};
@@ -39,8 +40,8 @@ pub(crate) struct Session<'a> {
     pub connection: &'a Connection,
     /// The files that its requests may send.
     pub uploads: Vec<Upload>,
-    /// What it refreshes, if that is all that it does.
-    pub refreshed: Option<&'a Resource>,
+    /// What it reads for, if it does nothing but read.
+    pub purpose: Option<Purpose<'a>>,
     /// Its next look into a list may use the pages that other refreshes have read.
     pub may_share_pages: AtomicBool,
     scanner: Mutex<Arc<Scanner>>,
@@ -59,7 +60,7 @@ impl<'a> Session<'a> {
             root,
             interceptor: None,
             uploads: Vec::new(),
-            refreshed: None,
+            purpose: None,
             may_share_pages: AtomicBool::new(false),
             connection: client.connection()?,
             scanner: Mutex::new(Scanner::new(&client.settings.secrets).into()),
@@ -67,6 +68,14 @@ impl<'a> Session<'a> {
             timeout,
             deadline: Instant::now() + timeout,
         })
+    }
+
+    /// What it refreshes, if that is all that it does.
+    pub fn refreshed(&self) -> Option<&'a Resource> {
+        match self.purpose? {
+            Purpose::Refresh(resource) => Some(resource),
+            Purpose::DataSource(..) => None,
+        }
     }
 
     /// Keeps the secrets in `value`, an object of `root`'s attributes, out of its messages.

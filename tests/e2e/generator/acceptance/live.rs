@@ -463,7 +463,7 @@ fn nor_one_that_goes_by_a_default_or_by_what_the_list_leaves_out() {
             elements
                 .into_iter()
                 .flatten()
-                .for_each(|it| it["slot"] = json!(null));
+                .for_each(|it| *it = json!({"id": it["id"]}));
             reply
         });
         for key in taken.as_array().unwrap() {

@@ -201,7 +201,7 @@ impl<'a> Pages<'a> {
                 ..
             } = request;
             let headers = Vec::from_iter(headers.iter().map(|(name, it)| (name, it.as_bytes())));
-            let resource = session.refreshed.map(|it| &it.name);
+            let resource = session.refreshed().map(|it| &it.name);
             let key = format!("{url} {resource:?} {headers:?} {body:?} {access:?}");
             shared = Some(session.client.run.pages.answers.lock(&key).await);
         }
