@@ -93,3 +93,28 @@ fn an_argument_is_cleared_though_a_refusal_for_another_came_first() {
     );
     it.apply(json!({}), &script).succeeds();
 }
+
+#[test]
+fn so_is_one_that_lies_in_the_same_object() {
+    let model = widget(|a| {
+        a.object("spec").attributes(|a| {
+            a.string("code");
+            a.integer("size");
+            a.string("kind");
+        });
+    });
+    let spec = |spec: Json| json!({"id": "1", "spec": spec});
+    let full = json!({"code": "x", "size": 9, "kind": "a"});
+    let mut it = Scenario::new(model).created(json!({"spec": full}), spec(full.clone()));
+    let [full, half, none] =
+        [full, json!({"size": 9, "kind": "a"}), json!({"kind": "a"})].map(spec);
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {full}
+        PATCH /widgets/1 {{"spec": {{"code": "", "size": null, "kind": "a"}}}} -> 422 {{"message": "not valid"}}
+        PATCH /widgets/1 {{"spec": {{"code": null, "kind": "a"}}}} -> 204
+        * GET /widgets/1 -> 200 {half}
+        PATCH /widgets/1 {{"spec": {{"code": null, "size": null, "kind": "a"}}}} -> 204
+        GET /widgets/1 -> 200 {none}"#
+    );
+    it.apply(json!({"spec": {"kind": "a"}}), &script).succeeds();
+}

@@ -7,7 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::rest::codec::text;
-use crate::rest::reconcile::compare::{is_blank, lenient_key};
+use crate::rest::reconcile::compare::{exact_key, is_blank, lenient_key};
 use crate::rest::resolved::Shape;
 use crate::rest::vocabulary::folded;
 use crate::value::Value;
@@ -57,6 +57,10 @@ impl<'a> Matcher<'a> {
 
     pub fn equal(&mut self) {
         let element = self.element;
+        if element.is_nested() {
+            // A blank may be all that tells two objects apart.
+            self.by_key(self.right, |value| Some(exact_key(element, value)));
+        }
         self.by_key(self.right, |value| Some(lenient_key(element, value)));
     }
 

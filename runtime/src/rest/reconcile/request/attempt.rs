@@ -15,7 +15,7 @@ pub(crate) struct Update<'a> {
     pub repeat: Repeat,
     /// The elements of a list go without the values that the server gave them.
     pub sends_bare_elements: bool,
-    /// For each top-level argument, how many ways to clear it have failed.
+    /// For each argument, by path, how many ways to clear it have failed.
     pub failed_clears: BTreeMap<String, usize>,
     /// The server's defaults, by path, that it refuses in the mode which the object is entering.
     pub dropped: BTreeSet<String>,
@@ -51,7 +51,7 @@ pub(crate) struct Body {
     pub entries: Vec<Entry>,
     /// Attributes that a whole write leaves out, because their values are hidden from us.
     pub left_out: Vec<String>,
-    /// Top-level arguments for which there is another way to clear left to try.
+    /// Arguments, by path, for which there is another way to clear left to try.
     pub clearing: Vec<String>,
     /// Removed arguments, by path, that the body has no way to clear and that no read shows.
     pub uncleared: Vec<String>,

@@ -226,9 +226,9 @@ impl Update<'_> {
 
     /// The first of `ways` to clear something that has not failed yet, or else the last.
     fn choose<T>(&self, node: &Node, mut ways: Vec<T>, body: &mut Body) -> T {
-        let failed = self.failed_clears.get(node.top()).copied().unwrap_or(0);
+        let failed = self.failed_clears.get(&node.path).copied().unwrap_or(0);
         if failed + 1 < ways.len() {
-            body.clearing.push(node.top().to_owned());
+            body.clearing.push(node.path.clone());
         }
         ways.swap_remove(failed.min(ways.len() - 1))
     }

@@ -124,8 +124,8 @@ impl<'a> Attempts<'a> {
                 .declared()
                 .filter(|it| complaint.names(&it.update)),
         );
-        let mut blamed = Vec::from_iter(named.iter().map(|node| node.name().to_owned()));
-        blamed.retain(|name| body.clearing.contains(name));
+        let mut blamed = body.clearing.clone();
+        blamed.retain(|path| lies_in(path, &named));
         // A null that only the database objects to comes back as 409 or 500. Nothing else that
         // is decided here does.
         let is_about_body = matches!(refusal.status, Some(400 | 422));
@@ -212,16 +212,17 @@ impl<'a> Attempts<'a> {
         write: AfterWrite<'_>,
     ) -> bool {
         let not_applied = not_applied(self.root, write);
+        let is_left =
+            |path: &str| lies_in(path, &not_applied) && !has_left_its_object(path, write.after);
         let mut uncleared = body.clearing.clone();
-        uncleared.retain(|name| not_applied.iter().any(|node| node.name() == name));
+        uncleared.retain(|path| is_left(path));
         let restores = self.recover([before, after], body, write);
-        self.clear_otherwise(uncleared) || restores || self.acquit(&not_applied)
+        self.clear_otherwise(uncleared) || restores || self.acquit(is_left)
     }
 
     /// Has the suspects that are still there start over, once, now that the others are cleared.
-    fn acquit(&mut self, not_applied: &[&Node]) -> bool {
-        let is_left = |name: &&String| not_applied.iter().any(|it| it.name() == *name);
-        let left = Vec::from_iter(self.suspects.iter().filter(is_left));
+    fn acquit(&mut self, is_left: impl Fn(&str) -> bool) -> bool {
+        let left = Vec::from_iter(self.suspects.iter().filter(|it| is_left(it)));
         if left.is_empty() || std::mem::replace(&mut self.has_acquitted, true) {
             return false;
         }
@@ -308,6 +309,19 @@ impl<'a> Attempts<'a> {
         recovery.teach(&lost, known);
         recovery.overwritten(&lost)
     }
+}
+
+fn lies_in(path: &str, arguments: &[&Node]) -> bool {
+    let top = path.split('.').next();
+    arguments.iter().any(|it| Some(it.name()) == top)
+}
+
+/// Whether a read shows the object around a nested argument, and nothing for that argument.
+fn has_left_its_object(path: &str, read: &Value) -> bool {
+    path.rsplit_once('.').is_some_and(|(holder, name)| {
+        let holder = holder.split('.').fold(read, Value::get);
+        holder.as_map().is_some() && is_blank(holder.get(name))
+    })
 }
 
 /// Whether a change that the `first` read after it showed is there no longer.
