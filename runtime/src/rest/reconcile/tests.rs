@@ -54,6 +54,15 @@ fn an_element_that_asks_for_a_blank_gets_the_partner_that_has_it() {
 }
 
 #[test]
+fn elements_that_differ_only_in_a_blank_are_not_paired_by_their_order() {
+    let root = root();
+    let [with, without] = [json!({"port": 80, "log": false}), json!({"port": 80})];
+    let (state, read) = (rules(json!([with, without])), rules(json!([without, with])));
+    let pairs = pairing::by_any_means(root.children[0].shape().element(), &state, &read);
+    assert_eq!(pairs, [Some(1), Some(0)]);
+}
+
+#[test]
 fn unknowns_are_filled_from_the_element_that_matches_what_is_known() {
     let configured = rules(json!([{"hosts": [""]}, {"hosts": []}]));
     let mut planned = configured.clone();

@@ -7,6 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::rest::codec::text;
+use crate::rest::model::Kind;
 use crate::rest::reconcile::compare::{exact_key, is_blank, lenient_key};
 use crate::rest::resolved::Shape;
 use crate::rest::vocabulary::folded;
@@ -57,8 +58,8 @@ impl<'a> Matcher<'a> {
 
     pub fn equal(&mut self) {
         let element = self.element;
-        if element.is_nested() {
-            // A blank may be all that tells two objects apart.
+        // In a list, their places tell apart two objects that differ only in a blank. A set has none.
+        if element.is_nested() && matches!(element.node.model.kind, Kind::Set(_)) {
             self.by_key(self.right, |value| Some(exact_key(element, value)));
         }
         self.by_key(self.right, |value| Some(lenient_key(element, value)));

@@ -96,6 +96,8 @@ pub(super) fn for_marks(collection: Shape<'_>, marks: &[Value], state: &[Value])
             .all(|(mark, held)| satisfied(element, mark, held));
     let mut matcher = Matcher::new(element, marks, &held);
     if !is_in_place {
+        // A blank that was set tells two elements apart.
+        matcher.by_key(&held, |value| Some(exact_key(element, value)));
         matcher.equal();
         matcher.supersets(satisfied);
         matcher.alike();
