@@ -56,10 +56,10 @@ pub fn is_known(notes: &Notes<'_>, argument: &Argument<'_>) -> bool {
 
 /// For an argument that no update changes, takes the action that the description offers for that, as
 /// inference does for one that only the create has. It is never tried, but if it is wrong an apply fails,
-/// where a wrong `replace` destroys.
+/// where a wrong `replace` destroys. An action that takes an object may well not take this part of it.
 pub fn take_action(subject: &Subject<'_, '_>, notes: &mut Notes<'_>, argument: &Argument<'_>) {
     let action = spare(subject, argument).filter(|it| !subject.lab.spare_calls.may_be_called(it));
-    if let Some(change) = action.filter(|_| !is_known(notes, argument)) {
+    if let Some(change) = action.filter(|_| argument.is_top() && !is_known(notes, argument)) {
         let name = argument.top().name();
         let evidence =
             format!("No update changed `{name}`. Its call is an action, and was not tried.");

@@ -155,6 +155,24 @@ fn an_action_takes_the_place_of_a_replacement_and_is_not_called() {
 }
 
 #[test]
+fn an_action_for_one_part_of_an_object_does_not_change_another() {
+    let Some(workspace) = described("patch", &[("post", "resize", &["size"])], "") else {
+        return;
+    };
+    let spec = r#""tier":{"type":"object","properties":{"size":{"type":"string"},"shape":{"type":"string"}}}"#;
+    let description = workspace
+        .read("api.json")
+        .replace(r#""tier":{"type":"string","readOnly":false}"#, spec);
+    workspace.write("api.json", &description);
+    let api = serve(&["name", "note"], &[]);
+    let learned = learn(&workspace, &api.url, &[]).stdout;
+    assert!(
+        learned.contains("replace: true") && !learned.contains("resize"),
+        "{learned}"
+    );
+}
+
+#[test]
 fn a_conflict_shows_nothing_where_commands_change_the_objects_state() {
     let api = Api::start(|request, store| {
         let held = store.objects.get(&request.path);
