@@ -7,6 +7,7 @@ use rustls::crypto::aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256;
 use serde_json::Value as Json;
 
 use crate::rest::model::Encoding;
+use crate::rest::scanner::in_hex;
 
 const PREFIX: &str = "tfgen-file:";
 
@@ -35,7 +36,7 @@ pub(crate) struct Upload {
 
 impl Upload {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        let digest = String::from_iter(sha256(&bytes).iter().map(|byte| format!("{byte:02x}")));
+        let digest = in_hex(&sha256(&bytes));
         Self {
             token: Self::token_of(&digest),
             name: name.to_owned(),

@@ -193,7 +193,7 @@ fn fold(byte: u8) -> u8 {
 
 /// `secret` in hexadecimal, and in base64 wherever in a longer text it may start.
 fn encodings(secret: &[u8]) -> Vec<String> {
-    let hex = String::from_iter(secret.iter().map(|byte| format!("{byte:02x}")));
+    let hex = in_hex(secret);
     let mut forms = vec![hex, BASE64_STANDARD_NO_PAD.encode(secret)];
     for offset in 0..3 {
         let encoded = BASE64_STANDARD_NO_PAD.encode([&[0; 2][..offset], secret].concat());
@@ -215,4 +215,8 @@ fn replace(text: &str, mut spans: Vec<Range<usize>>) -> String {
         done = done.max(text.ceil_char_boundary(span.end));
     }
     hidden + &text[done..]
+}
+
+pub(crate) fn in_hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,6 +2,7 @@
 
 mod live;
 mod on_mock;
+mod strangers;
 
 use std::process::Command;
 

@@ -9,6 +9,7 @@ use crate::rest::reconcile::{
     AfterWrite, Screen, Stored, Withheld, is_blank, stands_for, without_masks,
 };
 use crate::rest::resolved::Node;
+use crate::rest::scanner::in_hex;
 use crate::{Diagnostic, Value};
 
 /// Those of MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits.
@@ -79,13 +80,12 @@ fn is_stand_in(shown: &Value, old: &Value) -> bool {
         })
     };
     let digest = sha256(real.as_bytes());
-    let in_hex = String::from_iter(digest.iter().map(|byte| format!("{byte:02x}")));
     let is_zeros = text.trim_matches(['0', '-']).is_empty();
     stands_for(shown, old)
         || is_zeros
         || text.len() * 2 < real.len()
         || digest_length(text).is_some_and(|it| Some(it) != digest_length(real))
-        || text.to_lowercase().contains(&in_hex)
+        || text.to_lowercase().contains(&in_hex(&digest))
         || [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD]
             .iter()
             .any(|it| text.contains(&it.encode(&digest)))
