@@ -33,4 +33,4 @@ pub(crate) use template::Sources;
 #[cfg(test)]
 pub(crate) use transport::Received;
 pub(crate) use transport::Transport;
-pub(crate) use upload::{Upload, sha256};
+pub(crate) use upload::Upload;

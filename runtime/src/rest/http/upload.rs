@@ -3,11 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rustls::crypto::aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256;
 use serde_json::Value as Json;
 
+use crate::rest::digest::{in_hex, sha256};
 use crate::rest::model::Encoding;
-use crate::rest::scanner::in_hex;
 
 const PREFIX: &str = "tfgen-file:";
 
@@ -97,10 +96,4 @@ impl fmt::Debug for Upload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
     }
-}
-
-/// TLS has this already, and every user would compile a crate for another.
-pub(crate) fn sha256(bytes: &[u8]) -> Vec<u8> {
-    let suite = TLS13_AES_128_GCM_SHA256.tls13().expect("it is of TLS 1.3");
-    suite.common.hash_provider.hash(bytes).as_ref().to_vec()
 }

@@ -2,7 +2,11 @@
 
 use std::iter;
 
+use base64::Engine;
+use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD};
+
 use super::tree::any_text;
+use crate::rest::digest::{in_hex, sha256};
 use crate::rest::resolved::Node;
 use crate::rest::vocabulary::{HASH_PREFIXES, HASHED_FIELDS, MASKS};
 use crate::value::Value;
@@ -13,6 +17,8 @@ pub(super) const MASK: &str = "***";
 const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxx"];
 /// How many of those are stars.
 const STARS: usize = 3;
+/// Those of MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits.
+const DIGEST_LENGTHS: [usize; 4] = [32, 40, 64, 128];
 
 /// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
 pub(super) fn is_mask(text: &str) -> bool {
@@ -109,12 +115,20 @@ pub(super) fn abbreviates(shown: &Value, real: &Value) -> bool {
         })
 }
 
-/// The same for a secret, where less is needed to suspect a mask: `shown` is one, a hash, an end of
-/// `real`, or both its ends around a run of one character.
+/// The same for a secret, where less is needed to suspect that `real` is still good: `shown` is a mask,
+/// a hint or a digest.
 pub(crate) fn stands_for(shown: &Value, real: &Value) -> bool {
-    let Some((text, real)) = shown.as_str().zip(real.as_str()) else {
-        return holds_mask(shown);
+    let Some((text, real)) = shown
+        .as_str()
+        .zip(real.as_str().filter(|it| !it.is_empty()))
+    else {
+        return holds_mask(shown) || shown.as_str().is_some_and(is_hash);
     };
+    text != real && (is_mask(text) || is_hint(text, real) || is_digest_of(text, real))
+}
+
+/// An end of `real`, both its ends around a run of one character, zeros, or too little to be its like.
+fn is_hint(text: &str, real: &str) -> bool {
     let start = iter::zip(text.chars(), real.chars())
         .take_while(|(a, b)| a == b)
         .count();
@@ -125,8 +139,21 @@ pub(crate) fn stands_for(shown: &Value, real: &Value) -> bool {
     let middle = &rest[..rest.len() - end];
     let is_filler =
         |c: &char| *c == middle[0] && (middle.len() > 1 || *c == '…') && !c.is_numeric();
-    text != real
-        && (middle.iter().all(is_filler) && (!middle.is_empty() || text.len() < real.len())
-            || is_hash(text)
-            || is_mask(text))
+    (middle.iter().all(is_filler) && (!middle.is_empty() || text.len() < real.len()))
+        || text.trim_matches(['0', '-']).is_empty()
+        || text.len() * 2 < real.len()
+}
+
+/// Its SHA-256, or what has the form of a digest while `real` has not.
+fn is_digest_of(text: &str, real: &str) -> bool {
+    let digest_length = |it: &str| {
+        let is_hexadecimal = it.bytes().all(|it| it.is_ascii_hexdigit());
+        Some(it.len()).filter(|length| is_hexadecimal && DIGEST_LENGTHS.contains(length))
+    };
+    let digest = sha256(real.as_bytes());
+    let in_base64 = [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD].map(|it| it.encode(&digest));
+    is_hash(text)
+        || digest_length(text).is_some_and(|it| Some(it) != digest_length(real))
+        || text.to_lowercase().contains(&in_hex(&digest))
+        || in_base64.iter().any(|it| text.contains(it))
 }

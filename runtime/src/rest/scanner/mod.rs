@@ -14,6 +14,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
+use super::digest::in_hex;
 pub(crate) use places::{HIDDEN, is_secret_under, key_for, looks_random, placed_secrets};
 use unescape::Reading;
 pub(crate) use unescape::unescaped;
@@ -215,8 +216,4 @@ fn replace(text: &str, mut spans: Vec<Range<usize>>) -> String {
         done = done.max(text.ceil_char_boundary(span.end));
     }
     hidden + &text[done..]
-}
-
-pub(crate) fn in_hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -185,8 +185,14 @@ fn an_import_compares_a_create_only_text_but_for_its_secret() {
 }
 
 #[test]
-fn an_update_that_answers_with_a_mask_keeps_the_key() {
+fn an_update_that_answers_with_a_mask_or_a_digest_keeps_the_key() {
     for (mask, read) in [
+        ("9e107d9d372bb6826bd81d3542a419d6", ""),
+        (
+            "sha256:31c3377420a395f44dd2efbf74a1c6d3aa6b27a0d335907735cc2e025dc249fb",
+            "",
+        ),
+        ("000000000000", ""),
         ("Lr4", "Lr4"),
         ("k7##", ""),
         ("k7Qxxxxr4", ""),

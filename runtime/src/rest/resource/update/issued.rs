@@ -1,19 +1,11 @@
 //! Keeps the secrets that an update's answer issues, since no read may show them again.
 
-use base64::Engine;
-use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD};
-
-use crate::rest::http::sha256;
 use crate::rest::model::Kind;
 use crate::rest::reconcile::{
     AfterWrite, Screen, Stored, Withheld, is_blank, stands_for, without_masks,
 };
 use crate::rest::resolved::Node;
-use crate::rest::scanner::in_hex;
 use crate::{Diagnostic, Value};
-
-/// Those of MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits.
-const DIGEST_LENGTHS: [usize; 4] = [32, 40, 64, 128];
 
 const UNFORESEEN: &str = "The update is done, and state has the new value. The plan had promised \
     the old one, so apply again to hand the new one to whatever uses it. Later plans will expect this.";
@@ -59,34 +51,13 @@ fn keep_inside<'a>(parent: &'a Node, state: &mut Value, write: AfterWrite<'_>) -
             state.set(node.name(), inner);
         } else if node.is_output() && (node.is_secret() || node.in_secret) {
             let is_new = ![old, own.before, own.after].contains(&own.answer);
-            if is_new && !is_blank(own.answer) && !is_stand_in(own.answer, old) {
+            // A collection may come with its secrets left out.
+            let may_be_partial = !is_blank(old) && old.as_str().is_none();
+            if is_new && !is_blank(own.answer) && !may_be_partial && !stands_for(own.answer, old) {
                 state.set(node.name(), own.answer);
                 kept.push(node);
             }
         }
     }
     kept
-}
-
-/// Whether `shown` is a mask, a hint or a digest of `old`, which would then still be good.
-fn is_stand_in(shown: &Value, old: &Value) -> bool {
-    let Some((text, real)) = shown.as_str().zip(old.as_str().filter(|it| !it.is_empty())) else {
-        // A collection may come with its secrets left out.
-        return !is_blank(old) || stands_for(shown, old);
-    };
-    let digest_length = |it: &str| {
-        Some(it.len()).filter(|length| {
-            DIGEST_LENGTHS.contains(length) && it.bytes().all(|it| it.is_ascii_hexdigit())
-        })
-    };
-    let digest = sha256(real.as_bytes());
-    let is_zeros = text.trim_matches(['0', '-']).is_empty();
-    stands_for(shown, old)
-        || is_zeros
-        || text.len() * 2 < real.len()
-        || digest_length(text).is_some_and(|it| Some(it) != digest_length(real))
-        || text.to_lowercase().contains(&in_hex(&digest))
-        || [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD]
-            .iter()
-            .any(|it| text.contains(&it.encode(&digest)))
 }
