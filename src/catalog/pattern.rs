@@ -8,14 +8,23 @@ use tfgen_runtime::rest::resolved::Pattern;
 const FAVOURED: [(char, char); 4] = [('a', 'z'), ('0', '9'), ('A', 'Z'), ('!', '~')];
 const LONGEST: usize = 4096;
 
-/// Each repetition runs `stretch` times, or as near to that as it may.
-pub fn text_matching(pattern: &str, stretch: u32, seed: u64) -> Option<String> {
-    let mut text = String::new();
-    // A server may hold text to a pattern of another dialect, though the provider does not.
-    let translated = Pattern(pattern).translated();
-    let hir = regex_syntax::parse(translated.as_deref().unwrap_or(pattern)).ok()?;
-    write(&hir, stretch, &mut Rng::with_seed(seed), &mut text);
-    Some(text)
+pub struct Matching(Hir);
+
+impl Matching {
+    pub fn new(pattern: &str) -> Option<Self> {
+        // A server may hold text to a pattern of another dialect, though the provider does not.
+        let translated = Pattern(pattern).translated();
+        regex_syntax::parse(translated.as_deref().unwrap_or(pattern))
+            .ok()
+            .map(Self)
+    }
+
+    /// Each repetition runs `stretch` times, or as near to that as it may.
+    pub fn text(&self, stretch: u32, seed: u64) -> String {
+        let mut text = String::new();
+        write(&self.0, stretch, &mut Rng::with_seed(seed), &mut text);
+        text
+    }
 }
 
 fn write(hir: &Hir, stretch: u32, rng: &mut Rng, text: &mut String) {

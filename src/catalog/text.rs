@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::pattern::text_matching;
+use super::pattern::Matching;
 
 /// No bound makes a text longer than this.
 const LONGEST: u64 = 4096;
@@ -41,9 +41,9 @@ impl TextForm<'_> {
         // Its end is what makes it unique.
         let excess = (padded.len() as u64).saturating_sub(self.max_length.unwrap_or(LONGEST));
         texts.push(padded[excess as usize..].to_owned());
-        for pattern in &self.patterns {
+        for matching in self.patterns.iter().filter_map(|it| Matching::new(it)) {
             let stretches = [8, least as u32, 3, 2, 1, 0, 8, 1].into_iter();
-            texts.extend(stretches.filter_map(|it| text_matching(pattern, it, rng.u64(..))));
+            texts.extend(stretches.map(|it| matching.text(it, rng.u64(..))));
         }
         texts
     }

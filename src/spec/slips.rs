@@ -43,7 +43,8 @@ fn empty_references(tree: &Value) -> Vec<Vec<String>> {
         Value::Object(entries) => entries.iter().for_each(|(key, it)| enter(key, it)),
         _ => {}
     }
-    if tree.get("$ref").is_some_and(Value::is_null) {
+    let mut entries = tree.as_object().into_iter().flatten();
+    if entries.any(|(key, it)| it.is_null() && key == "$ref") {
         found.push(vec!["$ref".into()]);
     }
     found

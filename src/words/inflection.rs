@@ -37,14 +37,18 @@ pub fn singular(name: &str) -> String {
             .find(|(one, many)| word == *many || word == *one)
         {
             (*one).into()
-        } else if among(word, INVARIABLE) || ends_in(word, "ss us is") || word.len() < 3 {
+        } else if !word.ends_with('s')
+            || among(word, INVARIABLE)
+            || ends_in(word, "ss us is")
+            || word.len() < 3
+        {
             word.into()
         } else if ends_in(word, "ies") {
             format!("{}y", &word[..word.len() - 3])
         } else if ends_in(word, "sses xes ches shes") {
             word[..word.len() - 2].into()
         } else {
-            word.strip_suffix('s').unwrap_or(word).into()
+            word[..word.len() - 1].into()
         }
     })
 }
@@ -71,5 +75,7 @@ pub fn is_plural(name: &str) -> bool {
 
 fn inflect(name: &str, change: impl Fn(&str) -> String) -> String {
     let word = last_word(name);
-    format!("{}{}", &name[..name.len() - word.len()], change(word))
+    let mut changed = change(word);
+    changed.insert_str(0, &name[..name.len() - word.len()]);
+    changed
 }

@@ -18,7 +18,7 @@ fn layout(attribute: &Attribute) -> &Layout {
     attribute.layout.as_deref().unwrap_or(&PLAIN)
 }
 
-pub(super) fn has_any(attributes: &[Attribute]) -> bool {
+pub(crate) fn has_any(attributes: &[Attribute]) -> bool {
     let has = |it: &Attribute| it.children().is_some_and(|(_, inside)| has_any(inside));
     attributes.iter().any(|it| it.layout.is_some() || has(it))
 }

@@ -18,5 +18,5 @@ pub use catalog::check;
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use described::Described;
 #[cfg(feature = "rest")]
-pub(crate) use layout::laid_out;
+pub(crate) use layout::{has_any as has_layout, laid_out};
 pub(crate) use managed::Change;

@@ -4,6 +4,7 @@
 use super::model::{self, Kind};
 use super::resolved::{Form, Node, Resource, SINGLETON};
 use super::settings;
+use crate::lifecycle;
 use crate::schema::Layout;
 use crate::{Attribute, IdentityAttribute, IdentitySchema, Nesting, Schema, SchemaKind, Type};
 
@@ -59,7 +60,9 @@ pub fn action(action: &model::Action) -> Schema {
 
 /// `schema` as the client is given it, with its blocks and what lies within them.
 pub fn laid_out(mut schema: Schema) -> Schema {
-    schema.attributes = crate::lifecycle::laid_out(&schema.attributes);
+    if lifecycle::has_layout(&schema.attributes) {
+        schema.attributes = lifecycle::laid_out(&schema.attributes);
+    }
     schema
 }
 

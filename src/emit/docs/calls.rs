@@ -38,9 +38,6 @@ pub fn changes(resource: &Resource) -> String {
 
 /// The section on a data source's `search`. It makes `root` require a name, as an example should.
 pub fn search(source: &DataSource, resources: &Resources, root: &mut Node) -> String {
-    if source.search.is_none() {
-        return String::new();
-    }
     let read = Call::new(&source.read);
     let key = read.path.sources().last().unwrap_or_default();
     let owner = root

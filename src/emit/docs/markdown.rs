@@ -8,6 +8,9 @@ use crate::words::capitalised;
 /// The text on one line. Emphasis, code spans and web links survive; markup that could open a
 /// block, embed HTML or load an image does not.
 pub fn inline(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
+    }
     let line = one_line(&text.replace("```", "`"));
     let has_code = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let mut escaped = String::with_capacity(line.len());
@@ -118,11 +121,13 @@ fn push_prose(escaped: &mut String, text: &str) {
 }
 
 pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
     let words = text.split(|c: char| c.is_whitespace() || is_invisible(c));
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    for word in words.filter(|word| !word.is_empty()) {
+        line.extend([word, " "]);
+    }
+    line.pop();
+    line
 }
 
 /// The text's paragraphs. Lists and tables keep their shape, a heading becomes a bold line, and a

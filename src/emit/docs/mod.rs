@@ -9,6 +9,7 @@ mod page;
 mod provider;
 mod sample;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -138,7 +139,7 @@ impl Topic {
     ) -> Result<Self> {
         let name = entry.full_name(model);
         let root = entry.root();
-        let mut shown = root.clone();
+        let mut shown = Cow::Borrowed(&root);
         let (keyword, schema, ending) = match entry.definition {
             Definition::Resource(it) => (
                 "resource",
@@ -148,7 +149,10 @@ impl Topic {
             Definition::DataSource(it) => (
                 "data",
                 data_source_schema(it),
-                calls::search(it, resources, &mut shown),
+                match it.search {
+                    Some(_) => calls::search(it, resources, shown.to_mut()),
+                    None => String::new(),
+                },
             ),
             Definition::EphemeralResource(it) => (
                 "ephemeral",

@@ -13,12 +13,18 @@ use crate::words::{among, last_word, singular};
 
 /// Why a field is secret, if it is. `owner` is the noun of the object that has it.
 pub fn secret(shapes: &Shapes, name: &str, shape: &Shape, owner: &str) -> Option<&'static str> {
-    plain_secret(shapes, name, shape, owner).or_else(|| {
+    let by_clues = || {
         let element = shape.element.as_ref().map(|element| shapes.get(element));
         let inner = element.as_deref().unwrap_or(shape);
         let may_be = is_free_text(shape, inner) && !clues::is_selector(name, shape, owner);
         may_be.then(|| clues::reveal(name, shape, inner))?
-    })
+    };
+    let judge = || plain_secret(shapes, name, shape, owner).or_else(by_clues);
+    // Only these names are read together with their owner's.
+    match among(name, CREDENTIAL_VALUES) {
+        true => judge(),
+        false => shape.secrecy.under(name, judge),
+    }
 }
 
 /// The same by marks and names, without the clues that are only enough to hide a value.

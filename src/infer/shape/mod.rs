@@ -13,7 +13,8 @@ mod traced;
 mod union;
 mod untyped;
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -109,6 +110,33 @@ pub struct Shape<'a> {
     pub tag: Option<(Rc<str>, Value)>,
     /// For a variant, a value may fit others too, as under `anyOf`.
     pub is_inclusive: bool,
+    pub secrecy: Secrecy,
+}
+
+/// Why a shape is secret under each name that was asked about. Hundreds of types may share it.
+#[derive(Debug, Default)]
+pub struct Secrecy(RefCell<HashMap<String, Option<&'static str>>>);
+
+impl Secrecy {
+    pub fn under(
+        &self,
+        name: &str,
+        judge: impl Fn() -> Option<&'static str>,
+    ) -> Option<&'static str> {
+        if let Some(known) = self.0.borrow().get(name) {
+            return *known;
+        }
+        let verdict = judge();
+        self.0.borrow_mut().insert(name.into(), verdict);
+        verdict
+    }
+}
+
+/// A shape is copied in order to be changed, so the copy is judged anew.
+impl Clone for Secrecy {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// The variants of a union of objects as they were listed, which outlast its merging into one.

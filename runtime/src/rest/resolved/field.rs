@@ -1,6 +1,7 @@
 //! Where a value lies in a JSON body: the model's fields, parsed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
@@ -10,7 +11,8 @@ use crate::rest::vocabulary::folded;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Field {
     up: usize,
-    steps: Vec<String>,
+    /// Shared, since nearly every attribute has the same field in all its bodies.
+    steps: Arc<[String]>,
     /// A plain key is never an index or a wildcard.
     literal: bool,
 }
@@ -18,14 +20,17 @@ pub struct Field {
 impl Field {
     /// Parses any of the forms that [the model](crate::rest::model) lists. The empty text is the payload itself.
     pub fn parse(text: &str) -> Self {
-        let rest = text.trim_start_matches("../");
+        let mut rest = text;
+        while let Some(inner) = rest.strip_prefix("../") {
+            rest = inner;
+        }
         let up = (text.len() - rest.len()) / "../".len();
         let literal = up == 0 && !text.is_empty() && !text.starts_with('/');
         let pointer = rest.strip_prefix('/').unwrap_or(rest);
         let unescape = |step: &str| step.replace("~1", "/").replace("~0", "~");
         let steps = match text {
-            "" => Vec::new(),
-            _ if literal => vec![text.to_owned()],
+            "" => Arc::default(),
+            _ if literal => [text.to_owned()].into(),
             _ => pointer.split('/').map(unescape).collect(),
         };
         Self { up, steps, literal }
@@ -35,7 +40,7 @@ impl Field {
     pub fn of_keys(steps: Vec<String>) -> Self {
         Self {
             up: 0,
-            steps,
+            steps: steps.into(),
             literal: true,
         }
     }
@@ -51,16 +56,15 @@ impl Field {
         let kept = base.steps.len().saturating_sub(self.up);
         Self {
             up: 0,
-            steps: [&base.steps[..kept], &self.steps].concat(),
+            steps: [&base.steps[..kept], &self.steps].concat().into(),
             literal: self.literal && kept == 0,
         }
     }
 
     /// The object that it lies in.
     pub fn holder(&self) -> Self {
-        let mut holder = self.clone();
-        holder.steps.pop();
-        holder
+        let steps = self.steps[..self.steps.len().saturating_sub(1)].into();
+        Self { steps, ..*self }
     }
 
     /// Whether it lies outside the payload.

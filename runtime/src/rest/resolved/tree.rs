@@ -66,7 +66,7 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
     for mut model in attributes {
         let path = match parent {
             "" => model.name.clone(),
-            _ => format!("{parent}.{}", model.name),
+            _ => [parent, ".", &model.name].concat(),
         };
         if around.computed {
             model.presence = Presence::Computed;
@@ -95,18 +95,14 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
         };
         let children = build(mem::take(&mut model.attributes), &path, inside);
 
-        let field = |other: &Option<String>| match other.as_ref().or(model.field.as_ref()) {
-            _ if model.variant => Field::default(),
-            Some(field) => Field::parse(field),
-            None => Field::parse(&model.name),
-        };
+        let [create, update, read] = fields(&model);
         let in_answers = computed || !model.unreturned;
         let in_answers = model.read_field.is_some() || (in_answers && !model.parameter);
         let node = Node {
             form,
-            create: field(&None),
-            update: field(&model.update_field),
-            read: field(&model.read_field),
+            create,
+            update,
+            read,
             constants: Field::parse_keys(&model.constants),
             in_answers: in_answers && form == Form::Plain,
             has_write_only_form,
@@ -115,12 +111,30 @@ fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<
             model,
             path,
             children,
-            ..Node::default()
+            identity: false,
+            unimportable: false,
+            keeps_stored: false,
+            is_borrowed: false,
         };
         add_with_forms(&mut nodes, node);
     }
     mark_borrowed(&mut nodes);
     nodes
+}
+
+/// Its fields in a create, an update and a read.
+fn fields(model: &Attribute) -> [Field; 3] {
+    if model.variant {
+        return Default::default();
+    }
+    let create = Field::parse(model.field.as_ref().unwrap_or(&model.name));
+    let own = |field: &Option<String>| {
+        field
+            .as_deref()
+            .map_or_else(|| create.clone(), Field::parse)
+    };
+    let (update, read) = (own(&model.update_field), own(&model.read_field));
+    [create, update, read]
 }
 
 fn add_with_forms(nodes: &mut Vec<Node>, node: Node) {

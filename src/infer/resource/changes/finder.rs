@@ -130,8 +130,10 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
     pub fn standing(&self, at: usize) -> Option<Standing> {
         let (slot, bodies) = (self.slot(at), &self.facts.bodies);
         let field = slot.any()?;
-        let is_servers = among(&slot.name, STATUS_NAMES)
-            || traits::server_owned(field, &self.shapes.of(field), true).is_some();
+        let is_servers = || {
+            among(&slot.name, STATUS_NAMES)
+                || traits::server_owned(field, &self.shapes.of(field), true).is_some()
+        };
         let is_taken = slot.change.is_some() || self.keys.has(at) || slot.name == "id";
         let is_reused = || {
             let update = bodies.update.as_ref().map(|it| &it.request.payload.shape);
@@ -142,11 +144,11 @@ impl<'a, 'c, 's> Finder<'a, 'c, 's> {
         match [&slot.create, &slot.update].map(|it| self.writable(it.as_ref())) {
             _ if is_taken || slot_constant(self.shapes, slot).is_some() => None,
             [_, Some(_)] if self.facts.context.guidance.seeks_spare_calls => {
-                (!is_servers).then_some(Standing::Fixed)
+                (!is_servers()).then_some(Standing::Fixed)
             }
-            [_, Some(_)] => (is_reused() && !is_servers).then_some(Standing::Doubtful),
+            [_, Some(_)] => (is_reused() && !is_servers()).then_some(Standing::Doubtful),
             [Some(_), None] => Some(Standing::Fixed),
-            [None, None] => (!is_servers && slot.read.is_some()).then_some(Standing::Output),
+            [None, None] => (slot.read.is_some() && !is_servers()).then_some(Standing::Output),
         }
     }
 

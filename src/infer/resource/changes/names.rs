@@ -16,21 +16,32 @@ pub fn core(name: &str) -> String {
 
 /// Whether `subject` is all of the name, as `network` is of `network_ids`.
 pub fn is_named(subject: &str, name: &str) -> bool {
-    !subject.is_empty() && fold(&core(subject)) == fold(&core(name)) && !core(name).is_empty()
+    !subject.is_empty() && are_alike(&core(subject), &core(name))
 }
 
 /// Whether it is that, or its start or end, as `type` is of `server_type`.
 pub fn is_about(subject: &str, name: &str) -> bool {
     let (part, whole) = (core(subject), core(name));
-    is_named(subject, name)
-        || (!part.is_empty()
-            && (whole.starts_with(&format!("{part}_")) || whole.ends_with(&format!("_{part}"))))
+    let starts = whole
+        .strip_prefix(&part)
+        .is_some_and(|it| it.starts_with('_'));
+    is_end(&part, &whole) || (starts && !part.is_empty())
 }
 
 /// Whether it is the thing that the name is about, as `rule` is of `inbound_rules`.
 pub fn is_head(subject: &str, name: &str) -> bool {
-    let part = core(subject);
-    is_named(subject, name) || (!part.is_empty() && core(name).ends_with(&format!("_{part}")))
+    is_end(&core(subject), &core(name))
+}
+
+/// Whether one [`core`] is another, or its last words.
+fn is_end(part: &str, whole: &str) -> bool {
+    let ends = whole.strip_suffix(part).is_some_and(|it| it.ends_with('_'));
+    !part.is_empty() && (ends || are_alike(part, whole))
+}
+
+fn are_alike(core: &str, other: &str) -> bool {
+    let [letters, others] = [core, other].map(|it| it.bytes().filter(|it| *it != b'_'));
+    !other.is_empty() && letters.eq(others)
 }
 
 /// Whether a field may hold the attribute: it has a word of that name, or says nothing at all.
