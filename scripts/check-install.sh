@@ -10,7 +10,7 @@ export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$repository/target}"
 
 # Cargo would take the checkout's own builds of these packages for the installed ones, and the reverse.
 forget_builds() {
-    cargo clean --quiet --manifest-path "$repository/Cargo.toml" -p tfgen -p tfgen-runtime
+    cargo clean --quiet --manifest-path "$repository/Cargo.toml" -p tfgen -p tfgen-generator -p tfgen-runtime
 }
 trap 'cd /; rm -rf "$work"; forget_builds' EXIT
 
@@ -27,9 +27,11 @@ for archive in packaged/package/tfgen-*.crate; do
     tar -xzf "$archive" -C archives
 done
 rm -rf checkout packaged
+generator=$(echo "$work"/archives/tfgen-generator-*)
 runtime=$(echo "$work"/archives/tfgen-runtime-*)
 forget_builds
 cargo install --quiet --debug --path archives/tfgen-[0-9]* --root package \
+    --config "patch.crates-io.tfgen-generator.path='$generator'" \
     --config "patch.crates-io.tfgen-runtime.path='$runtime'"
 rm -rf archives
 

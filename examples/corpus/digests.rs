@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 use aws_lc_rs::digest::{SHA256, digest};
 use serde_json::Value as Json;
-use tfgen::catalog::TypeKind;
+use tfgen_generator::catalog::TypeKind;
 use tfgen_runtime::rest::model::Model;
 
 /// A heading such as `[hetzner resources]`, and then a line for each type: its name and digest.
@@ -17,7 +17,7 @@ pub struct Digests(BTreeMap<(String, String), String>);
 
 impl Digests {
     pub fn add(&mut self, description: &str, model: &Model) {
-        let mut tree = tfgen::config::to_tree(model);
+        let mut tree = tfgen_generator::config::to_tree(model);
         tree.sort_all_objects();
         let mut add = |section: &str, name: &str, definition: &Json| {
             let whole = digest(&SHA256, definition.to_string().as_bytes());

@@ -21,10 +21,10 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tfgen::infer::{self, Inferred};
-use tfgen::report::Report;
-use tfgen::spec;
-use tfgen::text::template_names;
+use tfgen_generator::infer::{self, Inferred};
+use tfgen_generator::report::Report;
+use tfgen_generator::spec;
+use tfgen_generator::text::template_names;
 use tfgen_runtime::rest::model::{Attribute, Call, Model, Presence, Resource};
 
 use digests::Digests;

@@ -1,14 +1,14 @@
 //! Compares a configured value with what a server shows, and with what a plan would make of it.
 
 use serde_json::Value as Json;
+use tfgen_generator::document;
+use tfgen_generator::document::one_or_many;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Shape};
 
 use super::arguments::is_hidden;
 use super::supplied::as_reference;
-use crate::document;
-use crate::document::one_or_many;
-use crate::text::text_of;
 use crate::values::is_same_word;
 
 pub fn is_blank(json: &Json) -> bool {

@@ -1,9 +1,8 @@
 //! What a run has made on a live API, or may have, and has not removed.
 
 use serde::Serialize;
+use tfgen_generator::text::indented;
 use tfgen_runtime::rest::resolved::Resource;
-
-use crate::text::indented;
 
 pub const MAY_EXIST: &str =
     "its create may have made an object; the names that tests make up start with `tfgen`";

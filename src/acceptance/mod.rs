@@ -27,6 +27,8 @@ use std::cell::Cell;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::report::{Diagnostic, Progress};
 
 pub use client::find_client;
 pub use leftover::Leftover;
@@ -34,8 +36,6 @@ pub use outcome::{Kind, Outcome, Results, Step, Verdict};
 
 use crate::dev::{Built, Redirect};
 use crate::mock::{self, Mock};
-use crate::pipeline::Resolved;
-use crate::report::{Diagnostic, Progress};
 use abilities::Abilities;
 use case::Case;
 use interrupt::Interrupts;

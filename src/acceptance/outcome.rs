@@ -3,11 +3,11 @@
 use std::fmt;
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::yaml;
+use tfgen_generator::report::Diagnostic;
+use tfgen_generator::text::{count, indented, printable};
 
 use super::leftover::Leftover;
-use crate::config::yaml;
-use crate::report::Diagnostic;
-use crate::text::{count, indented, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::Value as Json;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::Client;
 use tfgen_runtime::rest::model::{Encoding, Model};
 use tfgen_runtime::rest::probe::{Probe, Specimen};
@@ -17,7 +18,6 @@ use super::compare::{arrived, holds, is_blank};
 use super::supplied::references;
 use crate::dev::Redirect;
 use crate::mock::Mock;
-use crate::text::text_of;
 
 pub(super) struct Reader<'a> {
     runtime: tokio::runtime::Runtime,

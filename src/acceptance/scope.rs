@@ -3,18 +3,18 @@
 use std::net::IpAddr;
 
 use anyhow::Result;
+use tfgen_generator::catalog::Resources;
+use tfgen_generator::config::suggest;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::report::Diagnostic;
 use tfgen_runtime::rest::model::{self, EphemeralResource, Model};
 use tfgen_runtime::rest::resolved::Resource;
 
 use super::arguments::Invented;
 use super::prepare::CaseBuilder;
 use super::supplied;
-use crate::catalog::Resources;
-use crate::config::suggest;
 use crate::dev::Redirect;
 use crate::mock;
-use crate::pipeline::Resolved;
-use crate::report::Diagnostic;
 
 pub struct Scope<'a> {
     pub resolved: &'a Resolved,
@@ -102,7 +102,7 @@ fn resource_called(model: &Model, given: &str) -> Result<String, Diagnostic> {
     if hint.is_empty() {
         hint = "`tfgen inspect` lists them".into();
     }
-    crate::fail!("unknown-type", "there is no resource `{given}`", "{hint}")
+    tfgen_generator::fail!("unknown-type", "there is no resource `{given}`", "{hint}")
 }
 
 fn is_loopback(endpoint: &str) -> bool {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use tfgen_generator::catalog::Resources;
+use tfgen_generator::pipeline::Resolved;
+
 use super::abilities::Abilities;
 use super::interrupt::Interrupts;
 use super::reader::Reader;
-use crate::catalog::Resources;
 use crate::dev::{Built, Redirect};
-use crate::pipeline::Resolved;
 
 pub(super) struct Shared<'a> {
     pub resolved: &'a Resolved,

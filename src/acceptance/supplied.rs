@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use serde_json::{Value as Json, json};
+use tfgen_generator::catalog::Resources;
+use tfgen_generator::config::{Test, suggest};
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::report::Diagnostic;
 use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::resolved::{Node, Resource};
-
-use crate::catalog::Resources;
-use crate::config::{Test, suggest};
-use crate::pipeline::Resolved;
-use crate::report::Diagnostic;
 
 /// The entry whose values go to every resource that has such an argument.
 const EVERY: &str = "*";

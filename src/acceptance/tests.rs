@@ -1,11 +1,11 @@
 //! What `tfgen test` makes up and compares, without a client.
 
 use serde_json::json;
+use tfgen_generator::catalog::Resources;
 
 use super::compare::{arrived, differences};
 use super::prepare::CaseBuilder;
 use super::supplied::reference;
-use crate::catalog::Resources;
 use crate::mock::tests::resolve;
 
 #[test]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use reqwest::Url;
-use tfgen::pipeline::{self, Loaded, Options, Resolved};
-use tfgen::project::{self, Regeneration};
-use tfgen::replace::{self, Carryover, Earlier};
-use tfgen::report::Report;
-use tfgen::source::is_url;
+use tfgen_generator::pipeline::{self, Loaded, Options, Resolved};
+use tfgen_generator::project::{self, Regeneration};
+use tfgen_generator::replace::{self, Carryover, Earlier};
+use tfgen_generator::report::Report;
+use tfgen_generator::source::is_url;
 
 use super::Printer;
 

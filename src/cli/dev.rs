@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use tfgen::dev::{Built, Redirect, Session};
-use tfgen::lock::Impact;
-use tfgen::pipeline::Resolved;
-use tfgen::report::Diagnostic;
-use tfgen::{mock, project, release};
+use tfgen::{mock, release};
+use tfgen_generator::lock::Impact;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::project;
+use tfgen_generator::report::Diagnostic;
 
 use super::release::open_crate;
 use super::{Printer, ProviderArgs};

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::fail;
-use tfgen::lock::{self, Lock};
+use tfgen_generator::fail;
+use tfgen_generator::lock::{self, Lock};
 
 use super::{CrateArgs, Printer};
 

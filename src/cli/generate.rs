@@ -6,12 +6,12 @@ use anyhow::{Result, bail};
 use clap::Args;
 use globset::{Glob, GlobSet};
 use indexmap::IndexSet;
-use tfgen::config;
-use tfgen::disk::{self, Updater};
-use tfgen::lock::{Change, Diff, Impact};
-use tfgen::project::Regeneration;
-use tfgen::report::Diagnostic;
-use tfgen::text::count;
+use tfgen_generator::config;
+use tfgen_generator::disk::{self, Updater};
+use tfgen_generator::lock::{Change, Diff, Impact};
+use tfgen_generator::project::Regeneration;
+use tfgen_generator::report::Diagnostic;
+use tfgen_generator::text::count;
 use tfgen_runtime::rest::model::Model;
 
 use super::{CrateArgs, Printer};

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::inspect::{Inspection, annotations, summary};
-use tfgen::pipeline;
-use tfgen::text::count;
+use tfgen_generator::inspect::{Inspection, annotations, summary};
+use tfgen_generator::pipeline;
+use tfgen_generator::text::count;
 
 use super::{Printer, ProviderArgs, ReplacingArgs};
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use tfgen::release::{self, Installed, Package};
-use tfgen::report::Diagnostic;
+use tfgen_generator::report::Diagnostic;
 
 use super::Printer;
 use super::release::open_crate;

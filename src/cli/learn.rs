@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::Args;
 use tfgen::acceptance::Leftover;
 use tfgen::learn::{self, Learning};
-use tfgen::pipeline;
-use tfgen::report::Diagnostic;
+use tfgen_generator::pipeline;
+use tfgen_generator::report::Diagnostic;
 
 use super::arguments::endpoint;
 use super::dev::warn_of_custom_code;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use tfgen::mock;
-use tfgen::text::printable;
+use tfgen_generator::text::printable;
 
 use super::{Printer, ProviderArgs};
 

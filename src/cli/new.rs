@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::emit::scaffold;
-use tfgen::text::count;
-use tfgen::{disk, inspect, pipeline, project};
+use tfgen_generator::emit::scaffold;
+use tfgen_generator::text::count;
+use tfgen_generator::{disk, inspect, pipeline, project};
 
 use super::{Printer, ProviderArgs, ReplacingArgs};
 

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use tfgen::report::{Diagnostic, Progress, Report};
+use tfgen_generator::report::{Diagnostic, Progress, Report};
 
 /// The words that start a line in colour, and their styles.
 const LABELS: [(&str, &str); 7] = [

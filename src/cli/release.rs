@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use tfgen::disk::Updater;
 use tfgen::release::{self, Options, Package, Platform};
-use tfgen::report::{Diagnostic, Progress};
-use tfgen::text::count;
-use tfgen::{pipeline, project};
+use tfgen_generator::disk::Updater;
+use tfgen_generator::report::{Diagnostic, Progress};
+use tfgen_generator::text::count;
+use tfgen_generator::{pipeline, project};
 
 use super::Printer;
 

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use tfgen::acceptance::{AcceptanceTest, find_client};
-use tfgen::project;
-use tfgen::report::Diagnostic;
+use tfgen_generator::project;
+use tfgen_generator::report::Diagnostic;
 
 use super::arguments::endpoint;
 use super::dev::{build, warn_of_custom_code};

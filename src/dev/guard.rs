@@ -8,10 +8,10 @@ use std::ffi::OsStr;
 use std::process::Command;
 
 use anyhow::{Result, bail};
+use tfgen_generator::report::Diagnostic;
+use tfgen_generator::words::among;
 
 use super::client::{is_client, is_option, subcommand};
-use crate::report::Diagnostic;
-use crate::words::among;
 
 /// The addresses that the mocks of enclosing sessions stand in for, with spaces between.
 pub(super) const MOCKED_VARIABLE: &str = "TFGEN_DEV_MOCKED";

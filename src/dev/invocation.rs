@@ -7,6 +7,10 @@ use std::process::ExitCode;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use tfgen_generator::config::{self, Config};
+use tfgen_generator::pipeline::{self, Options};
+use tfgen_generator::report::Report;
+use tfgen_generator::source::Source;
 use tfgen_runtime::rest::RestProvider;
 use tfgen_runtime::rest::model::Model;
 
@@ -14,10 +18,6 @@ use super::client::{CLIENTS, MODEL_FILE, client_command, find_client};
 use super::guard::{MOCKED_VARIABLE, require_mock};
 use super::process;
 use super::session::ADDRESSES_VARIABLE;
-use crate::config::{self, Config};
-use crate::pipeline::{self, Options};
-use crate::report::Report;
-use crate::source::Source;
 
 /// Names the `SPEC` or `DIR` to serve when tfgen is linked as `terraform-provider-NAME` by hand.
 pub const SPEC_VARIABLE: &str = "TFGEN_SPEC";

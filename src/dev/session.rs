@@ -8,15 +8,15 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
+use tfgen_generator::config;
+use tfgen_generator::emit::scaffold;
+use tfgen_generator::report::Diagnostic;
 use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::redirect::{self, STARTED_FILE};
 
 use super::client::{self, CLIENTS, MODEL_FILE, find_client, search_path};
 use super::guard::{self, MOCKED_VARIABLE};
 use super::{Built, Redirect, cli_config, process};
-use crate::config;
-use crate::emit::scaffold;
-use crate::report::Diagnostic;
 
 /// The addresses of the providers that enclosing sessions serve, with spaces between.
 pub(super) const ADDRESSES_VARIABLE: &str = "TFGEN_DEV_PROVIDERS";

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use tfgen_generator::config::learned::{self, FILE_NAME, Fact, Learned};
+use tfgen_generator::disk::{Files, Update, Updater};
+use tfgen_generator::document::child;
+use tfgen_generator::fail;
+use tfgen_generator::pipeline::{Resolved, folder_of_config};
+use tfgen_generator::report::Diagnostic;
+use tfgen_generator::source::Source;
+use tfgen_generator::text::{count, indented, printable};
 
 use super::engine::Stop;
 use crate::acceptance::Leftover;
-use crate::config::learned::{self, FILE_NAME, Fact, Learned};
-use crate::disk::{Files, Update, Updater};
-use crate::document::child;
-use crate::fail;
-use crate::pipeline::{Resolved, folder_of_config};
-use crate::report::Diagnostic;
-use crate::source::Source;
-use crate::text::{count, indented, printable};
 
 /// How many of one resource's open questions are shown without `--verbose`.
 const SHOWN_UNKNOWNS: usize = 12;

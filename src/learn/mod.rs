@@ -20,6 +20,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use anyhow::Result;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::report::Progress;
+use tfgen_generator::text::count;
 use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::resolved::Resource;
 
@@ -27,9 +30,6 @@ pub use findings::{Findings, folder_to_write};
 
 use crate::acceptance::Leftover;
 use crate::acceptance::scope::Scope;
-use crate::pipeline::Resolved;
-use crate::report::Progress;
-use crate::text::count;
 use engine::Engine;
 use findings::Study;
 use lab::{Lab, MAX_OBJECTS, MAX_REQUESTS};
@@ -46,7 +46,7 @@ pub struct Learning<'a> {
 }
 
 impl<'a> Learning<'a> {
-    /// With no `types`, it is about every resource. `spare` is from [`crate::pipeline::with_spare_calls`].
+    /// With no `types`, it is about every resource. `spare` is from [`tfgen_generator::pipeline::with_spare_calls`].
     pub fn new(resolved: &'a Resolved, spare: Model, types: &[String]) -> Result<Self> {
         Ok(Self {
             scope: Scope::new(resolved, types)?,

@@ -1,6 +1,7 @@
 //! Makes a subject's first object, and before that the objects that it refers to.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::yaml;
 use tfgen_runtime::rest::probe::Setback;
 use tfgen_runtime::rest::resolved::Node;
 
@@ -11,7 +12,6 @@ use crate::acceptance::arguments::keeps_mode;
 use crate::acceptance::neighbours::Neighbours;
 use crate::acceptance::supplied::references;
 use crate::acceptance::{Step, advice};
-use crate::config::yaml;
 
 /// How many optional arguments are tried alone, when a create is refused without them.
 const MAX_TRIED_ALONE: usize = 12;

@@ -1,10 +1,10 @@
 //! What a read says of a value that was written.
 
 use serde_json::Value as Json;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::probe::is_concealed;
 
 use crate::acceptance::compare::is_blank;
-use crate::text::text_of;
 use crate::values::is_same;
 
 /// What became of one value.

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::catalog::{entries, operations_of};
+use tfgen_generator::config::corrected;
+use tfgen_generator::infer::always;
+use tfgen_generator::pipeline::Resolved;
 use tfgen_runtime::rest::model::{Change, Method, Model, Resource};
-
-use crate::catalog::{entries, operations_of};
-use crate::config::corrected;
-use crate::infer::always;
-use crate::pipeline::Resolved;
 
 pub struct SpareCalls {
     by_resource: BTreeMap<String, Vec<Change>>,

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use tfgen_generator::infer::vocabulary::READY;
+use tfgen_generator::words::{among, snake};
 use tfgen_runtime::rest::probe::Shown;
 use tfgen_runtime::rest::resolved::{Phase, Resource};
 
 use super::engine::{Engine, Outcome, Stop};
-use crate::infer::vocabulary::READY;
-use crate::words::{among, snake};
 
 /// How long a status is watched that says that work is under way, one that may be a wait for a
 /// person, and one that says nothing.

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::corrected;
+use tfgen_generator::config::learned::Fact;
 use tfgen_runtime::rest::model::{self, Attribute, Presence, Status};
 use tfgen_runtime::rest::probe::{Probe, Setback, Shown};
 use tfgen_runtime::rest::resolved::{Node, Resource};
@@ -17,8 +19,6 @@ use crate::acceptance::arguments::{ObjectSchemas, Sampler};
 use crate::acceptance::case::Case;
 use crate::acceptance::compare::is_blank;
 use crate::acceptance::neighbours::Neighbours;
-use crate::config::corrected;
-use crate::config::learned::Fact;
 
 /// One of a subject's objects.
 #[derive(Clone)]

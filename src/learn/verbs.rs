@@ -2,12 +2,13 @@
 //!
 //! No experiment calls one, so what it could bring about stays unknown.
 
+use tfgen_generator::catalog::outline_of;
+use tfgen_generator::infer::vocabulary::{COMMAND_FIELDS, MAKES_ANOTHER};
+use tfgen_generator::spec::{Api, Method, Operation};
+use tfgen_generator::words::{among, has_word, snake};
+
 use super::subject::Subject;
-use crate::catalog::outline_of;
-use crate::infer::vocabulary::{COMMAND_FIELDS, MAKES_ANOTHER};
-use crate::spec::{Api, Method, Operation};
 use crate::values::View;
-use crate::words::{among, has_word, snake};
 
 pub struct Verb {
     /// In snake_case.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use serde_json::Value as Json;
+use tfgen_generator::spec::{Content, Type};
 use tfgen_runtime::rest::resolved::{Call, Part, Template};
 
 use super::answer::Refusal;
@@ -13,7 +14,6 @@ use super::paths::PathValues;
 use super::routes::Route;
 use super::store::Keys;
 use super::wire;
-use crate::spec::{Content, Type};
 use crate::values::{Nulls, View, writable_part};
 
 /// A request that its operation allows.

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::spec::{Api, Content, Operation, Response, SchemaId, Status};
 use tfgen_runtime::rest::model::Encoding;
 use tfgen_runtime::rest::resolved::{Call, Resource};
 
-use crate::pipeline::Resolved;
-use crate::spec::{Api, Content, Operation, Response, SchemaId, Status};
 use crate::values::View;
 
 /// The descriptions' operations, by method and by path in either spelling.

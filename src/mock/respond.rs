@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::pipeline::Resolved;
 use tfgen_runtime::rest::resolved::Field;
 
 use super::http::{self, Answer, Request};
@@ -12,7 +13,6 @@ use super::objects;
 use super::paths::path_of;
 use super::routes::Routes;
 use super::store::{Keys, Store};
-use crate::pipeline::Resolved;
 
 /// Where the mock issues OAuth2 tokens, besides where the description says.
 pub const TOKEN_PATH: &str = "/tfgen-mock/token";

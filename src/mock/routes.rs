@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
+use tfgen_generator::catalog::{Entry, Resources, entries};
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::spec::{Parameter, SchemaId};
 use tfgen_runtime::rest::model::Method;
 use tfgen_runtime::rest::resolved::{Call, Effect, Poll, Resource, Template};
 
 use super::operations::{Described, Operations, described};
 use super::paths::{self, PathValues, base_path, resolve_base, with_defaults};
-use crate::catalog::{Entry, Resources, entries};
-use crate::pipeline::Resolved;
-use crate::spec::{Parameter, SchemaId};
 use crate::values::View;
 
 pub(super) struct Route<'a> {

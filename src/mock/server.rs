@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use axum::body::to_bytes;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use tfgen_generator::pipeline::Resolved;
 use tokio::sync::{mpsc, oneshot};
 
 use super::Mock;
 use super::http::{Answer, Request};
-use crate::pipeline::Resolved;
 
 const MAX_BODY: usize = 16 << 20;
 /// Deeply nested values are checked by recursion.

@@ -2,9 +2,9 @@
 //! writer, so that a mistake in either shows.
 
 use serde_json::Value as Json;
+use tfgen_generator::spec::{Spelling, Style, Type};
 
 use super::form::{Pairs, tree};
-use crate::spec::{Spelling, Style, Type};
 use crate::values::View;
 
 /// One parameter or field. An error says what is wrong with its form.

@@ -1,10 +1,13 @@
+#[path = "../../generator/src/infer/tests/shorthand.rs"]
+mod shorthand;
+
 use axum::http::Request;
 use axum::http::header::CONTENT_TYPE;
 use serde_json::{Value as Json, json};
+use tfgen_generator::document;
+use tfgen_generator::pipeline::{self, Resolved};
 
 use super::Mock;
-use crate::infer::tests::shorthand;
-use crate::pipeline::{self, Resolved};
 
 /// A description in the tests' shorthand, with the corrections of a `tfgen.yaml`.
 pub(crate) fn resolve(description: &str, corrections: &str) -> Resolved {

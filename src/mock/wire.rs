@@ -1,6 +1,8 @@
 //! Holds a request to the wire format that its description gives: parameters, forms, media types.
 
 use serde_json::Value as Json;
+use tfgen_generator::spec::{Content, Location, Parameter, SecurityKind, Spelling, Style};
+use tfgen_generator::text::text_of;
 
 use super::answer::Refusal;
 use super::form::{self, Pairs, Part, tree};
@@ -8,8 +10,6 @@ use super::http::{self, Request, header};
 use super::operations::Described;
 use super::paths::PathValues;
 use super::styles::Styled;
-use crate::spec::{Content, Location, Parameter, SecurityKind, Spelling, Style};
-use crate::text::text_of;
 use crate::values::{Nulls, View, typed};
 
 /// OpenAPI says to ignore parameters of these names.

@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use aws_lc_rs::digest::{SHA256, digest};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use tfgen_generator::disk::Files;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::{Package, Platform, sign};
-use crate::disk::Files;
 
 /// Without it a registry assumes protocol 5, which no provider of ours speaks.
 const MANIFEST: &str = "{\"version\":1,\"metadata\":{\"protocol_versions\":[\"6.0\"]}}\n";

@@ -6,11 +6,11 @@ use std::{env, fs};
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
+use tfgen_generator::fail;
 
 use super::frameworks;
 use super::package::{Package, program};
 use super::toolchain::{Linker, Recipe};
-use crate::fail;
 
 /// Builds the executable for this machine, just as `cargo build` does.
 pub fn for_host(package: &Package, debug: bool, quiet: bool) -> Result<Vec<u8>> {

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-
-use crate::disk::Files;
-use crate::fail;
+use tfgen_generator::disk::Files;
+use tfgen_generator::fail;
 
 /// Writes a file that everyone may read, and any folders above it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use tfgen_generator::fail;
 
 use super::{Package, Platform, compile, files};
 use crate::dev::cli_config;
-use crate::fail;
 
 #[derive(Debug)]
 pub struct Installed {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::{Value as Json, json};
+use tfgen_generator::document::decode;
+use tfgen_generator::fail;
 
 use super::{Archive, Package};
-use crate::document::decode;
-use crate::fail;
 
 /// The files that add the archives to the mirror in `root`, each before any that refers to it.
 pub fn additions(

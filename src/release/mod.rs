@@ -18,6 +18,7 @@ mod version;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use tfgen_generator::report::{Diagnostic, Progress};
 
 pub use archive::Archive;
 pub use compile::for_host;
@@ -26,7 +27,6 @@ pub use package::Package;
 pub use platform::Platform;
 pub use toolchain::ZIG_PACKAGES;
 
-use crate::report::{Diagnostic, Progress};
 use files::Dist;
 use toolchain::{Linker, Recipe, Toolchain};
 

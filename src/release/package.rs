@@ -7,12 +7,12 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
+use tfgen_generator::emit::scaffold;
+use tfgen_generator::lock::{self, Lock};
+use tfgen_generator::report::Diagnostic;
+use tfgen_generator::{fail, pipeline};
 
 use super::sign::PASSPHRASE_VARIABLE;
-use crate::emit::scaffold;
-use crate::lock::{self, Lock};
-use crate::report::Diagnostic;
-use crate::{fail, pipeline};
 
 /// A module that names no host gets the first from Terraform, and the second from OpenTofu.
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];

@@ -4,7 +4,7 @@ use std::env::consts;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::report::Diagnostic;
+use tfgen_generator::report::Diagnostic;
 
 /// An operating system and a processor, written `linux_amd64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-
-use crate::report::Diagnostic;
+use tfgen_generator::report::Diagnostic;
 
 /// Holds the key's passphrase, where nobody can type it.
 pub const PASSPHRASE_VARIABLE: &str = "TFGEN_GPG_PASSPHRASE";

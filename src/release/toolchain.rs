@@ -4,10 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use semver::Version;
+use tfgen_generator::report::Diagnostic;
 
 use super::Platform;
 use super::package::program;
-use crate::report::Diagnostic;
 
 /// The versions that every platform is known to link with, as pip names them.
 pub const ZIG_PACKAGES: &str = "cargo-zigbuild==0.24.1 ziglang==0.17.1";

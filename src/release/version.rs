@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 use semver::Version;
+use tfgen_generator::git;
+use tfgen_generator::lock::{self, Diff, Impact, Lock};
+use tfgen_generator::report::Diagnostic;
 
 use super::Package;
-use crate::git;
-use crate::lock::{self, Diff, Impact, Lock};
-use crate::report::Diagnostic;
 
 /// A tag of this very version counts too: nothing may have changed since. So does every one with its
 /// major version, since the last may be a tag whose own release was refused.

@@ -1,14 +1,14 @@
 //! Brings a stored value into the form that a schema declares, as a server does on its way out.
 
 use serde_json::{Map, Value as Json, json};
+use tfgen_generator::spec::Type;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::resolved::Phase;
 use tfgen_runtime::rest::vocabulary::{REFERENCE_KEYS, SUCCESS_FLAGS};
 
 use super::json::{is_of, is_same_word};
 use super::request::typed_by_alternative;
 use super::{Sampling, View};
-use crate::spec::Type;
-use crate::text::text_of;
 
 /// How deep required objects are made up, since they may be recursive.
 const MAX_FILLED: usize = 5;

@@ -1,11 +1,10 @@
 //! An attribute of the model, in the terms of a description.
 
 use serde_json::{Number, Value as Json};
+use tfgen_generator::spec::{Limits, Schema, Type};
+use tfgen_generator::words::snake;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Shape};
-
-use crate::spec::{Limits, Schema, Type};
-use crate::words::snake;
 
 /// What the API calls it, in snake_case. Unlike its name in Terraform, no rename changes this.
 pub fn field_name(node: &Node) -> String {

@@ -5,11 +5,11 @@ use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use serde_json::{Map, Number, Value as Json};
+use tfgen_generator::spec::{Limits, Schema, Type};
 use tfgen_runtime::rest::resolved::{Bounds, Pattern};
 
 use super::View;
 use super::json::{is_of, is_same};
-use crate::spec::{Limits, Schema, Type};
 
 /// What null means under an object's key.
 #[derive(Clone, Copy, PartialEq)]

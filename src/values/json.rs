@@ -1,9 +1,8 @@
 //! Small facts about JSON values.
 
 use serde_json::Value as Json;
+use tfgen_generator::spec::Type;
 use tfgen_runtime::rest::vocabulary::folded;
-
-use crate::spec::Type;
 
 /// Equality, with `1` the same as `1.0`.
 pub fn is_same(a: &Json, b: &Json) -> bool {

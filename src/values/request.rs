@@ -1,10 +1,10 @@
 //! Brings a request's value into the form that a schema declares, as a server does on its way in.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::spec::Type;
+use tfgen_generator::text::text_of;
 
 use super::{Nulls, View};
-use crate::spec::Type;
-use crate::text::text_of;
 
 /// Gives types to a value from a URL or a form, in which every scalar is text.
 pub fn typed(schema: &View<'_>, json: &Json) -> Json {

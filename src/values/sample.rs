@@ -1,11 +1,11 @@
 //! Makes up values that a schema allows.
 
 use serde_json::{Map, Number, Value as Json, json};
+use tfgen_generator::catalog::TextForm;
+use tfgen_generator::spec::{Limits, Type};
+use tfgen_generator::words::{last_word, singular, snake};
 
 use super::{Nulls, View};
-use crate::catalog::TextForm;
-use crate::spec::{Limits, Type};
-use crate::words::{last_word, singular, snake};
 
 /// How deep required objects are followed, since they may be recursive.
 const MAX_DEPTH: usize = 8;

@@ -6,10 +6,10 @@ use std::ptr;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
+use tfgen_generator::spec::{Additional, Schema, SchemaId, Schemas, Type};
 use tfgen_runtime::rest::resolved::Field;
 
 use super::json::is_of;
-use crate::spec::{Additional, Schema, SchemaId, Schemas, Type};
 
 /// How many unions may lie inside one another before the rest are passed over.
 const MAX_UNIONS: usize = 6;

@@ -15,7 +15,8 @@ fn matches(pattern: &str, text: &str) -> BTreeSet<String> {
 #[test]
 fn the_documented_codes_are_those_in_the_source() {
     let mut used = BTreeSet::new();
-    for (path, bytes) in Folder::with(&[]).files(repository().join("src").to_str().unwrap()) {
+    let files = |root| Folder::with(&[]).files(repository().join(root).to_str().unwrap());
+    for (path, bytes) in ["src", "generator/src"].into_iter().flat_map(files) {
         let calls = match path.to_str().unwrap() {
             path if path.contains("tests") => continue,
             // Its errors become the reasons why operations are skipped, which show no code.

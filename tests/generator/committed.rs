@@ -25,7 +25,7 @@ fn assert_fresh(path: &str, text: &str) {
 
 #[test]
 fn json_schema_is_fresh() {
-    let schema = tfgen::config::json_schema();
+    let schema = tfgen_generator::config::json_schema();
     assert_fresh("docs/tfgen.schema.json", &format!("{schema:#}\n"));
 }
 
@@ -35,7 +35,10 @@ fn reference_tables_are_fresh() {
         "<!-- A test writes the rest of this page from the keys' declarations. -->\n";
     let page = read("docs/tfgen-yaml.md");
     let mut text = page.split_once(MARK).unwrap().0.to_owned() + MARK;
-    for (name, record) in tfgen::config::json_schema()["$defs"].as_object().unwrap() {
+    for (name, record) in tfgen_generator::config::json_schema()["$defs"]
+        .as_object()
+        .unwrap()
+    {
         text += &format!(
             "\n### {}\n\n| Key | Meaning |\n|---|---|\n",
             name.replace('_', " ")
@@ -75,10 +78,19 @@ fn vendored_manifest() -> String {
     text.trim_end().to_owned() + "\n"
 }
 
+/// A link would not do, since a checkout on Windows has its target's name for content.
+#[test]
+fn the_licences_that_the_generator_vendors_are_the_projects() {
+    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        let text = fs::read_to_string(repository().join(name)).unwrap();
+        assert_fresh(&format!("generator/{name}"), &text);
+    }
+}
+
 #[test]
 fn vendored_manifest_and_starting_lock_are_fresh() {
     let manifest = vendored_manifest();
-    assert_fresh("templates/vendor/Cargo.toml.in", &manifest);
+    assert_fresh("generator/templates/vendor/Cargo.toml.in", &manifest);
 
     // Cargo prunes this workspace's lock to what a provider needs.
     let provider = "[package]\nname = \"provider\"\nedition = \"2024\"\n\
@@ -101,7 +113,7 @@ fn vendored_manifest_and_starting_lock_are_fresh() {
         .split("\n[[package]]\n")
         .filter(|it| !it.starts_with("name = \"provider\""));
     assert_fresh(
-        "templates/vendor/Cargo.lock.in",
+        "generator/templates/vendor/Cargo.lock.in",
         &entries.collect::<Vec<_>>().join("\n[[package]]\n"),
     );
 }

@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
-use tfgen::config::{self, Config};
-use tfgen::document::child;
-use tfgen::lock::{self, Diff, Lock};
-use tfgen::source::Source;
+use tfgen_generator::config::{self, Config};
+use tfgen_generator::document::child;
+use tfgen_generator::lock::{self, Diff, Lock};
+use tfgen_generator::source::Source;
 use tfgen_runtime::rest::model::Model;
 
 use crate::support::{EVERYTHING, parse};

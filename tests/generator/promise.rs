@@ -56,7 +56,7 @@ fn rename_placeholders(api: &mut Json, rng: &mut Rng) {
     let paths = api["paths"].as_object().unwrap().keys();
     let mut names = Vec::from_iter(
         paths
-            .flat_map(|it| tfgen::text::template_names(it))
+            .flat_map(|it| tfgen_generator::text::template_names(it))
             .map(str::to_owned),
     );
     names.sort();

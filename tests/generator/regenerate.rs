@@ -323,7 +323,7 @@ fn edits_are_never_silently_lost() {
 #[test]
 fn a_lock_claims_only_files_in_generated_folders() {
     let folder = generated(WIDGET);
-    let digest = tfgen::lock::digest(WIDGET.as_bytes());
+    let digest = tfgen_generator::lock::digest(WIDGET.as_bytes());
     let claims =
         format!("\nfiles:\n  docs/../../openapi.yaml: \"{digest}\"\n  tfgen.yaml: \"{digest}\"\n");
     folder.edit("out/tfgen.lock", "\nfiles:\n", &claims);
@@ -391,7 +391,7 @@ fn a_write_that_fails_leaves_the_crate_as_it_was() {
 fn the_vendored_runtime_follows_tfgen_and_the_manifest() {
     let folder = generated(WIDGET);
     let (file, current) = ("vendor/tfgen-runtime/src/lib.rs", folder.files("out"));
-    let digest = |text: &str| tfgen::lock::digest(text.as_bytes());
+    let digest = |text: &str| tfgen_generator::lock::digest(text.as_bytes());
     folder.edit(
         "out/tfgen.lock",
         &digest(&folder.read(&format!("out/{file}"))),

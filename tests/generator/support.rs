@@ -23,7 +23,9 @@ pub fn repository() -> &'static Path {
 }
 
 pub fn parse(yaml: &str) -> Json {
-    tfgen::document::parse(yaml.as_bytes()).unwrap().tree
+    tfgen_generator::document::parse(yaml.as_bytes())
+        .unwrap()
+        .tree
 }
 
 /// Other text, such as a diagnostic's code and source line, may lie between the lines of `phrase`.

@@ -1,8 +1,8 @@
 //! `tfgen.yaml` as the whole description of a provider.
 
 use serde_json::{Value as Json, json};
-use tfgen::config::{self, yaml};
-use tfgen::source::Source;
+use tfgen_generator::config::{self, yaml};
+use tfgen_generator::source::Source;
 use tfgen_runtime::rest::model::{self, Model};
 
 use crate::support::{BOOKSHOP, EVERYTHING, Folder, assert_holds, parse};
@@ -63,7 +63,7 @@ fn what_inspect_prints_loads_as_the_same_model() {
         folder.write("again.yaml", &folder.run("inspect api.yaml --yaml").stdout);
         let resolve = |name| {
             let path = folder.path(name);
-            let resolved = tfgen::pipeline::run(
+            let resolved = tfgen_generator::pipeline::run(
                 path.to_str().unwrap(),
                 &Default::default(),
                 &mut Default::default(),
@@ -202,7 +202,7 @@ fn one_run_reports_every_mistake() {
 fn no_mutation_of_a_file_panics() {
     fn pointers(json: &Json, at: String, all: &mut Vec<String>) {
         for (key, inner) in json.as_object().into_iter().flatten() {
-            pointers(inner, tfgen::document::child(&at, key), all);
+            pointers(inner, tfgen_generator::document::child(&at, key), all);
         }
         all.push(at);
     }
@@ -226,12 +226,12 @@ fn no_mutation_of_a_file_panics() {
             values[random.usize(..values.len())].clone();
         folder.write("api.json", &tree.to_string());
         let path = folder.path("api.json");
-        if let Ok(it) = tfgen::pipeline::run(
+        if let Ok(it) = tfgen_generator::pipeline::run(
             path.to_str().unwrap(),
             &Default::default(),
             &mut Default::default(),
         ) {
-            tfgen::emit::generated(&it.model, &it.address, &Default::default()).unwrap();
+            tfgen_generator::emit::generated(&it.model, &it.address, &Default::default()).unwrap();
             generated += 1;
         }
     }

@@ -194,13 +194,13 @@ fn an_update_that_was_cut_short_leaves_later_edits_alone() {
     );
     folder.write("next.yaml", &next);
     let root = folder.path("out");
-    let updater = tfgen::disk::Updater::open(&root).unwrap();
+    let updater = tfgen_generator::disk::Updater::open(&root).unwrap();
     let write = [
         (&blocked[4..], "page"),
         ("spec/api.yaml", &next),
         ("src/new.txt", "new"),
     ];
-    let update = tfgen::disk::Update {
+    let update = tfgen_generator::disk::Update {
         write: write.map(|(path, text)| (path.into(), text.into())).into(),
         remove: Vec::new(),
     };

@@ -1,11 +1,11 @@
 //! Tells arguments apart by what a test can do with them.
 
+use tfgen_generator::words::last_word;
 use tfgen_runtime::rest::model::{Kind, Role};
 use tfgen_runtime::rest::resolved::Node;
 use tfgen_runtime::rest::vocabulary::Words;
 
 use crate::values::field_name;
-use crate::words::last_word;
 
 /// The last words of fields whose values usually have to be unique.
 const NAMES: Words =

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::catalog::{TOKEN_LENGTH, token};
+use tfgen_generator::catalog::{TOKEN_LENGTH, token};
 
 /// The random part of each. Its clones share one record.
 #[derive(Clone, Default)]

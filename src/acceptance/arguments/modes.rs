@@ -1,10 +1,9 @@
 //! Keeps the arguments that a test makes up within one mode of their object.
 
 use serde_json::{Map, Value as Json};
+use tfgen_generator::catalog::Mode;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::resolved::Node;
-
-use crate::catalog::Mode;
-use crate::text::text_of;
 
 pub(super) fn mode_of(siblings: &[&Node], arguments: &Map<String, Json>) -> Mode {
     let is_set = |it: &Node| arguments.contains_key(it.name());

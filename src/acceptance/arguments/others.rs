@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use tfgen_generator::catalog::entries;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::words::{Prose, among, last_word, singular, snake};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
 use super::{Category, is_id, is_name};
-use crate::catalog::entries;
-use crate::pipeline::Resolved;
 use crate::values::field_name;
-use crate::words::{Prose, among, last_word, singular, snake};
 
 /// What an API knows of, though it may have no path for them.
 const COMMON_NOUNS: &str = "user owner member assignee account author recipient principal group team \

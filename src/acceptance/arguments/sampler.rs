@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use serde_json::{Map, Value as Json, json};
+use tfgen_generator::catalog::token;
 use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::Node;
 
 use super::modes::{may_join, mode_of};
 use super::{Invented, ObjectSchemas, OtherObjects, Risk, Slot, is_name};
-use crate::catalog::token;
 use crate::values::{Sampling, View, field_name, schema_of};
 
 /// No bound makes a list longer than this.

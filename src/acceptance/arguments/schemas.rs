@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use serde_json::json;
+use tfgen_generator::spec::Type;
 use tfgen_runtime::rest::resolved::{Change, Field, Node, Resource, Shape, Way};
 
 use crate::mock::Operations;
-use crate::spec::Type;
 use crate::values::View;
 
 /// Where a value goes: its shape, and the schemas that the create and the update give it.

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
+use tfgen_generator::emit::hcl;
+use tfgen_generator::emit::layout::{self, Body, Written};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Resource, TIMEOUTS};
 
@@ -14,9 +17,6 @@ use crate::acceptance::client::attributes;
 use crate::acceptance::outcome::Step;
 use crate::acceptance::shared::Shared;
 use crate::acceptance::supplied::{as_reference, references};
-use crate::emit::hcl;
-use crate::emit::layout::{self, Body, Written};
-use crate::text::text_of;
 use crate::values::is_same_word;
 
 /// The mock answers at once, so a step that waits on it will never end.

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::Value as Json;
+use tfgen_generator::catalog::{is_same_field, outline_of, sources_by_place};
+use tfgen_generator::emit::{hcl, layout};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::code::KNOWN_BY_SECRET;
 use tfgen_runtime::rest::model::{DataSource, Model};
 use tfgen_runtime::rest::resolved::{Call, Node, Resource};
@@ -15,9 +18,6 @@ use crate::acceptance::client::{Run, Workspace};
 use crate::acceptance::compare::{arrived, is_blank};
 use crate::acceptance::outcome::{Kind, Outcome, Step, Verdict};
 use crate::acceptance::shared::Shared;
-use crate::catalog::{is_same_field, outline_of, sources_by_place};
-use crate::emit::{hcl, layout};
-use crate::text::text_of;
 
 /// A query shows only a hundred objects, unless it is told otherwise.
 const MAX_LISTED: usize = 100_000;

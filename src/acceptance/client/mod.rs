@@ -13,6 +13,7 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
+use tfgen_generator::report::Diagnostic;
 use tfgen_runtime::rest::fit_state;
 use tfgen_runtime::rest::model::Model;
 use tfgen_runtime::rest::probe::own_address;
@@ -23,7 +24,6 @@ pub(super) use run::{Error, Run};
 
 use super::shared::Shared;
 use crate::dev::{self, Session};
-use crate::report::Diagnostic;
 
 const CLIENT_VARIABLE: &str = "TFGEN_CLIENT";
 const STATE_FILE: &str = "terraform.tfstate";

@@ -1,6 +1,8 @@
 //! Chooses the arguments that a test changes and unsets, and their values.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::Test;
+use tfgen_generator::spec::Type;
 use tfgen_runtime::rest::model::{Kind, Presence};
 use tfgen_runtime::rest::resolved::{Change, Node, Resource, Way};
 
@@ -8,8 +10,6 @@ use super::choose::Chooser;
 use crate::acceptance::arguments::{Category, ObjectSchemas, Slot, keeps_mode};
 use crate::acceptance::case::Case;
 use crate::acceptance::supplied::references;
-use crate::config::Test;
-use crate::spec::Type;
 use crate::values::schema_of;
 
 /// Changes one argument of each category. On a live API, only the first that reads show.

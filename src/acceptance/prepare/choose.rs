@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
+use tfgen_generator::pipeline::Resolved;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::Presence;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
@@ -14,8 +16,6 @@ use crate::acceptance::case::Case;
 use crate::acceptance::outcome::Verdict;
 use crate::acceptance::supplied::{expand, is_in_environment};
 use crate::mock::Operations;
-use crate::pipeline::Resolved;
-use crate::text::text_of;
 use crate::values::{View, accepts_as_text, is_same_word};
 
 pub struct Chooser<'a> {

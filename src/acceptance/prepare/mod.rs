@@ -10,6 +10,8 @@ mod references;
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
+use tfgen_generator::catalog::Resources;
+use tfgen_generator::pipeline::Resolved;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use super::advice;
@@ -17,8 +19,6 @@ use super::arguments::ObjectSchemas;
 use super::case::Case;
 use super::outcome::Verdict;
 use super::supplied::{self, reference};
-use crate::catalog::Resources;
-use crate::pipeline::Resolved;
 pub use changes::{is_status, is_untestable};
 use choose::{Chooser, is_needed};
 use references::is_foreign;

@@ -1,12 +1,12 @@
 //! Which arguments stand for other objects.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::catalog::{Resources, reference_of};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Resource};
 
 use crate::acceptance::arguments::is_id;
 use crate::acceptance::supplied::reference;
-use crate::catalog::{Resources, reference_of};
 use crate::values::is_same_word;
 
 /// Whether it seems to name some other object.

@@ -1,13 +1,13 @@
 //! Through which call an argument changes, if not through the one that the provider has for it.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::catalog::operations_of;
+use tfgen_generator::config::Written;
 use tfgen_runtime::rest::model::Change;
 use tfgen_runtime::rest::resolved::Effect as WriteEffect;
 
 use super::notes::{Attempt, Notes, OtherCall, Record};
 use super::writes;
-use crate::catalog::operations_of;
-use crate::config::Written;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::Effect;

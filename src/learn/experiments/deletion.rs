@@ -1,12 +1,12 @@
 //! How a deleted object reads.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::document::child;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::probe::{Setback, Shown, says_deleted};
 
 use super::notes::Notes;
 use crate::acceptance::compare::is_blank;
-use crate::document::child;
 use crate::learn::argument::Argument;
 use crate::learn::engine::{Outcome, Stop};
 use crate::learn::reading::is_literal;

@@ -1,19 +1,19 @@
 //! Which arguments cannot change, and which can though the description has no update for them.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::catalog::outline_of;
+use tfgen_generator::words::{singular, snake};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Effect as WriteEffect, Node, Phase};
 
 use super::calls;
 use super::notes::{Fixity, Notes, Record};
 use crate::acceptance::arguments::Risk;
-use crate::catalog::outline_of;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{Effect, is_made_up};
 use crate::learn::subject::Subject;
 use crate::values::field_name;
-use crate::words::{singular, snake};
 
 /// Keeps those that cannot change out of further updates.
 pub fn assume(subject: &mut Subject<'_, '_>, notes: &Notes<'_>) -> Outcome<()> {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::learned::Fact;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::Node;
 
 use super::notes::{Move, Notes};
 use crate::acceptance::arguments::Category;
-use crate::config::learned::Fact;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{reads_alike, reads_alike_but_for_times, shows};

@@ -1,6 +1,7 @@
 //! Whether an argument that seems unable to change is only held by the state that its object is in.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::words::{Prose, snake};
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Node, Phase};
 
@@ -11,7 +12,6 @@ use crate::learn::argument::Argument;
 use crate::learn::reading::{Effect, reads_alike};
 use crate::learn::subject::{Object, Subject};
 use crate::learn::verbs;
-use crate::words::{Prose, snake};
 
 /// How many other states are tried.
 const MAX_STATES: usize = 12;

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::probe::Shown;
 
 use super::{values, writes};
@@ -13,7 +14,6 @@ use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{is_literal, is_time, reads_alike, shows};
 use crate::learn::subject::{Object, Subject};
-use crate::text::text_of;
 
 /// Writes a choice in some way, and reads the object; `None` if the write failed.
 pub type Observe<'o, 'l, 'a> =

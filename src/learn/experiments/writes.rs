@@ -1,12 +1,12 @@
 //! Changes one argument of an object, in whatever way the server will take.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::config::underlay;
 use tfgen_runtime::rest::probe::Setback;
 use tfgen_runtime::rest::resolved::Node;
 
 use super::notes::{Attempt, Notes, Record};
 use super::{outputs, values};
-use crate::config::underlay;
 use crate::learn::argument::Argument;
 use crate::learn::engine::Outcome;
 use crate::learn::reading::{Effect, reads_alike};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::Context;
 use tfgen_runtime::rest::Client;
 use tfgen_runtime::rest::model::{self, Kind};
@@ -21,7 +22,6 @@ use crate::acceptance::leftover::{Leftover, MAY_BE_ANOTHERS, MAY_EXIST, WAS_ANOT
 use crate::acceptance::prepare::CaseBuilder;
 use crate::acceptance::scope::Scope;
 use crate::acceptance::supplied::as_reference;
-use crate::text::text_of;
 
 /// The budget for one resource, with its parents. Cleaning up goes on beyond it.
 pub const MAX_OBJECTS: usize = 150;

@@ -1,14 +1,14 @@
 //! Puts a stored object where an answer's schema has room for it.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::document;
+use tfgen_generator::spec::Type;
 use tfgen_runtime::rest::model::Encoding;
 use tfgen_runtime::rest::resolved::{Call, Field};
 use tfgen_runtime::rest::vocabulary::folded;
 
-use crate::document;
 use crate::mock::routes::Route;
 use crate::mock::store::{Object, PAYLOAD};
-use crate::spec::Type;
 use crate::values::View;
 
 /// How many envelopes may lie around a payload.

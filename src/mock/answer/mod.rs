@@ -5,6 +5,8 @@ mod refusal;
 
 use axum::http::header::LOCATION;
 use serde_json::{Value as Json, json};
+use tfgen_generator::spec::Type;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::resolved::{Call, Field, Node, Phase, Poll, Status};
 use tfgen_runtime::rest::vocabulary::Words;
 
@@ -14,8 +16,6 @@ use super::http::{self, Answer};
 use super::operations::json_content;
 use super::routes::{Handler, Route, Verb};
 use super::store::{Object, replace};
-use crate::spec::Type;
-use crate::text::text_of;
 use crate::values::{Sampling, View, as_answered, at_rest, field_name, schema_of, typed};
 use envelope::{best_place, present};
 

@@ -1,11 +1,11 @@
 //! Errors, in the shape that the description declares.
 
 use serde_json::json;
+use tfgen_generator::spec::Status;
 
 use crate::mock::http::{self, Answer};
 use crate::mock::operations::json_content;
 use crate::mock::routes::Route;
-use crate::spec::Status;
 use crate::values::as_answered;
 
 pub struct Refusal {

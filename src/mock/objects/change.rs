@@ -1,6 +1,7 @@
 //! Carries a call of a resource's `changes` into a stored object.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::Kind;
 use tfgen_runtime::rest::resolved::{Call, Change, Field, MemberCall, Members, Node, Portion, Way};
 
@@ -8,7 +9,6 @@ use super::write::translated;
 use crate::mock::input::Input;
 use crate::mock::routes::Verb;
 use crate::mock::store::{Object, Store};
-use crate::text::text_of;
 use crate::values::{Sampling, View, schema_of, typed};
 
 /// Whether the body is this call's, where one endpoint takes several commands.

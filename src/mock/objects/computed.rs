@@ -1,13 +1,13 @@
 //! What a server computes for a new object: its status, its keys and its outputs.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::{Kind, Role};
 use tfgen_runtime::rest::resolved::{Field, Node, Resource};
 
 use crate::mock::Operations;
 use crate::mock::answer::ready;
 use crate::mock::store::{Object, Store};
-use crate::text::text_of;
 use crate::values::{Sampling, View, accepts_as_text, at_rest, field_name, schema_of, typed};
 
 pub(super) struct Computed<'a> {

@@ -9,6 +9,7 @@ mod create;
 mod write;
 
 use serde_json::json;
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::resolved::{Call, Paging, Parameter, Poll};
 
 use super::answer::{self, Content, Refusal};
@@ -17,7 +18,6 @@ use super::input::Input;
 use super::paths;
 use super::routes::{Handler, Routes, Verb};
 use super::store::{Object, Store};
-use crate::text::text_of;
 use crate::values::Sampling;
 use create::Handling;
 use write::write;

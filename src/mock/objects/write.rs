@@ -1,13 +1,13 @@
 //! Carries what a request writes into a stored object.
 
 use serde_json::{Value as Json, json};
+use tfgen_generator::text::text_of;
 use tfgen_runtime::rest::model::{Encoding, Kind};
 use tfgen_runtime::rest::resolved::{Effect, Field, Node};
 
 use crate::mock::input::Input;
 use crate::mock::routes::{Handler, Verb};
 use crate::mock::store::{Keys, Object, PAYLOAD, payload_field, replace};
-use crate::text::text_of;
 use crate::values::View;
 
 pub(super) fn write(handler: &Handler, input: &Input<'_>, object: &mut Object) {

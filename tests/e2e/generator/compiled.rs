@@ -118,12 +118,13 @@ fn awkward_names_and_text_compile_to_the_same_model() {
     fs::write(folder.path().join("src/custom/mod.rs"), PRINTER).unwrap();
     let printed = Command::new(build(folder.path())).output().unwrap().stdout;
 
-    let mut model = tfgen::pipeline::run(spec, &Default::default(), &mut Default::default())
-        .unwrap()
-        .model;
+    let mut model =
+        tfgen_generator::pipeline::run(spec, &Default::default(), &mut Default::default())
+            .unwrap()
+            .model;
     // Only the documentation has a use for these.
     model.provider.credentials.clear();
-    for (_, _, parts) in tfgen::catalog::parts_mut(&mut model) {
+    for (_, _, parts) in tfgen_generator::catalog::parts_mut(&mut model) {
         parts.subcategory.clear();
         for attribute in parts.attributes.iter_mut() {
             (attribute.example, attribute.format, attribute.references) = (None, None, None);

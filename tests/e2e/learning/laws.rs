@@ -46,7 +46,7 @@ fn what_a_server_hides_is_learned_and_nothing_else() {
 
         let outcome = learn(&workspace, &api.url, &["--write"]);
         assert_eq!(outcome.code, Some(0), "{outcome}");
-        let learned = tfgen::document::parse(workspace.read("learned.yaml").as_bytes())
+        let learned = tfgen_generator::document::parse(workspace.read("learned.yaml").as_bytes())
             .unwrap()
             .tree;
         for kind in &kinds {

@@ -31,7 +31,7 @@ resources:
 
 fn facts(outcome: &Run) -> Json {
     assert_eq!(outcome.code, Some(0), "{outcome}");
-    let mut tree = tfgen::document::parse(outcome.stdout.as_bytes())
+    let mut tree = tfgen_generator::document::parse(outcome.stdout.as_bytes())
         .unwrap()
         .tree;
     tree["resources"]["thing"].take()

@@ -78,7 +78,10 @@ fn start(behaviour: fn(&Request, &mut Store) -> Reply) -> Api {
 }
 
 fn resources(yaml: &str) -> Json {
-    tfgen::document::parse(yaml.as_bytes()).unwrap().tree["resources"].take()
+    tfgen_generator::document::parse(yaml.as_bytes())
+        .unwrap()
+        .tree["resources"]
+        .take()
 }
 
 fn fixed(name: &str) -> Json {

@@ -55,7 +55,7 @@ fn the_bookshop_passes_on_its_sandbox_once_that_has_been_learned() {
         "shelf": {"attributes": {"floor": {"replace": true}}},
     });
     assert_eq!(
-        tfgen::document::parse(learned.stdout.as_bytes())
+        tfgen_generator::document::parse(learned.stdout.as_bytes())
             .unwrap()
             .tree["resources"],
         facts

@@ -41,7 +41,9 @@ fn the_workflows_install_a_released_tfgen_if_its_checksum_is_right() {
     let archive = exits(0, pack.arg(release).arg(tfgen_binary())).stdout;
 
     let action = fs::read(provider.path("crate/.github/actions/install-tfgen/action.yml"));
-    let action = tfgen::document::parse(&action.unwrap()).unwrap().tree;
+    let action = tfgen_generator::document::parse(&action.unwrap())
+        .unwrap()
+        .tree;
     let install = |status, home: &str| {
         let (home, mut bash) = (provider.path(home), std::process::Command::new("bash"));
         fs::create_dir(&home).unwrap();

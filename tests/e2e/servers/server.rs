@@ -113,7 +113,10 @@ impl Server {
         let run =
             self.run_with_test_values(workspace, "learn", &[resources, &["--write"]].concat());
         assert!(!run.stderr.contains("Left on the server"), "{run}");
-        tfgen::document::parse(run.stdout.as_bytes()).unwrap().tree["resources"].take()
+        tfgen_generator::document::parse(run.stdout.as_bytes())
+            .unwrap()
+            .tree["resources"]
+            .take()
     }
 
     fn run_with_test_values(&self, workspace: &Workspace, verb: &str, words: &[&str]) -> Run {
@@ -134,7 +137,9 @@ impl Server {
             }
         }
         let file = self.example_file("tfgen.yaml");
-        let stated = &tfgen::document::parse(file.as_bytes()).unwrap().tree["resources"];
+        let stated = &tfgen_generator::document::parse(file.as_bytes())
+            .unwrap()
+            .tree["resources"];
         let names = stated.as_object().unwrap().keys().map(String::as_str);
         let learned = self.learn(workspace, &Vec::from_iter(names));
         assert!(holds(&learned, stated), "{learned:#}");

@@ -11,10 +11,10 @@ use regex_lite::Regex;
 
 use crate::support::repository;
 
-/// The generator's modules. Each may use only those before it.
+/// The modules of each crate. Each may use only those before it.
 const GENERATOR: &str = "text words document source report disk git catalog \
-    spec annotations infer config lock emit pipeline project \
-    replace inspect values mock dev acceptance learn release cli";
+    spec annotations infer config lock emit pipeline project replace inspect";
+const COMMANDS: &str = "values mock dev acceptance learn release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
 const REST: &str = "model vocabulary code digest sync time resolved codec scanner modes validate upgrade reconcile \
     redirect settings http signer run client session custom schema \
@@ -22,12 +22,15 @@ const REST: &str = "model vocabulary code digest sync time resolved codec scanne
 
 /// What a module never names, though the order would allow it.
 const STRANGERS: [(&str, &[&str]); 11] = [
-    ("src/spec", &["tfgen_runtime"]),
-    ("src/infer", &["std::fs", "crate::disk"]),
-    ("src/config", &["crate::spec", "crate::infer"]),
-    ("src/lock", &["crate::spec", "crate::infer"]),
-    ("src/emit", &["crate::spec", "crate::infer", "std::fs"]),
-    ("src/values", &["crate::infer"]),
+    ("generator/src/spec", &["tfgen_runtime"]),
+    ("generator/src/infer", &["std::fs", "crate::disk"]),
+    ("generator/src/config", &["crate::spec", "crate::infer"]),
+    ("generator/src/lock", &["crate::spec", "crate::infer"]),
+    (
+        "generator/src/emit",
+        &["crate::spec", "crate::infer", "std::fs"],
+    ),
+    ("src/values", &["tfgen_generator::infer"]),
     ("runtime/src/value", &["prost", "tonic", "reqwest"]),
     ("runtime/src/framework", &["prost", "tonic", "reqwest"]),
     ("runtime/src/lifecycle", &["prost", "tonic", "reqwest"]),
@@ -63,7 +66,8 @@ fn modules_use_only_those_before_them() {
     let graphs = graphs();
     let uses = BTreeMap::from_iter(graphs.iter().flat_map(Graph::uses));
     for (root, order) in [
-        ("src", GENERATOR),
+        ("generator/src", GENERATOR),
+        ("src", COMMANDS),
         ("runtime/src", RUNTIME),
         ("runtime/src/rest", REST),
     ] {
@@ -96,8 +100,8 @@ fn stages_and_layers_keep_to_their_own_concerns() {
     }
 }
 
-fn graphs() -> [Graph; 2] {
-    ["src", "runtime/src"].map(|root| {
+fn graphs() -> [Graph; 3] {
+    ["generator/src", "src", "runtime/src"].map(|root| {
         let root = repository().join(root);
         Graph::new(&root, sources(&root))
     })
