@@ -1,11 +1,10 @@
 //! A data source, run from its model.
 
-use std::sync::OnceLock;
-
 use async_trait::async_trait;
 use serde_json::Value as Json;
 
 use super::codec::{Payload, Purpose, decode, holds_records};
+use super::deferred::Deferred;
 use super::http::{Failure, Request, Response};
 use super::model::{self, Declaration, Kind, Method};
 use super::reconcile::{Screen, Withheld, satisfied};
@@ -16,38 +15,27 @@ use super::vocabulary::ABOUT_WORK;
 use super::{Client, made, schema, stateless, validate};
 use crate::{Context, DataSource, Diagnostic, Result, Schema, Value};
 
-/// It is built when it is first used. Every command asks for every schema, and to keep what those are
-/// made from costs more in fresh memory than to make one again.
-pub(super) struct RestDataSource {
-    declare: Declaration<model::DataSource>,
-    source: OnceLock<Box<Source>>,
-}
+pub(super) struct RestDataSource(Deferred<Source>);
 
 impl RestDataSource {
     pub fn new(declare: Declaration<model::DataSource>) -> Self {
-        let source = OnceLock::new();
-        Self { declare, source }
-    }
-
-    fn source(&self) -> &Source {
-        self.source
-            .get_or_init(|| Source::new((self.declare)()).into())
+        Self(Deferred::new(move || Source::new(declare())))
     }
 }
 
 #[async_trait]
 impl DataSource<Client> for RestDataSource {
     fn schema(&self) -> Schema {
-        let Source { root, model, .. } = Source::new((self.declare)());
+        let Source { root, model, .. } = self.0.passing();
         schema::of_data_source(&root, &model, Outputs::Abridged)
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
-        self.source().validate(context, config)
+        self.0.validate(context, config)
     }
 
     async fn read(&self, context: &Context<Client>, config: Value) -> Result<Value> {
-        self.source().read(context, config).await
+        self.0.read(context, config).await
     }
 }
 

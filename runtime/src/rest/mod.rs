@@ -28,6 +28,7 @@ pub mod code;
 mod codec;
 mod custom;
 mod data_source;
+mod deferred;
 mod digest;
 mod ephemeral;
 mod http;

@@ -224,7 +224,7 @@ impl RestProvider {
     fn add_list_resource(self, name: &str, declare: Declaration<model::Resource>) -> Self {
         self.add(name, declare, |registry, name, declare| {
             registry.list_resource(name.clone(), move || {
-                RestListResource(Resource::new(&name, declare()))
+                RestListResource::new(name.clone(), declare.clone())
             });
         })
     }
@@ -283,11 +283,11 @@ impl Provider for RestProvider {
                 is_retired,
             } = declared.clone();
             let (full_name, on_mock) = (name.clone(), self.redirect.refuses_real_objects);
-            let generated = move || RestResource {
-                resource: Resource::new(&full_name, declare()),
-                hooks: None,
-                on_mock,
-                is_retired,
+            let generated = move || {
+                let (name, declare) = (full_name.clone(), declare.clone());
+                let mut it = RestResource::new(move || Resource::new(&name, declare()));
+                (it.on_mock, it.is_retired) = (on_mock, is_retired);
+                it
             };
             if hooks.is_none() && label.is_none() {
                 registry.resource(name, generated);

@@ -2,7 +2,7 @@
 //! `timeouts`, and the built-in settings.
 
 use super::model::{self, Kind};
-use super::resolved::{Form, Node, Resource, SINGLETON};
+use super::resolved::{Form, Node, Resource, SINGLETON, list_arguments};
 use super::settings;
 use crate::lifecycle;
 use crate::schema::Layout;
@@ -36,7 +36,7 @@ pub fn replacing(resource: &model::Resource) -> Vec<String> {
 
 /// The `config` block of a managed resource's `list` block.
 pub fn list(resource: &model::Resource) -> Schema {
-    of_list(&Resource::new("", resource.clone()))
+    of(&list_arguments(resource), SchemaKind::ListResource).description(&resource.description)
 }
 
 /// A data source.
@@ -74,10 +74,6 @@ pub(super) fn of_resource(resource: &Resource) -> Schema {
         &model.description,
         advice(model.deprecated, &model.deprecation),
     )
-}
-
-pub(super) fn of_list(resource: &Resource) -> Schema {
-    of(&resource.list_arguments, SchemaKind::ListResource).description(&resource.model.description)
 }
 
 /// How a data source's schema has its outputs.

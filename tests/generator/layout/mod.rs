@@ -16,7 +16,7 @@ const GENERATOR: &str = "text words document source report disk git catalog \
     spec annotations infer config lock emit pipeline project replace inspect";
 const COMMANDS: &str = "values mock dev acceptance learn release cli";
 const RUNTIME: &str = "log value schema framework lifecycle server rest";
-const REST: &str = "model vocabulary code digest sync time resolved codec scanner modes validate upgrade reconcile \
+const REST: &str = "model vocabulary code deferred digest sync time resolved codec scanner modes validate upgrade reconcile \
     redirect settings http signer run client session custom schema \
     made stateless action data_source ephemeral resource provider";
 

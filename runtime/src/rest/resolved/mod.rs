@@ -26,6 +26,7 @@ pub use field::Field;
 pub use limits::{Bounds, Limits};
 pub use node::{FILE_DIGEST, FILE_PATH, Form, Node, Shape, TIMEOUTS, VERSION, WRITE_ONLY};
 pub use pattern::Pattern;
+pub(crate) use resource::list_arguments;
 pub use resource::{FurtherRead, Resource, SINGLETON};
 pub use status::{Phase, Status};
 pub use template::{Part, Placeholder, Template};

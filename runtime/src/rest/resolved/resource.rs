@@ -61,13 +61,11 @@ pub struct FurtherRead {
 impl Resource {
     /// Resolves `model`.
     pub fn new(name: &str, mut model: model::Resource) -> Self {
+        let list_arguments = list_arguments(&model);
+        model.filters.clear();
         let attributes = mem::take(&mut model.attributes);
         let create = model.create.as_ref().map(Call::new);
         let list = model.list.as_ref().map(Call::new);
-        let filters = mem::take(&mut model.filters);
-        let list_arguments = (list.as_ref())
-            .map(|call| list_arguments(call, &model.identity, &attributes, filters))
-            .unwrap_or_default();
         let root = root(&model, attributes);
         let changes = model.changes.iter();
         let changes = Vec::from_iter(changes.filter_map(|it| Change::new(it, &root, &model.read)));
@@ -255,12 +253,16 @@ fn mark_unimportable(parent: &mut Node) {
     }
 }
 
-fn list_arguments(
-    call: &Call,
-    identity: &[String],
-    attributes: &[Attribute],
-    filters: Vec<Attribute>,
-) -> Node {
+pub(crate) fn list_arguments(model: &model::Resource) -> Node {
+    let Some(call) = &model.list.as_ref().map(Call::new) else {
+        return Node::default();
+    };
+    let model::Resource {
+        identity,
+        attributes,
+        filters,
+        ..
+    } = model;
     let is_filter = |name: &str| filters.iter().any(|filter| filter.name == name);
     let is_parent = |it: &&Attribute| call.uses(&it.name) && !is_filter(&it.name);
     let parents = attributes.iter().filter(is_parent).map(|parent| {
@@ -278,6 +280,6 @@ fn list_arguments(
         argument
     });
     let mut arguments: Vec<_> = parents.collect();
-    arguments.extend(filters);
+    arguments.extend_from_slice(filters);
     Node::of_call(arguments, call)
 }

@@ -8,8 +8,9 @@ use super::answer::listed;
 use super::remote::Remote;
 use crate::rest::code::KNOWN_BY_SECRET;
 use crate::rest::codec::text;
+use crate::rest::deferred::Deferred;
 use crate::rest::http::Failure;
-use crate::rest::model::Role;
+use crate::rest::model::{self, Declaration, Role};
 use crate::rest::reconcile::{
     Screen, Stored, Withheld, refresh, request, secrets, without_secrets,
 };
@@ -19,16 +20,27 @@ use crate::rest::vocabulary::DESCRIBING_FIELDS;
 use crate::rest::{Client, schema, validate};
 use crate::{Context, ListItem, ListRequest, ListResource, ListSink, Result, Schema, Value};
 
-pub(crate) struct RestListResource(pub Resource);
+pub(crate) struct RestListResource {
+    declare: Declaration<model::Resource>,
+    resource: Deferred<Resource>,
+}
+
+impl RestListResource {
+    pub fn new(name: String, declare: Declaration<model::Resource>) -> Self {
+        let again = declare.clone();
+        let resource = Deferred::new(move || Resource::new(&name, again()));
+        Self { declare, resource }
+    }
+}
 
 #[async_trait]
 impl ListResource<Client> for RestListResource {
     fn schema(&self) -> Schema {
-        schema::of_list(&self.0)
+        schema::list(&(self.declare)())
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
-        validate::report(context, &self.0.list_arguments, config);
+        validate::report(context, &self.resource.list_arguments, config);
         Ok(())
     }
 
@@ -38,7 +50,7 @@ impl ListResource<Client> for RestListResource {
         mut request: ListRequest,
         sink: &mut ListSink,
     ) -> Result<()> {
-        let (resource, arguments) = (&self.0, &self.0.list_arguments);
+        let (resource, arguments) = (&*self.resource, &self.resource.list_arguments);
         let session = Session::new(context, &resource.root, DEFAULT_TIMEOUT)?;
         request.config = session
             .client

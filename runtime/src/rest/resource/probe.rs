@@ -149,12 +149,8 @@ impl Probe {
             requests: requests.clone(),
             ..Recorder::default()
         });
-        let handler = RestResource {
-            resource,
-            hooks: Some(recorder.clone()),
-            on_mock: false,
-            is_retired: false,
-        };
+        let mut handler = RestResource::new(move || resource.clone());
+        handler.hooks = Some(recorder.clone());
         Self {
             ty: handler.schema().ty(),
             handler,

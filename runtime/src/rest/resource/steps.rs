@@ -1,6 +1,6 @@
 //! Hands each of the framework's requests to its step, with stored state read and written.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -12,6 +12,7 @@ use super::known::Known;
 use super::remote::Remote;
 use super::{create, delete, foreign, import, plan, refresh, retired, update, warnings};
 use crate::rest::codec::Purpose;
+use crate::rest::deferred::Deferred;
 use crate::rest::reconcile::{Change, Private, Stored, request};
 use crate::rest::resolved::{Resource, TIMEOUTS};
 use crate::rest::session::{DEFAULT_TIMEOUT, Session};
@@ -22,14 +23,26 @@ use crate::{
 };
 
 pub(crate) struct RestResource {
-    pub resource: Resource,
+    pub resource: Deferred<Resource>,
     pub hooks: Option<Arc<dyn Hooks>>,
     /// It talks to tfgen's mock.
     pub on_mock: bool,
     pub is_retired: bool,
+    /// Made together with the schema, so that the resource is resolved once for both.
+    identity: OnceLock<IdentitySchema>,
 }
 
 impl RestResource {
+    pub fn new(resolve: impl Fn() -> Resource + Send + Sync + 'static) -> Self {
+        Self {
+            resource: Deferred::new(resolve),
+            hooks: None,
+            on_mock: false,
+            is_retired: false,
+            identity: OnceLock::new(),
+        }
+    }
+
     /// The API for one step, under the timeout that the first of `values` gives that step.
     pub(super) fn remote<'a>(
         &'a self,
@@ -38,7 +51,7 @@ impl RestResource {
         values: &[&Value],
     ) -> Result<Remote<'a>> {
         self.require_current()?;
-        let resource = &self.resource;
+        let resource = &*self.resource;
         let stated = values.first().and_then(|value| timeout(value, step));
         let mut session = Session::new(context, &resource.root, stated.unwrap_or(DEFAULT_TIMEOUT))?;
         session.interceptor = self.hooks.as_ref().map(|hooks| hooks as _);
@@ -78,7 +91,7 @@ impl RestResource {
     }
 
     pub(super) fn load(&self, instance: &Instance) -> Result<Stored> {
-        let Resource { root, model, .. } = &self.resource;
+        let Resource { root, model, .. } = &*self.resource;
         let mut private = Private::load(root, &model.upgrades, &instance.private)?;
         private.is_taken_over |= private.is_foreign && model.takeover.is_some();
         let (summary, detail) = match (private.mock, self.on_mock) {
@@ -122,7 +135,9 @@ fn timeout(values: &Value, step: &str) -> Option<Duration> {
 #[async_trait]
 impl crate::Resource<Client> for RestResource {
     fn schema(&self) -> Schema {
-        let schema = schema::of_resource(&self.resource);
+        let resource = self.resource.passing();
+        self.identity.get_or_init(|| schema::of_identity(&resource));
+        let schema = schema::of_resource(&resource);
         match self.is_retired {
             true => schema
                 .description(retired::ADVICE)
@@ -132,7 +147,8 @@ impl crate::Resource<Client> for RestResource {
     }
 
     fn identity(&self) -> Option<IdentitySchema> {
-        Some(schema::of_identity(&self.resource))
+        let identity = || schema::of_identity(&self.resource);
+        Some(self.identity.get_or_init(identity).clone())
     }
 
     fn validate(&self, context: &Context<Client>, config: &Value) -> Result<()> {
@@ -305,7 +321,7 @@ impl crate::Resource<Client> for RestResource {
     }
 
     fn move_state(&self, context: &Context<Client>, request: MoveRequest) -> Result<Option<Moved>> {
-        let Resource { name, model, .. } = &self.resource;
+        let Resource { name, model, .. } = &*self.resource;
         let [(prefix, own), (source, noun)] =
             [name, &request.type_name].map(|it| it.split_once('_').unwrap_or_default());
         let mut former = model.former_names.iter().chain(&model.aliases);

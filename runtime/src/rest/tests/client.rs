@@ -56,12 +56,8 @@ pub struct Block {
 impl Block {
     pub fn new(resource: resolved::Resource) -> Self {
         let name = resource.name.clone();
-        let handler: Box<dyn Resource<Client>> = Box::new(RestResource {
-            resource,
-            hooks: None,
-            on_mock: false,
-            is_retired: false,
-        });
+        let handler: Box<dyn Resource<Client>> =
+            Box::new(RestResource::new(move || resource.clone()));
         let schemas = (handler.schema(), handler.identity());
         Self {
             resource: Arc::new(Described::new(
