@@ -282,3 +282,15 @@ fn secrets_stay_secret_and_the_key_is_the_servers_own() {
     assert_eq!(disk["attributes"]["extra"]["sensitive"], true);
     assert_eq!(disk["attributes"]["phrase"]["write_only"], true);
 }
+
+#[test]
+fn no_default_is_advised_for_a_secret() {
+    let api = collections(&[("/users", &texts("name region password"))]);
+    let api = api.replace("{properties:", "{required: [region, password], properties:");
+    for earlier in ["id= name region password$", "id= name"] {
+        let (_, report) = replace(&api, &schema("", &[("user", block(earlier))]));
+        let report = report.to_string();
+        assert_eq!(report.matches("the API requires it").count(), 2, "{report}");
+        assert_eq!(report.matches("`fallback`").count(), 1, "{report}");
+    }
+}

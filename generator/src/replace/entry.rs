@@ -132,7 +132,14 @@ impl Writer<'_> {
         };
         for required in ours.iter().filter(is_new) {
             entries.insert(required.name.clone(), json!({"required": false}));
-            let message = "the API requires it, and no configuration has it yet; give it a `fallback`, or it must be added to make a new object";
+            let message = match is_secret(required) {
+                true => {
+                    "the API requires it, and no configuration has it yet; it must be added to make a new object"
+                }
+                false => {
+                    "the API requires it, and no configuration has it yet; give it a `fallback`, or it must be added to make a new object"
+                }
+            };
             self.find(&dotted(parent, &required.name), message);
         }
         entries.into()
@@ -210,7 +217,15 @@ impl Writer<'_> {
                 keys.insert("required".into(), false.into());
                 // Further in, the earlier provider most likely left the refusal to the API too.
                 if is_at_top {
-                    self.find(path, "the API requires it, and it was optional; give it the earlier default as its `fallback`");
+                    let message = match is_secret(ours) || old.is_sensitive {
+                        true => {
+                            "the API requires it, and it was optional; it must be set to make a new object"
+                        }
+                        false => {
+                            "the API requires it, and it was optional; give it the earlier default as its `fallback`"
+                        }
+                    };
+                    self.find(path, message);
                 }
             }
             _ => {}
@@ -336,3 +351,8 @@ impl Writer<'_> {
 }
 
 const IGNORED: &str = "it has no counterpart, so it is accepted with a warning and does nothing";
+
+/// A `fallback` for one would be published, and shared by all who leave it out.
+fn is_secret(attribute: &Attribute) -> bool {
+    attribute.sensitive || attribute.write_only
+}
