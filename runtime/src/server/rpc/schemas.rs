@@ -91,8 +91,12 @@ fn names<H: ?Sized, M>(table: &Table<H>, message: fn(String) -> M) -> Vec<M> {
 }
 
 fn schemas<H: ?Sized>(table: &Table<H>) -> Result<BTreeMap<String, pb::Schema>> {
-    let encode = |name: &String| Ok((name.clone(), encode_schema(table.get(name)?.outer_schema())));
-    table.names().map(encode).collect()
+    // Collecting would compile a sort for each kind of type.
+    let mut schemas = BTreeMap::new();
+    for name in table.names() {
+        schemas.insert(name.clone(), encode_schema(table.get(name)?.outer_schema()));
+    }
+    Ok(schemas)
 }
 
 fn encode_schema(schema: &Schema) -> pb::Schema {
