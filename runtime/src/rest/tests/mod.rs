@@ -26,6 +26,7 @@ mod omissions;
 mod outputs;
 mod ownership;
 mod preconditions;
+mod refusals;
 mod renames;
 mod scenario;
 mod script;

@@ -13,8 +13,6 @@ pub(crate) struct Update<'a> {
     pub private: &'a Private,
     pub write: &'a Write,
     pub repeat: Repeat,
-    /// The elements of a list go without the values that the server gave them.
-    pub sends_bare_elements: bool,
     /// For each argument, by path, how many ways to clear it have failed.
     pub failed_clears: BTreeMap<String, usize>,
     /// The server's defaults, by path, that it refuses in the mode which the object is entering.

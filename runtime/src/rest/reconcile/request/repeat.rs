@@ -110,7 +110,7 @@ impl Update<'_> {
     pub(super) fn complete(&self, shape: Shape<'_>, own: BeforeWrite<'_>) -> Value {
         let element = shape.element();
         match (shape.kind, own.configured) {
-            _ if !shape.is_nested() || self.sends_bare_elements => own.configured.clone(),
+            _ if !shape.is_nested() => own.configured.clone(),
             (Kind::Object, Value::Map(_)) => {
                 let modes = Modes::of(shape.node, own.configured, own.planned);
                 object(shape, |child| match own.get(child.name()) {

@@ -34,7 +34,7 @@ impl Update<'_> {
                 continue;
             };
             if let Some((sent, raw)) = entry.value.as_mut().zip(node.read.get(raw))
-                && !self.repeat.only_described
+                && (!self.repeat.only_described || is_wanted(&node))
             {
                 let is_replaced = level >= Level::Valid || self.replaces_objects();
                 Graft { is_replaced }.onto(

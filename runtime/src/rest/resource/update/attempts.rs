@@ -53,7 +53,6 @@ impl<'a> Attempts<'a> {
             private,
             write,
             repeat,
-            sends_bare_elements: false,
             failed_clears: BTreeMap::new(),
             dropped: BTreeSet::new(),
         };
@@ -79,7 +78,6 @@ impl<'a> Attempts<'a> {
         };
         let mut update = self.next.clone();
         update.repeat.also.extend(&restored | &conceded);
-        update.repeat.only_described = false;
         let mut body = of(&update, &recovery.before);
         let since = of(&update, &recovery.after).entries;
         for field in conceded.iter().map(|it| Field::parse(it)) {
@@ -186,15 +184,13 @@ impl<'a> Attempts<'a> {
             Level::Configured
         };
         let is_first = !self.next.repeat.only_described && self.recovery.is_none();
+        let is_merged =
+            !is_whole && !self.next.private.omissions.is_reset && self.recovery.is_none();
         self.next.failed_clears.clear();
         (is_first && level < more && self.change_body(current, |it| it.repeat.level = more))
             || self.change_body(current, |it| it.repeat.only_described = true)
             || (is_whole && self.change_body(current, |it| it.repeat.level = Level::Valid))
-            || (!is_whole
-                && self.change_body(current, |it| {
-                    it.repeat.level = Level::Nothing;
-                    it.sends_bare_elements = true;
-                }))
+            || (is_merged && self.change_body(current, |it| it.repeat.level = Level::Nothing))
     }
 
     /// Makes a change to the next attempt, and returns whether that changes its body.
