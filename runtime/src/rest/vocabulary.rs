@@ -246,4 +246,4 @@ pub(crate) const HASHED_FIELDS: Words =
     Words("password passwd passphrase passcode pass pwd pin hash");
 /// How the hashes of passwords begin.
 pub(crate) const HASH_PREFIXES: Words =
-    Words("$1$ $2a$ $2b$ $2y$ $5$ $6$ $argon2 $scrypt $pbkdf2 pbkdf2 {ssha {sha");
+    Words("$1$ $2a$ $2b$ $2y$ $5$ $6$ $argon2 argon2$ $scrypt $pbkdf2 pbkdf2 scram-sha {ssha {sha");

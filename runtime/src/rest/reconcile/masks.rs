@@ -17,8 +17,8 @@ pub(super) const MASK: &str = "***";
 const FILLERS: [&str; 6] = ["***", "•••", "●●●", "...", "…", "xxxx"];
 /// How many of those are stars.
 const STARS: usize = 3;
-/// Those of MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits.
-const DIGEST_LENGTHS: [usize; 4] = [32, 40, 64, 128];
+/// Those of MD5, SHA-1, SHA-256, SHA-384 and SHA-512, in hexadecimal digits.
+const DIGEST_LENGTHS: [usize; 5] = [32, 40, 64, 96, 128];
 
 /// Whether `text` is nothing but a mask: `****`, or `[REDACTED]`.
 pub(super) fn is_mask(text: &str) -> bool {
@@ -115,19 +115,22 @@ pub(super) fn abbreviates(shown: &Value, real: &Value) -> bool {
         })
 }
 
-/// The same for a secret, where less is needed to suspect that `real` is still good: `shown` is a mask,
-/// a hint or a digest.
-pub(crate) fn stands_for(shown: &Value, real: &Value) -> bool {
+/// The same for a secret, where less is needed to show that `real` is still good: `shown` is a mask,
+/// a hint or a hash.
+pub(super) fn stands_for(shown: &Value, real: &Value) -> bool {
     let Some((text, real)) = shown
         .as_str()
         .zip(real.as_str().filter(|it| !it.is_empty()))
     else {
         return holds_mask(shown) || shown.as_str().is_some_and(is_hash);
     };
-    text != real && (is_mask(text) || is_hint(text, real) || is_digest_of(text, real))
+    let is_prose = text.trim().contains(' ') && !real.contains(char::is_whitespace);
+    let is_zeros = text.trim_matches(['0', '-']).is_empty();
+    text != real
+        && (is_mask(text) || is_prose || is_zeros || is_hint(text, real) || is_hash_of(text, real))
 }
 
-/// An end of `real`, both its ends around a run of one character, zeros, or too little to be its like.
+/// An end of `real`, or `real` with a mask over parts of it.
 fn is_hint(text: &str, real: &str) -> bool {
     let start = iter::zip(text.chars(), real.chars())
         .take_while(|(a, b)| a == b)
@@ -139,21 +142,29 @@ fn is_hint(text: &str, real: &str) -> bool {
     let middle = &rest[..rest.len() - end];
     let is_filler =
         |c: &char| *c == middle[0] && (middle.len() > 1 || *c == '…') && !c.is_numeric();
-    (middle.iter().all(is_filler) && (!middle.is_empty() || text.len() < real.len()))
-        || text.trim_matches(['0', '-']).is_empty()
-        || text.len() * 2 < real.len()
+    // A mask may keep the dashes between a key's groups.
+    let is_kept = |c: &char| c.is_ascii_punctuation() && real.contains(*c);
+    let is_filled = middle.iter().all(|c| is_filler(c) || is_kept(c));
+    (is_filled && (!middle.is_empty() || text.len() < real.len()))
+        || is_mask(&String::from_iter(middle))
 }
 
-/// Its SHA-256, or what has the form of a digest while `real` has not.
-fn is_digest_of(text: &str, real: &str) -> bool {
+/// Its SHA-256, or what calls itself a hash.
+fn is_hash_of(text: &str, real: &str) -> bool {
+    let digest = sha256(real.as_bytes());
+    let in_base64 = [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD].map(|it| it.encode(&digest));
+    is_hash(text)
+        || text.to_lowercase().contains(&in_hex(&digest))
+        || in_base64.iter().any(|it| text.contains(it))
+}
+
+/// Whether `shown` is much shorter than `real`, or has the form of a digest that `real` has not. That
+/// proves nothing, so it counts only where no new secret is expected.
+pub(super) fn is_unlike(shown: &str, real: &str) -> bool {
     let digest_length = |it: &str| {
         let is_hexadecimal = it.bytes().all(|it| it.is_ascii_hexdigit());
         Some(it.len()).filter(|length| is_hexadecimal && DIGEST_LENGTHS.contains(length))
     };
-    let digest = sha256(real.as_bytes());
-    let in_base64 = [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD].map(|it| it.encode(&digest));
-    is_hash(text)
-        || digest_length(text).is_some_and(|it| Some(it) != digest_length(real))
-        || text.to_lowercase().contains(&in_hex(&digest))
-        || in_base64.iter().any(|it| text.contains(it))
+    shown.len() * 2 < real.len()
+        || digest_length(shown).is_some_and(|it| Some(it) != digest_length(real))
 }

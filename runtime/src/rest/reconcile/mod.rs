@@ -13,6 +13,7 @@ mod exposure;
 mod fallbacks;
 pub(crate) mod foreign;
 pub(crate) mod import;
+pub(crate) mod issued;
 mod likeness;
 mod marks;
 mod masks;
@@ -39,9 +40,9 @@ pub(crate) use compare::{is_blank, loosely_same, same};
 pub(crate) use disagreement::Disagreement;
 pub(crate) use fallbacks::with_fallbacks;
 pub(crate) use likeness::{Leniency, shows};
+pub(crate) use masks::has_mask;
 #[cfg(feature = "source")]
 pub(crate) use masks::is_concealed;
-pub(crate) use masks::{has_mask, stands_for};
 pub(crate) use pairing::satisfied;
 pub(crate) use private::{Fingerprint, Omissions, Origin, Private, sparse};
 pub(crate) use screen::{Screen, Withheld};

@@ -129,17 +129,20 @@ fn fill(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
     }
 }
 
-/// Fills each element from its partners in the answer and the read. Prior state is left out: a new
-/// element inherits nothing.
+/// Fills each element from its partners in the answer and the read. Its partner in prior state must
+/// have all that is planned, since a new element inherits nothing.
 fn fill_elements(shape: Shape<'_>, write: AfterWrite<'_>) -> Vec<Value> {
     let (element, planned) = (shape.element(), elements(write.planned));
     let known = Vec::from_iter(planned.iter().map(|it| known_part(element, it)));
     let (answer, after) = (elements(write.answer), elements(write.after));
     let in_answer = pairing::by_any_means(element, &known, answer);
     let in_after = pairing::by_any_means(element, &known, after);
+    let prior = elements(write.prior);
+    let in_prior = pairing::by_subset(element, &known, prior);
     let filled = planned.iter().enumerate().map(|(index, planned)| {
         let write = AfterWrite {
             planned,
+            prior: paired(prior, in_prior[index]),
             answer: paired(answer, in_answer[index]),
             after: paired(after, in_after[index]),
             ..AfterWrite::default()
@@ -198,10 +201,12 @@ fn best(shape: Shape<'_>, write: AfterWrite<'_>) -> Value {
             _ => best(child.shape(), write.get(child.name())),
         }),
         (Kind::List(_) | Kind::Set(_), Value::List(read)) if shape.is_nested() => {
-            let pairs = pairing::by_likeness(shape.element(), read, elements(answer));
-            let merged = read.iter().zip(pairs).map(|(after, index)| {
+            let [in_answer, in_prior] =
+                [answer, prior].map(|it| pairing::by_likeness(shape.element(), read, elements(it)));
+            let merged = read.iter().enumerate().map(|(at, after)| {
                 let write = AfterWrite {
-                    answer: paired(elements(answer), index),
+                    prior: paired(elements(prior), in_prior[at]),
+                    answer: paired(elements(answer), in_answer[at]),
                     after,
                     ..AfterWrite::default()
                 };

@@ -16,6 +16,7 @@ mod files;
 mod further_reads;
 mod gone;
 mod http;
+mod issued;
 mod jobs;
 mod large_answers;
 mod laws;

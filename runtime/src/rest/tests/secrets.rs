@@ -185,36 +185,6 @@ fn an_import_compares_a_create_only_text_but_for_its_secret() {
 }
 
 #[test]
-fn an_update_that_answers_with_a_mask_or_a_digest_keeps_the_key() {
-    for (mask, read) in [
-        ("9e107d9d372bb6826bd81d3542a419d6", ""),
-        (
-            "sha256:31c3377420a395f44dd2efbf74a1c6d3aa6b27a0d335907735cc2e025dc249fb",
-            "",
-        ),
-        ("000000000000", ""),
-        ("Lr4", "Lr4"),
-        ("k7##", ""),
-        ("k7Qxxxxr4", ""),
-        ("k7Qm", ""),
-    ] {
-        let model = widget(|a| _ = a.string("key").computed().sensitive().volatile());
-        let mut it = Scenario::new(model);
-        let [issued, mask, read] = [KEY, mask, read].map(|it| json!({"id": "1", "key": it}));
-        it.apply(
-            json!({}),
-            &format!("POST /widgets {{}} -> 201 {issued}\nGET /widgets/1 -> 200 {read}"),
-        )
-        .succeeds();
-        let script = format!(
-            "GET /widgets/1 -> 200 {read}\nPATCH /widgets/1 {{\"name\": \"a\"}} -> 200 {mask}\nGET /widgets/1 -> 200 {read}"
-        );
-        it.apply(json!({"name": "a"}), &script).succeeds();
-        assert_eq!(it.state()["key"], KEY);
-    }
-}
-
-#[test]
 fn a_configured_url_whose_password_is_respelled_still_shows_drift() {
     let mut it = Scenario::new(widget(|_| {}));
     let script = r#"

@@ -2,7 +2,6 @@
 
 mod addresses;
 mod attempts;
-mod issued;
 mod losses;
 mod recovery;
 mod refusal;
@@ -21,7 +20,7 @@ use super::remote::Remote;
 use super::{presence, renames, warnings};
 use crate::rest::http::Failure;
 use crate::rest::reconcile::observe::observe;
-use crate::rest::reconcile::{AfterWrite, Change, Private, Stored};
+use crate::rest::reconcile::{AfterWrite, Change, Private, Stored, issued};
 use crate::rest::resolved::Resource;
 use crate::{ApplyError, Instance, Value};
 
