@@ -285,12 +285,17 @@ fn secrets_stay_secret_and_the_key_is_the_servers_own() {
 
 #[test]
 fn no_default_is_advised_for_a_secret() {
-    let api = collections(&[("/users", &texts("name region password"))]);
-    let api = api.replace("{properties:", "{required: [region, password], properties:");
+    let properties =
+        texts("name region password") + ", login: {properties: {password: {type: string}}}";
+    let api = collections(&[("/users", &properties)]);
+    let api = api.replace(
+        "{properties: {id",
+        "{required: [region, password, login], properties: {id",
+    );
     for earlier in ["id= name region password$", "id= name"] {
         let (_, report) = replace(&api, &schema("", &[("user", block(earlier))]));
         let report = report.to_string();
-        assert_eq!(report.matches("the API requires it").count(), 2, "{report}");
+        assert_eq!(report.matches("the API requires it").count(), 3, "{report}");
         assert_eq!(report.matches("`fallback`").count(), 1, "{report}");
     }
 }

@@ -107,6 +107,7 @@ fn each_mistake_is_named() {
         ("attributes: {size: {aliases: [count]}}", "the name `count` is reserved"),
         ("attributes: {size: {fallback: large}}", "this is no `integer` that the argument accepts"),
         ("attributes: {id: {fallback: a}}", "an output, a variant or a file has no `fallback`"),
+        ("attributes: {size: {sensitive: true, fallback: 1}}", "a secret has no `fallback`"),
         ("attributes: {id: {ignored: true}}", "`id` cannot be ignored"),
         ("attributes: {size: {references: disc.id}}", "is not a resource and its attribute\ndid you mean `disk`?"),
         ("aliases: [disk]", "another resource is called `disk`"),

@@ -132,14 +132,12 @@ impl Writer<'_> {
         };
         for required in ours.iter().filter(is_new) {
             entries.insert(required.name.clone(), json!({"required": false}));
-            let message = match is_secret(required) {
-                true => {
-                    "the API requires it, and no configuration has it yet; it must be added to make a new object"
-                }
-                false => {
-                    "the API requires it, and no configuration has it yet; give it a `fallback`, or it must be added to make a new object"
-                }
+            let remedy = match can_have_fallback(required) {
+                true => "give it a `fallback`, or it must be added to make a new object",
+                false => "it must be added to make a new object",
             };
+            let message =
+                &format!("the API requires it, and no configuration has it yet; {remedy}");
             self.find(&dotted(parent, &required.name), message);
         }
         entries.into()
@@ -217,14 +215,12 @@ impl Writer<'_> {
                 keys.insert("required".into(), false.into());
                 // Further in, the earlier provider most likely left the refusal to the API too.
                 if is_at_top {
-                    let message = match is_secret(ours) || old.is_sensitive {
-                        true => {
-                            "the API requires it, and it was optional; it must be set to make a new object"
-                        }
-                        false => {
-                            "the API requires it, and it was optional; give it the earlier default as its `fallback`"
-                        }
+                    let was_secret = old.is_sensitive || old.is_write_only;
+                    let remedy = match can_have_fallback(ours) && !was_secret {
+                        true => "give it the earlier default as its `fallback`",
+                        false => "it must be set to make a new object",
                     };
+                    let message = &format!("the API requires it, and it was optional; {remedy}");
                     self.find(path, message);
                 }
             }
@@ -352,7 +348,7 @@ impl Writer<'_> {
 
 const IGNORED: &str = "it has no counterpart, so it is accepted with a warning and does nothing";
 
-/// A `fallback` for one would be published, and shared by all who leave it out.
-fn is_secret(attribute: &Attribute) -> bool {
-    attribute.sensitive || attribute.write_only
+/// An object can have none, and a secret's would be published.
+fn can_have_fallback(attribute: &Attribute) -> bool {
+    attribute.attributes.is_empty() && !attribute.sensitive && !attribute.write_only
 }

@@ -87,6 +87,9 @@ impl Owner<'_, '_> {
             Some(_) if it.presence == Presence::Computed || it.variant || it.file => {
                 "an output, a variant or a file has no `fallback`".to_owned()
             }
+            Some(_) if it.sensitive || it.write_only => {
+                "a secret has no `fallback`, since it would be published".into()
+            }
             Some(_) if is_in_fixed_collection => {
                 "inside a collection, a `fallback` that only create takes could replace objects"
                     .into()
