@@ -132,13 +132,7 @@ impl Writer<'_> {
         };
         for required in ours.iter().filter(is_new) {
             entries.insert(required.name.clone(), json!({"required": false}));
-            let remedy = match can_have_fallback(required) {
-                true => "give it a `fallback`, or it must be added to make a new object",
-                false => "it must be added to make a new object",
-            };
-            let message =
-                &format!("the API requires it, and no configuration has it yet; {remedy}");
-            self.find(&dotted(parent, &required.name), message);
+            self.find(&dotted(parent, &required.name), &newly_required(required));
         }
         entries.into()
     }
@@ -351,4 +345,12 @@ const IGNORED: &str = "it has no counterpart, so it is accepted with a warning a
 /// An object can have none, and a secret's would be published.
 fn can_have_fallback(attribute: &Attribute) -> bool {
     attribute.attributes.is_empty() && !attribute.sensitive && !attribute.write_only
+}
+
+fn newly_required(attribute: &Attribute) -> String {
+    let remedy = match can_have_fallback(attribute) {
+        true => "give it a `fallback`, or it must be added to make a new object",
+        false => "it must be added to make a new object",
+    };
+    format!("the API requires it, and no configuration has it yet; {remedy}")
 }

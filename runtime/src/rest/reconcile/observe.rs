@@ -166,13 +166,16 @@ fn best_secret(write: AfterWrite<'_>) -> Value {
     let kept = Some(prior).filter(may_be_real);
     // Reads that did not show the key that we have do not show the next one either.
     let is_as_read = answer == before || (answer == after && before != prior);
-    let is_mask = match kept {
-        Some(kept) => is_as_read || stands_for(answer, kept),
-        None => abbreviates(answer, after),
-    };
+    let is_short_for_read = abbreviates(answer, after);
+    let is_mask = is_short_for_read || kept.is_some_and(|it| is_as_read || stands_for(answer, it));
     let issued = Some(answer).filter(|it| may_be_real(it) && !is_mask);
     let read = Some(after).filter(|it| may_be_real(it) && !is_concealed(it));
-    issued.or(kept).or(read).cloned().unwrap_or_default()
+    let others = if is_short_for_read {
+        read.or(kept)
+    } else {
+        kept.or(read)
+    };
+    issued.or(others).cloned().unwrap_or_default()
 }
 
 /// The read has the last word, except on a secret, which a write may show only once.

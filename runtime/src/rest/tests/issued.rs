@@ -135,3 +135,18 @@ fn a_password_that_the_server_chose_is_kept_when_it_chooses_another() {
     outcome.succeeds();
     assert_eq!(state["password"], KEY);
 }
+
+#[test]
+fn a_new_key_that_the_answer_shortens_is_taken_from_the_read() {
+    let mut it = Scenario::new(widget(|a| {
+        _ = a.string("key").computed().sensitive().volatile()
+    }))
+    .created(json!({}), json!({"id": "1", "key": KEY}));
+    let script = format!(
+        r#"GET /widgets/1 -> 200 {{"id": "1", "key": "{KEY}"}}
+        PATCH /widgets/1 {{"name": "a"}} -> 200 {{"id": "1", "key": "w3Hd...Yf2a"}}
+        GET /widgets/1 -> 200 {{"id": "1", "name": "a", "key": "{OTHER}"}}"#
+    );
+    it.apply(json!({"name": "a"}), &script).succeeds();
+    assert_eq!(it.state()["key"], OTHER);
+}
