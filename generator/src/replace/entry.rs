@@ -132,7 +132,7 @@ impl Writer<'_> {
         };
         for required in ours.iter().filter(is_new) {
             entries.insert(required.name.clone(), json!({"required": false}));
-            self.find(&dotted(parent, &required.name), &newly_required(required));
+            self.find(&dotted(parent, &required.name), newly_required(required));
         }
         entries.into()
     }
@@ -214,7 +214,7 @@ impl Writer<'_> {
                         true => "give it the earlier default as its `fallback`",
                         false => "it must be set to make a new object",
                     };
-                    let message = &format!("the API requires it, and it was optional; {remedy}");
+                    let message = format!("the API requires it, and it was optional; {remedy}");
                     self.find(path, message);
                 }
             }
