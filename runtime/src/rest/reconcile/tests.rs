@@ -63,6 +63,15 @@ fn elements_that_differ_only_in_a_blank_are_not_paired_by_their_order() {
 }
 
 #[test]
+fn a_blank_tells_apart_elements_whose_text_the_server_respells() {
+    let root = root();
+    let state = rules(json!([{"hosts": ["WEB"]}, {"hosts": ["WEB"], "port": 0}]));
+    let read = rules(json!([{"hosts": ["web"], "port": 0}, {"hosts": ["web"]}]));
+    let pairs = pairing::by_any_means(root.children[0].shape().element(), &state, &read);
+    assert_eq!(pairs, [Some(1), Some(0)]);
+}
+
+#[test]
 fn unknowns_are_filled_from_the_element_that_matches_what_is_known() {
     let configured = rules(json!([{"hosts": [""]}, {"hosts": []}]));
     let mut planned = configured.clone();

@@ -56,10 +56,14 @@ impl<'a> Matcher<'a> {
             .collect()
     }
 
+    /// In a list, their places tell apart two objects that differ only in a blank. A set has none.
+    fn heeds_blanks(&self) -> bool {
+        self.element.is_nested() && matches!(self.element.node.model.kind, Kind::Set(_))
+    }
+
     pub fn equal(&mut self) {
         let element = self.element;
-        // In a list, their places tell apart two objects that differ only in a blank. A set has none.
-        if element.is_nested() && matches!(element.node.model.kind, Kind::Set(_)) {
+        if self.heeds_blanks() {
             self.by_key(self.right, |value| Some(exact_key(element, value)));
         }
         self.by_key(self.right, |value| Some(lenient_key(element, value)));
@@ -88,7 +92,7 @@ impl<'a> Matcher<'a> {
         // An element that asks only for blanks has no leaf to be found by.
         let mut free = self.free();
         let mut leafless = self.unpaired();
-        leafless.retain(|&left| leaves(&self.left[left]).is_empty());
+        leafless.retain(|&left| Leaves::of(&self.left[left]).telling.is_empty());
         leafless.sort_by_key(|&left| Reverse(demands(&self.left[left])));
         for left in leafless {
             let fits = |&right: &usize| satisfied(element, &self.left[left], &self.right[right]);
@@ -112,22 +116,25 @@ impl<'a> Matcher<'a> {
         let mut holders = HashMap::<u64, Vec<usize>>::new();
         let mut leaves_of = HashMap::new();
         for right in self.free() {
-            let leaves = leaves(&self.right[right]);
-            for leaf in &leaves {
+            let leaves = Leaves::of(&self.right[right]);
+            for leaf in &leaves.telling {
                 holders.entry(*leaf).or_default().push(right);
             }
             leaves_of.insert(right, leaves);
         }
         let mut offers = Vec::new();
         for left in unpaired {
-            let own = leaves(&self.left[left]);
+            let own = Leaves::of(&self.left[left]);
             let rank = Reverse(rank(&self.left[left]));
-            for right in candidates(left, &own, &holders) {
+            for right in candidates(left, &own.telling, &holders) {
                 let theirs = &leaves_of[&right];
-                let shared = own.iter().filter(|leaf| theirs.binary_search(leaf).is_ok());
+                let blanks = self
+                    .heeds_blanks()
+                    .then(|| shared(&own.blank, &theirs.blank));
                 offers.push(Offer {
-                    shared: Reverse(shared.count()),
+                    shared: Reverse(shared(&own.telling, &theirs.telling)),
                     rank,
+                    shared_blanks: Reverse(blanks),
                     distance: left.abs_diff(right),
                     left,
                     right,
@@ -155,6 +162,7 @@ impl<'a> Matcher<'a> {
 struct Offer {
     shared: Reverse<usize>,
     rank: Reverse<usize>,
+    shared_blanks: Reverse<Option<usize>>,
     distance: usize,
     left: usize,
     right: usize,
@@ -189,36 +197,55 @@ fn demands(value: &Value) -> usize {
     }
 }
 
-/// A hash of each scalar that says something, with its place but without case or punctuation.
-fn leaves(value: &Value) -> Vec<u64> {
-    fn collect(value: &Value, mut place: DefaultHasher, leaves: &mut Vec<u64>) {
+/// A hash of each scalar, with its place but without case or punctuation. Both lists are sorted.
+#[derive(Default)]
+struct Leaves {
+    telling: Vec<u64>,
+    /// Those that are set and say nothing, such as `0` and `""`.
+    blank: Vec<u64>,
+}
+
+impl Leaves {
+    fn of(value: &Value) -> Self {
+        let mut leaves = Self::default();
+        leaves.collect(value, DefaultHasher::new());
+        for hashes in [&mut leaves.telling, &mut leaves.blank] {
+            hashes.sort_unstable();
+            hashes.dedup();
+        }
+        leaves
+    }
+
+    fn collect(&mut self, value: &Value, mut place: DefaultHasher) {
         match value {
-            Value::List(elements) => {
+            Value::Null => {}
+            Value::List(elements) if !elements.is_empty() => {
                 for element in elements {
-                    collect(element, place.clone(), leaves);
+                    self.collect(element, place.clone());
                 }
             }
-            Value::Map(entries) => {
+            Value::Map(entries) if !entries.is_empty() => {
                 for (name, value) in entries {
                     let mut place = place.clone();
                     name.hash(&mut place);
-                    collect(value, place, leaves);
+                    self.collect(value, place);
                 }
             }
-            _ if is_blank(value) => {}
+            _ if is_blank(value) => self.blank.push(place.finish()),
             scalar => {
                 if let Some(text) = text(scalar) {
                     for c in folded(&text) {
                         c.hash(&mut place);
                     }
-                    leaves.push(place.finish());
+                    self.telling.push(place.finish());
                 }
             }
         }
     }
-    let mut leaves = Vec::new();
-    collect(value, DefaultHasher::new(), &mut leaves);
-    leaves.sort_unstable();
-    leaves.dedup();
-    leaves
+}
+
+fn shared(own: &[u64], theirs: &[u64]) -> usize {
+    own.iter()
+        .filter(|it| theirs.binary_search(it).is_ok())
+        .count()
 }
