@@ -1,13 +1,17 @@
-//! SHA-256, and bytes in hexadecimal.
+//! Digests, and bytes in hexadecimal. TLS has the library already, so users compile nothing more.
 
-use rustls::crypto::aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256;
+use aws_lc_rs::digest::{Digest, SHA1_FOR_LEGACY_USE_ONLY, SHA256, SHA384, SHA512, digest};
 
-/// TLS has this already, and every user would compile a crate for another.
-pub(super) fn sha256(bytes: &[u8]) -> Vec<u8> {
-    let suite = TLS13_AES_128_GCM_SHA256.tls13().expect("it is of TLS 1.3");
-    suite.common.hash_provider.hash(bytes).as_ref().to_vec()
+pub(super) fn sha256(bytes: &[u8]) -> Digest {
+    digest(&SHA256, bytes)
 }
 
-pub(super) fn in_hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+/// Those that a server may keep of a secret.
+pub(super) fn usual_digests(bytes: &[u8]) -> [Digest; 4] {
+    [&SHA1_FOR_LEGACY_USE_ONLY, &SHA256, &SHA384, &SHA512].map(|it| digest(it, bytes))
+}
+
+pub(super) fn in_hex(bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref().iter();
+    bytes.map(|byte| format!("{byte:02x}")).collect()
 }

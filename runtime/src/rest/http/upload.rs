@@ -35,7 +35,7 @@ pub(crate) struct Upload {
 
 impl Upload {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        let digest = in_hex(&sha256(&bytes));
+        let digest = in_hex(sha256(&bytes));
         Self {
             token: Self::token_of(&digest),
             name: name.to_owned(),

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD};
 
 use super::tree::any_text;
-use crate::rest::digest::{in_hex, sha256};
+use crate::rest::digest::{in_hex, usual_digests};
 use crate::rest::resolved::Node;
 use crate::rest::vocabulary::{HASH_PREFIXES, HASHED_FIELDS, MASKS};
 use crate::value::Value;
@@ -149,13 +149,15 @@ fn is_hint(text: &str, real: &str) -> bool {
         || is_mask(&String::from_iter(middle))
 }
 
-/// Its SHA-256, or what calls itself a hash.
+/// One of its digests, or what calls itself a hash.
 fn is_hash_of(text: &str, real: &str) -> bool {
-    let digest = sha256(real.as_bytes());
-    let in_base64 = [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD].map(|it| it.encode(&digest));
-    is_hash(text)
-        || text.to_lowercase().contains(&in_hex(&digest))
-        || in_base64.iter().any(|it| text.contains(it))
+    let is_shown = |digest| {
+        let in_base64 =
+            [BASE64_STANDARD_NO_PAD, BASE64_URL_SAFE_NO_PAD].map(|it| it.encode(digest));
+        text.to_lowercase().contains(&in_hex(digest))
+            || in_base64.iter().any(|it| text.contains(it))
+    };
+    is_hash(text) || usual_digests(real.as_bytes()).iter().any(is_shown)
 }
 
 /// Whether `shown` is much shorter than `real`, or has the form of a digest that `real` has not. That

@@ -50,6 +50,10 @@ fn a_mask_a_hint_or_a_digest_leaves_the_key() {
         "Only shown once, at creation",
         "SCRAM-SHA-256$4096:c2FsdA==$a2V5",
         "sha256:7d0a1fb6ffe9d3e2b50ec3a281ef458cdbfc3941beafc2b3f60a0a6c14c6dbc3",
+        // Its SHA-1, SHA-384 and SHA-512.
+        "1CFD5A79DBA84259AB126DED170412697A86AFF0",
+        "RgBggFRKZ9teKYEq_CcjUwpG5vJ_jkjCIQc3w1omrzeCc7CClE5brADmwc5MZ6o3",
+        "RCd1yISklPiLiP0gtSxVhZcgYyUnieyrbq9r4rkdHstG0/BzU1nAZktLSWc6Ix7OzghqEBgjQAag5DySYO3QLw==",
     ] {
         assert_eq!(volatile_key_after(answer, ""), KEY, "{answer}");
     }
