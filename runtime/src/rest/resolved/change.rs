@@ -1,5 +1,7 @@
 //! The calls that change some of a resource's arguments, and where each takes them.
 
+use std::collections::BTreeMap;
+
 use super::call::{Always, Call};
 use super::field::Field;
 use super::node::Node;
@@ -67,9 +69,30 @@ pub enum Portion {
 }
 
 impl Change {
-    /// Resolves `model` for a resource that has this `root`, unless it has no argument left to change.
-    pub(super) fn new(model: &model::Change, root: &Node, read: &model::Call) -> Option<Self> {
-        let named = model.attributes.iter().filter_map(|name| root.child(name));
+    /// Resolves the changes of a resource that has this `root`.
+    pub(super) fn all_of(model: &model::Resource, root: &Node) -> Vec<Self> {
+        // The attributes are dealt out in one pass, since there may be as many changes as attributes.
+        let mut named_by = BTreeMap::<&str, Vec<usize>>::new();
+        for (index, change) in model.changes.iter().enumerate() {
+            for name in &change.attributes {
+                named_by.entry(name).or_default().push(index);
+            }
+        }
+        let mut own = vec![Vec::new(); model.changes.len()];
+        for node in &root.children {
+            for &index in named_by.get(node.stem()).into_iter().flatten() {
+                own[index].push(node);
+            }
+        }
+        (model.changes.iter().zip(&own))
+            .filter_map(|(change, own)| Self::new(change, own, root, &model.read))
+            .collect()
+    }
+
+    /// Resolves `model`, unless none of its `own` attributes is left to change.
+    fn new(model: &model::Change, own: &[&Node], root: &Node, read: &model::Call) -> Option<Self> {
+        let called = |name| own.iter().copied().find(|it| it.name() == name);
+        let named = model.attributes.iter().filter_map(called);
         let (modifiers, mut arguments): (Vec<_>, Vec<_>) = named.partition(|it| it.model.modifier);
         arguments.retain(|it| !it.is_output() && !it.model.replace);
         let first = *arguments.first()?;
@@ -103,7 +126,7 @@ impl Change {
             },
         };
         Some(Self {
-            root: narrowed(root, &arguments, &way),
+            root: narrowed(own, &arguments, &way),
             is_fallback: model.fallback,
             way,
         })
@@ -148,8 +171,9 @@ fn with_modifiers(mut call: Call, modifiers: &[&Node]) -> Call {
     call
 }
 
-fn narrowed(root: &Node, arguments: &[&Node], way: &Way) -> Node {
-    let mut narrowed = root.narrowed(|it| arguments.iter().any(|own| own.name() == it.stem()));
+fn narrowed(own: &[&Node], arguments: &[&Node], way: &Way) -> Node {
+    let is_argument = |node: &&Node| arguments.iter().any(|it| it.name() == node.stem());
+    let mut narrowed = Node::root_of(own.iter().copied().filter(is_argument));
     if let Way::Setter { write, .. } = way {
         for node in &mut narrowed.children {
             if let Some(field) = write.call.field_of(node.stem()) {

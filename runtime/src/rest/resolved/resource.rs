@@ -1,5 +1,6 @@
 //! A managed resource: its attributes, and the calls that each step of its life makes.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use super::call::Call;
@@ -67,8 +68,7 @@ impl Resource {
         let create = model.create.as_ref().map(Call::new);
         let list = model.list.as_ref().map(Call::new);
         let root = root(&model, attributes);
-        let changes = model.changes.iter();
-        let changes = Vec::from_iter(changes.filter_map(|it| Change::new(it, &root, &model.read)));
+        let changes = Change::all_of(&model, &root);
         let beside = |call| Call::beside(call, &model.read);
         let before_delete = model.before_delete.iter().map(beside);
         Self {
@@ -78,7 +78,9 @@ impl Resource {
             reads: (model.reads.iter())
                 .map(|it| FurtherRead {
                     call: beside(&it.call),
-                    root: root.narrowed(|node| it.attributes.iter().any(|it| it == node.name())),
+                    root: Node::root_of(
+                        root.children_where(|node| it.attributes.contains(&node.model.name)),
+                    ),
                 })
                 .collect(),
             update: update(&model, &root, &changes),
@@ -135,10 +137,11 @@ impl Resource {
 /// The update is in charge of whatever no change has to itself.
 fn update(model: &model::Resource, root: &Node, changes: &[Change]) -> Option<Write> {
     let call = model.update.as_ref()?;
-    let is_taken = |node: &Node| changes.iter().any(|it| it.sets(node) && !it.is_fallback);
+    let sole = changes.iter().filter(|it| !it.is_fallback);
+    let taken = BTreeSet::from_iter(sole.flat_map(|it| &it.root.children).map(Node::name));
     let own = root
         .declared()
-        .filter(|it| !it.model.modifier && !is_taken(it));
+        .filter(|it| !it.model.modifier && !taken.contains(it.name()));
     Some(Write {
         call: Call::new(call),
         effect: Effect::of_update(call, model.create.as_ref()),
@@ -153,6 +156,8 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
         .as_ref()
         .or(model.update.as_ref())
         .map(Call::new);
+    let changed = model.changes.iter().flat_map(|it| &it.attributes);
+    let changed = BTreeSet::from_iter(changed.map(String::as_str));
     for attribute in &mut attributes {
         let name = &attribute.name;
         attribute.unreturned &= !model.reads.iter().any(|it| it.attributes.contains(name));
@@ -165,7 +170,7 @@ fn root(model: &model::Resource, mut attributes: Vec<Attribute>) -> Node {
             continue;
         }
         let is_identity = model.identity.contains(name);
-        let has_change = model.changes.iter().any(|it| it.attributes.contains(name));
+        let has_change = changed.contains(name.as_str());
         let is_written = model.update.is_some() || has_change || attribute.modifier;
         attribute.parameter |= first.as_ref().is_some_and(|call| call.uses(name));
         let is_fixed = attribute.parameter && is_identity && attribute.update_field.is_none();

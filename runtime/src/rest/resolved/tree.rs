@@ -52,10 +52,10 @@ impl Node {
         }
     }
 
-    /// A root with only those of its attributes that pass `test`.
-    pub(super) fn narrowed(&self, test: impl Fn(&Self) -> bool + Clone) -> Self {
+    /// A root with some of another's attributes.
+    pub(super) fn root_of<'a>(attributes: impl Iterator<Item = &'a Self>) -> Self {
         Self {
-            children: self.children_where(test).cloned().collect(),
+            children: attributes.cloned().collect(),
             ..Self::root(Vec::new())
         }
     }
