@@ -34,7 +34,8 @@ struct Declared {
 ///
 /// Names are given without the provider's prefix.
 pub struct RestProvider {
-    model: model::Provider,
+    /// Boxed, since generated code passes the provider by value once for each type.
+    model: Box<model::Provider>,
     version: String,
     /// Kept apart from the other types, so that hooks can be added later.
     resources: BTreeMap<String, Declared>,
@@ -48,7 +49,7 @@ impl RestProvider {
     /// A provider with no types yet. `version` goes into its `User-Agent`.
     pub fn new(model: model::Provider, version: &str) -> Self {
         Self {
-            model,
+            model: model.into(),
             version: version.to_owned(),
             resources: BTreeMap::new(),
             registrations: Vec::new(),

@@ -32,10 +32,7 @@ impl Tls {
             certificate: client,
             algorithms: provider.signature_verification_algorithms,
         };
-        let own = rcgen::generate_simple_self_signed(["localhost".to_owned()])
-            .map_err(io::Error::other)?;
-        let certificate = own.cert.der().clone();
-        let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+        let (certificate, key) = self_signed().map_err(io::Error::other)?;
 
         let mut config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
@@ -54,6 +51,13 @@ impl Tls {
     pub fn certificate(&self) -> &[u8] {
         &self.certificate
     }
+}
+
+fn self_signed() -> Result<(CertificateDer<'static>, PrivatePkcs8KeyDer<'static>), rcgen::Error> {
+    // Every start waits for this, and rcgen's default curve is several times slower.
+    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+    let certificate = rcgen::CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?;
+    Ok((certificate.into(), key.serialize_der().into()))
 }
 
 /// The stock verifier refuses the client's certificate, because that calls itself a CA.
