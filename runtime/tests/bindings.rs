@@ -9,12 +9,22 @@ fn bindings_are_fresh() {
     let fresh = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bindings");
     fs::create_dir_all(&fresh).unwrap();
     let files = ["tfplugin6.proto", "plugin.proto", "health.proto"];
+    let mut descriptors = protox::compile(files, [runtime.join("../proto")]).unwrap();
+    // Most attributes of a large provider have no description. prost would compare each with "",
+    // which is slow in glibc. To a client, no text and the empty text are the same.
+    let messages = (descriptors.file.iter_mut()).flat_map(|it| &mut it.message_type);
+    let in_schema =
+        (messages.filter(|it| it.name() == "Schema")).flat_map(|it| &mut it.nested_type);
+    let fields = (in_schema.filter(|it| it.name() == "Attribute")).flat_map(|it| &mut it.field);
+    for field in fields.filter(|it| it.name() == "description") {
+        field.proto3_optional = Some(true);
+    }
     tonic_prost_build::configure()
         .build_client(false)
         .build_server(false)
         .btree_map(".")
         .out_dir(&fresh)
-        .compile_fds(protox::compile(files, [runtime.join("../proto")]).unwrap())
+        .compile_fds(descriptors)
         .unwrap();
 
     for (package, name) in [

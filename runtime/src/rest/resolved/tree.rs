@@ -64,9 +64,9 @@ impl Node {
 fn build(attributes: Vec<Attribute>, parent: &str, around: Surroundings) -> Vec<Node> {
     let mut nodes = Vec::with_capacity(attributes.len());
     for mut model in attributes {
-        let path = match parent {
-            "" => model.name.clone(),
-            _ => [parent, ".", &model.name].concat(),
+        let path = match parent.is_empty() {
+            true => model.name.clone(),
+            false => [parent, ".", &model.name].concat(),
         };
         if around.computed {
             model.presence = Presence::Computed;

@@ -173,8 +173,8 @@ pub mod schema {
         pub name: ::prost::alloc::string::String,
         #[prost(bytes = "vec", tag = "2")]
         pub r#type: ::prost::alloc::vec::Vec<u8>,
-        #[prost(string, tag = "3")]
-        pub description: ::prost::alloc::string::String,
+        #[prost(string, optional, tag = "3")]
+        pub description: ::core::option::Option<::prost::alloc::string::String>,
         #[prost(bool, tag = "4")]
         pub required: bool,
         #[prost(bool, tag = "5")]

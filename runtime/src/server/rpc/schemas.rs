@@ -147,7 +147,7 @@ fn encode_attribute(attribute: &Attribute) -> pb::schema::Attribute {
                 attributes: children.iter().map(encode_attribute).collect(),
                 nesting: encode_nesting(nesting),
             }),
-        description: attribute.description.clone(),
+        description: Some(attribute.description.clone()).filter(|it| !it.is_empty()),
         description_kind: MARKDOWN,
         required: attribute.required,
         optional: attribute.optional,
