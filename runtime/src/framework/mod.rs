@@ -22,9 +22,7 @@ pub use ephemeral::{EphemeralResource, Lease, Opened};
 pub use function::{Function, FunctionError};
 pub use instance::Instance;
 pub use list::{ListItem, ListRequest, ListResource, ListSink};
-#[cfg(feature = "rest")]
-pub(crate) use panic::catch_panic;
-pub(crate) use panic::catch_panic_in;
+pub(crate) use panic::{catch_panic, catch_panic_in};
 pub(crate) use provider::{Factory, TypeAlias};
 pub use provider::{Provider, Registry};
 pub use resource::{
