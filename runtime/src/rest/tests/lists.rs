@@ -42,6 +42,16 @@ fn pages_that_count_from_zero_are_found_out() {
 }
 
 #[test]
+fn a_list_that_shrinks_while_its_first_page_is_sought_is_read_again() {
+    let script = r#"
+        GET /w?p=1 -> 200 {"items": [], "total_count": 1}
+        GET /w?p=0 -> 200 {"items": [], "total_count": 0}
+        GET /w?p=1 -> 200 {"items": [], "total_count": 1}
+        * GET /w?p=0 -> 200 {"items": [2], "total_count": 1, "has_more": false}"#;
+    assert_eq!(read(&from_page(1), script), json!([2]));
+}
+
+#[test]
 fn pages_that_count_from_one_are_found_out() {
     for zero in [r#"200 {"items": [1]}"#, r#"200 {"items": []}"#, "400"] {
         let script = format!(

@@ -320,6 +320,11 @@ impl<'a> Pages<'a> {
             .filter(|it| !self.tally.has_element(it))
             .count();
         let is_new = new > 0 && (new == elements.len() || self.tally.shortfall().is_some());
+        let total = Signs::of(self.call, &response, elements.len()).total;
+        if response.is_success() && !is_new && self.tally.note_fall_to(total) {
+            // What was missing may have left meanwhile, so this says nothing of where pages start.
+            self.has_tried_other_start = false;
+        }
         Ok(response.is_success() && is_new)
     }
 

@@ -75,6 +75,13 @@ impl Tally {
         elements
     }
 
+    /// Notes the `total` of a page outside the walk, and returns whether it may explain a shortfall.
+    pub fn note_fall_to(&mut self, total: Option<usize>) -> bool {
+        let has_fallen = total.is_some() && total < self.total && self.shortfall().is_some();
+        self.has_shrunk |= has_fallen;
+        has_fallen
+    }
+
     /// Whether as many elements have come as the list is said to have.
     pub fn is_full(&self) -> bool {
         self.total == Some(self.received)
