@@ -128,7 +128,7 @@ impl Merger<'_> {
         let element = shape.element();
         let public = |list: &[Value]| Vec::from_iter(list.iter().map(|v| comparable(element, v)));
         let echoed = pairing::by_any_means(element, &public(state), echo);
-        let found = pairing::by_likeness(element, echo, &public(read));
+        let found = pairing::for_refresh(element, echo, &public(read));
         let is_ours = pairing::inverse(&echoed, echo.len());
         let lost_addition = iter::zip(&is_ours, &found).any(|pair| pair == (&None, &None));
         if lost_addition && !element.is_nested() {

@@ -104,6 +104,19 @@ fn a_refresh_keeps_apart_elements_that_the_server_shows_alike() {
 }
 
 #[test]
+fn an_empty_element_keeps_its_place_when_the_server_fills_it() {
+    let mut root = root();
+    root.children[0].model.kind = Kind::Object.list();
+    let stored = Stored {
+        state: holding(rules(json!([{}, {"port": 80}]))),
+        ..Stored::default()
+    };
+    let read = holding(rules(json!([{"port": 22}, {"port": 80}])));
+    let refreshed = refresh(&root, &stored, &read, &BTreeSet::new());
+    assert_eq!(refreshed.stored.state.get("rules"), read.get("rules"));
+}
+
+#[test]
 fn nothing_inside_a_secret_reaches_private_state() {
     let mut login = Attribute::new("login", Kind::Object);
     login.sensitive().attributes(|a| {

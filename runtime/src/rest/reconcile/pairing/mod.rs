@@ -116,6 +116,18 @@ pub(super) fn by_likeness(element: Shape<'_>, left: &[Value], right: &[Value]) -
     matcher.pairs
 }
 
+/// The same, and then an object of the `echo` that has nothing to be known by, with one that the
+/// server may have filled in.
+pub(super) fn for_refresh(element: Shape<'_>, echo: &[Value], read: &[Value]) -> Pairs {
+    let mut matcher = Matcher::new(element, echo, read);
+    matcher.equal();
+    if element.is_nested() {
+        matcher.alike();
+        matcher.supersets(satisfied);
+    }
+    matcher.pairs
+}
+
 /// Pairs configured elements with ones that have all that they ask for.
 pub(super) fn by_subset(element: Shape<'_>, config: &[Value], state: &[Value]) -> Pairs {
     let mut matcher = Matcher::new(element, config, state);
