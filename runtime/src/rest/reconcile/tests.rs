@@ -116,6 +116,47 @@ fn an_empty_element_keeps_its_place_when_the_server_fills_it() {
     assert_eq!(refreshed.stored.state.get("rules"), read.get("rules"));
 }
 
+/// A type whose one attribute, `login`, holds a secret that reads do not show.
+fn root_with_login(kind: Kind) -> Node {
+    let mut login = Attribute::new("login", kind);
+    login.attributes(|a| {
+        a.string("password").write_only();
+        a.bool("admin");
+    });
+    Node::resource_root(vec![login])
+}
+
+#[test]
+fn a_blank_tells_apart_elements_whose_secrets_are_not_shown() {
+    let root = root_with_login(Kind::Object.set());
+    let login = |password: &str, admin: Option<bool>| {
+        Value::object([("password", Value::from(password)), ("admin", admin.into())])
+    };
+    let element = root.children[0].shape().element();
+    let written = [login("a", None), login("b", Some(false))];
+    let read = [json!({"admin": false}), json!({})].map(|it| decode(element, &it));
+    let pairs = pairing::by_any_means(element, &written, &read);
+    assert_eq!(pairs, [Some(1), Some(0)]);
+}
+
+#[test]
+fn an_object_that_holds_only_a_secret_may_be_left_out_of_reads() {
+    let root = root_with_login(Kind::Object);
+    let before = decode(root.shape(), &json!({"login": {"admin": true}}));
+    let login = Value::object([("password", Value::from("a")), ("admin", false.into())]);
+    let configured = Value::object([("login", login)]);
+    let write = AfterWrite {
+        configured: &configured,
+        planned: &configured,
+        prior: &before,
+        before: &before,
+        after: &decode(root.shape(), &json!({})),
+        ..AfterWrite::default()
+    };
+    let overruled = observe(&root, write, Private::default()).overruled;
+    assert!(overruled.is_empty());
+}
+
 #[test]
 fn nothing_inside_a_secret_reaches_private_state() {
     let mut login = Attribute::new("login", Kind::Object);

@@ -111,7 +111,8 @@ fn is_ignored(of: Outcome<'_>) -> bool {
 
 /// Whether a new value has only made the old one vanish, from a field that reads had shown.
 fn was_blanked(node: &Node, of: Outcome<'_>) -> bool {
-    !node.model.variant && !is_blank(of.wanted) && !is_blank(of.before) && of.wanted != of.prior
+    let has_more_than_secrets = !is_blank(&comparable(node.shape(), of.wanted));
+    !node.model.variant && has_more_than_secrets && !is_blank(of.before) && of.wanted != of.prior
 }
 
 #[derive(Clone, Copy)]

@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use crate::rest::codec::text;
 use crate::rest::model::Kind;
 use crate::rest::reconcile::compare::{exact_key, is_blank, lenient_key};
+use crate::rest::reconcile::secrets::comparable;
 use crate::rest::resolved::Shape;
 use crate::rest::vocabulary::folded;
 use crate::value::Value;
@@ -67,6 +68,16 @@ impl<'a> Matcher<'a> {
             self.by_key(self.right, |value| Some(exact_key(element, value)));
         }
         self.by_key(self.right, |value| Some(lenient_key(element, value)));
+    }
+
+    /// Pairs the elements of a set that are equal but for what reads do not show.
+    pub fn equal_as_shown(&mut self) {
+        let element = self.element;
+        if self.heeds_blanks() {
+            self.by_key(self.right, |value| {
+                Some(exact_key(element, &comparable(element, value)))
+            });
+        }
     }
 
     /// `right` stands in for the right side, index for index.

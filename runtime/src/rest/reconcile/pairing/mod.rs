@@ -52,6 +52,7 @@ pub(super) fn by_any_means(element: Shape<'_>, left: &[Value], right: &[Value]) 
     let mut matcher = Matcher::new(element, left, right);
     matcher.equal();
     matcher.alike();
+    matcher.equal_as_shown();
     matcher.in_order();
     matcher.pairs
 }
